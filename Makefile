@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test kernel-soak soak bench docs
+
+demo: .venv/ready  ## find a real race, explain it and draw it
+	@mkdir -p build
+	$(BIN)/volsim explore stage-timeout-forgotten --save build/demo.json --plot build/demo.png
+
+test: .venv/ready-dev  ## lint, types and tests
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel
+	$(BIN)/python -m tests.kernel.soak 100000
+
+soak: .venv/ready-dev  ## the generated-scenario properties, on many more examples
+	VOLSIM_EXAMPLES=5000 $(BIN)/pytest tests/test_generated.py
+
+bench: .venv/ready
+	$(BIN)/python benchmarks/run_cost.py
+
+docs: .venv/ready  ## the README's picture and the generated pages
+	$(BIN)/volsim explore stage-timeout-forgotten --plot docs/demo.png
+	$(BIN)/python docs/generate.py
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/ready-dev: .venv/ready
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@

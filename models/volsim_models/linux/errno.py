@@ -1,0 +1,43 @@
+"""How system calls fail."""
+
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from volsim_models.errors import Cause, Failure
+
+if TYPE_CHECKING:
+    from volsim_models.linux.inodes import Filesystem
+
+
+class Errno(Enum):
+    """Linux's errors, with Go's text for each."""
+
+    ENOENT = "no such file or directory"
+    ENXIO = "no such device or address"
+    EBUSY = "device or resource busy"
+    EEXIST = "file exists"
+    ENOTDIR = "not a directory"
+    EISDIR = "is a directory"
+    EINVAL = "invalid argument"
+    ENOSPC = "no space left on device"
+    EROFS = "read-only file system"
+    ENOTEMPTY = "directory not empty"
+    ELOOP = "too many levels of symbolic links"
+    ENOTCONN = "transport endpoint is not connected"
+    ESTALE = "stale file handle"
+
+
+class SyscallError(Failure):
+    """Go's PathError."""
+
+    def __init__(self, errno: Errno, call: str, path: str, *causes: Cause) -> None:
+        super().__init__(f"{call} {path}: {errno.value}", *causes)
+        self.errno = errno
+
+
+class WouldBlock(Exception):
+    """The call sleeps until this filesystem answers. See `files.patiently`."""
+
+    def __init__(self, filesystem: "Filesystem") -> None:
+        super().__init__(filesystem.source)
+        self.filesystem = filesystem

@@ -1,0 +1,95 @@
+"""Go's os package: the helpers that programs build from system calls."""
+
+from collections.abc import Callable
+from typing import ParamSpec
+
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
+from volsim_models.linux.inodes import DIRECTORY, Health
+from volsim_models.linux.process import Process
+from volsim_models.protocol import Steps, T, Until
+
+P = ParamSpec("P")
+
+
+def patiently(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Steps[T]:
+    """Make a call that may touch a volume, sleeping for as long as its filesystem hangs."""
+    while True:
+        try:
+            return call(*args, **kwargs)
+        except WouldBlock as blocked:
+            filesystem = blocked.filesystem
+        while filesystem.health is Health.HUNG:
+            yield Until(filesystem.changed)
+
+
+def exists(process: Process, path: str, follow: bool = True) -> bool:
+    """Errors other than a missing file are raised."""
+    try:
+        process.stat(path, follow)
+    except SyscallError as error:
+        if error.errno is Errno.ENOENT:
+            return False
+        raise
+    return True
+
+
+def entries(process: Process, path: str) -> list[str]:
+    """A directory's entries; none if it is missing."""
+    try:
+        return process.listdir(path)
+    except SyscallError as error:
+        if error.errno is Errno.ENOENT:
+            return []
+        raise
+
+
+def mkdir_all(process: Process, path: str) -> None:
+    """os.MkdirAll."""
+    try:
+        process.mkdir(path)
+    except SyscallError as error:
+        parent = path.rstrip("/").rpartition("/")[0]
+        if error.errno is Errno.ENOENT and parent and not exists(process, parent):
+            mkdir_all(process, parent)
+            mkdir_all(process, path)
+        elif error.errno is not Errno.EEXIST:
+            raise
+        elif not _is_directory(process, path):
+            raise SyscallError(Errno.ENOTDIR, "mkdir", path) from None
+
+
+def _is_directory(process: Process, path: str) -> bool:
+    try:
+        return process.stat(path).kind is DIRECTORY
+    except SyscallError as error:  # MkdirAll goes on to mkdir, which finds the name taken
+        raise SyscallError(Errno.EEXIST, "mkdir", path, *error.causes) from None
+
+
+def remove(process: Process, path: str, missing_ok: bool = False, call: str = "remove") -> None:
+    """os.Remove: a file or an empty directory."""
+    try:
+        process.unlink(path, call)
+    except SyscallError as error:
+        if error.errno is Errno.EISDIR:
+            process.rmdir(path, call)
+        elif not (missing_ok and error.errno is Errno.ENOENT):
+            raise
+
+
+def remove_all(process: Process, path: str) -> None:
+    """os.RemoveAll. It crosses into mounts, removes all it can, and raises the first error."""
+    try:
+        remove(process, path, missing_ok=True, call="unlinkat")
+        return
+    except SyscallError:
+        if process.stat(path, follow=False).kind is not DIRECTORY:
+            raise
+    first = None
+    for name in process.listdir(path):
+        try:
+            remove_all(process, f"{path}/{name}")
+        except SyscallError as error:
+            first = first or error
+    if first:
+        raise first
+    remove(process, path, call="unlinkat")

@@ -1,0 +1,115 @@
+"""Files and filesystems. There are no hard links, so an inode is also its directory entry."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from volsim_models.errors import Cause
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
+from volsim_models.protocol import Signal
+
+if TYPE_CHECKING:
+    from volsim_models.linux.mounts import Mount
+
+
+class Kind(Enum):
+    DIRECTORY = "directory"
+    FILE = "file"
+    SYMLINK = "symlink"
+    SOCKET = "socket file"
+    CHARACTER_DEVICE = "character device"
+    BLOCK_DEVICE = "block device"
+
+
+DIRECTORY, FILE, SYMLINK = Kind.DIRECTORY, Kind.FILE, Kind.SYMLINK
+
+
+class Inode:
+    __slots__ = ("data", "entries", "kind", "mounts", "name", "parent", "unlinked")
+
+    def __init__(
+        self, kind: Kind = DIRECTORY, parent: "Inode | None" = None, name: str = "", data: str = ""
+    ) -> None:
+        self.kind, self.parent, self.name = kind, parent, name
+        self.data = data  # a file's content or a symlink's target
+        self.entries: dict[str, Inode] = {}
+        self.mounts: list[Mount] = []  # those mounted on it, in any namespace
+        self.unlinked = False
+        if parent:
+            parent.entries[name] = self
+
+    def path(self, top: "Inode | None" = None) -> str:
+        """The path below `top` or the filesystem's root; empty for that directory itself."""
+        path, inode = "", self
+        while inode is not top and inode.parent:
+            path, inode = f"/{inode.name}{path}", inode.parent
+        return path
+
+    def is_within(self, top: "Inode") -> bool:
+        inode: Inode | None = self
+        while inode and inode is not top:
+            inode = inode.parent
+        return inode is top
+
+    def walk(self) -> Iterator["Inode"]:
+        yield self
+        for entry in self.entries.values():
+            yield from entry.walk()
+
+
+class Health(Enum):
+    OK = "ok"
+    DEAD = "dead"  # its FUSE daemon has gone
+    STALE = "stale"  # its server no longer knows the file handles
+    HUNG = "hung"  # its server does not answer
+
+    def trouble(self, volume: str) -> Cause:
+        text, kind = _TROUBLES[self]
+        return Cause(text.format(volume), kind, ("volume", volume))
+
+
+_ERRNOS = {Health.DEAD: Errno.ENOTCONN, Health.STALE: Errno.ESTALE}
+_TROUBLES = {
+    Health.DEAD: ("the FUSE daemon that served this mount of {} has died", "dead-fuse"),
+    Health.STALE: ("the server of {} no longer knows this file handle", "stale-handle"),
+    Health.HUNG: ("the server of {} does not answer", "hung-storage"),
+}
+
+
+class Filesystem:
+    """A superblock. Several may show one tree of inodes, as NFS clients or FUSE daemons do."""
+
+    __slots__ = (
+        "changed",
+        "device",
+        "file_device",
+        "health",
+        "mounts",
+        "root",
+        "source",
+        "type",
+        "volume",
+    )
+
+    def __init__(self, type: str, source: str, device: int, root: Inode, volume: str) -> None:
+        self.type, self.source, self.device, self.root = type, source, device, root
+        self.volume = volume  # the name of the volume that it holds, if any
+        self.file_device = device  # overlayfs gives non-directories their layer's number
+        self.health = Health.OK
+        self.changed = Signal()
+        self.mounts: dict[Mount, None] = {}  # its references: attached, or detached and held
+
+    def set_health(self, health: Health) -> None:
+        self.health = health
+        self.changed.fire()
+
+    def touch(self, inode: Inode, call: str, path: str) -> None:
+        """Ask the filesystem about an inode, which fails or blocks unless it is well."""
+        health = self.health
+        if health is Health.OK:
+            if not (inode.unlinked and self.type == "nfs"):
+                return
+            health = Health.STALE
+        if health is Health.HUNG:
+            raise WouldBlock(self)
+        raise SyscallError(_ERRNOS[health], call, path, health.trouble(self.volume or self.source))
