@@ -1,0 +1,20 @@
+"""What every part of a running component is handed."""
+
+from attrs import frozen
+
+from volsim_models.control.client import Client
+from volsim_models.klog import Log
+from volsim_models.protocol import Actor
+from volsim_models.releases import Release
+from volsim_models.waits import Waits
+
+
+@frozen
+class Component:
+    """One life of one program. A restart makes a new one."""
+
+    actor: Actor
+    release: Release
+    client: Client
+    log: Log
+    waits: Waits

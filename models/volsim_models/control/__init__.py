@@ -1,0 +1,1 @@
+"""The control plane: the API server and the controllers around it."""

@@ -1,0 +1,77 @@
+"""external-attacher: makes the controller calls that VolumeAttachments ask for."""
+
+from volsim_models.component import Component
+from volsim_models.control.api import NotFoundError
+from volsim_models.control.workqueue import WorkQueue
+from volsim_models.objects import Key, VolumeAttachment
+from volsim_models.protocol import MINUTE, SECOND, Steps
+from volsim_models.records import FailedAttempt
+from volsim_models.storage.calls import Call, RpcError, Server
+from volsim_models.storage.driver import ControllerService
+
+TIMEOUT = 15 * SECOND
+FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
+
+
+class Attacher:
+    def __init__(
+        self, component: Component, drivers: dict[str, ControllerService], server: Server
+    ) -> None:
+        self._component, self._drivers, self._server = component, drivers, server
+        self._subjects: dict[Key, str] = {}
+        self._queue = WorkQueue(
+            component.actor, self._sync, FIRST_RETRY, LONGEST_RETRY, self._subjects.__getitem__
+        )
+        component.client.informer(VolumeAttachment).subscribe(self._attachment_changed)
+
+    def _attachment_changed(
+        self, old: VolumeAttachment | None, new: VolumeAttachment | None
+    ) -> None:
+        """Its own writes do not wake it."""
+        if new and (not old or (old.uid, old.deleting) != (new.uid, new.deleting)):
+            self._subjects[new.key] = new.volume
+            self._queue.add(new.key)
+
+    def _sync(self, key: Key) -> Steps[None]:
+        try:
+            attachment = yield from self._component.client.get(VolumeAttachment, key)
+            if attachment.deleting:
+                yield from self.sync_detach(attachment)
+            elif not attachment.attached:
+                yield from self.sync_attach(attachment)
+        except NotFoundError:
+            pass
+
+    def sync_attach(self, attachment: VolumeAttachment) -> Steps[None]:
+        """syncAttach."""
+        client = self._component.client
+        finalizer = f"external-attacher/{attachment.source.driver.replace('.', '-')}"
+        yield from client.patch(attachment, finalizers=(finalizer,))
+        yield from self._call(attachment, "ControllerPublishVolume", "attach_error")
+        yield from client.patch(attachment, attached=True, attach_error="")
+
+    def sync_detach(self, attachment: VolumeAttachment) -> Steps[None]:
+        """syncDetach."""
+        yield from self._call(attachment, "ControllerUnpublishVolume", "detach_error")
+        yield from self._component.client.patch(attachment, attached=False, finalizers=())
+
+    def _call(self, attachment: VolumeAttachment, method: str, error_field: str) -> Steps[None]:
+        component, driver = self._component, self._drivers[attachment.source.driver]
+        call, goal = (
+            Call(method, attachment.node, attachment.volume),
+            ("attacher", attachment.node, attachment.volume),
+        )
+        store = driver.store(attachment.source, attachment.volume)
+        work = (
+            driver.controller_unpublish_volume
+            if attachment.deleting
+            else driver.controller_publish_volume
+        )
+        try:
+            yield from self._server.call(component.actor, call, lambda: work(call, store), TIMEOUT)
+        except RpcError as error:
+            component.waits.block(goal, error.causes)
+            component.actor.record(FailedAttempt(method, goal, error.causes))
+            yield from component.client.patch(attachment, **{error_field: error.message})
+            raise
+        component.waits.clear(goal)

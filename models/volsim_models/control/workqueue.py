@@ -1,0 +1,47 @@
+"""client-go's rate-limited work queue."""
+
+from collections.abc import Callable
+
+from volsim_models.errors import Failure
+from volsim_models.objects import ApiObject, Key
+from volsim_models.protocol import MILLISECOND, SECOND, Actor, Purpose, Steps, Timer
+
+
+class WorkQueue:
+    """Syncs each key that is added, never two at once for one key, and again after a failure."""
+
+    def __init__(
+        self,
+        actor: Actor,
+        sync: Callable[[Key], Steps[None]],
+        first_retry: int = 5 * MILLISECOND,
+        longest_retry: int = 1000 * SECOND,
+        subject: Callable[[Key], str] = lambda key: key[1],
+    ) -> None:
+        self._actor, self._sync, self._subject = actor, sync, subject
+        self._first_retry, self._longest_retry = first_retry, longest_retry
+        self._again: dict[Key, bool] = {}  # the keys in hand, and whether each was added since
+        self._retries: dict[Key, tuple[int, Timer]] = {}
+
+    def add(self, key: Key) -> None:
+        if key not in self._again:
+            self._actor.start(self._subject(key), self._work(key))
+        self._again[key] = True
+
+    def add_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        if item := new or old:
+            self.add(item.key)
+
+    def _work(self, key: Key) -> Steps[None]:
+        while self._again[key]:
+            self._again[key] = False
+            delay, timer = self._retries.pop(key, (0, None))
+            if timer:
+                timer.cancel()
+            try:
+                yield from self._sync(key)
+            except Failure:
+                delay = min(2 * delay or self._first_retry, self._longest_retry)
+                timer = self._actor.after(delay, lambda: self.add(key), Purpose.RETRY)
+                self._retries[key] = delay, timer
+        del self._again[key]

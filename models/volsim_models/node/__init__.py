@@ -1,0 +1,1 @@
+"""One machine: its kubelet and its container runtime."""

@@ -1,0 +1,188 @@
+"""The bodies of the kubelet's volume operations. The actual state changes only after each call."""
+
+from collections.abc import Callable
+
+from volsim_models.component import Component
+from volsim_models.control.api import ApiError
+from volsim_models.errors import Cause, Failure, TransientFailure, UncertainProgress
+from volsim_models.klog import go_list
+from volsim_models.node.caches import ActualState, AttachedVolume, PodVolume
+from volsim_models.node.subpath import Subpather
+from volsim_models.objects import Node
+from volsim_models.protocol import Pause, Steps
+from volsim_models.releases import Change
+from volsim_models.storage.plugin import DevicePlugin, VolumeHost
+
+_HANDSHAKE = Cause(
+    "the kubelet mounts only after its next status report has marked the volume in use",
+    "not-reported-in-use",
+)
+
+
+def for_mount(use: PodVolume) -> str:
+    """The tail of GenerateMsgDetailed."""
+    pod = f'pod "{use.pod.name}" (UID: "{use.pod.uid}")'
+    return f'for volume "{use.spec.name}" (UniqueName: "{use.name}") {pod}'
+
+
+def for_unmount(use: PodVolume) -> str:
+    pod = f'pod "{use.pod.uid}" (UID: "{use.pod.uid}")'
+    return f'for volume "{use.outer_name}" (UniqueName: "{use.name}") {pod}'
+
+
+def for_device(volume: AttachedVolume, node: str) -> str:
+    return f'for volume "{volume.spec.name}" (UniqueName: "{volume.name}") on node "{node}"'
+
+
+class OperationGenerator:
+    def __init__(
+        self, component: Component, host: VolumeHost, actual: ActualState, subpather: Subpather
+    ) -> None:
+        self._component, self._release, self._log = component, component.release, component.log
+        self._host, self._actual, self._subpather = host, actual, subpather
+
+    def verify_controller_attached_volume(self, use: PodVolume, reported: bool) -> Steps[None]:
+        """GenerateVerifyControllerAttachedVolumeFunc: the kubelet's half of the handshake."""
+        if use.attachable:
+            if not reported:
+                text = "Volume has not been added to the list of VolumesInUse in the node's volume"
+                raise Failure(f"{text} status {for_mount(use)} ", _HANDSHAKE)
+            name = self._host.node
+            try:
+                node = yield from self._component.client.get(Node, ("", name))
+            except ApiError as error:
+                text = "VerifyControllerAttachedVolume failed fetching node from API server"
+                raise error.within(f"{text} {for_mount(use)} ") from None
+            if use.name not in node.volumes_attached:
+                text, goal = (
+                    "the node's status does not list it as attached",
+                    ("attach", name, use.spec.name),
+                )
+                cause = Cause(text, "not-listed-as-attached", ("attachment", use.spec.name), goal)
+                text = "Volume not attached according to node status"
+                raise Failure(f"{text} {for_mount(use)} ", cause)
+            self._log.info(f'Controller attach succeeded {for_mount(use)} device path: ""')
+            yield Pause("MarkVolumeAsAttached")
+        self._actual.mark_volume_as_attached(use)
+
+    def mount_volume(self, use: PodVolume, remount: bool) -> Steps[None]:
+        """GenerateMountVolumeFunc."""
+        plugin, step = use.plugin, "NewMounter initialization"
+        try:
+            plugin.new_mounter(use.spec, use.pod)
+            step = "SetUp"
+            self._check_read_write_once_pod(use)
+            if isinstance(plugin, DevicePlugin):
+                if use.attachable:
+                    step = "WaitForAttach"
+                    yield from plugin.wait_for_attach(use.spec)
+                step = "MountDevice"
+                yield from self._mount_device(use, plugin)
+            step = "SetUp"
+            yield from self._set_up(use, remount)
+        except Failure as error:
+            failed = f"MountVolume.{step} failed"
+            text = f'{failed} for volume "{use.spec.name}" : {error}'
+            self._log.warning_event(use.pod, "FailedMount", text, error.causes)
+            raise error.within(
+                f"{failed} {for_mount(use)} ", Cause(f"MountVolume.{step} fails")
+            ) from None
+        if not remount:
+            self._log.info(f"MountVolume.SetUp succeeded {for_mount(use)}")
+
+    def unmount_volume(self, use: PodVolume) -> Steps[None]:
+        """GenerateUnmountVolumeFunc. If the subPaths will not go, the driver is never called."""
+        try:
+            yield from self._subpather.clean_subpaths(use.pod.uid, use.spec.name)
+        except Failure as error:
+            text = f"error cleaning subPath mounts {for_unmount(use)} "
+            raise error.within(text, Cause("subPath clean-up fails")) from None
+        try:
+            yield from use.plugin.tear_down(use.spec, use.pod)
+        except Failure as error:
+            if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
+                known = self._actual.find(use)
+                self._actual.mark_pod(use, "unmount failed" if known else "outcome unknown")
+            text = f"UnmountVolume.TearDown failed {for_unmount(use)} "
+            raise error.within(text, Cause("UnmountVolume.TearDown fails")) from None
+        self._log.info(
+            f'UnmountVolume.TearDown succeeded for volume "{use.name}" (OuterVolumeSpecName: '
+            f'"{use.outer_name}") pod "{use.pod.uid}" (UID: "{use.pod.uid}"). InnerVolumeSpecName '
+            f'"{use.spec.name}". PluginName "{use.plugin.name}", VolumeGidValue ""'
+        )
+        yield Pause("MarkVolumeAsUnmounted")
+        if self._actual.find(use):
+            self._actual.mark_pod(use, "unmounted")
+
+    def unmount_device(self, volume: AttachedVolume) -> Steps[None]:
+        """GenerateUnmountDeviceFunc."""
+        plugin, node = volume.plugin, self._host.node
+        assert isinstance(plugin, DevicePlugin)
+        path, described = plugin.get_device_mount_path(volume.spec), for_device(volume, node)
+        if references := (yield from self._host.mounter.get_mount_refs(path)):
+            first = references[0]
+            text = f"the kubelet will not unstage while {first} is mounted"
+            raise Failure(
+                f'GetDeviceMountRefs check failed {described} : the device mount path "{path}" '
+                f"is still mounted by other references {go_list(references)}",
+                Cause(text, "other-reference", ("mount", first), ("unmount", node, first)),
+            )
+        try:
+            yield from plugin.unmount_device(volume.spec)
+        except Failure as error:
+            if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
+                self._actual.mark_device(volume.name, "unmount failed")
+            text = f"UnmountDevice failed {described} "
+            raise error.within(text, Cause("UnmountDevice fails")) from None
+        self._log.info(f"UnmountDevice succeeded {described}")
+        yield Pause("MarkDeviceAsUnmounted")
+        self._actual.mark_device(volume.name, "unmounted")
+
+    def _check_read_write_once_pod(self, use: PodVolume) -> None:
+        volume = self._actual.volumes.get(use.name)
+        if volume and "ReadWriteOncePod" in use.spec.access_modes:
+            for uid, other in volume.pods.items():
+                if uid != use.pod.uid:
+                    text = f"it is ReadWriteOncePod, and mounted for pod {other.use.pod.name}"
+                    raise Failure(
+                        "volume uses the ReadWriteOncePod access mode and is already in use by "
+                        "another pod",
+                        Cause(text, "single-pod-volume", (), ("tear down", uid, use.spec.name)),
+                    )
+
+    def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[None]:
+        volume = self._actual.volumes.get(use.name)
+        state = volume.device.state if volume else "not mounted"
+        if state == "mounted" and Change.UNCERTAIN_MOUNTS in self._release:
+            return  # before that change, each pod's mount asked the plugin again
+        try:
+            yield from plugin.mount_device(use.spec)
+        except Failure as error:
+            _mark_error_state(error, state, lambda event: self._actual.mark_device(use.name, event))
+            raise
+        path = plugin.get_device_mount_path(use.spec)
+        self._log.info(
+            f'MountVolume.MountDevice succeeded {for_mount(use)} device mount path "{path}"'
+        )
+        yield Pause("MarkDeviceAsMounted")
+        self._actual.mark_device(use.name, "mounted")
+
+    def _set_up(self, use: PodVolume, remount: bool) -> Steps[None]:
+        try:
+            yield from use.plugin.set_up(use.spec, use.pod, remount)
+        except Failure as error:
+            mount = self._actual.find(use)
+            state = mount.machine.state if mount else "not mounted"
+            _mark_error_state(error, state, lambda event: self._actual.mark_pod(use, event))
+            raise
+        yield Pause("MarkVolumeAsMounted")
+        self._actual.mark_pod(use, "mounted")
+
+
+def _mark_error_state(error: Failure, state: str, mark: Callable[[str], None]) -> None:
+    """markVolumeErrorState and markDeviceErrorState. A final error means no teardown is owed."""
+    if isinstance(error, UncertainProgress):
+        if state == "not mounted":
+            mark("outcome unknown")
+    elif state == "uncertain" and not isinstance(error, TransientFailure):
+        mark("failed for good")

@@ -1,0 +1,31 @@
+"""The pod manager: the pods that the API server has given this kubelet."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from volsim_models.errors import Causes
+from volsim_models.objects import Pod, PodStatus
+
+
+class PodManager:
+    def __init__(self) -> None:
+        self.by_uid: dict[str, Pod] = {}
+        self.listeners: list[Callable[[str], None]] = []
+
+    def touch(self, uid: str) -> None:
+        """Something about this pod has changed: its object, its status or its worker's state."""
+        for listener in self.listeners:
+            listener(uid)
+
+
+class PodStates(Protocol):
+    """What the pod workers tell the rest of the kubelet."""
+
+    def should_containers_be_terminating(self, pod: Pod) -> bool:
+        """If so, no more volumes are added for it."""
+
+    def should_runtime_be_removed(self, uid: str) -> bool:
+        """If so, its volumes may go."""
+
+    def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
+        """canBeDeleted, with reasons: none if the deleted pod's object may go."""

@@ -1,0 +1,173 @@
+"""The volume manager's reconciler. It only starts operations; they finish on their own."""
+
+from collections.abc import Callable
+
+from volsim_models.component import Component
+from volsim_models.errors import Cause, Failure
+from volsim_models.loops import Loop, map_order
+from volsim_models.node.caches import ActualState, AttachedVolume, DesiredState, PodVolume
+from volsim_models.node.operation_generator import (
+    OperationGenerator,
+    for_device,
+    for_mount,
+    for_unmount,
+)
+from volsim_models.operations import Operation, OperationKey, PendingOperations
+from volsim_models.protocol import MILLISECOND, Pause, Steps
+from volsim_models.releases import Change
+from volsim_models.storage.plugin import DevicePlugin
+
+PERIOD = 100 * MILLISECOND
+
+
+def _subject(use: PodVolume) -> str:
+    return f"{use.spec.name} of {use.pod.name}"
+
+
+class Reconciler:
+    def __init__(
+        self,
+        component: Component,
+        node: str,
+        caches: tuple[DesiredState, ActualState],
+        generator: OperationGenerator,
+    ) -> None:
+        self._component, self._node, self._generator = component, node, generator
+        self._desired, self._actual = caches
+        self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
+        self._operations = PendingOperations(component, self.loop.mark)
+        self._complaints: set[str] = set()
+        component.actor.start("reconciler", self._reconcile())
+
+    def _all_volumes(self) -> list[str]:
+        return [*self._desired.volumes, *self._actual.volumes]
+
+    def _reconcile(self) -> Steps[None]:
+        """reconcile."""
+        while True:
+            names = yield from self.loop.next_pass()
+            yield from self.unmount_volumes(names)
+            yield from self.mount_or_attach_volumes(names)
+            yield from self.unmount_detach_devices(names)
+
+    def unmount_volumes(self, names: list[str]) -> Steps[None]:
+        """unmountVolumes."""
+        unwanted = [
+            mount.use
+            for name in names
+            if (volume := self._actual.volumes.get(name))
+            for uid, mount in volume.pods.items()
+            if not self._desired.pod_exists_in_volume(uid, name)
+        ]
+        for use in map_order(self._component.actor, "reconciler", "unmountVolumes", unwanted):
+            yield from self._unmount_volume(use)
+
+    def mount_or_attach_volumes(self, names: list[str]) -> Steps[None]:
+        """mountOrAttachVolumes."""
+        wanted = [
+            use
+            for name in names
+            if (volume := self._desired.volumes.get(name))
+            for use in volume.pods.values()
+            if not (mount := self._actual.find(use)) or not mount.mounted or mount.remount_required
+        ]
+        for use in map_order(self._component.actor, "reconciler", "mountOrAttachVolumes", wanted):
+            if use.name not in self._actual.volumes:
+                yield from self._wait_for_volume_attach(use)
+            else:
+                yield from self._mount_attached_volume(use)
+
+    def unmount_detach_devices(self, names: list[str]) -> Steps[None]:
+        """unmountDetachDevices."""
+        unused = [
+            (volume, volume.device_may_be_mounted)
+            for name in names
+            if (volume := self._actual.volumes.get(name))
+            and not volume.pods
+            and name not in self._desired.volumes
+        ]
+        for volume, may_be_mounted in unused:
+            if isinstance(volume.plugin, DevicePlugin):
+                yield Pause("unmountDetachDevices", subject=volume.spec.name)
+            pending = self._operations.is_operation_pending(OperationKey(volume.name))
+            if pending or volume.name in self._desired.volumes:
+                continue
+            if Change.DEVICE_STATE_REREAD in self._component.release:
+                may_be_mounted = volume.device_may_be_mounted
+            if may_be_mounted:
+                self._unmount_device(volume)
+            else:
+                self._actual.mark_volume_as_detached(volume.name)
+                self._component.log.info(f"Volume detached {for_device(volume, self._node)}")
+
+    def _wait_for_volume_attach(self, use: PodVolume) -> Steps[None]:
+        """waitForVolumeAttach."""
+        volume = self._desired.volumes.get(use.name)
+        reported = volume is not None and volume.reported_in_use
+        quietly = Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release
+        if quietly and use.attachable and not reported:
+            cause = Cause("the kubelet has not reported it in use", "not-reported-in-use")
+            self._component.waits.block(("set up", use.pod.uid, use.spec.name), (cause,))
+            return
+        verify = self._generator.verify_controller_attached_volume
+        yield from self._start(
+            "VerifyControllerAttachedVolume", use, "", lambda: verify(use, reported)
+        )
+
+    def _mount_attached_volume(self, use: PodVolume) -> Steps[None]:
+        """mountAttachedVolumes. A shared volume's mount excludes everything else on the volume."""
+        mount = self._actual.find(use)
+        remount = mount is not None and mount.mounted
+        if mount and remount and not mount.remount_required:
+            return
+        pod = "" if isinstance(use.plugin, DevicePlugin) else use.pod.uid
+        mount_volume = self._generator.mount_volume
+        yield from self._start("MountVolume", use, pod, lambda: mount_volume(use, remount), remount)
+
+    def _start(
+        self,
+        name: str,
+        use: PodVolume,
+        pod: str,
+        body: Callable[[], Steps[None]],
+        quiet: bool = False,
+    ) -> Steps[None]:
+        goal = "set up", use.pod.uid, use.spec.name
+        operation = Operation(name, OperationKey(use.name, pod), goal, _subject(use), body)
+        if (yield from self._run(operation)) and not quiet:
+            self._component.log.info(f"operationExecutor.{name} started {for_mount(use)}")
+
+    def _unmount_volume(self, use: PodVolume) -> Steps[None]:
+        log, uid = self._component.log, use.pod.uid
+        goal, key = ("tear down", uid, use.spec.name), OperationKey(use.name, uid)
+        try:
+            use.plugin.new_unmounter(use.spec, uid)
+        except Failure as error:  # upstream repeats this on every pass, with no back-off
+            self._component.waits.block(goal, (Cause("UnmountVolume cannot start"), *error.causes))
+            text = (
+                "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true) "
+                f"{for_unmount(use)} : UnmountVolume.NewUnmounter failed "
+                f"{for_unmount(use)} : {error}"
+            )
+            if text not in self._complaints:
+                self._complaints.add(text)
+                log.error(text, error.causes)
+            return
+        unmount = self._generator.unmount_volume
+        operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))
+        if (yield from self._run(operation)):
+            log.info(f"operationExecutor.UnmountVolume started {for_unmount(use)}")
+
+    def _unmount_device(self, volume: AttachedVolume) -> None:
+        name, unmount = volume.spec.name, self._generator.unmount_device
+        key, goal = OperationKey(volume.name), ("unstage", self._node, name)
+        if self._operations.run(
+            Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))
+        ):
+            described = for_device(volume, self._node)
+            self._component.log.info(f"operationExecutor.UnmountDevice started {described}")
+
+    def _run(self, operation: Operation) -> Steps[bool]:
+        if self._operations.is_safe_to_retry(operation.key, operation.name):
+            yield Pause(operation.name, subject=operation.subject)
+        return self._operations.run(operation)

@@ -1,0 +1,178 @@
+"""kubeGenericRuntimeManager: starts, restarts and stops a pod's containers."""
+
+from volsim_models.component import Component
+from volsim_models.errors import Cause, Failure
+from volsim_models.klog import go_duration, go_list, quote
+from volsim_models.node.container_mounts import ContainerMounts
+from volsim_models.node.pod_status import StartError, should_container_be_restarted
+from volsim_models.node.runtime import ContainerState, Runtime, RuntimeStatus
+from volsim_models.objects import Pod
+from volsim_models.protocol import SECOND, Signal, Steps, Until
+from volsim_models.records import FailedAttempt
+from volsim_models.releases import Change
+from volsim_models.specs import Container
+
+FIRST_BACKOFF, LONGEST_BACKOFF = 10 * SECOND, 300 * SECOND
+SHORTEST_GRACE = 2 * SECOND
+
+
+class BackOffError(StartError):
+    reason = "CrashLoopBackOff"
+
+
+class RuntimeManager:
+    def __init__(self, component: Component, runtime: Runtime, mounts: ContainerMounts) -> None:
+        self._component, self._log = component, component.log
+        self._runtime, self._mounts = runtime, mounts
+        self.reasons: dict[str, dict[str, StartError]] = {}  # by UID and container
+        self._backoffs: dict[str, dict[str, tuple[int, int]]] = {}  # the delay, and when it was set
+
+    def sync_pod(self, pod: Pod, status: RuntimeStatus) -> Steps[None]:
+        """SyncPod."""
+        containers, init = self._containers_to_start(pod, status)
+        if containers and not status.sandbox:
+            yield from self._runtime.run_pod_sandbox(pod)
+        reasons = self.reasons.setdefault(pod.uid, {})
+        errors = []
+        for container in containers:
+            try:
+                self._do_back_off(pod, container, status.containers.get(container.name))
+                yield from self._start_container(pod, container, exits=init)
+                reasons.pop(container.name, None)
+            except StartError as error:
+                reasons[container.name] = error
+                errors.append((container.name, error))
+        if errors:
+            raise _aggregate(errors)
+
+    def kill_pod(self, pod: Pod) -> Steps[None]:
+        """KillPod: all its containers at once, then its sandbox."""
+        grace = max(pod.deletion_grace if pod.deleting else pod.spec.grace_period, SHORTEST_GRACE)
+        status = self._runtime.get_pod_status(pod.uid)
+        stopping = {name for name, state in status.containers.items() if state.running}
+        stopped = Signal()
+
+        def kill_container(name: str) -> Steps[None]:
+            self._log.event(pod, "Killing", f"Stopping container {name}")
+            yield from self._runtime.stop_container(pod.uid, name, grace)
+            stopping.remove(name)
+            stopped.fire()
+
+        for name in sorted(stopping):
+            self._component.actor.start(pod.uid, kill_container(name))
+        while stopping:
+            yield Until(stopped)
+        yield from self._runtime.stop_pod_sandbox(pod.uid)
+
+    def forget(self, uid: str) -> None:
+        self.reasons.pop(uid, None)
+        self._backoffs.pop(uid, None)
+
+    def _containers_to_start(self, pod: Pod, status: RuntimeStatus) -> tuple[list[Container], bool]:
+        """computePodActions. Also says whether they are init containers."""
+        states = status.containers
+        for container in pod.spec.init_containers:
+            state = states.get(container.name)
+            if state is None or state.running or state.exit_code:
+                return [container] * should_container_be_restarted(pod, state, True), True
+        wanted = pod.spec.containers
+        return [
+            c for c in wanted if should_container_be_restarted(pod, states.get(c.name), False)
+        ], False
+
+    def _do_back_off(self, pod: Pod, container: Container, last: ContainerState | None) -> None:
+        """doBackOff. It counts from the last exit, so a container that never ran has none."""
+        if last is None:
+            return
+        now, name = self._component.actor.now, container.name
+        backoffs = self._backoffs.setdefault(pod.uid, {})
+        delay, set_at = backoffs.get(name, (0, now))
+        if last.finished_at - set_at > 2 * LONGEST_BACKOFF:
+            delay = 0
+        if now - last.finished_at >= delay:
+            backoffs[name] = min(2 * delay or FIRST_BACKOFF, LONGEST_BACKOFF), now
+            return
+        earlier = self.reasons[pod.uid].get(name)
+        causes = (
+            earlier.causes
+            if earlier
+            else (Cause("a container that died restarts after a delay", "back-off"),)
+        )
+        text = "Back-off restarting failed container"
+        if Change.BACKOFF_NAMES_CONTAINER in self._component.release:
+            text += f" {name} in pod {pod.described}"
+        self._log.warning_event(pod, "BackOff", text, causes)
+        text = (
+            f"back-off {go_duration(delay)} restarting failed container={name} pod={pod.described}"
+        )
+        raise BackOffError(text, *causes)
+
+    def _start_container(self, pod: Pod, container: Container, exits: bool) -> Steps[None]:
+        """startContainer."""
+        log, name = self._log, container.name
+        log.event(pod, "Pulled", f'Container image "{container.image}" already present on machine')
+        reason = "CreateContainerConfigError"
+        try:
+            mounts = yield from self._mounts.make_mounts(pod, container)
+            reason = "CreateContainerError"
+            yield from self._runtime.create_container(pod, name, mounts)
+            colon = ":" if Change.CREATED_EVENT_COLON in self._component.release else ""
+            log.event(pod, "Created", f"Created container{colon} {name}")
+            reason = "RunContainerError"
+            yield from self._runtime.start_container(pod, container, mounts, exits)
+        except Failure as failure:
+            cause = Cause(f'container "{name}" fails to start with {reason}', "container-start")
+            error = StartError(failure.message, cause, *failure.causes)
+            error.reason = reason
+            self._report(pod, container, error)
+            raise error from None
+        log.event(pod, "Started", f"Started container {name}")
+
+    def _report(self, pod: Pod, container: Container, error: StartError) -> None:
+        actor, release = self._component.actor, self._component.release
+        if not actor.recording:
+            return
+        actor.record(FailedAttempt("StartContainer", ("start", pod.uid), error.causes))
+        self._log.warning_event(pod, "Failed", f"Error: {error}", error.causes)
+        failed = f"start failed in pod {pod.described}: {error.reason}: {error}"
+        if Change.UNHANDLED_ERRORS_STRUCTURED in release:
+            unhandled = Failure(f"container {container.name} {failed}", *error.causes)
+            self._log.error_s(
+                unhandled.message, "Unhandled Error", unhandled, logger="UnhandledError"
+            )
+        elif Change.START_FAILURE_NAMES_POD in release:
+            self._log.error(f"container {_dump(container)} {failed}", error.causes)
+        else:
+            self._log.error(f"container start failed: {error.reason}: {error}", error.causes)
+
+
+def _aggregate(errors: list[tuple[str, StartError]]) -> Failure:
+    """It is a back-off only if nothing was tried."""
+    texts = [
+        f'failed to "StartContainer" for "{name}" with {e.reason}: {quote(e)}' for name, e in errors
+    ]
+    text = texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
+    waiting = any(isinstance(error, BackOffError) for _, error in errors)
+    tried = any(not isinstance(error, BackOffError) for _, error in errors)
+    return (BackOffError if waiting and not tried else Failure)(text, *errors[0][1].causes)
+
+
+def _dump(container: Container) -> str:
+    """Go's %+v of a container. Fields that volsim does not read show their defaults."""
+    mounts = "".join(
+        f"VolumeMount{{Name:{mount.volume},ReadOnly:{str(mount.read_only).lower()},"
+        f"MountPath:{mount.path},SubPath:{mount.sub_path},"
+        f"MountPropagation:{f'*{mount.propagation}' if mount.propagation else 'nil'},"
+        f"SubPathExpr:{mount.sub_path_expr},}},"
+        for mount in container.mounts
+    )
+    return (
+        f"&Container{{Name:{container.name},Image:{container.image},"
+        f"Command:{go_list(list(container.command))},Args:[],WorkingDir:,Ports:[]ContainerPort{{}},"
+        "Env:[]EnvVar{},Resources:ResourceRequirements{Limits:ResourceList{},"
+        f"Requests:ResourceList{{}},}},VolumeMounts:[]VolumeMount{{{mounts}}},LivenessProbe:nil,"
+        "ReadinessProbe:nil,Lifecycle:nil,TerminationMessagePath:/dev/termination-log,"
+        "ImagePullPolicy:IfNotPresent,SecurityContext:nil,Stdin:false,StdinOnce:false,TTY:false,"
+        "EnvFrom:[]EnvFromSource{},TerminationMessagePolicy:File,VolumeDevices:[]VolumeDevice{},"
+        "StartupProbe:nil,}"
+    )

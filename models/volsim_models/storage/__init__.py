@@ -1,0 +1,1 @@
+"""Volume plugins, CSI drivers and the storage behind them."""

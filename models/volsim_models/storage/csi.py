@@ -1,0 +1,278 @@
+"""The kubelet's CSI plugin: pkg/volume/csi."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from hashlib import sha256
+
+from attrs import define
+
+from volsim_models.control.api import ApiError
+from volsim_models.errors import Cause, Failure, TransientFailure, UncertainProgress
+from volsim_models.linux import files
+from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.files import patiently
+from volsim_models.objects import Pod, VolumeAttachment
+from volsim_models.protocol import MINUTE, Pause, Steps
+from volsim_models.releases import Change
+from volsim_models.specs import CsiSource
+from volsim_models.storage import layout
+from volsim_models.storage.calls import OPEN_ENDED, Call, RpcError, Server
+from volsim_models.storage.cloud import Store
+from volsim_models.storage.driver import ControllerService, NodeService, stray_files, unique_name
+from volsim_models.storage.mount_utils import is_corrupted_mnt
+from volsim_models.storage.plugin import DevicePlugin, VolumeHost, VolumeSpec
+
+CSI_TIMEOUT = 2 * MINUTE
+NAME = "kubernetes.io/csi"
+
+
+@lru_cache(maxsize=1024)
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def attachment_name(source: CsiSource, node: str) -> str:
+    return f"csi-{_digest(source.handle + source.driver + node)}"
+
+
+@define
+class Endpoint:
+    """A driver's socket on a node."""
+
+    controller: ControllerService
+    service: NodeService
+    server: Server | None  # None while the node plugin is down
+
+
+def _source(spec: VolumeSpec) -> CsiSource:
+    assert isinstance(spec.source, CsiSource)
+    return spec.source
+
+
+def _data_file(mount_path: str) -> str:
+    return f"{layout.parent(mount_path)}/vol_data.json"
+
+
+class CsiPlugin(DevicePlugin):
+    name = NAME
+
+    def __init__(self, host: VolumeHost, endpoints: dict[str, Endpoint]) -> None:
+        super().__init__(host)
+        self._endpoints = endpoints
+
+    def unique_name(self, spec: VolumeSpec, uid: str) -> str:
+        return unique_name(_source(spec))
+
+    def can_attach(self, spec: VolumeSpec) -> bool:
+        return self._endpoint(spec).service.spec.attach
+
+    def get_path(self, spec: VolumeSpec, uid: str) -> str:
+        return f"{super().get_path(spec, uid)}/mount"
+
+    def get_device_mount_path(self, spec: VolumeSpec) -> str:
+        source = _source(spec)
+        by_handle = Change.STAGING_BY_HANDLE in self.release
+        folder = f"{source.driver}/{_digest(source.handle)}" if by_handle else f"pv/{spec.name}"
+        return f"{layout.PLUGINS}/{NAME}/{folder}/globalmount"
+
+    def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
+        source, node = _source(spec), self.host.node
+        name = attachment_name(source, node)
+        text = "the VolumeAttachment does not say that the volume is attached"
+        cause = Cause(text, "not-attached", ("attachment", spec.name), ("attach", node, spec.name))
+        try:
+            attachment = yield from self.host.component.client.get(VolumeAttachment, ("", name))
+        except ApiError as error:
+            text = f"volume {source.handle} has GET error for volume attachment {name}: {error}"
+            raise Failure(text, cause) from None
+        if attachment.deleting:
+            raise Failure("volume attachment is being deleted", cause)
+        if not attachment.attached:
+            raise Failure(
+                attachment.attach_error or f"volume {source.handle} is not attached", cause
+            )
+
+    def mount_device(self, spec: VolumeSpec) -> Steps[None]:
+        path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
+        if (yield from self._prepare_target(path)):
+            return
+        yield from self._make_directory(path)
+        self._save_volume_data(spec, path)
+        try:
+            self._get_capabilities(endpoint)
+            if endpoint.service.spec.stage:
+                call = Call("NodeStageVolume", self.host.node, spec.name, path)
+                stage = endpoint.service.node_stage_volume
+                yield from self._call(spec, call, lambda store: stage(call, store, path))
+        except RpcError as error:
+            if not self._is_final(error):
+                raise UncertainProgress(error.message, *error.causes) from None
+            self.log.error(f"{NAME}: attacher.MountDevice failed: {error}", error.causes)
+            yield from self._tidy_up(path)
+            raise
+
+    def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
+        path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
+        try:
+            self._load_volume_data(path)
+        except Failure:
+            if Change.MISSING_STAGING_DATA_IS_FINE in self.release:
+                return
+            if Change.STAGING_BY_HANDLE in self.release:  # before, the path named the PV
+                raise
+        try:
+            self._get_capabilities(endpoint)
+            if endpoint.service.spec.stage:
+                call = Call("NodeUnstageVolume", self.host.node, spec.name, path)
+                unstage = endpoint.service.node_unstage_volume
+                yield from self._call(spec, call, lambda store: unstage(call, store, path))
+        except RpcError as error:
+            raise error.within(f"{NAME}: attacher.UnmountDevice failed") from None
+        try:
+            yield from self._remove_mount_dir(path)
+        except Failure as error:
+            raise error.within(f"{NAME}: failed to clean up global mount {path}") from None
+
+    def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
+        if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
+            self._save_volume_data(spec, self.get_path(spec, pod.uid))
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+        """SetUpAt."""
+        path, endpoint = self.get_path(spec, pod.uid), self._endpoint(spec)
+        if (yield from self._prepare_target(path)):
+            return
+        try:
+            self._get_capabilities(endpoint)
+        except RpcError as error:
+            text = f"{NAME}: mounter.SetUpAt failed to check for STAGE_UNSTAGE_VOLUME capability"
+            raise TransientFailure(f"{text}: {error}", *error.causes) from None
+        by_driver = Change.DRIVER_MAKES_TARGET in self.release
+        yield from self._make_directory(layout.parent(path) if by_driver else path)
+        if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release:
+            self._save_volume_data(spec, path)
+        staging = self.get_device_mount_path(spec) if endpoint.service.spec.stage else ""
+        call = Call("NodePublishVolume", self.host.node, spec.name, path, pod.name)
+        publish, read_only = endpoint.service.node_publish_volume, spec.read_only
+        try:
+            yield from self._call(
+                spec, call, lambda store: publish(call, store, staging, path, read_only)
+            )
+        except RpcError as error:
+            if not self._is_final(error):
+                raise UncertainProgress(error.message, *error.causes) from None
+            if not (remount and Change.MOUNTED_VOLUME_DATA_KEPT in self.release):
+                yield from self._tidy_up(path)
+            if Change.UNCERTAIN_MOUNTS not in self.release:
+                error.within(f"{NAME}: mounter.SetupAt failed")
+            raise
+
+    def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
+        path = self.get_path(spec, uid)
+        try:
+            self._load_volume_data(path)
+        except Failure as error:
+            text = f"{NAME}: unmounter failed to load volume data file [{path}]"
+            raise error.within(text) from None
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        """TearDownAt."""
+        path, unpublish = self.get_path(spec, pod.uid), self._endpoint(spec).service
+        who = "Unmounter" if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release else "mounter"
+        call = Call("NodeUnpublishVolume", self.host.node, spec.name, path, pod.name)
+        try:
+            yield from self._call(
+                spec, call, lambda store: unpublish.node_unpublish_volume(call, store, path)
+            )
+        except RpcError as error:
+            raise error.within(f"{NAME}: {who}.TearDownAt failed") from None
+        try:
+            yield from self._remove_mount_dir(path)
+        except Failure as error:
+            text = f"{NAME}: {who}.TearDownAt failed to clean mount dir [{path}]"
+            raise error.within(text) from None
+
+    def _endpoint(self, spec: VolumeSpec) -> Endpoint:
+        return self._endpoints[_source(spec).driver]
+
+    def _get_capabilities(self, endpoint: Endpoint) -> Server:
+        """NodeGetCapabilities, which fails only as any call to a dead socket does."""
+        if endpoint.server:
+            return endpoint.server
+        socket = f"{layout.PLUGINS}/{endpoint.service.spec.name}/csi.sock"
+        refusal = f"Error while dialing: dial unix {socket}: connect: connection refused"
+        cause = Cause(f"the driver's node plugin on {self.host.node} is down", "driver-down")
+        raise RpcError("Unavailable", f'connection error: desc = "transport: {refusal}"', cause)
+
+    def _call(
+        self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
+    ) -> Steps[None]:
+        yield Pause(f"{call.method}.request")
+        endpoint = self._endpoint(spec)
+        store = endpoint.controller.store(_source(spec), spec.name)
+        server = self._get_capabilities(endpoint)
+        yield from server.call(self.host.component.actor, call, lambda: work(store), CSI_TIMEOUT)
+
+    def _is_final(self, error: RpcError) -> bool:
+        """isFinalError. Before uncertain mounts, every error was final."""
+        return error.code not in OPEN_ENDED or Change.UNCERTAIN_MOUNTS not in self.release
+
+    def _prepare_target(self, path: str) -> Steps[bool]:
+        """Older kubelets skip the call if the path looks mounted and well."""
+        if Change.DRIVER_MAKES_TARGET in self.release:
+            return False
+        try:
+            return (yield from self._is_dir_mounted(path))
+        except SyscallError as error:
+            if is_corrupted_mnt(error):
+                return False
+            raise
+
+    def _make_directory(self, path: str) -> Steps[None]:
+        yield Pause("mkdir")
+        try:
+            yield from patiently(files.mkdir_all, self.process, path)
+        except SyscallError as error:
+            if Change.DRIVER_MAKES_TARGET in self.release or not error.causes:
+                text = f'{NAME}: attacher.MountDevice failed to create dir "{path}"'
+                raise Failure(f"{text}:  {error}", *error.causes) from None
+
+    def _is_dir_mounted(self, path: str) -> Steps[bool]:
+        try:
+            return not (yield from patiently(self.mounter.is_likely_not_mount_point, path))
+        except SyscallError as error:
+            if error.errno is Errno.ENOENT:
+                return False
+            raise
+
+    def _save_volume_data(self, spec: VolumeSpec, path: str) -> None:
+        files.mkdir_all(self.process, layout.parent(path))
+        self.process.write(_data_file(path), unique_name(_source(spec)))
+
+    def _load_volume_data(self, path: str) -> None:
+        try:
+            self.process.read(_data_file(path))
+        except SyscallError as error:
+            cause = Cause(
+                f"{_data_file(path)} has been deleted", "volume-data-lost", ("mount", path)
+            )
+            text = f"{NAME}: failed to open volume data file [{_data_file(path)}]"
+            raise error.within(text, cause) from None
+
+    def _remove_mount_dir(self, path: str) -> Steps[None]:
+        """removeMountDir. A path that still looks mounted is left alone, and that is success."""
+        yield Pause("removeMountDir")
+        if (yield from self._is_dir_mounted(path)):
+            return
+        for each in (path, _data_file(path), layout.parent(path)):
+            try:
+                files.remove(self.process, each, missing_ok=True)
+            except SyscallError as error:
+                causes = () if error.causes else (stray_files(each),)
+                raise error.within(f"{NAME}: failed to remove dir [{each}]", *causes) from None
+
+    def _tidy_up(self, path: str) -> Steps[None]:
+        try:
+            yield from self._remove_mount_dir(path)
+        except Failure as error:
+            self.log.error(f"{NAME}: failed to remove mount dir after error [{path}]: {error}")

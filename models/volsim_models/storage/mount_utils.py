@@ -1,0 +1,178 @@
+"""k8s.io/mount-utils: how the kubelet mounts, unmounts, and tells what is mounted."""
+
+from volsim_models.component import Component
+from volsim_models.errors import Cause, Causes, Failure
+from volsim_models.klog import quote
+from volsim_models.linux import busy, files
+from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import Filesystem, Health
+from volsim_models.linux.mounts import Origin, Place
+from volsim_models.linux.process import Process
+from volsim_models.protocol import COMMAND, Pause, Steps, Until
+from volsim_models.releases import Change
+from volsim_models.storage import commands, layout
+from volsim_models.storage.commands import CommandError
+
+_ROUTINE = (Cause("every clean-up logs this once its unmount has worked", "routine"),)
+
+
+def is_corrupted_mnt(error: SyscallError) -> bool:
+    """IsCorruptedMnt."""
+    return error.errno in (Errno.ENOTCONN, Errno.ESTALE)
+
+
+class Mounter:
+    def __init__(self, component: Component, host: Process, missing_helpers: tuple[str, ...]):
+        self._release, self._log = component.release, component.log
+        self._host, self._missing_helpers = host, missing_helpers
+
+    def mount(
+        self, filesystem: Filesystem, target: str, options: list[str], origin: Origin
+    ) -> Steps[None]:
+        """Mount."""
+        yield Pause("mount", COMMAND)
+        flags = f"-o {','.join(options)} " if options else ""
+        arguments = f"-t {filesystem.type} {flags}{filesystem.source} {target}"
+        kind = filesystem.type.removeprefix("fuse.")
+        if kind in self._missing_helpers:
+            causes = (
+                Cause(f"`mount` exits with 32: unknown filesystem type '{kind}'"),
+                Cause(f"the node has no mount.{kind} helper program", "missing-mount-helper"),
+            )
+            error = commands.mount_error(target, f"unknown filesystem type '{kind}'", *causes)
+            raise self._mount_failed(arguments.replace("fuse.", "", 1), error)
+        while filesystem.health is Health.HUNG:
+            yield Until(filesystem.changed)
+        try:
+            self._host.mount(filesystem, target, origin, read_only="ro" in options)
+        except SyscallError as refusal:
+            cause = Cause(f"`mount` gives {refusal.errno.name}", "mount-error", ("mount", target))
+            error = commands.mount_error(target, refusal.errno.value, cause)
+            raise self._mount_failed(arguments, error) from None
+
+    def bind(self, source: Place, target: str, origin: Origin) -> Steps[None]:
+        """Mount, of a source that the kubelet has open."""
+        try:
+            yield from commands.bind(self._host, source, target, origin)
+        except CommandError as error:
+            arguments = f"--no-canonicalize -o bind /proc/{self._host.pid}/fd/3 {target}"
+            raise self._mount_failed(arguments, error) from None
+
+    def unmount(self, path: str, force_after: int | None = None) -> Steps[None]:
+        """Unmount, or UnmountWithForce: that forces only an unmount that hangs."""
+        force = False
+        if force_after and (filesystem := self._hung_at(path)):
+            force = not (yield Until(filesystem.changed, force_after))
+        try:
+            yield from commands.umount(self._host, path, force=force)
+        except CommandError as error:
+            if not (error.not_mounted and Change.SAFE_UNMOUNT in self._release):
+                output = f"Unmounting arguments: {path}\nOutput: {error}\n"
+                raise Failure(f"unmount failed: exit status 32\n{output}", *error.causes) from None
+
+    def is_likely_not_mount_point(self, path: str) -> bool:
+        """IsLikelyNotMountPoint. Device numbers miss binds within one filesystem."""
+        if Change.STATX_MOUNT_CHECK in self._release:  # which asks nothing of the filesystem
+            return not self._is_mount_root(path)
+        return self._host.stat(path).device == self._host.stat(layout.parent(path)).device
+
+    def is_not_mount_point(self, path: str) -> bool:
+        """IsNotMountPoint. Without openat2 it believes a "mounted" from the quick check."""
+        exact = Change.EXACT_MOUNT_CHECK in self._release
+        return (exact or self.is_likely_not_mount_point(path)) and not self._is_mount_root(path)
+
+    def cleanup_mount_point(
+        self, path: str, extensive: bool, force_after: int | None = None
+    ) -> Steps[None]:
+        """CleanupMountPoint, or CleanupMountWithForce. Each call peels one layer."""
+        corrupted = False
+        try:
+            # The forced variant is meant for hung servers, and is modelled as it is meant.
+            if not (force_after and self._hung_at(path)):
+                yield from patiently(self._host.stat, path)
+            else:
+                corrupted = True
+        except SyscallError as error:
+            if error.errno is Errno.ENOENT:
+                self._log.warning(f"Warning: Unmount skipped because path does not exist: {path}")
+                return
+            if not (corrupted := is_corrupted_mnt(error)):
+                raise error.within("Error checking path") from None
+        if Change.SAFE_UNMOUNT in self._release:
+            yield from self.unmount(path, force_after)
+            yield from self._remove(path)
+            return
+        if not corrupted and (yield from self._remove_if_not_mount_point(path, extensive, True)):
+            return
+        try:
+            yield from self.unmount(path, force_after)
+        except Failure as error:
+            error.causes += self._why_mistaken(path)
+            raise
+        extensive &= Change.CLEANUP_RECHECKS_FULLY in self._release
+        noisy = Change.NFS_UNMOUNT_FORCED in self._release
+        if not (yield from self._remove_if_not_mount_point(path, extensive, noisy)):
+            text = "the unmount works, but the path still looks mounted"
+            causes = self._why_mistaken(path) or self._why_still_mounted(path)
+            raise Failure(f"Failed to unmount path {path}", Cause(text), *causes)
+
+    def get_mount_refs(self, path: str) -> Steps[list[str]]:
+        """GetMountRefs: the other mounts with the same device and the same root."""
+        try:
+            yield from patiently(self._host.stat, path)
+        except SyscallError as error:
+            if is_corrupted_mnt(error):
+                text = f"GetMountRefs found corrupted mount at {path}, treating as unmounted path"
+                self._log.warning(text, error.causes)
+            return []
+        own = self._host.resolve(path).mount
+        others = [m for m in own.filesystem.mounts if m.namespace is own.namespace and m is not own]
+        return [mount.point for mount in others if mount.root is own.root]
+
+    def _remove_if_not_mount_point(self, path: str, extensive: bool, noisy: bool) -> Steps[bool]:
+        check = self.is_not_mount_point if extensive else self.is_likely_not_mount_point
+        if not (yield from patiently(check, path)):
+            return False
+        if noisy:
+            self._log.warning(f"Warning: {quote(path)} is not a mountpoint, deleting", _ROUTINE)
+        yield from self._remove(path)
+        return True
+
+    def _remove(self, path: str) -> Steps[None]:
+        yield Pause("remove")
+        yield from patiently(files.remove, self._host, path, missing_ok=True)
+
+    def _is_mount_root(self, path: str) -> bool:
+        mount, inode = self._host.resolve(path)
+        return inode is mount.root
+
+    def _hung_at(self, path: str) -> Filesystem | None:
+        if path in self._host.namespace.points:
+            filesystem = self._host.resolve(path).mount.filesystem
+            return filesystem if filesystem.health is Health.HUNG else None
+        return None
+
+    def _why_mistaken(self, path: str) -> Causes:
+        """Why a path that is no mount point was taken for one."""
+        if path in self._host.namespace.points or not files.exists(self._host, path):
+            return ()
+        if self._host.stat(path).device == self._host.stat(layout.parent(path)).device:
+            return ()
+        return (
+            Cause(
+                f"the kubelet takes the plain file {path} for a mount point", "", ("mount", path)
+            ),
+            Cause(
+                "it compares device numbers, and on overlayfs a file's differs from its folder's",
+                "overlay-device-number",
+            ),
+        )
+
+    def _why_still_mounted(self, path: str) -> Causes:
+        return busy.why_mount_point(self._host.resolve(path).mount)
+
+    def _mount_failed(self, arguments: str, error: CommandError) -> Failure:
+        details = f"exit status 32\nMounting command: mount\nMounting arguments: {arguments}\n"
+        self._log.error(f"Mount failed: {details}Output: {error}", error.causes)
+        return Failure(f"mount failed: {details}Output: {error}\n", *error.causes)

@@ -1,0 +1,96 @@
+"""The in-tree plugins for network filesystems. Each pod runs a `mount` of its own."""
+
+from contextlib import suppress
+
+from volsim_models.control.api import ApiError
+from volsim_models.errors import Failure
+from volsim_models.linux import files
+from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.files import patiently
+from volsim_models.linux.mounts import Origin
+from volsim_models.objects import Endpoints, Pod
+from volsim_models.protocol import MINUTE, Steps
+from volsim_models.releases import Change
+from volsim_models.specs import GlusterfsSource, NfsSource
+from volsim_models.storage import layout
+from volsim_models.storage.cloud import Cloud, Store
+from volsim_models.storage.plugin import VolumePlugin, VolumeSpec
+
+_ORIGIN = Origin("mounted by the kubelet")
+
+
+def export(cloud: Cloud, source: NfsSource | GlusterfsSource, name: str) -> Store:
+    server = source.server if isinstance(source, NfsSource) else source.endpoints
+    return cloud.store(f"{server}:{source.path}", name)
+
+
+class _NetworkPlugin(VolumePlugin):
+    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+        """SetUpAt."""
+        path = self.get_path(spec, pod.uid)
+        try:
+            if not (yield from patiently(self.mounter.is_not_mount_point, path)):
+                return
+        except SyscallError as error:
+            if error.errno is not Errno.ENOENT:
+                raise
+        files.mkdir_all(self.process, path)
+        options = [*spec.mount_options, *(["ro"] if spec.read_only else [])]
+        yield from self._mount(spec, pod, path, options)
+
+    def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
+        raise NotImplementedError
+
+
+class NfsPlugin(_NetworkPlugin):
+    name = "kubernetes.io/nfs"
+
+    def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
+        assert isinstance(spec.source, NfsSource)
+        store = export(self.host.cloud, spec.source, spec.name)
+        filesystem = store.filesystem(self.process.kernel, "nfs", store.handle)
+        try:
+            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN)
+        except Failure:
+            with suppress(SyscallError):
+                files.remove(self.process, path)
+            raise
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        force_after = MINUTE if Change.NFS_UNMOUNT_FORCED in self.release else None
+        yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), True, force_after)
+
+
+class GlusterfsPlugin(_NetworkPlugin):
+    name = "kubernetes.io/glusterfs"
+
+    def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
+        source = spec.source
+        assert isinstance(source, GlusterfsSource)
+        try:
+            key = pod.namespace, source.endpoints
+            addresses = (yield from self.host.component.client.get(Endpoints, key)).addresses
+        except ApiError:
+            files.remove(self.process, path, missing_ok=True)
+            raise
+        log_file = f"{layout.PLUGINS}/{self.name}/{spec.name}/{pod.name}-glusterfs.log"
+        options += ["auto_unmount", f"log-file={log_file}", "log-level=ERROR"]
+        if len(addresses) > 1:
+            options.append(f"backup-volfile-servers={':'.join(addresses)}")
+        filesystem = export(self.host.cloud, source, spec.name).new_filesystem(
+            self.process.kernel, "fuse.glusterfs", f"{addresses[0]}:{source.path}"
+        )
+        try:
+            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN)
+        except Failure as error:
+            with suppress(Failure):
+                yield from self.mounter.cleanup_mount_point(path, extensive=False)
+            raise Failure(
+                f"mount failed: {error}, the following error information was pulled from the "
+                f"glusterfs log to help diagnose this issue: could not open log file for pod "
+                f"{pod.name}",
+                *error.causes,
+            ) from None
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), extensive=False)

@@ -1,0 +1,88 @@
+"""What a volume plugin offers the kubelet, and what it is given."""
+
+from attrs import frozen
+
+from volsim_models.component import Component
+from volsim_models.linux.process import Process
+from volsim_models.objects import Pod
+from volsim_models.protocol import Steps
+from volsim_models.specs import Source
+from volsim_models.storage import layout
+from volsim_models.storage.cloud import Cloud
+from volsim_models.storage.mount_utils import Mounter
+
+
+@frozen
+class VolumeSpec:
+    """volume.Spec: a pod's own volume, or the PV behind its claim."""
+
+    name: str  # the inner name, which directories use: the PV's for a claim
+    source: Source
+    read_only: bool = False
+    access_modes: tuple[str, ...] = ()
+    mount_options: tuple[str, ...] = ()
+
+
+@frozen
+class VolumeHost:
+    component: Component
+    node: str
+    process: Process
+    mounter: Mounter
+    cloud: Cloud
+
+
+class VolumePlugin:
+    """A plugin whose volumes belong to one pod each."""
+
+    name: str
+    requires_remount = False
+
+    def __init__(self, host: VolumeHost) -> None:
+        self.host, self.process, self.mounter = host, host.process, host.mounter
+        self.release, self.log = host.component.release, host.component.log
+
+    def unique_name(self, spec: VolumeSpec, uid: str) -> str:
+        return f"{self.name}/{uid}-{spec.name}"
+
+    def get_path(self, spec: VolumeSpec, uid: str) -> str:
+        """GetPath."""
+        return layout.volume_directory(uid, self.name, spec.name)
+
+    def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
+        """NewMounter."""
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+        """SetUp."""
+        raise NotImplementedError
+
+    def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
+        """NewUnmounter."""
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        """TearDown."""
+        raise NotImplementedError
+
+
+class DevicePlugin(VolumePlugin):
+    """A plugin whose volumes are mounted once for the node, and shared by its pods."""
+
+    def can_attach(self, spec: VolumeSpec) -> bool:
+        """CanAttach."""
+        raise NotImplementedError
+
+    def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
+        """WaitForAttach."""
+        raise NotImplementedError
+
+    def get_device_mount_path(self, spec: VolumeSpec) -> str:
+        """GetDeviceMountPath."""
+        raise NotImplementedError
+
+    def mount_device(self, spec: VolumeSpec) -> Steps[None]:
+        """MountDevice."""
+        raise NotImplementedError
+
+    def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
+        """UnmountDevice."""
+        raise NotImplementedError

@@ -1,0 +1,45 @@
+"""What blocked guards say that they wait for: the edges of the wait-for graph.
+
+A goal is a tuple. Volumes go by the names that users know, and pods by UID.
+
+    ("start", pod)                the pod's containers run
+    ("go", pod)                   the deleted pod's object goes
+    ("sweep", pod)                its directory is removed
+    ("set up", pod, volume)       the volume is mounted for the pod
+    ("tear down", pod, volume)    and unmounted again
+    ("unstage", node, volume)     the staged volume is unmounted
+    ("release", node, volume)     the kubelet stops reporting it in use
+    ("attach", node, volume)      the controller attaches it
+    ("detach", node, volume)      and detaches it
+    ("detaching", node, volume)   not a goal: why the controller last began a detach, if by force
+    ("attacher", node, volume)    the attacher does what the VolumeAttachment asks
+    ("bind", namespace, claim)    the claim is bound
+    ("answer", volume)            the volume's server answers
+    ("unmount", node, path)       a mount that no component knows of is unmounted
+"""
+
+from collections.abc import Callable, Sequence
+
+from volsim_models.errors import Causes, Goal
+
+Guard = Callable[[], Sequence[Causes]]
+
+
+class Waits:
+    """For each goal, what its guard says. There is one chain of causes for each obstacle."""
+
+    def __init__(self) -> None:
+        self._guards: dict[Goal, Guard] = {}
+
+    def block(self, goal: Goal, *obstacles: Causes) -> None:
+        self._guards[goal] = lambda: obstacles
+
+    def guard(self, goal: Goal, guard: Guard) -> None:
+        """For a guard whose reasons change while it waits."""
+        self._guards[goal] = guard
+
+    def clear(self, goal: Goal) -> None:
+        self._guards.pop(goal, None)
+
+    def obstacles(self, goal: Goal) -> Sequence[Causes]:
+        return self._guards[goal]() if goal in self._guards else ()
