@@ -1,0 +1,3 @@
+from volsim._cli import main
+
+main()

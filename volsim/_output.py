@@ -1,0 +1,37 @@
+"""Output files, which are written whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from volsim._errors import InputError
+
+
+def check_writable(path: Path, inputs: Iterable[str]) -> None:
+    """Before the work, so that a long search does not end in an error."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; give a file's name")
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent}")
+        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+            raise InputError(f"{path}: this is the input, and would be overwritten")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"{path}: the folder {path.parent} is not writable")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".volsim-") as scratch:
+            draft = Path(scratch, "draft")
+            draft.write_bytes(content)
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None

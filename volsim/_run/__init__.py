@@ -1,0 +1,1 @@
+"""One run: the engine, the steps, and the verdict on what happened."""

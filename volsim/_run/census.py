@@ -1,0 +1,61 @@
+"""Follows every pod as kubectl would show it."""
+
+from typing import NamedTuple
+
+from attrs import define
+
+from volsim_models.cluster import Cluster
+from volsim_models.node.pod_status import status_word
+from volsim_models.objects import ApiObject, Pod
+from volsim_models.protocol import Signal
+
+
+class StatusChange(NamedTuple):
+    uid: str
+    pod: str
+    status: str
+
+
+@define
+class Life:
+    pod: Pod  # its latest version
+    created: int
+    status: str = ""  # kubectl's STATUS column, or Gone
+    started: int | None = None
+    running_until: int | None = None
+    deleted: int | None = None
+    gone: int | None = None
+
+
+class Census:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self.lives: dict[str, Life] = {}  # by UID
+        self.newest: dict[str, Life] = {}  # by name
+        self.changed = Signal()
+        cluster.api.observers.append(self._observe)
+
+    def status(self, name: str) -> str:
+        return self.newest[name].status if name in self.newest else ""
+
+    def _observe(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        pod, actor = new or old, self._cluster.actor
+        if not isinstance(pod, Pod):
+            return
+        if pod.uid not in self.lives:
+            self.lives[pod.uid] = self.newest[pod.name] = Life(pod, actor.now)
+        life, status = (
+            self.lives[pod.uid],
+            status_word(pod, self._cluster.release) if new else "Gone",
+        )
+        if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):
+            life.started = actor.now
+        if life.pod.status.ready and not pod.status.ready:
+            life.running_until = actor.now
+        if life.deleted is None and pod.deleting:
+            life.deleted = actor.now
+        life.pod, life.gone = pod, None if new else actor.now
+        if status != life.status:
+            life.status = status
+            actor.record(StatusChange(pod.uid, pod.name, status))
+            self.changed.fire()

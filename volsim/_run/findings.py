@@ -1,0 +1,25 @@
+"""What a run can be found guilty of."""
+
+from attrs import frozen
+
+from volsim._scenario.scenario import VERDICTS
+from volsim_models.errors import Causes
+
+
+@frozen
+class Finding:
+    verdict: str
+    property: str
+    subject: str
+    since: int
+    causes: Causes  # from the symptom to the root
+
+    def signature(self) -> str:
+        """The property and the kind of root cause, without names or times."""
+        kind = next((cause.kind for cause in reversed(self.causes) if cause.kind), "unexplained")
+        return f"{self.property}/{kind}"
+
+
+def severity(verdict: str) -> int:
+    """Lower is worse."""
+    return VERDICTS.index(verdict)

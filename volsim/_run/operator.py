@@ -1,0 +1,220 @@
+"""Performs a scenario's steps, one after another, as a shell script would."""
+
+from collections.abc import Callable
+from typing import Any
+
+from attrs import define
+
+from volsim._run import state
+from volsim._run.census import Census
+from volsim._run.engine import Entry
+from volsim._run.node_steps import NodeSteps
+from volsim._scenario.scenario import Scenario
+from volsim._scenario.steps import Reference, Step
+from volsim_models.cluster import Cluster
+from volsim_models.errors import Failure
+from volsim_models.objects import ApiObject, Node, Pod, Workload
+from volsim_models.protocol import (
+    MINUTE,
+    REQUEST,
+    SECOND,
+    Pause,
+    Signal,
+    Sleep,
+    Spread,
+    Steps,
+    Until,
+)
+from volsim_models.records import Event, LogLine
+from volsim_models.storage.calls import Injection
+
+REACTION = Spread(50, 50, 3 * SECOND)  # from a wait's end to the next step
+AFTER_APPLY = 200  # time for a new object to be seen
+
+
+class TimedOutError(Failure):
+    pass
+
+
+class FalseAssertionError(Failure):
+    pass
+
+
+@define(eq=False)
+class Performed:
+    step: Step
+    time: int
+    error: Failure | None = None
+
+
+class Operator:
+    def __init__(
+        self, scenario: Scenario, cluster: Cluster, census: Census, trace: list[Entry]
+    ) -> None:
+        self._scenario, self._cluster, self._census, self._trace = scenario, cluster, census, trace
+        self._actor, self._api = cluster.actor, cluster.api
+        self._on_nodes = NodeSteps(cluster, census)
+        self.performed: list[Performed] = []
+        self.checkpoints: dict[str, Any] = {}
+        self.done = False
+        self.trace_length: int | None = None  # when the last step ended
+
+    def perform_all(self) -> Steps[None]:
+        steps = self._scenario.steps
+        yield from self._default_steps() if steps is None else self._perform(steps)
+        self._checkpoint("end")
+        self.done, self.trace_length = True, len(self._trace)
+
+    def _perform(self, steps: tuple[Step, ...]) -> Steps[None]:
+        previous = 0
+        for step in steps:
+            self._previous_began, previous = previous, self._actor.now
+            self.performed.append(performed := Performed(step, self._actor.now))
+            self._actor.record(performed)
+            method = getattr(self, f"_{step.verb}", None) or getattr(self._on_nodes, step.verb)
+            try:
+                yield from method(**step.arguments) or ()
+            except Failure as error:
+                performed.error = error
+
+    def _default_steps(self) -> Steps[None]:
+        """Wait for the pods to run, then delete them. One that does not run is left in place."""
+        lives = self._census.lives
+        waited: set[str] = set()
+        yield Sleep(2 * SECOND)
+        while fresh := [life for uid, life in lives.items() if uid not in waited]:
+            waited.update(life.pod.uid for life in fresh)
+            yield from self._perform(
+                tuple(_wait_step(life.pod.name, "Running", life.pod.uid) for life in fresh)
+            )
+            yield Sleep(SECOND)
+        unstarted = [
+            life.pod for life in lives.values() if life.started is None and life.gone is None
+        ]
+        kept = {uid for pod in unstarted for uid in self._lineage(pod)}
+        going = [
+            life.pod for life in lives.values() if not kept.intersection(self._lineage(life.pod))
+        ]
+        for item in list(self._api.everything()):
+            if isinstance(item, Pod | Workload) and not item.owner and item.uid not in kept:
+                yield from self._perform(
+                    (Step("delete", {"reference": item}, f"{item.kind}/{item.name}"),)
+                )
+        yield from self._perform(tuple(_wait_step(pod.name, "Gone", pod.uid) for pod in going))
+
+    def _lineage(self, item: ApiObject | None) -> list[str]:
+        if item is None:
+            return []
+        return [item.uid, *self._lineage(self._api.by_uid.get(item.owner))]
+
+    def _find(self, reference: Reference | ApiObject) -> ApiObject:
+        if isinstance(reference, ApiObject):
+            return reference
+        kind, name = reference
+        if kind == Pod.kind and name in self._census.newest:
+            return self._census.newest[name].pod
+        for item in self._api.everything():
+            if (item.kind, item.name) == reference:
+                return item
+        raise Failure(f'there is no {kind} "{name}" at this point')
+
+    def _until(self, reached: Callable[[], bool], changed: Signal, timeout: int) -> Steps[None]:
+        if reached():
+            return
+        deadline = self._actor.now + timeout
+        while not reached():
+            if not (yield Until(changed, deadline - self._actor.now)):
+                raise TimedOutError("timed out")
+        yield Pause("wait", REACTION)
+
+    # The steps that act on the API server or on the run itself
+
+    def _apply(self, reference: Reference) -> Steps[None]:
+        yield Pause("apply", REQUEST)
+        self._api.create(next(i for i in self._scenario.objects if (i.kind, i.name) == reference))
+        yield Sleep(AFTER_APPLY)
+
+    def _patch(self, reference: Reference, changes: dict[str, Any]) -> Steps[None]:
+        yield Pause("patch", REQUEST)
+        item = self._find(reference)
+        if isinstance(item, Node) and "labels" in changes:
+            labels = None if item.labels is None else item.labels | changes["labels"]
+            changes = changes | {"labels": labels}
+        self._api.patch(item, **changes)
+
+    def _delete(self, reference: Reference | ApiObject, force: bool = False) -> Steps[None]:
+        if isinstance(reference, tuple) and reference[0] == Pod.kind:
+            known = self._census.newest
+            yield from self._until(lambda: reference[1] in known, self._census.changed, 5 * SECOND)
+        yield Pause("delete", REQUEST)
+        self._api.delete(self._find(reference), 0 if force else None)
+
+    def _wait(
+        self, timeout: int, pod: str = "", status: str = "", call: str = "", uid: str = ""
+    ) -> Steps[None]:
+        census, journal, since = self._census, self._cluster.journal, self._previous_began
+
+        def called() -> bool:
+            return any(each.method == call and each.arrived >= since for each in journal.calls)
+
+        def reached() -> bool:
+            if not uid:
+                return census.status(pod) == status
+            life = census.lives[uid]
+            return life.gone is not None or (status == "Running" and life.started is not None)
+
+        yield from self._until(
+            *((called, journal.arrived) if call else (reached, census.changed)), timeout
+        )
+
+    def _sleep(self, duration: int) -> Steps[None]:
+        yield Sleep(duration)
+
+    def _checkpoint(self, name: str) -> None:
+        if self._actor.recording:
+            self.checkpoints[name] = state.checkpoint(self._cluster, self._census)
+
+    def _inject(self, **injection: Any) -> None:
+        self._cluster.journal.injections.append(Injection(**injection))
+
+    def _heal(self, method: str) -> None:
+        injections = self._cluster.journal.injections
+        injections[:] = [each for each in injections if each.method != method]
+
+    def _parallel(self, branches: tuple[tuple[Step, ...], ...]) -> Steps[None]:
+        unfinished, finished = len(branches), Signal()
+
+        def branch(steps: tuple[Step, ...]) -> Steps[None]:
+            nonlocal unfinished
+            yield Pause("parallel")
+            yield from self._perform(steps)
+            unfinished -= 1
+            finished.fire()
+
+        for number, steps in enumerate(branches, 1):
+            self._actor.start(f"branch {number}", branch(steps))
+        while unfinished:
+            yield Until(finished)
+
+    def _assert(self, pod: str = "", status: str = "", can_use: str = "", **text: str) -> None:
+        if status and self._census.status(pod) != status:
+            raise FalseAssertionError(f"it is {self._census.status(pod) or 'not there'}")
+        if can_use and (why := self._on_nodes.why_unusable(pod, can_use)):
+            raise FalseAssertionError(why)
+        for what, wanted in text.items() if self._actor.recording else ():
+            kind = Event if what == "event" else LogLine
+            records = [entry.record for entry in self._trace if isinstance(entry.record, kind)]
+            if not any(
+                wanted in f"{getattr(each, 'reason', '')}: {each.message}" for each in records
+            ):
+                raise FalseAssertionError(
+                    f"no {'event' if kind is Event else 'log line'} has said that"
+                )
+
+    def _note(self) -> None:
+        pass
+
+
+def _wait_step(name: str, status: str, uid: str) -> Step:
+    written = {"pod": name, "status": status}
+    return Step("wait", {**written, "uid": uid, "timeout": 2 * MINUTE}, written)

@@ -1,0 +1,111 @@
+"""The state of the cluster: as a checkpoint shows it, and as a digest for telling change."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from volsim._run.census import Census
+from volsim_models.cluster import Cluster
+from volsim_models.linux import files
+from volsim_models.node.host import Host
+from volsim_models.objects import ApiObject, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.protocol import SECOND
+from volsim_models.specs import CsiSource
+from volsim_models.storage import layout
+from volsim_models.storage.driver import unique_name
+
+
+def seconds(time: int) -> float:
+    return time / SECOND
+
+
+def volume_names(cluster: Cluster, unique_names: Iterable[str]) -> list[str]:
+    """The names that users know these volumes by."""
+    known = {name: store.name for name, store in cluster.cloud.stores.items()}
+    if unknown := [name for name in unique_names if name not in known]:
+        volumes = cluster.api.all(PersistentVolume)
+        known |= {name: name.rpartition("^")[2] for name in unknown}
+        known |= {unique_name(v.source): v.name for v in volumes if isinstance(v.source, CsiSource)}
+    return sorted(known[name] for name in unique_names)
+
+
+def checkpoint(cluster: Cluster, census: Census) -> dict[str, Any]:
+    pods = {
+        name: {
+            "status": life.status,
+            "node": life.pod.node or None,
+            "restarts": sum(each.restarts for each in life.pod.status.containers),
+            "deleting": life.pod.deleting,
+        }
+        for name, life in census.newest.items()
+        if life.gone is None
+    }
+    attachments = sorted((a.volume, a.node, a.attached) for a in cluster.api.all(VolumeAttachment))
+    return {
+        "t": seconds(cluster.actor.now),
+        "pods": pods,
+        "nodes": {name: _node_state(cluster, host) for name, host in cluster.hosts.items()},
+        "attachments": [
+            dict(zip(("volume", "node", "attached"), a, strict=True)) for a in attachments
+        ],
+    }
+
+
+def _node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
+    node = cluster.api.find(Node, ("", host.name)) or Node(name=host.name)
+    points = (mount.point for mount in host.kernel.host.mounts)
+    return {
+        "mounts": sorted(
+            each for each in points if each.startswith(f"{layout.KUBELET}/") and not _is_token(each)
+        ),
+        "volumesInUse": volume_names(cluster, node.volumes_in_use),
+        "volumesAttached": volume_names(cluster, node.volumes_attached),
+        "podDirectories": files.entries(host.kernel.init, layout.PODS),
+    }
+
+
+def _is_token(path: str) -> bool:
+    """Whether it is a service account's token volume, as dumps of running pods have."""
+    return "~projected/kube-api-access-" in path or "~secret/default-token-" in path
+
+
+def digest(cluster: Cluster) -> Hashable:
+    """Mounts, files, attachments, caches and API objects, without versions, times or counts."""
+    attachments = cluster.attach_detach.volumes.values()
+    return (
+        tuple(map(_host_digest, cluster.hosts.values())),
+        tuple(tuple(store.attached) for store in cluster.cloud.stores.values()),
+        tuple(
+            (v.name, node, each.machine.state)
+            for v in attachments
+            for node, each in v.actual.items()
+        ),
+        tuple(map(_object_digest, cluster.api.everything())),
+        tuple(injection.times for injection in cluster.journal.injections),
+    )
+
+
+def _host_digest(host: Host) -> Hashable:
+    volumes = host.kubelet.volumes
+    return (
+        tuple(sorted(host.kernel.host.points.items())),
+        frozenset(inode.path() for inode in host.kernel.host.root.root.walk()),
+        tuple((uid, *entry.running) for uid, entry in host.runtime.pods.items()),
+        tuple(
+            (name, each.reported_in_use, *each.pods)
+            for name, each in volumes.desired.volumes.items()
+        ),
+        tuple(
+            (name, each.device.state, *((uid, pod.machine.state) for uid, pod in each.pods.items()))
+            for name, each in volumes.actual.volumes.items()
+        ),
+    )
+
+
+def _object_digest(item: ApiObject) -> Hashable:
+    if isinstance(item, Pod):  # a crash loop is one state
+        return item.uid, item.node, item.deleting, item.status.phase, item.status.ready
+    if isinstance(item, Node):
+        return item.uid, item.volumes_in_use, item.volumes_attached
+    if isinstance(item, VolumeAttachment):
+        return item.uid, item.deleting, item.attached
+    return item.uid, item.version

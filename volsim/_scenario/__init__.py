@@ -1,0 +1,1 @@
+"""Reading scenario files: from YAML to checked, typed input for a run."""

@@ -1,0 +1,90 @@
+"""Where documents come from: files, folders, standard input and shipped experiments."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from volsim._errors import InputError
+from volsim._scenario.document import Value, did_you_mean, read_documents
+
+MOST_BYTES = 50_000_000
+_SUFFIXES = (".yaml", ".yml", ".json")
+
+
+def experiments() -> dict[str, Path]:
+    """Each shipped scenario by name. An experiment's control is NAME/control."""
+    package = Path(__file__).parents[1]
+    packaged = package / "_experiments"
+    found = {}
+    for path in sorted(
+        (packaged if packaged.is_dir() else package.parent / "experiments").glob("*/*.yaml")
+    ):
+        name = path.parent.name
+        found[name if path.stem == "scenario" else f"{name}/{path.stem}"] = path
+    return dict(sorted(found.items()))
+
+
+def read_file(path: Path, shown: str = "") -> list[Value]:
+    shown = shown or str(path)
+    try:
+        with path.open("rb") as file:
+            return _read(file.read(MOST_BYTES + 1), shown)
+    except OSError as error:
+        raise InputError(f"{shown}: {error.strerror}") from None
+
+
+def read_sources(sources: Sequence[str]) -> list[Value]:
+    """A `List`, such as kubectl prints, gives its items."""
+    documents = [each for source in sources for each in _read_source(source)]
+    return [item for document in documents for item in _flatten(document)]
+
+
+def _read(data: bytes, shown: str) -> list[Value]:
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{shown}: larger than {MOST_BYTES // 1_000_000} MB")
+    return read_documents(data, shown)
+
+
+def _read_source(source: str) -> list[Value]:
+    if source == "-":
+        return _read(sys.stdin.buffer.read(MOST_BYTES + 1), "<stdin>")
+    path = Path(source)
+    try:
+        is_folder, exists = path.is_dir(), path.exists()
+    except OSError as error:
+        raise InputError(f"{source}: {error.strerror}") from None
+    if is_folder:
+        return [each for file in _files_in(path) for each in read_file(file)]
+    if exists:
+        return read_file(path)
+    shipped = experiments()
+    if source not in shipped:
+        hint = did_you_mean(source, shipped)
+        hint = hint if "did you mean" in hint else "; `volsim list` shows the experiments"
+        raise InputError(f"{source}: no such file, folder or experiment{hint}")
+    return read_file(shipped[source], source)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Beside a scenario.yaml, a file with a Scenario of its own is a variant, and is left out."""
+    files = sorted(each for each in folder.iterdir() if each.suffix in _SUFFIXES and each.is_file())
+    if not files:
+        raise InputError(f"{folder}: this folder has no {', '.join(_SUFFIXES)} file")
+    main = folder / "scenario.yaml"
+    return [each for each in files if each == main or main not in files or not _has_scenario(each)]
+
+
+def _has_scenario(path: Path) -> bool:
+    documents = (each for each in read_file(path) if isinstance(each.content, dict))
+    return any(document["kind"].content == "Scenario" for document in documents)
+
+
+def _flatten(document: Value) -> Iterator[Value]:
+    if not isinstance(document.content, dict):
+        found = "a list" if isinstance(document.content, list) else "plain text"
+        document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
+    if document["kind"].text().endswith("List") and "items" in document.content:
+        for item in document["items"].items():
+            yield from _flatten(item)
+    else:
+        yield document

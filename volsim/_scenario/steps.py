@@ -1,0 +1,345 @@
+"""Reads and checks a scenario's steps."""
+
+import re
+from typing import Any
+
+import yaml
+from attrs import fields, frozen
+
+from volsim._scenario.document import Value, did_you_mean
+from volsim._scenario.manifests import read_manifest
+from volsim._scenario.notes import Notes
+from volsim._scenario.pod_specs import absolute_path
+from volsim_models.objects import ApiObject, Claim, Node, Pod, StatefulSet, Workload, pod_spec_of
+from volsim_models.protocol import MINUTE
+from volsim_models.storage.calls import CODES, METHODS
+
+Reference = tuple[str, str]  # a kind in lower case, and a name
+
+SHORT_KINDS = {
+    "po": "pod",
+    "pv": "persistentvolume",
+    "pvc": "persistentvolumeclaim",
+    "sc": "storageclass",
+    "cm": "configmap",
+    "ep": "endpoints",
+    "deploy": "deployment",
+    "rs": "replicaset",
+    "sts": "statefulset",
+    "no": "node",
+    "secret": "secret",
+}
+_STATUSES = (
+    *("Pending", "ContainerCreating", "PodInitializing", "Running", "NotReady", "Completed"),
+    *("Error", "StartError", "CrashLoopBackOff", "CreateContainerConfigError"),
+    *("CreateContainerError", "RunContainerError", "ContainerStatusUnknown", "Terminating"),
+    *("Succeeded", "Failed", "Unknown", "Gone"),
+)
+# Each kind of component, and what follows it in its name.
+_COMPONENTS = {"driver": ("NODE",), "fuse": ("NODE", "PV"), "storage": ("PV",)}
+_UNMODELLED_COMPONENTS = ("kubelet", "node", "network", "controller-manager", "attacher")
+_UNMODELLED_STEPS = ("taint", "drain")
+_VERBS = (
+    *("apply", "patch", "delete", "wait", "sleep", "checkpoint", "kill", "stop", "start"),
+    *("restart", "open", "unshare", "close", "mkdir", "remove", "mount", "umount", "inject"),
+    *("heal", "detach", "parallel", "assert", "note"),
+)
+
+
+@frozen
+class Step:
+    verb: str
+    arguments: dict[str, Any]
+    written: Any = None  # the argument as the file has it
+
+    def __str__(self) -> str:
+        if self.verb == "note":
+            return str(self.written)
+        text = yaml.safe_dump([self.written], default_flow_style=True, width=10**6, sort_keys=False)
+        return f"{self.verb}: {text.strip()[1:-1]}"
+
+    def brief(self) -> str:
+        """In a few words, for a timeline."""
+        written = self.written
+        if isinstance(written, dict):
+            key = next(k for k in ("object", "as", "call", "pod", "volume", "path") if k in written)
+            written = f".../{written[key].rpartition('/')[2]}" if key == "path" else written[key]
+        forced = "force " * bool(self.arguments.get("force"))
+        return str(written) if self.verb == "note" else f"{forced}{self.verb} {written}"
+
+
+def read_reference(value: Value) -> Reference:
+    kind, slash, name = value.text().partition("/")
+    if not slash or not name:
+        value.fail(f"expected KIND/NAME, such as pod/web-0, but found {value.text()[:80]!r}")
+    kinds = {kind: kind for kind in SHORT_KINDS.values()}
+    spellings = (
+        SHORT_KINDS | kinds | {kind + ("es" if kind[-1] == "s" else "s"): kind for kind in kinds}
+    )
+    if kind.lower() not in spellings:
+        value.fail(f'"{kind}" is not a kind that is modelled{did_you_mean(kind, kinds)}')
+    return spellings[kind.lower()], name
+
+
+class StepReader:
+    def __init__(
+        self, manifests: list[tuple[Value, ApiObject]], nodes: list[str], notes: Notes
+    ) -> None:
+        self._given = {(item.kind, item.name): (document, item) for document, item in manifests}
+        self._patched: dict[Reference, Value] = {}
+        self._nodes, self._notes = nodes, notes
+        self._holders: list[str] = []
+        self._checkpoints = ["end"]
+        self._verb = ""  # of the step in hand
+        self.first_mentions: dict[Reference, str] = {}
+        self.patched_objects: list[ApiObject] = []
+
+    def read(self, steps: Value) -> tuple[Step, ...]:
+        return tuple(self._read_step(item) for item in steps.items())
+
+    def _read_step(self, item: Value) -> Step:
+        if not isinstance(item.content, dict) or len(item.content) != 1:
+            item.fail("a step is a mapping with one key, such as `sleep: 30s`")
+        ((verb, value),) = item.content.items()
+        if verb in _UNMODELLED_STEPS:
+            value.fail("this step is not modelled: volsim simulates one node that stays up")
+        if verb not in _VERBS:
+            item.fail(f'unknown step "{verb}"{did_you_mean(verb, _VERBS)}')
+        self._verb = verb
+        arguments = getattr(self, f"_read_{verb}")(value.required())
+        return Step(verb, arguments, value.plain())
+
+    # What steps name
+
+    def _object(self, value: Value) -> Reference:
+        kind, name = reference = read_reference(value)
+        if kind == "pod":
+            self._pod(value.replaced(name))
+        elif kind == "node":
+            self._node(value.replaced(name))
+        elif reference not in self._given and not self._may_come_to_exist(kind, name):
+            known = [each for given, each in self._given if given == kind]
+            value.fail(f'there is no {kind} "{name}"{did_you_mean(name, known)}')
+        self.first_mentions.setdefault(reference, self._verb)
+        return reference
+
+    def _may_come_to_exist(self, kind: str, name: str) -> bool:
+        """Whether the run may make or assume it."""
+        if kind == "persistentvolume":
+            claims = [item for _, item in self._given.values() if isinstance(item, Claim)]
+            named = any(claim.volume == name for claim in claims)
+            return named or (name.startswith("pvc-") and self._is_claim(name.removeprefix("pvc-")))
+        return self._is_claim(name) if kind == Claim.kind else name in self._sources(kind)
+
+    def _is_claim(self, name: str) -> bool:
+        stateful = [item for _, item in self._given.values() if isinstance(item, StatefulSet)]
+        stems = [
+            f"{claim.name}-{each.name}-" for each in stateful for claim in each.claim_templates
+        ]
+        given = (Claim.kind, name) in self._given or name in self._sources(Claim.kind)
+        return given or name.rstrip("0123456789") in stems
+
+    def _sources(self, kind: str) -> set[str]:
+        specs = [spec for _, item in self._given.values() if (spec := pod_spec_of(item))]
+        if kind == Claim.kind:
+            return {name for spec in specs for name in spec.claims}
+        return {each.name for spec in specs for each in spec.projections if each.kind == kind}
+
+    def _pod(self, value: Value) -> str:
+        name, given = value.text(), [item for _, item in self._given.values()]
+        stem = re.sub(r"-\d+$", "", name)
+        makers = [item.name for item in given if isinstance(item, Workload)]
+        if ("pod", name) not in self._given and not (stem != name and stem in makers):
+            known = [item.name for item in given if isinstance(item, Pod)]
+            for item in (item for item in given if isinstance(item, Workload)):
+                known.append(f"{item.name}-{0 if isinstance(item, StatefulSet) else 1}")
+            value.fail(f'there is no pod "{name}"{did_you_mean(name, known)}')
+        self.first_mentions.setdefault(("pod", name), self._verb)
+        return name
+
+    def _node(self, value: Value) -> str:
+        return value.one_of(self._nodes, "node")
+
+    def _volume(self, value: Value) -> str:
+        verb, self._verb = self._verb, "use"
+        mentions = dict(self.first_mentions)
+        self._object(value.replaced(f"pv/{value.text()}"))
+        self._verb, self.first_mentions = verb, mentions
+        return value.text()
+
+    def _status(self, value: Value) -> str:
+        return (
+            value.text() if value.text().startswith("Init:") else value.one_of(_STATUSES, "status")
+        )
+
+    def _new_holder(self, value: Value) -> str:
+        self._holders.append(value.text())
+        return value.text()
+
+    # The steps
+
+    def _read_apply(self, value: Value) -> dict[str, Any]:
+        reference = self._object(value)
+        if reference not in self._given:
+            value.fail(f"the input has no manifest for {value.text()}")
+        self._patched.pop(reference, None)
+        return {"reference": reference}
+
+    def _read_patch(self, value: Value) -> dict[str, Any]:
+        """Only the fields that the patch changes are written, when its turn comes."""
+        reference = self._object(value.only("object", "merge")["object"])
+        merge = value["merge"].required()
+        document = self._patched.get(reference) or self._manifest_of(reference, value["object"])
+        before = read_manifest(document, Notes())
+        self._patched[reference] = document.merged(merge)
+        after = read_manifest(self._patched[reference], self._notes)
+        self.patched_objects.append(after)
+        names = [each.name for each in fields(type(after))]
+        changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
+        if changes.keys() & {"name", "namespace", "spec", "source", "claim_templates", "node"}:
+            merge.fail("Kubernetes does not allow these fields to be changed")
+        if changes.keys() & {"request", "capacity"}:
+            self._notes.leave_out(f"the resizing of {'/'.join(reference)}")
+        if "finalizers" in merge["metadata"].mapping():
+            changes["finalizers"] = merge["metadata"]["finalizers"].texts()
+        return {"reference": reference, "changes": changes}
+
+    def _manifest_of(self, reference: Reference, value: Value) -> Value:
+        if reference in self._given:
+            return self._given[reference][0]
+        if reference[0] != Node.kind:
+            value.fail(
+                f"only what has a manifest in the input can be patched, and {value.text()} has none"
+            )
+        metadata = value.replaced({"name": value.replaced(reference[1])})
+        return value.replaced({"kind": value.replaced("Node"), "metadata": metadata})
+
+    def _read_delete(self, value: Value) -> dict[str, Any]:
+        long_form = isinstance(value.content, dict)
+        target = value.only("object", "force")["object"] if long_form else value
+        if (reference := self._object(target))[0] == Node.kind:
+            value.fail("deleting a node is not modelled: volsim simulates one node that stays up")
+        return {"reference": reference, "force": long_form and value["force"].flag()}
+
+    def _read_wait(self, value: Value) -> dict[str, Any]:
+        timeout = value["timeout"].duration(2 * MINUTE)
+        if value["call"]:
+            return {
+                "call": value.only("call", "timeout")["call"].one_of(METHODS, "call"),
+                "timeout": timeout,
+            }
+        value.only("pod", "status", "timeout", "call")
+        return {
+            "pod": self._pod(value["pod"]),
+            "status": self._status(value["status"]),
+            "timeout": timeout,
+        }
+
+    def _read_sleep(self, value: Value) -> dict[str, Any]:
+        return {"duration": value.duration()}
+
+    def _read_checkpoint(self, value: Value) -> dict[str, Any]:
+        if value.text() in self._checkpoints:
+            value.fail(f'there is already a checkpoint called "{value.text()}"')
+        self._checkpoints.append(value.text())
+        return {"name": value.text()}
+
+    def _read_kill(self, value: Value) -> dict[str, Any]:
+        value.only("pod", "container")
+        return {"pod": self._pod(value["pod"]), "container": value["container"].text("")}
+
+    def _read_stop(self, value: Value) -> dict[str, Any]:
+        kind, *parts = value.text().split("/")
+        if kind in _UNMODELLED_COMPONENTS:
+            value.fail(f"stopping and starting the {kind} is not modelled")
+        wanted = _COMPONENTS[value.replaced(kind).one_of(_COMPONENTS, "component")]
+        if len(parts) != len(wanted):
+            value.fail(f"expected {'/'.join((kind, *wanted))}")
+        readers = {"NODE": self._node, "PV": self._volume}
+        names = [
+            readers[what](value.replaced(part)) for what, part in zip(wanted, parts, strict=True)
+        ]
+        return {"component": (kind, *names)}
+
+    _read_start = _read_restart = _read_stop
+
+    def _read_open(self, value: Value) -> dict[str, Any]:
+        value.only("as", "pod", "container", "node", "path", "cwd")
+        if bool(value["pod"]) == bool(value["node"]):
+            value.fail("give either `pod` or `node`")
+        where = (
+            {"node": self._node(value["node"])}
+            if value["node"]
+            else {"pod": self._pod(value["pod"])}
+        )
+        return where | {
+            "name": self._new_holder(value["as"]),
+            "container": value["container"].text(""),
+            "path": absolute_path(value["path"]),
+            "cwd": value["cwd"].flag(),
+        }
+
+    def _read_unshare(self, value: Value) -> dict[str, Any]:
+        value.only("as", "node", "propagation")
+        return {
+            "name": self._new_holder(value["as"]),
+            "node": self._node(value["node"]),
+            "propagation": value["propagation"].one_of(
+                ("private", "slave"), "propagation", "private"
+            ),
+        }
+
+    def _read_close(self, value: Value) -> dict[str, Any]:
+        if value.text() not in self._holders:
+            hint = did_you_mean(value.text(), self._holders)
+            value.fail(f'no earlier step starts a process called "{value.text()}"{hint}')
+        return {"name": value.text()}
+
+    def _read_mkdir(self, value: Value, *more: str) -> dict[str, Any]:
+        value.only("node", "path", *more)
+        return {"node": self._node(value["node"]), "path": absolute_path(value["path"])}
+
+    _read_remove = _read_mount = _read_mkdir
+
+    def _read_umount(self, value: Value) -> dict[str, Any]:
+        return self._read_mkdir(value, "lazy") | {"lazy": value["lazy"].flag()}
+
+    def _read_inject(self, value: Value) -> dict[str, Any]:
+        value.only("call", "code", "delay", "effect", "times", "node", "volume")
+        spelt = value["code"].text("OK").replace("_", "").lower().replace("cancelled", "canceled")
+        code = next((c for c in CODES if c.lower() == spelt), "") or value["code"].one_of(
+            CODES, "gRPC code"
+        )
+        return {
+            "method": value["call"].one_of(METHODS, "call"),
+            "code": code,
+            "delay": value["delay"].duration(0),
+            "effect": value["effect"].flag(code == "OK"),
+            "times": value["times"].number(least=1) if value["times"] else None,
+            "node": self._node(value["node"]) if value["node"] else "",
+            "volume": self._volume(value["volume"]) if value["volume"] else "",
+        }
+
+    def _read_heal(self, value: Value) -> dict[str, Any]:
+        return {"method": value.one_of(METHODS, "call")}
+
+    def _read_detach(self, value: Value) -> dict[str, Any]:
+        value.only("volume", "node")
+        return {"volume": self._volume(value["volume"]), "node": self._node(value["node"])}
+
+    def _read_parallel(self, value: Value) -> dict[str, Any]:
+        return {"branches": tuple(self.read(branch) for branch in value.items())}
+
+    def _read_assert(self, value: Value) -> dict[str, Any]:
+        given = set(value.only("pod", "status", "canUse", "event", "log").mapping())
+        if given in ({"event"}, {"log"}):
+            return {key: item.text() for key, item in value.mapping().items()}
+        if given == {"pod", "status"}:
+            return {"pod": self._pod(value["pod"]), "status": self._status(value["status"])}
+        if given != {"pod", "canUse"}:
+            value.fail("expected {pod, status}, {pod, canUse}, {event} or {log}")
+        return {"pod": self._pod(value["pod"]), "can_use": absolute_path(value["canUse"])}
+
+    def _read_note(self, value: Value) -> dict[str, Any]:
+        value.text()
+        return {}

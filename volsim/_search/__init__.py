@@ -1,0 +1,1 @@
+"""Searching orderings and faults, and keeping what is found."""

@@ -1,0 +1,68 @@
+"""Counterexample files: a scenario and a plan, which together make one run."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from volsim._errors import InputError
+from volsim._run.choices import Label, Plan
+from volsim._run.run import Result
+from volsim._scenario.document import Value
+from volsim._scenario.scenario import VERDICTS, Expectation, Overrides, Scenario, build
+from volsim._scenario.sources import read_file
+from volsim_models.protocol import HOUR
+
+FORMAT, KIND = 1, "Counterexample"
+
+
+class Counterexample(NamedTuple):
+    scenario: Scenario
+    plan: Plan
+    expected: Expectation
+
+
+def counterexample_json(result: Result) -> dict[str, Any]:
+    scenario = result.scenario
+    return {
+        "format": FORMAT,
+        "kind": KIND,
+        "scenario": scenario.name,
+        "kubernetes": scenario.release.name,
+        "fix": list(scenario.fixes),
+        "revert": list(scenario.reverts),
+        "verdict": result.verdict,
+        "signatures": result.signatures,
+        "plan": [label._asdict() | {"choice": value} for label, value in result.plan.items()],
+        "documents": scenario.documents,
+    }
+
+
+def load_counterexample(path: str, overrides: Overrides) -> Counterexample:
+    """With overrides, the plan is run on another model, and the saved verdict is not expected."""
+    documents = read_file(Path(path))
+    saved = documents[0] if len(documents) == 1 else None
+    if not saved or not isinstance(saved.content, dict) or saved["kind"].content != KIND:
+        raise InputError(f"{path}: not a counterexample; `volsim explore --save FILE` writes one")
+    if saved["format"].number() != FORMAT:
+        saved["format"].fail(f"this volsim reads format {FORMAT}; a newer one wrote the file")
+    merged = evolve(
+        overrides,
+        kubernetes=overrides.kubernetes or saved["kubernetes"].required(),
+        fixes=(*saved["fix"].items(), *overrides.fixes),
+        reverts=(*saved["revert"].items(), *overrides.reverts),
+    )
+    scenario = build(saved["documents"].required().items(), saved["scenario"].text(), path, merged)
+    verdict = saved["verdict"].one_of(VERDICTS, "verdict")
+    expected = Expectation(verdict if overrides == Overrides() else "ok")
+    return Counterexample(
+        scenario, dict(map(_read_choice, saved["plan"].required().items())), expected
+    )
+
+
+def _read_choice(item: Value) -> tuple[Label, int | str]:
+    item.only(*Label._fields, "choice")
+    place = (item[field].text() for field in ("actor", "subject", "site"))
+    label = Label._make((*place, item["occurrence"].number(least=1)))
+    choice = item["choice"]
+    return label, choice.number(most=HOUR) if choice.tag == "int" else choice.text()

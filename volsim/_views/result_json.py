@@ -1,0 +1,88 @@
+"""A result in its file format."""
+
+from typing import Any
+
+from volsim._run.census import StatusChange
+from volsim._run.engine import Entry
+from volsim._run.findings import Finding
+from volsim._run.operator import Performed, TimedOutError
+from volsim._run.run import Result
+from volsim._run.state import seconds
+from volsim._views.noise import noise
+from volsim_models.records import Event, LogLine
+from volsim_models.storage.calls import Call
+
+FORMAT = 1
+Json = dict[str, Any]
+
+
+def result_json(result: Result) -> Json:
+    """A recording ends with the last step, so the lists do too. `afterwards` has the rest."""
+    scenario, split = result.scenario, result.during_steps
+    history, afterwards = _history(result.trace[:split]), _history(result.trace[split:])
+    end = result.checkpoints.get("end", {}).get("t", seconds(result.ended))
+    late = [call for call in history["calls"] if call.get("answered", end) > end]
+    afterwards["calls"][:0] = [dict(call) for call in late]
+    for call in late:
+        del call["answered"]
+        call["code"] = None
+    return {
+        "format": FORMAT,
+        "scenario": scenario.name,
+        "kubernetes": scenario.release.name,
+        "verdict": result.verdict,
+        "findings": [_finding(each) for each in result.findings],
+        "noise": [each._asdict() for each in noise(result)],
+        "assumed": scenario.notes.assumed,
+        "skipped": scenario.notes.skipped,
+        "unmodelled": scenario.notes.unmodelled,
+        "checkpoints": result.checkpoints,
+        **history,
+        "steps": [_step(each) for each in result.steps],
+        "afterwards": afterwards,
+    }
+
+
+def _history(entries: list[Entry]) -> dict[str, list[Json]]:
+    history: dict[str, list[Json]] = {"calls": [], "events": [], "log": [], "statuses": []}
+    for time, actor, record, _ in entries:
+        at = {"t": seconds(time)}
+        if isinstance(record, Call):
+            history["calls"].append(at | _call(record))
+        elif isinstance(record, Event):
+            fields = ("object", "type", "reason", "message")
+            history["events"].append(at | {name: getattr(record, name) for name in fields})
+        elif isinstance(record, LogLine) and record.level != "I":
+            history["log"].append({**at, "source": actor, "message": record.message})
+        elif isinstance(record, StatusChange):
+            history["statuses"].append({**at, "pod": record.pod, "status": record.status})
+    return history
+
+
+def _finding(finding: Finding) -> Json:
+    return {
+        "verdict": finding.verdict,
+        "property": finding.property,
+        "signature": finding.signature(),
+        "subject": finding.subject,
+        "since": seconds(finding.since),
+        "cause": [cause.text for cause in finding.causes],
+        "remedies": [],
+    }
+
+
+def _call(call: Call) -> Json:
+    fields: Json = {"call": call.method, "node": call.node, "volume": call.volume}
+    fields |= {"pod": call.pod} if call.pod else {}
+    fields |= {"code": call.code}
+    fields |= {"message": call.description} if call.description else {}
+    fields |= {} if call.answered is None else {"answered": seconds(call.answered)}
+    return fields | ({} if call.abandoned_at is None else {"abandoned": True})
+
+
+def _step(performed: Performed) -> Json:
+    step, error = performed.step, performed.error
+    fields: Json = {"t": seconds(performed.time), "step": {step.verb: step.written}}
+    if isinstance(error, TimedOutError):
+        return fields | {"timedOut": True}
+    return fields | ({"error": error.message} if error else {})
