@@ -33,14 +33,13 @@ class Change(Enum):
     ERRORS_UNQUOTED = 0, 22, "an operation's error is logged without quotes"
     SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"
     BACKOFF_BEFORE_UNLISTING = 104526, 23, "a detach in back-off leaves volumesAttached alone"
-    IN_USE_WAIT_WITHOUT_BACKOFF = 106853, 24, "waiting for the in-use report does not back off"
+    IN_USE_WAIT_WITHOUT_BACKOFF = 106853, 24, "waiting for the node's status does not back off"
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     SAFE_UNMOUNT = 109676, 25, "clean-up unmounts without checking, and ignores 'not mounted'"
     EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
     FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready"
     VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
-    BACKOFF_NAMES_CONTAINER = 0, 26, "the BackOff event names the container and the pod"
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
@@ -52,17 +51,12 @@ class Change(Enum):
         "a failed detach leaves the attachment uncertain",
         "1.28.3",
     )
-    SCHEDULER_REASONS_UNCOUNTED = (
-        0,
-        29,
-        "a claim's fault is not counted by node in FailedScheduling",
-    )
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
     ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
+    FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
     TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"
     UNHANDLED_ERRORS_STRUCTURED = 0, 31, "a failed container start is logged as Unhandled Error"
     DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
-    CREATED_EVENT_COLON = 0, 32, "the Created event has a colon before the container's name"
     PROTECTED_CLAIM_USABLE = 130335, 33, "a claim that is being deleted but protected still mounts"
     MOUNTED_VOLUME_DATA_KEPT = 131311, 34, "a failed publish keeps a mounted volume's files"
 
@@ -80,10 +74,39 @@ class Change(Enum):
 BY_PR = {change.pr: change for change in Change if change.pr}
 
 
+class Phrase(Enum):
+    """Wording that changed while behaviour did not: each text, from the first release with it."""
+
+    BACK_OFF = (0, ""), (26, " {container} in pod {pod}")
+    CREATED = (0, "Created container"), (32, "Created container:")
+    CSI_UNMOUNTER = (0, "mounter"), (22, "Unmounter")
+    DEVICE_PATH = (0, "The device mount path"), (19, "the device mount path")
+    DIAL_ERROR = (
+        (
+            0,
+            "all SubConns are in TransientFailure, latest connection error: connection error: "
+            'desc = "transport: Error while dialing {}"',
+        ),
+        (19, 'connection error: desc = "transport: Error while dialing {}"'),
+        (28, 'connection error: desc = "transport: Error while dialing: {}"'),
+    )
+    QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
+    RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")
+    LAST_CONTAINER_FIELDS = (
+        (0, ""),
+        (28, "ResizePolicy:[]ContainerResizePolicy{},RestartPolicy:nil,"),
+    )
+    UNSCHEDULABLE_COUNT = (0, "{nodes} "), (27, "")
+
+
 @frozen
 class Release:
     name: str  # as results show it: "1.34", or "1.22.1" if a patch was asked for
     changes: frozenset[Change]
+    _minor: int
+
+    def says(self, phrase: Phrase) -> str:
+        return str([text for first, text in phrase.value if first <= self._minor][-1])
 
     def __contains__(self, change: Change) -> bool:
         return change in self.changes
@@ -96,4 +119,6 @@ def release(
     version = 1, minor, RECORDED.get(minor, 0) if patch is None else patch
     changes = {change for change in Change if change.is_in(version)}
     changes = changes - {BY_PR[pr] for pr in reverts} | {BY_PR[pr] for pr in fixes}
-    return Release(f"1.{minor}" if patch is None else f"1.{minor}.{patch}", frozenset(changes))
+    return Release(
+        f"1.{minor}" if patch is None else f"1.{minor}.{patch}", frozenset(changes), minor
+    )

@@ -6,7 +6,7 @@ from itertools import pairwise
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause, Causes, Goal
 from volsim_models.linux import busy
-from volsim_models.linux.mounts import Mount
+from volsim_models.linux.mounts import Mount, Namespace
 from volsim_models.node.host import Host
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Call
@@ -67,13 +67,24 @@ def why_alive(host: Host, mounts: list[Mount]) -> Causes:
         goal = "unmount", host.name, path
         return (Cause(f"it is still mounted at {path}", "still-mounted", ("mount", path), goal),)
     for mount in mounts:
-        if mount.namespace:
-            text = f"the host has unmounted it, but {mount.namespace.owner} has it at {mount.point}"
-            return (Cause(text, "mounted-in-other-namespace"),)
+        if namespace := mount.namespace:
+            text = f"the host has unmounted it, but {namespace.owner} has it at {mount.point}"
+            return Cause(text, "mounted-in-other-namespace"), *_why_running(host, namespace)
     held = next(mount for mount in mounts if mount.holders or mount.parent)
     text = "it is in no mount table, but a mount that was detached lazily is still in use"
     holder = [busy.why_held(held, "that mount", "held-after-lazy-unmount")] if held.holders else []
     return (Cause(text, "held-after-lazy-unmount"), *holder)
+
+
+def _why_running(host: Host, namespace: Namespace) -> Causes:
+    """Why a container runs although the kubelet has taken its pod's volumes down."""
+    for uid, entry in host.runtime.pods.items():
+        if any(each.processes[0].namespace is namespace for each in entry.running.values()):
+            if host.kubelet.volumes.desired.by_pod.get(uid):
+                return (Cause("that container has a copy of the host's mounts"),)
+            text = "the kubelet took the pod for stopped while a sync was starting that container"
+            return (Cause(text, "container-outlives-volumes", ("pod", uid)),)
+    return ()
 
 
 def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
@@ -84,14 +95,8 @@ def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
             plugin.get_device_mount_path(volume.spec) if isinstance(plugin, DevicePlugin) else ""
         )
         if path == staging and (volume.device_may_be_mounted or volume.pods):
-            return (
-                Cause(
-                    "the kubelet has not unstaged it",
-                    "still-staged",
-                    about,
-                    ("release", host.name, name),
-                ),
-            )
+            goal = "release" if volume.pods else "unstage", host.name, name
+            return (Cause("the kubelet has not unstaged it", "still-staged", about, goal),)
         if known := volume.pods.get(uid := layout.pod_of(path)):
             subpaths = f"{layout.subpaths_directory(uid)}/{name}/"
             if f"{path}/".startswith((f"{known.use.path}/", subpaths)):

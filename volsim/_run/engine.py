@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 import simpy
 
 from volsim._run.choices import Chooser, Deviation, Label
-from volsim_models.protocol import Pause, Purpose, Sleep, Spread, Steps, Until
+from volsim_models.protocol import MINUTE, Pause, Purpose, Sleep, Spread, Steps, Until
 
 SLOTS = 1 << 24
 FRUITLESS_ATTEMPTS = 2  # by every retrying task, before a state counts as final
+LONG_WAIT = 11 * MINUTE  # longer than any of upstream's own timeouts
+STANDSTILL = 40 * MINUTE
 
 TaskKey = tuple[str, str]  # actor and subject: a task and its later retries share one
 _DEADLINE, _RETRY, _REPEAT = Purpose.DEADLINE, Purpose.RETRY, Purpose.REPEAT
@@ -44,7 +46,7 @@ class Engine:
         self.task: TaskKey = ("", "")
         self.cause: int | None = None
         # The timers that are set, and each task's failed attempts since anything last changed.
-        self.deadlines = 0
+        self.deadlines = self.long_deadlines = 0
         self.waiting: dict[TaskKey, int] = {}
         self.attempts: dict[TaskKey, int] = {}
         self.attempted = False
@@ -61,20 +63,30 @@ class Engine:
         return True
 
     def settle(self, digest: Callable[[], Hashable], most_events: int, until: int) -> bool:
-        """Run until only retries remain and they change nothing. False if a limit came first."""
-        step, last = self.env.step, None
+        """Run until only retries remain and they change nothing. False if a limit came first.
+
+        Many slow retries may overlap so that one is always in flight. The state is then final
+        once it has stood for longer than several rounds of the slowest take.
+        """
+        step, last, changed_at, looked_at = self.env.step, None, self.now, self.now
         while self.deadlines or self.waiting:
-            if self.attempted and not self.deadlines:
-                self.attempted = False
+            if self.attempted and (not self.deadlines or self.now - looked_at > LONG_WAIT):
+                self.attempted, looked_at = False, self.now
                 if (state := digest()) != last:
-                    last = state
+                    last, changed_at = state, self.now
                     self.attempts.clear()
-                elif all(self.attempts.get(key, 0) >= FRUITLESS_ATTEMPTS for key in self.waiting):
+                elif self._is_fruitless(self.now - changed_at):
                     break
             if self.events >= most_events or self.now >= until:
                 return False
             step()
         return True
+
+    def _is_fruitless(self, unchanged_for: int) -> bool:
+        if unchanged_for >= STANDSTILL and not self.long_deadlines:
+            return True
+        tried = (self.attempts.get(key, 0) >= FRUITLESS_ATTEMPTS for key in self.waiting)
+        return not self.deadlines and all(tried)
 
     def label(self, actor: str, subject: str, site: str) -> Label:
         place = actor, subject, site
@@ -83,7 +95,7 @@ class Engine:
 
 
 class _Timer:
-    __slots__ = ("_actor", "_callback", "_cause", "_purpose", "_tasks", "_time")
+    __slots__ = ("_actor", "_callback", "_cause", "_long", "_purpose", "_tasks", "_time")
 
     def __init__(
         self, actor: "Actor", time: int, slot: int, callback: Callable[[], None], purpose: Purpose
@@ -95,7 +107,9 @@ class _Timer:
             return
         actor.timers[self] = None
         if purpose is _DEADLINE:
+            self._long = time - engine.now > LONG_WAIT
             engine.deadlines += 1
+            engine.long_deadlines += self._long
         elif purpose is not _REPEAT:
             engine.waiting[engine.task] = engine.waiting.get(engine.task, 0) + 1
             if purpose is _RETRY:
@@ -117,6 +131,7 @@ class _Timer:
         engine = self._actor.engine
         if self._purpose is _DEADLINE:
             engine.deadlines -= 1
+            engine.long_deadlines -= self._long
         elif self._purpose is not _REPEAT:
             for task in self._tasks:
                 engine.waiting[task] -= 1

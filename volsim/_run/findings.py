@@ -13,11 +13,12 @@ class Finding:
     subject: str
     since: int
     causes: Causes  # from the symptom to the root
+    manner: str = ""  # tells apart two ways in which one root cause breaks one property
 
     def signature(self) -> str:
         """The property and the kind of root cause, without names or times."""
         kind = next((cause.kind for cause in reversed(self.causes) if cause.kind), "unexplained")
-        return f"{self.property}/{kind}"
+        return f"{self.property}/{self.manner}{kind}"
 
 
 def severity(verdict: str) -> int:

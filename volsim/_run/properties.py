@@ -58,13 +58,14 @@ class Properties:
         text = f"disk {store.name} is detached from {node} under a live filesystem"
         symptom = Cause(text, "", ("attachment", store.name))
         (*alive, last) = why_alive(host, [mount for each in live for mount in each.mounts])
-        forced = self._cluster.waits.obstacles(("detaching", node, store.name))
+        forced = () if why else self._cluster.waits.obstacles(("detaching", node, store.name))
         why = why or (forced[0] if forced else ())
         causes = (*alive, last._replace(waits_for=()), *why) if why else (*alive, last)
         name, now = "no-detach-under-live-filesystem", self._cluster.actor.now
-        self.violations += self._findings(
+        for finding in self._findings(
             "unsafe", name, f"volume/{store.name}", now, symptom, *causes
-        )
+        ):
+            self.violations.append(evolve(finding, manner="forced-over-" if forced and why else ""))
 
     # Liveness
 
@@ -226,8 +227,7 @@ def _merged(leaks: Iterator[Finding]) -> list[Finding]:
             names = [
                 other.causes[0].text.removesuffix(" outlives its last user") for other in others
             ]
-            symptom = symptom._replace(
-                text=f"{symptom.text}, and so does {' and '.join(dict.fromkeys(names))}"
-            )
+            too = f"; so do{'es' * (len(set(names)) == 1)} {', '.join(dict.fromkeys(names))}"
+            symptom = symptom._replace(text=symptom.text + too)
         merged.append(evolve(first, causes=(symptom, *first.causes[1:])))
     return merged

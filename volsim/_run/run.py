@@ -43,6 +43,9 @@ class Result:
     def signatures(self) -> list[str]:
         return list(dict.fromkeys(finding.signature() for finding in self.findings))
 
+    def finding(self, signature: str) -> Finding:
+        return next(each for each in self.findings if each.signature() == signature)
+
     @property
     def plan(self) -> Plan:
         """The choices that took effect: what it takes to run this again."""

@@ -39,10 +39,10 @@ class Exploration:
     def signatures(self) -> list[str]:
         """Worst first, then simplest."""
 
-        def rank(signature: str) -> tuple[int, int]:
+        def rank(signature: str) -> tuple[int, int, int]:
             result = self.found[signature]
-            verdict = next(f.verdict for f in result.findings if f.signature() == signature)
-            return severity(verdict), len(result.deviations)
+            finding = result.finding(signature)
+            return severity(finding.verdict), len(result.deviations), finding.since
 
         return sorted(self.found, key=rank)
 

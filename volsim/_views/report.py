@@ -1,11 +1,9 @@
 """A result in words, for the terminal. Users' text is only ever printed as text."""
 
-from collections.abc import Iterator
+import textwrap
 from typing import TYPE_CHECKING
 
-from rich.console import Console, RenderableType
-from rich.padding import Padding
-from rich.table import Table
+from rich.console import Console
 from rich.text import Text
 
 from volsim._run.choices import Deviation
@@ -17,6 +15,7 @@ from volsim._views.strip import strip
 from volsim._views.text import printable
 from volsim._views.timeline import clock_time, timeline
 from volsim_models.klog import go_duration
+from volsim_models.protocol import SECOND
 from volsim_models.records import Event, LogLine
 
 if TYPE_CHECKING:
@@ -24,153 +23,166 @@ if TYPE_CHECKING:
 
 MOST_FINDINGS = 8
 MOST_NAMES = 8
+LONGEST_NOISE = 150  # characters
 _STYLES = {"ok": "bold green", "undecided": "bold yellow", "slow": "bold yellow"}
 
 
-def _text(text: str, style: str = "") -> Text:
-    return Text(printable(text), style, overflow="fold")
+class _Page:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+
+    def line(self, *parts: tuple[str, str]) -> None:
+        """Each part is a text and its style."""
+        text = Text.assemble(*((printable(text), style) for text, style in parts))
+        self.console.print(text, soft_wrap=True)
+
+    def heading(self, *parts: tuple[str, str]) -> None:
+        self.console.print()
+        self.line(*parts)
+
+    def item(self, bullet: str, text: str, style: str = "") -> None:
+        """On a terminal, it wraps under its start. In a pipe it stays whole, for grep."""
+        lines = printable(text).strip().split("\n")
+        if self.console.is_terminal:
+            width = max(20, self.console.width - len(bullet))
+            lines = [
+                row for line in lines for row in textwrap.wrap(line, width, break_on_hyphens=False)
+            ]
+        for index, line in enumerate(lines):
+            self.line((" " * len(bullet) if index else bullet, "dim"), (line, style))
 
 
-def _item(bullet: str, text: str, style: str = "", indent: int = 2) -> RenderableType:
-    """A line whose wrapped part hangs under its start."""
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(no_wrap=True)
-    grid.add_column(overflow="fold")
-    grid.add_row(_text(bullet, "dim"), _text(text, style))
-    return Padding(grid, (0, 0, 0, indent), expand=False)
-
-
-def _verdict(verdict: str) -> Text:
-    return Text(verdict, _STYLES.get(verdict, "bold red"))
+def _verdict(verdict: str) -> tuple[str, str]:
+    return verdict, _STYLES.get(verdict, "bold red")
 
 
 def print_result(console: Console, result: Result, log: bool = False) -> None:
-    scenario = result.scenario
+    page, scenario = _Page(console), result.scenario
     changes = [f"with {pr}" for pr in scenario.fixes] + [f"without {pr}" for pr in scenario.reverts]
     title = " ".join([f"{scenario.name} on Kubernetes {scenario.release.name}", *changes])
-    console.print(_text(f"{title}: ", "bold") + _verdict(result.verdict))
-    sections = [*map(_finding, result.findings[:MOST_FINDINGS])]
+    page.line((f"{title}: ", "bold"), _verdict(result.verdict))
+    for finding in result.findings[:MOST_FINDINGS]:
+        _finding(page, finding)
     if (more := len(result.findings) - MOST_FINDINGS) > 0:
-        sections.append(iter([_text(f"And {more} more findings, which --json lists.")]))
-    sections += [_deviations(result), _steps(result), _symptoms(result), _noise(result)]
-    sections += [strip(timeline(result), console.width), _notes(result)]
-    for section in [*sections, _log(result)] if log else sections:
-        if parts := list(section):
-            console.print()
-            for part in parts:
-                console.print(part)
+        page.heading((f"And {more} more findings, which --json lists.", ""))
+    for section in (_deviations, _steps, _symptoms, _noise):
+        section(page, result)
+    console.print()
+    for row in strip(timeline(result), console.width):
+        console.print(row, soft_wrap=True)
+    _notes(page, result)
+    if log:
+        _log(page, result)
 
 
 def print_search(console: Console, search: "Exploration") -> None:
-    scenario = search.scenario
+    page, scenario = _Page(console), search.scenario
     faults = f"up to {scenario.most_faults} of {', '.join(scenario.fault_kinds)}"
     varied = f"delays, order and {faults}" if scenario.most_faults else "delays and order"
     stopped = "Interrupted after" if search.interrupted else "Searched"
-    console.print()
-    console.print(
-        _text(f"{stopped} {search.runs:,} runs (seed {search.seed}), varying {varied}.", "bold")
+    page.heading(
+        (f"{stopped} {search.runs:,} runs with seed {search.seed}, varying {varied}.", "bold")
     )
     if not search.found:
-        console.print(_text("Nothing was found. That is a sample of the orderings, not a proof."))
+        page.item("", "Nothing was found. That is a sample of the orderings, not a proof.")
     for signature in search.signatures:
         result = search.found[signature]
-        verdict = next(each.verdict for each in result.findings if each.signature() == signature)
         size = len(result.deviations)
-        needs = f"{size} deviation{'s' * (size > 1)}" if size else "the default run"
-        console.print(
-            Text("  ") + _verdict(verdict) + _text(f"  {signature}") + _text(f"  ({needs})", "dim")
-        )
-
-
-def _finding(finding: Finding) -> Iterator[RenderableType]:
-    when = f"{'at' if finding.verdict == 'unsafe' else 'since'} {clock_time(finding.since)}"
-    timed = "" if finding.verdict == "undecided" else f"  {when}"
-    yield _verdict(finding.verdict) + _text(f"  {finding.signature()}{timed}", "dim")
-    symptom, *causes = finding.causes
-    yield Padding(_text(symptom.text, "bold"), (0, 0, 0, 2), expand=False)
-    for cause in causes:
-        yield _item("←", cause.text, "bold" if cause is causes[-1] else "")
-
-
-def _deviations(result: Result) -> Iterator[RenderableType]:
-    if result.deviations:
-        yield _text("It takes these departures from the typical run:", "bold")
-    for number, deviation in enumerate(result.deviations, 1):
-        yield _item(f"{number}.", f"at {clock_time(deviation.time)}, {describe(deviation)}")
+        needs = f"{size} departure{'s' * (size > 1)}" if size else "the typical run"
+        verdict, style = _verdict(result.finding(signature).verdict)
+        page.line((f"  {verdict:10}", style), (signature, ""), (f"  ({needs})", "dim"))
 
 
 def describe(deviation: Deviation) -> str:
     _, (actor, subject, site, occurrence), value, spread = deviation
     visit = f" (visit {occurrence})" if occurrence > 1 else ""
     if spread is None:
-        return f"a {value} strikes {site.partition('.')[0]} of {subject}{visit}"
+        return f"a {value} strikes {site.partition('.')[0]} for {subject}{visit}"
     if spread.kind == "order":
         return f"{actor} starts {site} at item {int(value) + 1}{visit}"
     took, typical = go_duration(int(value)), go_duration(spread.typical)
     if site == "phase":
-        return f"the {subject} loop of {actor} first ticks at {took}, not {typical}"
+        return f"the {subject} loop of {actor} first ticks after {took}, not {typical}"
     return f'{actor} takes {took}, not {typical}, at "{site}" for {subject}{visit}'
 
 
-def _steps(result: Result) -> Iterator[RenderableType]:
+def _finding(page: _Page, finding: Finding) -> None:
+    when = f"  {'at' if finding.verdict == 'unsafe' else 'since'} {clock_time(finding.since)}"
+    details = f"  {finding.signature()}{when * (finding.verdict != 'undecided')}"
+    page.heading(_verdict(finding.verdict), (details, "dim"))
+    symptom, *causes = finding.causes
+    page.item("  ", symptom.text, "bold")
+    for cause in causes:
+        page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
+
+
+def _deviations(page: _Page, result: Result) -> None:
+    if result.deviations:
+        page.heading(("It takes these departures from the typical run:", "bold"))
+    for number, deviation in enumerate(result.deviations, 1):
+        page.item(f"  {number}. ", f"at {clock_time(deviation.time)}, {describe(deviation)}")
+
+
+def _steps(page: _Page, result: Result) -> None:
     failed = [each for each in result.steps if each.error]
     if failed:
-        yield _text("Steps that did not go as written:", "bold")
+        page.heading(("Steps that did not go as written:", "bold"))
     for each in failed:
         false = isinstance(each.error, FalseAssertionError)
-        text = f"{each.step}: {'false: ' * false}{each.error}"
-        yield _item(clock_time(each.time), text, "bold red" if false else "")
+        text = f"{each.step}, from {clock_time(each.time)}: {'false: ' * false}{each.error}"
+        page.item("  - ", text, "bold red" if false else "")
 
 
-def _symptoms(result: Result) -> Iterator[RenderableType]:
-    """The last event and the last log line that share a cause with the worst finding."""
+def _symptoms(page: _Page, result: Result) -> None:
+    """The event and the log line that share most with the worst finding's chain."""
     chain = {cause.text for finding in result.findings[:1] for cause in finding.causes}
-    lines = {}
-    for entry in result.trace:
-        record = entry.record
+    best: dict[str, tuple[int, int, str]] = {}
+    for _, actor, record, _ in result.trace:
         if (
             isinstance(record, Event | LogLine)
             and record.causes
             and record.causes[-1].text in chain
         ):
-            if isinstance(record, Event):
-                lines["event"] = f"{record.object} {record.reason}: {record.message.strip()}"
-            elif (
-                "event" not in lines or "log" not in lines or record.message.startswith("Operation")
-            ):
-                lines["log"] = f"{entry.actor}: {record.message}"
-    if lines:
-        yield _text("What the cluster shows:", "bold")
-    for kind, line in sorted(lines.items()):
-        yield _item(f"{kind:5}", line)
+            kind, source = (
+                ("event", f"{record.object} {record.reason}")
+                if isinstance(record, Event)
+                else ("log", actor)
+            )
+            shared = sum(cause.text in chain for cause in record.causes)
+            dump = "&Container{" in record.message
+            candidate = shared - dump, -len(record.message) // 20, f"{source}: {record.message}"
+            best[kind] = max(best.get(kind, candidate), candidate, key=lambda each: each[:2])
+    if best:
+        page.heading(("What the cluster shows:", "bold"))
+    for kind, (_, _, line) in sorted(best.items()):
+        page.item(f"  {kind:6}", line)
 
 
-def _noise(result: Result) -> Iterator[RenderableType]:
+def _noise(page: _Page, result: Result) -> None:
     if errors := noise(result):
-        yield _text("Noise (errors that passed or cause no finding):", "bold")
+        page.heading(("Noise (errors that passed, or that cause no finding):", "bold"))
     for error in errors:
-        first_line = error.message.partition("\n")[0]
-        yield _item(f"{error.times}x", first_line[:150] + "…" * (len(first_line) > 150))
-        yield _item("←", error.why, "dim", indent=3 + len(f"{error.times}x"))
+        line, bullet = error.message.partition("\n")[0], f"  {error.times}x "
+        page.item(bullet, textwrap.shorten(line, LONGEST_NOISE, placeholder=" ..."))
+        page.item(f"{' ' * len(bullet)}← ", error.why, "dim")
 
 
-def _notes(result: Result) -> Iterator[RenderableType]:
+def _notes(page: _Page, result: Result) -> None:
     notes = result.scenario.notes
+    if notes.assumed or notes.skipped:
+        page.console.print()
     if notes.assumed:
-        yield _item("Assumed:", "; ".join(notes.assumed) + ".", "dim", indent=0)
+        page.item("Assumed: ", "; ".join(notes.assumed) + ".")
     if skipped := notes.skipped:
         more = f" and {len(skipped) - MOST_NAMES} more" * (len(skipped) > MOST_NAMES)
-        names = ", ".join(skipped[:MOST_NAMES]) + more
-        yield _item("Skipped:", f"{names}, as not touching volumes.", "dim", indent=0)
+        page.item("Skipped: ", f"{', '.join(skipped[:MOST_NAMES])}{more}, as not touching volumes.")
 
 
-def _log(result: Result) -> Iterator[RenderableType]:
-    yield _text("Events and log lines:", "bold")
+def _log(page: _Page, result: Result) -> None:
+    page.heading(("Events and log lines:", "bold"))
     for time, actor, record, _ in result.trace:
+        stamp = f"{time / SECOND:7.2f} "
         if isinstance(record, Event):
-            line = f"{record.type} {record.reason} {record.object}: {record.message.strip()}"
-            yield _item(f"{time / 1000:7.2f}", line, indent=0)
+            page.item(stamp, f"{record.type} {record.reason} {record.object}: {record.message}")
         elif isinstance(record, LogLine):
-            yield _item(
-                f"{time / 1000:7.2f}", f"{record.level} {actor}: {record.message}", indent=0
-            )
+            page.item(stamp, f"{record.level} {actor}: {record.message}")

@@ -1,74 +1,15 @@
-"""A trace as lanes over time, which both the plot and the terminal draw."""
+"""A run as lanes over time, which both the plot and the terminal draw."""
 
-from enum import Enum
-from typing import NamedTuple
+from collections import Counter
+from typing import Self
 
-from attrs import Factory, define, frozen
+from attrs import evolve, frozen
 
-from volsim._run.census import StatusChange
-from volsim._run.operator import Performed
 from volsim._run.run import Result
-from volsim._run.witness import (
-    AttachmentChange,
-    InUseChange,
-    MountChange,
-    ReferencesChange,
-    RequestChange,
-)
-from volsim_models.errors import Goal
-from volsim_models.lifecycles import DEVICE_MOUNT, HOLDER
+from volsim._views.lanes import KINDS, Lane, LaneBuilder, Mark
 from volsim_models.protocol import SECOND
-from volsim_models.records import FailedAttempt, Transition
-from volsim_models.storage import layout
-from volsim_models.storage.calls import Call
 
-KINDS = ("pod", "volume", "attachment", "mount", "references", "holder")  # in drawing order
-_WAITING = ("Pending", "ContainerCreating", "PodInitializing")
-_ENDING = ("Terminating", "Completed", "Succeeded", "ContainerStatusUnknown")
 _PASSIVE_STEPS = ("wait", "sleep", "checkpoint", "assert", "parallel")
-
-
-class Tone(Enum):
-    """What sort of state a span is, which gives its colour. The value is the legend's word."""
-
-    WAITING = "waiting"
-    ACTIVE = "running, mounted or attached"
-    HELD = "held busy"
-    ENDING = "ending"
-    UNSURE = "uncertain"
-    BROKEN = "failing or dead"
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    text: str
-    tone: Tone
-    references: int = 0  # on the lane of a mount, or of references
-
-
-class Mark(NamedTuple):
-    time: int
-    text: str
-
-
-@define(eq=False)
-class Lane:
-    kind: str  # one of KINDS
-    label: str
-    spans: list[Span] = Factory(list)
-    failures: list[Mark] = Factory(list)  # attempts that failed
-    retries: list[Mark] = Factory(list)  # calls that worked after a failure
-    is_cause: bool = False  # whether it lies on the worst finding's chain of causes
-
-    def become(self, time: int, text: str = "", tone: Tone = Tone.ACTIVE, count: int = 0) -> None:
-        """With no text, the lane is empty from here on. An open span ends at -1."""
-        if self.spans and (last := self.spans[-1]).end < 0:
-            if last[2:] == (text, tone, count):
-                return
-            self.spans[-1:] = [last._replace(end=time)] if time > last.start else []
-        if text:
-            self.spans.append(Span(time, -1, text, tone, count))
 
 
 @frozen
@@ -78,19 +19,35 @@ class Timeline:
     title: str
     verdict: str
     lanes: list[Lane]
-    steps: list[Mark]  # what the operator did, and the faults that a search added
+    steps: list[Mark]  # what the operator did
+    faults: list[Mark]  # what a search added
     finding: Mark | None  # when the worst finding began, and its symptom
     causes: list[str]  # its chain, from the symptom to the root
     end: int
+    left_out: int = 0  # how many more lanes there were
 
     def moments(self) -> list[int]:
-        """Every time at which something is drawn to change, in order."""
-        times = {0, self.end, *(mark.time for mark in self.steps)}
+        """Every time at which something new happens, in order. A repeated failure is not new."""
+        times = {0, self.end, *(mark.time for mark in self.steps + self.faults)}
         times |= {self.finding.time} if self.finding else set()
         for lane in self.lanes:
             times |= {time for span in lane.spans for time in span[:2]}
-            times |= {mark.time for mark in lane.failures + lane.retries}
+            times |= {mark.time for mark in lane.retries}
+            firsts = {(mark.text, mark.is_root): mark.time for mark in reversed(lane.failures)}
+            times.update(firsts.values())
         return sorted(times)
+
+    def narrowed(self, most: int) -> Self:
+        """Keeps the chain's lanes, then the other lanes of its pods, then some of each kind."""
+        involved = {lane.pod for lane in self.lanes if lane.is_cause and lane.pod}
+        seen: Counter[str] = Counter()
+        ranks = {}
+        for lane in self.lanes:
+            seen[lane.kind] += 1
+            ranks[lane] = not lane.is_cause, lane.pod not in involved, seen[lane.kind]
+        kept = set(sorted(self.lanes, key=ranks.__getitem__)[:most])
+        lanes = [lane for lane in self.lanes if lane in kept]
+        return evolve(self, lanes=lanes, left_out=self.left_out + len(self.lanes) - len(lanes))
 
 
 def clock_time(time: int) -> str:
@@ -102,144 +59,46 @@ def clock_time(time: int) -> str:
 
 
 def timeline(result: Result) -> Timeline:
-    builder = _Builder()
-    for time, _, record, _ in result.trace:
-        builder.add(time, record)
     worst = result.findings[0] if result.findings else None
-    for cause in worst.causes if worst else ():
-        if lane := builder.lanes.get(cause.about):
-            lane.is_cause = True
-    lanes = [lane for lane in builder.lanes.values() if lane.spans or lane.failures]
-    faults = [
-        Mark(d.time, f"fault: {d.value} on {d.label.site.partition('.')[0]}")
-        for d in result.deviations
-        if not d.spread
-    ]
-    last = max([builder.last_change, worst.since if worst else 0])
-    end = last + max(SECOND, last // 10)
-    for lane in lanes:
+    finding = Mark(worst.since, worst.causes[0].text) if worst else None
+    causes = worst.causes if worst else ()
+    builder = LaneBuilder(len(result.scenario.nodes) > 1, causes[-1].text if causes else None)
+    for entry in result.trace:
+        builder.add(entry.time, entry.record)
+    steps, faults = _steps(result), _faults(result)
+    marks = [*steps, *faults, *([finding] if finding else [])]
+    end = max([builder.last_change, *(mark.time for mark in marks)]) + SECOND
+    concerned = {cause.about for cause in causes}
+    for key, lane in builder.lanes.items():
+        lane.is_cause = (key.kind, key.name) in concerned
         lane.become(end)
+    lanes = [lane for lane in builder.lanes.values() if lane.spans or lane.failures]
     return Timeline(
-        title=f"{result.scenario.name} on Kubernetes {result.scenario.release.name}",
+        title=_title(result),
         verdict=result.verdict,
         lanes=sorted(lanes, key=lambda lane: KINDS.index(lane.kind)),
-        steps=sorted(builder.steps + faults, key=lambda mark: mark.time),
-        finding=Mark(worst.since, worst.causes[0].text) if worst else None,
-        causes=[cause.text for cause in worst.causes] if worst else [],
+        steps=steps,
+        faults=faults,
+        finding=finding,
+        causes=[cause.text for cause in causes],
         end=end,
     )
 
 
-class _Builder:
-    def __init__(self) -> None:
-        self.lanes: dict[tuple[str, ...], Lane] = {}  # by what causes call them
-        self.steps: list[Mark] = []
-        self.last_change = 0
-        self._facts: dict[tuple[str, str], dict[str, object]] = {}
-        self._failing: set[Lane] = set()
-
-    def add(self, time: int, record: object) -> None:
-        match record:
-            case StatusChange(uid, _, status):
-                self._pod(uid).become(
-                    time, "" if status == "Gone" else status, _status_tone(status)
-                )
-            case MountChange():
-                self._mount(time, record)
-            case ReferencesChange(_, volume, count):
-                lane = self._lane("references", volume, f"references to {volume}")
-                lane.become(time, str(count) if count else "", Tone.ACTIVE, count)
-            case AttachmentChange(_, volume, attached):
-                self._attachment(time, volume, attached=attached)
-            case RequestChange(_, volume, request):
-                self._attachment(time, volume, request=request)
-            case InUseChange(_, volume, in_use):
-                self._volume(time, volume, in_use=in_use)
-            case Transition(DEVICE_MOUNT.name, (_, volume), _, _, state):
-                self._volume(time, volume, device=state)
-            case Transition(HOLDER.name, (name,), _, _, state):
-                lane = self._lane("holder", name, f'process "{name}"')
-                lane.become(time, "holding" if state == "holding" else "", Tone.HELD)
-            case FailedAttempt(what, goal, _):
-                self._failing.add(lane := self._lane_of(goal))
-                lane.failures.append(Mark(time, what))
-            case Call(code="OK") if (lane := self._called(record)) in self._failing:
-                self._failing.remove(lane)
-                lane.retries.append(Mark(time, record.method))
-            case Performed(step) if step.verb not in _PASSIVE_STEPS:
-                self.steps.append(Mark(time, step.brief()))
-            case _:
-                return
-        self.last_change = time
-
-    def _lane(self, kind: str, name: str, label: str) -> Lane:
-        return self.lanes.setdefault((kind, name), Lane(kind, label))
-
-    def _pod(self, uid: str) -> Lane:
-        return self._lane("pod", uid, f"pod {uid[1:-1]}")
-
-    def _lane_of(self, goal: Goal) -> Lane:
-        if goal[0] in ("start", "set up", "tear down"):
-            return self._pod(goal[1])
-        if goal[0] == "unstage":
-            return self._lane("volume", goal[-1], f"{goal[-1]} to the kubelet")
-        return self._lane("attachment", goal[-1], f"{goal[-1]} attachment")
-
-    def _called(self, call: Call) -> Lane:
-        if call.pod:
-            return self._pod(layout.pod_of(call.path))
-        return self._lane_of(("unstage" if call.path else "attach", call.volume))
-
-    def _volume(self, time: int, volume: str, **news: object) -> None:
-        facts = self._facts.setdefault(("volume", volume), {})
-        facts |= news
-        lane, device = self._lane_of(("unstage", volume)), facts.get("device")
-        if device in ("mounted", "uncertain"):
-            lane.become(
-                time,
-                *(("staged", Tone.ACTIVE) if device == "mounted" else ("uncertain", Tone.UNSURE)),
-            )
-        else:
-            lane.become(time, "marked in use" if facts.get("in_use") else "", Tone.WAITING)
-
-    def _attachment(self, time: int, volume: str, **news: object) -> None:
-        facts = self._facts.setdefault(("attachment", volume), {})
-        facts |= news
-        lane, request = self._lane_of(("attach", volume)), facts.get("request")
-        if facts.get("attached"):
-            lane.become(
-                time,
-                *(("detaching", Tone.ENDING) if request == "detach" else ("attached", Tone.ACTIVE)),
-            )
-        else:
-            lane.become(time, "attaching" if request == "attach" else "", Tone.WAITING)
-
-    def _mount(self, time: int, mount: MountChange) -> None:
-        words = ["mounted" if mount.health == "ok" else mount.health]
-        words += [f"{mount.layers} layers"] * (mount.layers > 1)
-        words += [f"{mount.references} ref" + "s" * (mount.references > 1)] * (mount.references > 0)
-        tone = (
-            Tone.BROKEN if mount.health != "ok" else Tone.HELD if mount.references else Tone.ACTIVE
-        )
-        lane = self._lane("mount", mount.path, _mount_label(mount))
-        lane.become(time, ", ".join(words) if mount.layers else "", tone, mount.references)
+def _title(result: Result) -> str:
+    scenario = result.scenario
+    changes = [f"with {pr}" for pr in scenario.fixes] + [f"without {pr}" for pr in scenario.reverts]
+    return " ".join([f"{scenario.name} on Kubernetes {scenario.release.name}", *changes])
 
 
-def _status_tone(status: str) -> Tone:
-    if status == "Running":
-        return Tone.ACTIVE
-    if status in _WAITING or (status.startswith("Init:") and "/" in status):
-        return Tone.WAITING
-    return Tone.ENDING if status in _ENDING else Tone.BROKEN
+def _steps(result: Result) -> list[Mark]:
+    active = (each for each in result.steps if each.step.verb not in _PASSIVE_STEPS)
+    return sorted((Mark(each.time, each.step.brief()) for each in active), key=lambda m: m.time)
 
 
-def _mount_label(mount: MountChange) -> str:
-    match mount.path.removeprefix(f"{layout.KUBELET}/").split("/"):
-        case ["pods", uid, "volumes", plugin, name, *inside]:
-            inside = inside[1:] if plugin.endswith("~csi") else inside
-            return f"{uid[1:-1]}: " + "/".join([name, *inside])
-        case ["pods", uid, "volume-subpaths", _, *rest]:
-            return f"{uid[1:-1]}: subPath {'/'.join(rest)}"
-        case ["plugins", *_, "globalmount"]:
-            return f"{mount.volume} staging mount"
-    return f"{mount.volume} FUSE mount" if mount.path.startswith("/var/lib/fuse/") else mount.path
+def _faults(result: Result) -> list[Mark]:
+    return [
+        Mark(each.time, f"fault: {each.value} on {each.label.site.partition('.')[0]}")
+        for each in result.deviations
+        if not each.spread
+    ]

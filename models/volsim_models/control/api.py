@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from volsim_models.errors import Cause, Failure
-from volsim_models.objects import ApiObject, Claim, Key, PersistentVolume, Pod
+from volsim_models.objects import ApiObject, Claim, Key, Node, PersistentVolume, Pod
 
 O = TypeVar("O", bound=ApiObject)  # noqa: E741
 Handler = Callable[[O | None, O | None], None]  # an object before and after; None if absent
@@ -48,6 +48,8 @@ def _plural(kind: type[ApiObject]) -> str:
 
 def node_of(item: ApiObject | None) -> str | None:
     """The field that watches are indexed by."""
+    if isinstance(item, Node):
+        return item.name
     return item.node if isinstance(item, Pod) else None
 
 

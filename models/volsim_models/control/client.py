@@ -58,7 +58,7 @@ class Client:
         self._informers: dict[tuple[type[ApiObject], str | None], Informer[Any]] = {}
 
     def informer(self, kind: type[O], node: str | None = None) -> Informer[O]:
-        """Shared by all parts of the component. With `node`, only the pods of that node."""
+        """Shared by all parts of the component. With `node`, only that node or its pods."""
         if (kind, node) not in self._informers:
             self._informers[kind, node] = Informer(self._actor, self.server, kind, node)
         return self._informers[kind, node]

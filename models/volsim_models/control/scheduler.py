@@ -7,7 +7,7 @@ from volsim_models.control.workqueue import WorkQueue
 from volsim_models.errors import Cause, Failure
 from volsim_models.objects import ApiObject, Claim, Key, Node, Pod
 from volsim_models.protocol import SECOND, Steps
-from volsim_models.releases import Change
+from volsim_models.releases import Phrase
 
 
 class Scheduler:
@@ -68,7 +68,7 @@ class Scheduler:
     def _pre_filter(self, pod: Pod) -> list[Claim]:
         """VolumeBinding and VolumeRestrictions. Returns the claims that wait for a node."""
         api, unbound = self._component.client.server, []
-        count = "" if Change.SCHEDULER_REASONS_UNCOUNTED in self._component.release else "1 "
+        count = self._component.release.says(Phrase.UNSCHEDULABLE_COUNT).format(nodes=1)
         for name in pod.spec.claims:
             claim, named = (
                 self._claims.find((pod.namespace, name)),

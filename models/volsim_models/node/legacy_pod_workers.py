@@ -53,6 +53,8 @@ class LegacyPodWorkers(Workers):
         pod = worker.pod
         runtime = yield from self.parts.pleg.get_newer_than(pod.uid, worker.last_sync)
         status = self.set_status(pod, runtime)
+        if self.parts.pods.by_uid.get(pod.uid, pod).deleting and status.running:
+            worker.resync.poke()  # the deletion may have been dropped while it looked terminated
         if pod.deleting or status.finished:
             yield from self.parts.containers.kill_pod(pod)
         else:

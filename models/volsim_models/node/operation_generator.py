@@ -10,13 +10,18 @@ from volsim_models.node.caches import ActualState, AttachedVolume, PodVolume
 from volsim_models.node.subpath import Subpather
 from volsim_models.objects import Node
 from volsim_models.protocol import Pause, Steps
-from volsim_models.releases import Change
+from volsim_models.releases import Change, Phrase
 from volsim_models.storage.plugin import DevicePlugin, VolumeHost
 
-_HANDSHAKE = Cause(
+NOT_REPORTED = Cause(
     "the kubelet mounts only after its next status report has marked the volume in use",
     "not-reported-in-use",
 )
+
+
+def not_listed(use: PodVolume, node: str) -> Cause:
+    text, name = "the node's status does not list it as attached", use.spec.name
+    return Cause(text, "not-listed-as-attached", ("attachment", name), ("attach", node, name))
 
 
 def for_mount(use: PodVolume) -> str:
@@ -46,7 +51,7 @@ class OperationGenerator:
         if use.attachable:
             if not reported:
                 text = "Volume has not been added to the list of VolumesInUse in the node's volume"
-                raise Failure(f"{text} status {for_mount(use)} ", _HANDSHAKE)
+                raise Failure(f"{text} status {for_mount(use)} ", NOT_REPORTED)
             name = self._host.node
             try:
                 node = yield from self._component.client.get(Node, ("", name))
@@ -54,13 +59,8 @@ class OperationGenerator:
                 text = "VerifyControllerAttachedVolume failed fetching node from API server"
                 raise error.within(f"{text} {for_mount(use)} ") from None
             if use.name not in node.volumes_attached:
-                text, goal = (
-                    "the node's status does not list it as attached",
-                    ("attach", name, use.spec.name),
-                )
-                cause = Cause(text, "not-listed-as-attached", ("attachment", use.spec.name), goal)
                 text = "Volume not attached according to node status"
-                raise Failure(f"{text} {for_mount(use)} ", cause)
+                raise Failure(f"{text} {for_mount(use)} ", not_listed(use, name))
             self._log.info(f'Controller attach succeeded {for_mount(use)} device path: ""')
             yield Pause("MarkVolumeAsAttached")
         self._actual.mark_volume_as_attached(use)
@@ -123,7 +123,8 @@ class OperationGenerator:
             first = references[0]
             text = f"the kubelet will not unstage while {first} is mounted"
             raise Failure(
-                f'GetDeviceMountRefs check failed {described} : the device mount path "{path}" '
+                f"GetDeviceMountRefs check failed {described} : "
+                f'{self._release.says(Phrase.DEVICE_PATH)} "{path}" '
                 f"is still mounted by other references {go_list(references)}",
                 Cause(text, "other-reference", ("mount", first), ("unmount", node, first)),
             )

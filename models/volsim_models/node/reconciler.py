@@ -7,11 +7,14 @@ from volsim_models.errors import Cause, Failure
 from volsim_models.loops import Loop, map_order
 from volsim_models.node.caches import ActualState, AttachedVolume, DesiredState, PodVolume
 from volsim_models.node.operation_generator import (
+    NOT_REPORTED,
     OperationGenerator,
     for_device,
     for_mount,
     for_unmount,
+    not_listed,
 )
+from volsim_models.objects import Node
 from volsim_models.operations import Operation, OperationKey, PendingOperations
 from volsim_models.protocol import MILLISECOND, Pause, Steps
 from volsim_models.releases import Change
@@ -37,7 +40,13 @@ class Reconciler:
         self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
         self._operations = PendingOperations(component, self.loop.mark)
         self._complaints: set[str] = set()
+        self._nodes = component.client.informer(Node, node)
+        self._nodes.subscribe(self._node_changed)
         component.actor.start("reconciler", self._reconcile())
+
+    def _node_changed(self, old: Node | None, new: Node | None) -> None:
+        for name in self._desired.volumes.keys() - self._actual.volumes.keys():
+            self.loop.mark(name)
 
     def _all_volumes(self) -> list[str]:
         return [*self._desired.volumes, *self._actual.volumes]
@@ -104,11 +113,12 @@ class Reconciler:
         """waitForVolumeAttach."""
         volume = self._desired.volumes.get(use.name)
         reported = volume is not None and volume.reported_in_use
-        quietly = Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release
-        if quietly and use.attachable and not reported:
-            cause = Cause("the kubelet has not reported it in use", "not-reported-in-use")
-            self._component.waits.block(("set up", use.pod.uid, use.spec.name), (cause,))
-            return
+        if use.attachable and Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release:
+            node = self._nodes.find(("", self._node))
+            if not reported or (node and use.name not in node.volumes_attached):
+                cause = not_listed(use, self._node) if reported else NOT_REPORTED
+                self._component.waits.block(("set up", use.pod.uid, use.spec.name), (cause,))
+                return
         verify = self._generator.verify_controller_attached_volume
         yield from self._start(
             "VerifyControllerAttachedVolume", use, "", lambda: verify(use, reported)

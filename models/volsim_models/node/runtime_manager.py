@@ -9,7 +9,7 @@ from volsim_models.node.runtime import ContainerState, Runtime, RuntimeStatus
 from volsim_models.objects import Pod
 from volsim_models.protocol import SECOND, Signal, Steps, Until
 from volsim_models.records import FailedAttempt
-from volsim_models.releases import Change
+from volsim_models.releases import Change, Phrase, Release
 from volsim_models.specs import Container
 
 FIRST_BACKOFF, LONGEST_BACKOFF = 10 * SECOND, 300 * SECOND
@@ -47,7 +47,7 @@ class RuntimeManager:
 
     def kill_pod(self, pod: Pod) -> Steps[None]:
         """KillPod: all its containers at once, then its sandbox."""
-        grace = max(pod.deletion_grace if pod.deleting else pod.spec.grace_period, SHORTEST_GRACE)
+        grace = max(self._grace_period(pod), SHORTEST_GRACE)
         status = self._runtime.get_pod_status(pod.uid)
         stopping = {name for name, state in status.containers.items() if state.running}
         stopped = Signal()
@@ -67,6 +67,16 @@ class RuntimeManager:
     def forget(self, uid: str) -> None:
         self.reasons.pop(uid, None)
         self._backoffs.pop(uid, None)
+
+    def _grace_period(self, pod: Pod) -> int:
+        """calculateEffectiveGracePeriod. For a time it took a force delete's 0 to mean unset."""
+        release = self._component.release
+        zero_is_unset = (
+            Change.POD_WORKER_PHASES in release and Change.FORCE_DELETE_KILLS_AT_ONCE not in release
+        )
+        if pod.deleting and (pod.deletion_grace or not zero_is_unset):
+            return pod.deletion_grace
+        return pod.spec.grace_period
 
     def _containers_to_start(self, pod: Pod, status: RuntimeStatus) -> tuple[list[Container], bool]:
         """computePodActions. Also says whether they are init containers."""
@@ -98,9 +108,10 @@ class RuntimeManager:
             if earlier
             else (Cause("a container that died restarts after a delay", "back-off"),)
         )
-        text = "Back-off restarting failed container"
-        if Change.BACKOFF_NAMES_CONTAINER in self._component.release:
-            text += f" {name} in pod {pod.described}"
+        which = self._component.release.says(Phrase.BACK_OFF).format(
+            container=name, pod=pod.described
+        )
+        text = f"Back-off restarting failed container{which}"
         self._log.warning_event(pod, "BackOff", text, causes)
         text = (
             f"back-off {go_duration(delay)} restarting failed container={name} pod={pod.described}"
@@ -116,8 +127,7 @@ class RuntimeManager:
             mounts = yield from self._mounts.make_mounts(pod, container)
             reason = "CreateContainerError"
             yield from self._runtime.create_container(pod, name, mounts)
-            colon = ":" if Change.CREATED_EVENT_COLON in self._component.release else ""
-            log.event(pod, "Created", f"Created container{colon} {name}")
+            log.event(pod, "Created", f"{self._component.release.says(Phrase.CREATED)} {name}")
             reason = "RunContainerError"
             yield from self._runtime.start_container(pod, container, mounts, exits)
         except Failure as failure:
@@ -133,6 +143,8 @@ class RuntimeManager:
         if not actor.recording:
             return
         actor.record(FailedAttempt("StartContainer", ("start", pod.uid), error.causes))
+        if error.reason != "CreateContainerConfigError":
+            self._log_runtime_error(pod, container, error)
         self._log.warning_event(pod, "Failed", f"Error: {error}", error.causes)
         failed = f"start failed in pod {pod.described}: {error.reason}: {error}"
         if Change.UNHANDLED_ERRORS_STRUCTURED in release:
@@ -141,9 +153,21 @@ class RuntimeManager:
                 unhandled.message, "Unhandled Error", unhandled, logger="UnhandledError"
             )
         elif Change.START_FAILURE_NAMES_POD in release:
-            self._log.error(f"container {_dump(container)} {failed}", error.causes)
+            self._log.error(f"container {_dump(container, release)} {failed}", error.causes)
         else:
             self._log.error(f"container start failed: {error.reason}: {error}", error.causes)
+
+    def _log_runtime_error(self, pod: Pod, container: Container, error: StartError) -> None:
+        creating = error.reason == "CreateContainerError"
+        call, key = (
+            ("CreateContainer in sandbox", "podSandboxID")
+            if creating
+            else ("StartContainer", "containerID")
+        )
+        id = self._runtime.container_id(pod, "" if creating else container.name)
+        failure = Failure(f"rpc error: code = Unknown desc = {error}", *error.causes)
+        plain = f'{call} "{id}" from runtime service failed: {failure}'
+        self._log.error_s(plain, f"{call} from runtime service failed", failure, **{key: id})
 
 
 def _aggregate(errors: list[tuple[str, StartError]]) -> Failure:
@@ -157,7 +181,7 @@ def _aggregate(errors: list[tuple[str, StartError]]) -> Failure:
     return (BackOffError if waiting and not tried else Failure)(text, *errors[0][1].causes)
 
 
-def _dump(container: Container) -> str:
+def _dump(container: Container, release: Release) -> str:
     """Go's %+v of a container. Fields that volsim does not read show their defaults."""
     mounts = "".join(
         f"VolumeMount{{Name:{mount.volume},ReadOnly:{str(mount.read_only).lower()},"
@@ -170,9 +194,10 @@ def _dump(container: Container) -> str:
         f"&Container{{Name:{container.name},Image:{container.image},"
         f"Command:{go_list(list(container.command))},Args:[],WorkingDir:,Ports:[]ContainerPort{{}},"
         "Env:[]EnvVar{},Resources:ResourceRequirements{Limits:ResourceList{},"
-        f"Requests:ResourceList{{}},}},VolumeMounts:[]VolumeMount{{{mounts}}},LivenessProbe:nil,"
+        f"Requests:ResourceList{{}},{release.says(Phrase.RESOURCE_FIELDS)}}},"
+        f"VolumeMounts:[]VolumeMount{{{mounts}}},LivenessProbe:nil,"
         "ReadinessProbe:nil,Lifecycle:nil,TerminationMessagePath:/dev/termination-log,"
         "ImagePullPolicy:IfNotPresent,SecurityContext:nil,Stdin:false,StdinOnce:false,TTY:false,"
         "EnvFrom:[]EnvFromSource{},TerminationMessagePolicy:File,VolumeDevices:[]VolumeDevice{},"
-        "StartupProbe:nil,}"
+        f"StartupProbe:nil,{release.says(Phrase.LAST_CONTAINER_FIELDS)}}}"
     )

@@ -46,7 +46,7 @@ class VolumeManager:
         on_pod_error: Callable[[str], None],
     ) -> None:
         self._component = component = host.component
-        self._host, self._on_pod_error = host, on_pod_error
+        self._host, self._pods, self._on_pod_error = host, pods, on_pod_error
         self._plugins: dict[type, VolumePlugin] = {
             CsiSource: CsiPlugin(host, endpoints),
             HostPathSource: HostPathPlugin(host),
@@ -165,6 +165,9 @@ class VolumeManager:
                 name = use.spec.name
                 text, goal = f"its volume {name} is not mounted", ("set up", pod.uid, name)
                 obstacles.append((Cause(text, "not-mounted", ("volume", name), goal),))
+            elif pod.uid not in self._pods.by_uid or self._pods.by_uid[pod.uid].deleting:
+                text = "its worker went on waiting after the pod was deleted"
+                obstacles.append((Cause(text, "routine"),))
             elif len(set(pod.spec.claims)) < len(pod.spec.claims):
                 text = f'it names one claim twice, and the kubelet loses track of "{outer_name}"'
                 obstacles.append((Cause(text, "claim-named-twice"),))

@@ -44,6 +44,7 @@ class Worker:
     busy: bool = False
     last_sync: int | None = None
     retry: Timer | None = None
+    outdated: bool = False  # whether something that a sync reads has changed since the last began
     cancelled: bool = False
     cancel: Signal = field(factory=Signal)
 
@@ -88,7 +89,9 @@ class Workers:
     def resync_may_matter(self, uid: str) -> None:
         """Something has changed that only the pod's periodic sync would notice."""
         if worker := self.workers.get(uid):
-            worker.resync.poke()
+            worker.outdated = True
+            if not (worker.started or worker.retry):
+                worker.resync.poke()
 
     def worker_for(self, pod: Pod) -> Worker:
         if pod.uid not in self.workers:
@@ -145,7 +148,7 @@ class Workers:
         """podWorkerLoop, and managePodLoop before it."""
         while worker.updates:
             worker.updates -= 1
-            worker.busy = True
+            worker.busy, worker.outdated = True, False
             failure = None
             try:
                 yield from self.work(worker)
@@ -163,6 +166,8 @@ class Workers:
             worker.retry = None
         if error is None:
             worker.resync.restart(self.actor.choose(pod.uid, "resync", RESYNC))
+            if worker.outdated:
+                worker.resync.poke()
             return
         plain = f"Error syncing pod {pod.uid} ({quote(pod.described)}), skipping: {error}"
         component.log.error_s(plain, "Error syncing pod, skipping", error, pod=pod, podUID=pod.uid)

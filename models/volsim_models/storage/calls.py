@@ -50,6 +50,7 @@ class Call:
     volume: str
     path: str = ""
     pod: str = ""
+    handle: str = ""
     arrived: int = 0
     answered: int | None = None
     code: str | None = None
@@ -150,7 +151,7 @@ class Server:
         if self._locks and first is not call:
             text = f"the driver's lock on {call.volume} is held by an earlier {first.method}"
             cause = Cause(text, "driver-lock", ("volume", call.volume), ("answer", call.volume))
-            raise RpcError("Aborted", f"another call for {call.volume} is running", cause)
+            raise RpcError("Aborted", f"another call for {call.handle} is running", cause)
 
     def _perform(self, call: Call, work: Callable[[], Steps[None]], timeout: int) -> Steps[None]:
         injection = self._journal.take_injection(call) or self._fault(call, timeout)

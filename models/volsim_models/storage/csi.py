@@ -13,7 +13,7 @@ from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.objects import Pod, VolumeAttachment
 from volsim_models.protocol import MINUTE, Pause, Steps
-from volsim_models.releases import Change
+from volsim_models.releases import Change, Phrase
 from volsim_models.specs import CsiSource
 from volsim_models.storage import layout
 from volsim_models.storage.calls import OPEN_ENDED, Call, RpcError, Server
@@ -178,7 +178,7 @@ class CsiPlugin(DevicePlugin):
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
         """TearDownAt."""
         path, unpublish = self.get_path(spec, pod.uid), self._endpoint(spec).service
-        who = "Unmounter" if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release else "mounter"
+        who = self.release.says(Phrase.CSI_UNMOUNTER)
         call = Call("NodeUnpublishVolume", self.host.node, spec.name, path, pod.name)
         try:
             yield from self._call(
@@ -200,9 +200,9 @@ class CsiPlugin(DevicePlugin):
         if endpoint.server:
             return endpoint.server
         socket = f"{layout.PLUGINS}/{endpoint.service.spec.name}/csi.sock"
-        refusal = f"Error while dialing: dial unix {socket}: connect: connection refused"
+        refusal = f"dial unix {socket}: connect: connection refused"
         cause = Cause(f"the driver's node plugin on {self.host.node} is down", "driver-down")
-        raise RpcError("Unavailable", f'connection error: desc = "transport: {refusal}"', cause)
+        raise RpcError("Unavailable", self.release.says(Phrase.DIAL_ERROR).format(refusal), cause)
 
     def _call(
         self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
@@ -210,7 +210,7 @@ class CsiPlugin(DevicePlugin):
         yield Pause(f"{call.method}.request")
         endpoint = self._endpoint(spec)
         store = endpoint.controller.store(_source(spec), spec.name)
-        server = self._get_capabilities(endpoint)
+        server, call.handle = self._get_capabilities(endpoint), store.handle
         yield from server.call(self.host.component.actor, call, lambda: work(store), CSI_TIMEOUT)
 
     def _is_final(self, error: RpcError) -> bool:

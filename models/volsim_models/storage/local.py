@@ -8,7 +8,7 @@ from volsim_models.linux.inodes import Kind
 from volsim_models.linux.mounts import Origin
 from volsim_models.objects import Pod
 from volsim_models.protocol import Pause, Steps
-from volsim_models.releases import Change
+from volsim_models.releases import Phrase
 from volsim_models.specs import EmptyDirSource, HostPathSource
 from volsim_models.storage.plugin import VolumePlugin, VolumeSpec
 
@@ -77,8 +77,8 @@ class EmptyDirPlugin(VolumePlugin):
         mounted = not (yield from patiently(self.mounter.is_likely_not_mount_point, path))
         if mounted and self.process.resolve(path).mount.filesystem.type == "tmpfs":
             yield from self.mounter.unmount(path)
-        elif Change.STRUCTURED_LOGS not in self.release:
-            text = f"Failed to clear quota on {path}: clearQuota called, but quotas disabled"
+        elif function := self.release.says(Phrase.QUOTA_WARNING):
+            text = f"Failed to clear quota on {path}: {function} called, but quotas disabled"
             self.log.warning(f"Warning: {text}", (Cause("every clean-up logs this", "routine"),))
         yield Pause("RemoveAll")
         yield from patiently(files.remove_all, self.process, path)

@@ -14,7 +14,7 @@ from volsim_models.releases import Change
 from volsim_models.storage import commands, layout
 from volsim_models.storage.commands import CommandError
 
-_ROUTINE = (Cause("every clean-up logs this once its unmount has worked", "routine"),)
+_ROUTINE = (Cause("clean-up says this whenever it finds nothing left to unmount", "routine"),)
 
 
 def is_corrupted_mnt(error: SyscallError) -> bool:

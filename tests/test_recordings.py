@@ -1,0 +1,84 @@
+"""The model against what real clusters did."""
+
+import functools
+import json
+import re
+
+import pytest
+
+from tests.compare import differences
+from tests.helpers import RECORDINGS, recorded_scenario, recording, recordings
+from volsim._run.run import run
+from volsim._views.result_json import result_json
+
+VERDICTS = json.loads((RECORDINGS / "verdicts.json").read_text())
+each_recording = pytest.mark.parametrize(("name", "release"), recordings())
+
+# The recorder keeps only the log lines that match this.
+KEPT = re.compile(r"volume|mount|subpath|attach|detach|csi|orphan|reconcil|taint|evict", re.I)
+MASKS = {
+    r"\d{4}-\d\d-\d\d \d\d:\d\d:[\d.]+ \+0000 UTC m=\+[\d.]+": "TIME",
+    r"durationBeforeRetry [\w.]+": "durationBeforeRetry TIME",
+    r"/proc/\d+/": "/proc/PID/",
+    r'"[0-9a-f]{64}(\\*")': r'"ID\1',
+    # The recorder's driver is written in Python, and the model's words errors as Go would.
+    r"\[Errno 39\] Directory not empty: '(.*?)'": r"remove \1: directory not empty",
+    # The recorder runs its own image in place of each.
+    r"Image:[^,]*,(.*)ImagePullPolicy:\w+": r"Image:,\1ImagePullPolicy:",
+}
+
+# Lines that docs/fidelity.md lists as not reproduced.
+NOT_REPRODUCED = re.compile(r"grpc: addrConn|Invalid attach limit|PVC is being deleted")
+
+
+def masked(text):
+    for pattern, stand_in in MASKS.items():
+        text = re.sub(pattern, stand_in, text)
+    return text.strip()
+
+
+def kubelet_log(result):
+    lines = (line for line in result["log"] if line["source"].startswith("kubelet/"))
+    texts = (line["message"] for line in lines if KEPT.search(line["message"]))
+    return {masked(text) for text in texts if not NOT_REPRODUCED.search(text)}
+
+
+def volume_warnings(result):
+    events = (each for each in result["events"] if each["reason"].startswith("Failed"))
+    return {
+        (each["object"], each["reason"], masked(each["message"]))
+        for each in events
+        if each["reason"] not in ("FailedScheduling", "FailedKillPod")
+    }
+
+
+@functools.cache
+def simulated(name, release):
+    return result_json(run(recorded_scenario(name, release)))
+
+
+@each_recording
+def test_states_and_calls_agree(name, release):
+    assert list(differences(recording(name, release), simulated(name, release))) == []
+
+
+@each_recording
+def test_warning_events_have_the_recorded_texts(name, release):
+    assert volume_warnings(simulated(name, release)) == volume_warnings(recording(name, release))
+
+
+@each_recording
+def test_the_kubelet_logs_the_recorded_warnings(name, release):
+    assert kubelet_log(simulated(name, release)) == kubelet_log(recording(name, release))
+
+
+@pytest.mark.parametrize(
+    ("name", "release"), [(n, r) for n, r in recordings() if r in VERDICTS.get(n, ())]
+)
+def test_verdict(name, release):
+    assert simulated(name, release)["verdict"] == VERDICTS[name][release]
+
+
+def test_the_comparison_tells_releases_apart():
+    name = "stage-timeout-pod-deleted"
+    assert list(differences(recording(name, "1.17"), simulated(name, "1.20")))

@@ -1,0 +1,104 @@
+"""The time axis that both views share: it keeps order, stretches bursts and folds long waits."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from heapq import nlargest
+from itertools import accumulate, pairwise
+from math import log1p
+from typing import NamedTuple
+
+from volsim._views.timeline import Timeline, clock_time
+from volsim_models.protocol import HOUR, SECOND
+
+SHORTEST_FOLD = 5 * SECOND
+_FOLDS_SHARE = 0.45  # of the width, at most
+_OUTCOME_SHARE = 0.17  # for the last stretch, so that what a finding leaves can be read
+
+
+class Fold(NamedTuple):
+    """A long stretch in which no state changes, though attempts may go on failing."""
+
+    left: float
+    right: float
+    text: str  # its length
+
+
+class Tick(NamedTuple):
+    at: float
+    left: float  # where its text starts
+    text: str
+
+
+class Axis:
+    """Places times between 0 and `width`. Each fold is at least `fold_width` wide."""
+
+    def __init__(self, timeline: Timeline, width: float, fold_width: float) -> None:
+        self.width, self.end, self._timeline = width, timeline.end, timeline
+        self._times = timeline.moments()
+        gaps = [after - before for before, after in pairwise(self._times)]
+        long = (index for index, gap in enumerate(gaps) if gap >= SHORTEST_FOLD)
+        most = int(width * _FOLDS_SHARE / fold_width)
+        self._folded = sorted(nlargest(most, long, key=gaps.__getitem__))
+        least = dict.fromkeys(self._folded, fold_width)
+        if timeline.finding:
+            least[len(gaps) - 1] = max(fold_width, width * _OUTCOME_SHARE)
+        self._places = [0.0, *accumulate(_share_out(width, list(map(_weight, gaps)), least))]
+        self.folds = [
+            Fold(self._places[index], self._places[index + 1], _length(gaps[index]))
+            for index in self._folded
+        ]
+
+    def place(self, time: int) -> float:
+        index = min(bisect_right(self._times, time), len(self._times) - 1)
+        start, end = self._times[index - 1 : index + 1]
+        left, right = self._places[index - 1 : index + 1]
+        return left + (right - left) * (time - start) / (end - start)
+
+    def ticks(self, measure: Callable[[str], float], spacing: float) -> list[Tick]:
+        """As many real moments as can be labelled, the most telling first."""
+        ticks: dict[str, Tick] = {}  # by text, since two ticks that read alike would mislead
+        taken: list[tuple[float, float]] = []
+        for time in self._telling_times():
+            if (text := clock_time(time)) in ticks:
+                continue
+            at, size = self.place(time), measure(text)
+            left = max(0, min(at - size / 2, self.width - size))
+            if all(left + size + spacing <= start or end + spacing <= left for start, end in taken):
+                ticks[text] = Tick(at, left, text)
+                taken.append((left, left + size))
+        return sorted(ticks.values())
+
+    def _telling_times(self) -> Iterable[int]:
+        finding, times = self._timeline.finding, self._times
+        yield from [finding.time, 0] if finding else [0]
+        yield from (mark.time for mark in self._timeline.faults + self._timeline.steps)
+        yield from (times[index + side] for side in (1, 0) for index in self._folded)
+        yield from times[:: len(times) // 200 + 1]
+
+
+def _weight(gap: int) -> float:
+    """A millisecond can be seen, and a longer gap never gets less room than a shorter one."""
+    return 2 + log1p(min(gap, SHORTEST_FOLD) / 40)
+
+
+def _share_out(width: float, weights: Sequence[float], least: dict[int, float]) -> list[float]:
+    """In proportion to the weights, except that some parts have a least size."""
+    fixed: dict[int, float] = {}
+    while True:
+        free = sum(weight for index, weight in enumerate(weights) if index not in fixed)
+        unit = (width - sum(fixed.values())) / free
+        short = {
+            i: size for i, size in least.items() if i not in fixed and weights[i] * unit < size
+        }
+        if not short:
+            return [fixed.get(index, weight * unit) for index, weight in enumerate(weights)]
+        fixed |= short
+
+
+def _length(gap: int) -> str:
+    """Rounded to fit a fold, such as 9s, 6m or 1h."""
+    if gap < 100 * SECOND:
+        return f"{gap / SECOND:.0f}s"
+    if gap < HOUR - 30 * SECOND:
+        return f"{gap / (60 * SECOND):.2g}m"
+    return f"{gap / HOUR:.2g}h" if gap < 99 * HOUR else f"{gap / (24 * HOUR):.0f}d"
