@@ -11,13 +11,16 @@ import click
 from volsim._errors import InputError
 from volsim._output import check_writable, write_whole
 from volsim._run.choices import Chooser
+from volsim._run.remedies import with_remedies
 from volsim._run.run import Result, run
 from volsim._scenario.document import Value
 from volsim._scenario.scenario import Expectation, Overrides, load
 from volsim._scenario.sources import experiments
+from volsim._scenario.versions import read_version
 from volsim._search.counterexample import counterexample_json, load_counterexample
 from volsim._views.result_json import result_json
 from volsim._views.text import printable
+from volsim_models import releases
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -163,6 +166,22 @@ def list_command(as_json: bool) -> None:
         print_listing(_console(), rows)
 
 
+@main.command("changes")
+@click.option("--kubernetes", metavar="RELEASE", help="Say which of them this release has.")
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+def changes_command(kubernetes: str | None, as_json: bool) -> None:
+    """List the modelled upstream changes, for --fix and --revert."""
+    from volsim._views.listing import changes, print_changes
+
+    release = None
+    if kubernetes is not None:
+        release = releases.release(*read_version(Value(kubernetes, "--kubernetes", 0)))
+    if as_json:
+        click.echo(_json(changes(release)), nl=False)
+    else:
+        print_changes(_console(), changes(release))
+
+
 def _overrides(options: dict[str, Any]) -> Overrides:
     def given(flag: str, texts: Any) -> tuple[Value, ...]:
         return tuple(Value(text.strip(), f"--{flag}", 0) for text in texts)
@@ -193,6 +212,7 @@ def _show(
     more_json: dict[str, Any] | None = None,
     more_text: "Callable[[Console], None] | None" = None,
 ) -> None:
+    result = with_remedies(result)
     if options["as_json"]:
         click.echo(_json(result_json(result) | (more_json or {})), nl=False)
     else:

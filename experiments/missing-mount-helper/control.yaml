@@ -3,8 +3,12 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: missing-mount-helper/control}
 spec:
-  kubernetes: "1.17"
+  kubernetes: "1.2"
   nodes: [{name: node-1, missingMountHelpers: []}]
+  steps:
+    - apply: pvc/data
+    - apply: pod/a
+    - wait: {pod: a, status: Running, timeout: 1m}
 ---
 apiVersion: v1
 kind: Endpoints

@@ -3,8 +3,12 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: missing-mount-helper}
 spec:
-  kubernetes: "1.17"
+  kubernetes: "1.2"
   nodes: [{name: node-1, missingMountHelpers: [glusterfs]}]
+  steps:
+    - apply: pvc/data
+    - apply: pod/a
+    - wait: {pod: a, status: Running, timeout: 1m}
   expect: {verdict: stuck, signature: pods-start/missing-mount-helper}
 ---
 apiVersion: v1

@@ -5,12 +5,10 @@ metadata: {name: shared-fuse-subpath/control}
 spec:
   kubernetes: "1.20"
   nodes: [{name: node-1}]
-  drivers: [{name: fuse.example.com, kind: fuse, stage: false, recover: rebind}]
   steps:
     - wait: {pod: web-1, status: Running}
     - wait: {pod: web-2, status: Running}
-    - sleep: 5s
-    - sleep: 5s
+    - sleep: 15s
     - open: {as: logger, pod: web-1, path: /models/log}
     - sleep: 5s
     - kill: {pod: web-2}
@@ -25,7 +23,7 @@ metadata: {name: pv-1}
 spec:
   capacity: {storage: 1Gi}
   accessModes: [ReadWriteMany]
-  csi: {driver: fuse.example.com, volumeHandle: vol-1}
+  csi: {driver: csi.juicefs.com, volumeHandle: vol-1}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim

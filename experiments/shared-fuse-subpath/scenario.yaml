@@ -1,4 +1,4 @@
-# Two replicas share a subPath of one FUSE volume. The daemon restarts, and the driver binds the new
+# Two replicas share a subPath of one JuiceFS volume. The daemon restarts, and the driver binds the new
 # mount over the dead ones. One replica keeps a log open while the other restarts and is deleted.
 apiVersion: volsim/v1
 kind: Scenario
@@ -6,13 +6,12 @@ metadata: {name: shared-fuse-subpath}
 spec:
   kubernetes: "1.20"
   nodes: [{name: node-1}]
-  drivers: [{name: fuse.example.com, kind: fuse, stage: false, recover: rebind}]
   steps:
     - wait: {pod: web-1, status: Running}
     - wait: {pod: web-2, status: Running}
     - sleep: 5s
     - restart: fuse/node-1/pv-1
-    - sleep: 5s
+    - sleep: 10s
     - open: {as: logger, pod: web-1, path: /models/log}
     - sleep: 5s
     - kill: {pod: web-2}
@@ -28,7 +27,7 @@ metadata: {name: pv-1}
 spec:
   capacity: {storage: 1Gi}
   accessModes: [ReadWriteMany]
-  csi: {driver: fuse.example.com, volumeHandle: vol-1}
+  csi: {driver: csi.juicefs.com, volumeHandle: vol-1}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim

@@ -1,80 +1,157 @@
-"""The whole simulated world, wired together."""
+"""The whole simulated world, wired together, with a switch for each part that can die."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from volsim_models.component import Component
 from volsim_models.control.api import ApiServer
 from volsim_models.control.attach_detach import AttachDetachController
 from volsim_models.control.attacher import Attacher
-from volsim_models.control.binder import Binder, bind_at_once
-from volsim_models.control.client import Client
-from volsim_models.control.protection import ClaimProtection
+from volsim_models.control.binder import Binder
+from volsim_models.control.claims import ClaimController
+from volsim_models.control.client import Client, Link
+from volsim_models.control.daemon_sets import DaemonSetController
+from volsim_models.control.deployments import DeploymentController
+from volsim_models.control.early import EarlyBinder, EarlyNodeController
+from volsim_models.control.eviction import PodGc, TaintEviction
+from volsim_models.control.jobs import JobController
+from volsim_models.control.node_lifecycle import NodeLifecycleController
+from volsim_models.control.provisioner import Provisioner, bind_at_once
 from volsim_models.control.scheduler import Scheduler
-from volsim_models.control.workloads import (
-    DeploymentController,
-    ReplicaSetController,
-    StatefulSetController,
-)
+from volsim_models.control.stateful_sets import StatefulSetController
+from volsim_models.control.workloads import GarbageCollector, ReplicaSetController
+from volsim_models.errors import Causes
 from volsim_models.klog import Log
 from volsim_models.node.host import Host
-from volsim_models.objects import ApiObject, Node, PersistentVolume
-from volsim_models.protocol import Actor
-from volsim_models.releases import Release
-from volsim_models.specs import CsiSource, DriverSpec, GlusterfsSource, NfsSource, NodeSpec
+from volsim_models.node.node_status import node_object
+from volsim_models.objects import ApiObject, Lease, ReplicaSet, ReplicationController, StatefulSet
+from volsim_models.protocol import SECOND, Actor, Spread, Timer
+from volsim_models.releases import Change, Release
+from volsim_models.specs import ClusterSpec, GcePdSource, RemoteSource, Source
 from volsim_models.storage.calls import Journal, Server
 from volsim_models.storage.cloud import Cloud, Store
-from volsim_models.storage.driver import ControllerService
-from volsim_models.storage.network import export
+from volsim_models.storage.gce_pd import migrated
 from volsim_models.waits import Waits
+
+MANAGER_START = Spread(SECOND, SECOND, 20 * SECOND)  # until its caches have synced
+
+
+class Switch(NamedTuple):
+    """Either may be used twice in a row, to no further effect."""
+
+    stop: Callable[[], None]
+    start: Callable[[], None]
 
 
 class Cluster:
     def __init__(
-        self,
-        actor: Actor,
-        release: Release,
-        nodes: Iterable[NodeSpec],
-        drivers: Iterable[DriverSpec],
-        objects: Iterable[ApiObject],
+        self, actor: Actor, release: Release, spec: ClusterSpec, objects: Iterable[ApiObject]
     ) -> None:
         """`objects` exist from before time 0, with their claims bound."""
-        self.actor, self.release = actor, release
-        self.api, self.waits, self.journal = ApiServer(), Waits(), Journal()
-        self.cloud = Cloud(self.waits)
-        self.drivers = {spec.name: ControllerService(spec, self.cloud) for spec in drivers}
-        nodes = list(nodes)
-        for item in (*(Node(name=node.name, labels=node.labels) for node in nodes), *objects):
+        self.actor, self.release, self._spec = actor, release, spec
+        self.api, self.journal = ApiServer(Change.PROTECTION_FINALIZERS in release), Journal()
+        self.cloud = Cloud({driver.name: driver for driver in spec.drivers}, spec.file_counts)
+        self.cloud.observers.append(self._disk_changed)
+        for node in spec.nodes:
+            self.api.create(node_object(node))
+            self.api.create(Lease(name=node.name))
+        for item in objects:
             self.api.create(item)
-        bind_at_once(self.api)
+        bind_at_once(self.api, self.cloud)
         self.hosts = {
-            node.name: Host(
-                node, actor, self._launch, self.drivers.values(), self.cloud, self.journal
-            )
-            for node in nodes
+            node.name: Host(node, actor, release, self._launch, self.api, self.cloud, self.journal)
+            for node in spec.nodes
         }
-        manager = self._launch("controller-manager")
-        specs = {name: driver.spec for name, driver in self.drivers.items()}
-        self.attach_detach = AttachDetachController(manager, specs)
-        Binder(manager)
-        ClaimProtection(manager)
-        ReplicaSetController(manager, Counter())
+        self.manager: Component | None = None
+        self.attach_detach: AttachDetachController | None = None
+        self._manager_starting: Timer | None = None
+        self._run_manager()
+        self.attacher: tuple[Component, Server] | None = None
+        self._start_attacher()
+        self._scheduler = self._launch("scheduler")
+        Scheduler(self._scheduler, self.cloud.drivers)
+        Provisioner(self._launch("provisioner"), self.cloud)
+
+    def store_of(self, source: Source, name: str) -> Store | None:
+        """The disk or export behind a volume, unless it lies on a node."""
+        source = migrated(source, self.release)
+        return self.cloud.store(source, name) if isinstance(source, RemoteSource) else None
+
+    def all_waits(self) -> Iterator[Waits]:
+        """What each component that is alive says it waits for."""
+        kubelets = [host.kubelet.component for host in self.hosts.values() if host.kubelet]
+        attacher = self.attacher[0] if self.attacher else None
+        yield self.cloud.waits
+        for component in (*kubelets, self.manager, attacher, self._scheduler):
+            if component:
+                yield component.waits
+
+    def switch(self, kind: str, node: str = "") -> Switch:
+        if kind == "controller-manager":
+            return Switch(self._stop_manager, self._start_manager)
+        if kind == "attacher":
+            return Switch(self._stop_attacher, self._start_attacher)
+        host = self.hosts[node]
+        return {
+            "node": Switch(host.power_off, host.power_on),
+            "kubelet": Switch(host.stop_kubelet, host.start_kubelet),
+            "driver": Switch(host.stop_drivers, host.start_drivers),
+            "network": Switch(lambda: host.link.set(False), lambda: host.link.set(True)),
+        }[kind]
+
+    def _start_manager(self) -> None:
+        if not (self.manager or self._manager_starting):
+            actor = self.actor.spawn("controller-manager")
+            delay = actor.choose("caches", "WaitForCacheSync", MANAGER_START)
+            self._manager_starting = actor.after(delay, self._run_manager)
+
+    def _stop_manager(self) -> None:
+        if self._manager_starting:
+            self._manager_starting.cancel()
+        if self.manager:
+            self.manager.stop()
+        self.manager = self.attach_detach = self._manager_starting = None
+
+    def _run_manager(self) -> None:
+        self.manager = manager = self._launch("controller-manager")
+        release = self.release
+        if Change.ATTACH_CONTROLLER in release:
+            forces = self._spec.force_detach_on_timeout
+            self.attach_detach = AttachDetachController(manager, self.cloud, forces)
+        if Change.TAINT_EVICTION in release:
+            NodeLifecycleController(manager)
+            TaintEviction(manager)
+            PodGc(manager)
+        else:
+            EarlyNodeController(manager)
+        (Binder if Change.BINDER_REWRITTEN in release else EarlyBinder)(manager)
+        ClaimController(manager)
+        GarbageCollector(manager)
+        ReplicaSetController(manager, ReplicaSet)
+        ReplicaSetController(manager, ReplicationController)
         DeploymentController(manager)
-        StatefulSetController(manager)
-        Scheduler(self._launch("scheduler"))
-        controller = Server(actor.spawn("driver/controller"), self.journal)
-        Attacher(self._launch("attacher"), self.drivers, controller)
+        StatefulSetController(manager, StatefulSet)
+        DaemonSetController(manager)
+        JobController(manager)
 
-    def store_of(self, volume: PersistentVolume) -> Store | None:
-        """The disk or export behind a volume, unless it is a path on a node."""
-        source = volume.source
-        if isinstance(source, CsiSource):
-            return self.drivers[source.driver].store(source, volume.name)
-        if isinstance(source, NfsSource | GlusterfsSource):
-            return export(self.cloud, source, volume.name)
-        return None
+    def _start_attacher(self) -> None:
+        if not self.attacher:
+            server = Server(self.actor.spawn("driver/controller"), self.journal)
+            self.attacher = self._launch("attacher"), server
+            Attacher(self.attacher[0], self.cloud, server)
 
-    def _launch(self, name: str) -> Component:
+    def _stop_attacher(self) -> None:
+        for part in self.attacher or ():
+            part.stop()
+        self.attacher = None
+
+    def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
+        if self.attach_detach and why and isinstance(store.source, GcePdSource):
+            self.attach_detach.disk_changed(store.source.unique_name)
+
+    def _launch(self, name: str, link: Link | None = None) -> Component:
         actor = self.actor.spawn(name)
-        client, log = Client(actor, self.api), Log(actor, self.release)
-        return Component(actor, self.release, client, log, self.waits)
+        client = Client(actor, self.api, link)
+        return Component(
+            actor, self.release, client, Log(actor, self.release, client.link), Waits()
+        )

@@ -18,3 +18,8 @@ class Component:
     client: Client
     log: Log
     waits: Waits
+
+    def stop(self) -> None:
+        """It dies where it stands, and its memory with it."""
+        self.actor.stop()
+        self.client.close()

@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
+from volsim_models.control.client import Link
 from volsim_models.errors import Causes, Failure
 from volsim_models.objects import ApiObject, Pod
 from volsim_models.protocol import MINUTE, SECOND, Actor
@@ -38,8 +39,8 @@ def go_time(moment: int) -> str:
 
 
 class Log:
-    def __init__(self, actor: Actor, release: Release) -> None:
-        self._actor, self._release = actor, release
+    def __init__(self, actor: Actor, release: Release, link: Link) -> None:
+        self._actor, self._release, self._link = actor, release, link
         self._allowances: dict[str, tuple[float, int]] = {}
 
     def info(self, message: str) -> None:
@@ -79,7 +80,7 @@ class Log:
             self._actor.record(LogLine(level, message.strip(), causes))
 
     def _post(self, subject: ApiObject, type: str, reason: str, text: str, causes: Causes) -> None:
-        if not self._actor.recording:
+        if not (self._actor.recording and self._link.up):
             return
         now = self._actor.now
         allowance, since = self._allowances.get(subject.uid, (EVENT_BURST, now))

@@ -42,7 +42,7 @@ ATTACHMENT = Lifecycle(
     "attachment",
     "the attach/detach controller, for each volume and node",
     {
-        "detached": {"attached": "attached", "attach failed": "uncertain"},
+        "detached": {"attached": "attached", "attach failed": "uncertain", "found": "uncertain"},
         "uncertain": {
             "attached": "attached",
             "attach failed": "uncertain",
@@ -54,7 +54,7 @@ ATTACHMENT = Lifecycle(
 )
 
 _MOUNT = {
-    "not mounted": {"mounted": "mounted", "outcome unknown": "uncertain"},
+    "not mounted": {"mounted": "mounted", "outcome unknown": "uncertain", "found": "uncertain"},
     "uncertain": {
         "mounted": "mounted",
         "failed for good": "not mounted",
@@ -115,7 +115,7 @@ POD_WORKER = Lifecycle(
     "pod worker",
     "the kubelet from 1.22, for each pod",
     {
-        "syncing": {"told to stop": "terminating"},
+        "syncing": {"told to stop": "terminating", "found stopped": "terminated"},
         "terminating": {"containers stopped": "terminated"},
         "terminated": {"volumes gone": "finished"},
         "finished": {},

@@ -16,12 +16,17 @@ class Loop(Generic[T]):
         self, actor: Actor, name: str, period: int, first: int, keys: Callable[[], Iterable[T]]
     ) -> None:
         self.clock = actor.clock(period, actor.choose(name, "phase", phase(first, period)))
+        self._actor = actor
         self._all_keys = keys if actor.polling else tuple
         self._marked: set[T] = set()
 
     def mark(self, key: T) -> None:
         self._marked.add(key)
         self.clock.poke()
+
+    def retry(self, key: T) -> None:
+        """The visit failed, and upstream's next pass would simply try again."""
+        self._actor.after(0, lambda: self.mark(key), Purpose.RETRY)
 
     def next_pass(self) -> Steps[list[T]]:
         yield self.clock

@@ -4,6 +4,7 @@ from typing import ClassVar, NamedTuple
 
 from attrs import field, frozen
 
+from volsim_models.placement import NodeTerms, Selector, Taint
 from volsim_models.specs import CsiSource, PodSpec, Source
 
 Key = tuple[str, str]  # namespace and name
@@ -32,12 +33,14 @@ class ContainerStatus(NamedTuple):
     exit_code: int = 0
     restarts: int = 0
     has_run: bool = False
+    sidecar: bool = False
 
 
 class PodStatus(NamedTuple):
     phase: str = "Pending"
     init_containers: tuple[ContainerStatus, ...] = ()
     containers: tuple[ContainerStatus, ...] = ()
+    node_lost: bool = False  # the node controller has marked it not ready
 
     @property
     def finished(self) -> bool:
@@ -49,7 +52,8 @@ class PodStatus(NamedTuple):
 
     @property
     def ready(self) -> bool:
-        return bool(self.containers) and all(each.state == "running" for each in self.containers)
+        all_run = all(each.state == "running" for each in self.containers)
+        return bool(self.containers) and all_run and not self.node_lost
 
 
 @frozen(kw_only=True)
@@ -68,6 +72,11 @@ class Pod(ApiObject):
         return f"{self.name}_{self.namespace}({self.uid})"
 
 
+def name_in(uid: str) -> str:
+    """The name of the pod with this UID."""
+    return uid.strip("<>").partition("#")[0]
+
+
 def is_pod_terminated(pod: Pod, status: PodStatus) -> bool:
     """IsPodTerminated."""
     return status.finished or (pod.deleting and not status.running)
@@ -79,9 +88,23 @@ class Node(ApiObject):
 
     labels: dict[str, str] | None = None  # None matches every selector
     unschedulable: bool = False
+    taints: tuple[Taint, ...] = ()
+    ready: bool = True
     volumes_in_use: tuple[str, ...] = ()
     volumes_attached: tuple[str, ...] = ()
     heartbeat: int = 0
+
+    def has_taint(self, key: str) -> bool:
+        return any(taint.key == key for taint in self.taints)
+
+
+@frozen(kw_only=True)
+class Lease(ApiObject):
+    """A kubelet renews its lease every 10 s. Only the start and the end of that are written."""
+
+    kind = "lease"
+
+    last_renewed: int | None = None  # None while the renewals go on
 
 
 @frozen(kw_only=True)
@@ -94,6 +117,7 @@ class PersistentVolume(ApiObject):
     storage_class: str = ""
     labels: dict[str, str] = field(factory=dict)
     mount_options: tuple[str, ...] = ()
+    node_terms: NodeTerms = ()
     reclaim_policy: str = "Retain"
     claim: Key | None = None
     claim_uid: str = ""
@@ -107,9 +131,10 @@ class Claim(ApiObject):
     access_modes: tuple[str, ...] = ()
     request: float = 0
     storage_class: str | None = None  # None asks for the default
-    selector: dict[str, str] = field(factory=dict)
+    selector: Selector = ()
     volume: str = ""
     selected_node: str = ""
+    provisioner: str = ""  # the one that the binder has asked for a volume
     phase: str = "Pending"
 
 
@@ -121,6 +146,7 @@ class StorageClass(ApiObject):
     waits_for_consumer: bool = False
     reclaim_policy: str = "Delete"
     is_default: bool = False
+    attributes: tuple[tuple[str, str], ...] = ()
 
 
 @frozen(kw_only=True)
@@ -130,6 +156,7 @@ class VolumeAttachment(ApiObject):
     volume: str
     source: CsiSource
     node: str
+    read_only: bool = False
     attached: bool = False
     attach_error: str = ""
     detach_error: str = ""
@@ -168,6 +195,30 @@ class ReplicaSet(Workload):
     kind = "replicaset"
 
     pod_prefix: str
+
+
+@frozen(kw_only=True)
+class ReplicationController(ReplicaSet):
+    kind = "replicationcontroller"
+
+
+@frozen(kw_only=True)
+class DaemonSet(Workload):
+    kind = "daemonset"
+
+    updates_on_delete: bool = False
+
+
+@frozen(kw_only=True)
+class Job(Workload):
+    """`replicas` is its parallelism."""
+
+    kind = "job"
+
+    completions: int = 1
+    backoff_limit: int = 6
+    succeeded: frozenset[str] = frozenset()  # its pods' UIDs
+    failed: frozenset[str] = frozenset()
 
 
 @frozen(kw_only=True)

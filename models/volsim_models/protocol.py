@@ -28,7 +28,7 @@ class Spread(NamedTuple):
     typical: int
     least: int
     most: int
-    kind: Literal["delay", "timing", "order"] = "delay"
+    kind: Literal["delay", "timing", "order", "target", "outage"] = "delay"
 
 
 GOROUTINE = Spread(0, 0, 3 * SECOND)

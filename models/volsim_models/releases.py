@@ -7,9 +7,10 @@ from attrs import frozen
 
 Version = tuple[int, int, int]
 
-# The patch that a minor release stands for: the one that was recorded on a real cluster.
-RECORDED = {17: 5, 18: 8, 20: 3, 21: 2, 22: 4, 24: 3, 25: 3, 29: 4, 34: 3}
-MINORS = tuple(RECORDED)
+# The releases that were recorded on a real cluster, and the patch that each then stands for.
+RECORDED = {17: 5, 18: 8, 20: 3, 21: 2, 22: 4, 23: 6, 24: 3, 25: 3}
+RECORDED |= {29: 4, 30: 3, 31: 4, 32: 3, 33: 4, 34: 3}
+MINORS = (2, *range(17, 38))
 
 
 class Change(Enum):
@@ -17,48 +18,88 @@ class Change(Enum):
     the first patches of older releases that are known to have it.
     """
 
+    VOLUME_MANAGER = 26801, 3, "a volume manager mounts, in place of each pod's own sync"
+    ATTACH_CONTROLLER = 26351, 3, "a controller attaches and detaches, in place of the kubelet"
+    BINDER_REWRITTEN = 0, 3, "the binder writes the volume before the claim, one claim at a time"
+    PROTECTION_FINALIZERS = 59052, 10, "a claim or a volume that is in use outlasts its deletion"
+    TAINT_EVICTION = 69824, 13, "taints evict a dead node's pods, which then stay Terminating"
+    OPERATIONS_BY_NODE = 88678, 18, "a multi-attach volume attaches to its nodes in parallel"
     UNCERTAIN_MOUNTS = 82492, 18, "a stage or publish that may have worked must be undone"
     CSI_TARGET_LISTED = 0, 18, "a pod's CSI volume on disk is its mount folder, not the parent"
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
     DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"
     START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
+    CREDENTIALS_PROBED = 0, 20, "a starting kubelet spends seconds looking for cloud credentials"
+    PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet looks for its node first, and no credentials"
+    CAPABILITIES_FIRST = 0, 21, "the staging folder is made only after the driver has answered"
     EMPTY_ORPHANS_REMOVED = 95301, 21, "empty volume folders of orphaned pods are removed"
     NFS_UNMOUNT_FORCED = 96844, 21, "an NFS unmount is forced after a minute"
     ATTACH_POLLS = 0, 21, "the controller polls a VolumeAttachment instead of watching it"
+    ATTACHMENTS_RECOVERED = 96617, 21, "a restarted controller reads VolumeAttachments", "1.20.3"
+    EPHEMERAL_VOLUMES = 0, 21, "generic ephemeral volumes are on by default"
     STRUCTURED_LOGS = 0, 21, "the kubelet logs key=value pairs"
     FAILED_UNMOUNT_UNCERTAIN = 100183, 22, "a failed unmount leaves the mount uncertain", "1.21.9"
     POD_WORKER_PHASES = 102344, 22, "one worker takes a pod through sync, terminating, terminated"
     ORPHANS_RMDIR_ONLY = 102576, 22, "the orphan sweep deletes no file under volumes/"
+    SINGLE_POD_ACCESS = 102028, 22, "the access mode ReadWriteOncePod exists"
     ERRORS_UNQUOTED = 0, 22, "an operation's error is logged without quotes"
     SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"
     BACKOFF_BEFORE_UNLISTING = 104526, 23, "a detach in back-off leaves volumesAttached alone"
+    GCE_PD_MIGRATED = 0, 23, "in-tree GCE PD volumes are served by the CSI driver"
     IN_USE_WAIT_WITHOUT_BACKOFF = 106853, 24, "waiting for the node's status does not back off"
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
+    OPEN_DEVICE_UNCERTAIN = 107789, 24, "a device that is still open after its unmount is uncertain"
+    MOUNT_CHECK_BY_SPEC = 0, 25, "only an attachable volume found at start-up must be mounted"
     SAFE_UNMOUNT = 109676, 25, "clean-up unmounts without checking, and ignores 'not mounted'"
     EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
     FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready"
+    FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"
     VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
+    FOUND_MOUNTS_RENAMED = 0, 26, "a volume found at start-up gets its name in the pod", "1.25.4"
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
+    OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
+    COLLECTED_PODS_FAIL = 0, 26, "pod GC marks a pod Failed before it deletes it"
+    TERMINATING_PODS_POPULATED = 114326, 27, "a restarted kubelet keeps a stopping pod's volumes"
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
     MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
+    NEW_RECONSTRUCTION = 115268, 28, "volumes on disk are found first of all, and are uncertain"
+    RECONSTRUCTION_UNCHECKED = 116134, 28, "a volume that is found at start-up need not be mounted"
+    MISSING_DRIVER_TRANSIENT = 120330, 29, "an unregistered driver leaves a mount's state as it is"
+    SIDECARS = 0, 29, "an init container with restartPolicy Always runs beside the others"
     FAILED_DETACH_UNCERTAIN = (
         120595,
         29,
         "a failed detach leaves the attachment uncertain",
         "1.28.3",
     )
+    UNWANTED_MOUNTS_UNCERTAIN = (
+        119923,
+        30,
+        "an unwanted volume found on disk is uncertain",
+        "1.28.6",
+    )
+    FORCE_DETACH_OPTIONAL = 120344, 30, "the forced detach after 6 minutes can be turned off"
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
     ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
     FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
     TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"
     UNHANDLED_ERRORS_STRUCTURED = 0, 31, "a failed container start is logged as Unhandled Error"
     DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
+    LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"
+    LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
     PROTECTED_CLAIM_USABLE = 130335, 33, "a claim that is being deleted but protected still mounts"
-    MOUNTED_VOLUME_DATA_KEPT = 131311, 34, "a failed publish keeps a mounted volume's files"
+    OWNERSHIP_PROGRESS = 0, 33, "a long fsGroup walk posts an event each minute"
+    FOUND_VOLUME_DATA_KEPT = 131311, 34, "a failed publish keeps the files found at start-up"
+    CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
+    CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
+    WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'
+    DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
+    CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"
+    REPUBLISHED_VOLUME_DATA_KEPT = 139045, 37, "a failed republish keeps the volume's files"
 
     def __init__(self, pr: int, minor: int, summary: str, *backports: str) -> None:
         self.pr, self.first_minor, self.summary, self.backports = pr, minor, summary, backports
@@ -72,6 +113,8 @@ class Change(Enum):
 
 
 BY_PR = {change.pr: change for change in Change if change.pr}
+# Whole designs, which come only with their release.
+STRUCTURAL = (Change.VOLUME_MANAGER, Change.ATTACH_CONTROLLER, Change.TAINT_EVICTION)
 
 
 class Phrase(Enum):
@@ -79,7 +122,8 @@ class Phrase(Enum):
 
     BACK_OFF = (0, ""), (26, " {container} in pod {pod}")
     CREATED = (0, "Created container"), (32, "Created container:")
-    CSI_UNMOUNTER = (0, "mounter"), (22, "Unmounter")
+    CSI_UNMOUNTER = (0, "mounter"), (23, "Unmounter")
+    CSI_NO_CLIENT = (0, "mounter.SetUpAt"), (23, "Unmounter.TearDownAt")
     DEVICE_PATH = (0, "The device mount path"), (19, "the device mount path")
     DIAL_ERROR = (
         (
@@ -96,6 +140,16 @@ class Phrase(Enum):
         (0, ""),
         (28, "ResizePolicy:[]ContainerResizePolicy{},RestartPolicy:nil,"),
     )
+    NODE_MISMATCH = (
+        (0, "didn't match node selector"),
+        (20, "didn't match Pod's node affinity"),
+        (21, "didn't match Pod's node affinity/selector"),
+    )
+    TAINTED = (
+        (0, "had taints that the pod didn't tolerate"),
+        (18, "had taint {taint}, that the pod didn't tolerate"),
+        (24, "had untolerated taint {taint}"),
+    )
     UNSCHEDULABLE_COUNT = (0, "{nodes} "), (27, "")
 
 
@@ -103,10 +157,10 @@ class Phrase(Enum):
 class Release:
     name: str  # as results show it: "1.34", or "1.22.1" if a patch was asked for
     changes: frozenset[Change]
-    _minor: int
+    minor: int  # for wording and for listing; behaviour goes by `changes`
 
     def says(self, phrase: Phrase) -> str:
-        return str([text for first, text in phrase.value if first <= self._minor][-1])
+        return str([text for first, text in phrase.value if first <= self.minor][-1])
 
     def __contains__(self, change: Change) -> bool:
         return change in self.changes

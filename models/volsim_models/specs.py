@@ -1,14 +1,21 @@
 """What manifests ask for, as far as it touches volumes."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from attrs import frozen
+from attrs import evolve, field, frozen
+
+from volsim_models.placement import Placement, Taint
+from volsim_models.protocol import SECOND
+
+if TYPE_CHECKING:
+    from volsim_models.objects import Claim
 
 
 @frozen
 class ClaimSource:
     claim: str
     read_only: bool = False
+    template: "Claim | None" = None  # of a generic ephemeral volume
 
 
 @frozen
@@ -16,6 +23,28 @@ class CsiSource:
     driver: str
     handle: str
     read_only: bool = False
+    fs_type: str = ""
+    attributes: tuple[tuple[str, str], ...] = ()  # those that say where the data is
+    inline: bool = False  # whether it is written in the pod, and lives as long as that
+
+    @property
+    def unique_name(self) -> str:
+        return f"kubernetes.io/csi/{self.driver}^{self.handle}"
+
+
+@frozen
+class GcePdSource:
+    disk: str
+    read_only: bool = False
+
+    @property
+    def unique_name(self) -> str:
+        return f"kubernetes.io/gce-pd/{self.disk}"
+
+
+@frozen
+class LocalSource:
+    path: str
 
 
 @frozen
@@ -59,7 +88,9 @@ class GlusterfsSource:
     read_only: bool = False
 
 
-Source = CsiSource | HostPathSource | EmptyDirSource | FilesSource | NfsSource | GlusterfsSource
+AttachableSource = CsiSource | GcePdSource
+RemoteSource = AttachableSource | NfsSource | GlusterfsSource
+Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSource
 
 
 @frozen
@@ -79,6 +110,7 @@ class Container:
     command: tuple[str, ...] = ()
     mounts: tuple[VolumeMount, ...] = ()
     env: tuple[tuple[str, str], ...] = ()  # a field of the pod stands as $(metadata.name)
+    sidecar: bool = False
 
 
 @frozen
@@ -89,7 +121,20 @@ class PodSpec:
     restart_policy: str
     grace_period: int
     node_name: str
-    node_selector: dict[str, str]
+    placement: Placement
+    labels: dict[str, str]
+    fs_group: int | None = None
+    skips_matching_root: bool = False  # fsGroupChangePolicy: OnRootMismatch
+    completes: bool = False  # whether its containers exit by themselves, as a Job's do
+
+    def for_pod(self, name: str) -> "PodSpec":
+        """With the claims of its ephemeral volumes named."""
+        named = {
+            outer: evolve(source, claim=f"{name}-{outer}")
+            for outer, source in self.volumes.items()
+            if isinstance(source, ClaimSource) and source.template
+        }
+        return evolve(self, volumes=self.volumes | named) if named else self
 
     @property
     def all_containers(self) -> tuple[Container, ...]:
@@ -113,6 +158,19 @@ class DriverSpec:
     stage: bool = True
     recover: str = "none"  # or rebind
     lock: bool = False
+    profile: str = ""  # the real driver that it stands for, if any
+    filesystem: str = ""  # its mounts' type, if not the usual one for its kind
+    attach_time: int = 0
+    detach_time: int = 0
+    attacher_timeout: int = 15 * SECOND
+    max_volumes: int | None = None  # on one node
+    many_readers: bool = False  # whether several nodes may attach a disk read-only
+    attach_is_no_op: bool = False  # if so, staging is what refuses a second node
+    mount_timeout: int | None = None
+    force_unmount_after: int | None = None
+    # What its CSIDriver object says:
+    republish: bool = False
+    fs_group_policy: str = "ReadWriteOnceWithFSType"
 
 
 @frozen
@@ -122,3 +180,13 @@ class NodeSpec:
     root_filesystem: str = "ext4"
     missing_mount_helpers: tuple[str, ...] = ()
     paths: tuple[HostPathSource, ...] = ()  # what exists at boot
+    taints: tuple[Taint, ...] = ()
+    unschedulable: bool = False
+
+
+@frozen
+class ClusterSpec:
+    nodes: tuple[NodeSpec, ...]
+    drivers: tuple[DriverSpec, ...]
+    file_counts: dict[str, int] = field(factory=dict)  # by volume, for fsGroup's walk
+    force_detach_on_timeout: bool = True

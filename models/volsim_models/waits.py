@@ -5,14 +5,18 @@ A goal is a tuple. Volumes go by the names that users know, and pods by UID.
     ("start", pod)                the pod's containers run
     ("go", pod)                   the deleted pod's object goes
     ("sweep", pod)                its directory is removed
+    ("reconstruct", pod)          not a goal: which of its volumes a restarted kubelet gave up on
     ("set up", pod, volume)       the volume is mounted for the pod
     ("tear down", pod, volume)    and unmounted again
     ("unstage", node, volume)     the staged volume is unmounted
+    ("close", node, volume)       the last reference to its filesystem goes
     ("release", node, volume)     the kubelet stops reporting it in use
     ("attach", node, volume)      the controller attaches it
     ("detach", node, volume)      and detaches it
     ("detaching", node, volume)   not a goal: why the controller last began a detach, if by force
     ("attacher", node, volume)    the attacher does what the VolumeAttachment asks
+    ("place", pod)                the scheduler gives the pod a node
+    ("ready", node)               the node's kubelet reports again
     ("bind", namespace, claim)    the claim is bound
     ("answer", volume)            the volume's server answers
     ("unmount", node, path)       a mount that no component knows of is unmounted
@@ -26,7 +30,7 @@ Guard = Callable[[], Sequence[Causes]]
 
 
 class Waits:
-    """For each goal, what its guard says. There is one chain of causes for each obstacle."""
+    """For each goal, what one component's guard says: a chain of causes for each obstacle."""
 
     def __init__(self) -> None:
         self._guards: dict[Goal, Guard] = {}

@@ -148,7 +148,8 @@ class Both:
     def do(self, operation, namespace, *arguments):
         outcome = self.model.do(operation, namespace, *arguments)
         if self._real:
-            assert outcome == self._real.do(operation, namespace, *arguments)
+            real = self._real.do(operation, namespace, *arguments)
+            assert outcome == real, f"{operation} {arguments}: model {outcome}, kernel {real}"
             seen = self._real.do("observe", None)
             assert canonical(self.model.tables()) == canonical(seen["tables"])
             filesystems = self.model.filesystems

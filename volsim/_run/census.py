@@ -22,6 +22,7 @@ class Life:
     created: int
     status: str = ""  # kubectl's STATUS column, or Gone
     started: int | None = None
+    ready_since: int = 0
     running_until: int | None = None
     deleted: int | None = None
     gone: int | None = None
@@ -50,6 +51,8 @@ class Census:
         )
         if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):
             life.started = actor.now
+        if pod.status.ready and not life.pod.status.ready:
+            life.ready_since = actor.now
         if life.pod.status.ready and not pod.status.ready:
             life.running_until = actor.now
         if life.deleted is None and pod.deleting:

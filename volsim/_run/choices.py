@@ -1,6 +1,6 @@
 """Choices, their labels, and plans. A run is a function of a scenario and a plan."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from volsim_models.protocol import Spread
@@ -31,8 +31,11 @@ class Deviation(NamedTuple):
 class Chooser:
     """Follows a plan. Labels that the plan lacks take their defaults."""
 
+    fault_kinds: Collection[str]  # those that it may choose
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
+        self.fault_kinds = {value for value in plan.values() if isinstance(value, str)}
 
     def number(self, label: Label, spread: Spread) -> int:
         value = self._plan.get(label)

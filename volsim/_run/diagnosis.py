@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from volsim._run.findings import Finding
+from volsim._run.node_steps import NodeSteps
+from volsim._run.state import pod_directories
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause, Causes, Goal
 from volsim_models.linux import busy
 from volsim_models.linux.mounts import Mount, Namespace
 from volsim_models.node.host import Host
+from volsim_models.objects import Node, Pod
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Call
 from volsim_models.storage.plugin import DevicePlugin
 
 _UNDOING = {"NodeStageVolume": "NodeUnstageVolume", "NodePublishVolume": "NodeUnpublishVolume"}
 _SYMPTOM: Goal = ("symptom",)
+MANAGER_DOWN = Cause("the controller manager is down", "controller-down", ("manager", ""))
+_UNCONFIRMED = Cause("only its kubelet can confirm that its containers have stopped")
 
 
 def explain(cluster: Cluster, *symptom: Cause) -> list[Causes]:
@@ -26,11 +32,9 @@ def explain(cluster: Cluster, *symptom: Cause) -> list[Causes]:
     loose_ends: list[Goal] = []
     while unvisited:
         goal = unvisited.pop(0)
-        for index, causes in enumerate(
-            [symptom] if goal is _SYMPTOM else _obstacles(cluster, goal)
-        ):
+        for index, causes in enumerate([symptom] if goal is _SYMPTOM else obstacles(cluster, goal)):
             target = causes[-1].waits_for if causes else ()
-            if not (target and _obstacles(cluster, target)):
+            if not (target and obstacles(cluster, target)):
                 # A link that waits for something which is not blocked explains the least.
                 ends = loose_ends if target or not causes else roots
                 ends.append(target := (*goal, f"root {index}"))
@@ -48,15 +52,58 @@ def explain(cluster: Cluster, *symptom: Cause) -> list[Causes]:
     return [(*along(path), Cause("and so each of these waits for the next", "deadlock"))]
 
 
-def _obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
+def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
+    """What stands in a goal's way: first of all, that whoever would reach it is down."""
+    host = _host_behind(cluster, goal)
+    if host and (trouble := host.trouble()):
+        return [(_UNCONFIRMED, trouble) if goal[0] == "go" else (trouble,)]
+    if not cluster.manager and goal[0] in ("attach", "detach", "bind"):
+        return [(MANAGER_DOWN,)]
+    if not cluster.attacher and goal[0] == "attacher":
+        return [(Cause("the attacher is down", "attacher-down", ("attacher", "")),)]
     match goal:
-        case "release", node, volume:
-            return cluster.hosts[node].kubelet.volumes.why_in_use(volume)
+        case "start", uid if not host:
+            goal = "place", uid
+        case "release", _, volume if host and host.kubelet:
+            return host.kubelet.volumes.why_in_use(volume) or _why_reported(cluster, host)
+        case "close", node, volume:
+            stores = (each for each in cluster.cloud.stores.values() if each.name == volume)
+            host = cluster.hosts[node]
+            mounts = [
+                m for each in stores for live in each.live_on(host.kernel) for m in live.mounts
+            ]
+            return [why_alive(host, mounts)] if mounts else []
         case "unmount", node, path:
             host = cluster.hosts[node]
             mount = next((each for each in host.kernel.host.mounts if each.point == path), None)
             return [_why_mounted(cluster, host, mount)] if mount else []
-    return cluster.waits.obstacles(goal)
+        case "sweep", uid if given_up := _said(cluster, ("reconstruct", uid)):
+            return [
+                (*each, *given_up[0]) for each in _said(cluster, goal) if not each[-1].waits_for
+            ] or _said(cluster, goal)
+    return _said(cluster, goal)
+
+
+def _said(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
+    return next(filter(None, (waits.obstacles(goal) for waits in cluster.all_waits())), ())
+
+
+def _host_behind(cluster: Cluster, goal: Goal) -> Host | None:
+    """The machine whose kubelet would reach this goal, if it is a kubelet's."""
+    if goal[0] in ("release", "unstage", "ready"):
+        return cluster.hosts[goal[1]]
+    if goal[0] in ("start", "go", "sweep", "set up", "tear down"):
+        if isinstance(pod := cluster.api.by_uid.get(goal[1]), Pod):
+            return cluster.hosts.get(pod.node)
+        return next((h for h in cluster.hosts.values() if goal[1] in pod_directories(h)), None)
+    return None
+
+
+def _why_reported(cluster: Cluster, host: Host) -> list[Causes]:
+    if cluster.api.find(Node, ("", host.name)):
+        return []
+    text = f"the object of {host.name} was deleted, and its kubelet registers only at start"
+    return [(Cause(text, "node-deleted", ("node", host.name)),)]
 
 
 def why_alive(host: Host, mounts: list[Mount]) -> Causes:
@@ -69,19 +116,23 @@ def why_alive(host: Host, mounts: list[Mount]) -> Causes:
     for mount in mounts:
         if namespace := mount.namespace:
             text = f"the host has unmounted it, but {namespace.owner} has it at {mount.point}"
-            return Cause(text, "mounted-in-other-namespace"), *_why_running(host, namespace)
-    held = next(mount for mount in mounts if mount.holders or mount.parent)
+            return Cause(text, "mounted-in-other-namespace"), *why_running(host, namespace)
+    held = next(mount for mount in mounts if mount.holders)
     text = "it is in no mount table, but a mount that was detached lazily is still in use"
-    holder = [busy.why_held(held, "that mount", "held-after-lazy-unmount")] if held.holders else []
-    return (Cause(text, "held-after-lazy-unmount"), *holder)
+    return Cause(text), busy.why_held(held, "that mount", "held-after-lazy-unmount")
 
 
-def _why_running(host: Host, namespace: Namespace) -> Causes:
+def why_running(host: Host, namespace: Namespace) -> Causes:
     """Why a container runs although the kubelet has taken its pod's volumes down."""
     for uid, entry in host.runtime.pods.items():
         if any(each.processes[0].namespace is namespace for each in entry.running.values()):
-            if host.kubelet.volumes.desired.by_pod.get(uid):
+            if not host.kubelet or host.kubelet.volumes.desired.by_pod.get(uid):
                 return (Cause("that container has a copy of the host's mounts"),)
+            if uid in host.kubelet.inherited:
+                text = (
+                    "the kubelet restarted while the pod was stopping, and did not want its volumes"
+                )
+                return (Cause(text, "restart-while-stopping", ("pod", uid)),)
             text = "the kubelet took the pod for stopped while a sync was starting that container"
             return (Cause(text, "container-outlives-volumes", ("pod", uid)),)
     return ()
@@ -89,6 +140,8 @@ def _why_running(host: Host, namespace: Namespace) -> Causes:
 
 def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
     path, about = mount.point, ("mount", mount.point)
+    if not host.kubelet:
+        return (Cause(f"the kubelet on {host.name} is down", "kubelet-down", ("node", host.name)),)
     for volume in host.kubelet.volumes.actual.volumes.values():
         name, plugin = volume.spec.name, volume.plugin
         staging = (
@@ -108,6 +161,16 @@ def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
                         ("tear down", uid, name),
                     ),
                 )
+    if (uid := layout.pod_of(path)) and (given_up := _said(cluster, ("reconstruct", uid))):
+        return given_up[0]
+    if (
+        uid
+        and (failing := host.kubelet.volumes.why_mounted(uid))
+        and not host.kubelet.volumes.actual.volumes
+    ):
+        return failing[0]
+    if mount.id < host.kubelet.first_mount_id and not isinstance(mount.origin.maker, NodeSteps):
+        return (Cause("the kubelet has restarted since it was mounted"), _why_not_found(path))
     if isinstance(call := mount.origin.maker, Call):
         return _why_forgotten(cluster, call)
     return (
@@ -117,6 +180,22 @@ def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
             about,
         ),
     )
+
+
+def _why_not_found(path: str) -> Cause:
+    about = "mount", path
+    if not layout.pod_of(path):
+        text = (
+            "a starting kubelet finds a staged volume only through a pod's mount, and it had none"
+        )
+        return Cause(text, "staging-not-found", about)
+    if "/volume-subpaths/" in path:
+        text = "a starting kubelet does not look for subPaths, and found no volume for this one"
+        return Cause(text, "subpath-not-found", about)
+    text = (
+        "it left the mount that it found out of its actual state, and unmounts only what is there"
+    )
+    return Cause(text, "found-mount-skipped", about)
 
 
 def _why_forgotten(cluster: Cluster, made: Call) -> Causes:
@@ -154,3 +233,11 @@ def _why_forgotten(cluster: Cluster, made: Call) -> Causes:
     misread = Cause(f"it took the failure of {made.method} to mean that nothing was mounted")
     root = last.causes[-1] if last.causes else Cause(f"the driver died during {made.method}")
     return dropped, misread, root._replace(kind="forgotten-mount", waits_for=())
+
+
+def findings_for(
+    cluster: Cluster, verdict: str, name: str, subject: str, since: int, *symptom: Cause
+) -> list[Finding]:
+    """One for each kind of root cause."""
+    found = [Finding(verdict, name, subject, since, each) for each in explain(cluster, *symptom)]
+    return list({finding.signature(): finding for finding in reversed(found)}.values())[::-1]

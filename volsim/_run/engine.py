@@ -42,6 +42,7 @@ class Engine:
         self.deviations: list[Deviation] = []
         self.visits: dict[tuple[str, str, str], int] = {}
         self.slots = count()
+        self.at_pause: Callable[[Actor, str, str], None] | None = None  # may make a fault strike
         # Whose work is running, and the latest record in its chain of causes.
         self.task: TaskKey = ("", "")
         self.cause: int | None = None
@@ -228,7 +229,10 @@ class _Task:
                 return
             value = None
             if isinstance(wait, Pause):
-                delay = actor.choose(wait.subject or self._subject, wait.site, wait.spread)
+                subject = wait.subject or self._subject
+                if at_pause := actor.engine.at_pause:
+                    at_pause(actor, subject, wait.site)
+                delay = actor.choose(subject, wait.site, wait.spread)
                 if not delay:
                     continue
                 actor.after(delay, self.resume)

@@ -3,7 +3,20 @@
 from attrs import frozen
 
 from volsim._scenario.scenario import VERDICTS
+from volsim._scenario.steps import Step
 from volsim_models.errors import Causes
+
+
+@frozen
+class Remedy:
+    """What came of one thing that an operator might try."""
+
+    action: str
+    steps: tuple[Step, ...]  # none if it is another release
+    works: bool
+    took: int | None
+    breaks: tuple["Finding", ...]
+    summary: str
 
 
 @frozen
@@ -14,6 +27,10 @@ class Finding:
     since: int
     causes: Causes  # from the symptom to the root
     manner: str = ""  # tells apart two ways in which one root cause breaks one property
+    leaked: tuple[
+        str, ...
+    ] = ()  # for a leak, the kind of each thing: mount, pod, volume, attachment
+    remedies: tuple[Remedy, ...] = ()
 
     def signature(self) -> str:
         """The property and the kind of root cause, without names or times."""

@@ -3,6 +3,7 @@
 import re
 
 from volsim._run.census import Census
+from volsim._run.switches import Name, Switches
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause, Failure
 from volsim_models.lifecycles import HOLDER, Machine
@@ -13,21 +14,18 @@ from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
 from volsim_models.node.host import Host
 from volsim_models.node.runtime import KILLED, RunningContainer
-from volsim_models.objects import PersistentVolume
 from volsim_models.protocol import COMMAND, Pause, Sleep, Steps
-from volsim_models.specs import CsiSource
 from volsim_models.storage import commands
-from volsim_models.storage.cloud import Store
-from volsim_models.storage.fuse import FuseService
 
 RESTART_GAP = 200
+STARTING = {"fuse": 200}  # how long the step waits, where it is one command
 
 
 class NodeSteps:
     """A step that would hang on a dead server fails instead, so that the next one can run."""
 
-    def __init__(self, cluster: Cluster, census: Census) -> None:
-        self._cluster, self._census = cluster, census
+    def __init__(self, cluster: Cluster, census: Census, switches: Switches) -> None:
+        self._cluster, self._census, self._switches = cluster, census, switches
         self._holders: dict[str, Process] = {}
 
     def kill(self, pod: str, container: str) -> Steps[None]:
@@ -95,29 +93,20 @@ class NodeSteps:
     def detach(self, volume: str, node: str) -> Steps[None]:
         yield Pause("detach", COMMAND)
         why = Cause("someone detached it in the cloud's console", "manual-detach")
-        self._cluster.cloud.set_attached(self._store(volume), node, False, (why,))
+        self._cluster.cloud.detach(self._switches.store(volume), node, (why,))
 
-    def stop(self, component: tuple[str, ...]) -> Steps[None]:
+    def stop(self, component: Name) -> Steps[None]:
         yield Pause("stop", COMMAND)
-        match component:
-            case "driver", node:
-                self._cluster.hosts[node].stop_drivers()
-            case "fuse", node, volume:
-                self._fuse(node, volume).kill_daemon(self._store(volume))
-            case "storage", volume:
-                self._cluster.cloud.set_answering(self._store(volume), False)
+        self._switches[component].stop()
+        self._switches.left_off.add(component)
 
-    def start(self, component: tuple[str, ...]) -> Steps[None]:
+    def start(self, component: Name) -> Steps[None]:
         yield Pause("start", COMMAND)
-        match component:
-            case "driver", node:
-                self._cluster.hosts[node].start_drivers()
-            case "fuse", node, volume:
-                yield from self._fuse(node, volume).restart_daemon(self._store(volume))
-            case "storage", volume:
-                self._cluster.cloud.set_answering(self._store(volume), True)
+        self._switches[component].start()
+        self._switches.left_off.discard(component)
+        yield Sleep(STARTING.get(component[0], 0))
 
-    def restart(self, component: tuple[str, ...]) -> Steps[None]:
+    def restart(self, component: Name) -> Steps[None]:
         yield from self.stop(component)
         yield Sleep(RESTART_GAP)
         yield from self.start(component)
@@ -135,7 +124,9 @@ class NodeSteps:
             if uid not in self._census.lives:
                 raise Failure(f"{uid} stands for a pod that has not been created")
         host = self._cluster.hosts[node]
-        host.kubelet.disturbed()
+        host.check_power()
+        if host.kubelet:
+            host.kubelet.disturbed()
         return host.kernel.init
 
     def _container(self, name: str, container: str) -> tuple[Host, RunningContainer]:
@@ -154,23 +145,13 @@ class NodeSteps:
 
     def _hold(self, name: str, process: Process) -> None:
         self._holders[name] = process
-        machine = Machine(self._cluster.actor, HOLDER, name)
-        machine.fire("opened")
-        process.exited.listeners.append(lambda: machine.fire("exited"))
+        follow_holder(self._cluster, process)
 
-    def _store(self, volume: str) -> Store:
-        store = self._cluster.store_of(self._cluster.api.get(PersistentVolume, ("", volume)))
-        if store is None:
-            raise Failure(f"{volume} is a path on the node, and has no server")
-        return store
 
-    def _fuse(self, node: str, volume: str) -> FuseService:
-        source = self._cluster.api.get(PersistentVolume, ("", volume)).source
-        endpoints = self._cluster.hosts[node].endpoints
-        service = endpoints[source.driver].service if isinstance(source, CsiSource) else None
-        if not isinstance(service, FuseService):
-            raise Failure(f"the driver of {volume} is not of kind fuse")
-        return service
+def follow_holder(cluster: Cluster, process: Process) -> None:
+    machine = Machine(cluster.actor, HOLDER, process.name)
+    machine.fire("opened")
+    process.exited.listeners.append(lambda: machine.fire("exited"))
 
 
 def _failure(error: Failure | WouldBlock) -> Failure:

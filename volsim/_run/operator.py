@@ -1,6 +1,7 @@
 """Performs a scenario's steps, one after another, as a shell script would."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from attrs import define
@@ -9,11 +10,14 @@ from volsim._run import state
 from volsim._run.census import Census
 from volsim._run.engine import Entry
 from volsim._run.node_steps import NodeSteps
+from volsim._run.switches import Switches
 from volsim._scenario.scenario import Scenario
 from volsim._scenario.steps import Reference, Step
 from volsim_models.cluster import Cluster
+from volsim_models.control.api import NotFoundError
 from volsim_models.errors import Failure
-from volsim_models.objects import ApiObject, Node, Pod, Workload
+from volsim_models.objects import ApiObject, DaemonSet, Node, Pod, Workload
+from volsim_models.placement import Taint
 from volsim_models.protocol import (
     MINUTE,
     REQUEST,
@@ -49,11 +53,16 @@ class Performed:
 
 class Operator:
     def __init__(
-        self, scenario: Scenario, cluster: Cluster, census: Census, trace: list[Entry]
+        self,
+        scenario: Scenario,
+        cluster: Cluster,
+        census: Census,
+        switches: Switches,
+        trace: list[Entry],
     ) -> None:
         self._scenario, self._cluster, self._census, self._trace = scenario, cluster, census, trace
         self._actor, self._api = cluster.actor, cluster.api
-        self._on_nodes = NodeSteps(cluster, census)
+        self._on_nodes = NodeSteps(cluster, census, switches)
         self.performed: list[Performed] = []
         self.checkpoints: dict[str, Any] = {}
         self.done = False
@@ -64,6 +73,16 @@ class Operator:
         yield from self._default_steps() if steps is None else self._perform(steps)
         self._checkpoint("end")
         self.done, self.trace_length = True, len(self._trace)
+
+    def perform_more(self, steps: tuple[Step, ...]) -> None:
+        """After the scenario's own."""
+
+        def perform() -> Steps[None]:
+            yield from self._perform(steps)
+            self.done = True
+
+        self.done = False
+        self._actor.start("steps", perform())
 
     def _perform(self, steps: tuple[Step, ...]) -> Steps[None]:
         previous = 0
@@ -134,12 +153,15 @@ class Operator:
         self._api.create(next(i for i in self._scenario.objects if (i.kind, i.name) == reference))
         yield Sleep(AFTER_APPLY)
 
-    def _patch(self, reference: Reference, changes: dict[str, Any]) -> Steps[None]:
+    def _patch(self, reference: Reference, changes: dict[str, Any], index: int) -> Steps[None]:
         yield Pause("patch", REQUEST)
-        item = self._find(reference)
+        item, completed = self._find(reference), self._scenario.patched[index]
+        if "template" in changes and isinstance(completed, Workload):
+            changes = changes | {"template": completed.template}
         if isinstance(item, Node) and "labels" in changes:
-            labels = None if item.labels is None else item.labels | changes["labels"]
-            changes = changes | {"labels": labels}
+            merged = ((item.labels or {}) | changes["labels"]).items()
+            labels = {key: value for key, value in merged if value is not None}
+            changes = changes | {"labels": None if item.labels is None else labels}
         self._api.patch(item, **changes)
 
     def _delete(self, reference: Reference | ApiObject, force: bool = False) -> Steps[None]:
@@ -148,6 +170,21 @@ class Operator:
             yield from self._until(lambda: reference[1] in known, self._census.changed, 5 * SECOND)
         yield Pause("delete", REQUEST)
         self._api.delete(self._find(reference), 0 if force else None)
+
+    def _taint(self, node: str, taint: Taint) -> Steps[None]:
+        yield Pause("taint", REQUEST)
+        item = self._api.get(Node, ("", node))
+        self._api.patch(item, taints=tuple(dict.fromkeys((*item.taints, taint))))
+
+    def _drain(self, node: str) -> Steps[None]:
+        """kubectl drain --ignore-daemonsets --force, without the wait for the pods to go."""
+        yield Pause("cordon", REQUEST)
+        self._api.patch(self._api.get(Node, ("", node)), unschedulable=True)
+        for pod in [each for each in self._api.all(Pod) if each.node == node]:
+            if not isinstance(self._api.by_uid.get(pod.owner), DaemonSet):
+                yield Pause("evict", REQUEST)
+                with suppress(NotFoundError):
+                    self._api.delete(pod)
 
     def _wait(
         self, timeout: int, pod: str = "", status: str = "", call: str = "", uid: str = ""

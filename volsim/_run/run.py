@@ -7,12 +7,17 @@ from attrs import frozen
 from volsim._run.census import Census
 from volsim._run.choices import Chooser, Deviation, Plan
 from volsim._run.engine import Engine, Entry
+from volsim._run.faults import WorldFaults
 from volsim._run.findings import Finding, severity
+from volsim._run.leaks import Leaks
+from volsim._run.liveness import Liveness
 from volsim._run.operator import FalseAssertionError, Operator, Performed
-from volsim._run.properties import Properties
+from volsim._run.safety import Safety
 from volsim._run.state import digest
+from volsim._run.switches import Switches
 from volsim._run.witness import Witness
 from volsim._scenario.scenario import Expectation, Scenario
+from volsim._scenario.steps import Step
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause
 from volsim_models.objects import pod_spec_of
@@ -34,6 +39,8 @@ class Result:
     trace: list[Entry]
     during_steps: int  # how many of its entries came before the last step ended
     ended: int
+    events: int  # a measure of its cost
+    strikes: list[str]  # what each fault that struck the world did, in order
 
     @property
     def verdict(self) -> str:
@@ -60,45 +67,79 @@ class Result:
         return named and expected.verdict in ("", self.verdict)
 
 
+class Run:
+    """A run that has come to rest, or to a limit, and can be taken further."""
+
+    def __init__(
+        self, scenario: Scenario, chooser: Chooser, recording: bool, polling: bool = False
+    ) -> None:
+        self._scenario = scenario
+        self.engine = engine = Engine(chooser, recording, polling)
+        initial = [
+            each for each in scenario.objects if (each.kind, each.name) not in scenario.deferred
+        ]
+        standing = [item for item in initial if not pod_spec_of(item)]
+        self.cluster = cluster = Cluster(
+            engine.actor("operator"), scenario.release, scenario.cluster, standing
+        )
+        self.census, switches = Census(cluster), Switches(cluster)
+        if recording:
+            Witness(cluster)
+        self._safety = Safety(cluster)
+        self._faults = WorldFaults(cluster, self.census, switches, chooser.fault_kinds)
+        if self._faults.kinds:
+            engine.at_pause = self._faults.offer
+        for item in initial:
+            if pod_spec_of(item):
+                cluster.api.create(item)
+        self._operator = Operator(scenario, cluster, self.census, switches, engine.trace)
+        cluster.actor.start("steps", self._operator.perform_all())
+        self._settled = self._settle()
+
+    def go_on(self, steps: tuple[Step, ...]) -> None:
+        self._operator.perform_more(steps)
+        self._settled = self._settle()
+
+    def result(self) -> Result:
+        scenario, engine, operator = self._scenario, self.engine, self._operator
+        findings = self._safety.findings()
+        if self._settled:
+            findings += Liveness(self.cluster, self.census, scenario.deadline).findings()
+            findings += Leaks(self.cluster, self.census).findings()
+        else:
+            findings.append(_unsettled(engine))
+        findings += map(_unmodelled, scenario.notes.unmodelled)
+        findings.sort(key=lambda finding: severity(finding.verdict))
+        return Result(
+            scenario,
+            findings,
+            engine.deviations,
+            operator.performed,
+            operator.checkpoints,
+            engine.trace,
+            len(engine.trace) if operator.trace_length is None else operator.trace_length,
+            engine.now,
+            engine.events,
+            self._faults.stories,
+        )
+
+    def _settle(self) -> bool:
+        engine = self.engine
+        if not engine.run_until(lambda: self._operator.done, MOST_EVENTS_IN_STEPS):
+            return False
+        more = MOST_EVENTS_TO_SETTLE + MORE_FOR_EACH_POD * len(self.census.lives)
+        return engine.settle(
+            lambda: digest(self.cluster), engine.events + more, engine.now + LONGEST_SETTLING
+        )
+
+
 def run(
     scenario: Scenario,
     chooser: Chooser | None = None,
     recording: bool = True,
     polling: bool = False,
 ) -> Result:
-    engine = Engine(chooser or Chooser({}), recording, polling)
-    initial = [item for item in scenario.objects if (item.kind, item.name) not in scenario.deferred]
-    standing = [item for item in initial if not pod_spec_of(item)]
-    cluster = Cluster(
-        engine.actor("operator"), scenario.release, scenario.nodes, scenario.drivers, standing
-    )
-    census = Census(cluster)
-    if recording:
-        Witness(cluster)
-    properties = Properties(cluster, census, scenario.deadline)
-    for item in initial:
-        if pod_spec_of(item):
-            cluster.api.create(item)
-    operator = Operator(scenario, cluster, census, engine.trace)
-    cluster.actor.start("steps", operator.perform_all())
-
-    settled = engine.run_until(lambda: operator.done, MOST_EVENTS_IN_STEPS)
-    if settled:
-        most_events = engine.events + MOST_EVENTS_TO_SETTLE + MORE_FOR_EACH_POD * len(census.lives)
-        settled = engine.settle(lambda: digest(cluster), most_events, engine.now + LONGEST_SETTLING)
-    findings = properties.violations + (properties.at_rest() if settled else [_unsettled(engine)])
-    findings += map(_unmodelled, scenario.notes.unmodelled)
-    findings.sort(key=lambda finding: severity(finding.verdict))
-    return Result(
-        scenario,
-        findings,
-        engine.deviations,
-        operator.performed,
-        operator.checkpoints,
-        engine.trace,
-        len(engine.trace) if operator.trace_length is None else operator.trace_length,
-        engine.now,
-    )
+    return Run(scenario, chooser or Chooser({}), recording, polling).result()
 
 
 def _unsettled(engine: Engine) -> Finding:

@@ -5,13 +5,13 @@ from typing import Any
 
 from volsim._run.census import Census
 from volsim_models.cluster import Cluster
-from volsim_models.linux import files
+from volsim_models.linux.inodes import Inode
 from volsim_models.node.host import Host
+from volsim_models.node.volumes import Volumes
 from volsim_models.objects import ApiObject, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.protocol import SECOND
-from volsim_models.specs import CsiSource
 from volsim_models.storage import layout
-from volsim_models.storage.driver import unique_name
+from volsim_models.storage.gce_pd import migrated
 
 
 def seconds(time: int) -> float:
@@ -20,12 +20,18 @@ def seconds(time: int) -> float:
 
 def volume_names(cluster: Cluster, unique_names: Iterable[str]) -> list[str]:
     """The names that users know these volumes by."""
-    known = {name: store.name for name, store in cluster.cloud.stores.items()}
-    if unknown := [name for name in unique_names if name not in known]:
-        volumes = cluster.api.all(PersistentVolume)
-        known |= {name: name.rpartition("^")[2] for name in unknown}
-        known |= {unique_name(v.source): v.name for v in volumes if isinstance(v.source, CsiSource)}
-    return sorted(known[name] for name in unique_names)
+    stores = cluster.cloud.stores
+    volumes = cluster.attach_detach.state.volumes if cluster.attach_detach else {}
+
+    def name_of(unique_name: str) -> str:
+        if known := stores.get(unique_name) or volumes.get(unique_name):
+            return known.name
+        for volume in cluster.api.all(PersistentVolume):
+            if getattr(migrated(volume.source, cluster.release), "unique_name", "") == unique_name:
+                return volume.name
+        return unique_name.rpartition("/")[2]
+
+    return sorted(map(name_of, unique_names))
 
 
 def checkpoint(cluster: Cluster, census: Census) -> dict[str, Any]:
@@ -59,8 +65,16 @@ def _node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
         ),
         "volumesInUse": volume_names(cluster, node.volumes_in_use),
         "volumesAttached": volume_names(cluster, node.volumes_attached),
-        "podDirectories": files.entries(host.kernel.init, layout.PODS),
+        "podDirectories": pod_directories(host),
     }
+
+
+def pod_directories(host: Host) -> list[str]:
+    """From the disk itself, since the node may be off."""
+    folder: Inode | None = host.kernel.disk
+    for name in layout.PODS.strip("/").split("/"):
+        folder = folder.entries.get(name) if folder else None
+    return sorted(folder.entries) if folder else []
 
 
 def _is_token(path: str) -> bool:
@@ -70,7 +84,7 @@ def _is_token(path: str) -> bool:
 
 def digest(cluster: Cluster) -> Hashable:
     """Mounts, files, attachments, caches and API objects, without versions, times or counts."""
-    attachments = cluster.attach_detach.volumes.values()
+    attachments = cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ()
     return (
         tuple(map(_host_digest, cluster.hosts.values())),
         tuple(tuple(store.attached) for store in cluster.cloud.stores.values()),
@@ -85,11 +99,16 @@ def digest(cluster: Cluster) -> Hashable:
 
 
 def _host_digest(host: Host) -> Hashable:
-    volumes = host.kubelet.volumes
     return (
         tuple(sorted(host.kernel.host.points.items())),
-        frozenset(inode.path() for inode in host.kernel.host.root.root.walk()),
+        frozenset(inode.path() for inode in host.kernel.disk.walk()),
         tuple((uid, *entry.running) for uid, entry in host.runtime.pods.items()),
+        host.kubelet and _caches_digest(host.kubelet.volumes),
+    )
+
+
+def _caches_digest(volumes: Volumes) -> Hashable:
+    return (
         tuple(
             (name, each.reported_in_use, *each.pods)
             for name, each in volumes.desired.volumes.items()
@@ -105,7 +124,7 @@ def _object_digest(item: ApiObject) -> Hashable:
     if isinstance(item, Pod):  # a crash loop is one state
         return item.uid, item.node, item.deleting, item.status.phase, item.status.ready
     if isinstance(item, Node):
-        return item.uid, item.volumes_in_use, item.volumes_attached
+        return item.uid, item.ready, item.taints, item.volumes_in_use, item.volumes_attached
     if isinstance(item, VolumeAttachment):
         return item.uid, item.deleting, item.attached
     return item.uid, item.version

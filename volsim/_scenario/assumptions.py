@@ -6,26 +6,34 @@ from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.steps import Reference
+from volsim_models.control.provisioner import IN_TREE_GCE_PD
 from volsim_models.objects import (
     ApiObject,
     Claim,
     ConfigMap,
     Endpoints,
     PersistentVolume,
+    Pod,
     Secret,
     StatefulSet,
     StorageClass,
+    Workload,
     pod_spec_of,
 )
+from volsim_models.releases import Change, Release
 from volsim_models.specs import (
+    AttachableSource,
+    ClaimSource,
     CsiSource,
-    DriverSpec,
     FilesSource,
+    GcePdSource,
     GlusterfsSource,
     HostPathSource,
+    LocalSource,
     PodSpec,
     Source,
 )
+from volsim_models.storage.profiles import GCE_PD
 
 DISK_DRIVER, NETWORK_DRIVER = "disk.volsim.example", "network.volsim.example"
 
@@ -42,50 +50,38 @@ class Context:
         objects: list[ApiObject],
         patched: list[ApiObject],
         missing: set[Reference],
+        release: Release,
         notes: Notes,
     ) -> None:
         self.objects, self._missing, self._notes = list(objects), missing, notes
         self._keys = {(item.kind, *item.key) for item in objects}
         self._volumes = [item for item in objects if isinstance(item, PersistentVolume)]
         self._classes = {item.name: item for item in objects if isinstance(item, StorageClass)}
-        self._driver_modes: dict[str, set[str]] = {}
+        self._has_csi = Change.VOLUME_MANAGER in release
+        self._migrates = Change.GCE_PD_MIGRATED in release
+        self.drivers: dict[str, set[str]] = {}  # the access modes that are asked of each
         self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
         for item in objects + patched:
             self._add_claims(item)
         for index, item in enumerate(list(self.objects)):
             if isinstance(item, Claim):
                 self.objects[index] = self._complete_claim(item)
-            elif isinstance(item, StatefulSet):
-                claims = tuple(map(self._complete_claim, item.claim_templates))
-                self.objects[index] = evolve(item, claim_templates=claims)
+            else:
+                self.objects[index] = self._complete_templates(item)
+        self.patched = [self._complete_templates(item) for item in patched]
         self._add_data()
         self._add_endpoints()
-
-    def drivers(
-        self, declared: list[DriverSpec], attach_required: dict[str, bool]
-    ) -> list[DriverSpec]:
-        """A driver that nothing describes gets a default."""
-        for volume in (item for item in self.objects if isinstance(item, PersistentVolume)):
-            if isinstance(volume.source, CsiSource):
-                self._driver_modes.setdefault(volume.source.driver, set()).update(
-                    volume.access_modes
-                )
-        drivers = {driver.name: driver for driver in declared}
-        for name, modes in self._driver_modes.items():
-            if name not in drivers:
-                attach = attach_required.get(name, not _is_shared(tuple(modes)))
-                kind = "disk" if attach and "ReadWriteMany" not in modes else "network"
-                drivers[name] = DriverSpec(name, kind, attach)
-                does = "attaches and stages" if attach else "stages, but does not attach"
-                self._notes.assume(f"that {name} is a {kind} driver that {does}")
-        return [evolve(d, attach=attach_required.get(d.name, d.attach)) for d in drivers.values()]
+        self._add_drivers()
 
     def host_paths(self) -> tuple[HostPathSource, ...]:
-        return tuple(source for _, source in self._sources() if isinstance(source, HostPathSource))
+        sources = dict.fromkeys(source for _, source in self._sources())
+        local = [HostPathSource(each.path) for each in sources if isinstance(each, LocalSource)]
+        return (*(each for each in sources if isinstance(each, HostPathSource)), *local)
 
-    def _sources(self) -> Iterable[tuple[str, Source | object]]:
+    def _sources(self) -> Iterable[tuple[str, Source]]:
         for namespace, spec in self._specs:
-            yield from ((namespace, source) for source in spec.volumes.values())
+            sources = spec.volumes.values()
+            yield from ((namespace, each) for each in sources if not isinstance(each, ClaimSource))
         for volume in self._volumes:
             for namespace in dict.fromkeys(namespace for namespace, _ in self._specs):
                 yield namespace, volume.source
@@ -104,24 +100,56 @@ class Context:
     def _add_claims(self, item: ApiObject) -> None:
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}
         for name in spec.claims if (spec := pod_spec_of(item)) else ():
-            if name not in templates and self._lacks(Claim, item.namespace, name):
+            if name and name not in templates and self._lacks(Claim, item.namespace, name):
                 claim = Claim(name=name, namespace=item.namespace, access_modes=("ReadWriteOnce",))
                 for volume in self._volumes:
                     if volume.claim == claim.key:
                         claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
                 self._assume(claim)
 
+    def _use_driver(self, name: str, access_modes: tuple[str, ...]) -> None:
+        if name != IN_TREE_GCE_PD or self._migrates:
+            self.drivers.setdefault(GCE_PD if name == IN_TREE_GCE_PD else name, set()).update(
+                access_modes
+            )
+
+    def _add_drivers(self) -> None:
+        volumes = (item for item in self.objects if isinstance(item, PersistentVolume))
+        uses = [(volume.source, volume.access_modes) for volume in volumes]
+        for source, modes in uses + [(source, ()) for _, source in self._sources()]:
+            if isinstance(source, AttachableSource):
+                self._use_driver(getattr(source, "driver", IN_TREE_GCE_PD), modes)
+
+    def _complete_templates(self, item: ApiObject) -> ApiObject:
+        if not (spec := pod_spec_of(item)):
+            return item
+        ephemeral = {
+            name: evolve(source, template=self._complete_claim(source.template))
+            for name, source in spec.volumes.items()
+            if isinstance(source, ClaimSource) and source.template
+        }
+        spec = evolve(spec, volumes=spec.volumes | ephemeral)
+        if isinstance(item, StatefulSet):
+            item = evolve(
+                item, claim_templates=tuple(map(self._complete_claim, item.claim_templates))
+            )
+        if isinstance(item, Pod):
+            return evolve(item, spec=spec.for_pod(item.name))
+        assert isinstance(item, Workload)
+        return evolve(item, template=spec)
+
     def _complete_claim(self, claim: Claim) -> Claim:
         """Settles its class, and sees that something can provide its volume."""
         default = next((each.name for each in self._classes.values() if each.is_default), None)
         name = default if claim.storage_class is None else claim.storage_class
         driver = NETWORK_DRIVER if _is_shared(claim.access_modes) else DISK_DRIVER
+        driver = driver if self._has_csi else IN_TREE_GCE_PD
         if claim.volume:
             return self._complete_named(claim, name, driver)
         static = any(volume.storage_class == (name or "") for volume in self._volumes)
         if not name and static:
             return evolve(claim, storage_class="")
-        name = name or f"default-{driver.partition('.')[0]}"
+        name = name or f"default-{'network' if driver == NETWORK_DRIVER else 'disk'}"
         if self._lacks(StorageClass, "", name):
             self._classes[name] = StorageClass(name=name, provisioner=driver)
             self._assume(self._classes[name], f", which provisions with {driver}")
@@ -130,13 +158,14 @@ class Context:
             self.objects[self.objects.index(known)] = self._classes[name]
             self._notes.assume(f"volumes of storageclass/{name}, provided by {driver}")
         if name in self._classes and (provisioner := self._classes[name].provisioner):
-            self._driver_modes.setdefault(provisioner, set()).update(claim.access_modes)
+            self._use_driver(provisioner, claim.access_modes)
         return evolve(claim, storage_class=name)
 
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
         if self._lacks(PersistentVolume, "", claim.volume):
             known = self._classes.get(class_name or "")
-            source = CsiSource((known and known.provisioner) or driver, f"vol-{claim.volume}")
+            driver, handle = (known and known.provisioner) or driver, f"vol-{claim.volume}"
+            source = GcePdSource(handle) if driver == IN_TREE_GCE_PD else CsiSource(driver, handle)
             volume = PersistentVolume(
                 name=claim.volume,
                 source=source,
@@ -144,7 +173,7 @@ class Context:
                 capacity=claim.request,
                 storage_class=class_name or "",
             )
-            self._assume(volume, f", a volume of {source.driver}")
+            self._assume(volume, f", a volume of {driver}")
         for volume in self._volumes:
             if volume.name == claim.volume and class_name is None and volume.storage_class:
                 class_name = volume.storage_class

@@ -6,26 +6,37 @@ from collections.abc import Callable
 from hashlib import sha256
 from typing import TypedDict
 
+from attrs import evolve
+
 from volsim._scenario.document import Value
+from volsim._scenario.fields import read_driver_name, read_name, refuse_misspelt
 from volsim._scenario.notes import Notes
-from volsim._scenario.pod_specs import (
-    SHARED_SOURCES,
+from volsim._scenario.placements import read_node_terms, read_taint
+from volsim._scenario.pod_specs import read_pod_spec
+from volsim._scenario.volume_sources import (
+    PERSISTENT_SOURCES,
     UNMODELLED_SOURCES,
-    read_name,
-    read_pod_spec,
-    read_shared_source,
-    refuse_misspelt,
+    note_block_mode,
+    read_access_modes,
+    read_attributes,
+    read_claim,
+    read_persistent_source,
+    read_quantity,
+    read_storage_class,
 )
 from volsim_models.objects import (
     ApiObject,
     Claim,
     ConfigMap,
+    DaemonSet,
     Deployment,
     Endpoints,
+    Job,
     Node,
     PersistentVolume,
     Pod,
     ReplicaSet,
+    ReplicationController,
     Secret,
     StatefulSet,
     StorageClass,
@@ -34,13 +45,16 @@ from volsim_models.specs import EmptyDirSource, PodSpec, Source
 
 MOST_REPLICAS = 10_000
 UNMODELLED_KINDS = (
-    *("CronJob", "DaemonSet", "Job", "ReplicationController", "VolumeAttachment"),
-    *("VolumeAttributesClass", "VolumeSnapshot", "VolumeSnapshotContent"),
+    *("CronJob", "VolumeAttachment", "VolumeAttributesClass"),
+    *("VolumeSnapshot", "VolumeSnapshotContent"),
 )
-_ACCESS_MODES = ("ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
-_QUANTITY = re.compile(r"(\d+\.?\d*|\.\d+)(?:([kMGTPE])|([KMGTPE])i|m|[eE](\d{1,2}))?")
-_CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class"
+# What the in-tree provisioners have been migrated to. GCE PD's is modelled itself.
+_PROVISIONERS = {
+    "kubernetes.io/no-provisioner": "",
+    "kubernetes.io/aws-ebs": "ebs.csi.aws.com",
+    "kubernetes.io/azure-disk": "disk.csi.azure.com",
+}
 _KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
 
 
@@ -73,33 +87,8 @@ def _described(document: Value) -> str:
     return f"{document['kind'].text().lower()}/{name_of(document)}"
 
 
-def _quantity(value: Value) -> float:
-    if not (found := _QUANTITY.fullmatch(value.text("0"))):
-        value.fail(f"expected a size such as 10Gi, but found {value.text()[:40]!r}")
-    amount, decimal, binary, exponent = found.groups()
-    power = " KMGTPE".index((decimal or binary or " ").upper())
-    return float(float(amount) * (1024 if binary else 1000) ** power * 10 ** int(exponent or 0))
-
-
-def _access_modes(spec: Value) -> tuple[str, ...]:
-    return tuple(each.one_of(_ACCESS_MODES, "access mode") for each in spec["accessModes"].items())
-
-
-def _storage_class(document: Value) -> str | None:
-    named = (
-        document["spec"]["storageClassName"]
-        or document["metadata"]["annotations"][_CLASS_ANNOTATION]
-    )
-    return named.text() if named else None
-
-
-def _note_block_mode(spec: Value, described: str, notes: Notes) -> None:
-    if spec["volumeMode"].text("") == "Block":
-        notes.leave_out(f"the raw block mode of {described}")
-
-
 def _pod(document: Value, notes: Notes) -> Pod:
-    spec = read_pod_spec(document["spec"], _described(document), notes)
+    spec = read_pod_spec(document, _described(document), notes)
     if document["metadata"]["finalizers"].items():
         notes.leave_out(f"the finalizers of {_described(document)}")
     return Pod(**_identity(document), spec=spec, node=spec.node_name)
@@ -107,27 +96,26 @@ def _pod(document: Value, notes: Notes) -> Pod:
 
 def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
     spec, described = document["spec"].required(), _described(document)
-    refuse_misspelt(spec, ("accessModes", "storageClassName", "claimRef", *SHARED_SOURCES))
-    _note_block_mode(spec, described, notes)
-    kinds = [kind for kind in (*SHARED_SOURCES, *UNMODELLED_SOURCES) if spec[kind]]
+    refuse_misspelt(spec, ("accessModes", "storageClassName", "claimRef", *PERSISTENT_SOURCES))
+    note_block_mode(spec, described, notes)
+    kinds = [kind for kind in (*PERSISTENT_SOURCES, *UNMODELLED_SOURCES) if spec[kind]]
     if len(kinds) != 1:
-        spec.fail(f"expected one volume source, such as {', '.join(SHARED_SOURCES)}")
+        spec.fail(f"expected one volume source, such as {', '.join(PERSISTENT_SOURCES)}")
     source: Source = EmptyDirSource()
-    if kinds[0] in SHARED_SOURCES:
-        source = read_shared_source(kinds[0], spec[kinds[0]])
+    if kinds[0] in PERSISTENT_SOURCES:
+        source = read_persistent_source(kinds[0], spec[kinds[0]])
     else:
         notes.leave_out(f"the {kinds[0]} source of {described}; an emptyDir stands in")
-    if spec["nodeAffinity"]:
-        notes.assume(f"that the node affinity of {described} is met")
     reference = spec["claimRef"]
     return PersistentVolume(
         name=name_of(document),
         source=source,
-        access_modes=_access_modes(spec),
-        capacity=_quantity(spec["capacity"]["storage"]),
-        storage_class=_storage_class(document) or "",
+        access_modes=read_access_modes(spec),
+        capacity=read_quantity(spec["capacity"]["storage"]),
+        storage_class=read_storage_class(document) or "",
         labels=document["metadata"]["labels"].text_mapping(),
         mount_options=spec["mountOptions"].texts(),
+        node_terms=read_node_terms(spec["nodeAffinity"]["required"]),
         reclaim_policy=spec["persistentVolumeReclaimPolicy"].one_of(
             _RECLAIM_POLICIES, "policy", "Retain"
         ),
@@ -138,30 +126,18 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
 
 
 def _claim(document: Value, notes: Notes) -> Claim:
-    spec, described = document["spec"].required(), f"persistentvolumeclaim/{name_of(document)}"
-    refuse_misspelt(spec, ("accessModes", "storageClassName", "volumeName"))
-    _note_block_mode(spec, described, notes)
-    if spec["dataSource"] or spec["dataSourceRef"]:
-        notes.leave_out(f"the data source of {described}")
-    if spec["selector"]["matchExpressions"]:
-        notes.assume(f"that every volume meets the matchExpressions of {described}")
-    return Claim(
-        **_identity(document),
-        access_modes=_access_modes(spec),
-        request=_quantity(spec["resources"]["requests"]["storage"]),
-        storage_class=_storage_class(document),
-        selector=spec["selector"]["matchLabels"].text_mapping(),
-        volume=spec["volumeName"].text(""),
-    )
+    claim = read_claim(document, f"persistentvolumeclaim/{name_of(document)}", notes)
+    return evolve(claim, **_identity(document))
 
 
 def _storage_class_object(document: Value, notes: Notes) -> StorageClass:
-    provisioner = document["provisioner"].text()
+    provisioner = read_driver_name(document["provisioner"])
     modes = ("Immediate", "WaitForFirstConsumer")
     annotations = document["metadata"]["annotations"].mapping()
     return StorageClass(
         name=name_of(document),
-        provisioner="" if provisioner == "kubernetes.io/no-provisioner" else provisioner,
+        provisioner=_PROVISIONERS.get(provisioner, provisioner),
+        attributes=read_attributes(document["parameters"]),
         waits_for_consumer=document["volumeBindingMode"].one_of(modes, "mode", modes[0])
         == modes[1],
         reclaim_policy=document["reclaimPolicy"].one_of(_RECLAIM_POLICIES, "policy", "Delete"),
@@ -196,7 +172,7 @@ def _template(document: Value, notes: Notes, claimed: tuple[str, ...] = ()) -> _
     return {
         **_identity(document),
         "replicas": spec["replicas"].number(1, most=MOST_REPLICAS),
-        "template": read_pod_spec(template["spec"], _described(document), notes, claimed),
+        "template": read_pod_spec(template, _described(document), notes, claimed),
         "revision": sha256(json.dumps(template.plain(), sort_keys=True).encode()).hexdigest()[:10],
     }
 
@@ -227,13 +203,31 @@ def _stateful_set(document: Value, notes: Notes) -> StatefulSet:
     )
 
 
+def _daemon_set(document: Value, notes: Notes) -> DaemonSet:
+    on_delete = document["spec"]["updateStrategy"]["type"].text("") == "OnDelete"
+    return DaemonSet(**_template(document, notes), updates_on_delete=on_delete)
+
+
+def _job(document: Value, notes: Notes) -> Job:
+    spec, job = document["spec"], Job(**_template(document, notes))
+    if job.template.restart_policy == "Always":
+        spec["template"]["spec"]["restartPolicy"].fail("a Job needs Never or OnFailure here")
+    parallelism = spec["parallelism"].number(1, most=MOST_REPLICAS)
+    return evolve(
+        job,
+        template=evolve(job.template, completes=True),
+        replicas=0 if spec["suspend"].flag() else parallelism,
+        completions=spec["completions"].number(parallelism, most=MOST_REPLICAS),
+        backoff_limit=spec["backoffLimit"].number(6),
+    )
+
+
 def _node(document: Value, notes: Notes) -> Node:
-    if document["spec"]["taints"].items():
-        notes.leave_out(f"the taints of {_described(document)}")
     labels = document["metadata"]["labels"].text_mapping()
     return Node(
         name=name_of(document),
         labels=labels,
+        taints=tuple(map(read_taint, document["spec"]["taints"].items())),
         unschedulable=document["spec"]["unschedulable"].flag(),
     )
 
@@ -252,7 +246,12 @@ READERS: dict[str, Callable[[Value, Notes], ApiObject]] = {
     "ReplicaSet": lambda each, notes: ReplicaSet(
         **_template(each, notes), pod_prefix=name_of(each)
     ),
+    "ReplicationController": lambda each, notes: ReplicationController(
+        **_template(each, notes), pod_prefix=name_of(each)
+    ),
     "StatefulSet": _stateful_set,
+    "DaemonSet": _daemon_set,
+    "Job": _job,
     "Node": _node,
 }
 

@@ -7,11 +7,14 @@ import yaml
 from attrs import fields, frozen
 
 from volsim._scenario.document import Value, did_you_mean
+from volsim._scenario.fields import absolute_path
 from volsim._scenario.manifests import read_manifest
 from volsim._scenario.notes import Notes
-from volsim._scenario.pod_specs import absolute_path
+from volsim._scenario.placements import read_taint
+from volsim._scenario.versions import check_features
 from volsim_models.objects import ApiObject, Claim, Node, Pod, StatefulSet, Workload, pod_spec_of
 from volsim_models.protocol import MINUTE
+from volsim_models.releases import Release
 from volsim_models.storage.calls import CODES, METHODS
 
 Reference = tuple[str, str]  # a kind in lower case, and a name
@@ -25,7 +28,10 @@ SHORT_KINDS = {
     "ep": "endpoints",
     "deploy": "deployment",
     "rs": "replicaset",
+    "rc": "replicationcontroller",
     "sts": "statefulset",
+    "ds": "daemonset",
+    "job": "job",
     "no": "node",
     "secret": "secret",
 }
@@ -36,13 +42,16 @@ _STATUSES = (
     *("Succeeded", "Failed", "Unknown", "Gone"),
 )
 # Each kind of component, and what follows it in its name.
-_COMPONENTS = {"driver": ("NODE",), "fuse": ("NODE", "PV"), "storage": ("PV",)}
-_UNMODELLED_COMPONENTS = ("kubelet", "node", "network", "controller-manager", "attacher")
-_UNMODELLED_STEPS = ("taint", "drain")
+_COMPONENTS = {
+    **dict.fromkeys(("kubelet", "node", "driver", "network"), ("NODE",)),
+    **dict.fromkeys(("controller-manager", "attacher"), ()),
+    "fuse": ("NODE", "PV"),
+    "storage": ("PV",),
+}
 _VERBS = (
     *("apply", "patch", "delete", "wait", "sleep", "checkpoint", "kill", "stop", "start"),
     *("restart", "open", "unshare", "close", "mkdir", "remove", "mount", "umount", "inject"),
-    *("heal", "detach", "parallel", "assert", "note"),
+    *("heal", "detach", "taint", "drain", "parallel", "assert", "note"),
 )
 
 
@@ -62,7 +71,8 @@ class Step:
         """In a few words, for a timeline."""
         written = self.written
         if isinstance(written, dict):
-            key = next(k for k in ("object", "as", "call", "pod", "volume", "path") if k in written)
+            keys = ("object", "as", "call", "pod", "volume", "path", "node")
+            key = next(each for each in keys if each in written)
             written = f".../{written[key].rpartition('/')[2]}" if key == "path" else written[key]
         forced = "force " * bool(self.arguments.get("force"))
         return str(written) if self.verb == "note" else f"{forced}{self.verb} {written}"
@@ -83,11 +93,15 @@ def read_reference(value: Value) -> Reference:
 
 class StepReader:
     def __init__(
-        self, manifests: list[tuple[Value, ApiObject]], nodes: list[str], notes: Notes
+        self,
+        manifests: list[tuple[Value, ApiObject]],
+        nodes: list[str],
+        release: Release,
+        notes: Notes,
     ) -> None:
         self._given = {(item.kind, item.name): (document, item) for document, item in manifests}
         self._patched: dict[Reference, Value] = {}
-        self._nodes, self._notes = nodes, notes
+        self._nodes, self._release, self._notes = nodes, release, notes
         self._holders: list[str] = []
         self._checkpoints = ["end"]
         self._verb = ""  # of the step in hand
@@ -97,12 +111,14 @@ class StepReader:
     def read(self, steps: Value) -> tuple[Step, ...]:
         return tuple(self._read_step(item) for item in steps.items())
 
+    def read_file_count(self, item: Value) -> tuple[str, int]:
+        """An entry of the Scenario's `volumes`."""
+        return self._volume(item.only("name", "files")["name"]), item["files"].number(most=10**8)
+
     def _read_step(self, item: Value) -> Step:
         if not isinstance(item.content, dict) or len(item.content) != 1:
             item.fail("a step is a mapping with one key, such as `sleep: 30s`")
         ((verb, value),) = item.content.items()
-        if verb in _UNMODELLED_STEPS:
-            value.fail("this step is not modelled: volsim simulates one node that stays up")
         if verb not in _VERBS:
             item.fail(f'unknown step "{verb}"{did_you_mean(verb, _VERBS)}')
         self._verb = verb
@@ -137,7 +153,16 @@ class StepReader:
             f"{claim.name}-{each.name}-" for each in stateful for claim in each.claim_templates
         ]
         given = (Claim.kind, name) in self._given or name in self._sources(Claim.kind)
-        return given or name.rstrip("0123456789") in stems
+        return given or name.rstrip("0123456789") in stems or self._is_ephemeral_claim(name)
+
+    def _is_ephemeral_claim(self, name: str) -> bool:
+        return any(
+            re.fullmatch(rf"{re.escape(item.name)}(-\d+)?-{re.escape(outer)}", name)
+            for _, item in self._given.values()
+            if (spec := pod_spec_of(item))
+            for outer, source in spec.volumes.items()
+            if getattr(source, "template", None)
+        )
 
     def _sources(self, kind: str) -> set[str]:
         specs = [spec for _, item in self._given.values() if (spec := pod_spec_of(item))]
@@ -180,7 +205,7 @@ class StepReader:
 
     def _read_apply(self, value: Value) -> dict[str, Any]:
         reference = self._object(value)
-        if reference not in self._given:
+        if reference not in self._given or reference[0] == Node.kind:
             value.fail(f"the input has no manifest for {value.text()}")
         self._patched.pop(reference, None)
         return {"reference": reference}
@@ -193,6 +218,7 @@ class StepReader:
         before = read_manifest(document, Notes())
         self._patched[reference] = document.merged(merge)
         after = read_manifest(self._patched[reference], self._notes)
+        check_features(merge, after, self._release)
         self.patched_objects.append(after)
         names = [each.name for each in fields(type(after))]
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
@@ -202,7 +228,9 @@ class StepReader:
             self._notes.leave_out(f"the resizing of {'/'.join(reference)}")
         if "finalizers" in merge["metadata"].mapping():
             changes["finalizers"] = merge["metadata"]["finalizers"].texts()
-        return {"reference": reference, "changes": changes}
+        if isinstance(after, Node):
+            changes = _node_changes(merge, after)
+        return {"reference": reference, "changes": changes, "index": len(self.patched_objects) - 1}
 
     def _manifest_of(self, reference: Reference, value: Value) -> Value:
         if reference in self._given:
@@ -217,9 +245,7 @@ class StepReader:
     def _read_delete(self, value: Value) -> dict[str, Any]:
         long_form = isinstance(value.content, dict)
         target = value.only("object", "force")["object"] if long_form else value
-        if (reference := self._object(target))[0] == Node.kind:
-            value.fail("deleting a node is not modelled: volsim simulates one node that stays up")
-        return {"reference": reference, "force": long_form and value["force"].flag()}
+        return {"reference": self._object(target), "force": long_form and value["force"].flag()}
 
     def _read_wait(self, value: Value) -> dict[str, Any]:
         timeout = value["timeout"].duration(2 * MINUTE)
@@ -250,8 +276,6 @@ class StepReader:
 
     def _read_stop(self, value: Value) -> dict[str, Any]:
         kind, *parts = value.text().split("/")
-        if kind in _UNMODELLED_COMPONENTS:
-            value.fail(f"stopping and starting the {kind} is not modelled")
         wanted = _COMPONENTS[value.replaced(kind).one_of(_COMPONENTS, "component")]
         if len(parts) != len(wanted):
             value.fail(f"expected {'/'.join((kind, *wanted))}")
@@ -327,6 +351,13 @@ class StepReader:
         value.only("volume", "node")
         return {"volume": self._volume(value["volume"]), "node": self._node(value["node"])}
 
+    def _read_taint(self, value: Value) -> dict[str, Any]:
+        value.only("node", "key", "effect", "value")
+        return {"node": self._node(value["node"]), "taint": read_taint(value)}
+
+    def _read_drain(self, value: Value) -> dict[str, Any]:
+        return {"node": self._node(value)}
+
     def _read_parallel(self, value: Value) -> dict[str, Any]:
         return {"branches": tuple(self.read(branch) for branch in value.items())}
 
@@ -343,3 +374,14 @@ class StepReader:
     def _read_note(self, value: Value) -> dict[str, Any]:
         value.text()
         return {}
+
+
+def _node_changes(merge: Value, after: Node) -> dict[str, Any]:
+    """Others write to a node too, so what counts is what the patch names. None removes a label."""
+    changes = {
+        key: getattr(after, key)
+        for key in ("unschedulable", "taints")
+        if key in merge["spec"].mapping()
+    }
+    labels = {key: value.content for key, value in merge["metadata"]["labels"].mapping().items()}
+    return changes | ({"labels": labels} if labels else {})

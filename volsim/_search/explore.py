@@ -85,7 +85,7 @@ def explore(
 
     try:
         with suppress(_OutOfBudget):
-            try_schedule(survey := Survey())
+            try_schedule(survey := Survey(scenario.fault_kinds))
             _draw(
                 _schedules(scenario, survey), seed, lambda each: try_schedule(RandomChooser(each))
             )
@@ -96,9 +96,11 @@ def explore(
 
 
 def _schedules(scenario: Scenario, survey: Survey) -> st.SearchStrategy[Schedule]:
-    faults = st.tuples(
-        st.integers(0, survey.chances + SPARE_CHANCES),
-        st.sampled_from(scenario.fault_kinds or [""]),
+    faults = st.one_of(
+        *(
+            st.tuples(st.integers(0, survey.chances[kind] + SPARE_CHANCES), st.just(kind))
+            for kind in scenario.fault_kinds or [""]
+        )
     )
     return st.builds(
         Schedule,

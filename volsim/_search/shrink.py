@@ -7,10 +7,12 @@ stable, so taking one deviation out leaves the others meaning what they did.
 from collections.abc import Callable, Iterator
 
 from volsim._run.choices import Plan
+from volsim._run.faults import OUTAGES
 from volsim._run.run import Result
 
 ROUND_DELAYS = (20, 50, 100, 200, 500, 1_000, 2_000, 3_000, 5_000, 10_000, 20_000, 30_000)
 
+_SHORTER = {"delay": ROUND_DELAYS, "outage": OUTAGES}
 # Runs a plan, and returns the result if the signature is still there.
 Attempt = Callable[[Plan], Result | None]
 
@@ -30,7 +32,7 @@ def shrink(result: Result, attempt: Attempt) -> Iterator[Result]:
 
 def _size(result: Result) -> tuple[int, int]:
     delays = [
-        each.value for each in result.deviations if each.spread and each.spread.kind == "delay"
+        each.value for each in result.deviations if each.spread and each.spread.kind in _SHORTER
     ]
     return len(result.deviations), sum(map(int, delays))
 
@@ -42,7 +44,7 @@ def _candidates(result: Result) -> Iterator[Plan]:
         kept = [
             d.label
             for d in result.deviations
-            if (d.spread.kind if d.spread else "fault") in (kind, "fault")
+            if not d.spread or d.spread.kind in (kind, "target", "outage")
         ]
         if len(kept) < len(labels):
             yield {label: plan[label] for label in kept}
@@ -51,7 +53,7 @@ def _candidates(result: Result) -> Iterator[Plan]:
         for start in range(0, len(labels), size):
             yield {label: plan[label] for label in labels[:start] + labels[start + size :]}
     for _, label, value, spread in result.deviations:
-        if spread and spread.kind == "delay":
-            for delay in ROUND_DELAYS:
+        if spread and spread.kind in _SHORTER:
+            for delay in _SHORTER[spread.kind]:
                 if spread.typical < delay < int(value):
                     yield {**plan, label: delay}

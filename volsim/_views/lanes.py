@@ -18,11 +18,12 @@ from volsim_models.lifecycles import DEVICE_MOUNT, HOLDER, POD_MOUNT
 from volsim_models.records import FailedAttempt, Transition
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Call
+from volsim_models.storage.fuse import FuseService
+from volsim_models.storage.juicefs import JuiceFsService
 
 KINDS = ("pod", "volume", "attachment", "mount", "references", "holder")  # in drawing order
 _WAITING = ("Pending", "ContainerCreating", "PodInitializing")
 _ENDING = ("Terminating", "Completed", "Succeeded", "ContainerStatusUnknown")
-_FUSE = "/var/lib/fuse/"
 
 
 class Tone(Enum):
@@ -202,15 +203,18 @@ def _status_tone(status: str) -> Tone:
 
 
 def _mount_label(mount: MountChange) -> str:
-    if mount.path.startswith(_FUSE):
-        _, *inside = mount.path.removeprefix(_FUSE).split("/")
-        return "/".join([mount.volume, *inside]) + " FUSE mount"
+    for home in (f"{FuseService.home}/", f"{JuiceFsService.home}/"):
+        if mount.path.startswith(home):
+            _, *inside = mount.path.removeprefix(home).split("/")
+            return "/".join([mount.volume, *inside]) + " FUSE mount"
     match mount.path.removeprefix(f"{layout.KUBELET}/").split("/"):
         case ["pods", uid, "volumes", plugin, name, *inside]:
             inside = inside[1:] if plugin.endswith("~csi") else inside
             return f"{uid[1:-1]}: {'/'.join([name, *inside])} mount"
         case ["pods", uid, "volume-subpaths", _, *rest]:
             return f"{uid[1:-1]}: subPath {'/'.join(rest)}"
+        case ["plugins", _, "gce-pd", "mounts", _]:
+            return f"{mount.volume} device mount"
         case ["plugins", *rest] if "globalmount" in rest:
             inside = rest[rest.index("globalmount") + 1 :]
             return "/".join([mount.volume, *inside]) + " staging mount"

@@ -1,4 +1,4 @@
-"""The shipped experiments, as a list."""
+"""The shipped experiments and the modelled upstream changes, as lists."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 
 from volsim._scenario.scenario import load
+from volsim_models.releases import STRUCTURAL, Change, Release
 
 
 def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
@@ -42,3 +43,33 @@ def print_listing(console: Console, rows: list[dict[str, Any]]) -> None:
         )
     console.print(table)
     console.print("Try `volsim run NAME`, `volsim run NAME/control` or `volsim explore NAME`.")
+
+
+def changes(release: Release | None) -> list[dict[str, Any]]:
+    """One whose pull request is not known, or that is a whole design, comes only with a release."""
+    return [
+        {
+            "pr": change.pr or None,
+            "release": f"1.{change.first_minor}",
+            "backports": list(change.backports),
+            "summary": change.summary,
+            "switchable": bool(change.pr) and change not in STRUCTURAL,
+        }
+        | ({"present": change in release} if release else {})
+        for change in sorted(Change, key=lambda each: (each.first_minor, not each.pr, each.pr))
+    ]
+
+
+def print_changes(console: Console, rows: list[dict[str, Any]]) -> None:
+    table, marked = Table(box=None, pad_edge=False), "present" in rows[0]
+    for heading in ("from", "PR", *["has it"] * marked):
+        table.add_column(heading, no_wrap=True)
+    table.add_column("change")
+    for row in rows:
+        number = str(row["pr"]) if row["switchable"] else f"({row['pr']})" if row["pr"] else "-"
+        also = f" (also {', '.join(row['backports'])})" * bool(row["backports"])
+        has = ["yes" if row.get("present") else "no"] * marked
+        table.add_row(row["release"], number, *has, row["summary"] + also)
+    console.print(table)
+    console.print("\n--fix PR backports a change, and --revert PR takes it out.")
+    console.print("One with no number, or with one in brackets, comes only with its release.")

@@ -9,6 +9,7 @@ from rich.text import Text
 from volsim._run.choices import Deviation
 from volsim._run.findings import Finding
 from volsim._run.operator import FalseAssertionError
+from volsim._run.remedies import is_too_long
 from volsim._run.run import Result
 from volsim._views.noise import noise
 from volsim._views.strip import strip
@@ -65,6 +66,8 @@ def print_result(console: Console, result: Result, log: bool = False) -> None:
         _finding(page, finding)
     if (more := len(result.findings) - MOST_FINDINGS) > 0:
         page.heading((f"And {more} more findings, which --json lists.", ""))
+    if result.verdict in ("stuck", "leak") and is_too_long(result):
+        page.heading(("No remedies were tried, as the run is too long to replay for each.", ""))
     for section in (_deviations, _steps, _symptoms, _noise):
         section(page, result)
     console.print()
@@ -87,17 +90,30 @@ def print_search(console: Console, search: "Exploration") -> None:
         page.item("", "Nothing was found. That is a sample of the orderings, not a proof.")
     for signature in search.signatures:
         result = search.found[signature]
-        size = len(result.deviations)
+        size = len(describe(result))
         needs = f"{size} departure{'s' * (size > 1)}" if size else "the typical run"
         verdict, style = _verdict(result.finding(signature).verdict)
         page.line((f"  {verdict:10}", style), (signature, ""), (f"  ({needs})", "dim"))
 
 
-def describe(deviation: Deviation) -> str:
+def describe(result: Result) -> list[tuple[int, str]]:
+    """The departures from the typical run, each with its time. A fault's particulars join it."""
+    strikes, told = iter(result.strikes), []
+    for each in result.deviations:
+        actor, subject, site, _ = each.label
+        if site.endswith(".strike"):
+            where = f'{actor} is at "{site.removesuffix(".strike")}" for {subject}'
+            told.append((each.time, f"as {where}, {next(strikes)} ({each.value})"))
+        elif not (each.spread and each.spread.kind in ("target", "outage")):
+            told.append((each.time, _describe(each)))
+    return told
+
+
+def _describe(deviation: Deviation) -> str:
     _, (actor, subject, site, occurrence), value, spread = deviation
     visit = f" (visit {occurrence})" if occurrence > 1 else ""
     if spread is None:
-        return f"a {value} strikes {site.partition('.')[0]} for {subject}{visit}"
+        return f"{value} strikes {site.partition('.')[0]} for {subject}{visit}"
     if spread.kind == "order":
         return f"{actor} starts {site} at item {int(value) + 1}{visit}"
     took, typical = go_duration(int(value)), go_duration(spread.typical)
@@ -114,13 +130,18 @@ def _finding(page: _Page, finding: Finding) -> None:
     page.item("  ", symptom.text, "bold")
     for cause in causes:
         page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
+    if finding.remedies:
+        page.line(("  Remedies, each tried on a replay:", ""))
+    for remedy in sorted(finding.remedies, key=lambda each: (not each.works, bool(each.breaks))):
+        mark = "fails" if not remedy.works else "harms" if remedy.breaks else "works"
+        page.item(f"    {mark}  ", remedy.summary, "green" if mark == "works" else "")
 
 
 def _deviations(page: _Page, result: Result) -> None:
     if result.deviations:
         page.heading(("It takes these departures from the typical run:", "bold"))
-    for number, deviation in enumerate(result.deviations, 1):
-        page.item(f"  {number}. ", f"at {clock_time(deviation.time)}, {describe(deviation)}")
+    for number, (time, text) in enumerate(describe(result), 1):
+        page.item(f"  {number}. ", f"at {clock_time(time)}, {text}")
 
 
 def _steps(page: _Page, result: Result) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from volsim._run.census import StatusChange
 from volsim._run.engine import Entry
-from volsim._run.findings import Finding
+from volsim._run.findings import Finding, Remedy
 from volsim._run.operator import Performed, TimedOutError
 from volsim._run.run import Result
 from volsim._run.state import seconds
@@ -67,7 +67,18 @@ def _finding(finding: Finding) -> Json:
         "subject": finding.subject,
         "since": seconds(finding.since),
         "cause": [cause.text for cause in finding.causes],
-        "remedies": [],
+        "remedies": [_remedy(each) for each in finding.remedies],
+    }
+
+
+def _remedy(remedy: Remedy) -> Json:
+    return {
+        "remedy": remedy.action,
+        "steps": [{step.verb: step.written} for step in remedy.steps],
+        "works": remedy.works,
+        "seconds": None if remedy.took is None else seconds(remedy.took),
+        "breaks": [finding.signature() for finding in remedy.breaks],
+        "summary": remedy.summary,
     }
 
 

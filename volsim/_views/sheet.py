@@ -96,8 +96,8 @@ class Sheet:
         self.shape([(left, top), (right, top), (right, bottom), (left, bottom)], colour, **style)
 
     def shape(self, corners: Sequence[tuple[float, float]], colour: str, **style: Any) -> None:
-        style = {"linewidth": 0, "facecolor": colour, "zorder": 1} | style
-        self.figure.add_artist(Polygon(corners, transform=self._points, **style))
+        usual: dict[str, Any] = {"linewidth": 0, "facecolor": colour, "zorder": 1}
+        self.figure.add_artist(Polygon(corners, transform=self._points, **(usual | style)))
 
     def line(self, points: Sequence[tuple[float, float]], colour: str, **style: Any) -> None:
         xs, ys = [x for x, _ in points], [y for _, y in points]

@@ -62,7 +62,9 @@ def timeline(result: Result) -> Timeline:
     worst = result.findings[0] if result.findings else None
     finding = Mark(worst.since, worst.causes[0].text) if worst else None
     causes = worst.causes if worst else ()
-    builder = LaneBuilder(len(result.scenario.nodes) > 1, causes[-1].text if causes else None)
+    builder = LaneBuilder(
+        len(result.scenario.cluster.nodes) > 1, causes[-1].text if causes else None
+    )
     for entry in result.trace:
         builder.add(entry.time, entry.record)
     steps, faults = _steps(result), _faults(result)
@@ -97,8 +99,8 @@ def _steps(result: Result) -> list[Mark]:
 
 
 def _faults(result: Result) -> list[Mark]:
-    return [
-        Mark(each.time, f"fault: {each.value} on {each.label.site.partition('.')[0]}")
-        for each in result.deviations
-        if not each.spread
-    ]
+    marks = []
+    for each in (each for each in result.deviations if not each.spread):
+        site, _, how = each.label.site.rpartition(".")
+        marks.append(Mark(each.time, f"fault: {each.value}" + f" on {site}" * (how == "fault")))
+    return marks

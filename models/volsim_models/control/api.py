@@ -7,7 +7,15 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from volsim_models.errors import Cause, Failure
-from volsim_models.objects import ApiObject, Claim, Key, Node, PersistentVolume, Pod
+from volsim_models.objects import (
+    ApiObject,
+    Claim,
+    Key,
+    Node,
+    PersistentVolume,
+    Pod,
+    VolumeAttachment,
+)
 
 O = TypeVar("O", bound=ApiObject)  # noqa: E741
 Handler = Callable[[O | None, O | None], None]  # an object before and after; None if absent
@@ -46,17 +54,18 @@ def _plural(kind: type[ApiObject]) -> str:
     return kind.kind if kind.kind.endswith("s") else f"{kind.kind}s"
 
 
-def node_of(item: ApiObject | None) -> str | None:
-    """The field that watches are indexed by."""
-    if isinstance(item, Node):
-        return item.name
-    return item.node if isinstance(item, Pod) else None
+def index_of(item: ApiObject | None) -> str | None:
+    """What a watch may be narrowed to: a pod's node, or a node's or a claim's name."""
+    if isinstance(item, Pod | VolumeAttachment):
+        return item.node
+    return item.name if isinstance(item, Node | Claim) else None
 
 
 class ApiServer:
     """Calls take no time here; `client.Client` adds the way there."""
 
-    def __init__(self) -> None:
+    def __init__(self, protects: bool = True) -> None:
+        self._protections = PROTECTIONS if protects else {}
         self.observers: list[Handler[ApiObject]] = []  # told at once, unlike watches
         self._objects: dict[type[ApiObject], dict[Key, Any]] = {}
         self.by_uid: dict[str, ApiObject] = {}
@@ -64,6 +73,12 @@ class ApiServer:
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
         self._holders: Counter[str] = Counter()
+        self._serials: Counter[Key] = Counter()
+
+    def next_serial(self, family: Key) -> int:
+        """Stands for generateName's random suffix."""
+        self._serials[family] += 1
+        return self._serials[family]
 
     def find(self, kind: type[O], key: Key) -> O | None:
         return self._objects.get(kind, {}).get(key)
@@ -83,11 +98,11 @@ class ApiServer:
         """In order of creation."""
         return list(self._owned.get(uid, {}).values())
 
-    def watch(self, kind: type[O], node: str | None, handler: Handler[O]) -> None:
-        self._watches.setdefault((kind, node), []).append(handler)
+    def watch(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
+        self._watches.setdefault((kind, index), []).append(handler)
 
-    def unwatch(self, kind: type[O], node: str | None, handler: Handler[O]) -> None:
-        self._watches[kind, node].remove(handler)
+    def unwatch(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
+        self._watches[kind, index].remove(handler)
 
     def create(self, item: O) -> O:
         """A pod's UID is its name in brackets: <a>, then <a#2> for the next pod called a."""
@@ -96,7 +111,7 @@ class ApiServer:
         stem = item.name if isinstance(item, Pod) else f"{item.kind}/{item.name}"
         self._holders[stem] += 1
         uid = f"<{stem}>" if self._holders[stem] == 1 else f"<{stem}#{self._holders[stem]}>"
-        protection = PROTECTIONS.get(type(item))
+        protection = self._protections.get(type(item))
         return self._store(None, item, uid=uid, finalizers=(protection,) if protection else ())
 
     def update(self, item: O, **changes: object) -> O:
@@ -156,7 +171,7 @@ class ApiServer:
             observer(old, new)
         for handler in self._watches.get((kind, None), ()):
             handler(old, new)
-        before, after = node_of(old), node_of(new)
+        before, after = index_of(old), index_of(new)
         if before is not None and before != after:
             for handler in self._watches.get((kind, before), ()):
                 handler(old, None)

@@ -1,233 +1,225 @@
-"""The attach/detach controller: its two caches, and the reconciler that compares them."""
-
-from attrs import define, field
+"""The attach/detach controller's reconciler, and the operations that it starts."""
 
 from volsim_models.component import Component
-from volsim_models.control.api import ApiError
+from volsim_models.control.api import ApiError, NotFoundError
+from volsim_models.control.attachments import Attachment, Attachments, Volume, Wish
 from volsim_models.control.csi_attacher import CsiAttacher
 from volsim_models.errors import Cause, Causes, Failure
-from volsim_models.lifecycles import ATTACHMENT, Machine
 from volsim_models.loops import Loop
-from volsim_models.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
+from volsim_models.objects import Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.operations import Operation, OperationKey, PendingOperations
-from volsim_models.protocol import MILLISECOND, MINUTE, Pause, Steps, Timer
+from volsim_models.placement import OUT_OF_SERVICE
+from volsim_models.protocol import MILLISECOND, MINUTE, Pause, Purpose, Steps
 from volsim_models.releases import Change
-from volsim_models.specs import CsiSource, DriverSpec
-from volsim_models.storage.driver import unique_name
+from volsim_models.specs import CsiSource
+from volsim_models.storage.cloud import Cloud
+from volsim_models.storage.gce_pd import GcePdAttacher
 
 PERIOD = 100 * MILLISECOND
+VERIFY_PERIOD = MINUTE
 MAX_WAIT_FOR_UNMOUNT = 6 * MINUTE
 
 
-@define(eq=False)
-class Attachment:
-    machine: Machine
-    mounted_by_node: bool = True  # until the node's next status says otherwise
-    detach_requested_at: int | None = None
-    timer: Timer | None = None
-
-    def forget_detach_request(self) -> None:
-        if self.timer:
-            self.timer.cancel()
-        self.detach_requested_at = self.timer = None
-
-
-@define(eq=False)
-class Volume:
-    name: str
-    unique_name: str
-    source: CsiSource
-    multi_attach: bool
-    desired: dict[str, dict[str, Pod]] = field(factory=dict)  # by node, then UID
-    actual: dict[str, Attachment] = field(factory=dict)  # attached or uncertain, by node
-
-    def key(self, node: str) -> OperationKey:
-        return OperationKey(self.unique_name, "", node if self.multi_attach else "")
-
-    def describe(self, preposition: str, node: str) -> str:
-        names = f'"{self.name}" (UniqueName: "{self.unique_name}")'
-        return f'for volume {names} {preposition} node "{node}"'
-
-
 class AttachDetachController:
-    def __init__(self, component: Component, drivers: dict[str, DriverSpec]) -> None:
-        self._component, self._drivers = component, drivers
-        self._attacher = CsiAttacher(component)
-        self.volumes: dict[str, Volume] = {}
-        self._of_pod: dict[str, list[Volume]] = {}
-        self._on_node: dict[str, dict[str, Volume]] = {}
-        self._unresolved: dict[Key, dict[str, Pod]] = {}  # pods, by the claim that is not bound
-        self._listed: dict[str, set[str]] = {}  # what each node's volumesAttached should be
-        self._stale_nodes: set[str] = set()
-        self._loop = Loop(component.actor, "reconciler", PERIOD, 60, self.volumes.keys)
+    def __init__(self, component: Component, cloud: Cloud, forces_on_timeout: bool) -> None:
+        self._component, self._release, self._cloud = component, component.release, cloud
+        self._forces = forces_on_timeout or Change.FORCE_DETACH_OPTIONAL not in self._release
+        self._csi, self._gce_pd = CsiAttacher(component), GcePdAttacher(cloud)
+        actor, client = component.actor, component.client
+        self.state = state = Attachments(component, cloud, lambda name: self._loop.mark(name))
+        self._loop: Loop[str] = Loop(actor, "reconciler", PERIOD, 60, state.volumes.keys)
+        self._verify = Loop(actor, "syncStates", VERIFY_PERIOD, 55_000, state.volumes.keys)
         self._operations = PendingOperations(component, self._loop.mark)
-        client = component.client
-        self._claims, self._pvs = client.informer(Claim), client.informer(PersistentVolume)
-        client.informer(Pod).subscribe(self._pod_changed)
-        client.informer(Node).subscribe(self._process_volumes_in_use)
-        self._claims.subscribe(lambda _, claim: self._resolve(claim.key if claim else None))
-        self._pvs.subscribe(lambda _, volume: self._resolve(volume.claim if volume else None))
-        component.actor.start("reconciler", self._reconcile())
+        self._nodes = client.informer(Node)
+        self._nodes.subscribe(self._node_changed)
+        self.populate_actual_state_of_world()
+        state.follow_pods()
+        client.informer(VolumeAttachment).subscribe(self._attachment_changed)
+        actor.start("reconciler", self._reconcile())
+        actor.start("syncStates", self._sync_states())
 
-    # The desired state
+    def populate_actual_state_of_world(self) -> None:
+        """populateActualStateOfWorld, and processVolumeAttachments. Every clock starts over."""
+        state, client = self.state, self._component.client
+        for node in self._nodes.all():
+            for name in node.volumes_attached:
+                state.mark(state.volume_named(name), node.name, "attached")
+            state.process_volumes_in_use(node)
+        if Change.ATTACHMENTS_RECOVERED in self._release:
+            for found in client.informer(VolumeAttachment).all():
+                pv = client.informer(PersistentVolume).find(("", found.volume))
+                volume = pv and state.volume_for(pv.name, pv.source, pv.access_modes)
+                if volume and found.node not in volume.actual:
+                    state.mark(volume, found.node, "found")
 
-    def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        wanted = new if new and new.node and not is_pod_terminated(new, new.status) else None
-        if old and not (wanted and wanted.uid == old.uid):
-            self._remove_pod(old)
-        if wanted and wanted.uid not in self._of_pod:
-            self._process_pod_volumes(wanted)
+    def disk_changed(self, unique_name: str) -> None:
+        """The next verification may get another answer for this volume."""
+        if unique_name in self.state.volumes:
+            self._verify.mark(unique_name)
 
-    def _process_pod_volumes(self, pod: Pod) -> None:
-        """ProcessPodVolumes."""
-        volumes = self._of_pod.setdefault(pod.uid, [])
-        for name in pod.spec.claims:
-            claim = self._claims.find((pod.namespace, name))
-            pv = self._pvs.find(("", claim.volume)) if claim and claim.phase == "Bound" else None
-            if pv is None:
-                self._unresolved.setdefault((pod.namespace, name), {})[pod.uid] = pod
-            elif (volume := self._attachable(pv)) and volume not in volumes:
-                volumes.append(volume)
-                volume.desired.setdefault(pod.node, {})[pod.uid] = pod
-                self._loop.mark(volume.unique_name)
+    def _attachment_changed(
+        self, old: VolumeAttachment | None, new: VolumeAttachment | None
+    ) -> None:
+        if old and old.attached and not (new and new.attached):
+            volume = self.state.volumes.get(old.source.unique_name)
+            if volume and (volume.desired or not old.deleting or self._is_listed(volume, old.node)):
+                self.disk_changed(volume.unique_name)
 
-    def _attachable(self, pv: PersistentVolume) -> Volume | None:
-        source = pv.source
-        if not isinstance(source, CsiSource) or not self._drivers[source.driver].attach:
-            return None
-        name = unique_name(source)
-        if name not in self.volumes:
-            many = any(mode.endswith("Many") for mode in pv.access_modes) or not pv.access_modes
-            self.volumes[name] = Volume(pv.name, name, source, many)
-        return self.volumes[name]
+    def _is_listed(self, volume: Volume, node: str) -> bool:
+        return volume.unique_name in self.state.listed.get(node, ())
 
-    def _resolve(self, claim: Key | None) -> None:
-        for pod in self._unresolved.pop(claim, {}).values() if claim else ():
-            if pod.uid in self._of_pod:
-                self._process_pod_volumes(pod)
+    def _node_changed(self, old: Node | None, new: Node | None) -> None:
+        """nodeAdd, nodeUpdate and nodeDelete."""
+        node, state = new or old, self.state
+        assert node
+        state.manage(node.name)
+        state.process_volumes_in_use(node)
+        if new and not old and node.name in state.listed:
+            state.stale_nodes.add(node.name)
+            self._loop.clock.poke()
+        if not (old and new and (old.ready, old.taints) == (new.ready, new.taints)):
+            for name in state.on_node.get(node.name, ()):
+                self._loop.mark(name)
 
-    def _remove_pod(self, pod: Pod) -> None:
-        for volume in self._of_pod.pop(pod.uid, ()):
-            del volume.desired[pod.node][pod.uid]
-            if not volume.desired[pod.node]:
-                del volume.desired[pod.node]
-            self._loop.mark(volume.unique_name)
+    def _attacher(self, volume: Volume) -> CsiAttacher | GcePdAttacher:
+        return self._csi if isinstance(volume.source, CsiSource) else self._gce_pd
 
-    # The actual state
-
-    def _process_volumes_in_use(self, old: Node | None, node: Node | None) -> None:
-        """processVolumesInUse."""
-        if node:
-            in_use = set(node.volumes_in_use)
-            for name, volume in self._on_node.get(node.name, {}).items():
-                if volume.actual[node.name].mounted_by_node != (name in in_use):
-                    volume.actual[node.name].mounted_by_node = name in in_use
-                    self._loop.mark(name)
-
-    def _mark(self, volume: Volume, node: str, event: str) -> None:
-        if node not in volume.actual:
-            machine = Machine(self._component.actor, ATTACHMENT, node, volume.name)
-            volume.actual[node] = Attachment(machine)
-            self._on_node.setdefault(node, {})[volume.unique_name] = volume
-        volume.actual[node].machine.fire(event)
-        if event == "detached":
-            volume.actual.pop(node).forget_detach_request()
-            del self._on_node[node][volume.unique_name]
-        self._list(volume, node, event == "attached")
-
-    def _list(self, volume: Volume, node: str, listed: bool) -> None:
-        """AddVolumeToReportAsAttached and RemoveVolumeFromReportAsAttached."""
-        names = self._listed.setdefault(node, set())
-        if listed != (volume.unique_name in names):
-            names ^= {volume.unique_name}
-            self._stale_nodes.add(node)
-            self._loop.mark(volume.unique_name)
+    def _key(self, volume: Volume, node: str) -> OperationKey:
+        by_node = volume.multi_attach and Change.OPERATIONS_BY_NODE in self._release
+        return OperationKey(volume.unique_name, "", node if by_node else "")
 
     def _update_node_status(self, node: str) -> Steps[bool]:
-        """UpdateNodeStatusForNode."""
-        if node in self._stale_nodes:
-            self._stale_nodes.remove(node)
-            names = tuple(sorted(self._listed[node]))
+        """UpdateNodeStatusForNode. A missing node is told when it comes back."""
+        state = self.state
+        if node in state.stale_nodes:
+            state.stale_nodes.remove(node)
+            names = tuple(sorted(state.listed[node]))
             try:
                 yield from self._component.client.patch(Node(name=node), volumes_attached=names)
+            except NotFoundError:
+                pass
             except ApiError:
-                self._stale_nodes.add(node)
+                state.stale_nodes.add(node)
+                self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
                 return False
         return True
-
-    # The reconciler
 
     def _reconcile(self) -> Steps[None]:
         """reconcile: detaches first, then attaches, then the nodes' statuses."""
         while True:
-            volumes = [self.volumes[name] for name in (yield from self._loop.next_pass())]
+            volumes = [self.state.volumes[name] for name in (yield from self._loop.next_pass())]
             unwanted = [(v, node) for v in volumes for node in v.actual if node not in v.desired]
             for volume, node in unwanted:
                 yield from self.detach_unwanted_volume(volume, node)
             for volume in volumes:
                 for node in list(volume.desired):
                     self.attach_desired_volume(volume, node)
-            for node in sorted(self._stale_nodes):
+            for node in sorted(self.state.stale_nodes):
                 yield from self._update_node_status(node)
+
+    def _sync_states(self) -> Steps[None]:
+        """syncStates: an attachment that its plugin no longer sees is dropped, and made again."""
+        while True:
+            for name in (yield from self._verify.next_pass()):
+                volume = self.state.volumes[name]
+                for node, attachment in list(volume.actual.items()) if volume.has_spec else ():
+                    attacher = self._attacher(volume)
+                    if attachment.confirmed and not attacher.is_attached(volume.source, node):
+                        self.state.mark(volume, node, "detached")
 
     def detach_unwanted_volume(self, volume: Volume, node: str) -> Steps[None]:
         """The controller's half of the handshake: unlist the volume, then look at the node."""
-        component, key, goal = self._component, volume.key(node), ("detach", node, volume.name)
-        if Change.BACKOFF_BEFORE_UNLISTING in component.release:
+        component, key, goal = (
+            self._component,
+            self._key(volume, node),
+            ("detach", node, volume.name),
+        )
+        if Change.BACKOFF_BEFORE_UNLISTING in self._release:
             if not self._operations.is_safe_to_retry(key, "DetachVolume"):
                 return
         elif self._operations.is_operation_pending(key):
             return
         if not (attachment := volume.actual.get(node)):
             return
-        expired = self._has_waited_for_unmount(volume, attachment)
-        forced = expired and Change.FORCE_DETACH_ONLY_UNHEALTHY not in component.release
-        in_use = Cause(
-            f"{node} reports it in use",
-            "in-use",
-            ("volume", volume.name),
-            ("release", node, volume.name),
-        )
-        if attachment.mounted_by_node and not forced:
+        expired = self._has_waited_for_unmount(volume, attachment) and self._forces
+        status = self._nodes.find(("", node))
+        tainted = bool(status and status.has_taint(OUT_OF_SERVICE))
+        tainted &= Change.OUT_OF_SERVICE_TAINT in self._release
+        spared = status and status.ready and Change.FORCE_DETACH_ONLY_UNHEALTHY in self._release
+        in_use = _in_use(volume, node)
+        if attachment.mounted_by_node and not (tainted or (expired and not spared)):
             component.waits.block(goal, (in_use,))
             return
-        self._list(volume, node, False)
+        self.state.report(volume, node, False)
         if not (yield from self._update_node_status(node)):
+            self.state.report(volume, node, attachment.confirmed)
             return
         why: Causes = ()
         if attachment.mounted_by_node:
-            text = "the controller forced the detach, having waited 6 minutes for an unmount"
+            reason = "the node is tainted out-of-service" if tainted else "6 minutes had passed"
+            text = f"the controller forced the detach without an unmount, as {reason}"
             why = (Cause(text, "forced-detach", ("attachment", volume.name)), in_use)
+        verify = not (expired or tainted)
         detach = Operation(
-            "DetachVolume",
-            key,
-            goal,
-            volume.name,
-            lambda: self._detach(volume, node, not expired, why),
+            "DetachVolume", key, goal, volume.name, lambda: self._detach(volume, node, verify, why)
         )
         if node in volume.actual and self._operations.run(detach):
             text = f"attacherDetacher.DetachVolume started {volume.describe('on', node)}"
-            if why:
+            if why and not tainted:
                 unsafe = "This volume is not safe to detach, but maxWaitForUnmountDuration 6m0s"
                 component.log.warning(f"{text} {unsafe} expired, force detaching", why)
             else:
                 component.log.info(text)
 
     def attach_desired_volume(self, volume: Volume, node: str) -> None:
-        """attachDesiredVolumes."""
-        key, attachment = volume.key(node), volume.actual.get(node)
+        """attachDesiredVolumes. Only a confirmed attachment elsewhere stands in the way."""
+        key, attachment, wish = (
+            self._key(volume, node),
+            volume.actual.get(node),
+            volume.desired[node],
+        )
         if self._operations.is_operation_pending(key):
             return
-        if attachment and attachment.machine.state == "attached":
+        if attachment and attachment.confirmed:
             attachment.forget_detach_request()
+            waits = self._component.waits
+            waits.guard(("detach", node, volume.name), lambda: _why_wanted(volume, node))
             return
-        goal, pods = ("attach", node, volume.name), list(volume.desired[node].values())
+        others = [name for name, each in volume.actual.items() if each.confirmed]
+        if others and not volume.multi_attach:
+            self._report_multi_attach_error(volume, node, wish, others)
+            return
+        goal, pods = ("attach", node, volume.name), list(wish.pods.values())
         attach = Operation(
-            "AttachVolume", key, goal, volume.name, lambda: self._attach(volume, node, pods)
+            "AttachVolume", key, goal, volume.name, lambda: self._attach(volume, node, wish, pods)
         )
         if self._operations.run(attach):
             described = volume.describe("from", node)
             self._component.log.info(f"attacherDetacher.AttachVolume started {described}")
+
+    def _report_multi_attach_error(
+        self, volume: Volume, node: str, wish: Wish, others: list[str]
+    ) -> None:
+        """reportMultiAttachError, once for each volume and node."""
+        text = f"the volume attaches to one node at a time, and is attached to {others[0]}"
+        goal, log = ("detach", others[0], volume.name), self._component.log
+        causes = (Cause(text, "multi-attach", ("attachment", volume.name), goal),)
+        self._component.waits.block(("attach", node, volume.name), causes)
+        if wish.multi_attach_reported:
+            return
+        wish.multi_attach_reported = True
+        reworded = Change.WAITING_FOR_DETACH in self._release
+        prefix = "Waiting for detach" if reworded else "Multi-Attach error"
+        wishes = [volume.desired[other] for other in others if other in volume.desired]
+        users = [pod for each in wishes for pod in each.pods.values()]
+        for pod in wish.pods.values():
+            text = f'{prefix} for volume "{volume.name}" {_holders(pod, users, reworded)}'
+            log.warning_event(pod, "FailedAttachVolume", text, causes)
+        held = f"exclusively attached to node {', '.join(others)} and can't be attached to another"
+        if users:
+            names = ", ".join(f"{pod.namespace}/{pod.name}" for pod in users)
+            held = f"used by pods {names} on node {', '.join(others)}"
+        log.warning(f"{prefix} {volume.describe('from', node)} Volume is already {held}", causes)
 
     def _has_waited_for_unmount(self, volume: Volume, attachment: Attachment) -> bool:
         """SetDetachRequestTime."""
@@ -240,15 +232,13 @@ class AttachDetachController:
             )
         return actor.now - attachment.detach_requested_at > MAX_WAIT_FOR_UNMOUNT
 
-    # The operations
-
-    def _attach(self, volume: Volume, node: str, pods: list[Pod]) -> Steps[None]:
+    def _attach(self, volume: Volume, node: str, wish: Wish, pods: list[Pod]) -> Steps[None]:
         """GenerateAttachVolumeFunc."""
-        log = self._component.log
+        log, attacher = self._component.log, self._attacher(volume)
         try:
-            yield from self._attacher.attach(volume.name, volume.source, node)
+            yield from attacher.attach(volume.name, volume.source, node, wish.read_only)
         except Failure as error:
-            self._mark(volume, node, "attach failed")
+            self.state.mark(volume, node, "attach failed")
             for pod in pods:
                 text = f'AttachVolume.Attach failed for volume "{volume.name}" : {error}'
                 log.warning_event(pod, "FailedAttachVolume", text, error.causes)
@@ -258,7 +248,7 @@ class AttachDetachController:
             text = f'AttachVolume.Attach succeeded for volume "{volume.name}" '
             log.event(pod, "SuccessfulAttachVolume", text)
         yield Pause("MarkVolumeAsAttached")
-        self._mark(volume, node, "attached")
+        self.state.mark(volume, node, "attached")
 
     def _detach(self, volume: Volume, node: str, verify: bool, why: Causes) -> Steps[None]:
         """GenerateDetachVolumeFunc."""
@@ -266,23 +256,58 @@ class AttachDetachController:
         try:
             if verify:
                 yield from self.verify_volume_is_safe_to_detach(volume, node)
-            self._component.waits.block(("detaching", node, volume.name), why)
-            yield from self._attacher.detach(volume.name, volume.source, node)
+            self._cloud.waits.block(("detaching", node, volume.name), why)
+            yield from self._attacher(volume).detach(volume.name, volume.source, node)
         except Failure as error:
-            if Change.FAILED_DETACH_UNCERTAIN in self._component.release:
-                self._mark(volume, node, "detach failed")
+            if node not in volume.actual:
+                pass
+            elif Change.FAILED_DETACH_UNCERTAIN in self._release:
+                self.state.mark(volume, node, "detach failed")
             else:
-                self._list(volume, node, True)
+                self.state.report(volume, node, True)
             text = f"DetachVolume.Detach failed {described} "
             raise error.within(text, Cause("DetachVolume fails")) from None
         self._component.log.info(f"DetachVolume.Detach succeeded {described}")
         yield Pause("MarkVolumeAsDetached")
-        self._mark(volume, node, "detached")
+        self.state.mark(volume, node, "detached")
 
     def verify_volume_is_safe_to_detach(self, volume: Volume, name: str) -> Steps[None]:
         """verifyVolumeIsSafeToDetach, which reads the node from the API server itself."""
-        node = yield from self._component.client.get(Node, ("", name))
+        try:
+            node = yield from self._component.client.get(Node, ("", name))
+        except NotFoundError:
+            return
         if volume.unique_name in node.volumes_in_use:
-            cause = Cause(f"{name} reports it in use", "in-use", (), ("release", name, volume.name))
             text = "volume is still in use by node, according to Node status"
-            raise Failure(f"DetachVolume failed {volume.describe('on', name)} : {text}", cause)
+            failed = f"DetachVolume failed {volume.describe('on', name)} : {text}"
+            raise Failure(failed, _in_use(volume, name))
+
+
+def _in_use(volume: Volume, node: str) -> Cause:
+    goal = "release", node, volume.name
+    return Cause(f"{node} reports it in use", "in-use", ("volume", volume.name), goal)
+
+
+def _why_wanted(volume: Volume, node: str) -> list[Causes]:
+    """Why the controller does not even try to detach it."""
+    obstacles: list[Causes] = []
+    for pod in volume.desired[node].pods.values() if node in volume.desired else ():
+        text = f"pod {pod.name} on {node} still wants it"
+        obstacles.append((Cause(text, "wanted-elsewhere", ("pod", pod.uid), ("go", pod.uid)),))
+    return obstacles
+
+
+def _holders(pod: Pod, users: list[Pod], reworded: bool) -> str:
+    """A pod is told the names of pods in its own namespace only."""
+    if not users:
+        rest = (
+            ", waiting on detach before it can be attached to another node"
+            if reworded
+            else " and can't be attached to another"
+        )
+        return f"Volume is already exclusively attached to one node{rest}"
+    near = [each.name for each in users if each.namespace == pod.namespace]
+    parts = [f"pod(s) {', '.join(near)}"] if near else []
+    if far := len(users) - len(near):
+        parts.append(f"{far} pod(s) in different namespaces")
+    return f"Volume is already used by {' and '.join(parts)}"

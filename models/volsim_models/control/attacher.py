@@ -7,17 +7,18 @@ from volsim_models.objects import Key, VolumeAttachment
 from volsim_models.protocol import MINUTE, SECOND, Steps
 from volsim_models.records import FailedAttempt
 from volsim_models.storage.calls import Call, RpcError, Server
+from volsim_models.storage.cloud import Cloud
 from volsim_models.storage.driver import ControllerService
 
-TIMEOUT = 15 * SECOND
 FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
 
 
 class Attacher:
-    def __init__(
-        self, component: Component, drivers: dict[str, ControllerService], server: Server
-    ) -> None:
-        self._component, self._drivers, self._server = component, drivers, server
+    """The driver's controller service shares its pod, and so its fate."""
+
+    def __init__(self, component: Component, cloud: Cloud, server: Server) -> None:
+        self._component, self._cloud, self._server = component, cloud, server
+        self._drivers = {name: ControllerService(d, cloud) for name, d in cloud.drivers.items()}
         self._subjects: dict[Key, str] = {}
         self._queue = WorkQueue(
             component.actor, self._sync, FIRST_RETRY, LONGEST_RETRY, self._subjects.__getitem__
@@ -57,18 +58,18 @@ class Attacher:
 
     def _call(self, attachment: VolumeAttachment, method: str, error_field: str) -> Steps[None]:
         component, driver = self._component, self._drivers[attachment.source.driver]
-        call, goal = (
-            Call(method, attachment.node, attachment.volume),
-            ("attacher", attachment.node, attachment.volume),
-        )
-        store = driver.store(attachment.source, attachment.volume)
-        work = (
-            driver.controller_unpublish_volume
-            if attachment.deleting
-            else driver.controller_publish_volume
-        )
+        store = self._cloud.store(attachment.source, attachment.volume)
+        call = Call(method, attachment.node, attachment.volume, handle=store.handle)
+        call.store = attachment.source.unique_name
+        goal = "attacher", attachment.node, attachment.volume
+
+        def work() -> Steps[None]:
+            if attachment.deleting:
+                return driver.controller_unpublish_volume(call, store)
+            return driver.controller_publish_volume(call, store, attachment.read_only)
+
         try:
-            yield from self._server.call(component.actor, call, lambda: work(call, store), TIMEOUT)
+            yield from self._server.call(component.actor, call, work, driver.spec.attacher_timeout)
         except RpcError as error:
             component.waits.block(goal, error.causes)
             component.actor.record(FailedAttempt(method, goal, error.causes))

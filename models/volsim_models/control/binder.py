@@ -1,36 +1,68 @@
-"""The persistent volume controller: binds claims, provisions volumes and reclaims them."""
+"""The persistent volume controller: binds claims to volumes, and releases them again."""
 
-from collections.abc import Iterable
-from itertools import count
+from collections.abc import Callable, Iterable
 
 from volsim_models.component import Component
-from volsim_models.control.api import ApiError, ApiServer
+from volsim_models.control.api import ApiServer
 from volsim_models.control.workqueue import WorkQueue
 from volsim_models.errors import Cause, Failure
 from volsim_models.objects import Claim, Key, PersistentVolume, StorageClass
+from volsim_models.placement import matches
 from volsim_models.protocol import SECOND, Steps
-from volsim_models.specs import CsiSource
 
 RESYNC = 15 * SECOND
 
 
-def find_volume(
-    api: ApiServer, claim: Claim, volumes: Iterable[PersistentVolume]
-) -> PersistentVolume | None:
-    """findBestMatchForClaim: one that it names or that names it, else the smallest that fits."""
-    if claim.volume:
-        named = api.find(PersistentVolume, ("", claim.volume))
-        return named if named and (_is_reserved(named, claim) or _fits(named, claim)) else None
-    volumes = list(volumes)
-    if reserved := next((each for each in volumes if _is_reserved(each, claim)), None):
-        return reserved
-    selector = claim.selector.items()
-    fitting = [each for each in volumes if _fits(each, claim) and selector <= each.labels.items()]
-    return min(fitting, key=lambda each: (len(each.access_modes), each.capacity), default=None)
+class VolumeIndex:
+    """A cache of volumes. Its owner's writes enter it at once, ahead of the watch."""
 
+    def __init__(self, volumes: Iterable[PersistentVolume] = ()) -> None:
+        self._by_name: dict[str, PersistentVolume] = {}
+        self._by_claim: dict[Key | None, dict[str, PersistentVolume]] = {}
+        for volume in volumes:
+            self.remember(volume)
 
-def _is_reserved(volume: PersistentVolume, claim: Claim) -> bool:
-    return volume.claim == claim.key and volume.claim_uid in ("", claim.uid)
+    def changed(self, old: PersistentVolume | None, new: PersistentVolume | None) -> None:
+        if new:
+            self.remember(new)
+        elif old:
+            self._drop(old.name)
+
+    def remember(self, volume: PersistentVolume) -> None:
+        """storeVolumeUpdate, which keeps the newer of two versions."""
+        known = self._by_name.get(volume.name)
+        if not known or known.version < volume.version:
+            self._drop(volume.name)
+            self._by_name[volume.name] = volume
+            self._by_claim.setdefault(volume.claim, {})[volume.name] = volume
+
+    def find(self, name: str) -> PersistentVolume | None:
+        return self._by_name.get(name)
+
+    def reserved_for(self, claim: Claim) -> PersistentVolume | None:
+        candidates = self._by_claim.get(claim.key, {}).values()
+        return next((each for each in candidates if each.claim_uid in ("", claim.uid)), None)
+
+    def best_match(
+        self, claim: Claim, usable: Callable[[PersistentVolume], bool] = lambda _: True
+    ) -> PersistentVolume | None:
+        """findBestMatchForClaim: one that it names or that names it, else the smallest fit."""
+        reserved = self.reserved_for(claim)
+        if claim.volume:
+            named = self.find(claim.volume)
+            return named if named and (named is reserved or _fits(named, claim)) else None
+        if reserved:
+            return reserved
+        fitting = [
+            each
+            for each in self._by_claim.get(None, {}).values()
+            if _fits(each, claim) and matches(claim.selector, each.labels) and usable(each)
+        ]
+        return min(fitting, key=lambda each: (len(each.access_modes), each.capacity), default=None)
+
+    def _drop(self, name: str) -> None:
+        if known := self._by_name.pop(name, None):
+            del self._by_claim[known.claim][name]
 
 
 def _fits(volume: PersistentVolume, claim: Claim) -> bool:
@@ -43,14 +75,18 @@ def _fits(volume: PersistentVolume, claim: Claim) -> bool:
     )
 
 
+def class_of(api: ApiServer, claim: Claim) -> StorageClass | None:
+    return api.find(StorageClass, ("", claim.storage_class or ""))
+
+
 def waits_for_consumer(api: ApiServer, claim: Claim) -> bool:
-    storage_class = api.find(StorageClass, ("", claim.storage_class or ""))
+    storage_class = class_of(api, claim)
     return bool(storage_class and storage_class.waits_for_consumer and not claim.volume)
 
 
-def _new_volume(api: ApiServer, claim: Claim) -> PersistentVolume:
-    """What the claim's provisioner would make."""
-    storage_class = api.find(StorageClass, ("", claim.storage_class or ""))
+def provisioning_class(api: ApiServer, claim: Claim) -> StorageClass:
+    """The class whose provisioner would make this claim's volume."""
+    storage_class = class_of(api, claim)
     if claim.volume:
         text = f'the volume "{claim.volume}" that it names is missing, taken or does not fit it'
         raise Failure(text, Cause(text, "unbindable-claim"))
@@ -60,104 +96,87 @@ def _new_volume(api: ApiServer, claim: Claim) -> PersistentVolume:
     if not storage_class or not storage_class.provisioner:
         text = "no volume fits it, and nothing provisions one"
         raise Failure(text, Cause(text, "unbindable-claim"))
-    names = (f"pvc-{claim.name}" + f"-{number}" * (number > 1) for number in count(1))
-    name = next(name for name in names if not api.find(PersistentVolume, ("", name)))
-    return PersistentVolume(
-        name=name,
-        source=CsiSource(storage_class.provisioner, f"vol-{name}"),
-        access_modes=claim.access_modes,
-        capacity=claim.request,
-        storage_class=storage_class.name,
-        reclaim_policy=storage_class.reclaim_policy,
-        claim=claim.key,
-        claim_uid=claim.uid,
-    )
-
-
-def bind_at_once(api: ApiServer) -> None:
-    """Bind what can be bound, as a cluster would have before time 0."""
-    for claim in sorted(api.all(Claim), key=lambda each: not each.volume):
-        if not waits_for_consumer(api, claim):
-            try:
-                volume = find_volume(api, claim, api.all(PersistentVolume))
-                volume = volume or api.create(_new_volume(api, claim))
-            except Failure:
-                continue
-            api.patch(volume, claim=claim.key, claim_uid=claim.uid, phase="Bound")
-            api.patch(claim, volume=volume.name, phase="Bound")
+    return storage_class
 
 
 class Binder:
     def __init__(self, component: Component) -> None:
-        self._component, client = component, component.client
-        self._claims = client.informer(Claim)
-        self._queue = WorkQueue(component.actor, self.sync_claim, RESYNC, RESYNC)
+        self.component, client = component, component.client
+        self._claims, self.volumes = client.informer(Claim), VolumeIndex()
+        self.queue = WorkQueue(component.actor, self.sync_claim, RESYNC, RESYNC, one_worker=True)
         self._volume_queue = WorkQueue(component.actor, self.sync_volume, RESYNC, RESYNC)
         self._unbindable: dict[Key, None] = {}
-        self._claims.subscribe(self._claim_changed)
         client.informer(PersistentVolume).subscribe(self._volume_changed)
+        self._claims.subscribe(self.claim_changed)
         client.informer(StorageClass).subscribe(lambda *_: self._retry_unbindable())
 
-    def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
+    def claim_changed(self, old: Claim | None, new: Claim | None) -> None:
         if new and new.phase != "Bound":
-            self._queue.add(new.key)
-        elif old and not new and old.volume:
+            self.queue.add(new.key)
+        if old and old.volume and not (new and new.uid == old.uid):
             self._volume_queue.add(("", old.volume))
 
     def _volume_changed(self, old: PersistentVolume | None, new: PersistentVolume | None) -> None:
-        if new and new.phase == "Available":
+        self.volumes.changed(old, new)
+        if new is None:
+            return
+        claim = self._claims.find(new.claim) if new.claim else None
+        if new.claim is None:
             self._retry_unbindable()
-        if new and new.deleting:
+        elif claim and claim.phase != "Bound":
+            self.queue.add(claim.key)
+        if new.deleting or (new.claim_uid and not (claim and claim.uid == new.claim_uid)):
             self._volume_queue.add(new.key)
 
     def _retry_unbindable(self) -> None:
         keys, self._unbindable = self._unbindable, {}
         for key in keys:
-            self._queue.add(key)
+            self.queue.add(key)
 
     def sync_claim(self, key: Key) -> Steps[None]:
-        """syncUnboundClaim."""
-        component, api = self._component, self._component.client.server
-        claim, goal = self._claims.find(key), ("bind", *key)
+        """syncUnboundClaim. A claim that waits for a consumer takes only a reserved volume."""
+        component, api = self.component, self.component.client.server
+        claim, goal = api.find(Claim, key), ("bind", *key)
         if claim is None or claim.phase == "Bound":
             return
-        if waits_for_consumer(api, claim) and not claim.selected_node:
+        delayed = waits_for_consumer(api, claim)
+        volume = self.volumes.reserved_for(claim) if delayed else self.volumes.best_match(claim)
+        if volume:
+            yield from self.bind(volume, claim)
+            component.waits.clear(goal)
+        elif delayed and not claim.selected_node:
             text = "its class binds it only once the scheduler has picked a node for a pod"
             component.waits.block(goal, (Cause(text, "claim-awaits-scheduler"),))
-            return
-        try:
-            volume = find_volume(api, claim, api.all(PersistentVolume))
-            volume = volume or (yield from component.client.create(_new_volume(api, claim)))
-            yield from self.bind(volume, claim)
-        except ApiError:
-            raise
-        except Failure as error:
-            component.waits.block(goal, error.causes)
-            self._unbindable[key] = None
         else:
-            component.waits.clear(goal)
+            try:
+                provisioner = provisioning_class(api, claim).provisioner
+            except Failure as error:
+                component.waits.block(goal, error.causes)
+                self._unbindable[key] = None
+                return
+            if claim.provisioner != provisioner:
+                yield from component.client.update(claim, provisioner=provisioner)
 
     def bind(self, volume: PersistentVolume, claim: Claim) -> Steps[None]:
-        """bind: four writes, of which any may meet a conflict."""
-        client = self._component.client
+        """bind: four writes, of which any may meet a conflict. The next resync goes on."""
+        client, remember = self.component.client, self.volumes.remember
         if volume.claim_uid != claim.uid:
             volume = yield from client.update(volume, claim=claim.key, claim_uid=claim.uid)
+            remember(volume)
         if volume.phase != "Bound":
-            yield from client.update(volume, phase="Bound")
+            remember((yield from client.update(volume, phase="Bound")))
         if claim.volume != volume.name:
             claim = yield from client.update(claim, volume=volume.name)
         yield from client.update(claim, phase="Bound")
 
     def sync_volume(self, key: Key) -> Steps[None]:
         """syncVolume, and the PV protection controller."""
-        client = self._component.client
+        client = self.component.client
         volume = client.server.find(PersistentVolume, key)
         if volume is None:
             return
         claim = client.server.find(Claim, volume.claim) if volume.claim else None
-        if volume.phase == "Bound" and not (claim and claim.uid == volume.claim_uid):
+        if volume.claim_uid and not (claim and claim.uid == volume.claim_uid):
             volume = yield from client.update(volume, phase="Released")
         if volume.deleting and volume.phase != "Bound":
             yield from client.update(volume, finalizers=())
-        elif volume.phase == "Released" and volume.reclaim_policy == "Delete":
-            yield from client.delete(volume)

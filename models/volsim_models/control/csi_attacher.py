@@ -9,7 +9,7 @@ from volsim_models.errors import Cause, Failure
 from volsim_models.objects import VolumeAttachment
 from volsim_models.protocol import MILLISECOND, SECOND, Signal, Sleep, Steps, Until
 from volsim_models.releases import Change
-from volsim_models.specs import CsiSource
+from volsim_models.specs import CsiSource, Source
 from volsim_models.storage.csi import CSI_TIMEOUT, NAME, attachment_name
 
 FIRST_POLL, POLL_GROWTH, LONGEST_POLL = 500 * MILLISECOND, 1.05, 7 * SECOND
@@ -22,9 +22,10 @@ class CsiAttacher:
         self._changed: dict[str, Signal] = {}
         self._informer.subscribe(self._attachment_changed)
 
-    def attach(self, volume: str, source: CsiSource, node: str) -> Steps[None]:
+    def attach(self, volume: str, source: Source, node: str, read_only: bool) -> Steps[None]:
         """Attach. An error on the object fails it, even one left from an earlier attempt."""
-        wanted = _attachment(volume, source, node)
+        assert isinstance(source, CsiSource)
+        wanted = _attachment(volume, source, node, read_only)
 
         def attached(found: VolumeAttachment | None) -> bool:
             if found and found.deleting:
@@ -39,8 +40,9 @@ class CsiAttacher:
             yield from self._component.client.create(wanted)
         yield from self._wait(wanted, attached, f"{source.driver} CSI driver to attach")
 
-    def detach(self, volume: str, source: CsiSource, node: str) -> Steps[None]:
+    def detach(self, volume: str, source: Source, node: str) -> Steps[None]:
         """Detach."""
+        assert isinstance(source, CsiSource)
         wanted = _attachment(volume, source, node)
 
         def gone(found: VolumeAttachment | None) -> bool:
@@ -54,6 +56,14 @@ class CsiAttacher:
         except NotFoundError:
             return
         yield from self._wait(wanted, gone, "unknown CSI driver to detach")
+
+    def is_attached(self, source: Source, node: str) -> bool:
+        """VolumesAreAttached. It asks the VolumeAttachment, and not the back end."""
+        assert isinstance(source, CsiSource)
+        found = self._component.client.server.find(
+            VolumeAttachment, ("", attachment_name(source, node))
+        )
+        return bool(found and found.attached)
 
     def _wait(
         self, wanted: VolumeAttachment, done: Callable[[VolumeAttachment | None], bool], to_do: str
@@ -86,10 +96,11 @@ class CsiAttacher:
             signal.fire()
 
 
-def _attachment(volume: str, source: CsiSource, node: str) -> VolumeAttachment:
-    return VolumeAttachment(
-        name=attachment_name(source, node), volume=volume, source=source, node=node
-    )
+def _attachment(
+    volume: str, source: CsiSource, node: str, read_only: bool = False
+) -> VolumeAttachment:
+    name = attachment_name(source, node)
+    return VolumeAttachment(name=name, volume=volume, source=source, node=node, read_only=read_only)
 
 
 def _waiting(attachment: VolumeAttachment, trouble: str) -> Cause:

@@ -1,115 +1,124 @@
-"""The scheduler, with the rules that concern volumes."""
+"""The scheduler's queue, and its choice among the nodes that pass the filters."""
+
+from collections import Counter
+from contextlib import suppress
 
 from volsim_models.component import Component
 from volsim_models.control.api import NotFoundError
-from volsim_models.control.binder import waits_for_consumer
+from volsim_models.control.filters import ClaimError, Filters, unbound
 from volsim_models.control.workqueue import WorkQueue
 from volsim_models.errors import Cause, Failure
-from volsim_models.objects import ApiObject, Claim, Key, Node, Pod
-from volsim_models.protocol import SECOND, Steps
-from volsim_models.releases import Phrase
+from volsim_models.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.protocol import SECOND, Spread, Steps
+from volsim_models.specs import DriverSpec
 
 
 class Scheduler:
-    def __init__(self, component: Component) -> None:
+    def __init__(self, component: Component, drivers: dict[str, DriverSpec]) -> None:
         self._component, client = component, component.client
-        self._pending, self._claims = client.informer(Pod, node=""), client.informer(Claim)
+        self._pods, self._nodes = client.informer(Pod), client.informer(Node)
+        self._filters = Filters(component, drivers)
         self._queue = WorkQueue(component.actor, self.schedule_one, SECOND, 10 * SECOND)
-        self._unschedulable: dict[Key, None] = {}
-        self._pending.subscribe(self._queue.add_changed)
-        self._claims.subscribe(self._try_again)
-        client.server.watch(Node, None, self._node_changed)
-        client.server.watch(Pod, None, self._pod_changed)
+        # The pods that wait for a change to one claim, or with None for any other change.
+        self._parked: dict[Key | None, dict[Key, None]] = {}
+        self._pods.subscribe(self._pod_changed)
+        self._nodes.subscribe(self._node_changed)
+        client.informer(Claim).subscribe(self._claim_changed)
+        client.informer(PersistentVolume).subscribe(lambda *_: self._try_again())
+        if any(driver.max_volumes is not None for driver in drivers.values()):
+            client.informer(VolumeAttachment).subscribe(lambda *_: self._try_again())
 
     def _node_changed(self, old: Node | None, new: Node | None) -> None:
-        if not old or not new or (old.unschedulable, old.labels) != (new.unschedulable, new.labels):
-            self._try_again(old, new)
+        traits = [n and (n.unschedulable, n.labels, n.taints, n.ready) for n in (old, new)]
+        if traits[0] != traits[1]:
+            self._try_again()
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        if not new or new.status.finished:
-            self._try_again(old, new)
+        placed = self._filters.placed
+        if old and (not new or new.uid != old.uid or new.status.finished):
+            placed.forget(old.uid)
+            self._try_again()
+        if new and not new.node:
+            self._queue.add(new.key)
+        elif new and not new.status.finished and not (old and old.node and old.uid == new.uid):
+            placed.assume(new, new.node)
+            self._component.waits.clear(("place", new.uid))
+            self._try_again()
 
-    def _try_again(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        keys, self._unschedulable = self._unschedulable, {}
-        for key in keys:
+    def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
+        if claim := new or old:
+            self._try_again(claim.key)
+
+    def _try_again(self, awaited: Key | None = None) -> None:
+        for key in self._parked.pop(awaited, ()):
             self._queue.add(key)
 
     def schedule_one(self, key: Key) -> Steps[None]:
         """ScheduleOne. Claims that wait for a consumer are bound before the pod is."""
-        component, client = self._component, self._component.client
-        if not (pod := self._pending.find(key)):
+        component, client, filters = self._component, self._component.client, self._filters
+        pod = self._pods.find(key)
+        if not pod or client.server.by_uid.get(pod.uid, pod) is not pod or pod.node:
             return
-        nodes = list(client.server.all(Node))
+        assumed = self._nodes.find(("", filters.placed.forget(pod.uid)))
         try:
-            unbound = self._pre_filter(pod)
-            node = self._filter(pod, nodes[0])
+            claims = filters.pre_filter(pod)
+            node = self.select_host(pod, claims, assumed)
         except Failure as error:
-            text = f"0/{len(nodes)} nodes are available: {error}."
+            text = f"0/{len(self._nodes)} nodes are available: {error}."
             component.log.warning_event(pod, "FailedScheduling", text, error.causes)
-            self._park(pod, Cause("the scheduler cannot place it"), *error.causes)
+            awaited = error.claim if isinstance(error, ClaimError) else None
+            self._park(pod, awaited, Cause("the scheduler cannot place it"), *error.causes)
             return
-        try:
-            if unbound:
-                self._park(pod, _unbound(unbound[0]))
-                for claim in unbound:
-                    if not claim.selected_node:
-                        yield from client.patch(claim, selected_node=node.name)
-            elif not client.server.get(Pod, key).node:
+        filters.placed.assume(pod, node.name)
+        with suppress(NotFoundError):
+            if waiting := [claim for claim in claims if claim.phase != "Bound"]:
+                self._park(pod, waiting[0].key, unbound(waiting[0]))
+                for claim in waiting:
+                    yield from self._bind_pod_volume(claim, node)
+            else:
                 yield from client.patch(pod, node=node.name)
                 text = f"Successfully assigned {pod.namespace}/{pod.name} to {node.name}"
                 component.log.event(pod, "Scheduled", text)
-        except NotFoundError:
-            pass
 
-    def _park(self, pod: Pod, *causes: Cause) -> None:
-        self._component.waits.block(("start", pod.uid), causes)
-        self._unschedulable[pod.key] = None
+    def select_host(self, pod: Pod, claims: list[Claim], assumed: Node | None) -> Node:
+        """Spread a workload's pods, then all pods. Upstream breaks a tie at random."""
+        filters, placed = self._filters, self._filters.placed
+        if assumed and not filters.filter(pod, claims, assumed):
+            return assumed
+        siblings = placed.of_owner.get(pod.owner, Counter()) if pod.owner else Counter[str]()
 
-    def _pre_filter(self, pod: Pod) -> list[Claim]:
-        """VolumeBinding and VolumeRestrictions. Returns the claims that wait for a node."""
-        api, unbound = self._component.client.server, []
-        count = self._component.release.says(Phrase.UNSCHEDULABLE_COUNT).format(nodes=1)
-        for name in pod.spec.claims:
-            claim, named = (
-                self._claims.find((pod.namespace, name)),
-                f'persistentvolumeclaim "{name}"',
+        def load(node: Node) -> tuple[int, int]:
+            return siblings.get(node.name, 0), len(placed.on_node.get(node.name, ()))
+
+        nodes = sorted(self._nodes.all(), key=lambda node: node.name)
+        if len(nodes) > 1:
+            spread = Spread(0, 0, len(nodes) - 1, "order")
+            first = self._component.actor.choose(pod.name, "selectHost", spread) % len(nodes)
+            nodes = nodes[first:] + nodes[:first]
+        refusals = []
+        for node in sorted(nodes, key=load):
+            if not (refusal := filters.filter(pod, claims, node)):
+                return node
+            refusals.append(refusal)
+        if not refusals:
+            raise Failure(
+                "no nodes available to schedule pods", Cause("there is no node", "no-node")
             )
-            if claim is None:
-                raise Failure(f"{count}{named} not found", *NotFoundError(Claim, name).causes)
-            if claim.deleting:
-                cause = Cause(f'its claim "{name}" is being deleted', "claim-deleted")
-                raise Failure(f"{count}{named} is being deleted", cause)
-            if claim.phase != "Bound":
-                if not (claim.selected_node or waits_for_consumer(api, claim)):
-                    text = f"{count}pod has unbound immediate PersistentVolumeClaims"
-                    raise Failure(text, _unbound(claim))
-                unbound.append(claim)
-            if "ReadWriteOncePod" in claim.access_modes:
-                self._check_single_pod(pod, claim)
-        return unbound
+        counts = Counter(refusal.message for refusal in refusals)
+        text = ", ".join(sorted(f"{count} {message}" for message, count in counts.items()))
+        raise Failure(text, *max(refusals, key=lambda refusal: refusal.depth).causes)
 
-    def _check_single_pod(self, pod: Pod, claim: Claim) -> None:
-        for other in self._component.client.server.all(Pod):
-            placed = other.node and not other.status.finished and other.uid != pod.uid
-            if placed and other.namespace == pod.namespace and claim.name in other.spec.claims:
-                text = f'its claim "{claim.name}" is ReadWriteOncePod, and pod {other.name} has it'
-                raise Failure(
-                    "1 node has pod using PersistentVolumeClaim with the same name and "
-                    "ReadWriteOncePod access mode",
-                    Cause(text, "single-pod-volume", ("pod", other.uid), ("go", other.uid)),
-                )
+    def _bind_pod_volume(self, claim: Claim, node: Node) -> Steps[None]:
+        """BindPodVolumes: set a volume aside for the claim, or have one made for that node."""
+        client, volumes = self._component.client, self._filters.volumes
+        volume = self._filters.volume_for(claim, node)
+        if volume and not volume.claim:
+            volumes.remember(
+                (yield from client.update(volume, claim=claim.key, claim_uid=claim.uid))
+            )
+        elif not volume and not claim.selected_node:
+            yield from client.patch(claim, selected_node=node.name)
 
-    def _filter(self, pod: Pod, node: Node) -> Node:
-        if node.unschedulable:
-            cause = Cause(f"{node.name} is cordoned", "node-cordoned")
-            raise Failure("1 node(s) were unschedulable", cause)
-        if node.labels is not None and not pod.spec.node_selector.items() <= node.labels.items():
-            cause = Cause(f"{node.name} does not match its nodeSelector", "node-selector")
-            raise Failure("1 node(s) didn't match Pod's node affinity/selector", cause)
-        return node
-
-
-def _unbound(claim: Claim) -> Cause:
-    return Cause(
-        f'its claim "{claim.name}" is not bound', "unbound-claim", (), ("bind", *claim.key)
-    )
+    def _park(self, pod: Pod, awaited: Key | None, *causes: Cause) -> None:
+        self._component.waits.block(("place", pod.uid), causes)
+        self._parked.setdefault(awaited, {})[pod.key] = None

@@ -1,52 +1,51 @@
-"""The controllers that make and delete pods, and the garbage collector.
+"""What the controllers that make pods share, the simplest of them, and the garbage collector.
 
 Each is woken by a late watch but then counts its pods afresh, which is what upstream's
 expectations achieve.
 """
 
-from collections import Counter
 from contextlib import suppress
-from math import ceil, floor
 from typing import Generic, TypeVar
 
-from attrs import evolve
-
 from volsim_models.component import Component
-from volsim_models.control.api import AlreadyExistsError, NotFoundError
+from volsim_models.control.api import NotFoundError
 from volsim_models.control.workqueue import WorkQueue
 from volsim_models.objects import (
     ApiObject,
     Claim,
+    DaemonSet,
     Deployment,
+    Job,
     Key,
     Pod,
     ReplicaSet,
+    ReplicationController,
     StatefulSet,
     Workload,
 )
 from volsim_models.protocol import Steps
-from volsim_models.specs import ClaimSource, PodSpec
+from volsim_models.specs import PodSpec
 
 W = TypeVar("W", bound=Workload)
+WORKLOADS = (ReplicaSet, ReplicationController, Deployment, StatefulSet, DaemonSet, Job)
 
 
-def _is_active(pod: Pod) -> bool:
+def is_active(pod: Pod) -> bool:
     """IsPodActive."""
     return not pod.deleting and not pod.status.finished
 
 
-def _is_available(pod: Pod) -> bool:
-    return _is_active(pod) and pod.status.ready
+def is_available(pod: Pod) -> bool:
+    return is_active(pod) and pod.status.ready
 
 
-class _Controller(Generic[W]):
-    kind: type[W]
-
-    def __init__(self, component: Component) -> None:
+class Controller(Generic[W]):
+    def __init__(self, component: Component, kind: type[W]) -> None:
         self.component, self.client, self.api = component, component.client, component.client.server
+        self._kind = kind
         self.queue = WorkQueue(component.actor, self._sync)
-        self._keys: dict[str, Key] = {}
-        self.client.informer(self.kind).subscribe(self._changed)
+        self.keys: dict[str, Key] = {}  # by UID
+        self.client.informer(kind).subscribe(self._changed)
         self.client.informer(Pod).subscribe(self.dependent_changed)
 
     def sync(self, workload: W) -> Steps[None]:
@@ -57,8 +56,15 @@ class _Controller(Generic[W]):
             self.wake(item.owner)
 
     def wake(self, uid: str) -> None:
-        if uid in self._keys:
-            self.queue.add(self._keys[uid])
+        if uid in self.keys:
+            self.queue.add(self.keys[uid])
+
+    def next_name(self, workload: W, prefix: str) -> str:
+        """Pods are numbered in order of creation, past any name that is taken."""
+        while True:
+            name = f"{prefix}-{self.api.next_serial((workload.namespace, prefix))}"
+            if not self.api.find(Pod, (workload.namespace, name)):
+                return name
 
     def create_pod(self, workload: W, name: str, spec: PodSpec) -> Steps[None]:
         yield from self.client.create(
@@ -66,7 +72,7 @@ class _Controller(Generic[W]):
                 name=name,
                 namespace=workload.namespace,
                 owner=workload.uid,
-                spec=spec,
+                spec=spec.for_pod(name),
                 node=spec.node_name,
                 revision=workload.revision,
             )
@@ -78,161 +84,49 @@ class _Controller(Generic[W]):
             yield from self.client.delete(item)
 
     def _changed(self, old: W | None, new: W | None) -> None:
-        if item := new or old:
-            self._keys[item.uid] = item.key
-            self.queue.add(item.key)
+        if old:
+            self.keys.pop(old.uid, None)
+        if new:
+            self.keys[new.uid] = new.key
+            self.queue.add(new.key)
 
     def _sync(self, key: Key) -> Steps[None]:
-        workload = self.api.find(self.kind, key)
-        for uid in [uid for uid, known in self._keys.items() if known == key]:
-            if not workload or workload.uid != uid:  # the garbage collector's work
-                for dependent in self.api.owned_by(uid):
-                    yield from self.delete(dependent)
-        if workload:
+        if workload := self.api.find(self._kind, key):
             yield from self.sync(workload)
 
 
-class ReplicaSetController(_Controller[ReplicaSet]):
-    kind = ReplicaSet
-
-    def __init__(self, component: Component, made: Counter[Key]) -> None:
-        """`made` counts each workload's pods, to number them."""
-        self._made = made
-        super().__init__(component)
+class ReplicaSetController(Controller[ReplicaSet]):
+    """It serves ReplicationControllers too."""
 
     def sync(self, workload: ReplicaSet) -> Steps[None]:
         """manageReplicas. A pod that is being deleted no longer counts, so the two overlap."""
-        active = [pod for pod in self.api.owned_by(workload.uid) if _is_active(pod)]
+        active = [pod for pod in self.api.owned_by(workload.uid) if is_active(pod)]
         for _ in range(workload.replicas - len(active)):
-            family = workload.namespace, workload.pod_prefix
-            self._made[family] += 1
-            name = f"{workload.pod_prefix}-{self._made[family]}"
+            name = self.next_name(workload, workload.pod_prefix)
             yield from self.create_pod(workload, name, workload.template)
         active.reverse()  # among equals, the newest goes first
-        by_worth = sorted(active, key=lambda pod: (bool(pod.node), pod.status.ready))
+        by_worth = sorted(active, key=lambda p: (bool(p.node), p.status.running, p.status.ready))
         for pod in by_worth[: max(0, len(active) - workload.replicas)]:
             yield from self.delete(pod)
 
 
-class DeploymentController(_Controller[Deployment]):
-    kind = Deployment
+class GarbageCollector:
+    """Deletes whatever has lost its owner."""
 
     def __init__(self, component: Component) -> None:
-        self._owners: dict[str, str] = {}  # of replica sets
-        super().__init__(component)
-        self.client.informer(ReplicaSet).subscribe(self.dependent_changed)
+        self._client, self._api = component.client, component.client.server
+        self._queue = WorkQueue(component.actor, self._collect)
+        for kind in (*WORKLOADS, Pod, Claim):
+            self._client.informer(kind).subscribe(self._changed)
 
-    def dependent_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        if item := new or old:
-            if isinstance(item, ReplicaSet):
-                self._owners[item.uid] = item.owner
-            self.wake(self._owners.get(item.owner, item.owner))
+    def _changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        if old and not (new and new.uid == old.uid) and self._api.owned_by(old.uid):
+            self._queue.add(("", old.uid))
+        if new and new.owner and not new.deleting and new.owner not in self._api.by_uid:
+            self._queue.add(("", new.owner))
 
-    def sync(self, workload: Deployment) -> Steps[None]:
-        sets: list[ReplicaSet] = self.api.owned_by(workload.uid)
-        old = [each for each in sets if each.revision != workload.revision]
-        new = next((each for each in sets if each.revision == workload.revision), None)
-        if workload.recreate:
-            yield from self._rollout_recreate(workload, old, new)
-        else:
-            yield from self._rollout_rolling(workload, old, new)
-
-    def _rollout_recreate(
-        self, workload: Deployment, old: list[ReplicaSet], new: ReplicaSet | None
-    ) -> Steps[None]:
-        """rolloutRecreate."""
-        for each in old:
-            yield from self._scale(workload, each, 0)
-        if all(pod.status.finished for each in old for pod in self.api.owned_by(each.uid)):
-            yield from self._scale(workload, new, workload.replicas)
-
-    def _rollout_rolling(
-        self, workload: Deployment, old: list[ReplicaSet], new: ReplicaSet | None
-    ) -> Steps[None]:
-        """rolloutRolling."""
-        wanted = workload.replicas
-        surge = ceil(_share(workload.max_surge, wanted))
-        unavailable = floor(_share(workload.max_unavailable, wanted)) or int(not surge)
-        old_total, have = sum(each.replicas for each in old), new.replicas if new else 0
-        target = min(wanted, max(have, wanted + surge - old_total))
-        if new is None or target != have:
-            yield from self._scale(workload, new, target)
-            return
-        available = {each.uid: self._available(each) for each in (*old, new)}
-        spare = old_total + available[new.uid] - (wanted - unavailable)
-        sizes = {}
-        for each in old:  # first the pods that are not available anyway
-            sizes[each.uid] = each.replicas - (
-                cut := max(0, min(spare, each.replicas - available[each.uid]))
-            )
-            spare -= cut
-        spare = min(spare, sum(available.values()) - (wanted - unavailable))
-        for each in old:
-            spare -= (cut := max(0, min(spare, sizes[each.uid])))
-            yield from self._scale(workload, each, sizes[each.uid] - cut)
-
-    def _available(self, replica_set: ReplicaSet) -> int:
-        return min(
-            replica_set.replicas, sum(map(_is_available, self.api.owned_by(replica_set.uid)))
-        )
-
-    def _scale(self, workload: Deployment, target: ReplicaSet | None, replicas: int) -> Steps[None]:
-        if target is None:
-            yield from self.client.create(
-                ReplicaSet(
-                    name=f"{workload.name}-{workload.revision}",
-                    namespace=workload.namespace,
-                    owner=workload.uid,
-                    replicas=replicas,
-                    template=workload.template,
-                    revision=workload.revision,
-                    pod_prefix=workload.name,
-                )
-            )
-        elif target.replicas != replicas:
-            yield from self.client.update(target, replicas=replicas)
-
-
-def _share(amount: int | str, total: int) -> float:
-    return amount if isinstance(amount, int) else int(amount.removesuffix("%")) * total / 100
-
-
-class StatefulSetController(_Controller[StatefulSet]):
-    kind = StatefulSet
-
-    def sync(self, workload: StatefulSet) -> Steps[None]:
-        """updateStatefulSet. A pod is replaced only when its object has gone."""
-        pods: dict[int, Pod] = {
-            int(pod.name.rpartition("-")[2]): pod for pod in self.api.owned_by(workload.uid)
-        }
-        for ordinal in range(workload.replicas):
-            pod = pods.get(ordinal)
-            if pod is None:
-                yield from self._create_stateful_pod(workload, f"{workload.name}-{ordinal}")
-            elif pod.status.finished and not pod.deleting:
-                yield from self.delete(pod)
-            if not workload.parallel and not (pod and _is_available(pod)):
-                return
-        for ordinal in sorted((each for each in pods if each >= workload.replicas), reverse=True):
-            if not pods[ordinal].deleting:
-                yield from self.delete(pods[ordinal])
-            if not workload.parallel:
-                return
-        for ordinal in reversed(range(0 if workload.updates_on_delete else workload.replicas)):
-            pod = pods.get(ordinal)
-            if pod and pod.revision != workload.revision and not pod.deleting:
-                yield from self.delete(pod)
-                return
-            if not (pod and _is_available(pod)):
-                return
-
-    def _create_stateful_pod(self, workload: StatefulSet, name: str) -> Steps[None]:
-        volumes = dict(workload.template.volumes)
-        for template in workload.claim_templates:
-            claim = evolve(template, name=f"{template.name}-{name}", namespace=workload.namespace)
-            if template.name in volumes:
-                volumes[template.name] = ClaimSource(claim.name)
-            if not self.api.find(Claim, claim.key):
-                with suppress(AlreadyExistsError):
-                    yield from self.client.create(claim)
-        yield from self.create_pod(workload, name, evolve(workload.template, volumes=volumes))
+    def _collect(self, key: Key) -> Steps[None]:
+        for dependent in self._api.owned_by(key[1]):
+            if not dependent.deleting:
+                with suppress(NotFoundError):
+                    yield from self._client.delete(dependent)

@@ -1,25 +1,48 @@
-"""One boot of one machine's kernel."""
+"""One machine's kernel."""
 
+from collections.abc import Callable
 from itertools import count
+from typing import Literal
 
 from volsim_models.linux.inodes import Filesystem, Inode
-from volsim_models.linux.mounts import Mount, Namespace, Origin
+from volsim_models.linux.mounts import Mount, Namespace, Origin, Place
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagator
 from volsim_models.protocol import Signal
 
+Audited = Literal["mount", "umount", "delete"]
+
 
 class Kernel:
     def __init__(self, name: str, disk: Inode, root_type: str = "ext4") -> None:
-        """`disk` is the root filesystem's content, which outlives the kernel."""
-        self.name = name
+        """`disk` is the root filesystem's content, which outlives a power cut."""
+        self.name, self.disk, self._root_type = name, disk, root_type
         self.propagator = Propagator()
         self.changed = Signal()  # a file, a mount or a reference came or went
+        # Told of a new filesystem's mount just after it, and of the others just before.
+        self.auditors: list[Callable[[Audited, Process, Place], None]] = []
         self.processes: dict[int, Process] = {}
         self.pids = count(1)
         self._devices = count(1)
-        self.host = self.new_namespace("the host", self.new_filesystem(root_type, "root", disk))
+        self.boot()
+
+    @property
+    def running(self) -> bool:
+        return self.init.alive
+
+    def boot(self) -> None:
+        root = self.new_filesystem(self._root_type, "root", self.disk)
+        self.host = self.new_namespace("the host", root)
         self.init = Process(self, "init", self.host)
+
+    def halt(self) -> None:
+        """Every process ends, and so every mount goes."""
+        for process in reversed(list(self.processes.values())):
+            process.exit()
+
+    def audit(self, action: Audited, process: Process, place: Place) -> None:
+        for auditor in self.auditors:
+            auditor(action, process, place)
 
     def new_filesystem(
         self, type: str, source: str = "", root: Inode | None = None, volume: str = ""
@@ -30,8 +53,8 @@ class Kernel:
             filesystem.file_device = next(self._devices)
         return filesystem
 
-    def new_mount(self, filesystem: Filesystem, origin: Origin) -> Mount:
-        return Mount(next(self.propagator.mount_ids), filesystem, filesystem.root, origin)
+    def new_mount(self, filesystem: Filesystem, origin: Origin, root: Inode | None = None) -> Mount:
+        return Mount(next(self.propagator.mount_ids), filesystem, root or filesystem.root, origin)
 
     def new_namespace(self, owner: str, root: Filesystem) -> Namespace:
         """A namespace that holds only its root, as a container's does after pivot_root."""

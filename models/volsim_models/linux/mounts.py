@@ -131,11 +131,8 @@ class Mount:
 
     def release(self) -> None:
         """Drop the filesystem's reference if this mount is detached and nothing holds it."""
-        if not (self.namespace or self.holders or self.parent):
+        if not (self.namespace or self.holders):
             self.filesystem.mounts.pop(self, None)
-            for child in list(self.children.values()):
-                child.unhang()
-                child.release()
 
     def follow(self, master: PeerGroup | None) -> None:
         if self.master:

@@ -133,6 +133,7 @@ class Process:
     def create(self, path: str, kind: Kind = FILE, data: str = "", call: str = "open") -> None:
         """Make a new entry; it is an error if there is one."""
         (mount, directory), name = self._directory_of(path, call)
+        mount.filesystem.touch(directory, call, path)
         if name in directory.entries or name in ("", ".", ".."):
             raise SyscallError(Errno.EEXIST, call, path)
         if directory.unlinked:
@@ -170,6 +171,7 @@ class Process:
             raise SyscallError(refusal if directory else Errno.EISDIR, call, path)
         if mount.read_only:
             raise SyscallError(Errno.EROFS, call, path)
+        mount.filesystem.touch(parent, call, path)
         inode = parent.entries.get(name)
         if inode is None:
             raise SyscallError(Errno.ENOENT, call, path)
@@ -181,10 +183,11 @@ class Process:
                 raise SyscallError(Errno.EBUSY, call, path, *busy.why_mount_point(covering))
         if inode.entries:
             raise SyscallError(Errno.ENOTEMPTY, call, path)
+        self.kernel.audit("delete", self, Place(mount, inode))
         del parent.entries[name]
         inode.unlinked = True
         for covering in on_it:  # other namespaces lose what they had mounted on it
-            propagation.detach(covering, propagate=False, keep_connected=True)
+            propagation.detach(covering, propagate=False)
         self.kernel.changed.fire()
 
     # Changing mounts
@@ -195,14 +198,18 @@ class Process:
         target: str,
         origin: Origin = _BY_HAND,
         read_only: bool = False,
+        root: Inode | None = None,
     ) -> Mount:
+        """`root` is the folder to show, as with an export that is part of a larger filesystem."""
         place = self._mount_target(target, DIRECTORY)
         if place.mount.filesystem is filesystem and place.inode is place.mount.root:
             raise SyscallError(Errno.EBUSY, "mount", target)
         self._check_room(place, 1, target)
-        mount = self.kernel.new_mount(filesystem, origin)
+        mount = self.kernel.new_mount(filesystem, origin, root)
         mount.read_only = read_only
-        return self._attach(mount, place)
+        self._attach(mount, place)
+        self.kernel.audit("mount", self, Place(mount, mount.root))
+        return mount
 
     def bind(
         self, source: str | Place, target: str, origin: Origin = _BY_HAND, recursive: bool = False
@@ -241,6 +248,7 @@ class Process:
             raise SyscallError(Errno.EBUSY, "umount", path)
         if not lazy and (causes := busy.why_busy(mount)):
             raise SyscallError(Errno.EBUSY, "umount", path, *causes)
+        self.kernel.audit("umount", self, Place(mount, mount.root))
         propagation.detach(mount, propagate=True)
         self.kernel.changed.fire()
 
@@ -281,5 +289,4 @@ class Process:
         place = paths.resolve(self.root, self._cwd, head + slash, call, path, True)
         if place.inode.kind is not DIRECTORY:
             raise SyscallError(Errno.ENOTDIR, call, path)
-        place.mount.filesystem.touch(place.inode, call, path)
         return place, name

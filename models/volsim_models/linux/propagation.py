@@ -49,10 +49,11 @@ def counterparts(mount: Mount) -> list[Mount]:
 
 def busy_counterpart(mount: Mount) -> Mount | None:
     """propagate_mount_busy: a copy that would be unmounted along with this mount, but is held."""
-    for other in counterparts(mount):
-        if other.holders and all(place is other.root for place in other.children):
-            return other
-    return None
+    copies = counterparts(mount)
+    candidates = dict.fromkeys([mount, *copies])
+    return next(
+        (each for each in copies if each.holders and _uncovers_nothing(each, candidates)), None
+    )
 
 
 class Propagator:
@@ -128,7 +129,7 @@ def _sees(receiver: Mount, mountpoint: Inode) -> bool:
     return receiver.namespace is not None and mountpoint.is_within(receiver.root)
 
 
-def detach(top: Mount, propagate: bool, keep_connected: bool = False) -> None:
+def detach(top: Mount, propagate: bool) -> None:
     """umount_tree: take a tree out of its namespace. Held mounts live on, out of sight."""
     going = dict.fromkeys(top.tree())
     if propagate:
@@ -141,8 +142,7 @@ def detach(top: Mount, propagate: bool, keep_connected: bool = False) -> None:
     ]
     for mount in going:
         mount.leave()
-        if mount is top or not keep_connected:
-            mount.unhang()
+        mount.unhang()
     for above, place in survivors:
         above.unhang()
         above.hang_on(*place)

@@ -1,6 +1,6 @@
 """The volume manager's desired and actual state of the world. Both live only in memory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from attrs import define, field
 
@@ -20,6 +20,14 @@ class PodVolume:
     spec: VolumeSpec
     plugin: VolumePlugin
     pod: Pod
+    also_named: tuple[str, ...] = ()  # the other outer names of a claim that the pod names twice
+
+    @property
+    def device_plugin(self) -> DevicePlugin | None:
+        """Its plugin, if the volume is mounted once for all of the node's pods."""
+        plugin = self.plugin
+        shared = isinstance(plugin, DevicePlugin) and plugin.can_device_mount(self.spec)
+        return plugin if shared and isinstance(plugin, DevicePlugin) else None
 
     @property
     def attachable(self) -> bool:
@@ -28,6 +36,10 @@ class PodVolume:
     @property
     def path(self) -> str:
         return self.plugin.get_path(self.spec, self.pod.uid)
+
+
+def by_outer_name(uses: Iterable[PodVolume]) -> dict[str, PodVolume]:
+    return {name: use for use in uses for name in (use.outer_name, *use.also_named)}
 
 
 @define(eq=False)
@@ -67,7 +79,7 @@ class DesiredState:
     def pod_exists_in_volume(self, uid: str, name: str) -> bool:
         return name in self.by_pod.get(uid, ())
 
-    def mark_volumes_reported_in_use(self, names: tuple[str, ...]) -> None:
+    def mark_volumes_reported_in_use(self, names: Collection[str]) -> None:
         """MarkVolumesReportedInUse."""
         for name, volume in self.volumes.items():
             if volume.reported_in_use != (name in names):
@@ -80,6 +92,7 @@ class MountedPod:
     use: PodVolume
     machine: Machine
     remount_required: bool = False
+    reconstructed: bool = False  # found on disk, and not set up since
 
     @property
     def mounted(self) -> bool:
@@ -94,6 +107,7 @@ class AttachedVolume:
     attachable: bool
     device: Machine
     pods: dict[str, MountedPod] = field(factory=dict)  # mounted or uncertain
+    reconstructed: bool = False
 
     @property
     def device_may_be_mounted(self) -> bool:
@@ -142,16 +156,34 @@ class ActualState:
             volume.pods[uid] = self._by_pod.setdefault(uid, {})[use.name] = mount
         mount.machine.fire(event)
         mount.remount_required = False
+        if event == "mounted":
+            mount.reconstructed = False
         if mount.machine.state == "not mounted":
             del volume.pods[uid], self._by_pod[uid][use.name]
             if not self._by_pod[uid]:
                 del self._by_pod[uid]
         self._changed(use.name)
 
+    def mark_found(self, use: PodVolume, mounted: bool) -> None:
+        """Enter a volume that was found on disk, as mounted or as uncertain."""
+        self.mark_volume_as_attached(use)
+        volume, event = self.volumes[use.name], "mounted" if mounted else "found"
+        if not self.find(use):
+            self.mark_pod(use, event)
+            volume.pods[use.pod.uid].reconstructed = not mounted
+            if use.device_plugin and not volume.device_may_be_mounted:
+                self.mark_device(use.name, event)
+                volume.reconstructed = not mounted
+
+    def sync_reconstructed_volume(self, use: PodVolume) -> None:
+        """SyncReconstructedVolume. The disk tells only a volume's inner name."""
+        if mount := self.find(use):
+            mount.use = use
+
     def mark_remount_required(self, uid: str) -> None:
         """MarkRemountRequired."""
         for mount in self.mounts_of(uid):
-            if mount.use.plugin.requires_remount:
+            if mount.use.plugin.requires_remount(mount.use.spec):
                 mount.remount_required = True
                 self._changed(mount.use.name)
 

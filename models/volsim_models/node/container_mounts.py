@@ -8,10 +8,17 @@ from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.node.caches import PodVolume
 from volsim_models.node.runtime import ContainerMount
-from volsim_models.node.volume_manager import VolumeManager
+from volsim_models.node.volumes import Volumes
 from volsim_models.objects import Pod
 from volsim_models.protocol import Pause, Steps
-from volsim_models.specs import Container, FilesSource, HostPathSource, VolumeMount
+from volsim_models.specs import (
+    Container,
+    FilesSource,
+    HostPathSource,
+    LocalSource,
+    RemoteSource,
+    VolumeMount,
+)
 from volsim_models.storage import layout
 from volsim_models.storage.plugin import VolumeHost
 
@@ -19,7 +26,7 @@ _VARIABLE = re.compile(r"\$\(([^)]*)\)")
 
 
 class ContainerMounts:
-    def __init__(self, host: VolumeHost, volumes: VolumeManager) -> None:
+    def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._process, self._log, self._volumes = host.process, host.component.log, volumes
 
     def make_mounts(self, pod: Pod, container: Container) -> Steps[list[ContainerMount]]:
@@ -42,8 +49,11 @@ class ContainerMounts:
             read_only = (
                 mount.read_only or use.spec.read_only or isinstance(use.spec.source, FilesSource)
             )
+            persistent = isinstance(use.spec.source, RemoteSource | LocalSource)
             made.append(
-                ContainerMount(use.spec.name, source, mount.path, read_only, mount.propagation)
+                ContainerMount(
+                    use.spec.name, source, mount.path, read_only, mount.propagation, persistent
+                )
             )
         return made
 

@@ -1,8 +1,8 @@
 """The kubelet: its parts, and the sync loop that feeds them."""
 
 from volsim_models.component import Component
-from volsim_models.linux.kernel import Kernel
 from volsim_models.node.container_mounts import ContainerMounts
+from volsim_models.node.early import EarlyPodWorkers, EarlyVolumes
 from volsim_models.node.legacy_pod_workers import LegacyPodWorkers
 from volsim_models.node.node_status import NodeStatus
 from volsim_models.node.pleg import Pleg
@@ -13,10 +13,12 @@ from volsim_models.node.runtime import Runtime
 from volsim_models.node.runtime_manager import RuntimeManager
 from volsim_models.node.status_manager import StatusManager
 from volsim_models.node.volume_manager import VolumeManager
-from volsim_models.node.workers import KubeletParts
+from volsim_models.node.volume_specs import Plugins
+from volsim_models.node.volumes import Volumes
+from volsim_models.node.workers import KubeletParts, Workers
 from volsim_models.objects import ApiObject, Claim, ConfigMap, Pod, Secret
-from volsim_models.protocol import SECOND, Pause, Steps, phase
-from volsim_models.releases import Change
+from volsim_models.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
+from volsim_models.releases import Change, Release
 from volsim_models.specs import NodeSpec
 from volsim_models.storage.cloud import Cloud
 from volsim_models.storage.csi import Endpoint
@@ -24,6 +26,9 @@ from volsim_models.storage.mount_utils import Mounter
 from volsim_models.storage.plugin import VolumeHost
 
 HOUSEKEEPING_PERIOD = 2 * SECOND
+REGISTRATION_PERIOD = SECOND
+FIRST_PODS = Spread(100, 100, 10 * SECOND)  # from a start to the API server's list of pods
+FIRST_PODS_AFTER_NODE = Spread(850, 850, 10 * SECOND)
 
 
 class Kubelet:
@@ -31,52 +36,99 @@ class Kubelet:
         self,
         component: Component,
         node: NodeSpec,
-        kernel: Kernel,
         runtime: Runtime,
         endpoints: dict[str, Endpoint],
         cloud: Cloud,
+        fresh: bool,
     ) -> None:
-        self._component, actor = component, component.actor
-        process = kernel.init.spawn("kubelet")
-        mounter = Mounter(component, process, node.missing_mount_helpers)
-        host = VolumeHost(component, node.name, process, mounter, cloud)
-        pods = PodManager()
-        self.volumes = volumes = VolumeManager(host, pods, endpoints, self._resync_may_matter)
+        """It is `fresh` if it starts now, and not if it has been running since before time 0."""
+        self.component, self._node, self._endpoints = component, node.name, endpoints
+        actor, release, kernel = component.actor, component.release, runtime.kernel
+        self._process = kernel.init.spawn("kubelet")
+        mounter = Mounter(component, self._process, node.missing_mount_helpers)
+        host = VolumeHost(component, node.name, self._process, mounter, cloud)
+        pods, plugins = PodManager(), Plugins(host, endpoints)
+        self.volumes: Volumes = (
+            VolumeManager(host, plugins, pods, self._resync_may_matter)
+            if Change.VOLUME_MANAGER in release
+            else EarlyVolumes(host, plugins)
+        )
+        self._disk_changed = Signal()
         self._parts = parts = KubeletParts(
             component,
             pods,
             runtime,
             Pleg(actor, runtime, self._handle_pleg_event),
-            RuntimeManager(component, runtime, ContainerMounts(host, volumes)),
-            volumes,
-            PodDirectories(host, volumes),
+            RuntimeManager(component, runtime, ContainerMounts(host, self.volumes)),
+            self.volumes,
+            PodDirectories(host, self.volumes),
             StatusManager(component, pods),
-            kernel.changed,
+            self._disk_changed,
         )
-        phased = Change.POD_WORKER_PHASES in component.release
-        self._workers = PodWorkers(parts) if phased else LegacyPodWorkers(parts)
-        parts.statuses.states = volumes.populator.states = self._workers
-        NodeStatus(component, node.name, volumes)
-
+        parts.statuses.states = self._workers = _design_of_workers(release)(parts)
+        if isinstance(self.volumes, VolumeManager):
+            self.volumes.populator.states = self._workers
+        NodeStatus(component, node, self.volumes, fresh)
         first = actor.choose("housekeeping", "phase", phase(1300, HOUSEKEEPING_PERIOD))
         self._housekeeping = actor.clock(HOUSEKEEPING_PERIOD, first)
-        self._departed: set[str] = set()
-        actor.start("housekeeping", self._handle_pod_cleanups())
-        for signal in (kernel.changed, volumes.changed):
+        self._registration = actor.clock(REGISTRATION_PERIOD, 40)
+        self._departed = set(runtime.pods)
+        # For explanations: the pods and the mounts that were there before it.
+        self.inherited = frozenset(runtime.pods)
+        self.first_mount_id = max(mount.id for mount in kernel.host.mounts) + 1
+        for signal in (self._disk_changed, self.volumes.changed):
             signal.listeners += [parts.statuses.volumes_changed, self._housekeeping.poke]
         pods.listeners.append(lambda _: self._housekeeping.poke())
-        runtime.listeners.append(pods.touch)
+        runtime.subscribe(pods.touch)
+        kernel.changed.listeners.append(self._disk_changed.fire)
+        for endpoint in endpoints.values():
+            endpoint.registered = not fresh
+        actor.start("plugin manager", self._register_plugins())
+        if fresh:
+            self.sockets_changed()
+            actor.start("syncLoop", self._start_sync_loop())
+        else:
+            self._sync_loop()
 
-        client = component.client
-        client.informer(Pod, node.name).subscribe(self._handle_pod_update)
-        client.informer(Secret).subscribe(self._handle_data_change)
-        client.informer(ConfigMap).subscribe(self._handle_data_change)
-        client.server.watch(Claim, None, self._notice_claim)
+    def stop(self) -> None:
+        self.component.stop()
+        self._parts.runtime.hang_up()
+        self._process.kernel.changed.listeners.remove(self._disk_changed.fire)
+        self._process.exit()
+
+    def sockets_changed(self) -> None:
+        self._registration.poke()
 
     def disturbed(self) -> None:
         """Someone else has changed files or mounts, which a periodic sync may run into."""
         for uid in self._parts.pods.by_uid:
             self._resync_may_matter(uid)
+
+    def _register_plugins(self) -> Steps[None]:
+        """The plugin manager. A driver that dies leaves its socket, and so stays registered."""
+        while True:
+            yield self._registration
+            for endpoint in self._endpoints.values():
+                endpoint.registered |= endpoint.server is not None
+
+    def _start_sync_loop(self) -> Steps[None]:
+        later = Change.PODS_AFTER_NODE_SYNC in self.component.release
+        yield Pause("first pods", FIRST_PODS_AFTER_NODE if later else FIRST_PODS)
+        while not self.component.client.link.up:
+            yield Until(self.component.client.link.changed)
+        self._sync_loop()
+
+    def _sync_loop(self) -> None:
+        """syncLoop. Nothing is cleaned up until the first list of pods has come."""
+        client, pods = self.component.client, self._parts.pods
+        client.informer(Pod, self._node).subscribe(self._handle_pod_update)
+        client.informer(Secret).subscribe(self._handle_data_change)
+        client.informer(ConfigMap).subscribe(self._handle_data_change)
+        client.link.changed.listeners.append(self.disturbed)
+        self._departed -= pods.by_uid.keys()
+        pods.ready = True
+        pods.touch("")
+        self.component.actor.start("housekeeping", self._handle_pod_cleanups())
 
     def _handle_pod_update(self, old: Pod | None, new: Pod | None) -> None:
         """HandlePodAdditions, HandlePodUpdates and HandlePodRemoves."""
@@ -92,9 +144,13 @@ class Kubelet:
             if not old or (old.deleting, old.deletion_grace) != (new.deleting, new.deletion_grace):
                 self._workers.update_pod(new)
                 pods.touch(new.uid)
+            if new.status.node_lost:
+                self._parts.statuses.reconcile(new.uid)
+            for claim in () if old else new.spec.claims:
+                self.component.client.notice(Claim, claim, self._notice_claim)
             if new.deleting:
                 status, why = self._parts.statuses.get_pod_status, self._workers.why_not_deleted
-                self._component.waits.guard(("go", new.uid), lambda: why(new, status(new)))
+                self.component.waits.guard(("go", new.uid), lambda: why(new, status(new)))
 
     def _handle_pleg_event(self, uid: str) -> None:
         self._workers.sync_again(uid)
@@ -119,6 +175,7 @@ class Kubelet:
             self._workers.clean_up()
             running = {uid for uid, entry in parts.runtime.pods.items() if entry.status.sandbox}
             known = running | parts.pods.by_uid.keys()
+            yield from parts.volumes.cleanup_orphaned_volumes(known)
             if leaving := self._departed - known:
                 yield Pause("cleanupOrphanedPodDirs")
             parts.directories.cleanup_orphaned_pod_dirs(known | parts.pods.by_uid.keys())
@@ -132,3 +189,9 @@ class Kubelet:
             parts.runtime.remove_pod(uid)
             for part in (parts.pleg, parts.containers, parts.statuses):
                 part.forget(uid)
+
+
+def _design_of_workers(release: Release) -> type[Workers]:
+    if Change.POD_WORKER_PHASES in release:
+        return PodWorkers
+    return LegacyPodWorkers if Change.VOLUME_MANAGER in release else EarlyPodWorkers

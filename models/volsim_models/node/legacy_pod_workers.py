@@ -1,17 +1,13 @@
 """Pod workers before 1.22. No one owns a pod's end: each part judges by the pod's status."""
 
 from volsim_models.errors import Causes
-from volsim_models.node.workers import CONTAINERS_RUN, KubeletParts, Worker, Workers
+from volsim_models.node.workers import CONTAINERS_RUN, Worker, Workers
 from volsim_models.objects import Pod, PodStatus, is_pod_terminated
 from volsim_models.protocol import Steps
 
 
 class LegacyPodWorkers(Workers):
     IDLE_BACKLOG = 2  # one in its channel, and one undelivered
-
-    def __init__(self, parts: KubeletParts) -> None:
-        super().__init__(parts)
-        self._being_killed: set[str] = set()
 
     def update_pod(self, pod: Pod) -> None:
         """dispatchWork."""
@@ -27,13 +23,13 @@ class LegacyPodWorkers(Workers):
         """deletePod. A sync that is under way goes on, and may yet start containers."""
         if worker := self.workers.pop(pod.uid, None):
             worker.updates = 0
-        self._kill(pod)
+        self.kill_unmanaged(pod)
 
     def clean_up(self) -> None:
         for uid, entry in self.parts.runtime.pods.items():
             pod = self.parts.pods.by_uid.get(uid)
             if pod is None or self.should_containers_be_terminating(pod):
-                self._kill(entry.pod)
+                self.kill_unmanaged(entry.pod)
 
     def should_containers_be_terminating(self, pod: Pod) -> bool:
         """podIsTerminated."""
@@ -46,6 +42,9 @@ class LegacyPodWorkers(Workers):
         """PodResourcesAreReclaimed."""
         if status.running or self.parts.runtime.get_pod_status(pod.uid).running:
             return [(CONTAINERS_RUN._replace(waits_for=("start", pod.uid)),)]
+        return self.why_volumes_hold(pod)
+
+    def why_volumes_hold(self, pod: Pod) -> list[Causes]:
         return self.parts.directories.why_volumes_exist(pod.uid)
 
     def work(self, worker: Worker) -> Steps[None]:
@@ -59,14 +58,3 @@ class LegacyPodWorkers(Workers):
             yield from self.parts.containers.kill_pod(pod)
         else:
             yield from self.start_pod(worker, pod, runtime)
-
-    def _kill(self, pod: Pod) -> None:
-        """podKiller."""
-
-        def kill() -> Steps[None]:
-            yield from self.parts.containers.kill_pod(pod)
-            self._being_killed.remove(pod.uid)
-
-        if self.parts.runtime.get_pod_status(pod.uid).sandbox and pod.uid not in self._being_killed:
-            self._being_killed.add(pod.uid)
-            self.actor.start(pod.uid, kill())

@@ -1,6 +1,7 @@
 """The bodies of the kubelet's volume operations. The actual state changes only after each call."""
 
 from collections.abc import Callable
+from functools import partial
 
 from volsim_models.component import Component
 from volsim_models.control.api import ApiError
@@ -9,9 +10,10 @@ from volsim_models.klog import go_list
 from volsim_models.node.caches import ActualState, AttachedVolume, PodVolume
 from volsim_models.node.subpath import Subpather
 from volsim_models.objects import Node
+from volsim_models.placement import matches_node
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Change, Phrase
-from volsim_models.storage.plugin import DevicePlugin, VolumeHost
+from volsim_models.storage.plugin import DevicePlugin, Occasion, VolumeHost
 
 NOT_REPORTED = Cause(
     "the kubelet mounts only after its next status report has marked the volume in use",
@@ -67,12 +69,14 @@ class OperationGenerator:
 
     def mount_volume(self, use: PodVolume, remount: bool) -> Steps[None]:
         """GenerateMountVolumeFunc."""
-        plugin, step = use.plugin, "NewMounter initialization"
+        step = "NodeAffinity check"
         try:
-            plugin.new_mounter(use.spec, use.pod)
+            self._check_node_affinity(use)
+            step = "NewMounter initialization"
+            use.plugin.new_mounter(use.spec, use.pod)
             step = "SetUp"
             self._check_read_write_once_pod(use)
-            if isinstance(plugin, DevicePlugin):
+            if plugin := use.device_plugin:
                 if use.attachable:
                     step = "WaitForAttach"
                     yield from plugin.wait_for_attach(use.spec)
@@ -102,7 +106,8 @@ class OperationGenerator:
         except Failure as error:
             if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
                 known = self._actual.find(use)
-                self._actual.mark_pod(use, "unmount failed" if known else "outcome unknown")
+                event = "unmount failed" if known else "outcome unknown"
+                self._mark_after_unmount(use, event, "MarkVolumeMountAsUncertain")
             text = f"UnmountVolume.TearDown failed {for_unmount(use)} "
             raise error.within(text, Cause("UnmountVolume.TearDown fails")) from None
         self._log.info(
@@ -111,8 +116,8 @@ class OperationGenerator:
             f'"{use.spec.name}". PluginName "{use.plugin.name}", VolumeGidValue ""'
         )
         yield Pause("MarkVolumeAsUnmounted")
-        if self._actual.find(use):
-            self._actual.mark_pod(use, "unmounted")
+        if self._actual.find(use) or use.name not in self._actual.volumes:
+            self._mark_after_unmount(use, "unmounted", "MarkVolumeAsUnmounted")
 
     def unmount_device(self, volume: AttachedVolume) -> Steps[None]:
         """GenerateUnmountDeviceFunc."""
@@ -135,9 +140,36 @@ class OperationGenerator:
                 self._actual.mark_device(volume.name, "unmount failed")
             text = f"UnmountDevice failed {described} "
             raise error.within(text, Cause("UnmountDevice fails")) from None
+        if plugin.is_device_opened(volume.spec):
+            if Change.OPEN_DEVICE_UNCERTAIN in self._release:
+                self._actual.mark_device(volume.name, "unmount failed")
+            text, name = (
+                "the device is in use when it was no longer expected to be in use",
+                volume.spec.name,
+            )
+            cause = Cause("its device is still open", "device-open", (), ("close", node, name))
+            raise Failure(f"UnmountDevice failed {described} : {text}", cause)
         self._log.info(f"UnmountDevice succeeded {described}")
         yield Pause("MarkDeviceAsUnmounted")
         self._actual.mark_device(volume.name, "unmounted")
+
+    def _mark_after_unmount(self, use: PodVolume, event: str, function: str) -> None:
+        """A volume that could not be reconstructed is unmounted without being in the state."""
+        try:
+            self._actual.mark_pod(use, event)
+        except Failure as error:
+            cause = Cause("the kubelet cleans up a volume that it could not reconstruct", "routine")
+            self._log.error(
+                f"UnmountVolume.{function} failed {for_unmount(use)} : {error}", (cause,)
+            )
+
+    def _check_node_affinity(self, use: PodVolume) -> None:
+        """checkNodeAffinity, which catches a pod that the scheduler did not place."""
+        name, terms = self._host.node, use.spec.node_terms
+        node = terms and self._component.client.informer(Node, name).find(("", name))
+        if node and not matches_node(terms, name, node.labels):
+            text = f"{name} does not match the node affinity of {use.spec.name}"
+            raise Failure("no matching NodeSelectorTerms", Cause(text, "volume-affinity"))
 
     def _check_read_write_once_pod(self, use: PodVolume) -> None:
         volume = self._actual.volumes.get(use.name)
@@ -159,7 +191,9 @@ class OperationGenerator:
         try:
             yield from plugin.mount_device(use.spec)
         except Failure as error:
-            _mark_error_state(error, state, lambda event: self._actual.mark_device(use.name, event))
+            kept = volume and volume.reconstructed and Change.NEW_RECONSTRUCTION in self._release
+            if not (kept and state == "uncertain"):
+                _mark_error_state(error, state, partial(self._actual.mark_device, use.name))
             raise
         path = plugin.get_device_mount_path(use.spec)
         self._log.info(
@@ -169,12 +203,16 @@ class OperationGenerator:
         self._actual.mark_device(use.name, "mounted")
 
     def _set_up(self, use: PodVolume, remount: bool) -> Steps[None]:
+        mount, occasion = self._actual.find(use), Occasion.REMOUNT if remount else Occasion.FIRST
+        if mount and mount.reconstructed:
+            occasion = Occasion.FOUND
         try:
-            yield from use.plugin.set_up(use.spec, use.pod, remount)
+            yield from use.plugin.set_up(use.spec, use.pod, occasion)
         except Failure as error:
             mount = self._actual.find(use)
             state = mount.machine.state if mount else "not mounted"
-            _mark_error_state(error, state, lambda event: self._actual.mark_pod(use, event))
+            if not (mount and mount.reconstructed):
+                _mark_error_state(error, state, partial(self._actual.mark_pod, use))
             raise
         yield Pause("MarkVolumeAsMounted")
         self._actual.mark_pod(use, "mounted")

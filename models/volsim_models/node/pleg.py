@@ -12,9 +12,9 @@ RELIST_PERIOD = SECOND
 class Pleg:
     def __init__(self, actor: Actor, runtime: Runtime, on_event: Callable[[str], None]) -> None:
         self._actor, self._runtime, self._on_event = actor, runtime, on_event
-        self._cache: dict[str, RuntimeStatus] = {}
+        self._cache = {uid: entry.status for uid, entry in runtime.pods.items()}
         self._loop = Loop(actor, "relist", RELIST_PERIOD, 200, runtime.pods.keys)
-        runtime.listeners.append(self._loop.mark)
+        runtime.subscribe(self._loop.mark)
         actor.start("relist", self._relist())
 
     def get_newer_than(self, uid: str, moment: int | None) -> Steps[RuntimeStatus]:

@@ -4,7 +4,7 @@ from volsim_models.errors import Cause, Causes, Failure
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY
-from volsim_models.node.volume_manager import VolumeManager
+from volsim_models.node.volumes import Volumes
 from volsim_models.releases import Change
 from volsim_models.storage import layout
 from volsim_models.storage.plugin import VolumeHost
@@ -13,7 +13,7 @@ _CSI = "kubernetes.io~csi"
 
 
 class PodDirectories:
-    def __init__(self, host: VolumeHost, volumes: VolumeManager) -> None:
+    def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._component, self._release, self._node = (
             host.component,
             host.component.release,

@@ -4,6 +4,7 @@ from volsim_models.errors import Failure
 from volsim_models.node.runtime import KILLED, ContainerState, RuntimeStatus
 from volsim_models.objects import ContainerStatus, Pod, PodStatus
 from volsim_models.releases import Change, Release
+from volsim_models.specs import Container
 
 
 class StartError(Failure):
@@ -12,10 +13,14 @@ class StartError(Failure):
     reason = ""
 
 
-def should_container_be_restarted(pod: Pod, state: ContainerState | None, init: bool) -> bool:
+def should_container_be_restarted(
+    pod: Pod, container: Container, state: ContainerState | None, init: bool
+) -> bool:
     """ShouldContainerBeRestarted."""
     if pod.deleting or state is None:
         return not pod.deleting
+    if container.sidecar:
+        return not state.running
     policy = pod.spec.restart_policy
     if state.running or policy == "Never":
         return False
@@ -28,10 +33,11 @@ def generate_api_pod_status(
     """generateAPIPodStatus. `stopped` says that no container will run again."""
     waiting = "PodInitializing" if pod.spec.init_containers else "ContainerCreating"
 
-    def convert(name: str, init: bool) -> ContainerStatus:
+    def convert(container: Container, init: bool) -> ContainerStatus:
+        name = container.name
         state = runtime.containers.get(name)
         restarts = state.attempt if state else 0
-        if name in reasons and should_container_be_restarted(pod, state, init):
+        if name in reasons and should_container_be_restarted(pod, container, state, init):
             return ContainerStatus("waiting", reasons[name].reason, 0, restarts, bool(state))
         if state is None:
             return ContainerStatus("waiting", waiting)
@@ -39,8 +45,10 @@ def generate_api_pod_status(
             return ContainerStatus("running", "", 0, restarts, True)
         return ContainerStatus("terminated", state.reason, state.exit_code, restarts, True)
 
-    inits = tuple(convert(each.name, True) for each in pod.spec.init_containers)
-    containers = tuple(convert(each.name, False) for each in pod.spec.containers)
+    inits = tuple(
+        convert(each, True)._replace(sidecar=each.sidecar) for each in pod.spec.init_containers
+    )
+    containers = tuple(convert(each, False) for each in pod.spec.containers)
     policy = "Never" if stopped else pod.spec.restart_policy
     phase = pod.status.phase if pod.status.finished else _get_phase(inits, containers, policy)
     return PodStatus(phase, inits, containers)
@@ -50,7 +58,7 @@ def _get_phase(
     inits: tuple[ContainerStatus, ...], containers: tuple[ContainerStatus, ...], policy: str
 ) -> str:
     """getPhase."""
-    if policy == "Never" and any(each.exit_code for each in inits):
+    if policy == "Never" and any(each.exit_code and not each.sidecar for each in inits):
         return "Failed"
     if not all(each.has_run for each in containers):
         return "Pending"
@@ -79,9 +87,16 @@ def status_word(pod: Pod, release: Release) -> str:
     status = pod.status
     if pod.deleting and not (status.finished and Change.TERMINAL_STATUS_SHOWN in release):
         return "Terminating"
+    word = status.phase
     for index, init in enumerate(status.init_containers):
-        if init.state != "terminated" or init.exit_code:
+        if not (init.state == "terminated" and not init.exit_code) and not (
+            init.sidecar and init.state == "running"
+        ):
             busy = init.reason in ("", "PodInitializing")
-            return f"Init:{index}/{len(status.init_containers)}" if busy else f"Init:{init.reason}"
-    word = next((each.reason for each in status.containers if each.reason), status.phase)
-    return "NotReady" if word == "Completed" and status.running else word
+            word = f"Init:{index}/{len(status.init_containers)}" if busy else f"Init:{init.reason}"
+            if not (init.sidecar and any(each.has_run for each in status.containers)):
+                return word
+            break
+    word = next((each.reason for each in status.containers if each.reason), word)
+    running = any(each.state == "running" for each in status.containers)
+    return "NotReady" if word == "Completed" and running else word

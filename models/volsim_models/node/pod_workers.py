@@ -5,12 +5,14 @@ from volsim_models.lifecycles import POD_WORKER, Machine
 from volsim_models.loops import poll
 from volsim_models.node.pod_status import terminated_status
 from volsim_models.node.runtime import RuntimeStatus
+from volsim_models.node.volume_manager import VolumeManager
 from volsim_models.node.workers import CONTAINERS_RUN, KubeletParts, Worker, Workers
 from volsim_models.objects import Pod, PodStatus
-from volsim_models.protocol import MILLISECOND, Steps
+from volsim_models.protocol import MILLISECOND, SECOND, Steps
 from volsim_models.releases import Change
 
 CLEANUP_POLL = 100 * MILLISECOND
+ORPHAN_GRACE = SECOND
 
 
 class PodWorkers(Workers):
@@ -32,7 +34,10 @@ class PodWorkers(Workers):
         self._update(worker.pod, stop=False)
 
     def clean_up(self) -> None:
-        """SyncKnownPods."""
+        """SyncKnownPods. A pod that runs but was never heard of gets a second to stop."""
+        for uid, entry in self.parts.runtime.pods.items():
+            if uid not in self.workers:
+                self.kill_unmanaged(entry.pod, ORPHAN_GRACE)
         for uid in [uid for uid in self.workers if uid not in self.parts.pods.by_uid]:
             if self._phases[uid].state == "finished":
                 del self.workers[uid], self._phases[uid]
@@ -85,6 +90,7 @@ class PodWorkers(Workers):
         """SyncTerminatedPod. Its wait for the volumes on disk has no deadline."""
         parts, terminal = self.parts, Change.TERMINAL_PHASE_FIRST in self._release
         status = self.set_status(pod, runtime, stopped=terminal)
+        assert isinstance(parts.volumes, VolumeManager)
         yield from parts.volumes.wait_for_unmount(pod)
         if terminal:
             exist, reads = (
@@ -103,6 +109,8 @@ class PodWorkers(Workers):
     def _update(self, pod: Pod, stop: bool) -> None:
         if pod.uid not in self._phases:
             self._phases[pod.uid] = Machine(self.actor, POD_WORKER, pod.uid)
+            if pod.status.finished and not self.parts.runtime.get_pod_status(pod.uid).sandbox:
+                self._phases[pod.uid].fire("found stopped")
         worker = self.worker_for(pod)
         worker.pod = pod
         if stop and self._phase(pod.uid) == "syncing":

@@ -10,6 +10,7 @@ from volsim_models.objects import Pod, PodStatus
 class PodManager:
     def __init__(self) -> None:
         self.by_uid: dict[str, Pod] = {}
+        self.ready = False  # sourcesReady: whether the API server's first list has arrived
         self.listeners: list[Callable[[str], None]] = []
 
     def touch(self, uid: str) -> None:

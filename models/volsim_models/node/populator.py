@@ -3,17 +3,14 @@
 from collections.abc import Callable
 
 from volsim_models.component import Component
-from volsim_models.control.api import ApiError
-from volsim_models.errors import Cause, Failure
-from volsim_models.klog import quote
+from volsim_models.errors import Failure
 from volsim_models.loops import Loop, map_order
 from volsim_models.node.caches import ActualState, DesiredState, PodVolume
 from volsim_models.node.pods import PodManager, PodStates
-from volsim_models.objects import Claim, PersistentVolume, Pod
-from volsim_models.protocol import MILLISECOND, SECOND, Pause, Purpose, Steps
+from volsim_models.node.volume_specs import Plugins
+from volsim_models.objects import Pod
+from volsim_models.protocol import MILLISECOND, SECOND, Pause, Purpose, Signal, Steps
 from volsim_models.releases import Change
-from volsim_models.specs import ClaimSource, Source
-from volsim_models.storage.plugin import VolumePlugin, VolumeSpec
 
 PERIOD = 100 * MILLISECOND
 RUNTIME_QUERY_PERIOD = 2 * SECOND
@@ -27,12 +24,14 @@ class Populator:
         component: Component,
         pods: PodManager,
         caches: tuple[DesiredState, ActualState],
-        find_plugin: Callable[[Source], VolumePlugin | None],
+        plugins: Plugins,
         on_error: Callable[[str], None],
     ) -> None:
         self._component, self._pods = component, pods
         self._desired, self._actual = caches
-        self._find_plugin, self._on_error = find_plugin, on_error
+        self._plugins, self._on_error = plugins, on_error
+        self.has_added_pods = False
+        self.first_pass = Signal()
         self._processed: set[str] = set()
         self._leaving: set[str] = set()
         self._next_runtime_query = 0
@@ -51,28 +50,37 @@ class Populator:
     def _populator_loop(self) -> Steps[None]:
         while True:
             uids = yield from self.loop.next_pass()
+            sources_ready = self._pods.ready
             yield from self.find_and_add_new_pods(uids)
             yield from self.find_and_remove_deleted_pods(uids)
+            if sources_ready and not self.has_added_pods:
+                self.has_added_pods = True
+                self.first_pass.fire()
 
     def find_and_add_new_pods(self, uids: list[str]) -> Steps[None]:
         """findAndAddNewPods."""
         known = self._pods.by_uid
         new = [known[uid] for uid in uids if uid in known and uid not in self._processed]
         for pod in map_order(self._component.actor, "populator", "findAndAddNewPods", new):
-            if pod.spec.volumes and not self.states.should_containers_be_terminating(pod):
+            if pod.spec.volumes and not self._is_too_late_for(pod):
                 yield Pause("processPodVolumes", subject=pod.uid)
                 yield from self.process_pod_volumes(pod)
 
     def process_pod_volumes(self, pod: Pod) -> Steps[None]:
         """processPodVolumes. After an error, the retry waits for the pod's next sync."""
-        errors = {}
+        errors, uses = {}, dict[str, PodVolume]()
         for outer_name, source in pod.spec.volumes.items():
             try:
-                use = yield from self._create_pod_volume(pod, outer_name, source)
+                use = yield from self._plugins.create_pod_volume(pod, outer_name, source)
             except Failure as error:
                 errors[outer_name] = error
             else:
+                earlier, uses[use.name] = uses.get(use.name), use
+                if earlier and Change.CLAIM_NAMED_TWICE in self._component.release:
+                    use.also_named = (*earlier.also_named, earlier.outer_name)
                 self._desired.add_pod_to_volume(use)
+                if Change.FOUND_MOUNTS_RENAMED in self._component.release:
+                    self._actual.sync_reconstructed_volume(use)
         self._processed.add(pod.uid)
         if errors:
             self._desired.pod_errors[pod.uid] = errors
@@ -107,6 +115,12 @@ class Populator:
         for uid in self._leaving:
             self.loop.mark(uid)
 
+    def _is_too_late_for(self, pod: Pod) -> bool:
+        """Skipping a pod that is stopping is safe only if its volumes are desired already."""
+        if not self.has_added_pods and Change.TERMINATING_PODS_POPULATED in self._component.release:
+            return self.states.should_runtime_be_removed(pod.uid)
+        return self.states.should_containers_be_terminating(pod)
+
     def _was_mounted(self, use: PodVolume) -> bool:
         mount = self._actual.find(use)
         counts_uncertain = Change.FAILED_UNMOUNT_UNCERTAIN in self._component.release
@@ -122,57 +136,3 @@ class Populator:
         self._next_runtime_query = actor.now + RUNTIME_QUERY_PERIOD
         actor.after(RUNTIME_QUERY_PERIOD - 1, self.actual_state_changed, Purpose.RETRY)
         return True
-
-    def _create_pod_volume(
-        self, pod: Pod, name: str, source: Source | ClaimSource
-    ) -> Steps[PodVolume]:
-        log = self._component.log
-        try:
-            spec = yield from self._create_volume_spec(pod, name, source)
-        except Failure as error:
-            plain = f"Error processing volume {quote(name)} for pod {quote(pod.described)}: {error}"
-            log.error_s(plain, "Error processing volume", error, pod=pod, volumeName=name)
-            raise
-        if plugin := self._find_plugin(spec.source):
-            return PodVolume(plugin.unique_name(spec, pod.uid), name, spec, plugin, pod)
-        failure = Failure(
-            f'failed to get Plugin from volumeSpec for volume "{spec.name}" '
-            "err=no volume plugin matched",
-            Cause(f"this release has no plugin for volumes like {spec.name}", "no-plugin"),
-        )
-        text = "Failed to add volume to desiredStateOfWorld"
-        pairs = {"pod": pod, "volumeName": name, "volumeSpecName": spec.name}
-        log.error_s(f"{text}: {failure}", text, failure, **pairs)
-        raise failure
-
-    def _create_volume_spec(
-        self, pod: Pod, name: str, source: Source | ClaimSource
-    ) -> Steps[VolumeSpec]:
-        """createVolumeSpec: the claim, then its volume, both from the API server."""
-        if not isinstance(source, ClaimSource):
-            return VolumeSpec(name, source, getattr(source, "read_only", False))
-        try:
-            claim = yield from self._get_pvc_extract_pv(pod.namespace, source.claim)
-            try:
-                pv = yield from self._component.client.get(PersistentVolume, ("", claim.volume))
-            except ApiError as error:
-                raise error.within(f"failed to fetch PV {claim.volume} from API server") from None
-        except Failure as error:
-            raise error.within(f"error processing PVC {pod.namespace}/{source.claim}") from None
-        read_only = source.read_only or getattr(pv.source, "read_only", False)
-        return VolumeSpec(pv.name, pv.source, read_only, pv.access_modes, pv.mount_options)
-
-    def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:
-        try:
-            claim = yield from self._component.client.get(Claim, (namespace, name))
-        except ApiError as error:
-            raise error.within("failed to fetch PVC from API server") from None
-        if claim.deleting and Change.PROTECTED_CLAIM_USABLE not in self._component.release:
-            cause = Cause(f'its claim "{name}" is being deleted', "claim-deleted")
-            raise Failure("PVC is being deleted", cause)
-        if claim.phase != "Bound":
-            cause = Cause(
-                f'its claim "{name}" is not bound', "unbound-claim", (), ("bind", *claim.key)
-            )
-            raise Failure("PVC is not bound", cause)
-        return claim

@@ -6,6 +6,7 @@ from volsim_models.component import Component
 from volsim_models.errors import Cause, Failure
 from volsim_models.loops import Loop, map_order
 from volsim_models.node.caches import ActualState, AttachedVolume, DesiredState, PodVolume
+from volsim_models.node.found_volumes import Recovery
 from volsim_models.node.operation_generator import (
     NOT_REPORTED,
     OperationGenerator,
@@ -34,7 +35,10 @@ class Reconciler:
         node: str,
         caches: tuple[DesiredState, ActualState],
         generator: OperationGenerator,
+        recovery: Recovery,
     ) -> None:
+        self._recovery = recovery
+        recovery.look_again.listeners.append(self._look_at_everything)
         self._component, self._node, self._generator = component, node, generator
         self._desired, self._actual = caches
         self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
@@ -51,13 +55,25 @@ class Reconciler:
     def _all_volumes(self) -> list[str]:
         return [*self._desired.volumes, *self._actual.volumes]
 
+    def _look_at_everything(self) -> None:
+        self.loop.clock.poke()
+        for name in self._all_volumes():
+            self.loop.mark(name)
+
     def _reconcile(self) -> Steps[None]:
         """reconcile."""
+        yield from self._recovery.before_first_pass()
+        self.loop.clock.poke()
         while True:
             names = yield from self.loop.next_pass()
-            yield from self.unmount_volumes(names)
+            ready = self._recovery.ready_to_unmount
+            if ready:
+                yield from self.unmount_volumes(names)
             yield from self.mount_or_attach_volumes(names)
-            yield from self.unmount_detach_devices(names)
+            if ready:
+                yield from self.unmount_detach_devices(names)
+            for orphan in (yield from self._recovery.after_pass()):
+                yield from self._unmount_volume(orphan)  # cleanupMounts
 
     def unmount_volumes(self, names: list[str]) -> Steps[None]:
         """unmountVolumes."""
@@ -130,7 +146,7 @@ class Reconciler:
         remount = mount is not None and mount.mounted
         if mount and remount and not mount.remount_required:
             return
-        pod = "" if isinstance(use.plugin, DevicePlugin) else use.pod.uid
+        pod = "" if use.device_plugin else use.pod.uid
         mount_volume = self._generator.mount_volume
         yield from self._start("MountVolume", use, pod, lambda: mount_volume(use, remount), remount)
 
@@ -154,14 +170,14 @@ class Reconciler:
             use.plugin.new_unmounter(use.spec, uid)
         except Failure as error:  # upstream repeats this on every pass, with no back-off
             self._component.waits.block(goal, (Cause("UnmountVolume cannot start"), *error.causes))
-            text = (
-                "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true) "
-                f"{for_unmount(use)} : UnmountVolume.NewUnmounter failed "
-                f"{for_unmount(use)} : {error}"
-            )
+            error.within(f"UnmountVolume.NewUnmounter failed {for_unmount(use)} ")
+            failed = "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true)"
+            if not use.outer_name:
+                failed = "volumeHandler.UnmountVolumeHandler for UnmountVolume failed"
+            text = f"{failed} {for_unmount(use)} : {error}"
             if text not in self._complaints:
                 self._complaints.add(text)
-                log.error(text, error.causes)
+                log.error_s(text, text, error)
             return
         unmount = self._generator.unmount_volume
         operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))

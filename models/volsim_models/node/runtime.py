@@ -1,6 +1,6 @@
 """The container runtime. Each container gets a mount namespace of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from volsim_models.storage import layout
 SANDBOX = Spread(100, 100, 3 * SECOND)
 CONTAINER = Spread(50, 50, 3 * SECOND)
 SHORT_RUN = SECOND  # how long a container that does not idle runs
-KILLED, START_FAILED = 137, 128
+KILLED, START_FAILED, LOST = 137, 128, 255
 _PROPAGATIONS: dict[str, Propagation] = {"HostToContainer": "slave", "Bidirectional": "shared"}
 
 
@@ -34,6 +34,7 @@ class ContainerMount(NamedTuple):
     target: str
     read_only: bool
     propagation: str
+    persistent: bool  # whether its data belongs anywhere but in the kubelet's own directory
 
 
 class ContainerState(NamedTuple):
@@ -46,7 +47,9 @@ class ContainerState(NamedTuple):
 
     @property
     def reason(self) -> str:
-        return {0: "Completed", START_FAILED: "StartError"}.get(self.exit_code, "Error")
+        return {0: "Completed", START_FAILED: "StartError", LOST: "Unknown"}.get(
+            self.exit_code, "Error"
+        )
 
 
 class RuntimeStatus(NamedTuple):
@@ -78,8 +81,27 @@ class RuntimePod:
 class Runtime:
     def __init__(self, actor: Actor, kernel: Kernel) -> None:
         self.pods: dict[str, RuntimePod] = {}
-        self.listeners: list[Callable[[str], None]] = []  # told the UID of a pod that changed
-        self._actor, self._kernel = actor, kernel
+        self.observers: list[Callable[[RuntimePod, RunningContainer], None]] = []  # of each start
+        self._listeners: list[Callable[[str], None]] = []
+        self._actor, self.kernel = actor, kernel
+        self._starting: dict[Process, None] = {}
+
+    def subscribe(self, listener: Callable[[str], None]) -> None:
+        """Tell the kubelet the UID of each pod that changes."""
+        self._listeners.append(listener)
+
+    def hang_up(self) -> None:
+        """The kubelet has died, and its calls are cancelled."""
+        self._listeners.clear()
+        while self._starting:
+            self._starting.popitem()[0].exit()
+
+    def lose_power(self) -> None:
+        """Its records are on disk, and say no more than that each container has gone."""
+        for uid, entry in self.pods.items():
+            for name in list(entry.running):
+                self.end(uid, name, LOST)
+            self._set_sandbox(entry, False)
 
     def get_pod_status(self, uid: str) -> RuntimeStatus:
         return self.pods[uid].status if uid in self.pods else NOTHING
@@ -96,6 +118,11 @@ class Runtime:
                     self.end(uid, name, KILLED)
                 self._set_sandbox(entry, False)
 
+    def remove_containers(self, uid: str, names: Collection[str]) -> None:
+        entry = self.pods[uid]
+        kept = {name: each for name, each in entry.status.containers.items() if name not in names}
+        self._set_status(entry, entry.status.sandbox, kept)
+
     def remove_pod(self, uid: str) -> None:
         self.pods.pop(uid, None)
 
@@ -105,7 +132,7 @@ class Runtime:
     def create_container(self, pod: Pod, name: str, mounts: list[ContainerMount]) -> Steps[None]:
         """CreateContainer. A source that is missing is made, as a directory."""
         yield Pause("CreateContainer")
-        host = self._kernel.init
+        host = self.kernel.init
         for mount in mounts:
             try:
                 if not (yield from patiently(files.exists, host, mount.source)):
@@ -128,19 +155,24 @@ class Runtime:
         before = entry.status.containers.get(name)
         attempt = before.attempt + 1 if before else 0
         owner = f'container "{name}" of pod {pod.name}'
-        namespace = self._kernel.new_namespace(owner, self._kernel.new_filesystem("overlay"))
-        process = Process(self._kernel, f"{pod.name}/{name}", namespace)
+        namespace = self.kernel.new_namespace(owner, self.kernel.new_filesystem("overlay"))
+        process = Process(self.kernel, f"{pod.name}/{name}", namespace)
+        self._starting[process] = None
         try:
             for mount in sorted(mounts, key=lambda each: each.target.rstrip("/").count("/")):
                 yield from self._bind_into(process, mount)
         except Failure:
+            del self._starting[process]
             process.exit()
             self._set_state(
                 entry, name, ContainerState(attempt, False, START_FAILED, self._actor.now)
             )
             raise
+        del self._starting[process]
         entry.running[name] = RunningContainer(container, mounts, [process])
         self._set_state(entry, name, ContainerState(attempt))
+        for observer in self.observers:
+            observer(entry, entry.running[name])
         if exits:
             timer = self._actor.after(SHORT_RUN, lambda: self.end(pod.uid, name, 0))
             process.exited.listeners.append(timer.cancel)
@@ -148,13 +180,13 @@ class Runtime:
     def stop_container(self, uid: str, name: str, grace: int) -> Steps[None]:
         """StopContainer. One with a command ignores SIGTERM, and is killed when `grace` is up."""
         if running := self.running(uid, name):
-            process, obeys = running.processes[0], not running.spec.command
-            delay = self._actor.choose(uid, "SIGTERM", CONTAINER) if obeys else grace
-            timer = self._actor.after(
-                min(delay, grace), lambda: self.end(uid, name, 0 if delay < grace else KILLED)
-            )
-            process.exited.listeners.append(timer.cancel)
-            yield Until(process.exited)
+            process = running.processes[0]
+            if not running.spec.command:
+                delay = self._actor.choose(uid, "SIGTERM", CONTAINER)
+                timer = self._actor.after(delay, lambda: self.end(uid, name, 0))
+                process.exited.listeners.append(timer.cancel)
+            if not (yield Until(process.exited, grace)):  # which ends with its caller
+                self.end(uid, name, KILLED)
 
     def running(self, uid: str, name: str) -> RunningContainer | None:
         return self.pods[uid].running.get(name) if uid in self.pods else None
@@ -169,8 +201,8 @@ class Runtime:
 
     def _bind_into(self, process: Process, mount: ContainerMount) -> Steps[None]:
         try:
-            yield from patiently(self._kernel.init.stat, mount.source)
-            source = self._kernel.init.resolve(mount.source)
+            yield from patiently(self.kernel.init.stat, mount.source)
+            source = self.kernel.init.resolve(mount.source)
             yield from patiently(self._make_mount_point, process, source, mount.target)
             origin = Origin(f"bound into {process.namespace.owner} by the runtime")
             bound = process.bind(source, mount.target, origin, recursive=True)
@@ -185,9 +217,7 @@ class Runtime:
                 Cause(text, "container-mount-error", ("mount", mount.source)),
                 *error.causes,
             ) from None
-        self._kernel.propagator.change(
-            bound.tree(), _PROPAGATIONS.get(mount.propagation, "private")
-        )
+        self.kernel.propagator.change(bound.tree(), _PROPAGATIONS.get(mount.propagation, "private"))
         bound.read_only |= mount.read_only
 
     @staticmethod
@@ -211,5 +241,5 @@ class Runtime:
         self, entry: RuntimePod, sandbox: bool, containers: dict[str, ContainerState]
     ) -> None:
         entry.status = RuntimeStatus(sandbox, containers)
-        for listener in self.listeners:
+        for listener in self._listeners:
             listener(entry.pod.uid)

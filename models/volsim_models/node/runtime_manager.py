@@ -29,7 +29,9 @@ class RuntimeManager:
 
     def sync_pod(self, pod: Pod, status: RuntimeStatus) -> Steps[None]:
         """SyncPod."""
-        containers, init = self._containers_to_start(pod, status)
+        if status.containers and not status.sandbox:
+            status = self._lose_sandbox(pod, status)
+        containers = self._containers_to_start(pod, status)
         if containers and not status.sandbox:
             yield from self._runtime.run_pod_sandbox(pod)
         reasons = self.reasons.setdefault(pod.uid, {})
@@ -37,7 +39,8 @@ class RuntimeManager:
         for container in containers:
             try:
                 self._do_back_off(pod, container, status.containers.get(container.name))
-                yield from self._start_container(pod, container, exits=init)
+                exits = pod.spec.completes or container in pod.spec.init_containers
+                yield from self._start_container(pod, container, exits and not container.sidecar)
                 reasons.pop(container.name, None)
             except StartError as error:
                 reasons[container.name] = error
@@ -45,23 +48,29 @@ class RuntimeManager:
         if errors:
             raise _aggregate(errors)
 
-    def kill_pod(self, pod: Pod) -> Steps[None]:
-        """KillPod: all its containers at once, then its sandbox."""
-        grace = max(self._grace_period(pod), SHORTEST_GRACE)
+    def kill_pod(self, pod: Pod, grace: int | None = None) -> Steps[None]:
+        """KillPod: its containers all at once, its sidecars one by one, then its sandbox."""
+        actor = self._component.actor
+        deadline = actor.now + (self._grace_period(pod) if grace is None else grace)
+        sidecars = [each.name for each in reversed(pod.spec.init_containers) if each.sidecar]
         status = self._runtime.get_pod_status(pod.uid)
-        stopping = {name for name, state in status.containers.items() if state.running}
-        stopped = Signal()
+        running = [name for name, state in status.containers.items() if state.running]
+        stopping, stopped = {name for name in running if name not in sidecars}, Signal()
 
         def kill_container(name: str) -> Steps[None]:
             self._log.event(pod, "Killing", f"Stopping container {name}")
-            yield from self._runtime.stop_container(pod.uid, name, grace)
-            stopping.remove(name)
+            left = max(deadline - actor.now, SHORTEST_GRACE)
+            yield from self._runtime.stop_container(pod.uid, name, left)
+            stopping.discard(name)
             stopped.fire()
 
         for name in sorted(stopping):
-            self._component.actor.start(pod.uid, kill_container(name))
+            actor.start(pod.uid, kill_container(name))
         while stopping:
             yield Until(stopped)
+        for name in sidecars:
+            if name in running:
+                yield from kill_container(name)
         yield from self._runtime.stop_pod_sandbox(pod.uid)
 
     def forget(self, uid: str) -> None:
@@ -78,17 +87,34 @@ class RuntimeManager:
             return pod.deletion_grace
         return pod.spec.grace_period
 
-    def _containers_to_start(self, pod: Pod, status: RuntimeStatus) -> tuple[list[Container], bool]:
-        """computePodActions. Also says whether they are init containers."""
+    def _lose_sandbox(self, pod: Pod, status: RuntimeStatus) -> RuntimeStatus:
+        """podSandboxChanged, and purgeInitContainers: in a new sandbox they all run again."""
+        if pod.spec.restart_policy == "Never" or pod.uid not in self._runtime.pods:
+            return status
+        text = "Pod sandbox changed, it will be killed and re-created."
+        self._log.event(pod, "SandboxChanged", text)
+        self._runtime.remove_containers(pod.uid, [each.name for each in pod.spec.init_containers])
+        return self._runtime.get_pod_status(pod.uid)
+
+    def _containers_to_start(self, pod: Pod, status: RuntimeStatus) -> list[Container]:
+        """computePodActions."""
         states = status.containers
+
+        def is_due(container: Container, init: bool) -> bool:
+            return should_container_be_restarted(pod, container, states.get(container.name), init)
+
+        due = []
+        initialized = any(states[c.name].running for c in pod.spec.containers if c.name in states)
         for container in pod.spec.init_containers:
             state = states.get(container.name)
-            if state is None or state.running or state.exit_code:
-                return [container] * should_container_be_restarted(pod, state, True), True
-        wanted = pod.spec.containers
-        return [
-            c for c in wanted if should_container_be_restarted(pod, states.get(c.name), False)
-        ], False
+            done = state and (
+                state.running if container.sidecar else not (state.running or state.exit_code)
+            )
+            if not done and (container.sidecar or not initialized):
+                due += [container] * is_due(container, True)
+                if not initialized:
+                    return due
+        return due + [each for each in pod.spec.containers if is_due(each, False)]
 
     def _do_back_off(self, pod: Pod, container: Container, last: ContainerState | None) -> None:
         """doBackOff. It counts from the last exit, so a container that never ran has none."""

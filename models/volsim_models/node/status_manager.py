@@ -36,6 +36,12 @@ class StatusManager:
             self._queue.add(("", pod.uid))
             self._pods.touch(pod.uid)
 
+    def reconcile(self, uid: str) -> None:
+        """needsReconcile: someone else has written the pod's status."""
+        if uid in self._statuses:
+            self._unsent.add(uid)
+            self._batch.mark(uid)
+
     def volumes_changed(self) -> None:
         for uid in self._deleting:
             self._batch.mark(uid)

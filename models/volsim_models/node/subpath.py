@@ -12,6 +12,7 @@ from volsim_models.linux.mounts import Origin, Place
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Change
 from volsim_models.storage import layout
+from volsim_models.storage.mount_utils import is_corrupted_mnt
 from volsim_models.storage.plugin import VolumeHost
 
 
@@ -48,11 +49,14 @@ class Subpather:
                 raise error.within(f"error checking path {target} for mount") from None
             mounted = False
         if mounted:
-            if (yield from self._is_same_subpath(source, target)):
+            release = self._component.release
+            dead = Change.DEAD_SUBPATH_REBOUND in release and (yield from self._is_dead(target))
+            if not dead and (yield from self._is_same_subpath(source, target)):
                 self._bind(target).fire("reused")
                 return True
             try:
-                yield from self._mounter.unmount(target)
+                lazy = not dead and Change.CHANGED_SUBPATH_DETACHED in release
+                yield from self._mounter.unmount(target, lazy=lazy)
             except Failure as error:
                 cause = Cause("the kubelet first unmounts the bind that the last container used")
                 raise error.within(f"error ummounting {target}", cause) from None
@@ -91,6 +95,13 @@ class Subpather:
             raise error.within(f"error cleaning subpath mount {target}") from None
         if target in self._binds:
             self._binds.pop(target).fire("cleaned")
+
+    def _is_dead(self, target: str) -> Steps[bool]:
+        try:
+            yield from patiently(self._process.stat, target)
+        except SyscallError as error:
+            return is_corrupted_mnt(error)
+        return False
 
     def _is_same_subpath(self, source: Place, target: str) -> Steps[bool]:
         release = self._component.release

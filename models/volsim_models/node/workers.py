@@ -14,7 +14,8 @@ from volsim_models.node.pods import PodManager
 from volsim_models.node.runtime import Runtime, RuntimeStatus
 from volsim_models.node.runtime_manager import BackOffError, RuntimeManager
 from volsim_models.node.status_manager import StatusManager
-from volsim_models.node.volume_manager import VolumeManager, WaitInterruptedError
+from volsim_models.node.volume_manager import WaitInterruptedError
+from volsim_models.node.volumes import Volumes
 from volsim_models.objects import Pod, PodStatus
 from volsim_models.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
 
@@ -29,7 +30,7 @@ class KubeletParts:
     runtime: Runtime
     pleg: Pleg
     containers: RuntimeManager
-    volumes: VolumeManager
+    volumes: Volumes
     directories: PodDirectories
     statuses: StatusManager
     disk_changed: Signal
@@ -57,6 +58,7 @@ class Workers:
     def __init__(self, parts: KubeletParts) -> None:
         self.parts, self.actor = parts, parts.component.actor
         self.workers: dict[str, Worker] = {}
+        self._being_killed: set[str] = set()
 
     def update_pod(self, pod: Pod) -> None:
         """The pod was added or changed, or is due for a sync."""
@@ -109,12 +111,26 @@ class Workers:
     def set_status(self, pod: Pod, runtime: RuntimeStatus, stopped: bool = False) -> PodStatus:
         reasons = self.parts.containers.reasons.get(pod.uid, {})
         status = generate_api_pod_status(pod, runtime, reasons, stopped)
-        self.parts.statuses.set_pod_status(pod, status)
+        ending = status.finished and status.running  # its sidecars have yet to stop
+        self.parts.statuses.set_pod_status(
+            pod, status._replace(phase="Running") if ending else status
+        )
         return status
+
+    def kill_unmanaged(self, pod: Pod, grace: int | None = None) -> None:
+        """podKiller: stop a pod that no worker looks after."""
+
+        def kill() -> Steps[None]:
+            yield from self.parts.containers.kill_pod(pod, grace)
+            self._being_killed.remove(pod.uid)
+
+        if self.parts.runtime.get_pod_status(pod.uid).sandbox and pod.uid not in self._being_killed:
+            self._being_killed.add(pod.uid)
+            self.actor.start(pod.uid, kill())
 
     def start_pod(self, worker: Worker, pod: Pod, runtime: RuntimeStatus) -> Steps[None]:
         """The latter half of SyncPod: directories, volumes, then containers."""
-        parts, log = self.parts, self.parts.component.log
+        parts = self.parts
         parts.directories.make_pod_data_dirs(pod.uid)
         try:
             wait = parts.volumes.wait_for_attach_and_mount
@@ -122,15 +138,18 @@ class Workers:
         except WaitInterruptedError:
             raise
         except Failure as error:
-            text = "Unable to attach or mount volumes"
-            log.warning_event(pod, "FailedMount", f"{text}: {error}", error.causes)
-            plain = f"{text} for pod {quote(pod.described)}: {error}; skipping pod"
-            log.error_s(plain, f"{text} for pod; skipping pod", error, pod=pod)
+            self.report_unmounted(pod, error)
             raise
         parts.component.waits.guard(("start", pod.uid), lambda: self._why_sync_hangs(pod))
         yield Pause("SyncPod")
         if not worker.cancelled:
             yield from parts.containers.sync_pod(pod, runtime)
+
+    def report_unmounted(self, pod: Pod, error: Failure) -> None:
+        log, text = self.parts.component.log, "Unable to attach or mount volumes"
+        log.warning_event(pod, "FailedMount", f"{text}: {error}", error.causes)
+        plain = f"{text} for pod {quote(pod.described)}: {error}; skipping pod"
+        log.error_s(plain, f"{text} for pod; skipping pod", error, pod=pod)
 
     def _why_sync_hangs(self, pod: Pod) -> list[Causes]:
         mounted = self.parts.volumes.get_mounted_volumes_for_pod(pod.uid).values()

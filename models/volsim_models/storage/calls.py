@@ -51,6 +51,8 @@ class Call:
     path: str = ""
     pod: str = ""
     handle: str = ""
+    store: str = ""  # the volume's unique name
+    inline: bool = False
     arrived: int = 0
     answered: int | None = None
     code: str | None = None
@@ -58,6 +60,7 @@ class Call:
     causes: Causes = ()
     worked_at: int | None = None  # when it finished its work, if it did
     abandoned_at: int | None = None  # when its caller gave up, if it did
+    over: bool = False  # whether it was answered, or died with the driver
     done: Signal = field(factory=Signal)
 
     @property
@@ -88,7 +91,12 @@ class Journal:
     def __init__(self) -> None:
         self.calls: list[Call] = []
         self.arrived = Signal()
+        self.observers: list[Callable[[Call], None]] = []  # told on arrival, and when it is over
         self.injections: list[Injection] = []
+
+    def announce(self, call: Call) -> None:
+        for observer in self.observers:
+            observer(call)
 
     def take_injection(self, call: Call) -> Injection | None:
         injection = next((each for each in self.injections if each.matches(call)), None)
@@ -104,16 +112,17 @@ class Server:
 
     def __init__(self, actor: Actor, journal: Journal, locks: bool = False) -> None:
         self.actor, self._journal, self._locks = actor, journal, locks
-        self._running: list[Call] = []
+        self._running: dict[Call, None] = {}
 
     def call(
         self, caller: Actor, call: Call, work: Callable[[], Steps[None]], timeout: int
     ) -> Steps[None]:
         call.arrived = caller.now
         self._journal.calls.append(call)
-        self._running.append(call)
+        self._running[call] = None
         self.actor.record(call)
         self.actor.start(call.subject, self._serve(call, work, timeout))
+        self._journal.announce(call)
         self._journal.arrived.fire()
         if not (yield Until(call.done, timeout)):
             call.abandoned_at = caller.now
@@ -127,10 +136,21 @@ class Server:
         if call.code != "OK":
             raise RpcError(call.code, call.description, *call.causes)
 
+    def hang_up(self) -> None:
+        """The caller has died."""
+        for call in self._running:
+            if call.abandoned_at is None:
+                call.abandoned_at = self.actor.now
+
     def stop(self) -> None:
         self.actor.stop()
         for call in self._running:
-            call.done.fire()
+            self._finish(call)
+
+    def _finish(self, call: Call) -> None:
+        call.over = True
+        self._journal.announce(call)
+        call.done.fire()
 
     def _serve(self, call: Call, work: Callable[[], Steps[None]], timeout: int) -> Steps[None]:
         try:
@@ -143,12 +163,14 @@ class Server:
             call.description = rpc.description if rpc else error.message
             call.causes = error.causes
         call.answered = self.actor.now
-        self._running.remove(call)
-        call.done.fire()
+        del self._running[call]
+        self._finish(call)
 
     def _check_lock(self, call: Call) -> None:
-        first = next(other for other in self._running if other.volume == call.volume)
-        if self._locks and first is not call:
+        if not self._locks:
+            return
+        first = next(other for other in self._running if other.handle == call.handle)
+        if first is not call:
             text = f"the driver's lock on {call.volume} is held by an earlier {first.method}"
             cause = Cause(text, "driver-lock", ("volume", call.volume), ("answer", call.volume))
             raise RpcError("Aborted", f"another call for {call.handle} is running", cause)

@@ -4,68 +4,152 @@ from collections.abc import Callable
 
 from attrs import define, field
 
-from volsim_models.errors import Causes
-from volsim_models.linux.inodes import Filesystem, Health, Inode
+from volsim_models.errors import Cause, Causes
+from volsim_models.linux.inodes import FILE, Filesystem, Health, Inode
 from volsim_models.linux.kernel import Kernel
+from volsim_models.protocol import Signal
+from volsim_models.specs import (
+    CsiSource,
+    DriverSpec,
+    GcePdSource,
+    GlusterfsSource,
+    NfsSource,
+    RemoteSource,
+)
+from volsim_models.storage.profiles import export_of
 from volsim_models.waits import Waits
+
+DATA_FILE = ".data"  # stands for what a volume holds, so that a clean-up has something to delete
+
+
+@define(eq=False)
+class Medium:
+    """A disk, or a server's filesystem. Several volumes may be folders of one."""
+
+    data: Inode = field(factory=Inode)
+    filesystems: list[tuple[Kernel, Filesystem]] = field(factory=list)
+    answering: bool = True
+    changed: Signal = field(factory=Signal)
 
 
 @define(eq=False)
 class Store:
-    """A disk or an export."""
+    """What lies behind a volume."""
 
     name: str  # the volume's, as users know it
     handle: str
-    is_disk: bool
-    data: Inode = field(factory=Inode)
-    attached: list[str] = field(factory=list)
-    filesystems: list[tuple[Kernel, Filesystem]] = field(factory=list)
-    answering: bool = True
+    source: RemoteSource
+    medium: Medium
+    root: Inode
+    is_disk: bool  # whether only one node may write it
+    needs_attachment: bool  # whether a detach cuts a node's filesystem off
+    attached: dict[str, bool] = field(factory=dict)  # by node: whether read-only
 
     def live_on(self, kernel: Kernel) -> list[Filesystem]:
         """Its filesystems that this kernel still holds a reference to."""
-        return [each for owner, each in self.filesystems if owner is kernel and each.mounts]
+        return [each for owner, each in self.medium.filesystems if owner is kernel and each.mounts]
+
+    def writers(self) -> list[Kernel]:
+        """The machines that have it mounted for writing."""
+        pairs = self.medium.filesystems
+        return [kernel for kernel, each in pairs if any(not m.read_only for m in each.mounts)]
 
     def new_filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
-        filesystem = kernel.new_filesystem(type, source, self.data, self.name)
-        self.filesystems = [pair for pair in self.filesystems if pair[1].mounts]
-        self.filesystems.append((kernel, filesystem))
-        if not self.answering:
+        medium = self.medium
+        filesystem = kernel.new_filesystem(type, source, medium.data, self.name)
+        medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
+        medium.filesystems.append((kernel, filesystem))
+        if not medium.answering:
             filesystem.health = Health.HUNG
         return filesystem
 
     def filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
         """Mounts of one device or export on one machine share a superblock."""
-        live = self.live_on(kernel)
+        live = [each for each in self.live_on(kernel) if each.type == type]
         return live[0] if live else self.new_filesystem(kernel, type, source)
+
+    def in_the_way(self, node: str, read_only: bool) -> str | None:
+        """A node whose attachment rules this one out: a disk has one writer or many readers."""
+        others = (each for each in self.attached if each != node)
+        return next((each for each in others if not (read_only and self.attached[each])), None)
+
+    def held_by(self, node: str) -> Cause:
+        text, goal = f"the disk is attached to {node}", ("detach", node, self.name)
+        return Cause(text, "attached-elsewhere", ("attachment", self.name), goal)
 
 
 class Cloud:
-    def __init__(self, waits: Waits) -> None:
-        self.stores: dict[str, Store] = {}
+    def __init__(self, drivers: dict[str, DriverSpec], file_counts: dict[str, int]) -> None:
+        self.drivers, self.file_counts = drivers, file_counts
+        self.groups: dict[str, int] = {}  # that fsGroup last gave each volume
+        self.stores: dict[str, Store] = {}  # those that attach go by their unique names
+        self.disks: dict[Inode, Store] = {}  # by the root of their data
+        self._media: dict[str, Medium] = {}
         # Told of the store, the node, whether it is now attached, and why if that is known.
         self.observers: list[Callable[[Store, str, bool, Causes], None]] = []
-        self._waits = waits
+        self.waits = Waits()  # what is known here outlives every component
 
-    def store(self, id: str, name: str, handle: str = "", is_disk: bool = False) -> Store:
+    def store(self, source: RemoteSource, name: str) -> Store:
+        if isinstance(source, NfsSource | GlusterfsSource):
+            server = source.server if isinstance(source, NfsSource) else source.endpoints
+            id = f"{server}:{source.path}"
+        else:
+            id = source.unique_name
         if id not in self.stores:
-            self.stores[id] = Store(name, handle or id, is_disk)
+            self.stores[id] = store = self._new_store(id, source, name)
+            if store.is_disk:
+                self.disks[store.medium.data] = store
+            self._explain_silence(store)
         return self.stores[id]
 
-    def set_attached(self, store: Store, node: str, attached: bool, why: Causes = ()) -> None:
-        if attached != (node in store.attached):
-            store.attached = sorted({*store.attached} ^ {node})
-            for observer in self.observers:
-                observer(store, node, attached, why)
+    def attach(self, store: Store, node: str, read_only: bool = False) -> None:
+        if node not in store.attached:
+            store.attached[node] = read_only
+            self._announce(store, node, ())
 
-    def set_answering(self, store: Store, answering: bool) -> None:
+    def detach(self, store: Store, node: str, why: Causes = ()) -> None:
+        if store.attached.pop(node, None) is not None:
+            self._announce(store, node, why)
+
+    def set_answering(self, medium: Medium, answering: bool) -> None:
         """While a server does not answer, all I/O on its filesystems hangs."""
-        store.answering = answering
+        medium.answering = answering
         before, after = (Health.HUNG, Health.OK) if answering else (Health.OK, Health.HUNG)
-        for _, filesystem in store.filesystems:
+        for kernel, filesystem in medium.filesystems:
             if filesystem.health is before:
                 filesystem.set_health(after)
-        if answering:
-            self._waits.clear(("answer", store.name))
+                kernel.changed.fire()
+        medium.changed.fire()
+        for store in self.stores.values():
+            if store.medium is medium:
+                self._explain_silence(store)
+
+    def _announce(self, store: Store, node: str, why: Causes) -> None:
+        for observer in self.observers:
+            observer(store, node, node in store.attached, why)
+
+    def _explain_silence(self, store: Store) -> None:
+        if store.medium.answering:
+            self.waits.clear(("answer", store.name))
         else:
-            self._waits.block(("answer", store.name), (Health.HUNG.trouble(store.name),))
+            self.waits.block(("answer", store.name), (Health.HUNG.trouble(store.name),))
+
+    def _new_store(self, id: str, source: RemoteSource, name: str) -> Store:
+        handle, server, path, is_disk, real_attach = id, id, "", False, False
+        if isinstance(source, CsiSource):
+            driver, handle = self.drivers[source.driver], source.handle
+            server, path = export_of(driver, source) or (id, "")
+            is_disk, real_attach = driver.kind == "disk", not driver.attach_is_no_op
+        elif isinstance(source, GcePdSource):
+            handle, is_disk, real_attach = source.disk, True, True
+        elif isinstance(source, NfsSource):
+            server, path = source.server, source.path
+        if server not in self._media:
+            self._media[server] = Medium()
+        root = self._media[server].data
+        for part in filter(None, path.split("/")):
+            root = root.entries.get(part) or Inode(parent=root, name=part)
+        if DATA_FILE not in root.entries:
+            Inode(FILE, root, DATA_FILE)
+        medium = self._media[server]
+        return Store(name, handle, source, medium, root, is_disk, is_disk and real_attach)

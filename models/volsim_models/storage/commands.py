@@ -3,9 +3,10 @@
 from volsim_models.errors import Cause, Failure
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.linux.mounts import Mount, Origin, Place
 from volsim_models.linux.process import Process
-from volsim_models.protocol import COMMAND, Pause, Steps
+from volsim_models.protocol import COMMAND, Pause, Steps, Until
 
 _SEE_DMESG = "\n       dmesg(1) may have more information after failed mount system call."
 _UMOUNT_WORDS = {
@@ -35,7 +36,20 @@ def bind(process: Process, source: str | Place, target: str, origin: Origin) -> 
         raise mount_error(target, words, cause, *error.causes) from None
 
 
-def umount(process: Process, path: str, lazy: bool = False, force: bool = False) -> Steps[None]:
+def hung_at(process: Process, path: str) -> Filesystem | None:
+    """The filesystem that is mounted there, if it hangs."""
+    mounts = process.namespace.mounts if path in process.namespace.points else ()
+    top = next((mount.top() for mount in mounts if mount.point == path), None)
+    return top.filesystem if top and top.filesystem.health is Health.HUNG else None
+
+
+def umount(
+    process: Process, path: str, lazy: bool = False, force_after: int | None = None
+) -> Steps[None]:
+    """`force_after` forces only an unmount that hangs for that long."""
+    force = False
+    if force_after and (filesystem := hung_at(process, path)):
+        force = not (yield Until(filesystem.changed, force_after))
     yield Pause("umount", COMMAND)
     yield from patiently(umount_now, process, path, lazy, force)
 

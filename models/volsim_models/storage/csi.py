@@ -18,12 +18,18 @@ from volsim_models.specs import CsiSource
 from volsim_models.storage import layout
 from volsim_models.storage.calls import OPEN_ENDED, Call, RpcError, Server
 from volsim_models.storage.cloud import Store
-from volsim_models.storage.driver import ControllerService, NodeService, stray_files, unique_name
+from volsim_models.storage.driver import NodeService, stray_files
 from volsim_models.storage.mount_utils import is_corrupted_mnt
-from volsim_models.storage.plugin import DevicePlugin, VolumeHost, VolumeSpec
+from volsim_models.storage.ownership import set_volume_ownership
+from volsim_models.storage.plugin import DevicePlugin, Occasion, VolumeHost, VolumeSpec
 
 CSI_TIMEOUT = 2 * MINUTE
 NAME = "kubernetes.io/csi"
+# The changes from which a failed publish no longer deletes the files of an earlier one.
+_KEEPS_FILES = {
+    Occasion.FOUND: Change.FOUND_VOLUME_DATA_KEPT,
+    Occasion.REMOUNT: Change.REPUBLISHED_VOLUME_DATA_KEPT,
+}
 
 
 @lru_cache(maxsize=1024)
@@ -35,13 +41,18 @@ def attachment_name(source: CsiSource, node: str) -> str:
     return f"csi-{_digest(source.handle + source.driver + node)}"
 
 
+def inline_handle(uid: str, name: str) -> str:
+    """makeVolumeHandle."""
+    return f"csi-{_digest(uid + name)}"
+
+
 @define
 class Endpoint:
     """A driver's socket on a node."""
 
-    controller: ControllerService
     service: NodeService
-    server: Server | None  # None while the node plugin is down
+    server: Server | None = None  # None while the node plugin is down
+    registered: bool = False  # with the kubelet that is running now
 
 
 def _source(spec: VolumeSpec) -> CsiSource:
@@ -61,10 +72,21 @@ class CsiPlugin(DevicePlugin):
         self._endpoints = endpoints
 
     def unique_name(self, spec: VolumeSpec, uid: str) -> str:
-        return unique_name(_source(spec))
+        source = _source(spec)
+        return super().unique_name(spec, uid) if source.inline else source.unique_name
 
     def can_attach(self, spec: VolumeSpec) -> bool:
-        return self._endpoint(spec).service.spec.attach
+        return self._endpoint(spec).service.spec.attach and self.can_device_mount(spec)
+
+    def can_device_mount(self, spec: VolumeSpec) -> bool:
+        return not _source(spec).inline
+
+    def requires_remount(self, spec: VolumeSpec) -> bool:
+        return self._endpoint(spec).service.spec.republish
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        store = self.host.cloud.stores[self._load_volume_data(f"{path}/mount")]
+        return VolumeSpec(name, store.source)
 
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
         return f"{super().get_path(spec, uid)}/mount"
@@ -96,17 +118,19 @@ class CsiPlugin(DevicePlugin):
         path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
         if (yield from self._prepare_target(path)):
             return
+        if Change.CAPABILITIES_FIRST in self.release:
+            self._ask_before_staging(endpoint)
         yield from self._make_directory(path)
         self._save_volume_data(spec, path)
         try:
-            self._get_capabilities(endpoint)
+            self._ask_before_staging(endpoint)
             if endpoint.service.spec.stage:
                 call = Call("NodeStageVolume", self.host.node, spec.name, path)
                 stage = endpoint.service.node_stage_volume
-                yield from self._call(spec, call, lambda store: stage(call, store, path))
-        except RpcError as error:
-            if not self._is_final(error):
-                raise UncertainProgress(error.message, *error.causes) from None
+                yield from self._forward(spec, call, lambda store: stage(call, store, path))
+        except (UncertainProgress, TransientFailure):
+            raise
+        except Failure as error:
             self.log.error(f"{NAME}: attacher.MountDevice failed: {error}", error.causes)
             yield from self._tidy_up(path)
             raise
@@ -120,8 +144,13 @@ class CsiPlugin(DevicePlugin):
                 return
             if Change.STAGING_BY_HANDLE in self.release:  # before, the path named the PV
                 raise
+        self._new_client(endpoint, "attacher.UnmountDevice failed to create newCsiDriverClient")
         try:
             self._get_capabilities(endpoint)
+        except RpcError as error:
+            text = "attacher.UnmountDevice failed to check whether STAGE_UNSTAGE_VOLUME set"
+            raise error.within(f"{NAME}: {text}") from None
+        try:
             if endpoint.service.spec.stage:
                 call = Call("NodeUnstageVolume", self.host.node, spec.name, path)
                 unstage = endpoint.service.node_unstage_volume
@@ -137,11 +166,12 @@ class CsiPlugin(DevicePlugin):
         if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
             self._save_volume_data(spec, self.get_path(spec, pod.uid))
 
-    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         """SetUpAt."""
         path, endpoint = self.get_path(spec, pod.uid), self._endpoint(spec)
         if (yield from self._prepare_target(path)):
             return
+        self._new_client(endpoint, "mounter.SetUpAt failed to get CSI client", TransientFailure)
         try:
             self._get_capabilities(endpoint)
         except RpcError as error:
@@ -151,21 +181,26 @@ class CsiPlugin(DevicePlugin):
         yield from self._make_directory(layout.parent(path) if by_driver else path)
         if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release:
             self._save_volume_data(spec, path)
-        staging = self.get_device_mount_path(spec) if endpoint.service.spec.stage else ""
+        stages = endpoint.service.spec.stage and self.can_device_mount(spec)
+        staging = self.get_device_mount_path(spec) if stages else ""
         call = Call("NodePublishVolume", self.host.node, spec.name, path, pod.name)
         publish, read_only = endpoint.service.node_publish_volume, spec.read_only
         try:
-            yield from self._call(
+            yield from self._forward(
                 spec, call, lambda store: publish(call, store, staging, path, read_only)
             )
         except RpcError as error:
-            if not self._is_final(error):
-                raise UncertainProgress(error.message, *error.causes) from None
-            if not (remount and Change.MOUNTED_VOLUME_DATA_KEPT in self.release):
+            if not (occasion in _KEEPS_FILES and _KEEPS_FILES[occasion] in self.release):
                 yield from self._tidy_up(path)
             if Change.UNCERTAIN_MOUNTS not in self.release:
                 error.within(f"{NAME}: mounter.SetupAt failed")
             raise
+        if self._supports_fs_group(spec):
+            try:
+                yield from set_volume_ownership(self.host, spec, pod, path)
+            except SyscallError as error:
+                text = f"applyFSGroup failed for vol {_source(spec).handle}: {error}"
+                raise UncertainProgress(text, *error.causes) from None
 
     def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
         path = self.get_path(spec, uid)
@@ -179,6 +214,8 @@ class CsiPlugin(DevicePlugin):
         """TearDownAt."""
         path, unpublish = self.get_path(spec, pod.uid), self._endpoint(spec).service
         who = self.release.says(Phrase.CSI_UNMOUNTER)
+        no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
+        self._new_client(self._endpoint(spec), no_client)
         call = Call("NodeUnpublishVolume", self.host.node, spec.name, path, pod.name)
         try:
             yield from self._call(
@@ -195,6 +232,36 @@ class CsiPlugin(DevicePlugin):
     def _endpoint(self, spec: VolumeSpec) -> Endpoint:
         return self._endpoints[_source(spec).driver]
 
+    def _supports_fs_group(self, spec: VolumeSpec) -> bool:
+        """supportsFSGroup."""
+        policy = self._endpoint(spec).service.spec.fs_group_policy
+        if policy != "ReadWriteOnceWithFSType":
+            return policy == "File"
+        source = _source(spec)
+        once = any(mode.startswith("ReadWriteOnce") for mode in spec.access_modes)
+        return bool(source.fs_type) and (once or source.inline)
+
+    def _new_client(self, endpoint: Endpoint, failed: str, kind: type[Failure] = Failure) -> None:
+        """newCsiDriverClient."""
+        if not endpoint.registered:
+            name, node = endpoint.service.spec.name, self.host.node
+            raise kind(
+                f"{NAME}: {failed}: driver name {name} not found in the list of registered CSI "
+                "drivers",
+                Cause(f"the driver has not registered with {node}'s kubelet", "driver-down"),
+            )
+
+    def _ask_before_staging(self, endpoint: Endpoint) -> None:
+        """Either failure was final at first, which forgets a device that may be staged."""
+        kind = TransientFailure if Change.MISSING_DRIVER_TRANSIENT in self.release else Failure
+        self._new_client(endpoint, "attacher.MountDevice failed to create newCsiDriverClient", kind)
+        try:
+            self._get_capabilities(endpoint)
+        except RpcError as error:
+            if Change.CAPABILITY_ERROR_UNCERTAIN in self.release:
+                raise UncertainProgress(error.message, *error.causes) from None
+            raise
+
     def _get_capabilities(self, endpoint: Endpoint) -> Server:
         """NodeGetCapabilities, which fails only as any call to a dead socket does."""
         if endpoint.server:
@@ -208,14 +275,21 @@ class CsiPlugin(DevicePlugin):
         self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
     ) -> Steps[None]:
         yield Pause(f"{call.method}.request")
-        endpoint = self._endpoint(spec)
-        store = endpoint.controller.store(_source(spec), spec.name)
-        server, call.handle = self._get_capabilities(endpoint), store.handle
+        source, server = _source(spec), self._get_capabilities(self._endpoint(spec))
+        store = self.host.cloud.store(source, spec.name)
+        call.handle, call.inline, call.store = store.handle, source.inline, source.unique_name
         yield from server.call(self.host.component.actor, call, lambda: work(store), CSI_TIMEOUT)
 
-    def _is_final(self, error: RpcError) -> bool:
-        """isFinalError. Before uncertain mounts, every error was final."""
-        return error.code not in OPEN_ENDED or Change.UNCERTAIN_MOUNTS not in self.release
+    def _forward(
+        self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
+    ) -> Steps[None]:
+        """A stage or a publish, with isFinalError. Before uncertain mounts, all were final."""
+        try:
+            yield from self._call(spec, call, work)
+        except RpcError as error:
+            if error.code in OPEN_ENDED and Change.UNCERTAIN_MOUNTS in self.release:
+                raise UncertainProgress(error.message, *error.causes) from None
+            raise
 
     def _prepare_target(self, path: str) -> Steps[bool]:
         """Older kubelets skip the call if the path looks mounted and well."""
@@ -247,11 +321,12 @@ class CsiPlugin(DevicePlugin):
 
     def _save_volume_data(self, spec: VolumeSpec, path: str) -> None:
         files.mkdir_all(self.process, layout.parent(path))
-        self.process.write(_data_file(path), unique_name(_source(spec)))
+        self.host.cloud.store(_source(spec), spec.name)  # where the name will be looked up
+        self.process.write(_data_file(path), _source(spec).unique_name)
 
-    def _load_volume_data(self, path: str) -> None:
+    def _load_volume_data(self, path: str) -> str:
         try:
-            self.process.read(_data_file(path))
+            return self.process.read(_data_file(path))
         except SyscallError as error:
             cause = Cause(
                 f"{_data_file(path)} has been deleted", "volume-data-lost", ("mount", path)

@@ -1,68 +1,82 @@
 """A CSI driver for disks or network filesystems. Every call is idempotent."""
 
-from volsim_models.errors import Cause, Failure
+from volsim_models.control.api import ApiServer
+from volsim_models.errors import Cause, Causes, Failure
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import Health
 from volsim_models.linux.mounts import Origin
 from volsim_models.linux.process import Process
-from volsim_models.protocol import COMMAND, Pause, Steps
-from volsim_models.specs import CsiSource, DriverSpec
+from volsim_models.protocol import COMMAND, SECOND, Pause, Sleep, Spread, Steps, Until
+from volsim_models.specs import DriverSpec
 from volsim_models.storage import commands
 from volsim_models.storage.calls import Call, RpcError
 from volsim_models.storage.cloud import Cloud, Store
 
+WATCHER_WAIT = 49 * SECOND  # ten tries, from 1 s apart, each wait 1.4 times the last
 
-def unique_name(source: CsiSource) -> str:
-    return f"kubernetes.io/csi/{source.driver}^{source.handle}"
+
+def _lasting(typical: int) -> Spread:
+    return Spread(typical, typical, max(3 * SECOND, 6 * typical))
 
 
 class ControllerService:
     def __init__(self, spec: DriverSpec, cloud: Cloud) -> None:
         self.spec, self._cloud = spec, cloud
 
-    def store(self, source: CsiSource, name: str) -> Store:
-        return self._cloud.store(unique_name(source), name, source.handle, self.spec.kind == "disk")
-
-    def controller_publish_volume(self, call: Call, store: Store) -> Steps[None]:
+    def controller_publish_volume(self, call: Call, store: Store, read_only: bool) -> Steps[None]:
         """ControllerPublishVolume. A disk refuses a second node."""
-        yield Pause("attach")
-        others = [node for node in store.attached if node != call.node]
-        if others and store.is_disk:
-            text, goal = f"the disk is attached to {others[0]}", ("detach", others[0], store.name)
-            cause = Cause(text, "attached-elsewhere", ("attachment", store.name), goal)
-            raise RpcError(
-                "FailedPrecondition", f"{store.handle} is attached to {others[0]}", cause
-            )
-        self._cloud.set_attached(store, call.node, True)
+        read_only &= self.spec.many_readers
+        if call.node not in store.attached:
+            self._check_free(call, store, read_only)
+            yield Pause("attach", _lasting(self.spec.attach_time))
+            self._check_free(call, store, read_only)
+            self._cloud.attach(store, call.node, read_only)
 
     def controller_unpublish_volume(self, call: Call, store: Store) -> Steps[None]:
         """ControllerUnpublishVolume."""
-        yield Pause("detach")
-        why: tuple[Cause, ...] = ()
+        yield Pause("detach", _lasting(self.spec.detach_time * (call.node in store.attached)))
+        why: Causes = ()
         if call.abandoned_at is not None:
             text = "a ControllerUnpublishVolume did its work after its caller had given up"
             why = (Cause(text, "late-detach", ("attachment", store.name)),)
-        self._cloud.set_attached(store, call.node, False, why)
+        self._cloud.detach(store, call.node, why)
+
+    def _check_free(self, call: Call, store: Store, read_only: bool) -> None:
+        if store.needs_attachment and (other := store.in_the_way(call.node, read_only)):
+            text = f"{store.handle} is attached to {other}"
+            raise RpcError("FailedPrecondition", text, store.held_by(other))
+        if (most := self.spec.max_volumes) is not None:
+            here = [each for each in self._cloud.stores.values() if call.node in each.attached]
+            if sum(getattr(each.source, "driver", "") == self.spec.name for each in here) >= most:
+                cause = Cause(f"{call.node} has all the {most} volumes that it can", "attach-limit")
+                raise RpcError("ResourceExhausted", "attachment limit exceeded", cause)
 
 
 class NodeService:
     """The node plugin's work. It keeps nothing in memory: the mount table is its only state."""
 
-    def __init__(self, spec: DriverSpec, host: Process) -> None:
-        self.spec, self.host = spec, host
+    def __init__(self, spec: DriverSpec, host: Process, api: ApiServer) -> None:
+        self.spec, self.host, self.api = spec, host, api
 
     def node_stage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
         """NodeStageVolume."""
         if self.is_mounted(path):
             return
-        if self.spec.attach and call.node not in store.attached:
+        if self.spec.attach_is_no_op:
+            yield from self._wait_out_other_writers(store)
+        elif self.spec.attach and not call.inline and call.node not in store.attached:
             text, about = f"{store.name} is not attached to {call.node}", ("attachment", store.name)
             cause = Cause(text, "not-attached", about)
             raise RpcError("NotFound", f"{store.handle} is not attached to {call.node}", cause)
         yield from patiently(files.mkdir_all, self.host, path)
         yield Pause("mount", COMMAND)
-        self.mount_store(store, path, Origin(f"mounted by {call.method}", call))
+        while not store.medium.answering:
+            if not (yield Until(store.medium.changed, self.spec.mount_timeout)):
+                raise RpcError("Internal", "mount timed out", Health.HUNG.trouble(store.name))
+        if not self.is_mounted(path):  # else an overlapping call got there first
+            self.mount_store(store, path, Origin(f"mounted by {call.method}", call))
 
     def node_unstage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
         """NodeUnstageVolume."""
@@ -96,14 +110,16 @@ class NodeService:
                 raise error.because(stray_files(target)) from None
 
     def mount_store(self, store: Store, path: str, origin: Origin) -> None:
-        if self.is_mounted(path):  # an overlapping call got there first
-            return
-        kernel = self.host.kernel
+        """Mount the device or the export itself."""
+        kernel, type = self.host.kernel, self.spec.filesystem
         if store.is_disk:
-            filesystem = store.filesystem(kernel, "ext4", f"/dev/disk/by-id/{store.handle}")
+            filesystem = store.filesystem(kernel, type or "ext4", f"/dev/disk/by-id/{store.handle}")
         else:
-            filesystem = store.filesystem(kernel, "nfs", f"{self.spec.name}:/{store.handle}")
-        self.host.mount(filesystem, path, origin)
+            filesystem = store.filesystem(
+                kernel, type or "nfs", f"{self.spec.name}:/{store.handle}"
+            )
+        read_only = store.attached.get(kernel.name, False)
+        self.host.mount(filesystem, path, origin, read_only, store.root)
 
     def is_mounted(self, path: str) -> bool:
         return path in self.host.namespace.points
@@ -112,10 +128,21 @@ class NodeService:
         """Unmount every layer, and fail at the first that refuses."""
         while self.is_mounted(path):
             try:
-                yield from commands.umount(self.host, path, lazy)
+                yield from commands.umount(self.host, path, lazy, self.spec.force_unmount_after)
             except Failure:
                 if self.is_mounted(path):  # else an overlapping call got there first
                     raise
+
+    def _wait_out_other_writers(self, store: Store) -> Steps[None]:
+        def others() -> list[str]:
+            return [each.name for each in store.writers() if each is not self.host.kernel]
+
+        if store.is_disk and others():
+            yield Sleep(WATCHER_WAIT)
+            for node in others():
+                text, goal = f"{node} still has it mounted", ("release", node, store.name)
+                cause = Cause(text, "mounted-elsewhere", ("volume", store.name), goal)
+                raise RpcError("Internal", f"rbd image {store.handle} is still being used", cause)
 
 
 def stray_files(path: str) -> Cause:

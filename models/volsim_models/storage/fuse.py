@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from attrs import define
 
-from volsim_models.errors import Failure
+from volsim_models.control.api import ApiServer
 from volsim_models.linux import files
 from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.linux.mounts import Origin
@@ -28,58 +28,73 @@ class _Daemon:
 class FuseService(NodeService):
     """The daemons outlive the node plugin, as ones in pods of their own do."""
 
-    def __init__(self, spec: DriverSpec, host: Process) -> None:
-        super().__init__(spec, host)
+    home = "/var/lib/fuse"  # where it keeps its one mount of each volume, if it does not stage
+
+    def __init__(self, spec: DriverSpec, host: Process, api: ApiServer) -> None:
+        super().__init__(spec, host, api)
         self._daemons: dict[Store, _Daemon] = {}
 
     def node_publish_volume(
         self, call: Call, store: Store, staging: str, target: str, read_only: bool
     ) -> Steps[None]:
         if not staging and not self.is_mounted(target):
-            staging = _own_point(store)
+            staging = self.own_point(store)
             yield from self.node_stage_volume(call, store, staging)
         yield from super().node_publish_volume(call, store, staging, target, read_only)
 
     def node_unpublish_volume(self, call: Call, store: Store, target: str) -> Steps[None]:
         yield from super().node_unpublish_volume(call, store, target)
-        mounts, point = self.host.namespace.mounts, _own_point(store)
+        if not self.has_users(store):
+            yield from self.unmount_all(self.own_point(store))
+
+    def own_point(self, store: Store) -> str:
+        return f"{self.home}/{quote(store.handle, safe='')}"
+
+    def has_users(self, store: Store) -> bool:
+        """Whether anything but its own mount shows the daemon's filesystem."""
+        mounts, point = self.host.namespace.mounts, self.own_point(store)
         serving = {mount.filesystem for mount in mounts if mount.point == point}
-        if sum(mount.filesystem in serving for mount in mounts) == 1:  # its last user has gone
-            yield from self.unmount_all(point)
+        return sum(mount.filesystem in serving for mount in mounts) != 1
 
     def mount_store(self, store: Store, path: str, origin: Origin) -> None:
-        if not self.is_mounted(path):
-            filesystem = store.new_filesystem(self.host.kernel, "fuse", store.handle)
-            self.host.mount(filesystem, path, origin)
-            earlier = self._daemons[store].filesystems if store in self._daemons else []
-            self._daemons[store] = _Daemon(path, origin, [*earlier, filesystem])
+        filesystem = store.new_filesystem(self.host.kernel, "fuse", store.handle)
+        self.host.mount(filesystem, path, origin)
+        earlier = self._daemons[store].filesystems if store in self._daemons else []
+        self._daemons[store] = _Daemon(path, origin, [*earlier, filesystem])
+
+    def has_served(self, store: Store) -> bool:
+        return store in self._daemons
+
+    def serving(self) -> list[Store]:
+        """The volumes whose daemons run."""
+        lives = ((store, daemon.filesystems[-1]) for store, daemon in self._daemons.items())
+        return [store for store, last in lives if last.mounts and last.health is not Health.DEAD]
 
     def kill_daemon(self, store: Store) -> None:
-        self._daemon(store).filesystems[-1].set_health(Health.DEAD)
+        self._daemons[store].filesystems[-1].set_health(Health.DEAD)
         self.host.kernel.changed.fire()
 
     def restart_daemon(self, store: Store) -> Steps[None]:
-        """Replace the dead mount. To recover, cover each dead target and subPath with the new."""
-        daemon = self._daemon(store)
+        """Replace the dead mount, then recover what was bound from it."""
+        daemon = self._daemons[store]
         yield from self.unmount_all(daemon.point, lazy=True)
         dead = {
-            mount.point: mount.root.path()
+            mount.point: daemon.point + mount.root.path()
             for mount in self.host.namespace.table()
             if mount.filesystem in daemon.filesystems and mount.point.startswith(f"{PODS}/")
         }
+        if self.is_mounted(daemon.point):  # a call has started another meanwhile
+            return
         files.mkdir_all(self.host, daemon.point)
         self.mount_store(store, daemon.point, daemon.origin)
         if self.spec.recover == "rebind":
-            for point, root in dead.items():
-                origin = Origin(f"bound over the dead {point} when the FUSE daemon restarted")
-                yield from commands.bind(self.host, daemon.point + root, point, origin)
+            yield from self.recover(dead)
 
-    def _daemon(self, store: Store) -> _Daemon:
-        if store not in self._daemons:
-            raise Failure(f"no FUSE daemon has served {store.name} on this node")
-        return self._daemons[store]
+    def recover(self, dead: dict[str, str]) -> Steps[None]:
+        """`dead` has each target and subPath, and the same folder in the new mount."""
+        for point, source in dead.items():
+            yield from self.cover(point, source)
 
-
-def _own_point(store: Store) -> str:
-    """Where a driver that does not stage keeps its one mount of a volume."""
-    return f"/var/lib/fuse/{quote(store.handle, safe='')}"
+    def cover(self, point: str, source: str) -> Steps[None]:
+        origin = Origin(f"bound over the dead {point} when the FUSE daemon restarted")
+        yield from commands.bind(self.host, source, point, origin)

@@ -10,7 +10,7 @@ def pod_directory(uid: str) -> str:
 
 
 def volume_directory(uid: str, plugin: str, name: str) -> str:
-    return f"{PODS}/{uid}/volumes/{plugin.replace('/', '~')}/{name}"
+    return f"{PODS}/{uid}/volumes/{plugin_directory(plugin)}/{name}"
 
 
 def subpaths_directory(uid: str) -> str:
@@ -24,3 +24,7 @@ def parent(path: str) -> str:
 def pod_of(path: str) -> str:
     """The UID of the pod in whose directory this path lies, if any."""
     return path.removeprefix(f"{PODS}/").partition("/")[0]
+
+
+def plugin_directory(plugin: str) -> str:
+    return plugin.replace("/", "~")

@@ -1,16 +1,17 @@
-"""The plugins for volumes that are plain paths on the node: hostPath and emptyDir."""
+"""The plugins for volumes that are plain paths on the node: hostPath, emptyDir and local."""
 
 from volsim_models.errors import Cause, Failure
 from volsim_models.linux import files
-from volsim_models.linux.errno import SyscallError
+from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Kind
 from volsim_models.linux.mounts import Origin
 from volsim_models.objects import Pod
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Phrase
-from volsim_models.specs import EmptyDirSource, HostPathSource
-from volsim_models.storage.plugin import VolumePlugin, VolumeSpec
+from volsim_models.specs import EmptyDirSource, HostPathSource, LocalSource
+from volsim_models.storage.ownership import set_volume_ownership
+from volsim_models.storage.plugin import DevicePlugin, Occasion, VolumePlugin, VolumeSpec
 
 HOST_PATH_KINDS = {
     "Directory": Kind.DIRECTORY,
@@ -30,7 +31,7 @@ class HostPathPlugin(VolumePlugin):
         assert isinstance(spec.source, HostPathSource)
         return spec.source.path
 
-    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         """checkType. With no type, nothing is checked and nothing is made."""
         assert isinstance(spec.source, HostPathSource)
         path, type = spec.source.path, spec.source.type
@@ -57,7 +58,10 @@ class HostPathPlugin(VolumePlugin):
 class EmptyDirPlugin(VolumePlugin):
     name = "kubernetes.io/empty-dir"
 
-    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return VolumeSpec(name, EmptyDirSource())
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         assert isinstance(spec.source, EmptyDirSource)
         yield from self.set_up_at(self.get_path(spec, pod.uid), spec.source.memory)
 
@@ -82,3 +86,45 @@ class EmptyDirPlugin(VolumePlugin):
             self.log.warning(f"Warning: {text}", (Cause("every clean-up logs this", "routine"),))
         yield Pause("RemoveAll")
         yield from patiently(files.remove_all, self.process, path)
+
+
+class LocalPlugin(DevicePlugin):
+    """A folder on the node, which each pod binds. The folder itself stands for the device."""
+
+    name = "kubernetes.io/local-volume"
+
+    def unique_name(self, spec: VolumeSpec, uid: str) -> str:
+        return f"{self.name}/{spec.name}"
+
+    def can_attach(self, spec: VolumeSpec) -> bool:
+        return False
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return VolumeSpec(name, LocalSource(""))
+
+    def get_device_mount_path(self, spec: VolumeSpec) -> str:
+        assert isinstance(spec.source, LocalSource)
+        return spec.source.path
+
+    def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
+        if not (path := self.get_device_mount_path(spec)):
+            raise Failure("local volume source is nil or local path is not set")
+        try:
+            self.process.resolve(path)
+        except (SyscallError, WouldBlock):
+            cause = Cause(f"{path} is not on the node", "missing-host-path", ("volume", spec.name))
+            raise Failure(f'path "{path}" does not exist', cause) from None
+
+    def mount_device(self, spec: VolumeSpec) -> Steps[None]:
+        yield from ()
+
+    def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
+        yield from ()
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        source, path = self.get_device_mount_path(spec), self.get_path(spec, pod.uid)
+        if (yield from self.mounter.bind_once(source, path, spec.read_only)):
+            yield from set_volume_ownership(self.host, spec, pod, path)
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), extensive=True)

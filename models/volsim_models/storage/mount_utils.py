@@ -6,8 +6,8 @@ from volsim_models.klog import quote
 from volsim_models.linux import busy, files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import Filesystem, Health
-from volsim_models.linux.mounts import Origin, Place
+from volsim_models.linux.inodes import Filesystem, Health, Inode
+from volsim_models.linux.mounts import Mount, Origin, Place
 from volsim_models.linux.process import Process
 from volsim_models.protocol import COMMAND, Pause, Steps, Until
 from volsim_models.releases import Change
@@ -28,12 +28,18 @@ class Mounter:
         self._host, self._missing_helpers = host, missing_helpers
 
     def mount(
-        self, filesystem: Filesystem, target: str, options: list[str], origin: Origin
+        self,
+        filesystem: Filesystem,
+        target: str,
+        options: list[str],
+        origin: Origin,
+        export: tuple[str, Inode] | None = None,
     ) -> Steps[None]:
-        """Mount."""
+        """Mount. `export` is the name and the root of the part of the filesystem to show."""
+        source, root = export or (filesystem.source, None)
         yield Pause("mount", COMMAND)
         flags = f"-o {','.join(options)} " if options else ""
-        arguments = f"-t {filesystem.type} {flags}{filesystem.source} {target}"
+        arguments = f"-t {filesystem.type} {flags}{source} {target}"
         kind = filesystem.type.removeprefix("fuse.")
         if kind in self._missing_helpers:
             causes = (
@@ -45,27 +51,35 @@ class Mounter:
         while filesystem.health is Health.HUNG:
             yield Until(filesystem.changed)
         try:
-            self._host.mount(filesystem, target, origin, read_only="ro" in options)
+            self._host.mount(filesystem, target, origin, "ro" in options, root)
         except SyscallError as refusal:
             cause = Cause(f"`mount` gives {refusal.errno.name}", "mount-error", ("mount", target))
             error = commands.mount_error(target, refusal.errno.value, cause)
             raise self._mount_failed(arguments, error) from None
 
-    def bind(self, source: Place, target: str, origin: Origin) -> Steps[None]:
-        """Mount, of a source that the kubelet has open."""
+    def bind(self, source: str | Place, target: str, origin: Origin) -> Steps[Mount]:
+        """Mount, of a path or of a source that the kubelet has open."""
         try:
-            yield from commands.bind(self._host, source, target, origin)
+            return (yield from commands.bind(self._host, source, target, origin))
         except CommandError as error:
             arguments = f"--no-canonicalize -o bind /proc/{self._host.pid}/fd/3 {target}"
+            if isinstance(source, str):
+                arguments = f"-o bind {source} {target}"
             raise self._mount_failed(arguments, error) from None
 
-    def unmount(self, path: str, force_after: int | None = None) -> Steps[None]:
-        """Unmount, or UnmountWithForce: that forces only an unmount that hangs."""
-        force = False
-        if force_after and (filesystem := self._hung_at(path)):
-            force = not (yield Until(filesystem.changed, force_after))
+    def bind_once(self, source: str, target: str, read_only: bool) -> Steps[bool]:
+        """What the in-tree SetUpAts share. Returns whether the target was not mounted yet."""
+        if target in self._host.namespace.points:
+            return False
+        yield from patiently(files.mkdir_all, self._host, target)
+        mount = yield from self.bind(source, target, Origin("bound by the kubelet"))
+        mount.read_only |= read_only
+        return True
+
+    def unmount(self, path: str, force_after: int | None = None, lazy: bool = False) -> Steps[None]:
+        """Unmount, or UnmountWithForce."""
         try:
-            yield from commands.umount(self._host, path, force=force)
+            yield from commands.umount(self._host, path, lazy, force_after)
         except CommandError as error:
             if not (error.not_mounted and Change.SAFE_UNMOUNT in self._release):
                 output = f"Unmounting arguments: {path}\nOutput: {error}\n"
@@ -89,7 +103,7 @@ class Mounter:
         corrupted = False
         try:
             # The forced variant is meant for hung servers, and is modelled as it is meant.
-            if not (force_after and self._hung_at(path)):
+            if not (force_after and commands.hung_at(self._host, path)):
                 yield from patiently(self._host.stat, path)
             else:
                 corrupted = True
@@ -126,9 +140,9 @@ class Mounter:
                 text = f"GetMountRefs found corrupted mount at {path}, treating as unmounted path"
                 self._log.warning(text, error.causes)
             return []
-        own = self._host.resolve(path).mount
+        own, inode = self._host.resolve(path)
         others = [m for m in own.filesystem.mounts if m.namespace is own.namespace and m is not own]
-        return [mount.point for mount in others if mount.root is own.root]
+        return [mount.point for mount in others if mount.root is inode]
 
     def _remove_if_not_mount_point(self, path: str, extensive: bool, noisy: bool) -> Steps[bool]:
         check = self.is_not_mount_point if extensive else self.is_likely_not_mount_point
@@ -146,12 +160,6 @@ class Mounter:
     def _is_mount_root(self, path: str) -> bool:
         mount, inode = self._host.resolve(path)
         return inode is mount.root
-
-    def _hung_at(self, path: str) -> Filesystem | None:
-        if path in self._host.namespace.points:
-            filesystem = self._host.resolve(path).mount.filesystem
-            return filesystem if filesystem.health is Health.HUNG else None
-        return None
 
     def _why_mistaken(self, path: str) -> Causes:
         """Why a path that is no mount point was taken for one."""

@@ -13,19 +13,13 @@ from volsim_models.protocol import MINUTE, Steps
 from volsim_models.releases import Change
 from volsim_models.specs import GlusterfsSource, NfsSource
 from volsim_models.storage import layout
-from volsim_models.storage.cloud import Cloud, Store
-from volsim_models.storage.plugin import VolumePlugin, VolumeSpec
+from volsim_models.storage.plugin import Occasion, VolumePlugin, VolumeSpec
 
 _ORIGIN = Origin("mounted by the kubelet")
 
 
-def export(cloud: Cloud, source: NfsSource | GlusterfsSource, name: str) -> Store:
-    server = source.server if isinstance(source, NfsSource) else source.endpoints
-    return cloud.store(f"{server}:{source.path}", name)
-
-
 class _NetworkPlugin(VolumePlugin):
-    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         """SetUpAt."""
         path = self.get_path(spec, pod.uid)
         try:
@@ -45,12 +39,16 @@ class _NetworkPlugin(VolumePlugin):
 class NfsPlugin(_NetworkPlugin):
     name = "kubernetes.io/nfs"
 
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return VolumeSpec(name, NfsSource("", name))
+
     def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
         assert isinstance(spec.source, NfsSource)
-        store = export(self.host.cloud, spec.source, spec.name)
+        store = self.host.cloud.store(spec.source, spec.name)
         filesystem = store.filesystem(self.process.kernel, "nfs", store.handle)
         try:
-            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN)
+            export = store.handle, store.root
+            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN, export)
         except Failure:
             with suppress(SyscallError):
                 files.remove(self.process, path)
@@ -63,6 +61,9 @@ class NfsPlugin(_NetworkPlugin):
 
 class GlusterfsPlugin(_NetworkPlugin):
     name = "kubernetes.io/glusterfs"
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return VolumeSpec(name, GlusterfsSource("", name))
 
     def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
         source = spec.source
@@ -77,7 +78,7 @@ class GlusterfsPlugin(_NetworkPlugin):
         options += ["auto_unmount", f"log-file={log_file}", "log-level=ERROR"]
         if len(addresses) > 1:
             options.append(f"backup-volfile-servers={':'.join(addresses)}")
-        filesystem = export(self.host.cloud, source, spec.name).new_filesystem(
+        filesystem = self.host.cloud.store(source, spec.name).new_filesystem(
             self.process.kernel, "fuse.glusterfs", f"{addresses[0]}:{source.path}"
         )
         try:

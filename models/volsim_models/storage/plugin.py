@@ -1,10 +1,13 @@
 """What a volume plugin offers the kubelet, and what it is given."""
 
+from enum import Enum
+
 from attrs import frozen
 
 from volsim_models.component import Component
 from volsim_models.linux.process import Process
 from volsim_models.objects import Pod
+from volsim_models.placement import NodeTerms
 from volsim_models.protocol import Steps
 from volsim_models.specs import Source
 from volsim_models.storage import layout
@@ -21,6 +24,15 @@ class VolumeSpec:
     read_only: bool = False
     access_modes: tuple[str, ...] = ()
     mount_options: tuple[str, ...] = ()
+    node_terms: NodeTerms = ()
+
+
+class Occasion(Enum):
+    """Why a volume is set up."""
+
+    FIRST = "it is not known to be mounted"
+    REMOUNT = "it is mounted, and its plugin refreshes it"
+    FOUND = "it was found on disk when the kubelet started"
 
 
 @frozen
@@ -36,7 +48,6 @@ class VolumePlugin:
     """A plugin whose volumes belong to one pod each."""
 
     name: str
-    requires_remount = False
 
     def __init__(self, host: VolumeHost) -> None:
         self.host, self.process, self.mounter = host, host.process, host.mounter
@@ -49,10 +60,18 @@ class VolumePlugin:
         """GetPath."""
         return layout.volume_directory(uid, self.name, spec.name)
 
+    def requires_remount(self, spec: VolumeSpec) -> bool:
+        """RequiresRemount."""
+        return False
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        """ConstructVolumeSpec: as much as a pod's folder at `path` tells of its volume."""
+        raise NotImplementedError
+
     def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
         """NewMounter."""
 
-    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         """SetUp."""
         raise NotImplementedError
 
@@ -66,6 +85,14 @@ class VolumePlugin:
 
 class DevicePlugin(VolumePlugin):
     """A plugin whose volumes are mounted once for the node, and shared by its pods."""
+
+    def can_device_mount(self, spec: VolumeSpec) -> bool:
+        """CanDeviceMount."""
+        return True
+
+    def is_device_opened(self, spec: VolumeSpec) -> bool:
+        """isDeviceOpened, which can tell only if the kubelet knows a real device's path."""
+        return False
 
     def can_attach(self, spec: VolumeSpec) -> bool:
         """CanAttach."""

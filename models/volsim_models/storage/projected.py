@@ -10,7 +10,7 @@ from volsim_models.protocol import Pause, Steps
 from volsim_models.specs import FilesSource, Projection
 from volsim_models.storage import layout
 from volsim_models.storage.local import EmptyDirPlugin
-from volsim_models.storage.plugin import VolumeHost, VolumeSpec
+from volsim_models.storage.plugin import Occasion, VolumeHost, VolumeSpec
 
 KINDS: dict[str, type[Secret] | type[ConfigMap]] = {"secret": Secret, "configmap": ConfigMap}
 _MISSING_KEY = {
@@ -20,13 +20,15 @@ _MISSING_KEY = {
 
 
 class FilesPlugin(EmptyDirPlugin):
-    requires_remount = True  # which is how the files come to be refreshed
-
     def __init__(self, host: VolumeHost, plugin: str) -> None:
         super().__init__(host)
         self.name = f"kubernetes.io/{plugin}"
 
-    def set_up(self, spec: VolumeSpec, pod: Pod, remount: bool) -> Steps[None]:
+    def requires_remount(self, spec: VolumeSpec) -> bool:
+        """Which is how the files come to be refreshed."""
+        return True
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         assert isinstance(spec.source, FilesSource)
         payload: dict[str, str] = {}
         try:

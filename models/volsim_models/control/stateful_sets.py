@@ -1,0 +1,50 @@
+"""The StatefulSet controller."""
+
+from contextlib import suppress
+
+from attrs import evolve
+
+from volsim_models.control.api import AlreadyExistsError
+from volsim_models.control.workloads import Controller, is_available
+from volsim_models.objects import Claim, Pod, StatefulSet
+from volsim_models.protocol import Steps
+from volsim_models.specs import ClaimSource
+
+
+class StatefulSetController(Controller[StatefulSet]):
+    def sync(self, workload: StatefulSet) -> Steps[None]:
+        """updateStatefulSet. A pod is replaced only when its object has gone."""
+        pods: dict[int, Pod] = {
+            int(pod.name.rpartition("-")[2]): pod for pod in self.api.owned_by(workload.uid)
+        }
+        for ordinal in range(workload.replicas):
+            pod = pods.get(ordinal)
+            if pod is None:
+                yield from self._create_stateful_pod(workload, f"{workload.name}-{ordinal}")
+            elif pod.status.finished and not pod.deleting:
+                yield from self.delete(pod)
+            if not workload.parallel and not (pod and is_available(pod)):
+                return
+        for ordinal in sorted((each for each in pods if each >= workload.replicas), reverse=True):
+            if not pods[ordinal].deleting:
+                yield from self.delete(pods[ordinal])
+            if not workload.parallel:
+                return
+        for ordinal in reversed(range(0 if workload.updates_on_delete else workload.replicas)):
+            pod = pods.get(ordinal)
+            if pod and pod.revision != workload.revision and not pod.deleting:
+                yield from self.delete(pod)
+                return
+            if not (pod and is_available(pod)):
+                return
+
+    def _create_stateful_pod(self, workload: StatefulSet, name: str) -> Steps[None]:
+        volumes = dict(workload.template.volumes)
+        for template in workload.claim_templates:
+            claim = evolve(template, name=f"{template.name}-{name}", namespace=workload.namespace)
+            if template.name in volumes:
+                volumes[template.name] = ClaimSource(claim.name)
+            if not self.api.find(Claim, claim.key):
+                with suppress(AlreadyExistsError):
+                    yield from self.client.create(claim)
+        yield from self.create_pod(workload, name, evolve(workload.template, volumes=volumes))

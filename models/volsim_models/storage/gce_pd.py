@@ -1,0 +1,149 @@
+"""In-tree GCE PD: the cloud's calls, the controller's attacher, and the kubelet's plugin."""
+
+from volsim_models.errors import Cause, Failure
+from volsim_models.linux import files
+from volsim_models.linux.mounts import Origin
+from volsim_models.objects import Pod
+from volsim_models.protocol import MINUTE, SECOND, Pause, Purpose, Sleep, Spread, Steps
+from volsim_models.releases import Change, Release
+from volsim_models.specs import CsiSource, GcePdSource, Source
+from volsim_models.storage import layout
+from volsim_models.storage.cloud import Cloud, Store
+from volsim_models.storage.ownership import set_volume_ownership
+from volsim_models.storage.plugin import DevicePlugin, Occasion, VolumeHost, VolumeSpec
+from volsim_models.storage.profiles import GCE_PD
+
+NAME = "kubernetes.io/gce-pd"
+OPERATION = Spread(5 * SECOND, 5 * SECOND, 30 * SECOND)
+WAIT_FOR_ATTACH, DEVICE_POLL = 10 * MINUTE, SECOND
+
+
+def migrated(source: Source, release: Release) -> Source:
+    """TranslateInTreeSpecToCSI."""
+    if isinstance(source, GcePdSource) and Change.GCE_PD_MIGRATED in release:
+        handle = f"projects/UNSPECIFIED/zones/UNSPECIFIED/disks/{source.disk}"
+        return CsiSource(GCE_PD, handle, source.read_only, "ext4")
+    return source
+
+
+def attach_disk(cloud: Cloud, store: Store, node: str, read_only: bool) -> Steps[None]:
+    """instances.attachDisk. It refuses even the instance that has the disk already."""
+
+    def check() -> None:
+        if user := node if node in store.attached else store.in_the_way(node, read_only):
+            text = f"the disk is attached to {node} already, and the kubelet attaches it again"
+            again = Cause(f"{text} without checking", "attached-twice", ("attachment", store.name))
+            raise Failure(
+                f"googleapi: Error 400: The disk resource '{store.handle}' is already being used "
+                f"by '{user}'",
+                again if user == node else store.held_by(user),
+            )
+
+    check()
+    yield Pause("attachDisk", OPERATION)
+    check()
+    cloud.attach(store, node, read_only)
+
+
+def detach_disk(cloud: Cloud, store: Store, node: str) -> Steps[None]:
+    """instances.detachDisk."""
+    if node in store.attached:
+        yield Pause("detachDisk", OPERATION)
+        cloud.detach(store, node)
+
+
+def global_path(store: Store) -> str:
+    return f"{layout.PLUGINS}/{NAME}/mounts/{store.handle}"
+
+
+def mount_disk(host: VolumeHost, store: Store, read_only: bool) -> Steps[None]:
+    """Mount the device for the whole node, unless it is."""
+    path, kernel = global_path(store), host.process.kernel
+    if path not in host.process.namespace.points:
+        files.mkdir_all(host.process, path)
+        filesystem = store.filesystem(kernel, "ext4", f"/dev/disk/by-id/google-{store.handle}")
+        options = ["ro"] * (read_only or store.attached.get(host.node, False))
+        origin = Origin("mounted by the kubelet for all of the node's pods", store)
+        yield from host.mounter.mount(filesystem, path, options, origin)
+
+
+def store_behind(host: VolumeHost, spec: VolumeSpec) -> Store:
+    assert isinstance(spec.source, GcePdSource)
+    return host.cloud.store(spec.source, spec.name)
+
+
+def found_spec(host: VolumeHost, name: str, path: str) -> VolumeSpec:
+    """GetDeviceNameFromMount: only the mount table says which disk a pod's folder stands for."""
+    mount = next((each for each in host.process.namespace.mounts if each.point == path), None)
+    store = host.cloud.disks.get(mount.filesystem.root) if mount else None
+    return VolumeSpec(name, GcePdSource(store.handle if store else ""))
+
+
+class GcePdAttacher:
+    def __init__(self, cloud: Cloud) -> None:
+        self._cloud = cloud
+
+    def attach(self, volume: str, source: Source, node: str, read_only: bool) -> Steps[None]:
+        """Attach, which first asks whether there is anything to do."""
+        assert isinstance(source, GcePdSource)
+        if not self.is_attached(source, node):
+            yield from attach_disk(self._cloud, self._cloud.store(source, volume), node, read_only)
+
+    def detach(self, volume: str, source: Source, node: str) -> Steps[None]:
+        """Detach."""
+        assert isinstance(source, GcePdSource)
+        yield from detach_disk(self._cloud, self._cloud.store(source, volume), node)
+
+    def is_attached(self, source: Source, node: str) -> bool:
+        """DisksAreAttached. It asks the cloud."""
+        assert isinstance(source, GcePdSource)
+        store = self._cloud.stores.get(source.unique_name)
+        return bool(store and node in store.attached)
+
+
+class GcePdPlugin(DevicePlugin):
+    name = NAME
+
+    def unique_name(self, spec: VolumeSpec, uid: str) -> str:
+        assert isinstance(spec.source, GcePdSource)
+        return spec.source.unique_name
+
+    def can_attach(self, spec: VolumeSpec) -> bool:
+        return True
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return found_spec(self.host, name, path)
+
+    def get_device_mount_path(self, spec: VolumeSpec) -> str:
+        return global_path(store_behind(self.host, spec))
+
+    def is_device_opened(self, spec: VolumeSpec) -> bool:
+        store = store_behind(self.host, spec)
+        return self.host.node in store.attached and bool(store.live_on(self.process.kernel))
+
+    def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
+        store, node = store_behind(self.host, spec), self.host.node
+        for _ in range(WAIT_FOR_ATTACH // DEVICE_POLL):
+            if node in store.attached:
+                return
+            yield Sleep(DEVICE_POLL, Purpose.POLL)
+        about, goal = ("attachment", spec.name), ("attach", node, spec.name)
+        raise Failure(
+            f'Could not find attached GCE PD "{store.handle}". Timeout waiting for mount paths to '
+            "be created.",
+            Cause(f"the disk is not attached to {node}", "not-attached", about, goal),
+        )
+
+    def mount_device(self, spec: VolumeSpec) -> Steps[None]:
+        yield from mount_disk(self.host, store_behind(self.host, spec), spec.read_only)
+
+    def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
+        yield from self.mounter.cleanup_mount_point(self.get_device_mount_path(spec), False)
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        source, path = self.get_device_mount_path(spec), self.get_path(spec, pod.uid)
+        if (yield from self.mounter.bind_once(source, path, spec.read_only)):
+            yield from set_volume_ownership(self.host, spec, pod, path)
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), extensive=False)

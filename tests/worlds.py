@@ -1,0 +1,233 @@
+"""Hypothesis strategies for whole scenarios: clusters, workloads, steps and faults."""
+
+import yaml
+from hypothesis import strategies as st
+
+from volsim._scenario.scenario import FAULTS
+from volsim._search.schedule import Schedule
+from volsim_models.releases import BY_PR, MINORS, STRUCTURAL
+from volsim_models.storage.calls import METHODS
+from volsim_models.storage.profiles import PROFILES
+
+PODS = "/var/lib/kubelet/pods"
+DRIVERS = [
+    {"name": "disk", "kind": "disk"},
+    {"name": "locking", "kind": "disk", "lock": True, "maxVolumes": 1},
+    {"name": "unfenced", "kind": "disk", "attach": False},
+    {"name": "net", "kind": "network"},
+    {"name": "direct", "kind": "network", "attach": True, "stage": False},
+    {"name": "fuse", "kind": "fuse", "recover": "rebind"},
+    {"name": "bare-fuse", "kind": "fuse", "stage": False},
+]
+KINDS = ["Pod", "Pod", "Deployment", "ReplicationController", "DaemonSet", "Job", "StatefulSet"]
+SWITCHABLE = [pr for pr, change in BY_PR.items() if change not in STRUCTURAL]
+REQUEST = {"resources": {"requests": {"storage": "1Gi"}}}
+CLAIM = {"accessModes": ["ReadWriteOnce"], **REQUEST}
+
+
+def manifest(kind, name, **fields):
+    return {"kind": kind, "metadata": {"name": name}, **fields}
+
+
+class World:
+    """Draws one scenario, a part at a time."""
+
+    def __init__(self, draw):
+        self.draw = draw
+        self.minor = self.pick(*reversed(MINORS))
+        self.modern = self.minor > MINORS[0]
+        self.nodes = [f"node-{n + 1}" for n in range(self.pick(1, 2, 2, 3))]
+        self.volumes = [f"pv-{n + 1}" for n in range(self.pick(1, 1, 2))]
+        self.drivers, self.workloads, self.pods, self.holders = [], [], [], []
+
+    def pick(self, *options):
+        return options[self.draw(st.integers(0, len(options) - 1))]
+
+    def maybe(self, **fields):
+        return self.pick({}, {}, fields)
+
+    def documents(self):
+        storage = [each for name in self.volumes for each in self.volume(name)]
+        workloads = [self.workload(name) for name in "abc"[: self.pick(1, 2, 2, 3)]]
+        spec = {
+            "kubernetes": f"1.{self.minor}",
+            "revert": [self.pick(*SWITCHABLE)] * (self.modern and self.pick(0, 0, 1)),
+            "nodes": [self.node(name) for name in self.nodes],
+            "drivers": self.drivers,
+            "volumes": [{"name": "pv-1", "files": self.pick(0, 0, 400_000)}],
+            "steps": [self.step() for _ in range(self.draw(st.integers(1, 9)))],
+            **self.maybe(disableForceDetachOnTimeout=True),
+        }
+        header = manifest("Scenario", "generated", apiVersion="volsim/v1", spec=spec)
+        data = [manifest(kind, "conf", data={"sub": "1"}) for kind in ("Secret", "ConfigMap")]
+        return [header, *storage, *data, *workloads]
+
+    def node(self, name):
+        root = self.pick("ext4", "ext4", "overlay")
+        return {"name": name, "rootFilesystem": root, "directories": ["/mnt/disk"]}
+
+    def driver(self):
+        driver = self.pick(*DRIVERS, *DRIVERS[:1] * 3, *({"name": name} for name in PROFILES))
+        self.drivers += [driver] * (driver not in self.drivers)
+        return driver["name"]
+
+    def volume(self, name):
+        kind = self.pick(*["csi"] * 5 * self.modern, "gce", "nfs", "gluster", "host", "local")
+        source = {
+            "csi": lambda: {"csi": {"driver": self.driver(), "volumeHandle": name, "fsType": "x"}},
+            "gce": lambda: {"gcePersistentDisk": {"pdName": name}},
+            "nfs": lambda: {"nfs": {"server": "nas", "path": f"/{name}"}},
+            "gluster": lambda: {"glusterfs": {"endpoints": "servers", "path": name}},
+            "host": lambda: {"hostPath": {"path": self.pick("/mnt/disk", "/mnt/none")}},
+            "local": lambda: {"local" if self.modern else "hostPath": {"path": "/mnt/disk"}},
+        }[kind]()
+        modes = ["ReadWriteOnce", "ReadWriteMany", "ReadOnlyMany"]
+        mode = {"accessModes": [self.pick(*modes, *["ReadWriteOncePod"] * (self.minor > 26))]}
+        yield manifest(
+            "PersistentVolume", name, spec={"capacity": {"storage": "1Gi"}, **mode, **source}
+        )
+        yield manifest("PersistentVolumeClaim", name, spec={**mode, **REQUEST, "volumeName": name})
+
+    def pod_volume(self):
+        options = [{"persistentVolumeClaim": {"claimName": name}} for name in self.volumes] * 4
+        options += [{"emptyDir": {}}, {"emptyDir": {"medium": "Memory"}}]
+        options += [{"secret": {"secretName": "conf"}}, {"configMap": {"name": "conf"}}]
+        options += [{"gcePersistentDisk": {"pdName": "inline"}}]
+        options += [{"csi": {"driver": "inline"}}] * self.modern
+        options += [{"ephemeral": {"volumeClaimTemplate": {"spec": CLAIM}}}] * (self.minor > 20)
+        return self.pick(*options)
+
+    def mount(self, name):
+        mount = {"name": name, "mountPath": self.pick(f"/{name}", f"/{name}", "/v1/inner")}
+        mount |= self.maybe(mountPropagation=self.pick("HostToContainer", "Bidirectional"))
+        return mount | (self.maybe(subPath="sub") if self.modern else {})
+
+    def pod_spec(self, kind):
+        names = ["v1", "v2"][: self.pick(1, 1, 2)]
+        app = {"name": "app", "volumeMounts": [self.mount(name) for name in names]}
+        init = {"name": "init", "volumeMounts": app["volumeMounts"][:1]}
+        init |= self.maybe(restartPolicy="Always") if self.minor > 28 else {}
+        return {
+            "containers": [app | self.maybe(command=["sleep"])],
+            "volumes": [{"name": name, **self.pod_volume()} for name in names],
+            "restartPolicy": self.pick(*["Always"] * 4 * (kind != "Job"), "OnFailure", "Never")
+            if kind in ("Pod", "Job")
+            else "Always",
+            **self.maybe(initContainers=[init]),
+            **self.maybe(securityContext={"fsGroup": 7}),
+            **(self.maybe(nodeName=self.pick(*self.nodes)) if kind == "Pod" else {}),
+        }
+
+    def workload(self, name):
+        kind = self.pick(*KINDS[: None if self.modern else -1])
+        self.workloads.append(f"{kind.lower()}/{name}")
+        if kind == "Pod":
+            self.pods.append(name)
+            return manifest(kind, name, spec=self.pod_spec(kind))
+        self.pods += [f"{name}-{n + (kind != 'StatefulSet')}" for n in range(2)]
+        spec = {"replicas": self.pick(1, 2), "template": {"spec": self.pod_spec(kind)}}
+        if kind == "StatefulSet":
+            spec |= self.maybe(volumeClaimTemplates=[manifest("", "v1", spec=CLAIM)])
+        return manifest(kind, name, spec=spec | self.maybe(strategy={"type": "Recreate"}))
+
+    def component(self, node, volume):
+        on_node = [f"{kind}/{node}" for kind in ("kubelet", "kubelet", "node", "driver", "network")]
+        others = ["controller-manager", "attacher", f"fuse/{node}/{volume}", f"storage/{volume}"]
+        return self.pick(*on_node, *others)
+
+    def path(self, pod, volume):
+        top = f"{PODS}/<{pod}>"
+        mount = f"{top}/volumes/kubernetes.io~csi/{volume}/mount"
+        subpath = f"{top}/volume-subpaths/{volume}/app/0"
+        staging = f"/var/lib/kubelet/plugins/kubernetes.io/csi/pv/{volume}/globalmount"
+        return self.pick(mount, subpath, f"{mount}/sub", staging, top, "/mnt/disk", PODS)
+
+    def holder(self):
+        self.holders.append(f"process-{len(self.holders)}")
+        return self.holders[-1]
+
+    def step(self):
+        pod, node, volume = self.pick(*self.pods), self.pick(*self.nodes), self.pick(*self.volumes)
+        workload = self.pick(*self.workloads)
+
+        def at():
+            return {"node": node, "path": self.path(pod, volume)}
+
+        def switch():
+            return self.component(node, volume)
+
+        steps = (
+            [
+                ("wait", lambda: {"pod": pod, "status": "Running", "timeout": "40s"}),
+                ("sleep", lambda: self.pick("20s", "100ms", "3s", "7m")),
+                ("wait", lambda: {"call": self.pick(*METHODS), "timeout": "30s"}),
+                (
+                    "delete",
+                    lambda: {"object": f"pod/{pod}", "force": self.pick(False, False, True)},
+                ),
+                ("restart", switch),
+            ]
+            * 3
+            + [
+                ("stop", switch),
+                ("start", switch),
+                (
+                    "delete",
+                    lambda: self.pick(
+                        workload, f"node/{node}", f"pvc/{volume}", f"pv/{volume}", "secret/conf"
+                    ),
+                ),
+                ("apply", lambda: self.pick(workload, f"pvc/{volume}")),
+                ("patch", lambda: self.patch(workload)),
+                ("kill", lambda: {"pod": pod}),
+                ("taint", lambda: {"node": node, "key": "node.kubernetes.io/out-of-service"}),
+                ("drain", lambda: node),
+                (
+                    "open",
+                    lambda: {"as": self.holder(), **self.pick(at(), {"pod": pod, "path": "/v1/f"})},
+                ),
+                ("unshare", lambda: {"as": self.holder(), "node": node}),
+                ("umount", lambda: at() | self.maybe(lazy=True)),
+                (self.pick("mkdir", "remove", "mount"), at),
+                ("inject", self.injection),
+                ("heal", lambda: self.pick(*METHODS)),
+                ("detach", lambda: {"volume": volume, "node": node}),
+            ]
+            + [("close", lambda: self.pick(*self.holders))] * bool(self.holders)
+        )
+        verb, argument = self.pick(*steps)
+        return {verb: argument()}
+
+    def patch(self, workload):
+        if workload.startswith("pod/"):
+            return {"object": "configmap/conf", "merge": {"data": {"sub": "2"}}}
+        roll = {"template": {"metadata": {"labels": {"revision": "2"}}}}
+        return {"object": workload, "merge": {"spec": self.pick(roll, {"replicas": 0})}}
+
+    def injection(self):
+        return {
+            "call": self.pick(*METHODS),
+            "code": self.pick("OK", "Internal", "DeadlineExceeded"),
+            "effect": self.pick(True, False),
+            **self.maybe(delay=self.pick("5s", "3m")),
+            **self.pick({"times": 1}, {"times": 3}, {}),
+        }
+
+
+@st.composite
+def scenarios(draw):
+    """As the text of a file."""
+    return yaml.dump_all(
+        World(draw).documents(), Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    )
+
+
+def schedules():
+    faults = st.tuples(st.integers(0, 5) | st.integers(0, 150), st.sampled_from(FAULTS))
+    return st.builds(
+        Schedule,
+        seed=st.integers(0, 2**32),
+        density=st.sampled_from([0.0, 0.02, 0.2]),
+        slow_sites=st.just(frozenset()),
+        faults=st.lists(faults, max_size=3).map(tuple),
+    )

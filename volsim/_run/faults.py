@@ -1,0 +1,130 @@
+"""The faults that strike the world and not one call. Each pause of each task is a chance."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from volsim._run.census import Census
+from volsim._run.engine import Actor
+from volsim._run.node_steps import follow_holder
+from volsim._run.switches import Name, Switches
+from volsim._scenario.scenario import WORLD_FAULTS
+from volsim_models.cluster import Cluster
+from volsim_models.errors import Failure
+from volsim_models.klog import go_duration
+from volsim_models.linux.errno import WouldBlock
+from volsim_models.node.host import Host
+from volsim_models.node.runtime import KILLED
+from volsim_models.protocol import MINUTE, SECOND, Spread
+from volsim_models.storage import layout
+
+# A moment; past a status report; past a call's timeout; past an eviction and a forced detach.
+OUTAGES = (SECOND, 20 * SECOND, 150 * SECOND, 15 * MINUTE)
+_OUTAGE = Spread(OUTAGES[0], OUTAGES[0], OUTAGES[-1], "outage")
+
+
+class _Target(NamedTuple):
+    text: str  # what happens to it
+    strike: Callable[[], object]
+    heal: Callable[[], object] | None = None
+
+
+class WorldFaults:
+    def __init__(
+        self, cluster: Cluster, census: Census, switches: Switches, kinds: Collection[str]
+    ) -> None:
+        self._cluster, self._census, self._switches = cluster, census, switches
+        self.kinds = [kind for kind in WORLD_FAULTS if kind in kinds]
+        self.stories: list[str] = []  # one for each that struck
+
+    def offer(self, actor: Actor, subject: str, site: str) -> None:
+        here = actor.name.partition("/")[2]
+        hosts = [host for host in self._cluster.hosts.values() if host.kernel.running]
+        hosts.sort(key=lambda host: host.name != here)
+        possible = [kind for kind in self.kinds if any(self._targets(kind, hosts))]
+        if kind := actor.choose_fault(subject, f"{site}.strike", possible):
+            targets = list(self._targets(kind, hosts))
+            spread = Spread(0, 0, len(targets) - 1, "target")
+            target = targets[actor.choose(subject, f"{site}.target", spread) % len(targets)]
+            story = target.text
+            if target.heal:
+                outage = actor.choose(subject, f"{site}.outage", _OUTAGE)
+                self._cluster.actor.after(outage, partial(_quietly, target.heal))
+                story += f" for {go_duration(outage)}"
+            self.stories.append(story)
+            target.strike()
+
+    def _targets(self, kind: str, hosts: list[Host]) -> Iterator[_Target]:
+        cluster, outage = self._cluster, self._outage
+        if kind == "restart-controller" and cluster.manager:
+            yield outage(("controller-manager",), "the controller manager is down")
+        elif kind == "hang-storage":
+            for store in cluster.cloud.stores.values():
+                if store.medium.answering:
+                    yield outage(("storage", store.name), f"the server of {store.name} hangs")
+        elif kind == "force-delete":
+            for life in self._census.lives.values():
+                if life.pod.deleting and life.gone is None:
+                    delete = partial(cluster.api.delete, life.pod, 0)
+                    yield _Target(f"pod {life.pod.name} is force-deleted", delete)
+        for host in hosts:
+            yield from self._targets_on(kind, host)
+
+    def _targets_on(self, kind: str, host: Host) -> Iterator[_Target]:
+        node, outage = host.name, self._outage
+        match kind:
+            case "restart-kubelet" if host.kubelet:
+                yield outage(("kubelet", node), f"the kubelet on {node} is down")
+            case "restart-driver" if any(each.server for each in host.endpoints.values()):
+                yield outage(("driver", node), f"the node plugin on {node} is down")
+            case "restart-fuse":
+                for store in (each for fuse in host.fuse_services() for each in fuse.serving()):
+                    text = f"the FUSE daemon of {store.name} on {node} is down"
+                    yield outage(("fuse", node, store.name), text)
+            case "reboot-node":
+                yield outage(("node", node), f"{node} is off")
+            case "partition-node" if host.link.up:
+                yield outage(("network", node), f"{node} is cut off from the API server")
+            case "crash-node":
+                yield _Target(f"{node} loses power for good", partial(self._crash, host))
+            case "kill-container":
+                for uid, entry in host.runtime.pods.items():
+                    for name in entry.running:
+                        kill = partial(host.runtime.end, uid, name, KILLED)
+                        yield _Target(f'container "{name}" of pod {entry.pod.name} dies', kill)
+            case "hold-open":
+                for point in host.kernel.host.points:
+                    if layout.pod_of(point):
+                        yield self._holding(host, point)
+
+    def _outage(self, name: Name, text: str) -> _Target:
+        switches = self._switches
+
+        def heal() -> None:
+            if name not in switches.left_off:
+                switches[name].start()
+
+        return _Target(text, partial(_quietly, lambda: switches[name].stop()), heal)
+
+    def _crash(self, host: Host) -> None:
+        self._switches.left_off.add(("node", host.name))
+        host.power_off()
+
+    def _holding(self, host: Host, point: str) -> _Target:
+        name, holders = f"holder-{len(self.stories) + 1}", []
+
+        def hold() -> None:
+            holders.append(process := host.kernel.init.spawn(name))
+            follow_holder(self._cluster, process)
+            with suppress(Failure, WouldBlock):
+                process.open(point)
+
+        text = f'process "{name}" on {host.name} holds {point} open'
+        return _Target(text, hold, lambda: holders[0].exit())
+
+
+def _quietly(action: Callable[[], object]) -> None:
+    """Its node may have lost power meanwhile."""
+    with suppress(Failure):
+        action()

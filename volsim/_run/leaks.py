@@ -1,0 +1,135 @@
+"""What outlives its last user. Nothing does on a node that stays off."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from volsim._run.census import Census
+from volsim._run.diagnosis import findings_for, obstacles
+from volsim._run.findings import Finding
+from volsim._run.state import pod_directories, volume_names
+from volsim_models.cluster import Cluster
+from volsim_models.errors import Cause
+from volsim_models.linux.mounts import Mount
+from volsim_models.node.host import Host
+from volsim_models.objects import Claim, Node, Pod
+from volsim_models.specs import ClaimSource
+from volsim_models.storage import layout
+from volsim_models.storage.calls import Call
+from volsim_models.storage.cloud import Store
+
+_THINGS = {
+    "mount": ("mount", "mounts"),
+    "pod": ("pod directory", "pod directories"),
+    "volume": ("in-use mark", "in-use marks"),
+    "attachment": ("attachment", "attachments"),
+}
+
+
+class Leaks:
+    def __init__(self, cluster: Cluster, census: Census) -> None:
+        self._cluster, self._census = cluster, census
+
+    def findings(self) -> list[Finding]:
+        return _merged(
+            self._leaks([life.pod for life in self._census.lives.values() if life.gone is None])
+        )
+
+    def _leaks(self, pods: list[Pod]) -> Iterator[Finding]:
+        api = self._cluster.api
+        users = [pod for pod in pods if pod.deleting or not pod.status.finished]
+        used = {(pod.node, volume) for pod in users for volume in self._volumes_of(pod)}
+        using, existing = {pod.uid for pod in users}, {pod.uid for pod in pods}
+        hosts = {name: host for name, host in self._cluster.hosts.items() if host.kernel.running}
+        for node, host in hosts.items():
+            for mount in host.kernel.host.table():
+                if self._is_leaked(mount, using, used, node):
+                    path = mount.point
+                    yield from self._leak(
+                        f"the mount at {path}", ("mount", path), ("unmount", node, path)
+                    )
+            yield from self._leaked_directories(host, existing)
+            status = api.find(Node, ("", node))
+            for volume in volume_names(self._cluster, status.volumes_in_use if status else ()):
+                if (node, volume) not in used:
+                    yield from self._leak(
+                        f"the in-use mark of {volume}",
+                        ("volume", volume),
+                        ("release", node, volume),
+                    )
+        for store in self._cluster.cloud.stores.values():
+            for node in store.attached:
+                if node in hosts and (node, store.name) not in used:
+                    yield from self._leaked_attachment(store.name, node)
+
+    def _volumes_of(self, pod: Pod) -> Iterator[str]:
+        for name, source in pod.spec.volumes.items():
+            if not isinstance(source, ClaimSource):
+                yield name
+            elif claim := self._cluster.api.find(Claim, (pod.namespace, source.claim)):
+                yield claim.volume
+
+    @staticmethod
+    def _is_leaked(mount: Mount, uids: set[str], used: set[tuple[str, str]], node: str) -> bool:
+        if uid := layout.pod_of(mount.point):
+            return uid not in uids
+        maker = mount.origin.maker
+        return isinstance(maker, Call | Store) and (node, mount.filesystem.volume) not in used
+
+    def _leaked_directories(self, host: Host, uids: set[str]) -> Iterator[Finding]:
+        for uid in pod_directories(host):
+            if uid not in uids:
+                path = layout.pod_directory(uid)
+                yield from self._leak(f"the directory {path}", ("pod", uid), ("sweep", uid))
+
+    def _leaked_attachment(self, volume: str, node: str) -> list[Finding]:
+        what, about, goal = (
+            f"the attachment of {volume} to {node}",
+            ("attachment", volume),
+            ("detach", node, volume),
+        )
+        if obstacles(self._cluster, goal):
+            return self._leak(what, about, goal)
+        calls = [c for c in self._cluster.journal.calls if (c.node, c.volume) == (node, volume)]
+        worked = [c for c in calls if c.method == "ControllerPublishVolume" and c.worked_at]
+        why = Cause(
+            "the driver answered ControllerUnpublishVolume with OK but did not detach it",
+            "false-detach",
+        )
+        if any(call.abandoned_at is not None for call in worked):
+            text = "a ControllerPublishVolume attached it after its caller had given up"
+            why = Cause(text, "late-attach", about)
+        elif not any(
+            call.method == "ControllerUnpublishVolume" and call.code == "OK" for call in calls[-1:]
+        ):
+            text = (
+                "it restarted after it had begun the attach, and no node's status lists the volume"
+            )
+            why = Cause(text, "attachment-forgotten", about)
+        return self._leak(what, about, (), Cause("the controller takes it to be detached"), why)
+
+    def _leak(
+        self, what: str, about: tuple[str, ...], goal: tuple[str, ...], *why: Cause
+    ) -> list[Finding]:
+        symptom = Cause(f"{what} outlives its last user", "", about, goal)
+        since = max((life.gone or 0 for life in self._census.lives.values()), default=0)
+        subject = f"{about[0]}/{about[1].lstrip('/')}"
+        return findings_for(self._cluster, "leak", "nothing-leaks", subject, since, symptom, *why)
+
+
+def _merged(leaks: Iterator[Finding]) -> list[Finding]:
+    """Things that leak for one root cause make one finding, which names the first."""
+    groups: dict[Cause, list[Finding]] = {}
+    for leak in leaks:
+        groups.setdefault(leak.causes[-1], []).append(leak)
+    merged = []
+    for first, *others in groups.values():
+        symptom, kinds = first.causes[0], [each.causes[0].about[0] for each in others]
+        if others:
+            counts = Counter(_THINGS[kind] for kind in kinds).items()
+            more = ", ".join(f"{n} {one if n == 1 else many}" for (one, many), n in counts)
+            symptom = symptom._replace(text=f"{symptom.text} (and with it: {more})")
+        leaked = tuple(dict.fromkeys((symptom.about[0], *kinds)))
+        merged.append(evolve(first, causes=(symptom, *first.causes[1:]), leaked=leaked))
+    return merged

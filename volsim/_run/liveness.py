@@ -1,0 +1,113 @@
+"""Whether pods start, go and keep their volumes, judged once nothing more can change."""
+
+from collections.abc import Iterator
+
+from volsim._run.census import Census, Life
+from volsim._run.diagnosis import MANAGER_DOWN, findings_for
+from volsim._run.findings import Finding
+from volsim_models.cluster import Cluster
+from volsim_models.errors import Cause, Causes
+from volsim_models.klog import go_duration
+from volsim_models.linux.errno import SyscallError, WouldBlock
+from volsim_models.linux.inodes import Health
+from volsim_models.objects import Pod, Workload
+
+
+class Liveness:
+    def __init__(self, cluster: Cluster, census: Census, deadline: int | None) -> None:
+        self._cluster, self._census, self._deadline = cluster, census, deadline
+
+    def findings(self) -> list[Finding]:
+        lives = [life for life in self._census.lives.values() if life.gone is None]
+        stuck = [finding for life in lives for finding in self._pod_findings(life)]
+        return [*stuck, *self._unmade_pods(), *self._slow_pods()]
+
+    def _unmade_pods(self) -> Iterator[Finding]:
+        """Without the controller manager, no workload gets the pods that it lacks."""
+        api = self._cluster.api
+        for item in () if self._cluster.manager else api.everything():
+            if isinstance(item, Workload) and not item.owner:
+                owned = api.owned_by(item.uid)
+                owned += [each for replica_set in owned for each in api.owned_by(replica_set.uid)]
+                if sum(isinstance(each, Pod) for each in owned) < item.replicas:
+                    subject = f"{item.kind}/{item.name}"
+                    causes = Cause(f"{subject} lacks a pod"), MANAGER_DOWN
+                    yield Finding("stuck", "pods-start", subject, self._cluster.actor.now, causes)
+
+    def _pod_findings(self, life: Life) -> list[Finding]:
+        pod, subject, about = life.pod, f"pod/{life.pod.name}", ("pod", life.pod.uid)
+        if life.deleted is not None:
+            symptom = Cause(f"pod {pod.name} cannot go", "", about, ("go", pod.uid))
+            return findings_for(
+                self._cluster, "stuck", "pods-terminate", subject, life.deleted, symptom
+            )
+        if pod.status.finished:
+            return []
+        if not self._runs(pod):
+            again = "" if life.started is None else " again"
+            symptom = Cause(f"pod {pod.name} cannot start{again}", "", about, ("start", pod.uid))
+            return findings_for(
+                self._cluster,
+                "stuck",
+                "pods-start",
+                subject,
+                life.running_until or life.created,
+                symptom,
+            )
+        for causes in self._unusable_volumes(pod):
+            return [Finding("stuck", "volumes-stay-usable", subject, life.started or 0, causes)]
+        return []
+
+    def _runs(self, pod: Pod) -> bool:
+        """Whether each container runs, or has ended and is not meant to run again."""
+        host = self._cluster.hosts.get(pod.node)
+        states = host.runtime.get_pod_status(pod.uid).containers if host else {}
+        policy, powered = pod.spec.restart_policy, host and host.kernel.running
+        return all(
+            (state := states.get(each.name))
+            and (
+                state.running
+                or (policy == "Never" and powered)
+                or (policy == "OnFailure" and not state.exit_code)
+            )
+            for each in pod.spec.containers
+        )
+
+    def _unusable_volumes(self, pod: Pod) -> Iterator[Causes]:
+        for running in self._cluster.hosts[pod.node].runtime.pods[pod.uid].running.values():
+            for mount in running.mounts:
+                text = (
+                    f"running pod {pod.name} can never use {mount.volume} at {mount.target} again"
+                )
+                symptom = Cause(text, "", ("pod", pod.uid))
+                try:
+                    running.processes[0].stat(mount.target)
+                except SyscallError as error:
+                    if error.causes:
+                        yield (
+                            symptom,
+                            Cause(f"every access gives {error.errno.name}"),
+                            *error.causes,
+                        )
+                except WouldBlock:
+                    yield symptom, Cause("every access hangs"), Health.HUNG.trouble(mount.volume)
+
+    def _slow_pods(self) -> Iterator[Finding]:
+        if (deadline := self._deadline) is None:
+            return
+        for life in self._census.lives.values():
+            spans = ("start", life.created, life.started), ("go", life.deleted, life.gone)
+            for verb, began, ended in spans:
+                if began is not None and ended is not None and ended - began > deadline:
+                    took = f"took {go_duration(ended - began)} to {verb}"
+                    text = (
+                        f"pod {life.pod.name} {took}, and the deadline is {go_duration(deadline)}"
+                    )
+                    symptom = Cause(text, f"slow-to-{verb}", ("pod", life.pod.uid))
+                    yield Finding(
+                        "slow",
+                        "pods-meet-deadline",
+                        f"pod/{life.pod.name}",
+                        began + deadline,
+                        (symptom,),
+                    )
