@@ -16,11 +16,12 @@ test: .venv/ready-dev  ## lint, types and tests
 kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel
 	$(BIN)/python -m tests.kernel.soak 100000
 
-soak: .venv/ready-dev  ## the generated-scenario properties, on many more examples
-	VOLSIM_EXAMPLES=5000 $(BIN)/pytest tests/test_generated.py
+soak: .venv/ready-dev  ## 50,000 generated scenarios, on every core
+	$(BIN)/python -m tests.soak 50000
 
-bench: .venv/ready
+bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/run_cost.py
+	$(BIN)/python benchmarks/scale.py
 
 docs: .venv/ready  ## the README's picture and the generated pages
 	$(BIN)/volsim explore stage-timeout-forgotten --plot docs/demo.png

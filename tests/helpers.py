@@ -9,6 +9,9 @@ from volsim._views.result_json import result_json
 
 ROOT = Path(__file__).parents[1]
 RECORDINGS = ROOT / "tests/recordings"
+CLAIMED = "persistentVolumeClaim: {claimName: data}"
+RUNNING = "wait: {pod: a, status: Running}"
+TWO_NODES = "nodes: [{name: node-1}, {name: node-2}]"
 
 
 def on(release):
@@ -37,7 +40,7 @@ def recording(name, release):
     return json.loads((RECORDINGS / name / f"{release}.json").read_text())
 
 
-def pod(name="a", volume="persistentVolumeClaim: {claimName: data}", mount="", spec="", app=""):
+def pod(name="a", volume=CLAIMED, mount="", spec="", app=""):
     """A pod with one volume, which its one container mounts at /data."""
     return f"""
 ---
@@ -51,6 +54,22 @@ spec:
       {app}
       volumeMounts: [{{name: data, mountPath: /data, {mount}}}]
   volumes: [{{name: data, {volume}}}]
+"""
+
+
+def workload(kind="Deployment", spec="", template="", volume=CLAIMED, name="web"):
+    return f"""
+---
+kind: {kind}
+metadata: {{name: {name}}}
+spec:
+  {spec}
+  template:
+    metadata: {{labels: {{app: {name}}}}}
+    spec:
+      {template}
+      containers: [{{name: app, volumeMounts: [{{name: data, mountPath: /data}}]}}]
+      volumes: [{{name: data, {volume}}}]
 """
 
 
@@ -83,3 +102,19 @@ spec:
 
 def signatures(result):
     return [finding["signature"] for finding in result["findings"]]
+
+
+def pods_at(result, checkpoint="end"):
+    """Each pod's status and node."""
+    pods = result["checkpoints"][checkpoint]["pods"]
+    return {name: (each["status"], each["node"]) for name, each in pods.items()}
+
+
+def first_seen(result, name, status):
+    """When a pod first had that status, in seconds."""
+    statuses = result["statuses"] + result["afterwards"]["statuses"]
+    return next(each["t"] for each in statuses if (each["pod"], each["status"]) == (name, status))
+
+
+def messages(result, reason):
+    return [each["message"] for each in result["events"] if each["reason"] == reason]

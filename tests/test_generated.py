@@ -1,12 +1,10 @@
 """Any cluster, steps and faults: no crash, no illegal transition, and an exact replay."""
 
-import os
-
-from hypothesis import HealthCheck, assume, given, seed, settings
+from hypothesis import HealthCheck, Phase, given, note, seed, settings
+from hypothesis import strategies as st
 
 from tests.helpers import scenario_of
-from tests.worlds import scenarios, schedules
-from volsim._errors import InputError
+from tests.worlds import generate
 from volsim._run.choices import Chooser
 from volsim._run.run import run
 from volsim._search.schedule import RandomChooser
@@ -15,11 +13,7 @@ from volsim._views.timeline import timeline
 
 
 def check(text, schedule):
-    try:
-        scenario = scenario_of(text)
-    except InputError as error:
-        assume("lacks" not in str(error))  # a revert took out a feature that it uses
-        raise
+    scenario = scenario_of(text)
     found = run(scenario, RandomChooser(schedule), recording=False)
     replayed = run(scenario, Chooser(found.plan))
     assert (replayed.findings, replayed.deviations) == (found.findings, found.deviations)
@@ -28,13 +22,16 @@ def check(text, schedule):
     return found
 
 
-@seed(int(os.environ.get("VOLSIM_SEED", "0")))
+@seed(0)
 @settings(
-    max_examples=int(os.environ.get("VOLSIM_EXAMPLES", "300")),
+    max_examples=300,
+    phases=[Phase.generate],
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-@given(scenarios(), schedules())
-def test_a_generated_run_ends_and_replays_exactly(text, schedule):
+@given(st.integers(0, 2**48))
+def test_a_generated_run_ends_and_replays_exactly(number):
+    text, schedule = generate(number)
+    note(f"{text}\n{schedule}")
     check(text, schedule)

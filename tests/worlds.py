@@ -1,11 +1,15 @@
-"""Hypothesis strategies for whole scenarios: clusters, workloads, steps and faults."""
+"""Whole scenarios from a seed: clusters, workloads, steps and faults.
+
+Drawing each part from Hypothesis gives near-copies of a few scenarios, so it draws only the seed.
+"""
+
+from random import Random
 
 import yaml
-from hypothesis import strategies as st
 
 from volsim._scenario.scenario import FAULTS
 from volsim._search.schedule import Schedule
-from volsim_models.releases import BY_PR, MINORS, STRUCTURAL
+from volsim_models.releases import BY_PR, MINORS, STRUCTURAL, Change
 from volsim_models.storage.calls import METHODS
 from volsim_models.storage.profiles import PROFILES
 
@@ -20,7 +24,9 @@ DRIVERS = [
     {"name": "bare-fuse", "kind": "fuse", "stage": False},
 ]
 KINDS = ["Pod", "Pod", "Deployment", "ReplicationController", "DaemonSet", "Job", "StatefulSet"]
-SWITCHABLE = [pr for pr, change in BY_PR.items() if change not in STRUCTURAL]
+SWITCHABLE = [
+    pr for pr, change in BY_PR.items() if change not in (*STRUCTURAL, Change.SINGLE_POD_ACCESS)
+]
 REQUEST = {"resources": {"requests": {"storage": "1Gi"}}}
 CLAIM = {"accessModes": ["ReadWriteOnce"], **REQUEST}
 
@@ -32,8 +38,8 @@ def manifest(kind, name, **fields):
 class World:
     """Draws one scenario, a part at a time."""
 
-    def __init__(self, draw):
-        self.draw = draw
+    def __init__(self, random):
+        self.random = random
         self.minor = self.pick(*reversed(MINORS))
         self.modern = self.minor > MINORS[0]
         self.nodes = [f"node-{n + 1}" for n in range(self.pick(1, 2, 2, 3))]
@@ -41,7 +47,7 @@ class World:
         self.drivers, self.workloads, self.pods, self.holders = [], [], [], []
 
     def pick(self, *options):
-        return options[self.draw(st.integers(0, len(options) - 1))]
+        return self.random.choice(options)
 
     def maybe(self, **fields):
         return self.pick({}, {}, fields)
@@ -55,7 +61,7 @@ class World:
             "nodes": [self.node(name) for name in self.nodes],
             "drivers": self.drivers,
             "volumes": [{"name": "pv-1", "files": self.pick(0, 0, 400_000)}],
-            "steps": [self.step() for _ in range(self.draw(st.integers(1, 9)))],
+            "steps": [self.step() for _ in range(self.random.randint(1, 9))],
             **self.maybe(disableForceDetachOnTimeout=True),
         }
         header = manifest("Scenario", "generated", apiVersion="volsim/v1", spec=spec)
@@ -98,7 +104,7 @@ class World:
         return self.pick(*options)
 
     def mount(self, name):
-        mount = {"name": name, "mountPath": self.pick(f"/{name}", f"/{name}", "/v1/inner")}
+        mount = {"name": name, "mountPath": self.pick(f"/{name}", f"/{name}", f"/v1/{name}")}
         mount |= self.maybe(mountPropagation=self.pick("HostToContainer", "Bidirectional"))
         return mount | (self.maybe(subPath="sub") if self.modern else {})
 
@@ -214,20 +220,13 @@ class World:
         }
 
 
-@st.composite
-def scenarios(draw):
-    """As the text of a file."""
-    return yaml.dump_all(
-        World(draw).documents(), Dumper=getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    )
-
-
-def schedules():
-    faults = st.tuples(st.integers(0, 5) | st.integers(0, 150), st.sampled_from(FAULTS))
-    return st.builds(
-        Schedule,
-        seed=st.integers(0, 2**32),
-        density=st.sampled_from([0.0, 0.02, 0.2]),
-        slow_sites=st.just(frozenset()),
-        faults=st.lists(faults, max_size=3).map(tuple),
-    )
+def generate(number):
+    """The text of a file, and a schedule for it."""
+    random = Random(number)
+    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+    faults = [
+        (random.randrange(random.choice([5, 40, 150])), random.choice(FAULTS))
+        for _ in range(random.randrange(4))
+    ]
+    schedule = Schedule(number, random.choice([0, 0.02, 0.2]), frozenset(), tuple(faults))
+    return yaml.dump_all(World(random).documents(), Dumper=dumper), schedule

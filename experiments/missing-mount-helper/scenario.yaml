@@ -9,7 +9,7 @@ spec:
     - apply: pvc/data
     - apply: pod/a
     - wait: {pod: a, status: Running, timeout: 1m}
-  expect: {verdict: stuck, signature: pods-start/missing-mount-helper}
+  expect: {verdict: stuck, signature: pods-start/no-mount-program}
 ---
 apiVersion: v1
 kind: Endpoints

@@ -93,6 +93,11 @@ RemoteSource = AttachableSource | NfsSource | GlusterfsSource
 Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSource
 
 
+def name_for(source: Source, outer_name: str) -> str:
+    """What to call a volume that is written in a pod, and so has no PV to be named by."""
+    return source.disk if isinstance(source, GcePdSource) else outer_name
+
+
 @frozen
 class VolumeMount:
     volume: str

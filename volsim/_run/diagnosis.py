@@ -128,6 +128,11 @@ def why_running(host: Host, namespace: Namespace) -> Causes:
         if any(each.processes[0].namespace is namespace for each in entry.running.values()):
             if not host.kubelet or host.kubelet.volumes.desired.by_pod.get(uid):
                 return (Cause("that container has a copy of the host's mounts"),)
+            if uid in host.kubelet.inherited and (
+                errors := host.kubelet.volumes.desired.last_errors.get(uid)
+            ):
+                text = "the kubelet restarted, and could not put the volume in its desired state"
+                return (Cause(text, "", ("pod", uid)), *errors[:1])
             if uid in host.kubelet.inherited:
                 text = (
                     "the kubelet restarted while the pod was stopping, and did not want its volumes"
@@ -148,7 +153,7 @@ def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
             plugin.get_device_mount_path(volume.spec) if isinstance(plugin, DevicePlugin) else ""
         )
         if path == staging and (volume.device_may_be_mounted or volume.pods):
-            goal = "release" if volume.pods else "unstage", host.name, name
+            goal = "release" if volume.pods else "unstage", host.name, volume.spec.known_as
             return (Cause("the kubelet has not unstaged it", "still-staged", about, goal),)
         if known := volume.pods.get(uid := layout.pod_of(path)):
             subpaths = f"{layout.subpaths_directory(uid)}/{name}/"

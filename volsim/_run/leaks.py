@@ -13,8 +13,9 @@ from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause
 from volsim_models.linux.mounts import Mount
 from volsim_models.node.host import Host
-from volsim_models.objects import Claim, Node, Pod
-from volsim_models.specs import ClaimSource
+from volsim_models.objects import Claim, Node, PersistentVolume, Pod
+from volsim_models.releases import Change
+from volsim_models.specs import ClaimSource, name_for
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Call
 from volsim_models.storage.cloud import Store
@@ -38,7 +39,8 @@ class Leaks:
 
     def _leaks(self, pods: list[Pod]) -> Iterator[Finding]:
         api = self._cluster.api
-        users = [pod for pod in pods if pod.deleting or not pod.status.finished]
+        keeps = Change.VOLUME_MANAGER not in self._cluster.release  # a finished pod's volumes
+        users = [pod for pod in pods if keeps or pod.deleting or not pod.status.finished]
         used = {(pod.node, volume) for pod in users for volume in self._volumes_of(pod)}
         using, existing = {pod.uid for pod in users}, {pod.uid for pod in pods}
         hosts = {name: host for name, host in self._cluster.hosts.items() if host.kernel.running}
@@ -64,11 +66,16 @@ class Leaks:
                     yield from self._leaked_attachment(store.name, node)
 
     def _volumes_of(self, pod: Pod) -> Iterator[str]:
+        """By the names of their stores."""
+        api, store_of = self._cluster.api, self._cluster.store_of
         for name, source in pod.spec.volumes.items():
             if not isinstance(source, ClaimSource):
-                yield name
-            elif claim := self._cluster.api.find(Claim, (pod.namespace, source.claim)):
-                yield claim.volume
+                store = store_of(source, name_for(source, name))
+                yield store.name if store else name
+            elif claim := api.find(Claim, (pod.namespace, source.claim)):
+                volume = api.find(PersistentVolume, ("", claim.volume))
+                store = store_of(volume.source, volume.name) if volume else None
+                yield store.name if store else claim.volume
 
     @staticmethod
     def _is_leaked(mount: Mount, uids: set[str], used: set[tuple[str, str]], node: str) -> bool:

@@ -91,7 +91,8 @@ def _harm(breaks: tuple[Finding, ...]) -> str:
     texts = [each.causes[0].text for each in breaks if not each.leaked][:2]
     leaked = {kind for each in breaks for kind in each.leaked}
     texts += [text for kind, text in _LEAKS.items() if kind in leaked]
-    return " and ".join(dict.fromkeys(texts))
+    *others, last = dict.fromkeys(texts) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _is_successor(run: Run, new: Finding, old: Finding) -> bool:

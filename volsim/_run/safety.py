@@ -152,9 +152,9 @@ class Safety:
 
 
 def _why_taken(host: Host, running: RunningContainer) -> Causes:
-    *_, cause = why_running(host, running.processes[0].namespace)
-    if cause.kind:
-        return (cause,)
+    causes = why_running(host, running.processes[0].namespace)
+    if causes[-1].kind:
+        return causes
     return (Cause("an unmount that was begun earlier does its work only now", "late-unmount"),)
 
 

@@ -83,11 +83,12 @@ def _is_token(path: str) -> bool:
 
 
 def digest(cluster: Cluster) -> Hashable:
-    """Mounts, files, attachments, caches and API objects, without versions, times or counts."""
+    """What runs, mounts, files, attachments, caches and API objects, without versions or times."""
     attachments = cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ()
     return (
         tuple(map(_host_digest, cluster.hosts.values())),
-        tuple(tuple(store.attached) for store in cluster.cloud.stores.values()),
+        (not cluster.manager, not cluster.attacher),
+        tuple((store.medium.answering, *store.attached) for store in cluster.cloud.stores.values()),
         tuple(
             (v.name, node, each.machine.state)
             for v in attachments
@@ -103,6 +104,12 @@ def _host_digest(host: Host) -> Hashable:
         tuple(sorted(host.kernel.host.points.items())),
         frozenset(inode.path() for inode in host.kernel.disk.walk()),
         tuple((uid, *entry.running) for uid, entry in host.runtime.pods.items()),
+        tuple((mount.references, mount.filesystem.health) for mount in host.kernel.host.mounts),
+        (
+            len(host.kernel.processes),
+            host.link.up,
+            *(not e.server for e in host.endpoints.values()),
+        ),
         host.kubelet and _caches_digest(host.kubelet.volumes),
     )
 

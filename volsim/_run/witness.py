@@ -6,7 +6,7 @@ from typing import NamedTuple
 from volsim._run.state import volume_names
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Causes
-from volsim_models.linux.inodes import Filesystem
+from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.node.host import Host
 from volsim_models.objects import ApiObject, Node, VolumeAttachment
 from volsim_models.storage.cloud import Store
@@ -52,34 +52,37 @@ class InUseChange(NamedTuple):
 class Witness:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster, self._record = cluster, cluster.actor.record
-        self._mounts: dict[str, dict[str, MountChange]] = {}
+        self._tops: dict[str, dict[str, tuple[int, int, Filesystem, Health]]] = {}
         self._references: dict[str, dict[str, int]] = {}
         self._filesystems: dict[str, dict[Filesystem, None]] = {}
         for host in cluster.hosts.values():
-            host.kernel.changed.listeners.append(partial(self._kernel_changed, host))
+            host.kernel.mounts_changed.listeners.append(partial(self._kernel_changed, host))
         cluster.cloud.observers.append(self._attachment_changed)
         cluster.api.observers.append(self._object_changed)
 
     def _kernel_changed(self, host: Host) -> None:
         node, namespace = host.name, host.kernel.host
         filesystems = self._filesystems.setdefault(node, {})
-        mounts = {}
-        for mount in namespace.mounts:
-            filesystem = mount.filesystem
+        layers = namespace.points
+        tops = {
+            each.point: (
+                layers[each.point],
+                each.references,
+                each.filesystem,
+                each.filesystem.health,
+            )
+            for each in namespace.mounts
+            if each.parent and each.root not in each.children
+        }
+        before, self._tops[node] = self._tops.get(node, {}), tops
+        gone = [(path, (0, 0, *old[2:])) for path, old in before.items() if path not in tops]
+        changed = [(path, new) for path, new in tops.items() if before.get(path) != new]
+        for path, (count, references, filesystem, health) in gone + changed:
+            self._record(
+                MountChange(node, path, count, references, health.value, filesystem.volume)
+            )
             if filesystem.volume:
                 filesystems[filesystem] = None
-            if mount.parent and mount.root not in mount.children:
-                layers, health = namespace.points[mount.point], filesystem.health.value
-                mounts[mount.point] = MountChange(
-                    node, mount.point, layers, mount.references, health, filesystem.volume
-                )
-        before, self._mounts[node] = self._mounts.get(node, {}), mounts
-        for path, old in before.items():
-            if path not in mounts:
-                self._record(old._replace(layers=0, references=0))
-        for path, new in mounts.items():
-            if before.get(path) != new:
-                self._record(new)
         self._count_references(node, filesystems)
 
     def _count_references(self, node: str, filesystems: dict[Filesystem, None]) -> None:

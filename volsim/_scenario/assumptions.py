@@ -147,7 +147,7 @@ class Context:
         if claim.volume:
             return self._complete_named(claim, name, driver)
         static = any(volume.storage_class == (name or "") for volume in self._volumes)
-        if not name and static:
+        if not name and static and (name == "" or self._has_volume_for(claim)):
             return evolve(claim, storage_class="")
         name = name or f"default-{'network' if driver == NETWORK_DRIVER else 'disk'}"
         if self._lacks(StorageClass, "", name):
@@ -160,6 +160,16 @@ class Context:
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(provisioner, claim.access_modes)
         return evolve(claim, storage_class=name)
+
+    def _has_volume_for(self, claim: Claim) -> bool:
+        """Whether a volume with no class is left for it. If not, a default class is assumed."""
+        taken = {each.volume for each in self.objects if isinstance(each, Claim)}
+        return bool(claim.name) and any(
+            not volume.storage_class
+            and volume.name not in taken
+            and set(claim.access_modes) <= set(volume.access_modes)
+            for volume in self._volumes
+        )
 
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
         if self._lacks(PersistentVolume, "", claim.volume):

@@ -15,6 +15,7 @@ from volsim._scenario.versions import check_features
 from volsim_models.objects import ApiObject, Claim, Node, Pod, StatefulSet, Workload, pod_spec_of
 from volsim_models.protocol import MINUTE
 from volsim_models.releases import Release
+from volsim_models.specs import RemoteSource, name_for
 from volsim_models.storage.calls import CODES, METHODS
 
 Reference = tuple[str, str]  # a kind in lower case, and a name
@@ -186,6 +187,11 @@ class StepReader:
         return value.one_of(self._nodes, "node")
 
     def _volume(self, value: Value) -> str:
+        """A PV, or a volume that is written in a pod and has a server or a disk."""
+        for _, item in self._given.values():
+            for name, source in spec.volumes.items() if (spec := pod_spec_of(item)) else ():
+                if isinstance(source, RemoteSource) and name_for(source, name) == value.text():
+                    return value.text()
         verb, self._verb = self._verb, "use"
         mentions = dict(self.first_mentions)
         self._object(value.replaced(f"pv/{value.text()}"))

@@ -8,7 +8,14 @@ from volsim_models.component import Component
 from volsim_models.lifecycles import ATTACHMENT, Machine
 from volsim_models.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
 from volsim_models.protocol import Timer
-from volsim_models.specs import AttachableSource, ClaimSource, CsiSource, GcePdSource, Source
+from volsim_models.specs import (
+    AttachableSource,
+    ClaimSource,
+    CsiSource,
+    GcePdSource,
+    Source,
+    name_for,
+)
 from volsim_models.storage.cloud import Cloud
 from volsim_models.storage.gce_pd import migrated
 
@@ -93,6 +100,7 @@ class Attachments:
                 return None
         elif not isinstance(source, GcePdSource):
             return None
+        name = self._cloud.known_as(source, name)
         volume = self.volumes.setdefault(source.unique_name, Volume(name, source))
         volume.has_spec = True
         volume.multi_attach = any(mode.endswith("Many") for mode in modes) or not modes
@@ -119,7 +127,7 @@ class Attachments:
         for name, source in pod.spec.volumes.items() if pod.node in self._managed else ():
             read_only = getattr(source, "read_only", False)
             if not isinstance(source, ClaimSource):
-                volume = self.volume_for(name, source, ())
+                volume = self.volume_for(name_for(source, name), source, ())
             elif pv := self._bound_volume(key := (pod.namespace, source.claim)):
                 volume = self.volume_for(pv.name, pv.source, pv.access_modes)
                 read_only |= getattr(pv.source, "read_only", False)

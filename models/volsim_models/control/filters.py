@@ -112,7 +112,10 @@ class Filters:
         claim, named = self._claims.find((pod.namespace, name)), f'persistentvolumeclaim "{name}"'
         if claim is None and source.template:
             text = f"waiting for ephemeral volume controller to create the {named}"
-            raise Failure(text, Cause(f'its claim "{name}" has not been made yet', "routine"))
+            goal = "bind", pod.namespace, name
+            raise Failure(
+                text, Cause(f'its claim "{name}" has not been made yet', "routine", (), goal)
+            )
         if claim is None:
             raise Failure(f"{named} not found", *NotFoundError(Claim, name).causes)
         if claim.deleting:

@@ -19,6 +19,8 @@ class Kernel:
         self.name, self.disk, self._root_type = name, disk, root_type
         self.propagator = Propagator()
         self.changed = Signal()  # a file, a mount or a reference came or went
+        self.mounts_changed = Signal()  # not just a file
+        self.mounts_changed.listeners.append(self.changed.fire)
         # Told of a new filesystem's mount just after it, and of the others just before.
         self.auditors: list[Callable[[Audited, Process, Place], None]] = []
         self.processes: dict[int, Process] = {}

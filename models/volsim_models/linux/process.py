@@ -31,13 +31,13 @@ class OpenFile:
         self.process, self.place, self.is_cwd = process, place, is_cwd
         place.mount.holders.append(self)
         process.files.append(self)
-        process.kernel.changed.fire()
+        process.kernel.mounts_changed.fire()
 
     def close(self) -> None:
         self.process.files.remove(self)
         self.place.mount.holders.remove(self)
         self.place.mount.release()
-        self.process.kernel.changed.fire()
+        self.process.kernel.mounts_changed.fire()
 
 
 class Process:
@@ -65,7 +65,7 @@ class Process:
         namespace.root.enter(namespace)
         if propagation:
             self.kernel.propagator.change(namespace.root.tree(), propagation)
-        self.kernel.changed.fire()
+        self.kernel.mounts_changed.fire()
         return Process(self.kernel, name, namespace)
 
     @property
@@ -81,7 +81,7 @@ class Process:
         self.namespace.processes -= 1
         if not self.namespace.processes:
             propagation.detach(self.namespace.root, propagate=False)
-            self.kernel.changed.fire()
+            self.kernel.mounts_changed.fire()
         self.exited.fire()
 
     # Looking
@@ -188,7 +188,7 @@ class Process:
         inode.unlinked = True
         for covering in on_it:  # other namespaces lose what they had mounted on it
             propagation.detach(covering, propagate=False)
-        self.kernel.changed.fire()
+        (self.kernel.mounts_changed if on_it else self.kernel.changed).fire()
 
     # Changing mounts
 
@@ -250,11 +250,11 @@ class Process:
             raise SyscallError(Errno.EBUSY, "umount", path, *causes)
         self.kernel.audit("umount", self, Place(mount, mount.root))
         propagation.detach(mount, propagate=True)
-        self.kernel.changed.fire()
+        self.kernel.mounts_changed.fire()
 
     def _attach(self, mount: Mount, place: Place) -> Mount:
         self.kernel.propagator.attach(mount, place)
-        self.kernel.changed.fire()
+        self.kernel.mounts_changed.fire()
         return mount
 
     def _mount_target(self, target: str, kind: Kind) -> Place:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from attrs import define, field
 
-from volsim_models.errors import Failure
+from volsim_models.errors import Causes, Failure
 from volsim_models.lifecycles import DEVICE_MOUNT, POD_MOUNT, Machine
 from volsim_models.objects import Pod
 from volsim_models.protocol import Actor
@@ -54,6 +54,7 @@ class DesiredState:
         self.volumes: dict[str, DesiredVolume] = {}
         self.by_pod: dict[str, dict[str, PodVolume]] = {}
         self.pod_errors: dict[str, dict[str, Failure]] = {}  # by UID and outer name
+        self.last_errors: dict[str, Causes] = {}  # for explanations: a wait takes the others away
         self._changed = changed
 
     def add_pod_to_volume(self, use: PodVolume) -> None:
@@ -131,7 +132,7 @@ class ActualState:
     def mark_volume_as_attached(self, use: PodVolume) -> None:
         """MarkVolumeAsAttached."""
         if use.name not in self.volumes:
-            device = Machine(self._actor, DEVICE_MOUNT, self._node, use.spec.name)
+            device = Machine(self._actor, DEVICE_MOUNT, self._node, use.spec.known_as)
             volume = AttachedVolume(use.name, use.spec, use.plugin, use.attachable, device)
             self.volumes[use.name] = volume
             self._changed(use.name)

@@ -24,6 +24,7 @@ class EarlyVolumes(Volumes):
         """mountExternalVolumes."""
         for name, source in pod.spec.volumes.items():
             use = yield from self._plugins.create_pod_volume(pod, name, source)
+            use.name = f"{pod.uid}/{name}"
             about, goal = ("volume", use.spec.name), ("set up", pod.uid, use.spec.name)
             try:
                 yield from use.plugin.set_up(use.spec, pod, Occasion.FIRST)
@@ -53,10 +54,10 @@ class EarlyVolumes(Volumes):
     def why_in_use(self, volume_name: str) -> list[Causes]:
         found = get_volumes_from_pod_dir(self._host, self._plugins)
         return [
-            (Cause(f"pod {each.pod.name} has it", "still-mounted", ("pod", each.uid), goal),)
+            (Cause(f"pod {each.pod.name} has it", "wanted-elsewhere", ("pod", each.uid), goal),)
             for each in found
-            if each.name == volume_name
-            for goal in [("tear down", each.uid, volume_name)]
+            if each.to_clean().spec.known_as == volume_name
+            for goal in [("tear down", each.uid, each.name)]
         ]
 
     def _tear_down(self, use: PodVolume) -> Steps[None]:

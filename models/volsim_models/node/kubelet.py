@@ -28,7 +28,7 @@ from volsim_models.storage.plugin import VolumeHost
 HOUSEKEEPING_PERIOD = 2 * SECOND
 REGISTRATION_PERIOD = SECOND
 FIRST_PODS = Spread(100, 100, 10 * SECOND)  # from a start to the API server's list of pods
-FIRST_PODS_AFTER_NODE = Spread(850, 850, 10 * SECOND)
+FIRST_PODS_AFTER_NODE = Spread(750, 750, 10 * SECOND)
 
 
 class Kubelet:

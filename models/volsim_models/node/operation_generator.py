@@ -22,7 +22,7 @@ NOT_REPORTED = Cause(
 
 
 def not_listed(use: PodVolume, node: str) -> Cause:
-    text, name = "the node's status does not list it as attached", use.spec.name
+    text, name = "the node's status does not list it as attached", use.spec.known_as
     return Cause(text, "not-listed-as-attached", ("attachment", name), ("attach", node, name))
 
 
@@ -145,7 +145,7 @@ class OperationGenerator:
                 self._actual.mark_device(volume.name, "unmount failed")
             text, name = (
                 "the device is in use when it was no longer expected to be in use",
-                volume.spec.name,
+                volume.spec.known_as,
             )
             cause = Cause("its device is still open", "device-open", (), ("close", node, name))
             raise Failure(f"UnmountDevice failed {described} : {text}", cause)

@@ -84,9 +84,11 @@ class Populator:
         self._processed.add(pod.uid)
         if errors:
             self._desired.pod_errors[pod.uid] = errors
+            self._desired.last_errors[pod.uid] = next(iter(errors.values())).causes
             self._on_error(pod.uid)
         else:
             self._desired.pod_errors.pop(pod.uid, None)
+            self._desired.last_errors.pop(pod.uid, None)
             self._actual.mark_remount_required(pod.uid)
 
     def find_and_remove_deleted_pods(self, uids: list[str]) -> Steps[None]:

@@ -185,7 +185,7 @@ class Reconciler:
             log.info(f"operationExecutor.UnmountVolume started {for_unmount(use)}")
 
     def _unmount_device(self, volume: AttachedVolume) -> None:
-        name, unmount = volume.spec.name, self._generator.unmount_device
+        name, unmount = volume.spec.known_as, self._generator.unmount_device
         key, goal = OperationKey(volume.name), ("unstage", self._node, name)
         if self._operations.run(
             Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))

@@ -17,6 +17,7 @@ from volsim_models.node.volumes import Volumes
 from volsim_models.objects import Pod
 from volsim_models.protocol import MILLISECOND, MINUTE, SECOND, Signal, Steps
 from volsim_models.releases import Change
+from volsim_models.specs import GcePdSource
 from volsim_models.storage.plugin import VolumeHost
 
 WAIT_POLL = 300 * MILLISECOND
@@ -110,12 +111,13 @@ class VolumeManager(Volumes):
             elif pod.uid not in self._pods.by_uid or self._pods.by_uid[pod.uid].deleting:
                 text = "its worker went on waiting after the pod was deleted"
                 obstacles.append((Cause(text, "routine"),))
-            elif len(set(pod.spec.claims)) < len(pod.spec.claims):
-                text = f'it names one claim twice, and the kubelet loses track of "{outer_name}"'
+            elif _names_one_twice(pod):
+                text = f'it names one volume twice, and the kubelet loses track of "{outer_name}"'
                 obstacles.append((Cause(text, "claim-named-twice"),))
             else:
                 text = f'its volume "{outer_name}" is not in the desired state'
-                obstacles.append((Cause(text, "not-desired"),))
+                why = self.desired.last_errors.get(pod.uid, ())
+                obstacles.append((Cause(text, "not-desired"), *why))
         return obstacles
 
     def _describe_unmounted(self, pod: Pod) -> str:
@@ -144,3 +146,8 @@ class VolumeManager(Volumes):
     def _pod_error(self, uid: str) -> None:
         self.changed.fire()
         self._on_pod_error(uid)
+
+
+def _names_one_twice(pod: Pod) -> bool:
+    disks = [each.disk for each in pod.spec.volumes.values() if isinstance(each, GcePdSource)]
+    return any(len(set(names)) < len(names) for names in (pod.spec.claims, disks))

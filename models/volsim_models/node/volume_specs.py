@@ -20,6 +20,7 @@ from volsim_models.specs import (
     LocalSource,
     NfsSource,
     Source,
+    name_for,
 )
 from volsim_models.storage.csi import CsiPlugin, Endpoint, inline_handle
 from volsim_models.storage.early_gce_pd import EarlyGcePdPlugin
@@ -37,6 +38,7 @@ class Plugins:
 
     def __init__(self, host: VolumeHost, endpoints: dict[str, Endpoint]) -> None:
         self._component, release = host.component, host.component.release
+        self._cloud = host.cloud
         gce_pd = GcePdPlugin if Change.ATTACH_CONTROLLER in release else EarlyGcePdPlugin
         self._plugins: dict[object, VolumePlugin] = {
             CsiSource: CsiPlugin(host, endpoints),
@@ -84,7 +86,9 @@ class Plugins:
         if isinstance(source, CsiSource):
             source = evolve(source, handle=inline_handle(pod.uid, name))
         if not isinstance(source, ClaimSource):
-            return VolumeSpec(name, migrated(source, release), getattr(source, "read_only", False))
+            known_as = self._cloud.known_as(migrated(source, release), name_for(source, name))
+            read_only = getattr(source, "read_only", False)
+            return VolumeSpec(name, migrated(source, release), read_only, known_as=known_as)
         try:
             claim = yield from self._get_pvc_extract_pv(pod.namespace, source.claim)
             try:
@@ -101,6 +105,7 @@ class Plugins:
             pv.access_modes,
             pv.mount_options,
             pv.node_terms,
+            known_as=self._cloud.known_as(migrated(pv.source, release), pv.name),
         )
 
     def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:

@@ -61,12 +61,12 @@ class Volumes:
         obstacles: list[Causes] = []
         about, node = ("volume", volume_name), self._host.node
         for volume in self.actual.volumes.values():
-            if volume.spec.name != volume_name:
+            if volume.spec.known_as != volume_name:
                 continue
             for uid, mount in volume.pods.items():
                 text = f"the kubelet has it mounted for pod {mount.use.pod.name}"
                 obstacles.append(
-                    (Cause(text, "still-mounted", about, ("tear down", uid, volume_name)),)
+                    (Cause(text, "still-mounted", about, ("tear down", uid, mount.use.spec.name)),)
                 )
             if not obstacles and volume.device_may_be_mounted:
                 goal: Goal = "unstage", node, volume_name

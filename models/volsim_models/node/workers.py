@@ -93,7 +93,7 @@ class Workers:
         if worker := self.workers.get(uid):
             worker.outdated = True
             if not (worker.started or worker.retry):
-                worker.resync.poke()
+                self._resync_when_due(worker)
 
     def worker_for(self, pod: Pod) -> Worker:
         if pod.uid not in self.workers:
@@ -154,7 +154,11 @@ class Workers:
     def _why_sync_hangs(self, pod: Pod) -> list[Causes]:
         mounted = self.parts.volumes.get_mounted_volumes_for_pod(pod.uid).values()
         text = "its sync has not returned"
-        return [(Cause(text, "sync-hangs", (), ("answer", use.spec.name)),) for use in mounted]
+        return [(Cause(text, "sync-hangs", (), ("answer", use.spec.known_as)),) for use in mounted]
+
+    def _resync_when_due(self, worker: Worker) -> None:
+        """It counts as a retry, since an error that each sync meets again asks for the next."""
+        self.actor.after(0, worker.resync.poke, Purpose.RETRY)
 
     def _resync(self, worker: Worker) -> Steps[None]:
         while self.workers.get(worker.pod.uid) is worker:
@@ -186,7 +190,7 @@ class Workers:
         if error is None:
             worker.resync.restart(self.actor.choose(pod.uid, "resync", RESYNC))
             if worker.outdated:
-                worker.resync.poke()
+                self._resync_when_due(worker)
             return
         plain = f"Error syncing pod {pod.uid} ({quote(pod.described)}), skipping: {error}"
         component.log.error_s(plain, "Error syncing pod, skipping", error, pod=pod, podUID=pod.uid)

@@ -15,6 +15,7 @@ from volsim_models.specs import (
     GlusterfsSource,
     NfsSource,
     RemoteSource,
+    Source,
 )
 from volsim_models.storage.profiles import export_of
 from volsim_models.waits import Waits
@@ -102,6 +103,10 @@ class Cloud:
             self._explain_silence(store)
         return self.stores[id]
 
+    def known_as(self, source: Source, name: str) -> str:
+        """The name of a volume's store, or else its own."""
+        return self.store(source, name).name if isinstance(source, RemoteSource) else name
+
     def attach(self, store: Store, node: str, read_only: bool = False) -> None:
         if node not in store.attached:
             store.attached[node] = read_only
@@ -118,7 +123,7 @@ class Cloud:
         for kernel, filesystem in medium.filesystems:
             if filesystem.health is before:
                 filesystem.set_health(after)
-                kernel.changed.fire()
+                kernel.mounts_changed.fire()
         medium.changed.fire()
         for store in self.stores.values():
             if store.medium is medium:

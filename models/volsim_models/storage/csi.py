@@ -86,7 +86,7 @@ class CsiPlugin(DevicePlugin):
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
         store = self.host.cloud.stores[self._load_volume_data(f"{path}/mount")]
-        return VolumeSpec(name, store.source)
+        return VolumeSpec(name, store.source, known_as=store.name)
 
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
         return f"{super().get_path(spec, uid)}/mount"
@@ -101,7 +101,9 @@ class CsiPlugin(DevicePlugin):
         source, node = _source(spec), self.host.node
         name = attachment_name(source, node)
         text = "the VolumeAttachment does not say that the volume is attached"
-        cause = Cause(text, "not-attached", ("attachment", spec.name), ("attach", node, spec.name))
+        cause = Cause(
+            text, "not-attached", ("attachment", spec.known_as), ("attach", node, spec.known_as)
+        )
         try:
             attachment = yield from self.host.component.client.get(VolumeAttachment, ("", name))
         except ApiError as error:
@@ -125,7 +127,7 @@ class CsiPlugin(DevicePlugin):
         try:
             self._ask_before_staging(endpoint)
             if endpoint.service.spec.stage:
-                call = Call("NodeStageVolume", self.host.node, spec.name, path)
+                call = Call("NodeStageVolume", self.host.node, spec.known_as, path)
                 stage = endpoint.service.node_stage_volume
                 yield from self._forward(spec, call, lambda store: stage(call, store, path))
         except (UncertainProgress, TransientFailure):
@@ -152,7 +154,7 @@ class CsiPlugin(DevicePlugin):
             raise error.within(f"{NAME}: {text}") from None
         try:
             if endpoint.service.spec.stage:
-                call = Call("NodeUnstageVolume", self.host.node, spec.name, path)
+                call = Call("NodeUnstageVolume", self.host.node, spec.known_as, path)
                 unstage = endpoint.service.node_unstage_volume
                 yield from self._call(spec, call, lambda store: unstage(call, store, path))
         except RpcError as error:
@@ -183,7 +185,7 @@ class CsiPlugin(DevicePlugin):
             self._save_volume_data(spec, path)
         stages = endpoint.service.spec.stage and self.can_device_mount(spec)
         staging = self.get_device_mount_path(spec) if stages else ""
-        call = Call("NodePublishVolume", self.host.node, spec.name, path, pod.name)
+        call = Call("NodePublishVolume", self.host.node, spec.known_as, path, pod.name)
         publish, read_only = endpoint.service.node_publish_volume, spec.read_only
         try:
             yield from self._forward(
@@ -216,7 +218,7 @@ class CsiPlugin(DevicePlugin):
         who = self.release.says(Phrase.CSI_UNMOUNTER)
         no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
         self._new_client(self._endpoint(spec), no_client)
-        call = Call("NodeUnpublishVolume", self.host.node, spec.name, path, pod.name)
+        call = Call("NodeUnpublishVolume", self.host.node, spec.known_as, path, pod.name)
         try:
             yield from self._call(
                 spec, call, lambda store: unpublish.node_unpublish_volume(call, store, path)

@@ -72,7 +72,7 @@ class FuseService(NodeService):
 
     def kill_daemon(self, store: Store) -> None:
         self._daemons[store].filesystems[-1].set_health(Health.DEAD)
-        self.host.kernel.changed.fire()
+        self.host.kernel.mounts_changed.fire()
 
     def restart_daemon(self, store: Store) -> Steps[None]:
         """Replace the dead mount, then recover what was bound from it."""

@@ -76,7 +76,11 @@ def found_spec(host: VolumeHost, name: str, path: str) -> VolumeSpec:
     """GetDeviceNameFromMount: only the mount table says which disk a pod's folder stands for."""
     mount = next((each for each in host.process.namespace.mounts if each.point == path), None)
     store = host.cloud.disks.get(mount.filesystem.root) if mount else None
-    return VolumeSpec(name, GcePdSource(store.handle if store else ""))
+    return (
+        VolumeSpec(name, store.source, known_as=store.name)
+        if store
+        else VolumeSpec(name, GcePdSource(""))
+    )
 
 
 class GcePdAttacher:
@@ -127,7 +131,7 @@ class GcePdPlugin(DevicePlugin):
             if node in store.attached:
                 return
             yield Sleep(DEVICE_POLL, Purpose.POLL)
-        about, goal = ("attachment", spec.name), ("attach", node, spec.name)
+        about, goal = ("attachment", store.name), ("attach", node, store.name)
         raise Failure(
             f'Could not find attached GCE PD "{store.handle}". Timeout waiting for mount paths to '
             "be created.",

@@ -44,7 +44,7 @@ class Mounter:
         if kind in self._missing_helpers:
             causes = (
                 Cause(f"`mount` exits with 32: unknown filesystem type '{kind}'"),
-                Cause(f"the node has no mount.{kind} helper program", "missing-mount-helper"),
+                Cause(f"the node has no mount.{kind} helper program", "no-mount-program"),
             )
             error = commands.mount_error(target, f"unknown filesystem type '{kind}'", *causes)
             raise self._mount_failed(arguments.replace("fuse.", "", 1), error)

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from attrs import frozen
+from attrs import Factory, field, frozen
 
 from volsim_models.component import Component
 from volsim_models.linux.process import Process
@@ -25,6 +25,8 @@ class VolumeSpec:
     access_modes: tuple[str, ...] = ()
     mount_options: tuple[str, ...] = ()
     node_terms: NodeTerms = ()
+    # What explanations call it, which is the same for pods that give one disk two names.
+    known_as: str = field(default=Factory(lambda self: self.name, takes_self=True), kw_only=True)
 
 
 class Occasion(Enum):

@@ -1,0 +1,97 @@
+"""Driver profiles, CSIDriver objects, and the volumes that are not plain PVs."""
+
+import pytest
+
+from tests.helpers import RUNNING, TWO_NODES, claim, first_seen, header, pod, signatures, simulate
+from volsim_models.storage.profiles import PROFILES, TITLES
+
+ALL = ["ControllerPublishVolume", "NodeStageVolume", "NodePublishVolume"]
+FORWARD_CALLS = {"AWS EFS": ALL[2:], "NFS": ALL[2:], "JuiceFS": ALL[2:], "SMB": ALL[1:]}
+
+
+def of(driver, mode="ReadWriteOnce"):
+    return claim(f"csi: {{driver: {driver}, volumeHandle: vol-1}}", mode)
+
+
+def driver_object(spec):
+    return f"---\n{{kind: CSIDriver, metadata: {{name: example.com}}, spec: {{{spec}}}}}"
+
+
+def methods(result):
+    return [call["call"] for call in result["calls"]]
+
+
+@pytest.mark.parametrize("driver", PROFILES)
+def test_a_real_driver_needs_no_scenario(driver):
+    result, title = simulate(of(driver) + pod()), TITLES[driver]
+    assert result["verdict"] == "ok"
+    assert [each for each in methods(result) if each in ALL] == FORWARD_CALLS.get(title, ALL)
+    assert f"that {driver} behaves as volsim's profile of {title}" in result["assumed"]
+
+
+def test_an_unknown_driver_gets_a_default_that_is_stated():
+    stated = "that example.com is a disk driver that attaches and stages"
+    assert stated in simulate(claim() + pod())["assumed"]
+
+
+def test_a_csi_driver_object_says_whether_to_attach_and_to_republish():
+    manifests = driver_object("attachRequired: false, requiresRepublish: true") + claim() + pod()
+    called = methods(simulate(header(RUNNING, "kill: {pod: a}", "sleep: 10s") + manifests))
+    assert called[0] == "NodeStageVolume"
+    assert called.count("NodePublishVolume") > 1
+
+
+def test_ceph_stages_on_a_second_node_only_when_the_first_has_let_go():
+    steps = header(RUNNING, "apply: pod/b", "sleep: 5m", "delete: pod/a", spec=TWO_NODES)
+    result = simulate(steps + of("rook-ceph.rbd.csi.ceph.com", "ReadWriteMany") + pod() + pod("b"))
+    assert result["verdict"] == "ok"
+    assert first_seen(result, "b", "Running") > 300
+    assert any("is still being used" in call.get("message", "") for call in result["calls"])
+
+
+@pytest.mark.parametrize(
+    ("driver", "found"), [("csi.juicefs.com", []), ("example.com", ["pods-terminate/open-file"])]
+)
+def test_juicefs_unpublishes_lazily_and_so_is_never_busy(driver, found):
+    target = "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount"
+    steps = header(RUNNING, f"open: {{as: x, node: node-1, path: {target}/f}}", "delete: pod/a")
+    assert signatures(simulate(steps + of(driver, "ReadWriteMany") + pod())) == found
+
+
+def test_juicefs_recovers_a_container_only_if_mounts_propagate_to_it():
+    def after_restart(mount):
+        steps = header(RUNNING, "restart: fuse/node-1/pv-1")
+        return signatures(simulate(steps + of("csi.juicefs.com") + pod(mount=mount)))
+
+    assert after_restart("mountPropagation: HostToContainer") == []
+    assert after_restart("") == ["volumes-stay-usable/dead-fuse"]
+
+
+def test_two_volumes_on_one_server_hang_together():
+    def share(number):
+        text = claim(f"nfs: {{server: nas, path: /export/{number}}}", "ReadWriteMany")
+        return text.replace("pv-1", f"pv-{number}").replace("name: data", f"name: data-{number}")
+
+    user = pod(volume="persistentVolumeClaim: {claimName: data-2}")
+    result = simulate(header(RUNNING, "stop: storage/pv-1") + share(1) + share(2) + user)
+    assert signatures(result) == ["volumes-stay-usable/hung-storage"]
+
+
+def test_an_inline_volume_is_only_published():
+    result = simulate(pod(volume="csi: {driver: secrets.example.com}"))
+    assert (methods(result), result["verdict"]) == (
+        ["NodePublishVolume", "NodeUnpublishVolume"],
+        "ok",
+    )
+
+
+def test_sub_path_expr_gives_each_pod_its_own_folder():
+    env = "env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]"
+    target = "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount"
+    steps = header(
+        RUNNING,
+        f"open: {{as: x, node: node-1, path: {target}/a/f}}",
+        "assert: {pod: a, canUse: /data/f}",
+    )
+    result = simulate(steps + claim() + pod(mount='subPathExpr: "$(POD)"', app=env))
+    assert [step.get("error") for step in result["steps"]] == [None] * 3

@@ -1,0 +1,52 @@
+"""Every kind of fault strikes in a search, is told, and heals unless it is a crash."""
+
+import pytest
+
+from tests.helpers import RUNNING, TWO_NODES, claim, header, pod, scenario_of
+from volsim._run.choices import Chooser
+from volsim._run.run import run
+from volsim._scenario.scenario import FAULTS
+from volsim._search.explore import explore
+from volsim._search.schedule import RandomChooser, Schedule
+from volsim._views.report import describe
+
+FUSE = "drivers: [{name: example.com, kind: fuse, attach: true, recover: rebind}]"
+LIFE = claim() + pod(mount="mountPropagation: HostToContainer")
+
+
+def struck(kind, *steps, seed=0):
+    scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {FUSE}") + LIFE)
+    return run(scenario, RandomChooser(Schedule(seed, 0, frozenset(), ((0, kind),))))
+
+
+@pytest.mark.parametrize("kind", FAULTS)
+def test_a_fault_strikes_is_told_and_replays(kind):
+    result = struck(kind, RUNNING, "delete: pod/a")
+    ((_, told),) = describe(result)
+    assert kind in told
+    assert run(result.scenario, Chooser(result.plan)).deviations == result.deviations
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", sorted(set(FAULTS) - {"crash-node"}))
+def test_a_fault_heals_so_that_the_pod_can_go(kind, seed):
+    result = struck(kind, RUNNING, "delete: pod/a", seed=seed)
+    assert not any(finding.verdict == "stuck" for finding in result.findings)
+
+
+def test_a_crash_is_for_good():
+    text = header(RUNNING, spec=f"{TWO_NODES}\n  faults: {{kinds: [crash-node]}}") + claim() + pod()
+    assert "pods-terminate/node-off" in explore(scenario_of(text), 0, 30, None).signatures
+
+
+def test_healing_does_not_start_what_a_step_stopped():
+    result = struck("restart-kubelet", "stop: kubelet/node-1", "stop: kubelet/node-2")
+    assert result.strikes
+    assert "kubelet-down" in result.signatures[0]
+
+
+def test_a_search_finds_the_restart_between_unpublish_and_unstage():
+    text = header(spec="faults: {kinds: [restart-kubelet]}") + claim() + pod()
+    search = explore(scenario_of(text), 0, 200, None)
+    found = search.found["no-detach-under-live-filesystem/staging-not-found"]
+    assert found.strikes == ["the kubelet on node-1 is down for 1s"]

@@ -1,0 +1,60 @@
+"""Remedies are tried, and what comes of each is reported."""
+
+from tests.helpers import RUNNING, claim, header, pod, recorded_scenario, scenario_of
+from volsim._run.remedies import with_remedies
+from volsim._run.run import run
+from volsim._scenario.scenario import load
+from volsim._views.result_json import result_json
+
+SUBPATH = "/var/lib/kubelet/pods/<a>/volume-subpaths/pv-1/app/0"
+HELD = (RUNNING, f"open: {{as: backup, node: node-1, path: {SUBPATH}/log}}", "delete: pod/a")
+
+
+def remedies(scenario):
+    finding = result_json(with_remedies(run(scenario)))["findings"][0]
+    return {each["remedy"]: each for each in finding["remedies"]}
+
+
+def outcomes(scenario):
+    return {name: (each["works"], each["breaks"]) for name, each in remedies(scenario).items()}
+
+
+def held(*more):
+    return scenario_of(header(*HELD, *more) + claim() + pod(mount="subPath: x"), "1.34")
+
+
+def test_each_remedy_for_an_open_file_says_what_it_breaks():
+    assert outcomes(held()) == {
+        'End process "backup"': (True, []),
+        f"Unmount {SUBPATH} lazily": (
+            True,
+            ["no-detach-under-live-filesystem/held-after-lazy-unmount"],
+        ),
+        "Restart the kubelet on node-1": (False, []),
+        "Force-delete pod a": (True, ["nothing-leaks/open-file"]),
+        "Run 1.37 instead": (False, []),
+    }
+    summary = remedies(held())["Force-delete pod a"]["summary"]
+    assert summary.startswith("Force-delete pod a: the pod goes after 1s, but the mount leaks")
+    assert summary.endswith("the disk never detaches")
+
+
+def test_a_remedys_steps_can_be_pasted_into_the_scenario():
+    (step,) = remedies(held())['End process "backup"']["steps"]
+    assert run(held(str(step))).verdict == "ok"
+
+
+def test_on_a_dead_node_the_taint_is_quick_and_a_force_delete_takes_six_minutes():
+    tried = remedies(recorded_scenario("node-crash-deployment", "1.34"))
+    assert tried["Taint node-1 out-of-service"]["works"]
+    result = with_remedies(run(recorded_scenario("node-crash-deployment", "1.34")))
+    took = {each.action: each.took for each in result.finding("pods-start/node-off").remedies}
+    assert took["Taint node-1 out-of-service"] < 60_000 < 360_000 < took["Force-delete pod web-1"]
+
+
+def test_the_first_release_without_the_bug_is_named():
+    assert outcomes(load(["overlay-subpath"]))["Run 1.25 instead"] == (True, [])
+
+
+def test_deleting_the_neighbour_is_tried_when_it_holds_the_file():
+    assert outcomes(load(["shared-fuse-subpath"]))["Delete the neighbour, pod web-1"] == (True, [])

@@ -1,0 +1,157 @@
+"""Workloads, the scheduler's rules, binding and the node controllers."""
+
+import pytest
+
+from tests.helpers import (
+    RUNNING,
+    TWO_NODES,
+    claim,
+    first_seen,
+    header,
+    messages,
+    pod,
+    pods_at,
+    signatures,
+    simulate,
+    workload,
+)
+
+SCRATCH = "emptyDir: {}"
+ZONES = "nodes: [{name: node-1, labels: {zone: a}}, {name: node-2, labels: {zone: b}, directories: [/mnt]}]"
+IN_B = "{nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [b]}]}]}"
+REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+ROLL = "patch: {object: deploy/web, merge: {spec: {template: {metadata: {labels: {v: b}}}}}}"
+EPHEMERAL = "ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce]}}}"
+
+
+@pytest.mark.parametrize(
+    "manifests",
+    [
+        pod(volume=SCRATCH, spec="nodeSelector: {zone: b}"),
+        pod(volume=SCRATCH, spec=f"affinity: {{nodeAffinity: {{{REQUIRED}: {IN_B}}}}}"),
+        claim(f"local: {{path: /mnt}}, nodeAffinity: {{required: {IN_B}}}") + pod(),
+        "---\n{kind: Node, metadata: {name: node-1}, spec: {taints: [{key: k, effect: NoSchedule}]}}"
+        + pod(volume=SCRATCH),
+    ],
+    ids=["selector", "node affinity", "volume affinity", "taint"],
+)
+def test_a_pod_goes_to_the_node_that_suits_it(manifests):
+    assert pods_at(simulate(header(RUNNING, spec=ZONES) + manifests)) == {
+        "a": ("Running", "node-2")
+    }
+
+
+def test_a_pod_that_is_put_on_the_wrong_node_by_name_does_not_mount():
+    volume = claim(f"local: {{path: /mnt}}, nodeAffinity: {{required: {IN_B}}}")
+    result = simulate(header(RUNNING, spec=ZONES) + volume + pod(spec="nodeName: node-1"))
+    assert signatures(result) == ["pods-start/volume-affinity"]
+
+
+def test_anti_affinity_leaves_a_third_replica_without_a_node():
+    term = "{labelSelector: {matchLabels: {app: web}}, topologyKey: zone}"
+    apart = f"affinity: {{podAntiAffinity: {{{REQUIRED}: [{term}]}}}}"
+    result = simulate(
+        header("sleep: 9s", spec=ZONES)
+        + workload(spec="replicas: 3", template=apart, volume=SCRATCH)
+    )
+    assert signatures(result) == ["pods-start/pod-anti-affinity"]
+    assert pods_at(result)["web-3"] == ("Pending", None)
+
+
+def test_a_node_takes_no_more_volumes_than_its_driver_allows():
+    limit = "drivers: [{name: disk.volsim.example, maxVolumes: 2}]"
+    result = simulate(
+        header("sleep: 20s", spec=limit) + workload(spec="replicas: 3", volume=EPHEMERAL)
+    )
+    assert signatures(result) == ["pods-start/attach-limit"]
+    assert "0/1 nodes are available: 1 node(s) exceed max volume count." in messages(
+        result, "FailedScheduling"
+    )
+
+
+@pytest.mark.parametrize(
+    ("strategy", "found"), [("RollingUpdate", ["pods-start/wanted-elsewhere"]), ("Recreate", [])]
+)
+def test_a_rolling_update_of_one_disk_deadlocks_across_nodes(strategy, found):
+    steps = header("wait: {pod: web-1, status: Running}", ROLL, spec=TWO_NODES)
+    assert (
+        signatures(simulate(steps + claim() + workload(spec=f"strategy: {{type: {strategy}}}")))
+        == found
+    )
+
+
+def test_a_drain_moves_a_disk_and_spares_a_daemon_set():
+    steps = header(
+        "wait: {pod: web-0, status: Running}", "drain: node-1", "sleep: 1m", spec=TWO_NODES
+    )
+    result = simulate(
+        steps
+        + claim()
+        + workload("StatefulSet")
+        + workload("DaemonSet", volume=SCRATCH, name="agent")
+    )
+    assert pods_at(result) == {
+        "web-0": ("Running", "node-2"),
+        "agent-1": ("Running", "node-1"),
+        "agent-2": ("Running", "node-2"),
+    }
+    assert result["verdict"] == "ok"
+
+
+def test_a_job_runs_its_completions_and_each_ephemeral_disk_is_detached():
+    job = workload("Job", "completions: 2", "restartPolicy: Never", EPHEMERAL)
+    result = simulate(header("sleep: 2m") + job)
+    assert pods_at(result) == dict.fromkeys(("web-1", "web-2"), ("Completed", "node-1"))
+    assert (result["checkpoints"]["end"]["attachments"], result["verdict"]) == ([], "ok")
+
+
+def test_a_jobs_sidecar_is_stopped_when_the_job_is_done():
+    template = "restartPolicy: Never\n      initContainers: [{name: side, restartPolicy: Always}]"
+    result = simulate(header("sleep: 1m") + claim() + workload("Job", template=template))
+    assert messages(result, "Killing") == ["Stopping container side"]
+    assert (pods_at(result)["web-1"][0], result["checkpoints"]["end"]["attachments"]) == (
+        "Completed",
+        [],
+    )
+
+
+def test_a_claim_outlasts_its_deletion_while_a_pod_names_it():
+    steps = header(RUNNING, "delete: pvc/data", "sleep: 1m", "apply: pod/b", "sleep: 5s")
+    result = simulate(steps + claim() + pod() + pod("b"))
+    assert signatures(result) == ["pods-start/claim-deleted"]
+    assert pods_at(result)["a"][0] == "Running"
+
+
+@pytest.mark.parametrize(
+    ("also", "status"), [("note: one node", "Terminating"), ("stop: node/node-2", "Running")]
+)
+def test_no_pod_is_evicted_when_every_node_is_silent(also, status):
+    steps = header(RUNNING, "stop: node/node-1", also, "sleep: 10m", spec=TWO_NODES)
+    assert pods_at(simulate(steps + pod(volume=SCRATCH)))["a"] == (status, "node-1")
+
+
+def test_a_workload_without_its_controller_is_stuck():
+    steps = header("stop: controller-manager", "apply: deploy/web")
+    assert signatures(simulate(steps + workload(volume=SCRATCH))) == ["pods-start/controller-down"]
+
+
+def test_the_periodic_check_attaches_again_a_disk_that_was_detached_by_hand():
+    result = simulate(
+        header(RUNNING, "detach: {volume: d, node: node-1}", "sleep: 2m")
+        + pod(volume="gcePersistentDisk: {pdName: d}"),
+        "1.20",
+    )
+    assert len(messages(result, "SuccessfulAttachVolume")) == 2
+
+
+@pytest.mark.parametrize(("policy", "walks"), [("Always", 2), ("OnRootMismatch", 1)])
+def test_fs_group_walks_every_file_for_each_pod_unless_the_root_matches(policy, walks):
+    security = f"securityContext: {{fsGroup: 7, fsGroupChangePolicy: {policy}}}"
+    steps = header(
+        "wait: {pod: a, status: Running, timeout: 1h}",
+        "apply: pod/b",
+        spec="volumes: [{name: pv-1, files: 1000000}]",
+    )
+    volume = claim("csi: {driver: example.com, volumeHandle: v, fsType: ext4}")
+    result = simulate(steps + volume + pod(spec=security) + pod("b", spec=security))
+    assert 400 * walks < first_seen(result, "b", "Running") < 400 * walks + 60
