@@ -30,6 +30,7 @@ docs: .venv/ready  ## the README's picture and the generated pages
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q volsim models
 	@touch $@
 
 .venv/ready-dev: .venv/ready

@@ -4,6 +4,7 @@ The unit is a bare timeout: one turn of a SimPy process that loops on `yield env
 The unit and the runs are timed in turns in one process, so the machine's speed cancels out.
 """
 
+import compileall
 import platform
 import statistics
 import subprocess
@@ -52,6 +53,8 @@ def whole_process():
 
 
 def main():
+    for folder in ("volsim", "models"):  # as an install does
+        compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
     plain = load([str(SCENARIO)])
     running, *rest = plain.steps
     idle = evolve(plain, steps=(running, Step("sleep", {"duration": HOUR}), *rest))

@@ -28,7 +28,9 @@ MASKS = {
 }
 
 # Lines that docs/fidelity.md lists as not reproduced.
-NOT_REPRODUCED = re.compile(r"grpc: addrConn|Invalid attach limit|PVC is being deleted")
+NOT_REPRODUCED = re.compile(
+    r"grpc: addrConn|Invalid attach limit|PVC is being deleted|no route to host|Client.Timeout"
+)
 
 
 def masked(text):

@@ -1,3 +1,17 @@
-from volsim._cli import main
+"""The volsim process."""
 
-main()
+import gc
+
+
+def main() -> None:
+    gc.set_threshold(50_000)  # imports and large runs keep most of what they make
+    from volsim import _cli
+
+    try:
+        _cli.main()
+    finally:
+        gc.freeze()  # so that the exit does not look through it all once more
+
+
+if __name__ == "__main__":
+    main()

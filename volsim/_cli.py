@@ -1,6 +1,5 @@
 """The volsim command. Slow imports wait until a command needs them."""
 
-import gc
 import json
 import sys
 from collections.abc import Callable
@@ -57,7 +56,6 @@ def main() -> None:
 
     The exit status is 0 for the expected outcome, 1 for another, and 2 for bad input.
     """
-    gc.set_threshold(50_000)  # a large run keeps most of what it makes, so collect less often
 
 
 def _common_options(command: Command) -> Command:

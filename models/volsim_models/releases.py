@@ -31,7 +31,7 @@ class Change(Enum):
     DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"
     START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
     CREDENTIALS_PROBED = 0, 20, "a starting kubelet spends seconds looking for cloud credentials"
-    PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet looks for its node first, and no credentials"
+    PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet gets its pods only after its node"
     CAPABILITIES_FIRST = 0, 21, "the staging folder is made only after the driver has answered"
     EMPTY_ORPHANS_REMOVED = 95301, 21, "empty volume folders of orphaned pods are removed"
     NFS_UNMOUNT_FORCED = 96844, 21, "an NFS unmount is forced after a minute"
@@ -47,8 +47,14 @@ class Change(Enum):
     SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"
     BACKOFF_BEFORE_UNLISTING = 104526, 23, "a detach in back-off leaves volumesAttached alone"
     GCE_PD_MIGRATED = 0, 23, "in-tree GCE PD volumes are served by the CSI driver"
-    IN_USE_WAIT_WITHOUT_BACKOFF = 106853, 24, "waiting for the node's status does not back off"
+    IN_USE_WAIT_WITHOUT_BACKOFF = (
+        106853,
+        24,
+        "the wait for the node status has no back-off",
+        "1.23.6",
+    )
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
+    CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
     OPEN_DEVICE_UNCERTAIN = 107789, 24, "a device that is still open after its unmount is uncertain"
     MOUNT_CHECK_BY_SPEC = 0, 25, "only an attachable volume found at start-up must be mounted"
     SAFE_UNMOUNT = 109676, 25, "clean-up unmounts without checking, and ignores 'not mounted'"
@@ -56,12 +62,12 @@ class Change(Enum):
     FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready"
     FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"
     VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
-    FOUND_MOUNTS_RENAMED = 0, 26, "a volume found at start-up gets its name in the pod", "1.25.4"
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
     OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
     COLLECTED_PODS_FAIL = 0, 26, "pod GC marks a pod Failed before it deletes it"
     TERMINATING_PODS_POPULATED = 114326, 27, "a restarted kubelet keeps a stopping pod's volumes"
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
+    FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
@@ -133,6 +139,10 @@ class Phrase(Enum):
         ),
         (19, 'connection error: desc = "transport: Error while dialing {}"'),
         (28, 'connection error: desc = "transport: Error while dialing: {}"'),
+    )
+    ORPHAN_VOLUMES_DIR = (
+        (0, "error {} occurred when trying to remove the volumes dir"),
+        (24, "error occurred when trying to remove the volumes dir: {}"),
     )
     QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
     RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")

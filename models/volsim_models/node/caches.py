@@ -178,8 +178,9 @@ class ActualState:
 
     def sync_reconstructed_volume(self, use: PodVolume) -> None:
         """SyncReconstructedVolume. The disk tells only a volume's inner name."""
-        if mount := self.find(use):
+        if (mount := self.find(use)) and mount.use.outer_name != use.outer_name:
             mount.use = use
+            self._changed(use.name)
 
     def mark_remount_required(self, uid: str) -> None:
         """MarkRemountRequired."""

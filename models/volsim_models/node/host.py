@@ -169,7 +169,9 @@ class Host:
     def _start_kubelet(self) -> Steps[None]:
         """Without the API server a kubelet changes nothing, so it counts as not started."""
         release = self._release
-        probes = Change.CREDENTIALS_PROBED in release and Change.PODS_AFTER_NODE_SYNC not in release
+        probes = (
+            Change.CREDENTIALS_PROBED in release and Change.CREDENTIALS_NOT_PROBED not in release
+        )
         yield Pause("start", KUBELET_START_WITH_PROBE if probes else KUBELET_START)
         while not self.link.up:
             yield Until(self.link.changed)

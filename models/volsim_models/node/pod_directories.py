@@ -5,7 +5,7 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY
 from volsim_models.node.volumes import Volumes
-from volsim_models.releases import Change
+from volsim_models.releases import Change, Phrase
 from volsim_models.storage import layout
 from volsim_models.storage.plugin import VolumeHost
 
@@ -110,13 +110,15 @@ class PodDirectories:
             try:
                 self._remove_one_filesystem(f"{layout.pod_directory(uid)}/volumes", files_too=False)
             except Failure as error:
-                raise error.within("error occurred when trying to remove the volumes dir") from None
+                error.message = self._release.says(Phrase.ORPHAN_VOLUMES_DIR).format(error)
+                raise
 
     def _remove(self, path: str, failed: str, file_too: bool) -> None:
         try:
             files.remove(self._process, path) if file_too else self._process.rmdir(path)
         except SyscallError as error:
-            raise Failure(f"{failed} {path}: {error.errno.value}", *self._left(path)) from None
+            reason = error.message if file_too else error.errno.value
+            raise Failure(f"{failed} {path}: {reason}", *self._left(path)) from None
 
     def _remove_one_filesystem(self, path: str, files_too: bool = True) -> None:
         """RemoveAllOneFilesystem, or RemoveDirsOneFilesystem."""

@@ -79,8 +79,7 @@ class Populator:
                 if earlier and Change.CLAIM_NAMED_TWICE in self._component.release:
                     use.also_named = (*earlier.also_named, earlier.outer_name)
                 self._desired.add_pod_to_volume(use)
-                if Change.FOUND_MOUNTS_RENAMED in self._component.release:
-                    self._actual.sync_reconstructed_volume(use)
+                self._actual.sync_reconstructed_volume(use)
         self._processed.add(pod.uid)
         if errors:
             self._desired.pod_errors[pod.uid] = errors
