@@ -58,3 +58,24 @@ def test_the_first_release_without_the_bug_is_named():
 
 def test_deleting_the_neighbour_is_tried_when_it_holds_the_file():
     assert outcomes(load(["shared-fuse-subpath"]))["Delete the neighbour, pod web-1"] == (True, [])
+
+
+def test_a_pod_that_is_only_deleted_is_not_said_to_run():
+    scenario = scenario_of(header(RUNNING, "stop: node/node-1") + claim() + pod())
+    taint = remedies(scenario)["Taint node-1 out-of-service"]
+    assert (taint["works"], "nothing makes another" in taint["summary"]) == (False, True)
+    assert outcomes(scenario)["Power node-1 on"] == (True, [])
+
+
+def test_what_is_down_or_cordoned_is_brought_back():
+    hung = header(RUNNING, "stop: storage/pv-1") + claim() + pod()
+    assert outcomes(scenario_of(hung))["Bring the server of pv-1 back"] == (True, [])
+    cordoned = header("drain: node-1", "apply: pod/a") + claim() + pod()
+    assert outcomes(scenario_of(cordoned))["Uncordon node-1"] == (True, [])
+
+
+def test_a_successors_wait_is_part_of_a_force_deletes_price():
+    force = remedies(recorded_scenario("node-crash-out-of-service", "1.20"))[
+        "Force-delete pod web-0"
+    ]
+    assert "the pod goes after 1s, and its successor runs after 6m" in force["summary"]

@@ -70,7 +70,7 @@ def test_a_node_takes_no_more_volumes_than_its_driver_allows():
 
 
 @pytest.mark.parametrize(
-    ("strategy", "found"), [("RollingUpdate", ["pods-start/wanted-elsewhere"]), ("Recreate", [])]
+    ("strategy", "found"), [("RollingUpdate", ["pods-start/rolling-update"]), ("Recreate", [])]
 )
 def test_a_rolling_update_of_one_disk_deadlocks_across_nodes(strategy, found):
     steps = header("wait: {pod: web-1, status: Running}", ROLL, spec=TWO_NODES)
@@ -155,3 +155,46 @@ def test_fs_group_walks_every_file_for_each_pod_unless_the_root_matches(policy, 
     volume = claim("csi: {driver: example.com, volumeHandle: v, fsType: ext4}")
     result = simulate(steps + volume + pod(spec=security) + pod("b", spec=security))
     assert 400 * walks < first_seen(result, "b", "Running") < 400 * walks + 60
+
+
+@pytest.mark.parametrize("provisioner", ["rancher.io/local-path", "kubernetes.io/no-provisioner"])
+def test_a_folder_on_a_node_does_not_follow_its_pod(provisioner):
+    storage = f"""
+---
+{{kind: StorageClass, metadata: {{name: local}}, provisioner: {provisioner}, volumeBindingMode: WaitForFirstConsumer}}
+---
+{{kind: PersistentVolumeClaim, metadata: {{name: data}}, spec: {{storageClassName: local}}}}"""
+    steps = header("wait: {pod: web-1, status: Running}", "drain: node-1", spec=TWO_NODES)
+    (finding,) = simulate(steps + storage + workload())["findings"]
+    assert finding["signature"] == "pods-start/volume-affinity"
+    assert finding["cause"][-1].endswith("(and node-1 is cordoned)")
+
+
+@pytest.mark.parametrize(
+    ("kind", "spec", "replaced"),
+    [
+        ("Deployment", "paused: false", 2),
+        ("Deployment", "paused: true", 0),
+        ("StatefulSet", "updateStrategy: {rollingUpdate: {partition: 1}}", 1),
+    ],
+)
+def test_a_pause_or_a_partition_holds_a_rollout_back(kind, spec, replaced):
+    template = "template: {metadata: {labels: {v: b}}}"
+    roll = f"patch: {{object: {kind}/web, merge: {{spec: {{{spec}, {template}}}}}}}"
+    result = simulate(
+        header("sleep: 9s", roll, "sleep: 1m") + workload(kind, "replicas: 2", volume=SCRATCH)
+    )
+    assert [each["status"] for each in result["statuses"]].count("Gone") == replaced
+
+
+@pytest.mark.parametrize(
+    ("policy", "volume"), [("Retain", "pvc-data-web-0"), ("Delete", "pvc-data-web-0-2")]
+)
+def test_the_retention_policy_says_whether_a_scaled_down_pods_claim_is_kept(policy, volume):
+    spec = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}]"
+    spec += f"\n  persistentVolumeClaimRetentionPolicy: {{whenScaled: {policy}}}"
+    down, up = (f"patch: {{object: sts/web, merge: {{spec: {{replicas: {n}}}}}}}" for n in (0, 1))
+    result = simulate(
+        header("sleep: 30s", down, "sleep: 1m", up, "sleep: 30s") + workload("StatefulSet", spec)
+    )
+    assert result["checkpoints"]["end"]["nodes"]["node-1"]["volumesAttached"] == [volume]

@@ -226,6 +226,7 @@ class Deployment(Workload):
     kind = "deployment"
 
     recreate: bool = False
+    paused: bool = False
     max_surge: int | str = "25%"
     max_unavailable: int | str = "25%"
 
@@ -236,6 +237,9 @@ class StatefulSet(Workload):
 
     claim_templates: tuple[Claim, ...] = ()
     parallel: bool = False
+    partition: int = 0  # an update leaves the ordinals below it alone
+    owns_claims: bool = False  # so that they are deleted with it
+    drops_spare_claims: bool = False  # those of pods that it has scaled down
     updates_on_delete: bool = False
 
 

@@ -35,3 +35,9 @@ class FailedAttempt(NamedTuple):
     what: str
     goal: Goal
     causes: Causes
+
+
+class KubeletStopped(NamedTuple):
+    """It has died, and its memory with it."""
+
+    node: str

@@ -51,7 +51,7 @@ class Census:
         )
         if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):
             life.started = actor.now
-        if pod.status.ready and not life.pod.status.ready:
+        if pod.status.ready and pod.status != life.pod.status:  # or a container has restarted
             life.ready_since = actor.now
         if life.pod.status.ready and not pod.status.ready:
             life.running_until = actor.now

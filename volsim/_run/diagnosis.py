@@ -11,7 +11,7 @@ from volsim_models.errors import Cause, Causes, Goal
 from volsim_models.linux import busy
 from volsim_models.linux.mounts import Mount, Namespace
 from volsim_models.node.host import Host
-from volsim_models.objects import Node, Pod
+from volsim_models.objects import Deployment, Node, Pod
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Call
 from volsim_models.storage.plugin import DevicePlugin
@@ -54,7 +54,10 @@ def explain(cluster: Cluster, *symptom: Cause) -> list[Causes]:
 
 def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
     """What stands in a goal's way: first of all, that whoever would reach it is down."""
-    host = _host_behind(cluster, goal)
+    host, pod = _host_behind(cluster, goal), cluster.api.by_uid.get(goal[1])
+    if goal[0] == "go" and isinstance(pod, Pod) and not pod.deleting and _is_outdated(cluster, pod):
+        text = "a RollingUpdate, unlike Recreate, deletes the old pod only once a new one is ready"
+        return [(Cause(text, "rolling-update"),)]
     if host and (trouble := host.trouble()):
         return [(_UNCONFIRMED, trouble) if goal[0] == "go" else (trouble,)]
     if not cluster.manager and goal[0] in ("attach", "detach", "bind"):
@@ -82,6 +85,14 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
                 (*each, *given_up[0]) for each in _said(cluster, goal) if not each[-1].waits_for
             ] or _said(cluster, goal)
     return _said(cluster, goal)
+
+
+def _is_outdated(cluster: Cluster, pod: Pod) -> bool:
+    replica_set = cluster.api.by_uid.get(pod.owner)
+    top = cluster.api.by_uid.get(replica_set.owner) if replica_set else None
+    if not isinstance(top, Deployment) or top.recreate or top.paused:
+        return False
+    return top.revision != pod.revision
 
 
 def _said(cluster: Cluster, goal: Goal) -> Sequence[Causes]:

@@ -13,7 +13,7 @@ from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause
 from volsim_models.linux.mounts import Mount
 from volsim_models.node.host import Host
-from volsim_models.objects import Claim, Node, PersistentVolume, Pod
+from volsim_models.objects import Claim, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.releases import Change
 from volsim_models.specs import ClaimSource, name_for
 from volsim_models.storage import layout
@@ -60,10 +60,12 @@ class Leaks:
                         ("volume", volume),
                         ("release", node, volume),
                     )
-        for store in self._cluster.cloud.stores.values():
-            for node in store.attached:
-                if node in hosts and (node, store.name) not in used:
-                    yield from self._leaked_attachment(store.name, node)
+        stores = self._cluster.cloud.stores.values()
+        attached = [(node, store.name) for store in stores for node in store.attached]
+        attached += [(each.node, each.volume) for each in api.all(VolumeAttachment)]
+        for node, volume in dict.fromkeys(attached):
+            if node in hosts and (node, volume) not in used:
+                yield from self._leaked_attachment(volume, node)
 
     def _volumes_of(self, pod: Pod) -> Iterator[str]:
         """By the names of their stores."""

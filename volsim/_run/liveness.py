@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from volsim._run.access import why_unusable
 from volsim._run.census import Census, Life
 from volsim._run.diagnosis import MANAGER_DOWN, findings_for
 from volsim._run.findings import Finding
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause, Causes
 from volsim_models.klog import go_duration
-from volsim_models.linux.errno import SyscallError, WouldBlock
-from volsim_models.linux.inodes import Health
 from volsim_models.objects import Pod, Workload
+
+_UNSEEN = Cause(
+    "the node has a working mount there again, which only HostToContainer would let it see"
+)
 
 
 class Liveness:
@@ -74,23 +77,15 @@ class Liveness:
         )
 
     def _unusable_volumes(self, pod: Pod) -> Iterator[Causes]:
-        for running in self._cluster.hosts[pod.node].runtime.pods[pod.uid].running.values():
+        host, cloud = self._cluster.hosts[pod.node], self._cluster.cloud
+        for running in host.runtime.pods[pod.uid].running.values():
             for mount in running.mounts:
-                text = (
-                    f"running pod {pod.name} can never use {mount.volume} at {mount.target} again"
-                )
-                symptom = Cause(text, "", ("pod", pod.uid))
-                try:
-                    running.processes[0].stat(mount.target)
-                except SyscallError as error:
-                    if error.causes:
-                        yield (
-                            symptom,
-                            Cause(f"every access gives {error.errno.name}"),
-                            *error.causes,
-                        )
-                except WouldBlock:
-                    yield symptom, Cause("every access hangs"), Health.HUNG.trouble(mount.volume)
+                error = why_unusable(cloud, running.processes[0], mount.target)
+                if error and error.causes:
+                    text = f"running pod {pod.name} can never use {mount.volume} at {mount.target}"
+                    mended = not why_unusable(cloud, host.kernel.init, mount.source)
+                    unseen = [_UNSEEN] * (mended and mount.propagation in ("", "None"))
+                    yield Cause(f"{text} again", "", ("pod", pod.uid)), *error.causes, *unseen
 
     def _slow_pods(self) -> Iterator[Finding]:
         if (deadline := self._deadline) is None:

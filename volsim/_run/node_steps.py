@@ -2,6 +2,7 @@
 
 import re
 
+from volsim._run.access import why_unusable
 from volsim._run.census import Census
 from volsim._run.switches import Name, Switches
 from volsim_models.cluster import Cluster
@@ -113,11 +114,9 @@ class NodeSteps:
 
     def why_unusable(self, pod: str, path: str) -> str:
         """Why the pod's first container cannot use that path, if it cannot."""
-        try:
-            self._container(pod, "")[1].processes[0].stat(path)
-        except (Failure, WouldBlock) as error:
-            return _failure(error).message
-        return ""
+        process = self._container(pod, "")[1].processes[0]
+        error = why_unusable(self._cluster.cloud, process, path)
+        return error.message if error else ""
 
     def _init(self, node: str, path: str = "") -> Process:
         for uid in re.findall(r"<[^>/]+>", path):

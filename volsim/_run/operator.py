@@ -8,6 +8,7 @@ from attrs import define
 
 from volsim._run import state
 from volsim._run.census import Census
+from volsim._run.diagnosis import explain
 from volsim._run.engine import Entry
 from volsim._run.node_steps import NodeSteps
 from volsim._run.switches import Switches
@@ -15,7 +16,7 @@ from volsim._scenario.scenario import Scenario
 from volsim._scenario.steps import Reference, Step
 from volsim_models.cluster import Cluster
 from volsim_models.control.api import NotFoundError
-from volsim_models.errors import Failure
+from volsim_models.errors import Cause, Failure
 from volsim_models.objects import ApiObject, DaemonSet, Node, Pod, Workload
 from volsim_models.placement import Taint
 from volsim_models.protocol import (
@@ -97,7 +98,7 @@ class Operator:
                 performed.error = error
 
     def _default_steps(self) -> Steps[None]:
-        """Wait for the pods to run, then delete them. One that does not run is left in place."""
+        """Wait for the pods to run, then delete them. One that does not run is left as it is."""
         lives = self._census.lives
         waited: set[str] = set()
         yield Sleep(2 * SECOND)
@@ -110,7 +111,8 @@ class Operator:
         unstarted = [
             life.pod for life in lives.values() if life.started is None and life.gone is None
         ]
-        kept = {uid for pod in unstarted for uid in self._lineage(pod)}
+        in_the_way = [each for pod in unstarted for each in self._in_the_way_of(pod)]
+        kept = {uid for pod in unstarted + in_the_way for uid in self._lineage(pod)}
         going = [
             life.pod for life in lives.values() if not kept.intersection(self._lineage(life.pod))
         ]
@@ -120,6 +122,12 @@ class Operator:
                     (Step("delete", {"reference": item}, f"{item.kind}/{item.name}"),)
                 )
         yield from self._perform(tuple(_wait_step(pod.name, "Gone", pod.uid) for pod in going))
+
+    def _in_the_way_of(self, pod: Pod) -> list[Pod]:
+        """The pods that it waits for, without which there would be nothing left to diagnose."""
+        chains = explain(self._cluster, Cause("", waits_for=("start", pod.uid)))
+        abouts = [cause.about for chain in chains for cause in chain]
+        return [each for each in self._api.all(Pod) if ("pod", each.uid) in abouts]
 
     def _lineage(self, item: ApiObject | None) -> list[str]:
         if item is None:
@@ -153,10 +161,12 @@ class Operator:
         self._api.create(next(i for i in self._scenario.objects if (i.kind, i.name) == reference))
         yield Sleep(AFTER_APPLY)
 
-    def _patch(self, reference: Reference, changes: dict[str, Any], index: int) -> Steps[None]:
+    def _patch(self, reference: Reference, changes: dict[str, Any], index: int = 0) -> Steps[None]:
         yield Pause("patch", REQUEST)
-        item, completed = self._find(reference), self._scenario.patched[index]
-        if "template" in changes and isinstance(completed, Workload):
+        item = self._find(reference)
+        if "template" in changes and isinstance(
+            completed := self._scenario.patched[index], Workload
+        ):
             changes = changes | {"template": completed.template}
         if isinstance(item, Node) and "labels" in changes:
             merged = ((item.labels or {}) | changes["labels"]).items()
@@ -236,7 +246,11 @@ class Operator:
     def _assert(self, pod: str = "", status: str = "", can_use: str = "", **text: str) -> None:
         if status and self._census.status(pod) != status:
             raise FalseAssertionError(f"it is {self._census.status(pod) or 'not there'}")
-        if can_use and (why := self._on_nodes.why_unusable(pod, can_use)):
+        try:
+            why = can_use and self._on_nodes.why_unusable(pod, can_use)
+        except Failure as error:  # it does not even run
+            why = error.message
+        if why:
             raise FalseAssertionError(why)
         for what, wanted in text.items() if self._actor.recording else ():
             kind = Event if what == "event" else LogLine

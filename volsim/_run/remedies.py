@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from volsim._errors import InputError
+from volsim._run.census import Life
 from volsim._run.choices import Chooser
 from volsim._run.findings import Finding, Remedy
 from volsim._run.run import Result, Run
@@ -66,23 +67,35 @@ def _try(result: Result, finding: Finding, attempt: Attempt) -> Remedy:
     run.cluster.cloud.observers.append(changed)
     for host in run.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
+    before = [life for life in run.census.lives.values() if life.gone is None]
     run.go_on((attempt.step,))
     after = run.result()
     known = {(each.property, each.subject) for each in result.findings}
     new = [each for each in after.findings if (each.property, each.subject) not in known]
     stays = any(
         (each.property, each.subject) == (finding.property, finding.subject)
-        or (each in new and each.property == finding.property and _is_successor(run, each, finding))
         for each in after.findings
     )
-    works = not stays and after.verdict != "undecided"
-    took = max(0, _cured_at(run, finding, tidied) - began) if works else None
+    subject = next((life for life in before if f"pod/{life.pod.name}" == finding.subject), None)
+    runs_at = _runs_again(run, subject, began) if subject else None
+    gone_at = subject.gone if subject else None
+    cured_at = {"nothing-leaks": tidied, "pods-terminate": gone_at}.get(finding.property, runs_at)
+    works = not stays and cured_at is not None and after.verdict != "undecided"
+    if finding.property == "volumes-stay-usable" and subject and subject.gone is None:
+        works, cured_at = not stays, max(began, runs_at or 0)
+    took = max(0, cured_at - began) if works and cured_at is not None else None
     cured, uncured = _CURES[finding.property]
     outcome = uncured if took is None else f"{cured} after {_roughly(took)}"
+    if works and finding.property == "pods-terminate" and runs_at:
+        outcome += f", and its successor runs after {_roughly(runs_at - began)}"
+    elif not works and subject and subject.gone and not subject.pod.owner:
+        outcome = "the pod is deleted, and nothing makes another"
     if error := after.steps[-1].error:
         outcome = f"it cannot be done: {error}"
     breaks = tuple(each for each in new if works or each.property != finding.property)
-    harm = _harm(breaks)
+    harm = _harm(breaks).replace(
+        finding.subject.replace("/", " ") + " cannot start", "its successor cannot start"
+    )
     summary = f"{attempt.action}: {outcome}" + f", {'but' if works else 'and'} {harm}" * bool(harm)
     return Remedy(attempt.action, (attempt.step,), works, took, breaks, summary)
 
@@ -95,19 +108,16 @@ def _harm(breaks: tuple[Finding, ...]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _is_successor(run: Run, new: Finding, old: Finding) -> bool:
-    """Whether it is about a pod that took the other's place."""
-    pods = [run.census.newest.get(each.subject.removeprefix("pod/")) for each in (new, old)]
-    return len({life and life.pod.owner for life in pods}) == 1 and old.property != "pods-terminate"
-
-
-def _cured_at(run: Run, finding: Finding, tidied: int) -> int:
-    lives = run.census.lives.values()
-    if finding.property == "nothing-leaks":
-        return tidied
-    if finding.property == "pods-terminate":
-        return max(life.gone or 0 for life in lives if f"pod/{life.pod.name}" == finding.subject)
-    return max(life.ready_since for life in lives)
+def _runs_again(run: Run, life: Life, began: int) -> int | None:
+    """When the pod, or another of its owner's, first came to run after the remedy."""
+    owner = life.pod.owner
+    lives = [
+        each
+        for each in run.census.lives.values()
+        if each is life or (owner and each.pod.owner == owner)
+    ]
+    moments = [each.ready_since or each.started or 0 for each in lives]
+    return min((moment for moment in moments if moment > began), default=None)
 
 
 def _roughly(duration: int) -> str:

@@ -80,12 +80,31 @@ class Suggestions:
             if kinds & {"driver-down", "driver-lock", "driver-timeout"}:
                 action = f"Restart the node plugin on {host.name}"
                 yield _switch(action, "restart", ("driver", host.name))
+        for volume in self._about("volume") if "hung-storage" in kinds else ():
+            yield _switch(f"Bring the server of {volume} back", "start", ("storage", volume))
+        for node in self._cluster.api.all(Node) if self._about("scheduler") else ():
+            if node.unschedulable:
+                written = {
+                    "object": f"node/{node.name}",
+                    "merge": {"spec": {"unschedulable": False}},
+                }
+                changes = {"unschedulable": False}
+                yield _attempt(
+                    f"Uncordon {node.name}",
+                    "patch",
+                    written,
+                    reference=("node", node.name),
+                    changes=changes,
+                )
         for kind, part in ("controller-down", "controller-manager"), ("attacher-down", "attacher"):
             if kind in kinds:
                 yield _switch(f"Start the {part}", "start", (part,))
 
     def _for_pods(self) -> Iterator[Attempt]:
         for pod in self._pods:
+            if self._finding.property == "volumes-stay-usable":
+                action = f"Restart the container of pod {pod.name}"
+                yield _attempt(action, "kill", {"pod": pod.name}, pod=pod.name, container="")
             if pod.deleting:
                 yield _deletion("Force-delete", pod, force=True)
             elif pod.owner or f"pod/{pod.name}" != self._finding.subject:

@@ -1,16 +1,18 @@
 """Supplies the context that the input lacks, so that no pod sticks for want of it."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.steps import Reference
-from volsim_models.control.provisioner import IN_TREE_GCE_PD
+from volsim_models.control.provisioner import IN_TREE_GCE_PD, NODE_LOCAL
 from volsim_models.objects import (
     ApiObject,
     Claim,
     ConfigMap,
+    DaemonSet,
     Endpoints,
     PersistentVolume,
     Pod,
@@ -51,6 +53,7 @@ class Context:
         patched: list[ApiObject],
         missing: set[Reference],
         release: Release,
+        many_nodes: bool,
         notes: Notes,
     ) -> None:
         self.objects, self._missing, self._notes = list(objects), missing, notes
@@ -61,6 +64,13 @@ class Context:
         self._migrates = Change.GCE_PD_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access modes that are asked of each
         self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
+        users = Counter[tuple[str, str]]()
+        for item in objects:
+            for name in spec.claims if (spec := pod_spec_of(item)) else ():
+                users[item.namespace, name] += (
+                    2 if isinstance(item, DaemonSet) else getattr(item, "replicas", 1)
+                )
+        self._shared = {key for key, count in users.items() if count > 1 and many_nodes}
         for item in objects + patched:
             self._add_claims(item)
         for index, item in enumerate(list(self.objects)):
@@ -101,14 +111,17 @@ class Context:
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}
         for name in spec.claims if (spec := pod_spec_of(item)) else ():
             if name and name not in templates and self._lacks(Claim, item.namespace, name):
-                claim = Claim(name=name, namespace=item.namespace, access_modes=("ReadWriteOnce",))
+                mode = (
+                    "ReadWriteMany" if (item.namespace, name) in self._shared else "ReadWriteOnce"
+                )
+                claim = Claim(name=name, namespace=item.namespace, access_modes=(mode,))
                 for volume in self._volumes:
                     if volume.claim == claim.key:
                         claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
-                self._assume(claim)
+                self._assume(claim, f" ({claim.access_modes[0]})" if claim.access_modes else "")
 
     def _use_driver(self, name: str, access_modes: tuple[str, ...]) -> None:
-        if name != IN_TREE_GCE_PD or self._migrates:
+        if name != NODE_LOCAL and (name != IN_TREE_GCE_PD or self._migrates):
             self.drivers.setdefault(GCE_PD if name == IN_TREE_GCE_PD else name, set()).update(
                 access_modes
             )
@@ -152,11 +165,12 @@ class Context:
         name = name or f"default-{'network' if driver == NETWORK_DRIVER else 'disk'}"
         if self._lacks(StorageClass, "", name):
             self._classes[name] = StorageClass(name=name, provisioner=driver)
-            self._assume(self._classes[name], f", which provisions with {driver}")
+            others = " for claims that the given volumes do not fit" * static
+            self._assume(self._classes[name], f", which provisions with {driver}{others}")
         if (known := self._classes.get(name)) and not known.provisioner and not static:
-            self._classes[name] = evolve(known, provisioner=driver)
+            self._classes[name] = evolve(known, provisioner=NODE_LOCAL)
             self.objects[self.objects.index(known)] = self._classes[name]
-            self._notes.assume(f"volumes of storageclass/{name}, provided by {driver}")
+            self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(provisioner, claim.access_modes)
         return evolve(claim, storage_class=name)
@@ -175,7 +189,11 @@ class Context:
         if self._lacks(PersistentVolume, "", claim.volume):
             known = self._classes.get(class_name or "")
             driver, handle = (known and known.provisioner) or driver, f"vol-{claim.volume}"
-            source = GcePdSource(handle) if driver == IN_TREE_GCE_PD else CsiSource(driver, handle)
+            others: dict[str, Source] = {
+                IN_TREE_GCE_PD: GcePdSource(handle),
+                NODE_LOCAL: HostPathSource(f"/opt/{handle}", "DirectoryOrCreate"),
+            }
+            source = others.get(driver, CsiSource(driver, handle))
             volume = PersistentVolume(
                 name=claim.volume,
                 source=source,

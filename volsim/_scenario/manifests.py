@@ -24,6 +24,7 @@ from volsim._scenario.volume_sources import (
     read_quantity,
     read_storage_class,
 )
+from volsim_models.control.provisioner import NODE_LOCAL
 from volsim_models.objects import (
     ApiObject,
     Claim,
@@ -49,8 +50,11 @@ UNMODELLED_KINDS = (
     *("VolumeSnapshot", "VolumeSnapshotContent"),
 )
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
-# What the in-tree provisioners have been migrated to. GCE PD's is modelled itself.
+# Those that make folders, and what in-tree ones were migrated to. GCE PD's is modelled itself.
 _PROVISIONERS = {
+    **dict.fromkeys(("rancher.io/local-path", "openebs.io/local"), NODE_LOCAL),
+    **dict.fromkeys(("k8s.io/minikube-hostpath", "microk8s.io/hostpath"), NODE_LOCAL),
+    "docker.io/hostpath": NODE_LOCAL,
     "kubernetes.io/no-provisioner": "",
     "kubernetes.io/aws-ebs": "ebs.csi.aws.com",
     "kubernetes.io/azure-disk": "disk.csi.azure.com",
@@ -187,6 +191,7 @@ def _deployment(document: Value, notes: Notes) -> Deployment:
         **_template(document, notes),
         recreate=strategy["type"].one_of(("RollingUpdate", "Recreate"), "strategy", "")
         == "Recreate",
+        paused=document["spec"]["paused"].flag(),
         max_surge=_share(strategy["rollingUpdate"]["maxSurge"]),
         max_unavailable=_share(strategy["rollingUpdate"]["maxUnavailable"]),
     )
@@ -195,9 +200,13 @@ def _deployment(document: Value, notes: Notes) -> Deployment:
 def _stateful_set(document: Value, notes: Notes) -> StatefulSet:
     spec = document["spec"]
     claims = tuple(_claim(each, notes) for each in spec["volumeClaimTemplates"].items())
+    retention = spec["persistentVolumeClaimRetentionPolicy"]
     return StatefulSet(
         **_template(document, notes, tuple(claim.name for claim in claims)),
         claim_templates=claims,
+        partition=spec["updateStrategy"]["rollingUpdate"]["partition"].number(0),
+        owns_claims=retention["whenDeleted"].text("") == "Delete",
+        drops_spare_claims=retention["whenScaled"].text("") == "Delete",
         parallel=spec["podManagementPolicy"].text("") == "Parallel",
         updates_on_delete=spec["updateStrategy"]["type"].text("") == "OnDelete",
     )

@@ -1,5 +1,6 @@
 """Reads pod specs."""
 
+import re
 from collections.abc import Collection
 
 from volsim._scenario.document import Value, did_you_mean
@@ -71,6 +72,11 @@ def _read_container(item: Value, volumes: list[str], owner: str, notes: Notes) -
         if any(m.sub_path_expr for m in mounts)
         else ()
     )
+    if item["envFrom"]:  # it is taken to have what no other entry sets
+        wanted = [
+            name for each in mounts for name in re.findall(r"\$\((.*?)\)", each.sub_path_expr)
+        ]
+        env = (*((name, name.lower()) for name in wanted), *env)
     image = item["image"].content
     command = tuple(str(word.content) for word in item["command"].items())
     sidecar = ".initContainers[" in item.path and item["restartPolicy"].text("") == "Always"

@@ -92,6 +92,11 @@ def build(documents: list[Value], name: str, origin: str, overrides: Overrides) 
     fixes = tuple(read_pull_request(each, minor) for each in overrides.fixes)
     taken_out = (*spec["revert"].items(), *overrides.reverts)
     reverts = tuple(read_pull_request(each, minor) for each in taken_out)
+    for each in overrides.reverts:
+        flagged = [read_pull_request(fix, minor) for fix in overrides.fixes if fix.file == "--fix"]
+        if each.file == "--revert" and read_pull_request(each, minor) in flagged:
+            each.fail(f"{each.text()} is given to --fix too")
+    reverts = tuple(each for each in dict.fromkeys(reverts) if each not in fixes)
     release = releases.release(minor, patch, fixes, reverts)
     for document, item in manifests:
         check_features(document, item, release)
@@ -100,7 +105,7 @@ def build(documents: list[Value], name: str, origin: str, overrides: Overrides) 
     steps = reader.read(spec["steps"]) if spec["steps"] else None
     objects = [item for _, item in manifests if not isinstance(item, Node)]
     missing = {read_reference(item) for item in spec["missing"].items()}
-    context = Context(objects, reader.patched_objects, missing, release, notes)
+    context = Context(objects, reader.patched_objects, missing, release, len(nodes) > 1, notes)
     if not spec["nodes"]:
         nodes = [evolve(node, paths=context.host_paths()) for node in nodes]
         notes.assumed.insert(0, _describe_assumed(nodes))

@@ -15,7 +15,7 @@ from volsim._run.witness import (
 )
 from volsim_models.errors import Goal
 from volsim_models.lifecycles import DEVICE_MOUNT, HOLDER, POD_MOUNT
-from volsim_models.records import FailedAttempt, Transition
+from volsim_models.records import FailedAttempt, KubeletStopped, Transition
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Call
 from volsim_models.storage.fuse import FuseService
@@ -105,6 +105,9 @@ class LaneBuilder:
                 self._attachment(time, node, volume, request=request)
             case InUseChange(node, volume, in_use):
                 self._volume(time, node, volume, in_use=in_use)
+            case KubeletStopped(node):
+                for key in [k for k in self._facts if (k.kind, k.node) == ("volume", node)]:
+                    self._volume(time, node, key.name, device="forgotten")
             case Call(method="NodeStageVolume"):
                 self._volume(time, record.node, record.volume, stages=True)
             case Transition(DEVICE_MOUNT.name, (node, volume), _, event, state):
@@ -166,6 +169,8 @@ class LaneBuilder:
             lane.become(time, "staged" if facts.get("stages") else "ready, with nothing to stage")
         elif device == "uncertain":
             lane.become(time, "uncertain", Tone.UNSURE)
+        elif device == "forgotten" and facts.get("in_use"):
+            lane.become(time, "forgotten, but marked in use", Tone.UNSURE)
         else:
             lane.become(time, "in use, not staged" if facts.get("in_use") else "", Tone.WAITING)
 

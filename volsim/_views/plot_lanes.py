@@ -98,7 +98,7 @@ class LanePainter:
             if (x := _room(box, 2 * half, obstacles)) is not None:
                 covered = [each for each in repeats if abs(each - x) < half + _MARK_SIZE / 2]
                 self._failures = [each for each in self._failures if each not in covered]
-                self._sheet.box(Box(x - half, box.top + 0.4, x + half, box.bottom - 0.4), look.fill)
+                self._sheet.box(Box(x - half, box.top + 0.9, x + half, box.bottom - 0.9), look.fill)
                 self._sheet.text(x, box.middle, text, self._font, look.ink, "center")
                 return
 

@@ -87,6 +87,10 @@ def waits_for_consumer(api: ApiServer, claim: Claim) -> bool:
 def provisioning_class(api: ApiServer, claim: Claim) -> StorageClass:
     """The class whose provisioner would make this claim's volume."""
     storage_class = class_of(api, claim)
+    for volume in () if storage_class and storage_class.provisioner else api.all(PersistentVolume):
+        if volume.claim == claim.key and volume.claim_uid not in ("", claim.uid):
+            text = f"{volume.name} is Released: its claimRef names an earlier claim of that name"
+            raise Failure(text, Cause(text, "released-volume"))
     if claim.volume:
         text = f'the volume "{claim.volume}" that it names is missing, taken or does not fit it'
         raise Failure(text, Cause(text, "unbindable-claim"))

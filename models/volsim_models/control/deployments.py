@@ -24,7 +24,11 @@ class DeploymentController(Controller[Deployment]):
         sets: list[ReplicaSet] = self.api.owned_by(workload.uid)
         old = [each for each in sets if each.revision != workload.revision]
         new = next((each for each in sets if each.revision == workload.revision), None)
-        if workload.recreate:
+        if workload.paused:  # it still scales, where there is one set to scale
+            active = [each for each in sets if each.replicas] or sets[-1:]
+            if len(active) == 1:
+                yield from self._scale(workload, active[0], workload.replicas)
+        elif workload.recreate:
             yield from self._rollout_recreate(workload, old, new)
         else:
             yield from self._rollout_rolling(workload, old, new)

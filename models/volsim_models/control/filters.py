@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from attrs import evolve
+
 from volsim_models.component import Component
 from volsim_models.control.api import NotFoundError
 from volsim_models.control.binder import VolumeIndex, class_of, waits_for_consumer
@@ -125,7 +127,8 @@ class Filters:
             owner = f"pod {pod.namespace}/{pod.name} (pod is not owner)"
             cause = Cause(f'the claim "{name}" belongs to something else', "claim-not-owned")
             raise Failure(f"PVC {pod.namespace}/{name} was not created for {owner}", cause)
-        delayed = claim.selected_node or waits_for_consumer(self._client.server, claim)
+        unnamed = evolve(claim, volume="") if self.volumes.reserved_for(claim) else claim
+        delayed = claim.selected_node or waits_for_consumer(self._client.server, unnamed)
         if claim.phase != "Bound" and not delayed:
             raise Failure("pod has unbound immediate PersistentVolumeClaims", unbound(claim))
         return claim
@@ -180,7 +183,7 @@ class Filters:
                     found = self._client.informer(VolumeAttachment).on_node(node.name)
                     held |= {each.volume for each in found if each.source.driver == driver}
                 if wanted - held and len(wanted | held) > most:
-                    text = f"{node.name} has all the {most} volumes of {driver} that it can"
+                    text = f"{node.name} has reached its limit of {most} for volumes of {driver}"
                     yield "exceed max volume count", Cause(text, "attach-limit")
 
     def _volumes_of(self, pod: Pod, driver: str) -> set[str]:

@@ -8,16 +8,17 @@ from volsim_models.control.binder import VolumeIndex, provisioning_class, waits_
 from volsim_models.control.workqueue import WorkQueue
 from volsim_models.errors import Failure
 from volsim_models.objects import Claim, Key, Node, PersistentVolume
-from volsim_models.placement import ZONE, Requirement
+from volsim_models.placement import NODE_NAME, ZONE, Requirement
 from volsim_models.protocol import MINUTE, SECOND, Steps
-from volsim_models.specs import AttachableSource, CsiSource, GcePdSource, Source
+from volsim_models.specs import AttachableSource, CsiSource, GcePdSource, HostPathSource, Source
 from volsim_models.storage.cloud import Cloud
 
 IN_TREE_GCE_PD = "kubernetes.io/gce-pd"
+NODE_LOCAL = "folders on the nodes"  # stands for each provisioner that makes those
 
 
 def _new_volume(api: ApiServer, cloud: Cloud, claim: Claim) -> PersistentVolume:
-    """A disk stays in the zone of the node that it was made for."""
+    """A disk stays in the zone of the node that it was made for, and a folder on that node."""
     storage_class = provisioning_class(api, claim)
     serial = api.next_serial(("", f"pvc-{claim.name}"))
     name = f"pvc-{claim.name}" + f"-{serial}" * (serial > 1)
@@ -29,13 +30,17 @@ def _new_volume(api: ApiServer, cloud: Cloud, claim: Claim) -> PersistentVolume:
         source = CsiSource(driver.name, f"vol-{name}", False, "ext4" * is_disk, attributes)
     node = api.find(Node, ("", claim.selected_node)) or next(iter(api.all(Node)), None)
     zone = (node.labels or {}).get(ZONE) if node and is_disk else None
+    pinned = Requirement(ZONE, "In", (zone,)) if zone else None
+    if storage_class.provisioner == NODE_LOCAL:
+        source = HostPathSource(f"/opt/local-path-provisioner/{name}", "DirectoryOrCreate")
+        pinned = Requirement(NODE_NAME, "In", (node.name,)) if node else None
     return PersistentVolume(
         name=name,
         source=source,
         access_modes=claim.access_modes,
         capacity=claim.request,
         storage_class=storage_class.name,
-        node_terms=((Requirement(ZONE, "In", (zone,)),),) if zone else (),
+        node_terms=((pinned,),) if pinned else (),
         reclaim_policy=storage_class.reclaim_policy,
         claim=claim.key,
         claim_uid=claim.uid,

@@ -67,7 +67,12 @@ class Scheduler:
             text = f"0/{len(self._nodes)} nodes are available: {error}."
             component.log.warning_event(pod, "FailedScheduling", text, error.causes)
             awaited = error.claim if isinstance(error, ClaimError) else None
-            self._park(pod, awaited, Cause("the scheduler cannot place it"), *error.causes)
+            self._park(
+                pod,
+                awaited,
+                Cause("the scheduler cannot place it", "", ("scheduler", "")),
+                *error.causes,
+            )
             return
         filters.placed.assume(pod, node.name)
         with suppress(NotFoundError):
@@ -106,7 +111,13 @@ class Scheduler:
             )
         counts = Counter(refusal.message for refusal in refusals)
         text = ", ".join(sorted(f"{count} {message}" for message, count in counts.items()))
-        raise Failure(text, *max(refusals, key=lambda refusal: refusal.depth).causes)
+        nearest = max(refusals, key=lambda refusal: refusal.depth)
+        others = {
+            each.message: each.causes[0].text for each in refusals if each.depth < nearest.depth
+        }
+        *links, last = nearest.causes
+        also = f" (and {'; '.join(others.values())})" * bool(others)
+        raise Failure(text, *links, last._replace(text=last.text + also))
 
     def _bind_pod_volume(self, claim: Claim, node: Node) -> Steps[None]:
         """BindPodVolumes: set a volume aside for the claim, or have one made for that node."""

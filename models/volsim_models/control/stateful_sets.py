@@ -17,6 +17,8 @@ class StatefulSetController(Controller[StatefulSet]):
         pods: dict[int, Pod] = {
             int(pod.name.rpartition("-")[2]): pod for pod in self.api.owned_by(workload.uid)
         }
+        if workload.drops_spare_claims:
+            yield from self._delete_spare_claims(workload, pods)
         for ordinal in range(workload.replicas):
             pod = pods.get(ordinal)
             if pod is None:
@@ -30,7 +32,8 @@ class StatefulSetController(Controller[StatefulSet]):
                 yield from self.delete(pods[ordinal])
             if not workload.parallel:
                 return
-        for ordinal in reversed(range(0 if workload.updates_on_delete else workload.replicas)):
+        updated = () if workload.updates_on_delete else range(workload.partition, workload.replicas)
+        for ordinal in reversed(updated):
             pod = pods.get(ordinal)
             if pod and pod.revision != workload.revision and not pod.deleting:
                 yield from self.delete(pod)
@@ -38,10 +41,24 @@ class StatefulSetController(Controller[StatefulSet]):
             if not (pod and is_available(pod)):
                 return
 
+    def _delete_spare_claims(self, workload: StatefulSet, pods: dict[int, Pod]) -> Steps[None]:
+        """Upstream has the condemned pod own them, which comes to the same."""
+        stems = [f"{each.name}-{workload.name}" for each in workload.claim_templates]
+        for claim in list(self.api.all(Claim)):
+            stem, _, ordinal = claim.name.rpartition("-")
+            ours = claim.namespace == workload.namespace and stem in stems and ordinal.isdigit()
+            if ours and int(ordinal) >= workload.replicas and int(ordinal) not in pods:
+                yield from self.delete(claim)
+
     def _create_stateful_pod(self, workload: StatefulSet, name: str) -> Steps[None]:
         volumes = dict(workload.template.volumes)
         for template in workload.claim_templates:
-            claim = evolve(template, name=f"{template.name}-{name}", namespace=workload.namespace)
+            claim = evolve(
+                template,
+                name=f"{template.name}-{name}",
+                namespace=workload.namespace,
+                owner=workload.uid if workload.owns_claims else "",
+            )
             if template.name in volumes:
                 volumes[template.name] = ClaimSource(claim.name)
             if not self.api.find(Claim, claim.key):

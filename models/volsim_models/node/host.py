@@ -15,7 +15,7 @@ from volsim_models.node.runtime import Runtime
 from volsim_models.objects import Lease
 from volsim_models.protocol import SECOND, Actor, Pause, Spread, Steps, Until
 from volsim_models.releases import Change, Release
-from volsim_models.specs import DriverSpec, NodeSpec
+from volsim_models.specs import DriverSpec, HostPathSource, NodeSpec
 from volsim_models.storage import layout
 from volsim_models.storage.calls import Journal, Server
 from volsim_models.storage.cloud import Cloud, Store
@@ -26,7 +26,14 @@ from volsim_models.storage.juicefs import JuiceFsService
 from volsim_models.storage.local import HOST_PATH_KINDS
 from volsim_models.storage.profiles import JUICEFS
 
-USUAL_DIRECTORIES = ("dev", "etc", "proc", "run", "sys", "tmp", "usr", "var/log/pods")
+USUAL_DIRECTORIES = (
+    *("dev", "etc", "proc", "run", "sys", "tmp", "usr", "lib/modules", "var/log/pods"),
+    "var/lib/kubelet/plugins_registry",
+)
+USUAL_FILES = (
+    HostPathSource("/run/containerd/containerd.sock", "Socket"),
+    *(HostPathSource(f"/etc/{name}", "File") for name in ("localtime", "machine-id", "os-release")),
+)
 KUBELET_START = Spread(300, 300, 10 * SECOND)
 KUBELET_START_WITH_PROBE = Spread(5 * SECOND, 5 * SECOND, 20 * SECOND)
 DRIVER_START = Spread(600, 0, 30 * SECOND, "timing")  # after a boot: a little after the kubelet
@@ -197,8 +204,9 @@ class Host:
         init = self.kernel.init
         for path in (*(f"/{each}" for each in USUAL_DIRECTORIES), layout.PODS, layout.PLUGINS):
             files.mkdir_all(init, path)
-        for wanted in sorted(self._spec.paths, key=lambda each: -len(each.path)):
-            if not files.exists(init, wanted.path):
+        init.symlink("/run", "/var/run")
+        for wanted in sorted((*self._spec.paths, *USUAL_FILES), key=lambda each: -len(each.path)):
+            with suppress(Failure):  # it is there already
                 files.mkdir_all(init, layout.parent(wanted.path.rstrip("/")))
                 init.create(wanted.path, HOST_PATH_KINDS.get(wanted.type, DIRECTORY))
 

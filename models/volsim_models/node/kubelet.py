@@ -18,6 +18,7 @@ from volsim_models.node.volumes import Volumes
 from volsim_models.node.workers import KubeletParts, Workers
 from volsim_models.objects import ApiObject, Claim, ConfigMap, Pod, Secret
 from volsim_models.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
+from volsim_models.records import KubeletStopped
 from volsim_models.releases import Change, Release
 from volsim_models.specs import NodeSpec
 from volsim_models.storage.cloud import Cloud
@@ -91,6 +92,7 @@ class Kubelet:
             self._sync_loop()
 
     def stop(self) -> None:
+        self.component.actor.record(KubeletStopped(self._node))
         self.component.stop()
         self._parts.runtime.hang_up()
         self._process.kernel.changed.listeners.remove(self._disk_changed.fire)

@@ -180,7 +180,12 @@ class OperationGenerator:
                     raise Failure(
                         "volume uses the ReadWriteOncePod access mode and is already in use by "
                         "another pod",
-                        Cause(text, "single-pod-volume", (), ("tear down", uid, use.spec.name)),
+                        Cause(
+                            text,
+                            "single-pod-volume",
+                            ("pod", uid),
+                            ("tear down", uid, use.spec.name),
+                        ),
                     )
 
     def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[None]:

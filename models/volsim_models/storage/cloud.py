@@ -85,6 +85,7 @@ class Cloud:
         self.groups: dict[str, int] = {}  # that fsGroup last gave each volume
         self.stores: dict[str, Store] = {}  # those that attach go by their unique names
         self.disks: dict[Inode, Store] = {}  # by the root of their data
+        self.cut_off: set[Filesystem] = set()  # whose disks were detached under them
         self._media: dict[str, Medium] = {}
         # Told of the store, the node, whether it is now attached, and why if that is known.
         self.observers: list[Callable[[Store, str, bool, Causes], None]] = []
@@ -114,6 +115,11 @@ class Cloud:
 
     def detach(self, store: Store, node: str, why: Causes = ()) -> None:
         if store.attached.pop(node, None) is not None:
+            if store.needs_attachment:
+                pairs = store.medium.filesystems
+                self.cut_off.update(
+                    each for kernel, each in pairs if kernel.name == node and each.mounts
+                )
             self._announce(store, node, why)
 
     def set_answering(self, medium: Medium, answering: bool) -> None:

@@ -50,7 +50,9 @@ class ControllerService:
         if (most := self.spec.max_volumes) is not None:
             here = [each for each in self._cloud.stores.values() if call.node in each.attached]
             if sum(getattr(each.source, "driver", "") == self.spec.name for each in here) >= most:
-                cause = Cause(f"{call.node} has all the {most} volumes that it can", "attach-limit")
+                cause = Cause(
+                    f"{call.node} has reached its limit of {most} for volumes", "attach-limit"
+                )
                 raise RpcError("ResourceExhausted", "attachment limit exceeded", cause)
 
 

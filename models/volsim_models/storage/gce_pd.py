@@ -3,14 +3,13 @@
 from volsim_models.errors import Cause, Failure
 from volsim_models.linux import files
 from volsim_models.linux.mounts import Origin
-from volsim_models.objects import Pod
 from volsim_models.protocol import MINUTE, SECOND, Pause, Purpose, Sleep, Spread, Steps
 from volsim_models.releases import Change, Release
 from volsim_models.specs import CsiSource, GcePdSource, Source
 from volsim_models.storage import layout
+from volsim_models.storage.bound import BoundPlugin
 from volsim_models.storage.cloud import Cloud, Store
-from volsim_models.storage.ownership import set_volume_ownership
-from volsim_models.storage.plugin import DevicePlugin, Occasion, VolumeHost, VolumeSpec
+from volsim_models.storage.plugin import VolumeHost, VolumeSpec
 from volsim_models.storage.profiles import GCE_PD
 
 NAME = "kubernetes.io/gce-pd"
@@ -105,7 +104,7 @@ class GcePdAttacher:
         return bool(store and node in store.attached)
 
 
-class GcePdPlugin(DevicePlugin):
+class GcePdPlugin(BoundPlugin):
     name = NAME
 
     def unique_name(self, spec: VolumeSpec, uid: str) -> str:
@@ -143,11 +142,3 @@ class GcePdPlugin(DevicePlugin):
 
     def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
         yield from self.mounter.cleanup_mount_point(self.get_device_mount_path(spec), False)
-
-    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        source, path = self.get_device_mount_path(spec), self.get_path(spec, pod.uid)
-        if (yield from self.mounter.bind_once(source, path, spec.read_only)):
-            yield from set_volume_ownership(self.host, spec, pod, path)
-
-    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
-        yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), extensive=False)

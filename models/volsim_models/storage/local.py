@@ -10,8 +10,8 @@ from volsim_models.objects import Pod
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Phrase
 from volsim_models.specs import EmptyDirSource, HostPathSource, LocalSource
-from volsim_models.storage.ownership import set_volume_ownership
-from volsim_models.storage.plugin import DevicePlugin, Occasion, VolumePlugin, VolumeSpec
+from volsim_models.storage.bound import BoundPlugin
+from volsim_models.storage.plugin import Occasion, VolumePlugin, VolumeSpec
 
 HOST_PATH_KINDS = {
     "Directory": Kind.DIRECTORY,
@@ -88,7 +88,7 @@ class EmptyDirPlugin(VolumePlugin):
         yield from patiently(files.remove_all, self.process, path)
 
 
-class LocalPlugin(DevicePlugin):
+class LocalPlugin(BoundPlugin):
     """A folder on the node, which each pod binds. The folder itself stands for the device."""
 
     name = "kubernetes.io/local-volume"
@@ -120,11 +120,3 @@ class LocalPlugin(DevicePlugin):
 
     def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
         yield from ()
-
-    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        source, path = self.get_device_mount_path(spec), self.get_path(spec, pod.uid)
-        if (yield from self.mounter.bind_once(source, path, spec.read_only)):
-            yield from set_volume_ownership(self.host, spec, pod, path)
-
-    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
-        yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), extensive=True)

@@ -23,6 +23,7 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
     duration = count * SECOND // FILES_A_SECOND
     causes = (Cause(f"fsGroup makes the kubelet visit all {count:,} files", "fs-group"),)
     reports = Change.OWNERSHIP_PROGRESS in component.release
+    component.actor.after(duration, lambda: None)  # so that no run ends during a long walk
     elapsed = 0
     for moment in range(WARNING_AFTER, duration, PROGRESS_PERIOD):
         yield Sleep(moment - elapsed)
