@@ -6,9 +6,9 @@ from tests.helpers import RUNNING, TWO_NODES, claim, header, pod, scenario_of
 from volsim._run.choices import Chooser
 from volsim._run.run import run
 from volsim._scenario.scenario import FAULTS
-from volsim._search.explore import explore
+from volsim._search.explore import Budget, explore
 from volsim._search.schedule import RandomChooser, Schedule
-from volsim._views.report import describe
+from volsim._search.story import story
 
 FUSE = "drivers: [{name: example.com, kind: fuse, attach: true, recover: rebind}]"
 LIFE = claim() + pod(mount="mountPropagation: HostToContainer")
@@ -16,14 +16,13 @@ LIFE = claim() + pod(mount="mountPropagation: HostToContainer")
 
 def struck(kind, *steps, seed=0):
     scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {FUSE}") + LIFE)
-    return run(scenario, RandomChooser(Schedule(seed, 0, frozenset(), ((0, kind),))))
+    return run(scenario, RandomChooser(Schedule(seed, faults=((0, kind),))))
 
 
 @pytest.mark.parametrize("kind", FAULTS)
 def test_a_fault_strikes_is_told_and_replays(kind):
     result = struck(kind, RUNNING, "delete: pod/a")
-    ((_, told),) = describe(result)
-    assert kind in told
+    assert sum(f"({kind})" in line.text for line in story(result)) == 1
     assert run(result.scenario, Chooser(result.plan)).deviations == result.deviations
 
 
@@ -36,7 +35,7 @@ def test_a_fault_heals_so_that_the_pod_can_go(kind, seed):
 
 def test_a_crash_is_for_good():
     text = header(RUNNING, spec=f"{TWO_NODES}\n  faults: {{kinds: [crash-node]}}") + claim() + pod()
-    assert "pods-terminate/node-off" in explore(scenario_of(text), 0, 30, None).signatures
+    assert "pods-terminate/node-off" in explore(scenario_of(text), Budget(30)).signatures
 
 
 def test_healing_does_not_start_what_a_step_stopped():
@@ -47,6 +46,6 @@ def test_healing_does_not_start_what_a_step_stopped():
 
 def test_a_search_finds_the_restart_between_unpublish_and_unstage():
     text = header(spec="faults: {kinds: [restart-kubelet]}") + claim() + pod()
-    search = explore(scenario_of(text), 0, 200, None)
+    search = explore(scenario_of(text), Budget(200))
     found = search.found["no-detach-under-live-filesystem/staging-not-found"]
     assert found.strikes == ["the kubelet on node-1 is down for 1s"]

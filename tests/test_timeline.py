@@ -45,7 +45,7 @@ def test_the_lanes_on_the_chain_of_causes_are_marked():
 def test_a_users_text_is_neither_mathematics_nor_markup():
     note = r"note: '$\frac{$ <script>x</script>'"
     result = run(scenario_of(header(RUNNING, note) + pod(volume="emptyDir: {}")))
-    assert b"<script>" not in plot.render(timeline(result), "svg")
+    assert b"<script>" not in plot.render("svg", timeline(result))
 
 
 @pytest.mark.parametrize("width", [60, 80, 200])

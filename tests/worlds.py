@@ -228,5 +228,5 @@ def generate(number):
         (random.randrange(random.choice([5, 40, 150])), random.choice(FAULTS))
         for _ in range(random.randrange(4))
     ]
-    schedule = Schedule(number, random.choice([0, 0.02, 0.2]), frozenset(), tuple(faults))
+    schedule = Schedule(number, random.choice([0, 0.02, 0.2]), 0, tuple(faults))
     return yaml.dump_all(World(random).documents(), Dumper=dumper), schedule

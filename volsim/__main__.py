@@ -3,8 +3,12 @@
 import gc
 
 
-def main() -> None:
+def tune_collector() -> None:
     gc.set_threshold(50_000)  # imports and large runs keep most of what they make
+
+
+def main() -> None:
+    tune_collector()
     from volsim import _cli
 
     try:

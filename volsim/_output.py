@@ -1,11 +1,13 @@
 """Output files, which are written whole or not at all."""
 
+import json
 import os
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from volsim._errors import InputError
+from volsim._run.run import Result, recorded
 
 
 def check_writable(path: Path, inputs: Iterable[str]) -> None:
@@ -35,3 +37,20 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.replace(target)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def json_text(content: object) -> str:
+    return json.dumps(content, indent=1) + "\n"
+
+
+def plot_format(path: Path) -> str:
+    if (format := path.suffix.lower().lstrip(".")) not in ("png", "svg", "pdf"):
+        raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf")
+    return format
+
+
+def write_plot(path: Path, *results: Result) -> None:
+    from volsim._views.plot import render  # slow to import
+    from volsim._views.timeline import timeline
+
+    write_whole(path, render(plot_format(path), *(timeline(recorded(each)) for each in results)))

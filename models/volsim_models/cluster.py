@@ -117,7 +117,9 @@ class Cluster:
         release = self.release
         if Change.ATTACH_CONTROLLER in release:
             forces = self._spec.force_detach_on_timeout
-            self.attach_detach = AttachDetachController(manager, self.cloud, forces)
+            self.attach_detach = release.patched(AttachDetachController)(
+                manager, self.cloud, forces
+            )
         if Change.TAINT_EVICTION in release:
             NodeLifecycleController(manager)
             TaintEviction(manager)
@@ -138,7 +140,7 @@ class Cluster:
         if not self.attacher:
             server = Server(self.actor.spawn("driver/controller"), self.journal)
             self.attacher = self._launch("attacher"), server
-            Attacher(self.attacher[0], self.cloud, server)
+            self.release.patched(Attacher)(self.attacher[0], self.cloud, server)
 
     def _stop_attacher(self) -> None:
         for part in self.attacher or ():

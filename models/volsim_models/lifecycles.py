@@ -14,7 +14,7 @@ class Lifecycle:
 
 
 class IllegalTransitionError(AssertionError):
-    """A bug in volsim, not in the system that it models."""
+    """A bug in volsim, or a step that a fix takes and the table lacks."""
 
 
 class Machine:
@@ -34,8 +34,7 @@ class Machine:
             raise IllegalTransitionError(
                 f"{name} {' '.join(self._subject)}: no event {event!r} in state {before!r}"
             ) from None
-        if self._actor.recording:
-            self._actor.record(Transition(name, self._subject, before, event, self.state))
+        self._actor.record(Transition(name, self._subject, before, event, self.state))
 
 
 ATTACHMENT = Lifecycle(

@@ -9,6 +9,7 @@ from volsim_models.component import Component
 from volsim_models.errors import Cause, Failure, Goal
 from volsim_models.klog import go_duration, go_time, quote
 from volsim_models.lifecycles import OPERATION, Machine
+from volsim_models.patching import overridable
 from volsim_models.protocol import MILLISECOND, MINUTE, SECOND, Pause, Purpose, Steps
 from volsim_models.records import FailedAttempt
 from volsim_models.releases import Change
@@ -23,10 +24,6 @@ class OperationKey(NamedTuple):
     volume: str
     pod: str = ""
     node: str = ""
-
-    def overlaps(self, other: "OperationKey") -> bool:
-        same_pod = not self.pod or not other.pod or self.pod == other.pod
-        return same_pod and (not self.node or not other.node or self.node == other.node)
 
     def __str__(self) -> str:
         return f"{{volumeName:{self.volume} podName:{self.pod} nodeName:{self.node}}}"
@@ -54,20 +51,28 @@ class _Record:
 
 
 class PendingOperations:
+    """nestedpendingoperations, in both the kubelet and the attach/detach controller."""
+
     def __init__(self, component: Component, look_again: Callable[[str], None]) -> None:
         """`look_again` is told of a volume whenever one of its operations or back-offs ends."""
         self._component, self._look_again = component, look_again
         self._records: dict[str, list[_Record]] = {}
 
+    @overridable("IsOperationPending")
     def is_operation_pending(self, key: OperationKey) -> bool:
-        """IsOperationPending."""
         record = self._find(key)
         return bool(record and record.running)
 
+    @overridable("IsOperationSafeToRetry")
     def is_safe_to_retry(self, key: OperationKey, name: str) -> bool:
-        """IsOperationSafeToRetry."""
         record = self._find(key)
         return not record or not self._refuses(record, name)
+
+    @overridable("isOperationExists")
+    def excludes(self, one: OperationKey, other: OperationKey) -> bool:
+        """Whether two operations on one volume keep each other out. Keys have `pod` and `node`."""
+        same_pod = not one.pod or not other.pod or one.pod == other.pod
+        return same_pod and (not one.node or not other.node or one.node == other.node)
 
     def run(self, operation: Operation) -> bool:
         """Run. Nothing queues: a refused operation is simply not started."""
@@ -96,10 +101,10 @@ class PendingOperations:
         return record.running or (backing_off and record.backoff_name == name)
 
     def _find(self, key: OperationKey) -> _Record | None:
-        """isOperationExists: a running match, else an exact one, else the first."""
+        """A running match, else an exact one, else the first."""
         found = None
         for record in self._records.get(key.volume, ()):
-            if record.operation.key.overlaps(key):
+            if self.excludes(record.operation.key, key):
                 if record.running:
                     return record
                 if found is None or record.operation.key == key:

@@ -5,6 +5,9 @@ from enum import Enum
 
 from attrs import frozen
 
+from volsim_models.patching import compose
+from volsim_models.protocol import T
+
 Version = tuple[int, int, int]
 
 # The releases that were recorded on a real cluster, and the patch that each then stands for.
@@ -99,9 +102,9 @@ class Change(Enum):
     LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
     PROTECTED_CLAIM_USABLE = 130335, 33, "a claim that is being deleted but protected still mounts"
     OWNERSHIP_PROGRESS = 0, 33, "a long fsGroup walk posts an event each minute"
-    FOUND_VOLUME_DATA_KEPT = 131311, 34, "a failed publish keeps the files found at start-up"
     CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
     CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
+    FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
     WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'
     DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
     CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"
@@ -130,6 +133,8 @@ class Phrase(Enum):
     CREATED = (0, "Created container"), (32, "Created container:")
     CSI_UNMOUNTER = (0, "mounter"), (23, "Unmounter")
     CSI_NO_CLIENT = (0, "mounter.SetUpAt"), (23, "Unmounter.TearDownAt")
+    COULD_NOT = (0, "Could not"), (19, "could not")
+    HUNG_UP = (0, "transport is closing"), (22, "error reading from server: EOF")
     DEVICE_PATH = (0, "The device mount path"), (19, "the device mount path")
     DIAL_ERROR = (
         (
@@ -168,6 +173,11 @@ class Release:
     name: str  # as results show it: "1.34", or "1.22.1" if a patch was asked for
     changes: frozenset[Change]
     minor: int  # for wording and for listing; behaviour goes by `changes`
+    subclasses: tuple[type, ...] = ()  # from users' drivers and fixes
+
+    def patched(self, model: type[T], driver: str = "") -> type[T]:
+        """The class to use in place of one that has overridable methods."""
+        return compose(model, self.subclasses, driver) if self.subclasses else model  # type: ignore[arg-type]
 
     def says(self, phrase: Phrase) -> str:
         return str([text for first, text in phrase.value if first <= self.minor][-1])

@@ -1,7 +1,7 @@
 """Choices, their labels, and plans. A run is a function of a scenario and a plan."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from volsim_models.protocol import Spread
 
@@ -28,10 +28,21 @@ class Deviation(NamedTuple):
     spread: Spread | None  # None for a fault
 
 
+class World(Protocol):
+    """What a chooser may ask of the run that it steers."""
+
+    @property
+    def now(self) -> int: ...
+
+    def particulars(self, kind: str) -> tuple[int, bool]:
+        """How many targets a kind of fault has at this moment, and whether it lasts a while."""
+
+
 class Chooser:
     """Follows a plan. Labels that the plan lacks take their defaults."""
 
     fault_kinds: Collection[str]  # those that it may choose
+    world: World  # set when the run begins
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -44,3 +55,36 @@ class Chooser:
     def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
         value = self._plan.get(label)
         return value if isinstance(value, str) and value in kinds else None
+
+
+class Point(NamedTuple):
+    """A choice that came up in a run."""
+
+    time: int
+    label: Label
+    spread: Spread | None
+    faults: dict[str, tuple[int, bool]]  # the kinds that could strike, with their particulars
+
+
+class Survey(Chooser):
+    """Follows a plan, and notes where another could have done otherwise."""
+
+    def __init__(self, plan: Plan, fault_kinds: Collection[str] = ()) -> None:
+        super().__init__(plan)
+        self._wanted = fault_kinds
+        self.fault_kinds = {*self.fault_kinds, *fault_kinds}
+        self.points: list[Point] = []
+
+    def number(self, label: Label, spread: Spread) -> int:
+        self.points.append(Point(self.world.now, label, spread, {}))
+        return super().number(label, spread)
+
+    def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
+        faults = {kind: self.world.particulars(kind) for kind in kinds if kind in self._wanted}
+        self.points.append(Point(self.world.now, label, None, faults))
+        return super().fault(label, kinds)
+
+
+def particular(strike: Label, which: str) -> Label:
+    """The label of the `target` or the `outage` of the fault that strikes the world there."""
+    return strike._replace(site=f"{strike.site.removesuffix('.strike')}.{which}")

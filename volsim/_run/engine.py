@@ -7,7 +7,7 @@ order, whether or not their idle ticks were skipped.
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import simpy
 
@@ -32,6 +32,14 @@ class Entry(NamedTuple):
     cause: int | None  # the index of the entry that led to this one
 
 
+class Observer(Protocol):
+    """It is told of what the models record even when no trace is kept."""
+
+    def recorded(self, actor: "Actor", record: object) -> None: ...
+
+    def stopped(self, actor: "Actor") -> None: ...
+
+
 class Engine:
     def __init__(self, chooser: Chooser, recording: bool, polling: bool = False) -> None:
         self.env = simpy.Environment()
@@ -43,6 +51,7 @@ class Engine:
         self.visits: dict[tuple[str, str, str], int] = {}
         self.slots = count()
         self.at_pause: Callable[[Actor, str, str], None] | None = None  # may make a fault strike
+        self.observer: Observer | None = None
         # Whose work is running, and the latest record in its chain of causes.
         self.task: TaskKey = ("", "")
         self.cause: int | None = None
@@ -88,6 +97,12 @@ class Engine:
             return True
         tried = (self.attempts.get(key, 0) >= FRUITLESS_ATTEMPTS for key in self.waiting)
         return not self.deadlines and all(tried)
+
+    def choose(self, label: Label, spread: Spread) -> int:
+        value = self.chooser.number(label, spread)
+        if value != spread.typical:
+            self.deviations.append(Deviation(self.now, label, value, spread))
+        return value
 
     def label(self, actor: str, subject: str, site: str) -> Label:
         place = actor, subject, site
@@ -282,6 +297,8 @@ class Actor:
         self.alive = False
         for timer in list(self.timers):
             timer.cancel()
+        if self.engine.observer:
+            self.engine.observer.stopped(self)
 
     def start(self, subject: str, body: Steps[None]) -> None:
         self.after(0, _Task(self, subject, body).resume)
@@ -295,12 +312,7 @@ class Actor:
         return _Clock(self, period, first)
 
     def choose(self, subject: str, site: str, spread: Spread) -> int:
-        engine = self.engine
-        label = engine.label(self.name, subject, site)
-        value = engine.chooser.number(label, spread)
-        if value != spread.typical:
-            engine.deviations.append(Deviation(engine.now, label, value, spread))
-        return value
+        return self.engine.choose(self.engine.label(self.name, subject, site), spread)
 
     def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
         engine = self.engine
@@ -310,7 +322,9 @@ class Actor:
         return kind
 
     def record(self, record: object) -> None:
+        engine = self.engine
+        if engine.observer:
+            engine.observer.recorded(self, record)
         if self.recording:
-            engine = self.engine
             engine.trace.append(Entry(engine.now, self.name, record, engine.cause))
             engine.cause = len(engine.trace) - 1

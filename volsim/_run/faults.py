@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from volsim._run.census import Census
+from volsim._run.choices import particular
 from volsim._run.engine import Actor
 from volsim._run.node_steps import follow_holder
 from volsim._run.switches import Name, Switches
@@ -44,16 +45,22 @@ class WorldFaults:
         hosts.sort(key=lambda host: host.name != here)
         possible = [kind for kind in self.kinds if any(self._targets(kind, hosts))]
         if kind := actor.choose_fault(subject, f"{site}.strike", possible):
-            targets = list(self._targets(kind, hosts))
+            engine, targets = actor.engine, list(self._targets(kind, hosts))
+            strike = engine.deviations[-1].label
             spread = Spread(0, 0, len(targets) - 1, "target")
-            target = targets[actor.choose(subject, f"{site}.target", spread) % len(targets)]
+            target = targets[engine.choose(particular(strike, "target"), spread) % len(targets)]
             story = target.text
             if target.heal:
-                outage = actor.choose(subject, f"{site}.outage", _OUTAGE)
+                outage = engine.choose(particular(strike, "outage"), _OUTAGE)
                 self._cluster.actor.after(outage, partial(_quietly, target.heal))
                 story += f" for {go_duration(outage)}"
             self.stories.append(story)
             target.strike()
+
+    def particulars(self, kind: str) -> tuple[int, bool]:
+        hosts = [host for host in self._cluster.hosts.values() if host.kernel.running]
+        targets = list(self._targets(kind, hosts)) if kind in WORLD_FAULTS else []
+        return len(targets), any(target.heal for target in targets)
 
     def _targets(self, kind: str, hosts: list[Host]) -> Iterator[_Target]:
         cluster, outage = self._cluster, self._outage

@@ -8,10 +8,9 @@ from volsim._errors import InputError
 from volsim._run.census import Life
 from volsim._run.choices import Chooser
 from volsim._run.findings import Finding, Remedy
-from volsim._run.run import Result, Run
+from volsim._run.run import Result, Run, quiet_run
 from volsim._run.suggestions import Attempt, Suggestions
-from volsim._scenario.document import Value
-from volsim._scenario.scenario import Overrides, rebuild
+from volsim._scenario.scenario import on_release
 from volsim_models.klog import go_duration
 from volsim_models.protocol import SECOND
 from volsim_models.releases import MINORS
@@ -131,10 +130,10 @@ def _newer_release(result: Result, finding: Finding) -> Iterator[Remedy]:
 
     def on(minor: int) -> Result | None:
         try:
-            other = rebuild(scenario, Overrides(Value(f"1.{minor}", "", 0)))
+            other = on_release(scenario, minor)
         except InputError:
             return None
-        after = Run(other, Chooser(result.plan), recording=False).result()
+        after = quiet_run(other, result.plan)
         return None if any(each.property == finding.property for each in after.findings) else after
 
     if not newer:

@@ -1,17 +1,23 @@
 """One run: scenario, world, trace, findings."""
 
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from volsim._fixes.patch import CALLS, blame
 from volsim._run.census import Census
-from volsim._run.choices import Chooser, Deviation, Plan
+from volsim._run.choices import Chooser, Deviation, Plan, Point, Survey
+from volsim._run.coverage import Coverage, Edge
 from volsim._run.engine import Engine, Entry
 from volsim._run.faults import WorldFaults
 from volsim._run.findings import Finding, severity
 from volsim._run.leaks import Leaks
 from volsim._run.liveness import Liveness
 from volsim._run.operator import FalseAssertionError, Operator, Performed
+from volsim._run.properties import OwnProperties
 from volsim._run.safety import Safety
 from volsim._run.state import digest
 from volsim._run.switches import Switches
@@ -20,6 +26,7 @@ from volsim._scenario.scenario import Expectation, Scenario
 from volsim._scenario.steps import Step
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause
+from volsim_models.lifecycles import IllegalTransitionError
 from volsim_models.objects import pod_spec_of
 from volsim_models.protocol import HOUR
 
@@ -41,6 +48,9 @@ class Result:
     ended: int
     events: int  # a measure of its cost
     strikes: list[str]  # what each fault that struck the world did, in order
+    started: int  # how many pods came to run
+    calls: Counter[str]  # of each fix's and driver's overrides
+    coverage: tuple[set[int], set[Edge]]
 
     @property
     def verdict(self) -> str:
@@ -73,41 +83,33 @@ class Run:
     def __init__(
         self, scenario: Scenario, chooser: Chooser, recording: bool, polling: bool = False
     ) -> None:
-        self._scenario = scenario
-        self.engine = engine = Engine(chooser, recording, polling)
-        initial = [
-            each for each in scenario.objects if (each.kind, each.name) not in scenario.deferred
-        ]
-        standing = [item for item in initial if not pod_spec_of(item)]
-        self.cluster = cluster = Cluster(
-            engine.actor("operator"), scenario.release, scenario.cluster, standing
-        )
-        self.census, switches = Census(cluster), Switches(cluster)
-        if recording:
-            Witness(cluster)
-        self._safety = Safety(cluster)
-        self._faults = WorldFaults(cluster, self.census, switches, chooser.fault_kinds)
-        if self._faults.kinds:
-            engine.at_pause = self._faults.offer
-        for item in initial:
-            if pod_spec_of(item):
-                cluster.api.create(item)
-        self._operator = Operator(scenario, cluster, self.census, switches, engine.trace)
-        cluster.actor.start("steps", self._operator.perform_all())
-        self._settled = self._settle()
+        self._scenario, self._calls = scenario, Counter[str]()
+        self.engine = Engine(chooser, recording, polling)
+        chooser.world = self
+        with self._users_code():
+            self._begin()
+        self._unsettled = self._settle()
+
+    @property
+    def now(self) -> int:
+        return self.engine.now
+
+    def particulars(self, kind: str) -> tuple[int, bool]:
+        return self._faults.particulars(kind)
 
     def go_on(self, steps: tuple[Step, ...]) -> None:
         self._operator.perform_more(steps)
-        self._settled = self._settle()
+        self._unsettled = self._settle()
 
     def result(self) -> Result:
         scenario, engine, operator = self._scenario, self.engine, self._operator
-        findings = self._safety.findings()
-        if self._settled:
-            findings += Liveness(self.cluster, self.census, scenario.deadline).findings()
-            findings += Leaks(self.cluster, self.census).findings()
-        else:
-            findings.append(_unsettled(engine))
+        with self._users_code():
+            findings = self._safety.findings() + self._own.findings(not self._unsettled)
+            if self._unsettled:
+                findings.append(self._unsettled)
+            else:
+                findings += Liveness(self.cluster, self.census, scenario.deadline).findings()
+                findings += Leaks(self.cluster, self.census).findings()
         findings += map(_unmodelled, scenario.notes.unmodelled)
         findings.sort(key=lambda finding: severity(finding.verdict))
         return Result(
@@ -121,16 +123,68 @@ class Run:
             engine.now,
             engine.events,
             self._faults.stories,
+            sum(life.started is not None for life in self.census.lives.values()),
+            self._calls,
+            (self._coverage.states, self._coverage.edges),
         )
 
-    def _settle(self) -> bool:
-        engine = self.engine
-        if not engine.run_until(lambda: self._operator.done, MOST_EVENTS_IN_STEPS):
-            return False
-        more = MOST_EVENTS_TO_SETTLE + MORE_FOR_EACH_POD * len(self.census.lives)
-        return engine.settle(
-            lambda: digest(self.cluster), engine.events + more, engine.now + LONGEST_SETTLING
+    def _begin(self) -> None:
+        scenario, engine = self._scenario, self.engine
+        initial = [
+            each for each in scenario.objects if (each.kind, each.name) not in scenario.deferred
+        ]
+        standing = [item for item in initial if not pod_spec_of(item)]
+        subclasses = tuple(each for patch in scenario.patches for each in patch.classes)
+        release = evolve(scenario.release, subclasses=subclasses)
+        self.cluster = cluster = Cluster(
+            engine.actor("operator"), release, scenario.cluster, standing
         )
+        self.census, switches = Census(cluster), Switches(cluster)
+        if engine.recording:
+            Witness(cluster)
+        engine.observer = self._coverage = Coverage(cluster)
+        self._safety = Safety(cluster)
+        self._own = OwnProperties(cluster, self.census, scenario.properties)
+        self._faults = WorldFaults(cluster, self.census, switches, engine.chooser.fault_kinds)
+        if self._faults.kinds:
+            engine.at_pause = self._faults.offer
+        for item in initial:
+            if pod_spec_of(item):
+                cluster.api.create(item)
+        self._operator = Operator(scenario, cluster, self.census, switches, engine.trace)
+        cluster.actor.start("steps", self._operator.perform_all())
+
+    def _settle(self) -> Finding | None:
+        """Says why, if it does not come to rest."""
+        engine = self.engine
+        with self._users_code():
+            try:
+                if engine.run_until(lambda: self._operator.done, MOST_EVENTS_IN_STEPS):
+                    more = MOST_EVENTS_TO_SETTLE + MORE_FOR_EACH_POD * len(self.census.lives)
+                    limits = engine.events + more, engine.now + LONGEST_SETTLING
+                    if engine.settle(lambda: digest(self.cluster), *limits):
+                        return None
+            except IllegalTransitionError as error:
+                if not self._scenario.patches:
+                    raise
+                cause = Cause(
+                    f"it takes a step that its table lacks: {error}", "illegal-transition"
+                )
+                return Finding("undecided", "lifecycles-hold", "run", engine.now, (cause,))
+        return _unsettled(engine)
+
+    @contextmanager
+    def _users_code(self) -> Iterator[None]:
+        """Counts the calls of fixes and drivers, and makes their exceptions errors of input."""
+        token = CALLS.set(self._calls)
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            if not self._scenario.patches:
+                raise
+            raise blame(error, self._scenario.patches) from error
+        finally:
+            CALLS.reset(token)
 
 
 def run(
@@ -140,6 +194,21 @@ def run(
     polling: bool = False,
 ) -> Result:
     return Run(scenario, chooser or Chooser({}), recording, polling).result()
+
+
+def quiet_run(scenario: Scenario, plan: Plan) -> Result:
+    return run(scenario, Chooser(plan), recording=False)
+
+
+def recorded(result: Result) -> Result:
+    """The same run, with its trace."""
+    return result if result.trace else run(result.scenario, Chooser(result.plan))
+
+
+def survey(scenario: Scenario, plan: Plan, fault_kinds: Collection[str] = ()) -> list[Point]:
+    """The choices that come up under a plan, in order."""
+    run(scenario, chooser := Survey(plan, fault_kinds), recording=False)
+    return chooser.points
 
 
 def _unsettled(engine: Engine) -> Finding:

@@ -34,8 +34,8 @@ def volume_names(cluster: Cluster, unique_names: Iterable[str]) -> list[str]:
     return sorted(map(name_of, unique_names))
 
 
-def checkpoint(cluster: Cluster, census: Census) -> dict[str, Any]:
-    pods = {
+def pod_states(census: Census) -> dict[str, dict[str, Any]]:
+    return {
         name: {
             "status": life.status,
             "node": life.pod.node or None,
@@ -45,18 +45,21 @@ def checkpoint(cluster: Cluster, census: Census) -> dict[str, Any]:
         for name, life in census.newest.items()
         if life.gone is None
     }
+
+
+def checkpoint(cluster: Cluster, census: Census) -> dict[str, Any]:
     attachments = sorted((a.volume, a.node, a.attached) for a in cluster.api.all(VolumeAttachment))
     return {
         "t": seconds(cluster.actor.now),
-        "pods": pods,
-        "nodes": {name: _node_state(cluster, host) for name, host in cluster.hosts.items()},
+        "pods": pod_states(census),
+        "nodes": {name: node_state(cluster, host) for name, host in cluster.hosts.items()},
         "attachments": [
             dict(zip(("volume", "node", "attached"), a, strict=True)) for a in attachments
         ],
     }
 
 
-def _node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
+def node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
     node = cluster.api.find(Node, ("", host.name)) or Node(name=host.name)
     points = (mount.point for mount in host.kernel.host.mounts)
     return {

@@ -1,13 +1,14 @@
 """A checked scenario, and how it is put together from documents."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
 from volsim._errors import InputError
+from volsim._fixes.patch import Patch
 from volsim._scenario.assumptions import Context
 from volsim._scenario.document import Value, read_documents
 from volsim._scenario.drivers import read_drivers
@@ -51,6 +52,20 @@ class Overrides:
     fixes: tuple[Value, ...] = ()
     reverts: tuple[Value, ...] = ()
     faults: tuple[Value, ...] | None = None
+    patches: tuple[Patch, ...] = ()
+
+    @property
+    def sets_expect_aside(self) -> bool:
+        fixed = self.fixes or any(patch.is_fix for patch in self.patches)
+        return bool(self.kubernetes or fixed or self.reverts or self.faults is not None)
+
+
+class Property(NamedTuple):
+    """One of the user's own."""
+
+    name: str
+    holds: Callable[[Any], object]
+    always: bool  # or only once the run has come to rest
 
 
 @frozen
@@ -71,6 +86,15 @@ class Scenario:
     expect_explore: Expectation
     notes: Notes
     documents: list[Any]  # all that a replay needs of the input, without Secret values
+    known_signature: str  # the one that `expect` names, whatever the overrides
+    patches: tuple[Patch, ...] = ()
+    properties: tuple[Property, ...] = ()
+
+    @property
+    def title(self) -> str:
+        fixes = (*self.fixes, *(patch.name for patch in self.patches if patch.is_fix))
+        changes = [f"with {each}" for each in fixes] + [f"without {pr}" for pr in self.reverts]
+        return " ".join([f"{self.name} on Kubernetes {self.release.name}", *changes])
 
 
 def load(sources: Sequence[str], overrides: Overrides | None = None) -> Scenario:
@@ -114,7 +138,8 @@ def build(documents: list[Value], name: str, origin: str, overrides: Overrides) 
     expect = spec["expect"].only("verdict", "signature", "explore")
     expect_run = _read_expectation(expect, Expectation())
     expect_explore = _read_expectation(expect["explore"].only("verdict", "signature"), expect_run)
-    if overrides != Overrides():
+    known_signature = expect_explore.signature or expect_run.signature
+    if overrides.sets_expect_aside:
         expect_run = expect_explore = Expectation()
     return Scenario(
         name=header["metadata"]["name"].text(name),
@@ -138,13 +163,45 @@ def build(documents: list[Value], name: str, origin: str, overrides: Overrides) 
         expect_explore=expect_explore,
         notes=notes,
         documents=[each.plain() for each in documents if _is_read(each["kind"].text())],
+        known_signature=known_signature,
+        patches=tuple(sorted(overrides.patches, key=lambda patch: patch.is_fix)),
     )
 
 
-def rebuild(scenario: Scenario, overrides: Overrides) -> Scenario:
-    """The same input with other overrides."""
-    documents = read_documents(json.dumps(scenario.documents).encode(), scenario.name)
-    return build(documents[0].items(), scenario.name, scenario.name, overrides)
+def from_data(documents: list[Any], name: str, overrides: Overrides) -> Scenario:
+    (listed,) = read_documents(json.dumps(documents).encode(), name)
+    return build(listed.items(), name, name, overrides)
+
+
+def on_release(scenario: Scenario, minor: int) -> Scenario:
+    """The same input, drivers, faults and properties on another release, with no fix."""
+    drivers = tuple(patch for patch in scenario.patches if not patch.is_fix)
+    overrides = Overrides(Value(f"1.{minor}", "", 0), patches=drivers)
+    return evolve(
+        from_data(scenario.documents, scenario.name, overrides),
+        most_faults=scenario.most_faults,
+        fault_kinds=scenario.fault_kinds,
+        properties=scenario.properties,
+    )
+
+
+def with_faults(scenario: Scenario, given: Sequence[Value]) -> Scenario:
+    kinds = _read_faults(given)
+    return evolve(
+        scenario, fault_kinds=kinds, most_faults=max(scenario.most_faults, 1) * bool(kinds)
+    )
+
+
+def with_fixes(scenario: Scenario, given: Sequence[Value], patches: Sequence[Patch]) -> Scenario:
+    fixes = [read_pull_request(each, scenario.release.minor) for each in given]
+    changes = scenario.release.changes | {releases.BY_PR[pr] for pr in fixes}
+    return evolve(
+        scenario,
+        release=evolve(scenario.release, changes=changes),
+        fixes=tuple(dict.fromkeys((*scenario.fixes, *fixes))),
+        reverts=tuple(pr for pr in scenario.reverts if pr not in fixes),
+        patches=tuple(dict.fromkeys((*scenario.patches, *patches))),
+    )
 
 
 def _is_read(kind: str) -> bool:

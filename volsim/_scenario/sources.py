@@ -1,6 +1,7 @@
 """Where documents come from: files, folders, standard input and shipped experiments."""
 
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,14 +12,16 @@ MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
 
 
-def experiments() -> dict[str, Path]:
-    """Each shipped scenario by name. An experiment's control is NAME/control."""
+def experiments_folder() -> Path:
     package = Path(__file__).parents[1]
     packaged = package / "_experiments"
+    return packaged if packaged.is_dir() else package.parent / "experiments"
+
+
+def experiments() -> dict[str, Path]:
+    """Each shipped scenario by name. An experiment's control is NAME/control."""
     found = {}
-    for path in sorted(
-        (packaged if packaged.is_dir() else package.parent / "experiments").glob("*/*.yaml")
-    ):
+    for path in sorted(experiments_folder().glob("*/*.yaml")):
         name = path.parent.name
         found[name if path.stem == "scenario" else f"{name}/{path.stem}"] = path
     return dict(sorted(found.items()))
@@ -36,6 +39,11 @@ def read_file(path: Path, shown: str = "") -> list[Value]:
 def read_sources(sources: Sequence[str]) -> list[Value]:
     """A `List`, such as kubectl prints, gives its items."""
     documents = [each for source in sources for each in _read_source(source)]
+    return [item for document in documents for item in _flatten(document)]
+
+
+def read_text(text: str, shown: str) -> list[Value]:
+    documents = _read(textwrap.dedent(text).encode(errors="replace"), shown)
     return [item for document in documents for item in _flatten(document)]
 
 

@@ -62,6 +62,11 @@ class Step:
     arguments: dict[str, Any]
     written: Any = None  # the argument as the file has it
 
+    @property
+    def acts(self) -> bool:
+        """Whether it does or says something, and does not only wait or look."""
+        return self.verb not in ("wait", "sleep", "checkpoint", "assert", "parallel")
+
     def __str__(self) -> str:
         if self.verb == "note":
             return str(self.written)

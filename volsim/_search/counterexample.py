@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from volsim._errors import InputError
+from volsim._fixes.files import read_patch, shipped_fixes
 from volsim._run.choices import Label, Plan
 from volsim._run.run import Result
 from volsim._scenario.document import Value
@@ -20,6 +21,7 @@ class Counterexample(NamedTuple):
     scenario: Scenario
     plan: Plan
     expected: Expectation
+    missing: list[str]  # the Python fixes and drivers that it was saved with, and now lacks
 
 
 def counterexample_json(result: Result) -> dict[str, Any]:
@@ -31,6 +33,7 @@ def counterexample_json(result: Result) -> dict[str, Any]:
         "kubernetes": scenario.release.name,
         "fix": list(scenario.fixes),
         "revert": list(scenario.reverts),
+        "python": [patch.name for patch in scenario.patches],
         "verdict": result.verdict,
         "signatures": result.signatures,
         "plan": [label._asdict() | {"choice": value} for label, value in result.plan.items()],
@@ -39,24 +42,37 @@ def counterexample_json(result: Result) -> dict[str, Any]:
 
 
 def load_counterexample(path: str, overrides: Overrides) -> Counterexample:
-    """With overrides, the plan is run on another model, and the saved verdict is not expected."""
-    documents = read_file(Path(path))
+    return read_counterexample(read_file(Path(path)), path, overrides)
+
+
+def read_counterexample(documents: list[Value], path: str, overrides: Overrides) -> Counterexample:
+    """With overrides, the plan is run on another model, and the saved verdict is not expected.
+
+    The file only names its Python files. Of those, it can bring back volsim's own fixes alone.
+    """
     saved = documents[0] if len(documents) == 1 else None
     if not saved or not isinstance(saved.content, dict) or saved["kind"].content != KIND:
         raise InputError(f"{path}: not a counterexample; `volsim explore --save FILE` writes one")
     if saved["format"].number() != FORMAT:
         saved["format"].fail(f"this volsim reads format {FORMAT}; a newer one wrote the file")
+    names, given = saved["python"].texts(), {patch.name for patch in overrides.patches}
+    lacking, shipped = [name for name in names if name not in given], shipped_fixes()
+    own = [read_patch(str(shipped[name])) for name in lacking if name in shipped]
     merged = evolve(
         overrides,
         kubernetes=overrides.kubernetes or saved["kubernetes"].required(),
         fixes=(*saved["fix"].items(), *overrides.fixes),
         reverts=(*saved["revert"].items(), *overrides.reverts),
+        patches=(*own, *overrides.patches),
     )
     scenario = build(saved["documents"].required().items(), saved["scenario"].text(), path, merged)
     verdict = saved["verdict"].one_of(VERDICTS, "verdict")
-    expected = Expectation(verdict if overrides == Overrides() else "ok")
+    others = tuple(patch for patch in overrides.patches if patch.name not in names)
     return Counterexample(
-        scenario, dict(map(_read_choice, saved["plan"].required().items())), expected
+        scenario,
+        dict(map(_read_choice, saved["plan"].required().items())),
+        Expectation("ok" if evolve(overrides, patches=others).sets_expect_aside else verdict),
+        [name for name in lacking if name not in shipped],
     )
 
 

@@ -1,26 +1,61 @@
-"""The search: Hypothesis draws each run's schedule up front, and findings are kept by signature."""
+"""The search. It goes on after a finding, and keeps the smallest run for each signature."""
 
-import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import islice
 
-import hypothesis
-from attrs import Factory, define
-from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
+from attrs import Factory, define, frozen
 
-from volsim._run.choices import Chooser, Plan
+from volsim._run.choices import Plan
 from volsim._run.findings import severity
-from volsim._run.run import Result, run
+from volsim._run.run import Result, quiet_run, survey
 from volsim._scenario.scenario import Scenario
-from volsim._search.schedule import RandomChooser, Schedule, Survey
-from volsim._search.shrink import shrink
+from volsim._search.defaults import EXPLORE_RUNS
+from volsim._search.exhaustive import all_schedules
+from volsim._search.portfolio import STRATEGIES, Portfolio, draw_shapes
+from volsim._search.schedule import Schedule
+from volsim._search.shrink import SHRINKING_RUNS, shrink
+from volsim._search.trial import Outcome, Tally, trial
+from volsim._search.workers import Workers, workers_for
 
-DENSITIES = (0.0, 0.01, 0.03, 0.1, 0.3)
-MOST_SLOW_SITES = 3
-SPARE_CHANCES = 2  # for calls that only a fault or a delay brings about
-MOST_SHRINKING_RUNS = 600  # for each signature
+LEAST_AHEAD, MOST_AHEAD = 16, 4096  # runs that are chosen before an earlier one's outcome is known
+LARGEST_BATCH = 5000  # in choices, which is about a quarter of a second
+
+# It is told what has been done, what share of the whole that is, and the signatures found.
+Report = Callable[[str, float, Collection[str]], None]
+
+
+@frozen
+class Budget:
+    """A search stops at whichever limit comes first."""
+
+    runs: int | None = EXPLORE_RUNS
+    seconds: float | None = None
+    seed: int = 0
+    workers: Workers = Factory(Workers)
+    report: Report = lambda *_: None
+
+    def share_spent(self, runs: int, seconds: float) -> float:
+        return max(
+            runs / self.runs if self.runs else 0, seconds / self.seconds if self.seconds else 0
+        )
+
+
+@contextmanager
+def budget_for(
+    usual_runs: int | None,
+    runs: int | None,
+    seconds: float | None,
+    seed: int,
+    jobs: int,
+    scheduler: str | None,
+) -> Iterator[Budget]:
+    """A limit on the time sets the usual limit on the runs aside."""
+    with closing(workers_for(jobs, scheduler)) as workers:
+        yield Budget(runs or (None if seconds else usual_runs), seconds, seed, workers)
 
 
 @define
@@ -29,22 +64,20 @@ class Exploration:
 
     scenario: Scenario
     seed: int
-    runs: int = 0
-    shrinking_runs: int = 0
-    seconds: float = 0
+    bound: int | None = None  # of an exhaustive search
+    finished: bool = False  # whether that has tried every plan
     interrupted: bool = False
+    seconds: float = 0
+    tally: Tally = Factory(Tally)
     found: dict[str, Result] = Factory(dict)  # the smallest run that shows each signature
 
     @property
+    def runs(self) -> int:
+        return self.tally.runs
+
+    @property
     def signatures(self) -> list[str]:
-        """Worst first, then simplest."""
-
-        def rank(signature: str) -> tuple[int, int, int]:
-            result = self.found[signature]
-            finding = result.finding(signature)
-            return severity(finding.verdict), len(result.deviations), finding.since
-
-        return sorted(self.found, key=rank)
+        return ranked(self.found)
 
     @property
     def worst_plan(self) -> Plan:
@@ -52,100 +85,76 @@ class Exploration:
         return self.found[self.signatures[0]].plan if self.found else {}
 
 
-class _OutOfBudget(BaseException):
-    """Not an Exception, so that Hypothesis lets it through."""
+def ranked(found: dict[str, Result]) -> list[str]:
+    """Worst first, then simplest."""
+
+    def rank(signature: str) -> tuple[int, int, int]:
+        finding = found[signature].finding(signature)
+        return severity(finding.verdict), len(found[signature].deviations), finding.since
+
+    return sorted(found, key=rank)
 
 
 def explore(
     scenario: Scenario,
-    seed: int,
-    runs: int | None,
-    seconds: float | None,
-    report: Callable[[Exploration], None] = lambda _: None,
+    budget: Budget,
+    bound: int | None = None,
+    shrinking_runs: int = SHRINKING_RUNS,
+    strategies: Sequence[str] = STRATEGIES,
 ) -> Exploration:
-    """Stops at whichever limit comes first, or at Ctrl-C. It goes on after a finding."""
-    search, began = Exploration(scenario, seed), time.monotonic()
+    """With a bound it is exhaustive. Ctrl-C ends it, and keeps what it has found."""
+    search, began = Exploration(scenario, budget.seed, bound), time.monotonic()
 
-    def spend() -> None:
+    def report() -> float:
         search.seconds = time.monotonic() - began
-        report(search)
-        if seconds is not None and search.seconds >= seconds:
-            raise _OutOfBudget
-
-    def try_schedule(chooser: Chooser) -> None:
-        result = run(scenario, chooser, recording=False)
-        search.runs += 1
-        fresh = [signature for signature in result.signatures if signature not in search.found]
-        search.found |= dict.fromkeys(fresh, result)
-        for signature in fresh:
-            _shrink(search, signature, report)
-        spend()
-        if runs is not None and search.runs >= runs:
-            raise _OutOfBudget
+        share = budget.share_spent(search.runs, search.seconds)
+        budget.report(f"{search.runs:,} runs, {len(search.found)} found", share, search.found)
+        return share
 
     try:
-        with suppress(_OutOfBudget):
-            try_schedule(survey := Survey(scenario.fault_kinds))
-            _draw(
-                _schedules(scenario, survey), seed, lambda each: try_schedule(RandomChooser(each))
-            )
+        for outcome in _outcomes(search, budget, strategies):
+            if search.runs and report() >= 1:
+                break
+            search.tally.add(outcome)
+            for signature in outcome.signatures:
+                best = search.found.get(signature)
+                if best is None or len(outcome.plan) < len(best.deviations):
+                    search.found[signature] = first = quiet_run(scenario, outcome.plan)
+                    for smaller in shrink(first, signature, shrinking_runs):
+                        search.found[signature] = smaller
+                        report()
+        else:
+            search.finished = True
     except KeyboardInterrupt:
         search.interrupted = True
     search.seconds = time.monotonic() - began
     return search
 
 
-def _schedules(scenario: Scenario, survey: Survey) -> st.SearchStrategy[Schedule]:
-    faults = st.one_of(
-        *(
-            st.tuples(st.integers(0, survey.chances[kind] + SPARE_CHANCES), st.just(kind))
-            for kind in scenario.fault_kinds or [""]
-        )
+def _outcomes(search: Exploration, budget: Budget, strategies: Sequence[str]) -> Iterator[Outcome]:
+    """How far the choice of runs is ahead of their outcomes depends only on how many there have
+    been, so that the same runs are made by any number of workers.
+    """
+    scenario, tally = search.scenario, search.tally
+    yield (typical := trial(scenario, Schedule()))
+    points = survey(scenario, {}, scenario.fault_kinds) if search.bound is None else []
+    shapes = draw_shapes(budget.seed, scenario.most_faults) if points else []
+    portfolio = Portfolio(scenario, points, budget.seed, shapes)
+    schedules = (
+        portfolio.schedules(strategies) if points else all_schedules(scenario, search.bound or 0)
     )
-    return st.builds(
-        Schedule,
-        seed=st.integers(0, 2**32),
-        density=st.sampled_from(DENSITIES),
-        slow_sites=st.frozensets(st.sampled_from(list(survey.sites)), max_size=MOST_SLOW_SITES),
-        faults=st.lists(faults, max_size=scenario.most_faults).map(tuple),
-    )
-
-
-def _draw(
-    schedules: st.SearchStrategy[Schedule], seed: int, use: Callable[[Schedule], None]
-) -> None:
-    """Hypothesis only generates here: its own shrinker is far slower than one by label."""
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=10**9,
-        phases=[hypothesis.Phase.generate],
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(schedules)
-    def each(schedule: Schedule) -> None:
-        use(schedule)
-
-    with tempfile.TemporaryDirectory() as scratch:  # it would leave a cache in the user's folder
-        set_hypothesis_home_dir(scratch)
-        try:
-            each()
-        finally:
-            set_hypothesis_home_dir(None)
-
-
-def _shrink(search: Exploration, signature: str, report: Callable[[Exploration], None]) -> None:
-    allowance = search.shrinking_runs + MOST_SHRINKING_RUNS
-
-    def attempt(plan: Plan) -> Result | None:
-        if search.shrinking_runs >= allowance:
-            return None
-        search.shrinking_runs += 1
-        report(search)
-        result = run(search.scenario, Chooser(plan), recording=False)
-        return result if signature in result.signatures else None
-
-    for smaller in shrink(search.found[signature], attempt):
-        search.found[signature] = smaller
+    batches: deque[Iterator[Outcome]] = deque()
+    chosen = 1
+    while True:
+        while chosen - tally.runs < min(max(LEAST_AHEAD, tally.runs // 4), MOST_AHEAD):
+            size = max(1, min(2 + tally.runs // 64, LARGEST_BATCH // max(1, typical.numbers)))
+            if not (batch := list(islice(schedules, size))):
+                break
+            batches.append(budget.workers.start(partial(trial, scenario), batch))
+            chosen += len(batch)
+        if not batches:
+            return
+        for outcome in batches.popleft():
+            if not outcome.states <= tally.states:
+                portfolio.learn(outcome)
+            yield outcome

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
 
-from attrs import frozen
+from attrs import Factory, frozen
 
-from volsim._run.choices import Chooser, Label
+from volsim._run.choices import Chooser, Label, Plan
 from volsim._run.faults import OUTAGES
 from volsim_models.protocol import Spread
 
@@ -16,63 +16,70 @@ TIMING_SHARE = 0.5  # of phases, jitters and orders that vary, in a run that var
 
 @frozen
 class Schedule:
-    seed: int
-    density: float  # the chance that any one pause is stretched
-    slow_sites: frozenset[tuple[str, str]]  # actor and site: stretched on every visit
-    faults: tuple[tuple[int, str], ...]  # which of the run's chances for a kind, and that kind
+    seed: int = 0
+    density: float = 0  # the chance that any one pause is stretched
+    slow_sites: float = 0  # the share of sites in the code that are stretched on every visit
+    faults: tuple[tuple[int, str], ...] = ()  # which of the run's chances for a kind, and that kind
+    plan: Plan = Factory(dict)  # choices that are kept from an earlier run
+    nudge: int | None = None  # which of the run's numeric choices to vary as well
+
+
+def _shares(seed: int, key: tuple[object, ...]) -> tuple[float, float]:
+    digest = blake2b(f"{seed}{key}".encode(), digest_size=8).digest()
+    one, other = divmod(int.from_bytes(digest), 1 << 32)
+    return one / (1 << 32), other / (1 << 32)
+
+
+def _varied(spread: Spread, share: float) -> int:
+    if spread.kind == "outage":
+        return OUTAGES[int(share * len(OUTAGES))]
+    if spread.kind != "delay":
+        return spread.least + int(share * (spread.most - spread.least + 1))
+    shortest = max(spread.least, SHORTEST_DELAY)
+    return int(shortest * (spread.most / shortest) ** share)  # as likely 0.1 s as 10 s
 
 
 class RandomChooser(Chooser):
     def __init__(self, schedule: Schedule) -> None:
+        super().__init__(schedule.plan)
         self._schedule = schedule
-        self.fault_kinds = {kind for _, kind in schedule.faults}
+        self.fault_kinds = {*self.fault_kinds, *(kind for _, kind in schedule.faults)}
+        self.numbers = 0  # how many numeric choices it has made
         self._chances: Counter[str] = Counter()
-        self._varies = bool(schedule.density or schedule.slow_sites)
+        self._slow: dict[tuple[str, str], bool] = {}
+        self._has_struck = False  # whether the latest fault is one of its own, and not the plan's
 
     def number(self, label: Label, spread: Spread) -> int:
-        if not (self._varies or spread.kind in ("target", "outage")):
-            return spread.typical
-        schedule = self._schedule
-        digest = blake2b(f"{schedule.seed}{label[:]}".encode(), digest_size=8).digest()
-        whether, how_much = divmod(int.from_bytes(digest), 1 << 32)
-        share = how_much / (1 << 32)
-        if spread.kind == "outage":
-            return OUTAGES[int(share * len(OUTAGES))]
-        if spread.kind != "delay":
-            varies = whether < TIMING_SHARE * (1 << 32)
-            return (
-                spread.least + int(share * (spread.most - spread.least + 1))
-                if varies
-                else spread.typical
-            )
-        slow = (label.actor, label.site) in schedule.slow_sites
-        if not slow and whether >= schedule.density * (1 << 32):
-            return spread.typical
-        shortest = max(spread.least, SHORTEST_DELAY)
-        return int(shortest * (spread.most / shortest) ** share)  # as likely 0.1 s as 10 s
-
-    def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
-        chances, due = self._chances, None
-        for kind in kinds:
-            if (chances[kind], kind) in self._schedule.faults:
-                due = kind
-            chances[kind] += 1
-        return due
-
-
-class Survey(Chooser):
-    """Takes every default, and notes where a schedule could have done otherwise."""
-
-    def __init__(self, fault_kinds: Sequence[str]) -> None:
-        self.fault_kinds = fault_kinds
-        self.sites: dict[tuple[str, str], None] = {}
-        self.chances: Counter[str] = Counter()
-
-    def number(self, label: Label, spread: Spread) -> int:
-        if spread.kind == "delay":
-            self.sites[label.actor, label.site] = None
+        schedule, kind = self._schedule, spread.kind
+        self.numbers += 1
+        if self.numbers - 1 == schedule.nudge:  # it is one chance, so a long delay is likelier
+            share = _shares(schedule.seed, label[:])[1]
+            return _varied(spread, share**0.5 if kind == "delay" else share)
+        if label in self._plan:
+            return super().number(label, spread)
+        if kind == "delay":
+            chance = 1 if schedule.slow_sites and self._is_slow(label) else schedule.density
+        elif kind in ("target", "outage"):
+            chance = self._has_struck
+        else:
+            chance = TIMING_SHARE * bool(schedule.density or schedule.slow_sites)
+        if chance:
+            whether, how_much = _shares(schedule.seed, label[:])
+            if whether < chance:
+                return _varied(spread, how_much)
         return spread.typical
 
     def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
-        self.chances.update(kinds)
-        return None
+        chances, faults, due = self._chances, self._schedule.faults, None
+        for kind in kinds if faults else ():
+            if (chances[kind], kind) in faults:
+                due = kind
+            chances[kind] += 1
+        self._has_struck = due is not None
+        return due or super().fault(label, kinds)
+
+    def _is_slow(self, label: Label) -> bool:
+        site, schedule = (label.actor, label.site), self._schedule
+        if site not in self._slow:
+            self._slow[site] = _shares(schedule.seed, site)[0] < schedule.slow_sites
+        return self._slow[site]

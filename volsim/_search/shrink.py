@@ -1,59 +1,98 @@
 """Makes a plan smaller while it still shows one signature.
 
-Smaller means fewer deviations from the default run, and then shorter, rounder delays. Labels are
-stable, so taking one deviation out leaves the others meaning what they did.
+Smaller means fewer departures from the default run, and then shorter, rounder delays. Labels are
+stable, so taking one departure out leaves the others meaning what they did.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import chain, islice
 
-from volsim._run.choices import Plan
+from volsim._run.choices import Deviation, Plan, Point
 from volsim._run.faults import OUTAGES
-from volsim._run.run import Result
+from volsim._run.run import Result, quiet_run, survey
+from volsim._search.nearby import moved, without
 
+SHRINKING_RUNS = 500  # for each signature
+MOST_REPLACEMENTS = 120  # that are tried for one plan
+EVENTS_IN_A_RUN = 5000  # a longer one counts as several
 ROUND_DELAYS = (20, 50, 100, 200, 500, 1_000, 2_000, 3_000, 5_000, 10_000, 20_000, 30_000)
-
 _SHORTER = {"delay": ROUND_DELAYS, "outage": OUTAGES}
-# Runs a plan, and returns the result if the signature is still there.
-Attempt = Callable[[Plan], Result | None]
 
 
-def shrink(result: Result, attempt: Attempt) -> Iterator[Result]:
+def shrink(result: Result, signature: str, allowance: int = SHRINKING_RUNS) -> Iterator[Result]:
     """Yields each improvement, so that an interruption keeps the best so far."""
+    tried: set[frozenset[object]] = set()
     while True:
-        for smaller in _candidates(result):
-            found = attempt(smaller)
-            if found and _size(found) < _size(result):
-                result = found
-                yield result
+        for plan in chain(_fewer(result), _shorter(result), _replaced(result, signature)):
+            if allowance <= 0:
+                return
+            if (key := frozenset(plan.items())) in tried:
+                continue
+            tried.add(key)
+            found = quiet_run(result.scenario, plan)
+            allowance -= 1 + found.events // EVENTS_IN_A_RUN
+            if signature in found.signatures and _size(found) < _size(result):
+                yield (result := found)
                 break
         else:
             return
 
 
+def _kind(deviation: Deviation) -> str:
+    return deviation.spread.kind if deviation.spread else "fault"
+
+
 def _size(result: Result) -> tuple[int, int]:
-    delays = [
-        each.value for each in result.deviations if each.spread and each.spread.kind in _SHORTER
-    ]
+    delays = [each.value for each in result.deviations if _kind(each) in _SHORTER]
     return len(result.deviations), sum(map(int, delays))
 
 
-def _candidates(result: Result) -> Iterator[Plan]:
+def _only(result: Result, *kinds: str) -> Plan:
+    """Its faults, and its departures of those kinds."""
+    kept = ("fault", "target", "outage", *kinds)
+    return {each.label: each.value for each in result.deviations if _kind(each) in kept}
+
+
+def _fewer(result: Result) -> Iterator[Plan]:
     plan = result.plan
     labels = list(plan)
-    for kind in ("fault", "delay"):  # most plans need only one sort of deviation
-        kept = [
-            d.label
-            for d in result.deviations
-            if not d.spread or d.spread.kind in (kind, "target", "outage")
-        ]
-        if len(kept) < len(labels):
-            yield {label: plan[label] for label in kept}
+    yield from (each for each in (_only(result), _only(result, "delay")) if each != plan)
     size = len(labels)
     while size := size // 2 if size > 1 else 0:  # delta debugging: drop halves, then quarters
         for start in range(0, len(labels), size):
             yield {label: plan[label] for label in labels[:start] + labels[start + size :]}
+    if len(labels) == 1:
+        yield {}
+    delays = [each for each in result.deviations if _kind(each) == "delay"]
+    longest = {each.label: each.spread.most for each in delays if each.spread}
+    for dropped in result.deviations if delays else ():  # several short delays may be one long one
+        yield without({**plan, **longest}, dropped.label)
+
+
+def _shorter(result: Result) -> Iterator[Plan]:
     for _, label, value, spread in result.deviations:
         if spread and spread.kind in _SHORTER:
             for delay in _SHORTER[spread.kind]:
                 if spread.typical < delay < int(value):
-                    yield {**plan, label: delay}
+                    yield {**result.plan, label: delay}
+
+
+def _replaced(result: Result, signature: str) -> Iterator[Plan]:
+    """Other plans altogether: a fault that needs no delay, or one long delay for several."""
+    faults, scenario = _only(result), result.scenario
+    others = [each for each in result.deviations if each.label not in faults]
+    for fault in (each for each in result.deviations if others and not each.spread):
+        yield from islice(moved(scenario, faults, fault), MOST_REPLACEMENTS // 3)
+    if len(others) > 1:
+        names = {cause.about[1] for cause in result.finding(signature).causes if cause.about}
+        words = {name.strip("<>") for name in names}
+        actors = {each.label.actor for each in others}
+
+        def remoteness(point: Point) -> tuple[bool, bool, int]:
+            concerned = words & {word.strip("<>") for word in point.label.subject.split()}
+            gap = min(abs(point.time - each.time) for each in others)
+            return point.label.actor not in actors, not concerned, gap
+
+        points = sorted(survey(scenario, faults), key=remoteness)
+        delays = [(p.label, p.spread.most) for p in points if p.spread and p.spread.kind == "delay"]
+        yield from ({**faults, label: most} for label, most in delays[:MOST_REPLACEMENTS])

@@ -25,6 +25,7 @@ def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
                     "explore": scenario.expect_explore.verdict,
                     "summary": " ".join(paragraphs[1].replace("`", "").split()),
                     "variants": [each for each in shipped if each.startswith(f"{name}/")],
+                    "fixes": [each.stem for each in sorted(path.parent.glob("*.py"))],
                 }
             )
     return rows
@@ -38,11 +39,12 @@ def print_listing(console: Console, rows: list[dict[str, Any]]) -> None:
     for row in rows:
         verdict = row["run"] if row["run"] == row["explore"] else f"{row['explore']}\n(explore)"
         variants = [f"  /{each.partition('/')[2]}" for each in row["variants"]]
+        fixes = f" Fixes: {', '.join(row['fixes'])}." * bool(row["fixes"])
         table.add_row(
-            "\n".join([row["name"], *variants]), row["kubernetes"], verdict, row["summary"]
+            "\n".join([row["name"], *variants]), row["kubernetes"], verdict, row["summary"] + fixes
         )
     console.print(table)
-    console.print("Try `volsim run NAME`, `volsim run NAME/control` or `volsim explore NAME`.")
+    console.print("Try `volsim run NAME`, `volsim explore NAME` or `volsim check FIX`.")
 
 
 def changes(release: Release | None) -> list[dict[str, Any]]:
@@ -73,3 +75,13 @@ def print_changes(console: Console, rows: list[dict[str, Any]]) -> None:
     console.print(table)
     console.print("\n--fix PR backports a change, and --revert PR takes it out.")
     console.print("One with no number, or with one in brackets, comes only with its release.")
+
+
+def print_methods(console: Console) -> None:
+    from volsim._fixes.surface import overridable_methods
+
+    table = Table("Go function", "the model's method", box=None, pad_edge=False)
+    for method in overridable_methods():
+        table.add_row(method.go_name, str(method))
+    console.print(table)
+    console.print("\n`volsim new fix METHOD` takes either name.")

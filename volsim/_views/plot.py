@@ -13,7 +13,19 @@ from volsim._views.axis import Axis
 from volsim._views.lanes import Lane
 from volsim._views.plot_flags import KEY_FONT, Flags
 from volsim._views.plot_lanes import LanePainter, draw_fold, draw_legend
-from volsim._views.sheet import ALARM, GREY, HEIGHT, HIGHLIGHT, INK, MARGIN, WIDTH, Box, Font, Sheet
+from volsim._views.sheet import (
+    ALARM,
+    GREY,
+    HEIGHT,
+    HIGHLIGHT,
+    INK,
+    MARGIN,
+    WIDTH,
+    Box,
+    Font,
+    Sheet,
+    new_figure,
+)
 from volsim._views.timeline import Timeline
 
 _MOST_LANES = 22
@@ -33,11 +45,11 @@ _SETTINGS = {
 _UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def render(timeline: Timeline, format: str) -> bytes:
+def render(format: str, *timelines: Timeline) -> bytes:
     """`format` is png, svg or pdf."""
     with settings():
         file = BytesIO()
-        draw(timeline).savefig(file, format=format, metadata=_UNDATED.get(format))
+        draw(*timelines).savefig(file, format=format, metadata=_UNDATED.get(format))
         return file.getvalue()
 
 
@@ -46,8 +58,16 @@ def settings() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", _SETTINGS])
 
 
-def draw(timeline: Timeline) -> Figure:
-    sheet, chain = Sheet(), _Chain(timeline.causes)
+def draw(*timelines: Timeline) -> Figure:
+    """One below the other."""
+    figure = new_figure(len(timelines))
+    for row, timeline in enumerate(timelines):
+        _slide(Sheet(figure, row), timeline)
+    return figure
+
+
+def _slide(sheet: Sheet, timeline: Timeline) -> None:
+    chain = _Chain(timeline.causes)
     timeline, axis, flags, area = _lay_out(timeline, HEIGHT - 12 - chain.height)
     _title(sheet, timeline)
     _lanes(sheet, timeline, axis, flags, area)
@@ -57,7 +77,6 @@ def draw(timeline: Timeline) -> Figure:
     for index, line in enumerate(flags.key):
         sheet.text(MARGIN, y + _LEGEND_HEIGHT + index * _KEY_LINE + 4, line, KEY_FONT, GREY)
     chain.draw(sheet, y + _LEGEND_HEIGHT + len(flags.key) * _KEY_LINE)
-    return sheet.figure
 
 
 class _Layout(NamedTuple):

@@ -1,39 +1,34 @@
 """A search's progress, on standard error."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from volsim._search.explore import Exploration
+from volsim._search.explore import Report
 
 PLAIN_PERIOD = 10  # seconds between lines, where there is no terminal to redraw
 
 
 @contextmanager
-def progress(runs: int | None, seconds: float | None) -> Iterator[Callable[[Exploration], None]]:
+def progress() -> Iterator[Report]:
     console = Console(stderr=True, highlight=False, markup=False)
-    columns = (
-        TextColumn("Searching"),
-        BarColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}"),
-    )
+    status = TextColumn("{task.description}", markup=False)
+    columns = TextColumn("Searching"), BarColumn(), TimeElapsedColumn(), status
     announced: set[str] = set()
-    last_line = 0.0
+    last_line = time.monotonic()
 
-    def report(search: Exploration) -> None:
+    def report(text: str, share: float, found: Collection[str]) -> None:
         nonlocal last_line
-        done = max(search.runs / runs if runs else 0, search.seconds / seconds if seconds else 0)
-        status = f"{search.runs:,} runs, {len(search.found)} found"
-        bar.update(task, completed=done, description=status)
-        for signature in (each for each in search.found if each not in announced):
+        bar.update(task, completed=share, description=text)
+        for signature in (each for each in found if each not in announced):
             announced.add(signature)
-            console.print(f"Run {search.runs} found {signature}", style="dim", soft_wrap=True)
-        if not console.is_terminal and search.seconds >= last_line + PLAIN_PERIOD:
-            last_line = search.seconds
-            console.print(f"Searching: {status}")
+            console.print(f"Searching: found {signature}", style="dim", soft_wrap=True)
+        if not console.is_terminal and time.monotonic() >= last_line + PLAIN_PERIOD:
+            last_line = time.monotonic()
+            console.print(f"Searching: {text}")
 
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal

@@ -8,6 +8,7 @@ from volsim._run.findings import Finding, Remedy
 from volsim._run.operator import Performed, TimedOutError
 from volsim._run.run import Result
 from volsim._run.state import seconds
+from volsim._search.story import story
 from volsim._views.noise import noise
 from volsim_models.records import Event, LogLine
 from volsim_models.storage.calls import Call
@@ -32,6 +33,9 @@ def result_json(result: Result) -> Json:
         "kubernetes": scenario.release.name,
         "verdict": result.verdict,
         "findings": [_finding(each) for each in result.findings],
+        "story": [{"t": seconds(t), "text": text} for t, text in story(result)]
+        if result.deviations
+        else [],
         "noise": [each._asdict() for each in noise(result)],
         "assumed": scenario.notes.assumed,
         "skipped": scenario.notes.skipped,

@@ -67,13 +67,19 @@ class Box(NamedTuple):
         return across and self.top < other.bottom and other.top < self.bottom
 
 
+def new_figure(slides: int) -> Figure:
+    figure = Figure(figsize=(WIDTH / 72, slides * HEIGHT / 72), dpi=144, facecolor="white")
+    FigureCanvasAgg(figure)
+    return figure
+
+
 class Sheet:
     """What is drawn later lies on top, except that text lies above every shape."""
 
-    def __init__(self) -> None:
-        self.figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=144, facecolor="white")
-        FigureCanvasAgg(self.figure)
-        to_figure = Affine2D().scale(1 / WIDTH, -1 / HEIGHT).translate(0, 1)
+    def __init__(self, figure: Figure, row: int = 0) -> None:
+        """It is one of the figure's slides, counted from the top."""
+        self.figure, rows = figure, round(figure.get_figheight() * 72 / HEIGHT)
+        to_figure = Affine2D().scale(1 / WIDTH, -1 / HEIGHT / rows).translate(0, 1 - row / rows)
         self._points = to_figure + self.figure.transFigure
 
     def text(

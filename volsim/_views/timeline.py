@@ -9,8 +9,6 @@ from volsim._run.run import Result
 from volsim._views.lanes import KINDS, Lane, LaneBuilder, Mark
 from volsim_models.protocol import SECOND
 
-_PASSIVE_STEPS = ("wait", "sleep", "checkpoint", "assert", "parallel")
-
 
 @frozen
 class Timeline:
@@ -76,7 +74,7 @@ def timeline(result: Result) -> Timeline:
         lane.become(end)
     lanes = [lane for lane in builder.lanes.values() if lane.spans or lane.failures]
     return Timeline(
-        title=_title(result),
+        title=result.scenario.title,
         verdict=result.verdict,
         lanes=sorted(lanes, key=lambda lane: KINDS.index(lane.kind)),
         steps=steps,
@@ -87,14 +85,8 @@ def timeline(result: Result) -> Timeline:
     )
 
 
-def _title(result: Result) -> str:
-    scenario = result.scenario
-    changes = [f"with {pr}" for pr in scenario.fixes] + [f"without {pr}" for pr in scenario.reverts]
-    return " ".join([f"{scenario.name} on Kubernetes {scenario.release.name}", *changes])
-
-
 def _steps(result: Result) -> list[Mark]:
-    active = (each for each in result.steps if each.step.verb not in _PASSIVE_STEPS)
+    active = (each for each in result.steps if each.step.acts)
     return sorted((Mark(each.time, each.step.brief()) for each in active), key=lambda m: m.time)
 
 

@@ -8,6 +8,7 @@ from volsim_models.errors import Cause, Causes, Failure
 from volsim_models.loops import Loop
 from volsim_models.objects import Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.operations import Operation, OperationKey, PendingOperations
+from volsim_models.patching import helper, overridable
 from volsim_models.placement import OUT_OF_SERVICE
 from volsim_models.protocol import MILLISECOND, MINUTE, Pause, Purpose, Steps
 from volsim_models.releases import Change
@@ -21,6 +22,8 @@ MAX_WAIT_FOR_UNMOUNT = 6 * MINUTE
 
 
 class AttachDetachController:
+    """The attach/detach controller."""
+
     def __init__(self, component: Component, cloud: Cloud, forces_on_timeout: bool) -> None:
         self._component, self._release, self._cloud = component, component.release, cloud
         self._forces = forces_on_timeout or Change.FORCE_DETACH_OPTIONAL not in self._release
@@ -29,7 +32,7 @@ class AttachDetachController:
         self.state = state = Attachments(component, cloud, lambda name: self._loop.mark(name))
         self._loop: Loop[str] = Loop(actor, "reconciler", PERIOD, 60, state.volumes.keys)
         self._verify = Loop(actor, "syncStates", VERIFY_PERIOD, 55_000, state.volumes.keys)
-        self._operations = PendingOperations(component, self._loop.mark)
+        self._operations = self._release.patched(PendingOperations)(component, self._loop.mark)
         self._nodes = client.informer(Node)
         self._nodes.subscribe(self._node_changed)
         self.populate_actual_state_of_world()
@@ -38,8 +41,9 @@ class AttachDetachController:
         actor.start("reconciler", self._reconcile())
         actor.start("syncStates", self._sync_states())
 
+    @overridable("populateActualStateOfWorld")
     def populate_actual_state_of_world(self) -> None:
-        """populateActualStateOfWorld, and processVolumeAttachments. Every clock starts over."""
+        """With processVolumeAttachments. Every clock starts over."""
         state, client = self.state, self._component.client
         for node in self._nodes.all():
             for name in node.volumes_attached:
@@ -85,7 +89,9 @@ class AttachDetachController:
         return self._csi if isinstance(volume.source, CsiSource) else self._gce_pd
 
     def _key(self, volume: Volume, node: str) -> OperationKey:
-        by_node = volume.multi_attach and Change.OPERATIONS_BY_NODE in self._release
+        by_node = (
+            self.is_multi_attach_allowed(volume) and Change.OPERATIONS_BY_NODE in self._release
+        )
         return OperationKey(volume.unique_name, "", node if by_node else "")
 
     def _update_node_status(self, node: str) -> Steps[bool]:
@@ -127,6 +133,7 @@ class AttachDetachController:
                     if attachment.confirmed and not attacher.is_attached(volume.source, node):
                         self.state.mark(volume, node, "detached")
 
+    @overridable("reconcile")
     def detach_unwanted_volume(self, volume: Volume, node: str) -> Steps[None]:
         """The controller's half of the handshake: unlist the volume, then look at the node."""
         component, key, goal = (
@@ -145,9 +152,9 @@ class AttachDetachController:
         status = self._nodes.find(("", node))
         tainted = bool(status and status.has_taint(OUT_OF_SERVICE))
         tainted &= Change.OUT_OF_SERVICE_TAINT in self._release
-        spared = status and status.ready and Change.FORCE_DETACH_ONLY_UNHEALTHY in self._release
+        spared = Change.FORCE_DETACH_ONLY_UNHEALTHY in self._release and self.node_is_healthy(node)
         in_use = _in_use(volume, node)
-        if attachment.mounted_by_node and not (tainted or (expired and not spared)):
+        if self.is_mounted_by_node(volume, node) and not (tainted or (expired and not spared)):
             component.waits.block(goal, (in_use,))
             return
         self.state.report(volume, node, False)
@@ -155,7 +162,7 @@ class AttachDetachController:
             self.state.report(volume, node, attachment.confirmed)
             return
         why: Causes = ()
-        if attachment.mounted_by_node:
+        if attachment.mounted_by_node and (tainted or expired):
             reason = "the node is tainted out-of-service" if tainted else "6 minutes had passed"
             text = f"the controller forced the detach without an unmount, as {reason}"
             why = (Cause(text, "forced-detach", ("attachment", volume.name)), in_use)
@@ -171,8 +178,9 @@ class AttachDetachController:
             else:
                 component.log.info(text)
 
+    @overridable("attachDesiredVolumes")
     def attach_desired_volume(self, volume: Volume, node: str) -> None:
-        """attachDesiredVolumes. Only a confirmed attachment elsewhere stands in the way."""
+        """Only a confirmed attachment elsewhere stands in the way."""
         key, attachment, wish = (
             self._key(volume, node),
             volume.actual.get(node),
@@ -186,7 +194,7 @@ class AttachDetachController:
             waits.guard(("detach", node, volume.name), lambda: _why_wanted(volume, node))
             return
         others = [name for name, each in volume.actual.items() if each.confirmed]
-        if others and not volume.multi_attach:
+        if others and not self.is_multi_attach_allowed(volume):
             self._report_multi_attach_error(volume, node, wish, others)
             return
         goal, pods = ("attach", node, volume.name), list(wish.pods.values())
@@ -196,6 +204,30 @@ class AttachDetachController:
         if self._operations.run(attach):
             described = volume.describe("from", node)
             self._component.log.info(f"attacherDetacher.AttachVolume started {described}")
+
+    @overridable("MountedByNode")
+    def is_mounted_by_node(self, volume: Volume, node: str) -> bool:
+        """What the last status that the controller saw says of the volume's use."""
+        return volume.actual[node].mounted_by_node
+
+    @overridable("nodeIsHealthy")
+    def node_is_healthy(self, node: str) -> bool:
+        status = self._nodes.find(("", node))
+        return bool(status and status.ready)
+
+    @overridable("IsMultiAttachAllowed")
+    def is_multi_attach_allowed(self, volume: Volume) -> bool:
+        return volume.multi_attach
+
+    @overridable("MarkVolumeAsUncertain")
+    def mark_volume_as_uncertain(self, volume: Volume, node: str) -> None:
+        """After a failed attach, which may have worked and so must be undone."""
+        self.state.mark(volume, node, "attach failed")
+
+    @helper
+    def look_again(self, volume: Volume, after: int = 0) -> None:
+        """A pass visits only the volumes that changed. A guard that waits for a time asks here."""
+        self._component.actor.after(after, lambda: self._loop.mark(volume.unique_name))
 
     def _report_multi_attach_error(
         self, volume: Volume, node: str, wish: Wish, others: list[str]
@@ -238,7 +270,7 @@ class AttachDetachController:
         try:
             yield from attacher.attach(volume.name, volume.source, node, wish.read_only)
         except Failure as error:
-            self.state.mark(volume, node, "attach failed")
+            self.mark_volume_as_uncertain(volume, node)
             for pod in pods:
                 text = f'AttachVolume.Attach failed for volume "{volume.name}" : {error}'
                 log.warning_event(pod, "FailedAttachVolume", text, error.causes)
@@ -271,8 +303,9 @@ class AttachDetachController:
         yield Pause("MarkVolumeAsDetached")
         self.state.mark(volume, node, "detached")
 
+    @overridable("verifyVolumeIsSafeToDetach")
     def verify_volume_is_safe_to_detach(self, volume: Volume, name: str) -> Steps[None]:
-        """verifyVolumeIsSafeToDetach, which reads the node from the API server itself."""
+        """It reads the node from the API server itself."""
         try:
             node = yield from self._component.client.get(Node, ("", name))
         except NotFoundError:

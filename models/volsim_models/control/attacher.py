@@ -4,6 +4,7 @@ from volsim_models.component import Component
 from volsim_models.control.api import NotFoundError
 from volsim_models.control.workqueue import WorkQueue
 from volsim_models.objects import Key, VolumeAttachment
+from volsim_models.patching import overridable
 from volsim_models.protocol import MINUTE, SECOND, Steps
 from volsim_models.records import FailedAttempt
 from volsim_models.storage.calls import Call, RpcError, Server
@@ -14,11 +15,14 @@ FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
 
 
 class Attacher:
-    """The driver's controller service shares its pod, and so its fate."""
+    """external-attacher. The driver's controller service shares its pod, and so its fate."""
 
     def __init__(self, component: Component, cloud: Cloud, server: Server) -> None:
         self._component, self._cloud, self._server = component, cloud, server
-        self._drivers = {name: ControllerService(d, cloud) for name, d in cloud.drivers.items()}
+        self._drivers = {
+            name: component.release.patched(ControllerService, name)(d, cloud)
+            for name, d in cloud.drivers.items()
+        }
         self._subjects: dict[Key, str] = {}
         self._queue = WorkQueue(
             component.actor, self._sync, FIRST_RETRY, LONGEST_RETRY, self._subjects.__getitem__
@@ -43,16 +47,16 @@ class Attacher:
         except NotFoundError:
             pass
 
+    @overridable("syncAttach")
     def sync_attach(self, attachment: VolumeAttachment) -> Steps[None]:
-        """syncAttach."""
         client = self._component.client
         finalizer = f"external-attacher/{attachment.source.driver.replace('.', '-')}"
         yield from client.patch(attachment, finalizers=(finalizer,))
         yield from self._call(attachment, "ControllerPublishVolume", "attach_error")
         yield from client.patch(attachment, attached=True, attach_error="")
 
+    @overridable("syncDetach")
     def sync_detach(self, attachment: VolumeAttachment) -> Steps[None]:
-        """syncDetach."""
         yield from self._call(attachment, "ControllerUnpublishVolume", "detach_error")
         yield from self._component.client.patch(attachment, attached=False, finalizers=())
 
@@ -69,7 +73,7 @@ class Attacher:
             return driver.controller_publish_volume(call, store, attachment.read_only)
 
         try:
-            yield from self._server.call(component.actor, call, work, driver.spec.attacher_timeout)
+            yield from self._server.call(component, call, work, driver.spec.attacher_timeout)
         except RpcError as error:
             component.waits.block(goal, error.causes)
             component.actor.record(FailedAttempt(method, goal, error.causes))

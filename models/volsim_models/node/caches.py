@@ -7,6 +7,7 @@ from attrs import define, field
 from volsim_models.errors import Causes, Failure
 from volsim_models.lifecycles import DEVICE_MOUNT, POD_MOUNT, Machine
 from volsim_models.objects import Pod
+from volsim_models.patching import helper
 from volsim_models.protocol import Actor
 from volsim_models.storage.plugin import DevicePlugin, VolumePlugin, VolumeSpec
 
@@ -50,6 +51,8 @@ class DesiredVolume:
 
 
 class DesiredState:
+    """DesiredStateOfWorld."""
+
     def __init__(self, changed: Callable[[str], None]) -> None:
         self.volumes: dict[str, DesiredVolume] = {}
         self.by_pod: dict[str, dict[str, PodVolume]] = {}
@@ -67,6 +70,7 @@ class DesiredState:
         if is_new:
             self._changed(use.name)
 
+    @helper
     def delete_pod_from_volume(self, use: PodVolume) -> None:
         """DeletePodFromVolume. The entry goes with its last pod, and its in-use flag with it."""
         uid = use.pod.uid
@@ -77,7 +81,14 @@ class DesiredState:
             del self.by_pod[uid]
         self._changed(use.name)
 
+    @helper
+    def volume_exists(self, name: str) -> bool:
+        """VolumeExists."""
+        return name in self.volumes
+
+    @helper
     def pod_exists_in_volume(self, uid: str, name: str) -> bool:
+        """PodExistsInVolume."""
         return name in self.by_pod.get(uid, ())
 
     def mark_volumes_reported_in_use(self, names: Collection[str]) -> None:
@@ -129,6 +140,18 @@ class ActualState:
     def find(self, use: PodVolume) -> MountedPod | None:
         return self._by_pod.get(use.pod.uid, {}).get(use.name)
 
+    @helper
+    def device_state(self, name: str) -> str:
+        """GetDeviceMountState: "mounted", "uncertain" or "not mounted"."""
+        return self.volumes[name].device.state if name in self.volumes else "not mounted"
+
+    @helper
+    def pod_state(self, use: PodVolume) -> str:
+        """GetVolumeMountState, in the same words."""
+        mount = self.find(use)
+        return mount.machine.state if mount else "not mounted"
+
+    @helper
     def mark_volume_as_attached(self, use: PodVolume) -> None:
         """MarkVolumeAsAttached."""
         if use.name not in self.volumes:
@@ -137,19 +160,22 @@ class ActualState:
             self.volumes[use.name] = volume
             self._changed(use.name)
 
+    @helper
     def mark_volume_as_detached(self, name: str) -> None:
         """MarkVolumeAsDetached."""
         if name in self.volumes and not self.volumes[name].pods:
             del self.volumes[name]
             self._changed(name)
 
+    @helper
     def mark_device(self, name: str, event: str) -> None:
-        """MarkDeviceAsMounted, MarkDeviceAsUncertain and MarkDeviceAsUnmounted."""
+        """MarkDeviceAsMounted, MarkDeviceAsUncertain and MarkDeviceAsUnmounted, by event."""
         self._attached(name).device.fire(event)
         self._changed(name)
 
+    @helper
     def mark_pod(self, use: PodVolume, event: str) -> None:
-        """MarkVolumeAsMounted, MarkVolumeMountAsUncertain and MarkVolumeAsUnmounted."""
+        """MarkVolumeAsMounted, MarkVolumeMountAsUncertain and MarkVolumeAsUnmounted, by event."""
         volume, uid = self._attached(use.name), use.pod.uid
         mount = volume.pods.get(uid)
         if mount is None:

@@ -15,9 +15,10 @@ from volsim_models.node.caches import ActualState, DesiredState, PodVolume
 from volsim_models.node.populator import Populator
 from volsim_models.node.volume_specs import Plugins
 from volsim_models.objects import Pod, name_in
+from volsim_models.patching import overridable
 from volsim_models.placement import Placement
 from volsim_models.protocol import Signal, Steps
-from volsim_models.releases import Change
+from volsim_models.releases import Change, Phrase
 from volsim_models.specs import EmptyDirSource, PodSpec
 from volsim_models.storage import layout
 from volsim_models.storage.plugin import DevicePlugin, VolumeHost, VolumePlugin, VolumeSpec
@@ -67,7 +68,7 @@ def _entries(host: VolumeHost, path: str) -> list[str]:
 
 
 class Recovery:
-    """The reconciler's part in a start-up. A subclass says when it reads the disk."""
+    """Reconstruction, old and new. It has `desired` and `actual`."""
 
     def __init__(
         self,
@@ -105,8 +106,8 @@ class Recovery:
         uses = self.desired.by_pod.get(found.uid, {}).values()
         return any(use.spec.name == found.name for use in uses)
 
+    @overridable("reconstructVolume")
     def reconstruct_volume(self, found: Found) -> Steps[PodVolume]:
-        """reconstructVolume."""
         plugin, pod, spec = found.plugin, found.pod, found.construct_volume_spec()
         use = PodVolume(plugin.unique_name(spec, pod.uid), found.name, spec, plugin, pod)
         try:
@@ -140,7 +141,8 @@ class Recovery:
             uid = use.pod.uid
             names = f'"{use.name}" (spec.Name: "{use.spec.name}") pod "{uid}" (UID: "{uid}")'
             raise error.within(
-                f"Could not check whether the volume {names} is mounted with"
+                f"{self.release.says(Phrase.COULD_NOT)} check whether the volume {names} is "
+                "mounted with"
             ) from None
         if unmounted:
             cause = Cause("nothing is mounted there, as after a reboot", "routine")

@@ -157,7 +157,9 @@ class Host:
         init.set_propagation("/", "shared")  # as systemd does
         self._daemons, process = self._actor.spawn(f"fuse/{self.name}"), init.spawn("driver")
         self.endpoints = {
-            name: Endpoint(_service_of(driver)(driver, process, self._api))
+            name: Endpoint(
+                self._release.patched(_service_of(driver), name)(driver, process, self._api)
+            )
             for name, driver in self._cloud.drivers.items()
         }
 

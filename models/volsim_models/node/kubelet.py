@@ -46,11 +46,11 @@ class Kubelet:
         self.component, self._node, self._endpoints = component, node.name, endpoints
         actor, release, kernel = component.actor, component.release, runtime.kernel
         self._process = kernel.init.spawn("kubelet")
-        mounter = Mounter(component, self._process, node.missing_mount_helpers)
+        mounter = release.patched(Mounter)(component, self._process, node.missing_mount_helpers)
         host = VolumeHost(component, node.name, self._process, mounter, cloud)
         pods, plugins = PodManager(), Plugins(host, endpoints)
         self.volumes: Volumes = (
-            VolumeManager(host, plugins, pods, self._resync_may_matter)
+            release.patched(VolumeManager)(host, plugins, pods, self._resync_may_matter)
             if Change.VOLUME_MANAGER in release
             else EarlyVolumes(host, plugins)
         )
@@ -62,7 +62,7 @@ class Kubelet:
             Pleg(actor, runtime, self._handle_pleg_event),
             RuntimeManager(component, runtime, ContainerMounts(host, self.volumes)),
             self.volumes,
-            PodDirectories(host, self.volumes),
+            release.patched(PodDirectories)(host, self.volumes),
             StatusManager(component, pods),
             self._disk_changed,
         )

@@ -10,6 +10,7 @@ from volsim_models.klog import go_list
 from volsim_models.node.caches import ActualState, AttachedVolume, PodVolume
 from volsim_models.node.subpath import Subpather
 from volsim_models.objects import Node
+from volsim_models.patching import overridable
 from volsim_models.placement import matches_node
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Change, Phrase
@@ -42,14 +43,18 @@ def for_device(volume: AttachedVolume, node: str) -> str:
 
 
 class OperationGenerator:
+    """The kubelet's operations. It has `actual` and `mounter`."""
+
     def __init__(
         self, component: Component, host: VolumeHost, actual: ActualState, subpather: Subpather
     ) -> None:
         self._component, self._release, self._log = component, component.release, component.log
-        self._host, self._actual, self._subpather = host, actual, subpather
+        self._host, self.actual, self._subpather = host, actual, subpather
+        self.mounter = host.mounter
 
+    @overridable("GenerateVerifyControllerAttachedVolumeFunc")
     def verify_controller_attached_volume(self, use: PodVolume, reported: bool) -> Steps[None]:
-        """GenerateVerifyControllerAttachedVolumeFunc: the kubelet's half of the handshake."""
+        """Once the volume is reported in use, it reads whether the node's status lists it."""
         if use.attachable:
             if not reported:
                 text = "Volume has not been added to the list of VolumesInUse in the node's volume"
@@ -65,10 +70,10 @@ class OperationGenerator:
                 raise Failure(f"{text} {for_mount(use)} ", not_listed(use, name))
             self._log.info(f'Controller attach succeeded {for_mount(use)} device path: ""')
             yield Pause("MarkVolumeAsAttached")
-        self._actual.mark_volume_as_attached(use)
+        self.actual.mark_volume_as_attached(use)
 
+    @overridable("GenerateMountVolumeFunc")
     def mount_volume(self, use: PodVolume, remount: bool) -> Steps[None]:
-        """GenerateMountVolumeFunc."""
         step = "NodeAffinity check"
         try:
             self._check_node_affinity(use)
@@ -94,8 +99,9 @@ class OperationGenerator:
         if not remount:
             self._log.info(f"MountVolume.SetUp succeeded {for_mount(use)}")
 
+    @overridable("GenerateUnmountVolumeFunc")
     def unmount_volume(self, use: PodVolume) -> Steps[None]:
-        """GenerateUnmountVolumeFunc. If the subPaths will not go, the driver is never called."""
+        """If the subPaths will not go, the driver is never called."""
         try:
             yield from self._subpather.clean_subpaths(use.pod.uid, use.spec.name)
         except Failure as error:
@@ -105,7 +111,7 @@ class OperationGenerator:
             yield from use.plugin.tear_down(use.spec, use.pod)
         except Failure as error:
             if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
-                known = self._actual.find(use)
+                known = self.actual.find(use)
                 event = "unmount failed" if known else "outcome unknown"
                 self._mark_after_unmount(use, event, "MarkVolumeMountAsUncertain")
             text = f"UnmountVolume.TearDown failed {for_unmount(use)} "
@@ -116,15 +122,15 @@ class OperationGenerator:
             f'"{use.spec.name}". PluginName "{use.plugin.name}", VolumeGidValue ""'
         )
         yield Pause("MarkVolumeAsUnmounted")
-        if self._actual.find(use) or use.name not in self._actual.volumes:
+        if self.actual.find(use) or use.name not in self.actual.volumes:
             self._mark_after_unmount(use, "unmounted", "MarkVolumeAsUnmounted")
 
+    @overridable("GenerateUnmountDeviceFunc")
     def unmount_device(self, volume: AttachedVolume) -> Steps[None]:
-        """GenerateUnmountDeviceFunc."""
         plugin, node = volume.plugin, self._host.node
         assert isinstance(plugin, DevicePlugin)
         path, described = plugin.get_device_mount_path(volume.spec), for_device(volume, node)
-        if references := (yield from self._host.mounter.get_mount_refs(path)):
+        if references := (yield from self.mounter.get_mount_refs(path)):
             first = references[0]
             text = f"the kubelet will not unstage while {first} is mounted"
             raise Failure(
@@ -137,12 +143,12 @@ class OperationGenerator:
             yield from plugin.unmount_device(volume.spec)
         except Failure as error:
             if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
-                self._actual.mark_device(volume.name, "unmount failed")
+                self.actual.mark_device(volume.name, "unmount failed")
             text = f"UnmountDevice failed {described} "
             raise error.within(text, Cause("UnmountDevice fails")) from None
         if plugin.is_device_opened(volume.spec):
             if Change.OPEN_DEVICE_UNCERTAIN in self._release:
-                self._actual.mark_device(volume.name, "unmount failed")
+                self.actual.mark_device(volume.name, "unmount failed")
             text, name = (
                 "the device is in use when it was no longer expected to be in use",
                 volume.spec.known_as,
@@ -151,12 +157,27 @@ class OperationGenerator:
             raise Failure(f"UnmountDevice failed {described} : {text}", cause)
         self._log.info(f"UnmountDevice succeeded {described}")
         yield Pause("MarkDeviceAsUnmounted")
-        self._actual.mark_device(volume.name, "unmounted")
+        self.actual.mark_device(volume.name, "unmounted")
+
+    @overridable("markDeviceErrorState")
+    def mark_device_error_state(self, use: PodVolume, error: Failure) -> None:
+        """What the kubelet believes of a device after a failed MountDevice."""
+        volume, state = self.actual.volumes.get(use.name), self.actual.device_state(use.name)
+        kept = volume and volume.reconstructed and Change.NEW_RECONSTRUCTION in self._release
+        if not (kept and state == "uncertain"):
+            _mark_error_state(error, state, partial(self.actual.mark_device, use.name))
+
+    @overridable("markVolumeErrorState")
+    def mark_volume_error_state(self, use: PodVolume, error: Failure) -> None:
+        """What it believes of a pod's mount after a failed SetUp."""
+        mount, state = self.actual.find(use), self.actual.pod_state(use)
+        if not (mount and mount.reconstructed):
+            _mark_error_state(error, state, partial(self.actual.mark_pod, use))
 
     def _mark_after_unmount(self, use: PodVolume, event: str, function: str) -> None:
         """A volume that could not be reconstructed is unmounted without being in the state."""
         try:
-            self._actual.mark_pod(use, event)
+            self.actual.mark_pod(use, event)
         except Failure as error:
             cause = Cause("the kubelet cleans up a volume that it could not reconstruct", "routine")
             self._log.error(
@@ -172,7 +193,7 @@ class OperationGenerator:
             raise Failure("no matching NodeSelectorTerms", Cause(text, "volume-affinity"))
 
     def _check_read_write_once_pod(self, use: PodVolume) -> None:
-        volume = self._actual.volumes.get(use.name)
+        volume = self.actual.volumes.get(use.name)
         if volume and "ReadWriteOncePod" in use.spec.access_modes:
             for uid, other in volume.pods.items():
                 if uid != use.pod.uid:
@@ -189,42 +210,38 @@ class OperationGenerator:
                     )
 
     def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[None]:
-        volume = self._actual.volumes.get(use.name)
-        state = volume.device.state if volume else "not mounted"
-        if state == "mounted" and Change.UNCERTAIN_MOUNTS in self._release:
+        staged = self.actual.device_state(use.name) == "mounted"
+        if staged and Change.UNCERTAIN_MOUNTS in self._release:
             return  # before that change, each pod's mount asked the plugin again
         try:
             yield from plugin.mount_device(use.spec)
         except Failure as error:
-            kept = volume and volume.reconstructed and Change.NEW_RECONSTRUCTION in self._release
-            if not (kept and state == "uncertain"):
-                _mark_error_state(error, state, partial(self._actual.mark_device, use.name))
+            self.mark_device_error_state(use, error)
             raise
         path = plugin.get_device_mount_path(use.spec)
         self._log.info(
             f'MountVolume.MountDevice succeeded {for_mount(use)} device mount path "{path}"'
         )
         yield Pause("MarkDeviceAsMounted")
-        self._actual.mark_device(use.name, "mounted")
+        self.actual.mark_device(use.name, "mounted")
 
     def _set_up(self, use: PodVolume, remount: bool) -> Steps[None]:
-        mount, occasion = self._actual.find(use), Occasion.REMOUNT if remount else Occasion.FIRST
+        mount, occasion = self.actual.find(use), Occasion.REMOUNT if remount else Occasion.FIRST
         if mount and mount.reconstructed:
             occasion = Occasion.FOUND
         try:
             yield from use.plugin.set_up(use.spec, use.pod, occasion)
         except Failure as error:
-            mount = self._actual.find(use)
-            state = mount.machine.state if mount else "not mounted"
-            if not (mount and mount.reconstructed):
-                _mark_error_state(error, state, partial(self._actual.mark_pod, use))
+            self.mark_volume_error_state(use, error)
             raise
         yield Pause("MarkVolumeAsMounted")
-        self._actual.mark_pod(use, "mounted")
+        if Change.NEW_RECONSTRUCTION in self._release:
+            self.actual.sync_reconstructed_volume(use)
+        self.actual.mark_pod(use, "mounted")
 
 
 def _mark_error_state(error: Failure, state: str, mark: Callable[[str], None]) -> None:
-    """markVolumeErrorState and markDeviceErrorState. A final error means no teardown is owed."""
+    """A final error means no teardown is owed."""
     if isinstance(error, UncertainProgress):
         if state == "not mounted":
             mark("outcome unknown")

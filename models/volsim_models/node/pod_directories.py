@@ -5,6 +5,7 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY
 from volsim_models.node.volumes import Volumes
+from volsim_models.patching import overridable
 from volsim_models.releases import Change, Phrase
 from volsim_models.storage import layout
 from volsim_models.storage.plugin import VolumeHost
@@ -13,21 +14,32 @@ _CSI = "kubernetes.io~csi"
 
 
 class PodDirectories:
+    """kubelet_volumes.go. It has `mounter`."""
+
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._component, self._release, self._node = (
             host.component,
             host.component.release,
             host.node,
         )
-        self._process, self._mounter, self._volumes = host.process, host.mounter, volumes
+        self._process, self.mounter, self._volumes = host.process, host.mounter, volumes
         self._last_complaint = ""
 
     def make_pod_data_dirs(self, uid: str) -> None:
         """makePodDataDirs."""
         files.mkdir_all(self._process, f"{layout.pod_directory(uid)}/volumes")
 
+    @overridable("podVolumesExist")
+    def pod_volumes_exist(self, uid: str) -> bool:
+        """If so, the pod's object and its directory stay. It ignores subPaths and staging."""
+        return bool(self._mounted(uid))
+
     def why_volumes_exist(self, uid: str) -> list[Causes]:
-        """podVolumesExist, with reasons. It ignores subPaths and staging."""
+        if not self.pod_volumes_exist(uid):
+            return []
+        return self._mounted(uid) or [(Cause("podVolumesExist says so", "volumes-exist"),)]
+
+    def _mounted(self, uid: str) -> list[Causes]:
         if believed := self._volumes.why_mounted(uid):
             return believed
         return [
@@ -43,8 +55,9 @@ class PodDirectories:
             if self._looks_mounted(path)
         ]
 
+    @overridable("cleanupOrphanedPodDirs")
     def cleanup_orphaned_pod_dirs(self, known: set[str]) -> None:
-        """cleanupOrphanedPodDirs. Upstream logs each failure every 2 s; this logs it once."""
+        """Spares the `known` UIDs. Upstream logs each failure every 2 s; this logs it once."""
         waits, errors = self._component.waits, []
         for uid in files.entries(self._process, layout.PODS):
             if uid in known:
@@ -83,7 +96,7 @@ class PodDirectories:
 
     def _looks_mounted(self, path: str) -> bool:
         try:
-            return not self._mounter.is_likely_not_mount_point(path)
+            return not self.mounter.is_likely_not_mount_point(path)
         except (SyscallError, WouldBlock):
             return True
 

@@ -9,6 +9,7 @@ from volsim_models.node.caches import ActualState, DesiredState, PodVolume
 from volsim_models.node.pods import PodManager, PodStates
 from volsim_models.node.volume_specs import Plugins
 from volsim_models.objects import Pod
+from volsim_models.patching import helper, overridable
 from volsim_models.protocol import MILLISECOND, SECOND, Pause, Purpose, Signal, Steps
 from volsim_models.releases import Change
 
@@ -17,6 +18,8 @@ RUNTIME_QUERY_PERIOD = 2 * SECOND
 
 
 class Populator:
+    """The desired state's populator. It has `desired` and `actual`."""
+
     states: PodStates
 
     def __init__(
@@ -28,7 +31,7 @@ class Populator:
         on_error: Callable[[str], None],
     ) -> None:
         self._component, self._pods = component, pods
-        self._desired, self._actual = caches
+        self.desired, self.actual = caches
         self._plugins, self._on_error = plugins, on_error
         self.has_added_pods = False
         self.first_pass = Signal()
@@ -39,13 +42,14 @@ class Populator:
         pods.listeners.append(self.loop.mark)
         component.actor.start("populator", self._populator_loop())
 
+    @helper
     def reprocess_pod(self, uid: str) -> None:
         """ReprocessPod."""
         self._processed.discard(uid)
         self.loop.mark(uid)
 
     def _all_pods(self) -> list[str]:
-        return [*self._pods.by_uid, *self._desired.by_pod]
+        return [*self._pods.by_uid, *self.desired.by_pod]
 
     def _populator_loop(self) -> Steps[None]:
         while True:
@@ -57,8 +61,9 @@ class Populator:
                 self.has_added_pods = True
                 self.first_pass.fire()
 
+    @overridable("findAndAddNewPods")
     def find_and_add_new_pods(self, uids: list[str]) -> Steps[None]:
-        """findAndAddNewPods."""
+        """`uids` are those of the pods that have changed since the last pass."""
         known = self._pods.by_uid
         new = [known[uid] for uid in uids if uid in known and uid not in self._processed]
         for pod in map_order(self._component.actor, "populator", "findAndAddNewPods", new):
@@ -66,8 +71,9 @@ class Populator:
                 yield Pause("processPodVolumes", subject=pod.uid)
                 yield from self.process_pod_volumes(pod)
 
+    @overridable("processPodVolumes")
     def process_pod_volumes(self, pod: Pod) -> Steps[None]:
-        """processPodVolumes. After an error, the retry waits for the pod's next sync."""
+        """After an error, the retry waits for the pod's next sync."""
         errors, uses = {}, dict[str, PodVolume]()
         for outer_name, source in pod.spec.volumes.items():
             try:
@@ -78,38 +84,44 @@ class Populator:
                 earlier, uses[use.name] = uses.get(use.name), use
                 if earlier and Change.CLAIM_NAMED_TWICE in self._component.release:
                     use.also_named = (*earlier.also_named, earlier.outer_name)
-                self._desired.add_pod_to_volume(use)
-                self._actual.sync_reconstructed_volume(use)
+                self.desired.add_pod_to_volume(use)
+                if Change.NEW_RECONSTRUCTION not in self._component.release:
+                    self.actual.sync_reconstructed_volume(use)
         self._processed.add(pod.uid)
         if errors:
-            self._desired.pod_errors[pod.uid] = errors
-            self._desired.last_errors[pod.uid] = next(iter(errors.values())).causes
+            self.desired.pod_errors[pod.uid] = errors
+            self.desired.last_errors[pod.uid] = next(iter(errors.values())).causes
             self._on_error(pod.uid)
         else:
-            self._desired.pod_errors.pop(pod.uid, None)
-            self._desired.last_errors.pop(pod.uid, None)
-            self._actual.mark_remount_required(pod.uid)
+            self.desired.pod_errors.pop(pod.uid, None)
+            self.desired.last_errors.pop(pod.uid, None)
+            self.actual.mark_remount_required(pod.uid)
 
+    @overridable("findAndRemoveDeletedPods")
     def find_and_remove_deleted_pods(self, uids: list[str]) -> Steps[None]:
-        """findAndRemoveDeletedPods."""
         for uid in uids:
             pod = self._pods.by_uid.get(uid)
             if pod is None:
-                self._desired.pod_errors.pop(uid, None)
+                self.desired.pod_errors.pop(uid, None)
                 self._processed.discard(uid)
             stopping = pod is None or self.states.should_containers_be_terminating(pod)
-            if stopping and uid in self._desired.by_pod:
+            if stopping and uid in self.desired.by_pod:
                 self._leaving.add(uid)
         if not self._leaving or not self._may_ask_about_containers():
             return
         for uid in sorted(self._leaving):
-            if self.states.should_runtime_be_removed(uid):
-                for use in list(self._desired.by_pod.get(uid, {}).values()):
+            if self.should_runtime_be_removed(uid):
+                for use in list(self.desired.by_pod.get(uid, {}).values()):
                     if uid not in self._pods.by_uid or self._was_mounted(use):
                         yield Pause("DeletePodFromVolume", subject=uid)
-                        self._desired.delete_pod_from_volume(use)
+                        self.desired.delete_pod_from_volume(use)
                         self._processed.discard(uid)
-        self._leaving &= self._desired.by_pod.keys()
+        self._leaving &= self.desired.by_pod.keys()
+
+    @overridable("ShouldPodRuntimeBeRemoved")
+    def should_runtime_be_removed(self, uid: str) -> bool:
+        """Whether a pod's containers have stopped for good, so that its volumes may go."""
+        return self.states.should_runtime_be_removed(uid)
 
     def actual_state_changed(self) -> None:
         """A stopped pod's volume stays desired until its mount shows in the actual state."""
@@ -123,7 +135,7 @@ class Populator:
         return self.states.should_containers_be_terminating(pod)
 
     def _was_mounted(self, use: PodVolume) -> bool:
-        mount = self._actual.find(use)
+        mount = self.actual.find(use)
         counts_uncertain = Change.FAILED_UNMOUNT_UNCERTAIN in self._component.release
         return mount is not None and (mount.mounted or counts_uncertain)
 

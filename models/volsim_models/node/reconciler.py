@@ -17,6 +17,7 @@ from volsim_models.node.operation_generator import (
 )
 from volsim_models.objects import Node
 from volsim_models.operations import Operation, OperationKey, PendingOperations
+from volsim_models.patching import helper, overridable
 from volsim_models.protocol import MILLISECOND, Pause, Steps
 from volsim_models.releases import Change
 from volsim_models.storage.plugin import DevicePlugin
@@ -29,6 +30,8 @@ def _subject(use: PodVolume) -> str:
 
 
 class Reconciler:
+    """The kubelet's reconciler. It has `desired` and `actual`."""
+
     def __init__(
         self,
         component: Component,
@@ -40,20 +43,20 @@ class Reconciler:
         self._recovery = recovery
         recovery.look_again.listeners.append(self._look_at_everything)
         self._component, self._node, self._generator = component, node, generator
-        self._desired, self._actual = caches
+        self.desired, self.actual = caches
         self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
-        self._operations = PendingOperations(component, self.loop.mark)
+        self._operations = component.release.patched(PendingOperations)(component, self.loop.mark)
         self._complaints: set[str] = set()
         self._nodes = component.client.informer(Node, node)
         self._nodes.subscribe(self._node_changed)
         component.actor.start("reconciler", self._reconcile())
 
     def _node_changed(self, old: Node | None, new: Node | None) -> None:
-        for name in self._desired.volumes.keys() - self._actual.volumes.keys():
+        for name in self.desired.volumes.keys() - self.actual.volumes.keys():
             self.loop.mark(name)
 
     def _all_volumes(self) -> list[str]:
-        return [*self._desired.volumes, *self._actual.volumes]
+        return [*self.desired.volumes, *self.actual.volumes]
 
     def _look_at_everything(self) -> None:
         self.loop.clock.poke()
@@ -66,69 +69,84 @@ class Reconciler:
         self.loop.clock.poke()
         while True:
             names = yield from self.loop.next_pass()
-            ready = self._recovery.ready_to_unmount
+            ready = self.ready_to_unmount()
             if ready:
                 yield from self.unmount_volumes(names)
             yield from self.mount_or_attach_volumes(names)
             if ready:
                 yield from self.unmount_detach_devices(names)
             for orphan in (yield from self._recovery.after_pass()):
-                yield from self._unmount_volume(orphan)  # cleanupMounts
+                yield from self.unmount_volume(orphan)  # cleanupMounts
 
+    @helper
+    def look_again(self, name: str, after: int = 0) -> None:
+        """A pass visits only the volumes that changed. A guard that waits for a time asks here."""
+        self._component.actor.after(after, lambda: self.loop.mark(name))
+
+    @overridable("readyToUnmount")
+    def ready_to_unmount(self) -> bool:
+        """Whether a starting kubelet knows enough of its pods to take anything down."""
+        return self._recovery.ready_to_unmount
+
+    @overridable("ReportedInUse")
+    def is_reported_in_use(self, use: PodVolume) -> bool:
+        """The kubelet's half of the handshake: whether the node's status marks it in use."""
+        return use.name in self.desired.volumes and self.desired.volumes[use.name].reported_in_use
+
+    @overridable("unmountVolumes")
     def unmount_volumes(self, names: list[str]) -> Steps[None]:
-        """unmountVolumes."""
+        """`names` are the unique names of the volumes that have changed since the last pass."""
         unwanted = [
             mount.use
             for name in names
-            if (volume := self._actual.volumes.get(name))
+            if (volume := self.actual.volumes.get(name))
             for uid, mount in volume.pods.items()
-            if not self._desired.pod_exists_in_volume(uid, name)
+            if not self.desired.pod_exists_in_volume(uid, name)
         ]
         for use in map_order(self._component.actor, "reconciler", "unmountVolumes", unwanted):
-            yield from self._unmount_volume(use)
+            yield from self.unmount_volume(use)
 
+    @overridable("mountOrAttachVolumes")
     def mount_or_attach_volumes(self, names: list[str]) -> Steps[None]:
-        """mountOrAttachVolumes."""
         wanted = [
             use
             for name in names
-            if (volume := self._desired.volumes.get(name))
+            if (volume := self.desired.volumes.get(name))
             for use in volume.pods.values()
-            if not (mount := self._actual.find(use)) or not mount.mounted or mount.remount_required
+            if not (mount := self.actual.find(use)) or not mount.mounted or mount.remount_required
         ]
         for use in map_order(self._component.actor, "reconciler", "mountOrAttachVolumes", wanted):
-            if use.name not in self._actual.volumes:
-                yield from self._wait_for_volume_attach(use)
+            if use.name not in self.actual.volumes:
+                yield from self.wait_for_volume_attach(use)
             else:
-                yield from self._mount_attached_volume(use)
+                yield from self.mount_attached_volume(use)
 
+    @overridable("unmountDetachDevices")
     def unmount_detach_devices(self, names: list[str]) -> Steps[None]:
-        """unmountDetachDevices."""
         unused = [
             (volume, volume.device_may_be_mounted)
             for name in names
-            if (volume := self._actual.volumes.get(name))
+            if (volume := self.actual.volumes.get(name))
             and not volume.pods
-            and name not in self._desired.volumes
+            and name not in self.desired.volumes
         ]
         for volume, may_be_mounted in unused:
             if isinstance(volume.plugin, DevicePlugin):
                 yield Pause("unmountDetachDevices", subject=volume.spec.name)
             pending = self._operations.is_operation_pending(OperationKey(volume.name))
-            if pending or volume.name in self._desired.volumes:
+            if pending or self.desired.volume_exists(volume.name):
                 continue
             if Change.DEVICE_STATE_REREAD in self._component.release:
                 may_be_mounted = volume.device_may_be_mounted
             if may_be_mounted:
-                self._unmount_device(volume)
+                self.unmount_device(volume)
             else:
-                self._actual.mark_volume_as_detached(volume.name)
+                self.actual.mark_volume_as_detached(volume.name)
                 self._component.log.info(f"Volume detached {for_device(volume, self._node)}")
 
-    def _wait_for_volume_attach(self, use: PodVolume) -> Steps[None]:
-        """waitForVolumeAttach."""
-        volume = self._desired.volumes.get(use.name)
-        reported = volume is not None and volume.reported_in_use
+    @overridable("waitForVolumeAttach")
+    def wait_for_volume_attach(self, use: PodVolume) -> Steps[None]:
+        reported = self.is_reported_in_use(use)
         if use.attachable and Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release:
             node = self._nodes.find(("", self._node))
             if not reported or (node and use.name not in node.volumes_attached):
@@ -140,9 +158,10 @@ class Reconciler:
             "VerifyControllerAttachedVolume", use, "", lambda: verify(use, reported)
         )
 
-    def _mount_attached_volume(self, use: PodVolume) -> Steps[None]:
-        """mountAttachedVolumes. A shared volume's mount excludes everything else on the volume."""
-        mount = self._actual.find(use)
+    @overridable("mountAttachedVolumes")
+    def mount_attached_volume(self, use: PodVolume) -> Steps[None]:
+        """A shared volume's mount excludes everything else on the volume."""
+        mount = self.actual.find(use)
         remount = mount is not None and mount.mounted
         if mount and remount and not mount.remount_required:
             return
@@ -163,7 +182,9 @@ class Reconciler:
         if (yield from self._run(operation)) and not quiet:
             self._component.log.info(f"operationExecutor.{name} started {for_mount(use)}")
 
-    def _unmount_volume(self, use: PodVolume) -> Steps[None]:
+    @overridable("UnmountVolume")
+    def unmount_volume(self, use: PodVolume) -> Steps[None]:
+        """Starts the operation, unless another is in its way."""
         log, uid = self._component.log, use.pod.uid
         goal, key = ("tear down", uid, use.spec.name), OperationKey(use.name, uid)
         try:
@@ -184,7 +205,9 @@ class Reconciler:
         if (yield from self._run(operation)):
             log.info(f"operationExecutor.UnmountVolume started {for_unmount(use)}")
 
-    def _unmount_device(self, volume: AttachedVolume) -> None:
+    @overridable("UnmountDevice")
+    def unmount_device(self, volume: AttachedVolume) -> None:
+        """Starts the operation, unless another is in its way."""
         name, unmount = volume.spec.known_as, self._generator.unmount_device
         key, goal = OperationKey(volume.name), ("unstage", self._node, name)
         if self._operations.run(

@@ -9,6 +9,7 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.mounts import Origin, Place
+from volsim_models.patching import overridable
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Change
 from volsim_models.storage import layout
@@ -17,13 +18,15 @@ from volsim_models.storage.plugin import VolumeHost
 
 
 class Subpather:
+    """pkg/volume/util/subpath. It has `mounter`."""
+
     def __init__(self, host: VolumeHost) -> None:
         self._component, self._node = host.component, host.node
-        self._process, self._mounter = host.process, host.mounter
+        self._process, self.mounter = host.process, host.mounter
         self._binds: dict[str, Machine] = {}
 
+    @overridable("doBindSubPath")
     def prepare_safe_subpath(self, volume_path: str, path: str, target: str) -> Steps[None]:
-        """doBindSubPath."""
         base = yield from self._eval_symlinks(volume_path)
         source = yield from self._eval_symlinks(path)
         if not f"{source.path}/".startswith(f"{base.path.rstrip('/')}/"):
@@ -32,18 +35,19 @@ class Subpather:
         if (yield from self.prepare_subpath_target(source, target)):
             return
         try:
-            yield from self._mounter.bind(source, target, Origin("bound for a subPath"))
+            yield from self.mounter.bind(source, target, Origin("bound for a subPath"))
         except Failure as error:
             with suppress(Failure):
-                yield from self._do_clean_subpath(target)
+                yield from self.clean_subpath(target)
             raise error.within(f"error mounting {path}") from None
         if target in self._binds:
             self._binds[target].fire("bound")
 
+    @overridable("prepareSubpathTarget")
     def prepare_subpath_target(self, source: Place, target: str) -> Steps[bool]:
-        """prepareSubpathTarget. Returns whether a bind that is already there will do."""
+        """Returns whether a bind that is already there will do."""
         try:
-            mounted = not (yield from patiently(self._mounter.is_not_mount_point, target))
+            mounted = not (yield from patiently(self.mounter.is_not_mount_point, target))
         except SyscallError as error:
             if error.errno is not Errno.ENOENT:
                 raise error.within(f"error checking path {target} for mount") from None
@@ -56,7 +60,7 @@ class Subpather:
                 return True
             try:
                 lazy = not dead and Change.CHANGED_SUBPATH_DETACHED in release
-                yield from self._mounter.unmount(target, lazy=lazy)
+                yield from self.mounter.unmount(target, lazy=lazy)
             except Failure as error:
                 cause = Cause("the kubelet first unmounts the bind that the last container used")
                 raise error.within(f"error ummounting {target}", cause) from None
@@ -66,8 +70,9 @@ class Subpather:
         self._bind(target).fire("prepared")
         return False
 
+    @overridable("doCleanSubPaths")
     def clean_subpaths(self, uid: str, volume: str) -> Steps[None]:
-        """doCleanSubPaths. It stops at the first error, and is never lazy or forced."""
+        """It stops at the first error, and is never lazy or forced."""
         top = layout.subpaths_directory(uid)
         folder = f"{top}/{volume}"
         if not files.exists(self._process, folder):
@@ -76,7 +81,7 @@ class Subpather:
             inner = f"{folder}/{container}"
             try:
                 for index in files.entries(self._process, inner):
-                    yield from self._do_clean_subpath(f"{inner}/{index}")
+                    yield from self.clean_subpath(f"{inner}/{index}")
             except Failure as error:
                 raise error.within(f"error processing {inner}") from None
             self._delete(inner)
@@ -84,11 +89,11 @@ class Subpather:
         with suppress(SyscallError):  # other volumes may still have subPaths
             self._process.rmdir(top)
 
-    def _do_clean_subpath(self, target: str) -> Steps[None]:
-        """doCleanSubPath."""
+    @overridable("doCleanSubPath")
+    def clean_subpath(self, target: str) -> Steps[None]:
         yield Pause("doCleanSubPath")
         try:
-            yield from self._mounter.cleanup_mount_point(target, extensive=True)
+            yield from self.mounter.cleanup_mount_point(target, extensive=True)
         except Failure as error:
             if target in self._binds:
                 self._binds[target].fire("clean-up failed")

@@ -15,6 +15,7 @@ from volsim_models.node.sync_states import SyncStates
 from volsim_models.node.volume_specs import Plugins
 from volsim_models.node.volumes import Volumes
 from volsim_models.objects import Pod
+from volsim_models.patching import overridable
 from volsim_models.protocol import MILLISECOND, MINUTE, SECOND, Signal, Steps
 from volsim_models.releases import Change
 from volsim_models.specs import GcePdSource
@@ -29,6 +30,8 @@ class WaitInterruptedError(Failure):
 
 
 class VolumeManager(Volumes):
+    """The kubelet's volume manager. It has `desired` and `actual`."""
+
     def __init__(
         self,
         host: VolumeHost,
@@ -39,15 +42,19 @@ class VolumeManager(Volumes):
         super().__init__(host, plugins)
         self._pods, self._on_pod_error = pods, on_pod_error
         component, caches = host.component, (self.desired, self.actual)
-        generator = OperationGenerator(component, host, self.actual, self.subpather)
-        self.populator = Populator(component, pods, caches, plugins, self._pod_error)
+        patched = component.release.patched
+        generator = patched(OperationGenerator)(component, host, self.actual, self.subpather)
+        self.populator = patched(Populator)(component, pods, caches, plugins, self._pod_error)
         design = Reconstruction if Change.NEW_RECONSTRUCTION in component.release else SyncStates
-        self._recovery = design(host, plugins, caches, self.populator, self.changed)
-        self._reconciler = Reconciler(component, host.node, caches, generator, self._recovery)
+        self._recovery = patched(design)(host, plugins, caches, self.populator, self.changed)
+        self._reconciler = patched(Reconciler)(
+            component, host.node, caches, generator, self._recovery
+        )
         self.changed.listeners.append(self.populator.actual_state_changed)
 
+    @overridable("GetVolumesInUse")
     def get_volumes_in_use(self) -> tuple[str, ...] | None:
-        """GetVolumesInUse: the attachable volumes of both caches, once the state is synced."""
+        """The attachable volumes of both caches, or None until the state is synced."""
         if not self._recovery.synced:
             return None
         desired = {name for name, each in self.desired.volumes.items() if each.attachable}
@@ -79,8 +86,9 @@ class VolumeManager(Volumes):
         if self._unmounted(pod):
             raise error.within(self._describe_unmounted(pod))
 
+    @overridable("WaitForUnmount")
     def wait_for_unmount(self, pod: Pod) -> Steps[None]:
-        """WaitForUnmount. It does not wait for uncertain mounts."""
+        """It does not wait for uncertain mounts."""
 
         def mounted() -> list[str]:
             return sorted(self.get_mounted_volumes_for_pod(pod.uid))

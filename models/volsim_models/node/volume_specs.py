@@ -41,13 +41,13 @@ class Plugins:
         self._cloud = host.cloud
         gce_pd = GcePdPlugin if Change.ATTACH_CONTROLLER in release else EarlyGcePdPlugin
         self._plugins: dict[object, VolumePlugin] = {
-            CsiSource: CsiPlugin(host, endpoints),
+            CsiSource: release.patched(CsiPlugin)(host, endpoints),
             HostPathSource: HostPathPlugin(host),
-            EmptyDirSource: EmptyDirPlugin(host),
+            EmptyDirSource: release.patched(EmptyDirPlugin)(host),
             LocalSource: LocalPlugin(host),
-            NfsSource: NfsPlugin(host),
+            NfsSource: release.patched(NfsPlugin)(host),
             GcePdSource: gce_pd(host),
-            **{name: FilesPlugin(host, name) for name in _FILES_PLUGINS},
+            **{name: release.patched(FilesPlugin)(host, name) for name in _FILES_PLUGINS},
         }
         if Change.GLUSTERFS_REMOVED not in release:
             self._plugins[GlusterfsSource] = GlusterfsPlugin(host)

@@ -18,7 +18,7 @@ class Volumes:
         self.changed = Signal()
         self.desired = DesiredState(self._volume_changed)
         self.actual = ActualState(host.component.actor, host.node, self._volume_changed)
-        self.subpather = Subpather(host)
+        self.subpather = host.component.release.patched(Subpather)(host)
 
     def wait_for_attach_and_mount(
         self, pod: Pod, cancelled: Callable[[], bool], cancel: Signal

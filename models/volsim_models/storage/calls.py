@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from attrs import define, field
 
+from volsim_models.component import Component
 from volsim_models.errors import Cause, Causes, Failure
 from volsim_models.protocol import (
     SECOND,
@@ -16,6 +17,7 @@ from volsim_models.protocol import (
     Steps,
     Until,
 )
+from volsim_models.releases import Phrase
 
 METHODS = (
     "ControllerPublishVolume",
@@ -115,8 +117,9 @@ class Server:
         self._running: dict[Call, None] = {}
 
     def call(
-        self, caller: Actor, call: Call, work: Callable[[], Steps[None]], timeout: int
+        self, component: Component, call: Call, work: Callable[[], Steps[None]], timeout: int
     ) -> Steps[None]:
+        caller = component.actor
         call.arrived = caller.now
         self._journal.calls.append(call)
         self._running[call] = None
@@ -131,7 +134,7 @@ class Server:
             raise RpcError("DeadlineExceeded", "context deadline exceeded", cause)
         if call.code is None:
             cause = Cause(f"the driver died during {call.method}", "driver-down")
-            raise RpcError("Unavailable", "error reading from server: EOF", cause)
+            raise RpcError("Unavailable", component.release.says(Phrase.HUNG_UP), cause)
         yield Pause(f"{call.method}.answer")
         if call.code != "OK":
             raise RpcError(call.code, call.description, *call.causes)

@@ -12,6 +12,7 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.objects import Pod, VolumeAttachment
+from volsim_models.patching import helper, overridable
 from volsim_models.protocol import MINUTE, Pause, Steps
 from volsim_models.releases import Change, Phrase
 from volsim_models.specs import CsiSource
@@ -65,6 +66,8 @@ def _data_file(mount_path: str) -> str:
 
 
 class CsiPlugin(DevicePlugin):
+    """The kubelet's side of CSI. It has `mounter`."""
+
     name = NAME
 
     def __init__(self, host: VolumeHost, endpoints: dict[str, Endpoint]) -> None:
@@ -88,15 +91,18 @@ class CsiPlugin(DevicePlugin):
         store = self.host.cloud.stores[self._load_volume_data(f"{path}/mount")]
         return VolumeSpec(name, store.source, known_as=store.name)
 
+    @helper
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
         return f"{super().get_path(spec, uid)}/mount"
 
+    @helper
     def get_device_mount_path(self, spec: VolumeSpec) -> str:
         source = _source(spec)
         by_handle = Change.STAGING_BY_HANDLE in self.release
         folder = f"{source.driver}/{_digest(source.handle)}" if by_handle else f"pv/{spec.name}"
         return f"{layout.PLUGINS}/{NAME}/{folder}/globalmount"
 
+    @overridable("WaitForAttach")
     def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
         source, node = _source(spec), self.host.node
         name = attachment_name(source, node)
@@ -116,6 +122,7 @@ class CsiPlugin(DevicePlugin):
                 attachment.attach_error or f"volume {source.handle} is not attached", cause
             )
 
+    @overridable("MountDevice")
     def mount_device(self, spec: VolumeSpec) -> Steps[None]:
         path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
         if (yield from self._prepare_target(path)):
@@ -137,6 +144,7 @@ class CsiPlugin(DevicePlugin):
             yield from self._tidy_up(path)
             raise
 
+    @overridable("UnmountDevice")
     def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
         path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
         try:
@@ -160,7 +168,7 @@ class CsiPlugin(DevicePlugin):
         except RpcError as error:
             raise error.within(f"{NAME}: attacher.UnmountDevice failed") from None
         try:
-            yield from self._remove_mount_dir(path)
+            yield from self.remove_mount_dir(path)
         except Failure as error:
             raise error.within(f"{NAME}: failed to clean up global mount {path}") from None
 
@@ -168,8 +176,8 @@ class CsiPlugin(DevicePlugin):
         if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
             self._save_volume_data(spec, self.get_path(spec, pod.uid))
 
+    @overridable("SetUpAt")
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        """SetUpAt."""
         path, endpoint = self.get_path(spec, pod.uid), self._endpoint(spec)
         if (yield from self._prepare_target(path)):
             return
@@ -212,8 +220,8 @@ class CsiPlugin(DevicePlugin):
             text = f"{NAME}: unmounter failed to load volume data file [{path}]"
             raise error.within(text) from None
 
+    @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
-        """TearDownAt."""
         path, unpublish = self.get_path(spec, pod.uid), self._endpoint(spec).service
         who = self.release.says(Phrase.CSI_UNMOUNTER)
         no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
@@ -226,10 +234,15 @@ class CsiPlugin(DevicePlugin):
         except RpcError as error:
             raise error.within(f"{NAME}: {who}.TearDownAt failed") from None
         try:
-            yield from self._remove_mount_dir(path)
+            yield from self.remove_mount_dir(path)
         except Failure as error:
             text = f"{NAME}: {who}.TearDownAt failed to clean mount dir [{path}]"
             raise error.within(text) from None
+
+    @overridable("isFinalError")
+    def is_final_error(self, error: RpcError) -> bool:
+        """Whether a stage or a publish surely did nothing. Before uncertain mounts, always."""
+        return error.code not in OPEN_ENDED or Change.UNCERTAIN_MOUNTS not in self.release
 
     def _endpoint(self, spec: VolumeSpec) -> Endpoint:
         return self._endpoints[_source(spec).driver]
@@ -280,16 +293,16 @@ class CsiPlugin(DevicePlugin):
         source, server = _source(spec), self._get_capabilities(self._endpoint(spec))
         store = self.host.cloud.store(source, spec.name)
         call.handle, call.inline, call.store = store.handle, source.inline, source.unique_name
-        yield from server.call(self.host.component.actor, call, lambda: work(store), CSI_TIMEOUT)
+        yield from server.call(self.host.component, call, lambda: work(store), CSI_TIMEOUT)
 
     def _forward(
         self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
     ) -> Steps[None]:
-        """A stage or a publish, with isFinalError. Before uncertain mounts, all were final."""
+        """A stage or a publish."""
         try:
             yield from self._call(spec, call, work)
         except RpcError as error:
-            if error.code in OPEN_ENDED and Change.UNCERTAIN_MOUNTS in self.release:
+            if not self.is_final_error(error):
                 raise UncertainProgress(error.message, *error.causes) from None
             raise
 
@@ -336,8 +349,9 @@ class CsiPlugin(DevicePlugin):
             text = f"{NAME}: failed to open volume data file [{_data_file(path)}]"
             raise error.within(text, cause) from None
 
-    def _remove_mount_dir(self, path: str) -> Steps[None]:
-        """removeMountDir. A path that still looks mounted is left alone, and that is success."""
+    @overridable("removeMountDir")
+    def remove_mount_dir(self, path: str) -> Steps[None]:
+        """A path that still looks mounted is left alone, and that is success."""
         yield Pause("removeMountDir")
         if (yield from self._is_dir_mounted(path)):
             return
@@ -350,6 +364,6 @@ class CsiPlugin(DevicePlugin):
 
     def _tidy_up(self, path: str) -> Steps[None]:
         try:
-            yield from self._remove_mount_dir(path)
+            yield from self.remove_mount_dir(path)
         except Failure as error:
             self.log.error(f"{NAME}: failed to remove mount dir after error [{path}]: {error}")

@@ -8,11 +8,14 @@ from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Health
 from volsim_models.linux.mounts import Origin
 from volsim_models.linux.process import Process
+from volsim_models.linux.propagation import Propagation
+from volsim_models.patching import helper, overridable
 from volsim_models.protocol import COMMAND, SECOND, Pause, Sleep, Spread, Steps, Until
 from volsim_models.specs import DriverSpec
 from volsim_models.storage import commands
 from volsim_models.storage.calls import Call, RpcError
 from volsim_models.storage.cloud import Cloud, Store
+from volsim_models.storage.mount_utils import is_corrupted_mnt
 
 WATCHER_WAIT = 49 * SECOND  # ten tries, from 1 s apart, each wait 1.4 times the last
 
@@ -22,11 +25,14 @@ def _lasting(typical: int) -> Spread:
 
 
 class ControllerService:
+    """A CSI driver's controller plugin."""
+
     def __init__(self, spec: DriverSpec, cloud: Cloud) -> None:
         self.spec, self._cloud = spec, cloud
 
+    @overridable("ControllerPublishVolume")
     def controller_publish_volume(self, call: Call, store: Store, read_only: bool) -> Steps[None]:
-        """ControllerPublishVolume. A disk refuses a second node."""
+        """A disk refuses a second node."""
         read_only &= self.spec.many_readers
         if call.node not in store.attached:
             self._check_free(call, store, read_only)
@@ -34,8 +40,8 @@ class ControllerService:
             self._check_free(call, store, read_only)
             self._cloud.attach(store, call.node, read_only)
 
+    @overridable("ControllerUnpublishVolume")
     def controller_unpublish_volume(self, call: Call, store: Store) -> Steps[None]:
-        """ControllerUnpublishVolume."""
         yield Pause("detach", _lasting(self.spec.detach_time * (call.node in store.attached)))
         why: Causes = ()
         if call.abandoned_at is not None:
@@ -57,13 +63,13 @@ class ControllerService:
 
 
 class NodeService:
-    """The node plugin's work. It keeps nothing in memory: the mount table is its only state."""
+    """A CSI driver's node plugin. It keeps nothing in memory: its state is the mount table."""
 
     def __init__(self, spec: DriverSpec, host: Process, api: ApiServer) -> None:
         self.spec, self.host, self.api = spec, host, api
 
+    @overridable("NodeStageVolume")
     def node_stage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
-        """NodeStageVolume."""
         if self.is_mounted(path):
             return
         if self.spec.attach_is_no_op:
@@ -80,14 +86,15 @@ class NodeService:
         if not self.is_mounted(path):  # else an overlapping call got there first
             self.mount_store(store, path, Origin(f"mounted by {call.method}", call))
 
+    @overridable("NodeUnstageVolume")
     def node_unstage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
-        """NodeUnstageVolume."""
         yield from self.unmount_all(path)
 
+    @overridable("NodePublishVolume")
     def node_publish_volume(
         self, call: Call, store: Store, staging: str, target: str, read_only: bool
     ) -> Steps[None]:
-        """NodePublishVolume. Without a staging path it mounts the volume itself."""
+        """Without a staging path it mounts the volume itself."""
         if self.is_mounted(target):
             return
         if not staging:
@@ -102,8 +109,8 @@ class NodeService:
         mount = yield from commands.bind(self.host, staging, target, origin)
         mount.read_only |= read_only
 
+    @overridable("NodeUnpublishVolume")
     def node_unpublish_volume(self, call: Call, store: Store, target: str) -> Steps[None]:
-        """NodeUnpublishVolume."""
         yield from self.unmount_all(target)
         try:
             self.host.rmdir(target, "remove")
@@ -123,9 +130,32 @@ class NodeService:
         read_only = store.attached.get(kernel.name, False)
         self.host.mount(filesystem, path, origin, read_only, store.root)
 
+    @helper
     def is_mounted(self, path: str) -> bool:
+        """Whether the node's mount table lists it."""
         return path in self.host.namespace.points
 
+    @helper
+    def is_corrupted(self, path: str) -> Steps[bool]:
+        """Whether `stat` says that its FUSE daemon has died or its handle is stale."""
+        try:
+            yield from patiently(self.host.stat, path)
+        except SyscallError as error:
+            return is_corrupted_mnt(error)
+        return False
+
+    @helper
+    def bind(self, source: str, target: str) -> Steps[None]:
+        """`mount --bind`."""
+        yield from commands.bind(self.host, source, target, Origin("bound by the driver"))
+
+    @helper
+    def set_propagation(self, path: str, propagation: Propagation) -> Steps[None]:
+        """`mount --make-shared`, `--make-slave` or `--make-private`, by that last word."""
+        yield Pause("mount", COMMAND)
+        yield from patiently(self.host.set_propagation, path, propagation)
+
+    @overridable("UnmountTarget")
     def unmount_all(self, path: str, lazy: bool = False) -> Steps[None]:
         """Unmount every layer, and fail at the first that refuses."""
         while self.is_mounted(path):

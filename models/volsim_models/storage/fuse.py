@@ -9,6 +9,7 @@ from volsim_models.linux import files
 from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.linux.mounts import Origin
 from volsim_models.linux.process import Process
+from volsim_models.patching import overridable
 from volsim_models.protocol import Steps
 from volsim_models.specs import DriverSpec
 from volsim_models.storage import commands
@@ -26,7 +27,7 @@ class _Daemon:
 
 
 class FuseService(NodeService):
-    """The daemons outlive the node plugin, as ones in pods of their own do."""
+    """A FUSE driver's node plugin. Its daemons outlive it, as ones in pods of their own do."""
 
     home = "/var/lib/fuse"  # where it keeps its one mount of each volume, if it does not stage
 
@@ -90,11 +91,14 @@ class FuseService(NodeService):
         if self.spec.recover == "rebind":
             yield from self.recover(dead)
 
+    @overridable("recoverTarget")
     def recover(self, dead: dict[str, str]) -> Steps[None]:
         """`dead` has each target and subPath, and the same folder in the new mount."""
         for point, source in dead.items():
             yield from self.cover(point, source)
 
+    @overridable("recoverMount")
     def cover(self, point: str, source: str) -> Steps[None]:
+        """Binds the new daemon's folder `source` over one dead mount."""
         origin = Origin(f"bound over the dead {point} when the FUSE daemon restarted")
         yield from commands.bind(self.host, source, point, origin)

@@ -18,7 +18,7 @@ MOST_DEAD_LAYERS = 4
 
 
 class JuiceFsService(FuseService):
-    """Each volume's daemon is a mount pod, which the targets that it serves keep alive."""
+    """JuiceFS's node plugin. Each daemon is a mount pod, which its targets keep alive."""
 
     home = "/var/lib/juicefs/volume"
 

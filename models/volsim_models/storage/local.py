@@ -7,6 +7,7 @@ from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Kind
 from volsim_models.linux.mounts import Origin
 from volsim_models.objects import Pod
+from volsim_models.patching import overridable
 from volsim_models.protocol import Pause, Steps
 from volsim_models.releases import Phrase
 from volsim_models.specs import EmptyDirSource, HostPathSource, LocalSource
@@ -56,6 +57,8 @@ class HostPathPlugin(VolumePlugin):
 
 
 class EmptyDirPlugin(VolumePlugin):
+    """emptyDir, which Secret and ConfigMap volumes wrap. It has `mounter`."""
+
     name = "kubernetes.io/empty-dir"
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
@@ -73,8 +76,9 @@ class EmptyDirPlugin(VolumePlugin):
             tmpfs = self.process.kernel.new_filesystem("tmpfs")
             yield from self.mounter.mount(tmpfs, path, [], Origin("mounted by the kubelet"))
 
+    @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
-        """TearDownAt. The removal descends into any mount that is left inside."""
+        """The removal descends into any mount that is left inside."""
         path = self.get_path(spec, pod.uid)
         if not (yield from patiently(files.exists, self.process, path)):
             return

@@ -9,6 +9,7 @@ from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Filesystem, Health, Inode
 from volsim_models.linux.mounts import Mount, Origin, Place
 from volsim_models.linux.process import Process
+from volsim_models.patching import helper, overridable
 from volsim_models.protocol import COMMAND, Pause, Steps, Until
 from volsim_models.releases import Change
 from volsim_models.storage import commands, layout
@@ -23,6 +24,8 @@ def is_corrupted_mnt(error: SyscallError) -> bool:
 
 
 class Mounter:
+    """k8s.io/mount-utils, as the kubelet uses it."""
+
     def __init__(self, component: Component, host: Process, missing_helpers: tuple[str, ...]):
         self._release, self._log = component.release, component.log
         self._host, self._missing_helpers = host, missing_helpers
@@ -76,63 +79,82 @@ class Mounter:
         mount.read_only |= read_only
         return True
 
+    @overridable("Unmount")
     def unmount(self, path: str, force_after: int | None = None, lazy: bool = False) -> Steps[None]:
-        """Unmount, or UnmountWithForce."""
+        """With `force_after`, UnmountWithForce. `lazy` is `umount -l`."""
         try:
             yield from commands.umount(self._host, path, lazy, force_after)
         except CommandError as error:
             if not (error.not_mounted and Change.SAFE_UNMOUNT in self._release):
                 output = f"Unmounting arguments: {path}\nOutput: {error}\n"
-                raise Failure(f"unmount failed: exit status 32\n{output}", *error.causes) from None
+                causes = error.causes + (self._why_mistaken(path) if error.not_mounted else ())
+                raise Failure(f"unmount failed: exit status 32\n{output}", *causes) from None
 
+    @overridable("IsLikelyNotMountPoint")
     def is_likely_not_mount_point(self, path: str) -> bool:
-        """IsLikelyNotMountPoint. Device numbers miss binds within one filesystem."""
+        """Device numbers miss binds within one filesystem."""
         if Change.STATX_MOUNT_CHECK in self._release:  # which asks nothing of the filesystem
             return not self._is_mount_root(path)
         return self._host.stat(path).device == self._host.stat(layout.parent(path)).device
 
+    @overridable("IsNotMountPoint")
     def is_not_mount_point(self, path: str) -> bool:
-        """IsNotMountPoint. Without openat2 it believes a "mounted" from the quick check."""
+        """Without openat2 it believes a "mounted" from the quick check."""
         exact = Change.EXACT_MOUNT_CHECK in self._release
         return (exact or self.is_likely_not_mount_point(path)) and not self._is_mount_root(path)
 
+    @overridable("CleanupMountPoint")
     def cleanup_mount_point(
         self, path: str, extensive: bool, force_after: int | None = None
     ) -> Steps[None]:
-        """CleanupMountPoint, or CleanupMountWithForce. Each call peels one layer."""
-        corrupted = False
-        try:
-            # The forced variant is meant for hung servers, and is modelled as it is meant.
-            if not (force_after and commands.hung_at(self._host, path)):
-                yield from patiently(self._host.stat, path)
-            else:
-                corrupted = True
-        except SyscallError as error:
-            if error.errno is Errno.ENOENT:
+        """Each call peels one layer. With `force_after`, it is CleanupMountWithForce."""
+        # The forced variant is meant for hung servers, and is modelled as it is meant.
+        corrupted = bool(force_after and commands.hung_at(self._host, path))
+        if not corrupted:
+            exists, corrupted = yield from self.path_exists(path)
+            if not exists:
                 self._log.warning(f"Warning: Unmount skipped because path does not exist: {path}")
                 return
-            if not (corrupted := is_corrupted_mnt(error)):
-                raise error.within("Error checking path") from None
         if Change.SAFE_UNMOUNT in self._release:
             yield from self.unmount(path, force_after)
-            yield from self._remove(path)
+            yield from self.remove(path)
             return
         if not corrupted and (yield from self._remove_if_not_mount_point(path, extensive, True)):
             return
-        try:
-            yield from self.unmount(path, force_after)
-        except Failure as error:
-            error.causes += self._why_mistaken(path)
-            raise
+        yield from self.unmount(path, force_after)
         extensive &= Change.CLEANUP_RECHECKS_FULLY in self._release
         noisy = Change.NFS_UNMOUNT_FORCED in self._release
         if not (yield from self._remove_if_not_mount_point(path, extensive, noisy)):
-            text = "the unmount works, but the path still looks mounted"
-            causes = self._why_mistaken(path) or self._why_still_mounted(path)
-            raise Failure(f"Failed to unmount path {path}", Cause(text), *causes)
+            raise self.failed_to_unmount(path)
 
+    @overridable("PathExists")
+    def path_exists(self, path: str) -> Steps[tuple[bool, bool]]:
+        """Returns whether it exists, and whether it is a corrupted mount."""
+        try:
+            yield from patiently(self._host.stat, path)
+        except SyscallError as error:
+            if error.errno is Errno.ENOENT:
+                return False, False
+            if not is_corrupted_mnt(error):
+                raise error.within("Error checking path") from None
+            return True, True
+        return True, False
+
+    @helper
+    def failed_to_unmount(self, path: str) -> Failure:
+        """The error to raise for a path that still looks mounted after its unmount."""
+        causes = self._why_mistaken(path) or busy.why_mount_point(self._host.resolve(path).mount)
+        text = "the unmount works, but the path still looks mounted"
+        return Failure(f"Failed to unmount path {path}", Cause(text), *causes)
+
+    @helper
+    def mount_points(self) -> list[str]:
+        """List: each line of the node's mount table, oldest first."""
+        return [mount.point for mount in self._host.namespace.table()]
+
+    @overridable("GetMountRefs")
     def get_mount_refs(self, path: str) -> Steps[list[str]]:
-        """GetMountRefs: the other mounts with the same device and the same root."""
+        """The other mounts with the same device and the same root."""
         try:
             yield from patiently(self._host.stat, path)
         except SyscallError as error:
@@ -150,10 +172,12 @@ class Mounter:
             return False
         if noisy:
             self._log.warning(f"Warning: {quote(path)} is not a mountpoint, deleting", _ROUTINE)
-        yield from self._remove(path)
+        yield from self.remove(path)
         return True
 
-    def _remove(self, path: str) -> Steps[None]:
+    @helper
+    def remove(self, path: str) -> Steps[None]:
+        """os.Remove, of a file or an empty folder. One that is missing is no error."""
         yield Pause("remove")
         yield from patiently(files.remove, self._host, path, missing_ok=True)
 
@@ -176,9 +200,6 @@ class Mounter:
                 "overlay-device-number",
             ),
         )
-
-    def _why_still_mounted(self, path: str) -> Causes:
-        return busy.why_mount_point(self._host.resolve(path).mount)
 
     def _mount_failed(self, arguments: str, error: CommandError) -> Failure:
         details = f"exit status 32\nMounting command: mount\nMounting arguments: {arguments}\n"

@@ -9,6 +9,7 @@ from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.mounts import Origin
 from volsim_models.objects import Endpoints, Pod
+from volsim_models.patching import overridable
 from volsim_models.protocol import MINUTE, Steps
 from volsim_models.releases import Change
 from volsim_models.specs import GlusterfsSource, NfsSource
@@ -19,8 +20,8 @@ _ORIGIN = Origin("mounted by the kubelet")
 
 
 class _NetworkPlugin(VolumePlugin):
+    @overridable("SetUpAt")
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        """SetUpAt."""
         path = self.get_path(spec, pod.uid)
         try:
             if not (yield from patiently(self.mounter.is_not_mount_point, path)):
@@ -37,6 +38,8 @@ class _NetworkPlugin(VolumePlugin):
 
 
 class NfsPlugin(_NetworkPlugin):
+    """In-tree NFS. It has `mounter`."""
+
     name = "kubernetes.io/nfs"
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
@@ -54,6 +57,7 @@ class NfsPlugin(_NetworkPlugin):
                 files.remove(self.process, path)
             raise
 
+    @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
         force_after = MINUTE if Change.NFS_UNMOUNT_FORCED in self.release else None
         yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), True, force_after)

@@ -7,6 +7,7 @@ from attrs import Factory, field, frozen
 from volsim_models.component import Component
 from volsim_models.linux.process import Process
 from volsim_models.objects import Pod
+from volsim_models.patching import helper
 from volsim_models.placement import NodeTerms
 from volsim_models.protocol import Steps
 from volsim_models.specs import Source
@@ -58,6 +59,7 @@ class VolumePlugin:
     def unique_name(self, spec: VolumeSpec, uid: str) -> str:
         return f"{self.name}/{uid}-{spec.name}"
 
+    @helper
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
         """GetPath."""
         return layout.volume_directory(uid, self.name, spec.name)

@@ -1,0 +1,54 @@
+# A kubelet stays down until its pod is evicted, and then returns.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: kubelet-down-evicted}
+spec:
+  nodes: [{name: node-1}, {name: node-2}]
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - patch: {object: node/node-2, merge: {spec: {unschedulable: true}}}
+    - apply: deployment/web
+    - wait: {pod: web-1, status: Running}
+    - patch: {object: node/node-2, merge: {spec: {unschedulable: false}}}
+    - stop: kubelet/node-1
+    - sleep: 130s
+    - checkpoint: evicted
+    - patch: {object: node/node-1, merge: {spec: {unschedulable: true}}}
+    - start: kubelet/node-1
+    - wait: {pod: web-2, status: Running, timeout: 3m}
+    - sleep: 30s
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      tolerations:
+        - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 20}
+      containers:
+        - name: app
+          image: busybox
+          volumeMounts:
+            - {name: data, mountPath: /data}
+      volumes:
+        - {name: data, persistentVolumeClaim: {claimName: data}}

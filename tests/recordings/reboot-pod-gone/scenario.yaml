@@ -1,0 +1,43 @@
+# A pod is force-deleted while its node is off.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: reboot-pod-gone}
+spec:
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - wait: {pod: a, status: Running}
+    - sleep: 5s
+    - stop: node/node-1
+    - delete: {object: pod/a, force: true}
+    - sleep: 10s
+    - start: node/node-1
+    - sleep: 80s
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  nodeName: node-1
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

@@ -1,0 +1,58 @@
+# Two pods that share a volume go while the kubelet is down, one by force.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: two-gone-while-down}
+spec:
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - wait: {pod: a, status: Running}
+    - wait: {pod: b, status: Running}
+    - sleep: 5s
+    - stop: kubelet/node-1
+    - delete: {object: pod/a, force: true}
+    - delete: pod/b
+    - sleep: 10s
+    - start: kubelet/node-1
+    - sleep: 90s
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  nodeName: node-1
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+spec:
+  nodeName: node-1
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

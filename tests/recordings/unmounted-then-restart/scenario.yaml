@@ -1,0 +1,47 @@
+# Someone unmounts a running pod's volume on the host, and the kubelet restarts.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: unmounted-then-restart}
+spec:
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - wait: {pod: a, status: Running}
+    - sleep: 5s
+    - umount: {node: node-1, path: /var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount}
+    - sleep: 25s
+    - checkpoint: unmounted
+    - restart: kubelet/node-1
+    - sleep: 45s
+    - checkpoint: restarted
+    - delete: pod/a
+    - wait: {pod: a, status: Gone, timeout: 2m}
+    - sleep: 40s
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  nodeName: node-1
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

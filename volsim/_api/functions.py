@@ -1,0 +1,180 @@
+"""Load, run, explore, replay and check. Bad input raises InputError."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from attrs import evolve
+
+from volsim._api.inputs import Fault, Property, Scenario, Schedule
+from volsim._api.results import Check, File, Result, Search
+from volsim._errors import InputError
+from volsim._fixes.files import read_overrides
+from volsim._run import run as runs_once
+from volsim._scenario import scenario as scenarios
+from volsim._scenario.document import read_documents
+from volsim._scenario.sources import read_text
+from volsim._search import check as checks
+from volsim._search import explore as searches
+from volsim._search import schedule as schedules
+from volsim._search.counterexample import load_counterexample, read_counterexample
+from volsim._search.defaults import CHECK_RUNS, EXPLORE_RUNS
+
+T = TypeVar("T")
+Fix = File | int  # a Python file, a shipped fix's name, or the number of an upstream PR
+
+
+def load(
+    *sources: File,
+    kubernetes: str | None = None,
+    fixes: Iterable[Fix] = (),
+    reverts: Iterable[int] = (),
+    drivers: Iterable[File] = (),
+) -> Scenario:
+    """One scenario, from files, folders or a shipped experiment's name."""
+    if not sources:
+        raise InputError("load() needs a file, a folder or an experiment's name")
+    overrides = _overrides(kubernetes, fixes, reverts, drivers)
+    return Scenario(scenarios.load(_texts(sources), overrides))
+
+
+def loads(
+    text: str,
+    *,
+    kubernetes: str | None = None,
+    fixes: Iterable[Fix] = (),
+    reverts: Iterable[int] = (),
+    drivers: Iterable[File] = (),
+) -> Scenario:
+    """One scenario, from YAML."""
+    overrides = _overrides(kubernetes, fixes, reverts, drivers)
+    return Scenario(scenarios.build(read_text(text, "<text>"), "text", "<text>", overrides))
+
+
+def run(
+    scenario: Scenario | File,
+    schedule: Schedule | None = None,
+    *,
+    faults: Iterable[Fault] = (),
+    fixes: Iterable[Fix] = (),
+    properties: Iterable[Property] = (),
+) -> Result:
+    """One run: the typical one, unless a schedule or faults are given."""
+    checked, given = _prepared(scenario, fixes, properties), schedule or Schedule()
+    inner = schedules.Schedule(given.seed, given.density, given.slow_sites)
+    if faults := list(faults):
+        kinds = tuple(dict.fromkeys(fault.kind for fault in faults))
+        plan = runs_once.run(checked, schedules.RandomChooser(inner), recording=False).plan
+        chances = Counter(
+            kind for point in runs_once.survey(checked, plan, kinds) for kind in point.faults
+        )
+        places = [(round(each.when * max(0, chances[each.kind] - 1)), each.kind) for each in faults]
+        inner = evolve(inner, faults=tuple(places))
+        checked = evolve(checked, fault_kinds=kinds, most_faults=len(faults))
+    return Result(runs_once.run(checked, schedules.RandomChooser(inner), recording=False))
+
+
+def explore(
+    scenario: Scenario | File,
+    *,
+    faults: Iterable[str] | None = None,
+    fixes: Iterable[Fix] = (),
+    properties: Iterable[Property] = (),
+    runs: int | None = None,
+    seconds: float | None = None,
+    seed: int = 0,
+    bound: int | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Search:
+    """Searches delays, orders and faults. With a `bound`, it tries every plan up to that size."""
+    checked = _prepared(scenario, fixes, properties)
+    if faults is not None:
+        checked = scenarios.with_faults(checked, read_overrides(faults=_texts(faults)).faults or ())
+    usual = None if bound else EXPLORE_RUNS
+    with searches.budget_for(usual, runs, seconds, seed, jobs, scheduler) as budget:
+        search = searches.explore(checked, budget, bound)
+    if search.interrupted:
+        raise KeyboardInterrupt
+    return Search(search)
+
+
+def replay(
+    counterexample: File | Mapping[str, Any],
+    *,
+    kubernetes: str | None = None,
+    fixes: Iterable[Fix] = (),
+    drivers: Iterable[File] = (),
+    properties: Iterable[Property] = (),
+) -> Result:
+    """A saved counterexample, or its JSON. Give it the Python files and properties that it had."""
+    overrides = _overrides(kubernetes, fixes, (), drivers)
+    if isinstance(counterexample, Mapping):
+        documents = read_documents(json.dumps(dict(counterexample)).encode(), "<counterexample>")
+        saved = read_counterexample(documents, "<counterexample>", overrides)
+    else:
+        saved = load_counterexample(os.fspath(counterexample), overrides)
+    checked = evolve(saved.scenario, properties=_own(properties))
+    return Result(runs_once.quiet_run(checked, saved.plan))
+
+
+def check(
+    fix: Fix,
+    *scenarios: Scenario | File,
+    kubernetes: str | None = None,
+    faults: Iterable[str] | None = None,
+    drivers: Iterable[File] = (),
+    properties: Iterable[Property] = (),
+    runs: int | None = None,
+    seconds: float | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Check:
+    """Whether a fix cures those scenarios, or the ones that it names, and what else it breaks."""
+    sources = [
+        each._checked if isinstance(each, Scenario) else os.fspath(each) for each in scenarios
+    ]
+    overrides, (name,) = _overrides(kubernetes, (), (), drivers, faults), _texts([fix])
+    with searches.budget_for(CHECK_RUNS, runs, seconds, seed, jobs, scheduler) as budget:
+        done = checks.check(checks.read_fix(name), sources, overrides, budget, _own(properties))
+    if done.interrupted:
+        raise KeyboardInterrupt
+    return Check(done)
+
+
+def _texts(items: Iterable[Fix]) -> list[str]:
+    """One thing counts as a list of it, and not of its letters."""
+    listed = [items] if isinstance(items, str | int | os.PathLike) else items
+    return [str(each) if isinstance(each, int) else os.fspath(each) for each in listed]
+
+
+def _overrides(
+    kubernetes: str | None,
+    fixes: Iterable[Fix],
+    reverts: Iterable[int],
+    drivers: Iterable[File],
+    faults: Iterable[str] | None = None,
+) -> scenarios.Overrides:
+    if not isinstance(kubernetes, str | None):
+        raise InputError(f'kubernetes={kubernetes!r}: give it as text, so that "1.20" is not 1.2')
+    kinds = None if faults is None else _texts(faults)
+    return read_overrides(kubernetes, _texts(fixes), _texts(reverts), kinds, _texts(drivers))
+
+
+def _own(properties: Iterable[Property]) -> tuple[scenarios.Property, ...]:
+    listed = list(properties)
+    if not all(isinstance(each, Property) for each in listed):
+        raise InputError("properties: wrap each function in volsim.always or volsim.eventually")
+    return tuple(each._own for each in listed)
+
+
+def _prepared(
+    scenario: Scenario | File, fixes: Iterable[Fix], properties: Iterable[Property]
+) -> scenarios.Scenario:
+    checked = (scenario if isinstance(scenario, Scenario) else load(scenario))._checked
+    given = read_overrides(fixes=_texts(fixes))
+    fixed = scenarios.with_fixes(checked, given.fixes, given.patches)
+    return evolve(fixed, properties=_own(properties))

@@ -1,0 +1,190 @@
+"""What comes back."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+from rich.console import Console
+
+from volsim._api.inputs import Scenario
+from volsim._errors import InputError
+from volsim._output import json_text, write_plot, write_whole
+from volsim._run import run
+from volsim._run.remedies import with_remedies
+from volsim._run.state import seconds
+from volsim._search import check
+from volsim._search.counterexample import counterexample_json
+from volsim._search.explore import Exploration
+from volsim._search.story import story
+from volsim._views import check_report
+from volsim._views.as_test import as_test
+from volsim._views.report import print_result
+from volsim._views.result_json import result_json
+from volsim._views.search_report import print_search, search_json
+from volsim._views.timeline import clock_time
+
+File = str | os.PathLike[str]
+
+
+@frozen
+class Finding:
+    verdict: str
+    signature: str
+    subject: str
+    since: float  # in seconds
+    cause: tuple[str, ...]  # from the symptom to the root
+
+
+class Result:
+    """One run. `str()` gives what the command prints."""
+
+    def __init__(self, _run: run.Result, _signature: str = "") -> None:
+        self._run, self._signature = _run, _signature or next(iter(_run.signatures), "")
+
+    @property
+    def scenario(self) -> Scenario:
+        """With the fixes that the run had."""
+        return Scenario(self._run.scenario)
+
+    @property
+    def verdict(self) -> str:
+        return self._run.verdict
+
+    @property
+    def signatures(self) -> list[str]:
+        return self._run.signatures
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Worst first."""
+        return [
+            Finding(
+                f.verdict,
+                f.signature(),
+                f.subject,
+                seconds(f.since),
+                tuple(c.text for c in f.causes),
+            )
+            for f in self._run.findings
+        ]
+
+    @property
+    def story(self) -> list[str]:
+        """The steps and the departures from the typical run, and then the finding."""
+        lines = story(self._recorded, self._signature)
+        return [f"at {clock_time(time)}, {text}" for time, text in lines]
+
+    def to_json(self) -> dict[str, Any]:
+        """As `--json` prints it."""
+        return result_json(self._whole)
+
+    def plot(self, file: File) -> None:
+        write_plot(Path(file), self._recorded)
+
+    def save(self, file: File) -> None:
+        """As a counterexample, for `replay`."""
+        write_whole(Path(file), json_text(counterexample_json(self._run)).encode())
+
+    def write_test(self, file: File) -> None:
+        """As a pytest file."""
+        if not self._signature:
+            raise InputError(f"{file}: this run has no finding to write a test of")
+        write_whole(
+            Path(file), as_test(self._recorded, self._signature, Path(file).parent).encode()
+        )
+
+    def __str__(self) -> str:
+        return _printed(lambda console: print_result(console, self._whole))
+
+    def __repr__(self) -> str:
+        found = "".join(f", {each}" for each in self.signatures)
+        return f"<Result {self._run.scenario.title}: {self.verdict}{found}>"
+
+    @cached_property
+    def _recorded(self) -> run.Result:
+        return run.recorded(self._run)
+
+    @cached_property
+    def _whole(self) -> run.Result:
+        return with_remedies(self._recorded)
+
+
+class Search:
+    """What `explore` covered and found."""
+
+    def __init__(self, _search: Exploration) -> None:
+        self._search = _search
+
+    @property
+    def signatures(self) -> list[str]:
+        """Worst first."""
+        return self._search.signatures
+
+    @property
+    def found(self) -> dict[str, Result]:
+        """The smallest run that shows each signature."""
+        return {each: Result(self._search.found[each], each) for each in self.signatures}
+
+    @property
+    def runs(self) -> int:
+        return self._search.runs
+
+    def to_json(self) -> dict[str, Any]:
+        """As `search` in what `--json` prints."""
+        return search_json(self._search)
+
+    def __str__(self) -> str:
+        return _printed(lambda console: print_search(console, self._search)).lstrip()
+
+    def __repr__(self) -> str:
+        return f"<Search of {self.runs} runs: {', '.join(self.signatures) or 'nothing found'}>"
+
+
+class Check:
+    """What `check` says of a fix. Each signature comes with the smallest run that shows it."""
+
+    def __init__(self, _check: check.Check) -> None:
+        self._check = _check
+
+    @property
+    def outcome(self) -> str:
+        """fixes, does-not-fix or regresses."""
+        return self._check.outcome
+
+    @property
+    def went(self) -> dict[str, Result]:
+        return self._group("went")
+
+    @property
+    def stayed(self) -> dict[str, Result]:
+        return self._group("stayed")
+
+    @property
+    def came(self) -> dict[str, Result]:
+        return self._group("came")
+
+    def to_json(self) -> dict[str, Any]:
+        return check_report.check_json(self._check)
+
+    def to_markdown(self) -> str:
+        return check_report.markdown(self._check)
+
+    def __str__(self) -> str:
+        return _printed(lambda console: check_report.print_check(console, self._check))
+
+    def __repr__(self) -> str:
+        return f"<Check of {self._check.fix.name}: {self.outcome}>"
+
+    def _group(self, wanted: str) -> dict[str, Result]:
+        chosen = (each for fate, each in check_report.groups(self._check) if fate == wanted)
+        return {each.signature: Result(each.shown, each.signature) for each in chosen}
+
+
+def _printed(show: Callable[[Console], None]) -> str:
+    text = StringIO()
+    show(Console(file=text, width=100, force_terminal=False, force_jupyter=False))
+    return text.getvalue().rstrip()

@@ -1,0 +1,42 @@
+"""The commands that list what volsim ships with."""
+
+import click
+
+from volsim._cli.options import json_option
+from volsim._cli.showing import console, print_json
+from volsim._scenario.document import Value
+from volsim._scenario.sources import experiments
+from volsim._scenario.versions import read_version
+from volsim_models import releases
+
+
+@click.command("list")
+@json_option
+def list_command(as_json: bool) -> None:
+    """List the shipped experiments and their fixes."""
+    from volsim._views.listing import listing, print_listing
+
+    rows = listing(experiments())
+    if as_json:
+        print_json(rows)
+    else:
+        print_listing(console(), rows)
+
+
+@click.command("changes")
+@click.option("--kubernetes", metavar="RELEASE", help="Say which of them this release has.")
+@json_option
+def changes_command(kubernetes: str | None, as_json: bool) -> None:
+    """List the modelled upstream changes, for --fix and --revert."""
+    from volsim._views.listing import changes, print_changes
+
+    release = None
+    if kubernetes is not None:
+        release = releases.release(*read_version(Value(kubernetes, "--kubernetes", 0)))
+    if as_json:
+        print_json(changes(release))
+    else:
+        print_changes(console(), changes(release))
+
+
+COMMANDS = list_command, changes_command

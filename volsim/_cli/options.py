@@ -1,0 +1,96 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from volsim._errors import InputError
+from volsim._fixes.files import read_overrides
+from volsim._output import check_writable, plot_format
+from volsim._scenario.scenario import Overrides
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Options = dict[str, Any]
+
+_OUTPUTS = ("plot", "save", "pytest", "markdown")
+
+
+def file_option(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(f"--{name}", type=click.Path(path_type=Path), metavar="FILE", help=help)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+scenario_argument = click.argument("sources", nargs=-1, required=True, metavar="SCENARIO...")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+driver_option = click.option(
+    "--driver", multiple=True, metavar="FILE", help="Use a driver of your own, in Python."
+)
+model_options = _together(
+    click.option("--kubernetes", metavar="RELEASE", help="Use this release, such as 1.20."),
+    click.option(
+        "--fix",
+        multiple=True,
+        metavar="FIX",
+        help="Apply a Python file, a shipped fix or an upstream PR.",
+    ),
+    click.option("--revert", multiple=True, metavar="PR", help="Take an upstream change out."),
+    driver_option,
+)
+result_options = _together(
+    file_option("plot", "Draw the timeline: .png, .svg or .pdf."),
+    file_option("pytest", "Write the worst finding as a pytest file."),
+    json_option,
+    click.option("--log", is_flag=True, help="Also print every event and log line."),
+)
+
+
+def search_options(runs: str) -> Callable[[Command], Command]:
+    return _together(
+        click.option("--runs", type=click.IntRange(1), help=runs),
+        click.option(
+            "--seconds", type=click.FloatRange(0, min_open=True), help="Stop after this long."
+        ),
+        click.option("--seed", type=int, default=0, show_default=True, help="Which runs to try."),
+        click.option("--faults", metavar="KIND,...", help="Allow these faults, or none."),
+        click.option(
+            "--jobs",
+            type=click.IntRange(1, 256),
+            default=1,
+            help="Use this many of this machine's cores.",
+        ),
+        click.option(
+            "--scheduler", metavar="ADDRESS", help="Use the Dask cluster at this address."
+        ),
+    )
+
+
+def overrides_of(options: Options) -> Overrides:
+    faults = options.get("faults")
+    return read_overrides(
+        options.get("kubernetes"),
+        options.get("fix", ()),
+        options.get("revert", ()),
+        None if faults is None else [] if faults in ("", "none") else faults.split(","),
+        options["driver"],
+    )
+
+
+def check_outputs(options: Options, inputs: Iterable[str]) -> None:
+    """Before the work, so that a long search does not end in an error."""
+    inputs, named = [*inputs, *options.get("fix", ()), *options["driver"]], dict[Path, str]()
+    for flag, path in ((flag, options[flag]) for flag in _OUTPUTS if options.get(flag)):
+        if flag == "plot":
+            plot_format(path)
+        check_writable(path, inputs)
+        if (other := named.setdefault(path.resolve(), flag)) != flag:
+            raise InputError(f"--{other} and --{flag} both name {path}")

@@ -1,0 +1,165 @@
+"""The commands that make many runs."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from attrs import evolve
+
+from volsim._cli import showing
+from volsim._cli.options import (
+    Options,
+    check_outputs,
+    driver_option,
+    file_option,
+    json_option,
+    model_options,
+    overrides_of,
+    result_options,
+    scenario_argument,
+    search_options,
+)
+from volsim._errors import InputError
+from volsim._output import check_writable, json_text
+from volsim._run.choices import Chooser
+from volsim._run.run import run
+from volsim._scenario.scenario import load
+from volsim._search.counterexample import counterexample_json
+from volsim._search.defaults import BISECT_RUNS, CHECK_RUNS, EXPLORE_RUNS, REGRESSION_FACTOR
+
+if TYPE_CHECKING:
+    from volsim._search.explore import Budget
+
+
+@contextmanager
+def _budget(options: Options, usual_runs: int | None) -> Iterator["Budget"]:
+    from volsim._search.explore import budget_for
+    from volsim._views.progress import progress
+
+    given = (options[name] for name in ("runs", "seconds", "seed", "jobs", "scheduler"))
+    with budget_for(usual_runs, *given) as budget, progress() as report:
+        yield evolve(budget, report=report)
+
+
+@click.command("explore")
+@scenario_argument
+@model_options
+@search_options(f"Stop after this many.  [default: {EXPLORE_RUNS}]")
+@click.option(
+    "--exhaustive", is_flag=True, help="Try every plan up to --bound, in place of a sample."
+)
+@click.option(
+    "--bound", type=click.IntRange(1, 9), metavar="K", help="At most K departures.  [default: 1]"
+)
+@file_option("save", "Save the worst counterexample.")
+@result_options
+def explore_command(
+    sources: tuple[str, ...], exhaustive: bool, bound: int | None, **options: Any
+) -> None:
+    """Search delays, orders and faults, and show the worst finding, shrunk.
+
+    Ctrl-C stops the search and keeps what it has found.
+    """
+    scenario = load(sources, overrides_of(options))
+    check_outputs(options, sources)
+
+    from volsim._search.explore import explore
+    from volsim._views.search_report import print_search, search_json
+
+    bound = bound or (1 if exhaustive else None)
+    with _budget(options, None if bound else EXPLORE_RUNS) as budget:
+        search = explore(scenario, budget, bound)
+    result = run(scenario, Chooser(search.worst_plan))
+    if options["save"]:
+        showing.write(
+            options["save"], json_text(counterexample_json(result)) if search.found else None
+        )
+    summary = {"search": search_json(search)}
+    showing.show(result, options, summary, lambda console: print_search(console, search))
+    showing.end(result, scenario.expect_explore, signatures=search.signatures)
+
+
+@click.command("check")
+@click.argument("name", metavar="FIX")
+@click.argument("sources", nargs=-1, metavar="[SCENARIO]...")
+@model_options
+@search_options(
+    f"Runs of each scenario on each side, and {REGRESSION_FACTOR} times as many for regressions."
+    f"  [default: {CHECK_RUNS}]"
+)
+@click.option(
+    "--save",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Save each counterexample there.",
+)
+@file_option("markdown", "Write a summary for a pull request.")
+@file_option("plot", "Draw the timelines without and with the fix.")
+@file_option("pytest", "Write the most telling counterexample as a pytest file.")
+@json_option
+def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **options: Any) -> None:
+    """Say whether a fix cures its scenarios, and what else it breaks.
+
+    FIX is a Python file, a shipped fix's name, or the number of an upstream PR. Each SCENARIO is a
+    file, a folder or an experiment; by default they are those that the fix names. What --fix,
+    --revert and --driver give is there on both sides.
+    """
+    from volsim._search.check import check, read_fix
+    from volsim._views import check_report
+
+    fix, overrides = read_fix(name), overrides_of(options)
+    check_outputs(options, [name, *sources])
+    if folder and not folder.is_dir():
+        if folder.exists():
+            raise InputError(f"--save {folder}: this is a file; give a folder's name")
+        check_writable(folder, ())
+    with _budget(options, CHECK_RUNS) as budget:
+        done = check(fix, sources, overrides, budget)
+    if options["as_json"]:
+        showing.print_json(check_report.check_json(done))
+    else:
+        check_report.print_check(showing.console(), done)
+    for fate, each in check_report.groups(done) if folder else ():
+        assert folder
+        folder.mkdir(exist_ok=True)
+        path = folder / f"{fate}-{each.signature.replace('/', '-')}.json"
+        showing.write(path, json_text(counterexample_json(each.shown)))
+    if options["markdown"]:
+        showing.write(options["markdown"], check_report.markdown(done))
+    telling = done.telling
+    if options["pytest"]:
+        showing.write_test(
+            options["pytest"], telling and telling.shown, telling.signature if telling else ""
+        )
+    if options["plot"] and telling:
+        showing.draw(options["plot"], telling.before, telling.after)
+    elif options["plot"]:
+        showing.tell(f"Nothing to draw in {options['plot']}")
+    sys.exit(0 if done.outcome == "fixes" else 1)
+
+
+@click.command("bisect")
+@scenario_argument
+@driver_option
+@search_options(f"Runs on each release.  [default: {BISECT_RUNS}]")
+@json_option
+def bisect_command(sources: tuple[str, ...], **options: Any) -> None:
+    """Name the releases, and the upstream changes, where findings come and go."""
+    scenario = load(sources, overrides_of(options))
+
+    from volsim._search.bisect import bisect
+    from volsim._views.bisect_report import bisect_json, print_bisection
+
+    with _budget(options, BISECT_RUNS) as budget:
+        done = bisect(scenario, budget)
+    if options["as_json"]:
+        showing.print_json(bisect_json(done))
+    else:
+        print_bisection(showing.console(), done)
+
+
+COMMANDS = explore_command, check_command, bisect_command

@@ -1,0 +1,85 @@
+"""How the commands print, write and end."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from volsim._cli.options import Options
+from volsim._output import json_text, write_plot, write_whole
+from volsim._run.remedies import with_remedies
+from volsim._run.run import Result
+from volsim._scenario.scenario import Expectation
+from volsim._views.result_json import result_json
+from volsim._views.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")  # for terminals that lack the arrows and blocks
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def print_json(content: object) -> None:
+    click.echo(json_text(content), nl=False)
+
+
+def tell(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def write(path: Path, text: str | None) -> None:
+    if text is not None:
+        write_whole(path, text.encode())
+    tell(f"Nothing to save in {path}" if text is None else f"Saved {path}")
+
+
+def write_test(path: Path, result: Result | None, signature: str = "") -> None:
+    from volsim._views.as_test import as_test
+
+    if result and result.findings:
+        write(path, as_test(result, signature or result.signatures[0], path.parent))
+    else:
+        write(path, None)
+
+
+def draw(path: Path, *results: Result) -> None:
+    write_plot(path, *results)
+    tell(f"Drew {path}")
+
+
+def show(
+    result: Result,
+    options: Options,
+    more_json: dict[str, Any] | None = None,
+    more_text: "Callable[[Console], None] | None" = None,
+) -> None:
+    result = with_remedies(result)
+    if options["as_json"]:
+        print_json(result_json(result) | (more_json or {}))
+    else:
+        from volsim._views.report import print_result
+
+        print_result(terminal := console(), result, options["log"])
+        if more_text:
+            more_text(terminal)
+    if options["pytest"]:
+        write_test(options["pytest"], result)
+    if options["plot"]:
+        draw(options["plot"], result)
+
+
+def end(
+    result: Result, expected: Expectation, holds: bool = True, signatures: list[str] | None = None
+) -> NoReturn:
+    met = result.meets(expected, signatures)
+    if not met and expected != Expectation():
+        tell(f"Expected {' '.join(filter(None, expected))}, but the verdict is {result.verdict}.")
+    sys.exit(0 if met and holds else 1)

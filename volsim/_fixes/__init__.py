@@ -1,0 +1,1 @@
+"""Users' fixes and drivers: Python files that subclass the model."""

@@ -1,0 +1,94 @@
+"""A fix or a driver, as a value that can be sent to another process."""
+
+import inspect
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import lru_cache, wraps
+from typing import Any
+
+from attrs import frozen
+
+from volsim._errors import InputError
+from volsim_models.protocol import Steps
+
+# How often each patch has been called in the run at hand, by its name.
+CALLS: ContextVar[Counter[str]] = ContextVar("calls")
+
+
+@frozen
+class Patch:
+    name: str
+    file: str
+    source: str
+    is_fix: bool = True  # or a driver, which `check` has on both of its sides
+
+    @property
+    def namespace(self) -> dict[str, Any]:
+        return _load(self)[0]
+
+    @property
+    def classes(self) -> tuple[type, ...]:
+        return _load(self)[1]
+
+    @property
+    def overrides(self) -> list[str]:
+        """Such as Mounter.unmount."""
+        return _load(self)[2]
+
+    @property
+    def drivers(self) -> list[str]:
+        """The names of the CSI drivers that its classes confine themselves to."""
+        return [name for each in self.classes if (name := getattr(each, "driver", ""))]
+
+
+def blame(error: BaseException, patches: Iterable[Patch]) -> InputError:
+    """An error for the user, at the last line of theirs that ran."""
+    files = {patch.file: patch for patch in patches}
+    frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename in files]
+    what = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if not frames:
+        return InputError(f"{', '.join(files)}: with this in place, the model fails with {what}")
+    file, line, function, _ = frames[-1]
+    who = "the file" if function == "<module>" else function
+    if type(error).__name__ == "WouldBlock":
+        what = "a call that can hang on a dead server; make it with `yield from patiently(...)`"
+        return InputError(f"{file}:{line}: {who} makes {what}")
+    return InputError(f"{file}:{line}: {who} raised {what}")
+
+
+@lru_cache(maxsize=64)
+def _load(patch: Patch) -> tuple[dict[str, Any], tuple[type, ...], list[str]]:
+    from volsim._fixes.vetting import vet  # it imports all that a fix may
+
+    namespace: dict[str, Any] = {"__name__": "volsim_fix", "__file__": patch.file}
+    try:
+        exec(compile(patch.source, patch.file, "exec"), namespace)
+    except SyntaxError as error:
+        raise InputError(f"{patch.file}:{error.lineno or 1}: not Python: {error.msg}") from None
+    except (Exception, SystemExit) as error:
+        raise blame(error, [patch]) from error
+    overriding, names = vet(patch.file, patch.source, namespace), []
+    for subclass, methods in overriding.items():
+        for method in methods:
+            waits = inspect.isgeneratorfunction(method.function)
+            setattr(subclass, method.name, _counted(patch, getattr(subclass, method.name), waits))
+            names.append(str(method))
+    return namespace, tuple(overriding), names
+
+
+def _counted(patch: Patch, override: Callable[..., Any], waits: bool) -> Callable[..., Any]:
+    """An override of a method that waits need not wait itself."""
+
+    @wraps(override)
+    def call(*arguments: Any, **named: Any) -> Any:
+        CALLS.get()[patch.name] += 1
+        return override(*arguments, **named)
+
+    @wraps(override)
+    def steps(*arguments: Any, **named: Any) -> Steps[Any]:
+        result = call(*arguments, **named)
+        return (yield from result) if inspect.isgenerator(result) else result
+
+    return steps if waits else call

@@ -1,0 +1,141 @@
+"""A counterexample as a short story: what was done, what was slow, and what overtook it."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from volsim._run.choices import Chooser, Deviation
+from volsim._run.remedies import is_too_long
+from volsim._run.run import Result, quiet_run, run
+from volsim._search.nearby import without
+from volsim._views.happenings import happening
+from volsim_models.klog import go_duration
+from volsim_models.storage.calls import METHODS
+
+MOST_ANALYSED = 8  # departures; each takes a few more runs to explain
+MOST_STEPS = 6
+_REQUESTS = ("get", "create", "update", "patch", "delete")
+_CSI_FAULTS = {
+    "csi-error": "fails, and has no effect",
+    "csi-timeout": "does its work, but answers DeadlineExceeded",
+    "csi-late": "does its work only after its caller has given up",
+}
+
+
+class Line(NamedTuple):
+    time: int
+    text: str
+
+
+def story(result: Result, signature: str = "") -> list[Line]:
+    """`result` was recorded. The story ends in that signature's finding, or else in the worst."""
+    finding = result.finding(signature) if signature else next(iter(result.findings), None)
+    analyse = len(result.deviations) <= MOST_ANALYSED and not is_too_long(result)
+    lines = list(_departures(result, finding.signature() if finding and analyse else ""))
+    last = finding.since if finding and finding.verdict == "unsafe" else result.ended
+    steps = [
+        each for each in result.steps if each.step.acts and not each.error and each.time <= last
+    ]
+    lines += [
+        Line(each.time, f"the scenario's step: {each.step.brief()}") for each in steps[-MOST_STEPS:]
+    ]
+    lines.sort(key=lambda line: line.time)
+    if finding:
+        moment = max([finding.since, *(line.time for line in lines if finding.verdict != "unsafe")])
+        lines.append(Line(moment, finding.causes[0].text))
+    return lines
+
+
+def departures(result: Result) -> str:
+    """How far it is from the typical run. A fault with its particulars counts as one."""
+    count = sum(not (d.spread and d.spread.kind in ("target", "outage")) for d in result.deviations)
+    return f"{count or 'no'} departure{'s' * (count != 1)} from the typical run"
+
+
+def _departures(result: Result, signature: str) -> Iterator[Line]:
+    strikes = iter(result.strikes)
+    for each in result.deviations:
+        actor, subject, site, _ = each.label
+        if site.endswith(".strike"):
+            where = f'{actor} is at "{site.removesuffix(".strike")}" for {subject}'
+            yield Line(each.time, f"as {where}, {next(strikes)} ({each.value})")
+        elif not each.spread:
+            call = site.removesuffix(".fault")
+            what = _CSI_FAULTS.get(str(each.value))
+            text = (
+                f"{call} for {subject} {what}"
+                if what
+                else f"{_slow_step(actor, subject, call)} fails"
+            )
+            yield Line(each.time, f"{text} ({each.value})")
+        elif each.spread.kind not in ("target", "outage"):
+            yield Line(
+                each.time,
+                _departure(each) + (_effect(result, each, signature) if signature else ""),
+            )
+
+
+def _departure(deviation: Deviation) -> str:
+    _, (actor, subject, site, _), value, spread = deviation
+    assert spread
+    if spread.kind == "order":
+        return f"{actor} starts {site} at item {int(value) + 1}"
+    took, typical = go_duration(int(value)), go_duration(spread.typical)
+    if site == "phase":
+        return f"the {subject} loop of {actor} first ticks after {took}, not {typical}"
+    usually = f"not {typical}" if spread.typical else "not an instant"
+    return f"{_slow_step(actor, subject, site)} takes {took}, {usually}"
+
+
+def _slow_step(actor: str, subject: str, site: str) -> str:
+    verb, _, kind = site.partition(" ")
+    if verb == "watch":
+        return f"the news of {kind} {subject} on its way to {actor}"
+    if verb in _REQUESTS and kind:
+        return f"the request of {actor} to {verb} {kind} {subject}"
+    if site in METHODS:
+        return f"{site} for {subject}"
+    if actor == "operator":
+        return "the scenario's next step" if site == "wait" else f"the scenario's {site}"
+    return f'"{site}" in {actor} for {subject}'
+
+
+def _effect(result: Result, deviation: Deviation, signature: str) -> str:
+    """For a delay, the last thing that has to happen during it. Else the first two that swap."""
+    began, label, value, spread = deviation
+    happened = _happenings(result)
+    if spread and spread.kind == "delay":
+        end = began + int(value)
+        during = [(time, text) for (text, _), time in happened.items() if began <= time < end]
+
+        def is_enough(moment: tuple[int, str]) -> bool:
+            shorter = {**result.plan, label: moment[0] - began + 1}
+            return signature in quiet_run(result.scenario, shorter).signatures
+
+        if (index := bisect_left(during, True, key=is_enough)) < len(during):
+            time, text = during[index]
+            return f", and is overtaken by {_gap(end - time)}: {text}"
+    usual = _happenings(run(result.scenario, Chooser(without(result.plan, label))))
+    shared = [
+        [key for key in one if key in other]
+        for one, other in ((happened, usual), (usual, happened))
+    ]
+    for first, second in zip(*shared, strict=True):
+        if first != second:
+            return f", so {first[0]} {_gap(happened[second] - happened[first])} before {second[0]}"
+    return ""
+
+
+def _gap(duration: int) -> str:
+    return go_duration(duration if duration < 1000 else round(duration, -2))
+
+
+def _happenings(result: Result) -> dict[tuple[str, int], int]:
+    """The time of each, by its text and how often that has come up before."""
+    seen, times = Counter[str](), {}
+    for entry in result.trace:
+        if text := happening(entry.actor, entry.record):
+            times[text, seen[text]] = entry.time
+            seen[text] += 1
+    return times

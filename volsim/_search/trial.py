@@ -1,0 +1,58 @@
+"""One run of a search, and as much of its result as the search needs."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from volsim._run.choices import Plan
+from volsim._run.coverage import EDGES, Edge
+from volsim._run.run import Result, run
+from volsim._scenario.scenario import Scenario
+from volsim._search.schedule import RandomChooser, Schedule
+
+
+class Outcome(NamedTuple):
+    plan: Plan
+    signatures: list[str]
+    numbers: int  # how many numeric choices came up
+    started: int
+    calls: Counter[str]
+    states: set[int]
+    edges: set[Edge]
+
+
+def outcome_of(result: Result, numbers: int) -> Outcome:
+    counts = numbers, result.started, result.calls
+    return Outcome(result.plan, result.signatures, *counts, *result.coverage)
+
+
+def trial(scenario: Scenario, schedule: Schedule) -> Outcome:
+    result = run(scenario, chooser := RandomChooser(schedule), recording=False)
+    return outcome_of(result, chooser.numbers)
+
+
+@define
+class Tally:
+    """What some runs have covered."""
+
+    runs: int = 0
+    started: int = 0  # the runs in which a pod came to run
+    calls: Counter[str] = Factory(Counter)  # the runs in which each fix or driver was called
+    states: set[int] = Factory(set)
+    edges: set[Edge] = Factory(set)
+
+    @property
+    def unreached(self) -> list[Edge]:
+        return [edge for edge in EDGES if edge not in self.edges]
+
+    def add(self, outcome: Outcome) -> None:
+        started, calls = bool(outcome.started), Counter(outcome.calls.keys())
+        self.merge(Tally(1, started, calls, outcome.states, outcome.edges))
+
+    def merge(self, other: "Tally") -> None:
+        self.runs += other.runs
+        self.started += other.started
+        self.calls.update(other.calls)
+        self.states |= other.states
+        self.edges |= other.edges

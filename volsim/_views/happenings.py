@@ -1,0 +1,45 @@
+"""The records that mark a change in the cluster, each in a few words."""
+
+from volsim._run.census import StatusChange
+from volsim._run.witness import AttachmentChange, InUseChange, RequestChange
+from volsim_models.objects import name_in
+from volsim_models.records import KubeletStopped, Transition
+from volsim_models.storage.calls import Call
+
+_STAGED = {"mounted": "staged", "not mounted": "unstaged", "uncertain": "perhaps staged"}
+
+
+def happening(actor: str, record: object) -> str:
+    """Empty for any other record."""
+    match record:
+        case Call():
+            return f"{record.method} is called for {record.subject}"
+        case StatusChange(_, pod, status):
+            return f"pod {pod} goes" if status == "Gone" else f"pod {pod} becomes {status}"
+        case AttachmentChange(node, volume, attached):
+            return f"disk {volume} is {'attached to' if attached else 'detached from'} {node}"
+        case InUseChange(node, volume, in_use):
+            return f"{node} reports {volume} {'' if in_use else 'no longer '}in use"
+        case RequestChange(node, volume, request) if request:
+            return f"the controller asks to {request} {volume} on {node}"
+        case KubeletStopped(node):
+            return f"the kubelet on {node} stops"
+        case Transition():
+            return _transition(actor, record)
+    return ""
+
+
+def _transition(actor: str, record: Transition) -> str:
+    match record.lifecycle, record.subject:
+        case "attachment", (node, volume):
+            return f"the controller marks {volume} {record.after} on {node}"
+        case "device mount", (_, volume):
+            return f"the kubelet marks {volume} {_STAGED[record.after]}"
+        case "pod mount", (uid, volume):
+            return f"the kubelet marks {volume} {record.after} for pod {name_in(uid)}"
+        case "pod worker", (uid,):
+            return f"the worker of pod {name_in(uid)} becomes {record.after}"
+        case "operation", (subject,):
+            ended = {"started": "starts", "succeeded": "ends", "failed": "fails"}[record.event]
+            return f"an operation of {actor} on {subject} {ended}"
+    return ""

@@ -1,0 +1,53 @@
+"""Hypothesis strategies, for `volsim.run` under your own `@given`. Each shrinks to the plainest."""
+
+from collections.abc import Iterable
+
+from attrs import asdict
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from volsim._api import Fault, InputError, Scenario, Schedule
+from volsim._fixes.files import read_overrides
+from volsim._scenario.document import Value
+from volsim._scenario.scenario import FAULTS, from_data
+from volsim._scenario.versions import read_version
+from volsim._search.portfolio import DENSITIES, SLOW_SHARES
+from volsim._search.workloads import OPTIONS, Workload
+
+__all__ = ["faults", "schedules", "workloads"]
+
+
+def workloads(
+    kubernetes: str | None = None, *, troubled: bool = True
+) -> st.SearchStrategy[Scenario]:
+    """One volume, one workload, one way to end, and if `troubled`, one thing that goes wrong."""
+    overrides = read_overrides(kubernetes)
+    read_version(overrides.kubernetes or Value(None, "", 0))
+
+    def scenario(workload: Workload) -> Scenario:
+        plain = asdict(Workload())
+        traits = [
+            f"{key}={value}" for key, value in asdict(workload).items() if value != plain[key]
+        ]
+        try:
+            checked = from_data(workload.documents(), "generated", overrides)
+        except InputError:  # the release lacks something that it needs
+            reject()
+        return Scenario(checked, f": {', '.join(traits) or 'a pod with a disk'}")
+
+    options = OPTIONS if troubled else OPTIONS | {"trouble": ("none",)}
+    fields = {name: st.sampled_from(values) for name, values in options.items()}
+    return st.builds(Workload, **fields).map(scenario)
+
+
+def faults(kinds: Iterable[str] = FAULTS, *, most: int = 1) -> st.SearchStrategy[list[Fault]]:
+    """Up to `most` faults of those kinds."""
+    known = [Value(kind, "kinds", 0).one_of(FAULTS, "fault") for kind in kinds]
+    when = st.integers(0, 99).map(lambda step: step / 99)
+    return st.lists(st.builds(Fault, st.sampled_from(known), when), max_size=most if known else 0)
+
+
+def schedules() -> st.SearchStrategy[Schedule]:
+    """Delays and orders."""
+    density, slow_sites = (st.sampled_from((0, *each)) for each in (DENSITIES, SLOW_SHARES))
+    return st.builds(Schedule, st.integers(0, 2**32), density, slow_sites)
