@@ -86,11 +86,12 @@ class Exploration:
 
 
 def ranked(found: dict[str, Result]) -> list[str]:
-    """Worst first, then simplest."""
+    """Worst first; among equals the one that its scenario expects, and then the simplest."""
 
-    def rank(signature: str) -> tuple[int, int, int]:
-        finding = found[signature].finding(signature)
-        return severity(finding.verdict), len(found[signature].deviations), finding.since
+    def rank(signature: str) -> tuple[int, bool, int, int]:
+        result, finding = found[signature], found[signature].finding(signature)
+        unexpected = signature != result.scenario.known_signature
+        return severity(finding.verdict), unexpected, len(result.deviations), finding.since
 
     return sorted(found, key=rank)
 

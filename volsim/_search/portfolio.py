@@ -20,12 +20,15 @@ from volsim._search.trial import Outcome
 
 DENSITIES = (0.01, 0.03, 0.1, 0.3)
 SLOW_SHARES = (0.02, 0.05, 0.1)
+LATE_WATCHES = 0.3
 SPARE_CHANCES = 2  # for calls that only a fault or a delay brings about
 SHAPES = 64
 MOST_PARENTS = 1000
 LONGEST_PARENT = 6  # in choices
+NEAR = 12  # choices, after a plan's last
 
-STRATEGIES = ("scatter", "slow-sites", "frontier")
+_Size = tuple[int, int]  # how many faults, and how many other departures
+STRATEGIES = ("scatter", "slow-sites", "late-watches", "frontier")
 
 
 class Shape(NamedTuple):
@@ -75,7 +78,7 @@ class Portfolio:
         self._scenario, self._random, self._shapes = scenario, Random(seed), shapes
         self._chances = Counter(kind for point in points for kind in point.faults)
         self._numbers = max(1, sum(point.spread is not None for point in points))
-        self._parents: dict[int, list[tuple[Plan, int]]] = {0: [({}, self._numbers)]}  # by size
+        self._parents: dict[_Size, list[tuple[Plan, int]]] = {(0, 0): [({}, self._numbers)]}
 
     def schedules(self, strategies: Sequence[str] = STRATEGIES) -> Iterator[Schedule]:
         for name in cycle(strategies):
@@ -84,7 +87,7 @@ class Portfolio:
 
     def learn(self, outcome: Outcome) -> None:
         """A short plan that has reached a new state is worth extending."""
-        if 0 < (size := _size(outcome.plan)) <= LONGEST_PARENT:
+        if 0 < sum(size := _size(outcome.plan)) <= LONGEST_PARENT:
             peers = self._parents.setdefault(size, [])
             peers.append((outcome.plan, outcome.numbers))
             if len(peers) > MOST_PARENTS:
@@ -94,6 +97,8 @@ class Portfolio:
         shape = self._random.choice(self._shapes)
         count = min(shape.faults, self._scenario.most_faults)
         schedule = Schedule(seed, faults=tuple(self._fault(self._numbers) for _ in range(count)))
+        if name == "late-watches":
+            return evolve(schedule, late_watches=LATE_WATCHES, faults=schedule.faults * shape.calm)
         if count and shape.calm:
             return schedule
         if name == "scatter":
@@ -101,14 +106,16 @@ class Portfolio:
         return evolve(schedule, slow_sites=shape.slow_sites)
 
     def _extension(self, seed: int) -> Schedule:
-        """One more departure. Each size of plan is as likely as all the longer ones together."""
+        """One more departure, as often as not soon after the last. Short plans are likelier."""
         random, sizes = self._random, sorted(self._parents)
-        (size,) = random.choices(sizes, [0.5 ** max(each, 1) for each in sizes])
+        (size,) = random.choices(sizes, [0.4 ** max(sum(each), 1) for each in sizes])
         plan, numbers = random.choice(self._parents[size])
-        struck = sum(isinstance(value, str) for value in plan.values())
-        if struck < self._scenario.most_faults and random.random() < 0.7:
-            return Schedule(seed, plan=plan, faults=(self._fault(numbers),))
-        return Schedule(seed, plan=plan, nudge=random.randrange(max(1, numbers)))
+        follows = bool(plan) and random.random() < 0.6
+        schedule = Schedule(seed, plan=plan, follows=follows)
+        numbers = NEAR if follows else max(1, numbers)
+        if size[0] < self._scenario.most_faults and random.random() < 0.7:
+            return evolve(schedule, faults=(self._fault(numbers),))
+        return evolve(schedule, nudge=random.randrange(numbers))
 
     def _fault(self, numbers: int) -> tuple[int, str]:
         """A run with more choices than the typical one has more chances too."""
@@ -118,5 +125,6 @@ class Portfolio:
         return self._random.randrange(chances), kind
 
 
-def _size(plan: Plan) -> int:
-    return sum(not label.site.endswith((".target", ".outage")) for label in plan)
+def _size(plan: Plan) -> _Size:
+    faults = sum(isinstance(value, str) for value in plan.values())
+    return faults, sum(not label.site.endswith((".target", ".outage")) for label in plan) - faults

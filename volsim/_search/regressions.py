@@ -22,9 +22,9 @@ from volsim._search.comparison import Evidence, Fix, evidence, is_new, smallest
 from volsim._search.explore import Budget
 from volsim._search.portfolio import Portfolio, Shape, draw_shapes
 from volsim._search.trial import Outcome, Tally, outcome_of, trial
-from volsim._search.workloads import Workload, mutated, random_workload
+from volsim._search.workloads import Workload, every_trouble, mutated, random_workload
 
-RUNS_OF_A_CASE = 3
+KINDS_IN_A_CASE = 4  # of fault; looking for the chances of each takes time
 ROUND = 24  # cases that are chosen at once
 MOST_NEW = 3  # signatures, after which the verdict needs no more
 MOST_SUSPICIONS = 2  # of one signature, that turn out to be there without the fix too
@@ -121,15 +121,16 @@ def search_for_regressions(
 def _cases(
     setting: Setting, experiments: Sequence[str], telling: list[Workload], random: Random
 ) -> Iterator[Case]:
-    """Half of the workloads are like one in which the fix was called."""
+    """Every other workload is systematic. Most of the rest are like one that called the fix."""
     patches = (*setting.overrides.patches, *filter(None, [setting.fix.patch]))
     drivers = ["", *(name for patch in patches for name in patch.drivers)]
     yield from (Case(name, random.getrandbits(32)) for name in experiments)
-    while True:
-        workload = evolve(random_workload(random), driver=random.choice(drivers))
-        if telling and random.random() < 0.5:
-            workload = mutated(random.choice(telling), random)
-        yield Case(workload, random.getrandbits(32))
+    for systematic in every_trouble(random):
+        other = random_workload(random)
+        if telling and random.random() < 0.7:
+            other = mutated(random.choice(telling), random)
+        for workload in (systematic, other):
+            yield Case(evolve(workload, driver=random.choice(drivers)), random.getrandbits(32))
 
 
 def _probe(setting: Setting, case: Case) -> Probe:
@@ -151,12 +152,15 @@ def _probe(setting: Setting, case: Case) -> Probe:
 
 
 def _outcomes(scenario: Scenario, seed: int, shapes: Sequence[Shape]) -> Iterator[Outcome]:
+    kinds = Random(seed).sample(
+        scenario.fault_kinds, min(KINDS_IN_A_CASE, len(scenario.fault_kinds))
+    )
+    scenario = evolve(scenario, fault_kinds=tuple(kinds))
     typical = run(scenario, survey := Survey({}, scenario.fault_kinds), recording=False)
     yield outcome_of(typical, len(survey.points))
-    schedules = Portfolio(scenario, survey.points, seed, shapes).schedules(
-        ("scatter", "slow-sites")
-    )
-    yield from (trial(scenario, each) for each in islice(schedules, RUNS_OF_A_CASE - 1))
+    strategies = Random(seed).choice(["scatter", "slow-sites"]), "late-watches"
+    schedules = Portfolio(scenario, survey.points, seed, shapes).schedules(strategies)
+    yield from (trial(scenario, each) for each in islice(schedules, len(strategies)))
 
 
 def _confirm(setting: Setting, case: Case, signature: str, plan: Plan) -> Evidence | None:

@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 
 from volsim._run.choices import Chooser, Label, Plan
 from volsim._run.faults import OUTAGES
-from volsim_models.protocol import Spread
+from volsim_models.protocol import WATCH, Spread
 
 SHORTEST_DELAY = 20  # a shorter one seldom lets anything overtake
 TIMING_SHARE = 0.5  # of phases, jitters and orders that vary, in a run that varies anything
@@ -22,6 +22,8 @@ class Schedule:
     faults: tuple[tuple[int, str], ...] = ()  # which of the run's chances for a kind, and that kind
     plan: Plan = Factory(dict)  # choices that are kept from an earlier run
     nudge: int | None = None  # which of the run's numeric choices to vary as well
+    follows: bool = False  # whether those two count from the plan's last choice, not the start
+    late_watches: float = 0  # the share of watches on which all news comes late
 
 
 def _shares(seed: int, key: tuple[object, ...]) -> tuple[float, float]:
@@ -45,20 +47,36 @@ class RandomChooser(Chooser):
         self._schedule = schedule
         self.fault_kinds = {*self.fault_kinds, *(kind for _, kind in schedule.faults)}
         self.numbers = 0  # how many numeric choices it has made
-        self._chances: Counter[str] = Counter()
-        self._slow: dict[tuple[str, str], bool] = {}
+        self._chances: Counter[str] = Counter()  # for each kind of fault, and with "" for a nudge
+        self._awaited = len(schedule.plan) * schedule.follows
+        self._slowness: dict[tuple[str, str], float] = {}
         self._has_struck = False  # whether the latest fault is one of its own, and not the plan's
 
     def number(self, label: Label, spread: Spread) -> int:
         schedule, kind = self._schedule, spread.kind
         self.numbers += 1
-        if self.numbers - 1 == schedule.nudge:  # it is one chance, so a long delay is likelier
-            share = _shares(schedule.seed, label[:])[1]
-            return _varied(spread, share**0.5 if kind == "delay" else share)
         if label in self._plan:
+            self._awaited -= 1
             return super().number(label, spread)
+        if schedule.nudge is not None and self._awaited <= 0:
+            self._chances[""] += 1
+            if (
+                self._chances[""] - 1 == schedule.nudge
+            ):  # its one chance, so a long delay is likelier
+                share = _shares(schedule.seed, label[:])[1]
+                return _varied(spread, share**0.5 if kind == "delay" else share)
         if kind == "delay":
-            chance = 1 if schedule.slow_sites and self._is_slow(label) else schedule.density
+            if (
+                spread is WATCH
+                and schedule.late_watches
+                and self._is_slow(label, schedule.late_watches)
+            ):
+                return _varied(spread, _shares(schedule.seed, label[:])[1] ** 0.5)
+            chance = (
+                1
+                if schedule.slow_sites and self._is_slow(label, schedule.slow_sites)
+                else schedule.density
+            )
         elif kind in ("target", "outage"):
             chance = self._has_struck
         else:
@@ -71,15 +89,18 @@ class RandomChooser(Chooser):
 
     def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
         chances, faults, due = self._chances, self._schedule.faults, None
-        for kind in kinds if faults else ():
-            if (chances[kind], kind) in faults:
-                due = kind
-            chances[kind] += 1
+        if label in self._plan:
+            self._awaited -= 1
+        elif faults and self._awaited <= 0:
+            for kind in kinds:
+                if (chances[kind], kind) in faults:
+                    due = kind
+                chances[kind] += 1
         self._has_struck = due is not None
         return due or super().fault(label, kinds)
 
-    def _is_slow(self, label: Label) -> bool:
-        site, schedule = (label.actor, label.site), self._schedule
-        if site not in self._slow:
-            self._slow[site] = _shares(schedule.seed, site)[0] < schedule.slow_sites
-        return self._slow[site]
+    def _is_slow(self, label: Label, share: float) -> bool:
+        site = label.actor, label.site
+        if site not in self._slowness:
+            self._slowness[site] = _shares(self._schedule.seed, site)[0]
+        return self._slowness[site] < share

@@ -3,14 +3,17 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
-from volsim._run.choices import Chooser, Deviation
+from volsim._run.choices import Chooser, Deviation, Label
 from volsim._run.remedies import is_too_long
-from volsim._run.run import Result, quiet_run, run
+from volsim._run.run import Result, quiet_run, run, survey
 from volsim._search.nearby import without
 from volsim._views.happenings import happening
 from volsim_models.klog import go_duration
+from volsim_models.objects import name_in
+from volsim_models.protocol import WATCH
 from volsim_models.storage.calls import METHODS
 
 MOST_ANALYSED = 8  # departures; each takes a few more runs to explain
@@ -98,7 +101,8 @@ def _slow_step(actor: str, subject: str, site: str) -> str:
         return f"{site} for {subject}"
     if actor == "operator":
         return "the scenario's next step" if site == "wait" else f"the scenario's {site}"
-    return f'"{site}" in {actor} for {subject}'
+    whose = f"pod {name_in(subject)}" if subject.startswith("<") else subject
+    return f'"{site}" in {actor} for {whose}'
 
 
 def _effect(result: Result, deviation: Deviation, signature: str) -> str:
@@ -107,7 +111,8 @@ def _effect(result: Result, deviation: Deviation, signature: str) -> str:
     happened = _happenings(result)
     if spread and spread.kind == "delay":
         end = began + int(value)
-        during = [(time, text) for (text, _), time in happened.items() if began <= time < end]
+        during = [(time, text) for (text, _), time in happened.items()] + _pauses(result, label)
+        during = sorted((each for each in during if began <= each[0] < end), key=itemgetter(0))
 
         def is_enough(moment: tuple[int, str]) -> bool:
             shorter = {**result.plan, label: moment[0] - began + 1}
@@ -115,7 +120,7 @@ def _effect(result: Result, deviation: Deviation, signature: str) -> str:
 
         if (index := bisect_left(during, True, key=is_enough)) < len(during):
             time, text = during[index]
-            return f", and is overtaken by {_gap(end - time)}: {text}"
+            return f"; this overtakes it by {_gap(end - time)}: {text}"
     usual = _happenings(run(result.scenario, Chooser(without(result.plan, label))))
     shared = [
         [key for key in one if key in other]
@@ -127,6 +132,15 @@ def _effect(result: Result, deviation: Deviation, signature: str) -> str:
     return ""
 
 
+def _pauses(result: Result, but: Label) -> list[tuple[int, str]]:
+    """Where no record marks what overtook a step, the point in the code does."""
+    return [
+        (time, f"{_slow_step(*label[:3])} is reached")
+        for time, label, spread, _ in survey(result.scenario, result.plan)
+        if spread and spread.kind == "delay" and spread is not WATCH and label != but
+    ]
+
+
 def _gap(duration: int) -> str:
     return go_duration(duration if duration < 1000 else round(duration, -2))
 
@@ -135,7 +149,7 @@ def _happenings(result: Result) -> dict[tuple[str, int], int]:
     """The time of each, by its text and how often that has come up before."""
     seen, times = Counter[str](), {}
     for entry in result.trace:
-        if text := happening(entry.actor, entry.record):
+        if text := happening(entry.record):
             times[text, seen[text]] = entry.time
             seen[text] += 1
     return times

@@ -1,6 +1,7 @@
 """Small generated scenarios: one volume, one workload, one way to end, and one trouble."""
 
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -43,7 +44,7 @@ _OUTAGES = {
 
 # The values of each field, simplest first. One that is listed twice is twice as likely.
 OPTIONS: dict[str, tuple[Any, ...]] = {
-    "volume": (*["disk"] * 7, *_DRIVERS, *_SOURCES, *_IN_POD),
+    "volume": (*["disk"] * 3, *_DRIVERS, *_SOURCES, *_IN_POD),
     "owner": ("Pod", "Pod", "StatefulSet", "Deployment"),
     "nodes": (1, 1, 2),
     "sub_path": (False, False, True),
@@ -175,3 +176,17 @@ def mutated(workload: Workload, random: Random) -> Workload:
     """Like it, but for a few fields."""
     names = random.sample(sorted(OPTIONS), 4)
     return evolve(workload, **{name: random.choice(OPTIONS[name]) for name in names})
+
+
+def every_trouble(random: Random) -> Iterator[Workload]:
+    """A disk with each trouble at each call, again and again. The other fields are random."""
+    cases: list[Json] = [
+        {"trouble": trouble, "call": call, "hasty": hasty}
+        for trouble, call, hasty in product(
+            dict.fromkeys(OPTIONS["trouble"]), METHODS, (False, True)
+        )
+        if hasty or trouble in _INJECTIONS or call == METHODS[0]
+    ]
+    while True:
+        for case in random.sample(cases, len(cases)):
+            yield evolve(random_workload(random), volume="disk", **case)

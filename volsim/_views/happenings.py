@@ -9,7 +9,7 @@ from volsim_models.storage.calls import Call
 _STAGED = {"mounted": "staged", "not mounted": "unstaged", "uncertain": "perhaps staged"}
 
 
-def happening(actor: str, record: object) -> str:
+def happening(record: object) -> str:
     """Empty for any other record."""
     match record:
         case Call():
@@ -25,11 +25,11 @@ def happening(actor: str, record: object) -> str:
         case KubeletStopped(node):
             return f"the kubelet on {node} stops"
         case Transition():
-            return _transition(actor, record)
+            return _transition(record)
     return ""
 
 
-def _transition(actor: str, record: Transition) -> str:
+def _transition(record: Transition) -> str:
     match record.lifecycle, record.subject:
         case "attachment", (node, volume):
             return f"the controller marks {volume} {record.after} on {node}"
@@ -39,7 +39,4 @@ def _transition(actor: str, record: Transition) -> str:
             return f"the kubelet marks {volume} {record.after} for pod {name_in(uid)}"
         case "pod worker", (uid,):
             return f"the worker of pod {name_in(uid)} becomes {record.after}"
-        case "operation", (subject,):
-            ended = {"started": "starts", "succeeded": "ends", "failed": "fails"}[record.event]
-            return f"an operation of {actor} on {subject} {ended}"
     return ""

@@ -45,6 +45,13 @@ class Inode:
             path, inode = f"/{inode.name}{path}", inode.parent
         return path
 
+    def make_folders(self, path: str) -> "Inode":
+        """Lays a disk out before anything uses it. Returns the last folder."""
+        folder = self
+        for name in filter(None, path.split("/")):
+            folder = folder.entries.get(name) or Inode(parent=folder, name=name)
+        return folder
+
     def is_within(self, top: "Inode") -> bool:
         inode: Inode | None = self
         while inode and inode is not top:

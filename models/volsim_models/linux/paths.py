@@ -7,6 +7,7 @@ from volsim_models.linux.inodes import DIRECTORY, SYMLINK, Health, Inode
 from volsim_models.linux.mounts import Mount, Place
 
 MAX_SYMLINKS = 40
+_OK = Health.OK  # looking a member up is slow, and this is the hottest loop
 _DOTS = (".", "..")  # the kernel follows these without asking the filesystem
 
 
@@ -24,7 +25,7 @@ def resolve(root: Place, start: Place, path: str, call: str, shown: str, follow:
         position += 1
         if inode.kind is not DIRECTORY:
             raise SyscallError(Errno.ENOTDIR, call, shown)
-        if (mount.filesystem.health is not Health.OK or inode.unlinked) and name not in _DOTS:
+        if (mount.filesystem.health is not _OK or inode.unlinked) and name not in _DOTS:
             mount.filesystem.touch(inode, call, shown)
         entry = inode.entries.get(name)
         if entry is None:

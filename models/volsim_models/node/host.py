@@ -204,8 +204,8 @@ class Host:
 
     def _furnish(self) -> None:
         init = self.kernel.init
-        for path in (*(f"/{each}" for each in USUAL_DIRECTORIES), layout.PODS, layout.PLUGINS):
-            files.mkdir_all(init, path)
+        for path in (*USUAL_DIRECTORIES, layout.PODS, layout.PLUGINS):
+            self.kernel.disk.make_folders(path)
         init.symlink("/run", "/var/run")
         for wanted in sorted((*self._spec.paths, *USUAL_FILES), key=lambda each: -len(each.path)):
             with suppress(Failure):  # it is there already

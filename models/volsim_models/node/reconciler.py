@@ -213,6 +213,7 @@ class Reconciler:
         if self._operations.run(
             Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))
         ):
+            self.loop.mark(volume.name)  # upstream's next pass copies the state while it runs
             described = for_device(volume, self._node)
             self._component.log.info(f"operationExecutor.UnmountDevice started {described}")
 

@@ -51,4 +51,5 @@ class Reconstruction(Recovery):
         if self._awaiting_status:
             node = yield from self.host.component.client.get(Node, ("", self.host.node))
             for name in self._awaiting_status:
-                self.actual.volumes[name].attachable = name in node.volumes_attached
+                if volume := self.actual.volumes.get(name):
+                    volume.attachable = name in node.volumes_attached

@@ -157,9 +157,7 @@ class Cloud:
             server, path = source.server, source.path
         if server not in self._media:
             self._media[server] = Medium()
-        root = self._media[server].data
-        for part in filter(None, path.split("/")):
-            root = root.entries.get(part) or Inode(parent=root, name=part)
+        root = self._media[server].data.make_folders(path)
         if DATA_FILE not in root.entries:
             Inode(FILE, root, DATA_FILE)
         medium = self._media[server]

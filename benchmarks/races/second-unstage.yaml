@@ -1,0 +1,40 @@
+# Delays alone: a reconciler pass works from a copy that an operation overtakes.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: second-unstage}
+spec:
+  kubernetes: "1.24"
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - wait: {pod: a, status: Running}
+    - delete: pod/a
+  expect: {verdict: ok, explore: {signature: nothing-leaks/volume-data-lost}}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  nodeName: node-1
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}
