@@ -32,7 +32,7 @@ def test_no_label_overlaps_another_or_leaves_the_page(name):
 
 @pytest.mark.parametrize(("format", "mark"), [("png", b"PNG"), ("svg", b"<svg"), ("pdf", b"%PDF")])
 def test_each_format_is_what_it_says(format, mark):
-    assert mark in plot.render(timeline(run(SCENARIOS["overlay-subpath"])), format)[:400]
+    assert mark in plot.render(format, timeline(run(SCENARIOS["overlay-subpath"])))[:400]
 
 
 def test_the_lanes_on_the_chain_of_causes_are_marked():
