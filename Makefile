@@ -11,7 +11,7 @@ test: .venv/ready-dev  ## lint, types and tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel
 	$(BIN)/python -m tests.kernel.soak 100000

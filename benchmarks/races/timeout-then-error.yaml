@@ -8,7 +8,7 @@ spec:
   steps:
     - wait: {call: NodeStageVolume}
     - sleep: 1s
-    - delete: pod/a
+    - delete: {object: pod/a, force: true}
   faults: {max: 2, kinds: [csi-error, csi-timeout]}
   expect: {verdict: ok, explore: {signature: no-detach-under-live-filesystem/forgotten-mount}}
 ---

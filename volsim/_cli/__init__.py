@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from volsim._cli import catalog, new, running, searching
+from volsim._cli import catalog, learn, new, running, searching, shell
 from volsim._errors import InputError
 from volsim._views.text import printable
 
@@ -37,5 +37,6 @@ def main() -> None:
     """
 
 
-for _command in (*running.COMMANDS, *searching.COMMANDS, *catalog.COMMANDS, new.new):
-    main.add_command(_command)
+for _module in (running, searching, catalog, new, shell, learn):
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -98,3 +98,6 @@ def _write_folder(name: str, files: dict[str, str]) -> None:
     folder.mkdir()
     for each, text in files.items():
         write_whole(folder / each, text.encode())
+
+
+COMMANDS = (new,)

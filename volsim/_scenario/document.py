@@ -199,10 +199,11 @@ def _describe(error: yaml.MarkedYAMLError, text: str, file: str) -> str:
 class _Converter:
     def __init__(self, file: str) -> None:
         self._file, self._values = file, 0
+        self._sizes: dict[yaml.Node, int] = {}
 
     def convert(self, node: yaml.Node, path: str, depth: int, line: int = 0) -> Value:
         value = Value(None, self._file, line or node.start_mark.line + 1, path)
-        self._values += 1
+        self._values += 0 if depth else self._size(node, 0)
         if self._values > MOST_VALUES or depth > MOST_DEPTH:
             value.path = ""
             value.fail(f"with its aliases expanded, it has over {MOST_VALUES:,} values or loops")
@@ -214,6 +215,17 @@ class _Converter:
         elif node.tag != f"{_TAG}null":
             value.content, value.tag = node.value, node.tag.removeprefix(_TAG)
         return value
+
+    def _size(self, node: yaml.Node, depth: int) -> int:
+        """With its aliases expanded, but without expanding them."""
+        if isinstance(node, yaml.ScalarNode) or depth > MOST_DEPTH:
+            return 1
+        if node not in self._sizes:
+            mapping = isinstance(node, yaml.MappingNode)
+            items = [item for _, item in node.value] if mapping else node.value
+            self._sizes[node] = MOST_VALUES  # which a loop finds
+            self._sizes[node] = 1 + sum(self._size(item, depth + 1) for item in items)
+        return self._sizes[node]
 
     def _pairs(self, node: yaml.Node, parent: Value, depth: int) -> Iterator[tuple[str, Value]]:
         """Merged keys come first, so that the mapping's own override them."""

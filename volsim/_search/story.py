@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
-from volsim._run.choices import Chooser, Deviation, Label
+from volsim._run.choices import Chooser, Deviation
 from volsim._run.remedies import is_too_long
 from volsim._run.run import Result, quiet_run, run, survey
 from volsim._search.nearby import without
@@ -111,33 +111,35 @@ def _effect(result: Result, deviation: Deviation, signature: str) -> str:
     happened = _happenings(result)
     if spread and spread.kind == "delay":
         end = began + int(value)
-        during = [(time, text) for (text, _), time in happened.items()] + _pauses(result, label)
-        during = sorted((each for each in during if began <= each[0] < end), key=itemgetter(0))
+        during = [(time, text) for (text, _), time in happened.items() if began <= time < end]
+        during = sorted(during + _pauses(result, deviation), key=itemgetter(0))
 
         def is_enough(moment: tuple[int, str]) -> bool:
-            shorter = {**result.plan, label: moment[0] - began + 1}
+            shorter = {**result.plan, label: min(moment[0] + 1, end) - began}
             return signature in quiet_run(result.scenario, shorter).signatures
 
         if (index := bisect_left(during, True, key=is_enough)) < len(during):
             time, text = during[index]
-            return f"; this overtakes it by {_gap(end - time)}: {text}"
+            margin = f"overtakes it by {_gap(end - time)}" if time < end else "just overtakes it"
+            return f"; this {margin}: {text}"
     usual = _happenings(run(result.scenario, Chooser(without(result.plan, label))))
-    shared = [
-        [key for key in one if key in other]
-        for one, other in ((happened, usual), (usual, happened))
-    ]
-    for first, second in zip(*shared, strict=True):
+    for first, second in zip(happened, usual, strict=False):
         if first != second:
-            return f", so {first[0]} {_gap(happened[second] - happened[first])} before {second[0]}"
+            gap = happened[second] - happened[first] if second in happened else 0
+            by = f" by {_gap(gap)}" if gap else ""
+            return f'; so "{first[0]}" overtakes "{second[0]}"{by}'
     return ""
 
 
-def _pauses(result: Result, but: Label) -> list[tuple[int, str]]:
-    """Where no record marks what overtook a step, the point in the code does."""
+def _pauses(result: Result, delay: Deviation) -> list[tuple[int, str]]:
+    """Where no record marks what overtook a step, another task's point in the code does."""
+    end = delay.time + int(delay.value)
     return [
         (time, f"{_slow_step(*label[:3])} is reached")
         for time, label, spread, _ in survey(result.scenario, result.plan)
-        if spread and spread.kind == "delay" and spread is not WATCH and label != but
+        if spread and spread.kind == "delay" and spread is not WATCH
+        if delay.time <= time <= end and label != delay.label
+        if time < end or label[:2] != delay.label[:2]
     ]
 
 

@@ -1,0 +1,5 @@
+"""The lessons."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,5 @@
+"""The simulated cluster at a prompt."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()
