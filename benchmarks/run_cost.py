@@ -21,7 +21,7 @@ from volsim._scenario.steps import Step
 from volsim_models.protocol import HOUR
 
 SCENARIO = Path(__file__).parents[1] / "tests/recordings/csi-happy-path/scenario.yaml"
-MOST_TIMEOUTS, MOST_IDLE_FACTOR, MOST_SECONDS = 12_000, 2, 0.6
+MOST_TIMEOUTS, MOST_IDLE_FACTOR, MOST_SECONDS = 7_000, 2, 0.6
 ROUNDS, RUNS, TIMEOUTS = 15, 40, 100_000
 
 

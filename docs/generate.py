@@ -1,11 +1,13 @@
-"""Writes releases.md from the release table: python docs/generate.py."""
+"""Writes the pages that follow from the code: python docs/generate.py."""
 
 from pathlib import Path
 
+from volsim._fixes.scaffold import usage
+from volsim._fixes.surface import introduced_by, offered_classes, patchable_classes
 from volsim._views.listing import changes
+from volsim.model import ActualState, DesiredState
 from volsim_models.releases import MINORS, RECORDED
 
-PAGE = Path(__file__).with_name("releases.md")
 PULL = "https://github.com/kubernetes/kubernetes/pull"
 
 
@@ -15,7 +17,7 @@ def row(change):
     return f"| {' | '.join(cells)} |"
 
 
-def page():
+def releases():
     recorded = ", ".join(f"1.{minor}.{patch}" for minor, patch in RECORDED.items())
     others = ", ".join(f"1.{minor}" for minor in MINORS if minor not in RECORDED)
     rows = "\n".join(map(row, changes(None)))
@@ -44,5 +46,73 @@ and has no number, its release is an estimate.
 """
 
 
+def class_section(owner):
+    methods = sorted(introduced_by(owner), key=lambda each: not each.go_name)
+    cells = [
+        (usage(m).format(""), m.go_name or "(call only)", summary(m.function)) for m in methods
+    ]
+    rows = ["| `{}` | {} | {} |".format(*each) for each in cells]
+    parents = [each.__name__ for each in owner.__mro__[1:] if each in offered_classes()]
+    also = f" It has the methods of `{parents[0]}`." if parents else ""
+    table = ["", "| method | in Go | notes |", "| --- | --- | --- |", *rows] * bool(rows)
+    return "\n".join([f"### {owner.__name__}", "", summary(owner) + also, *table])
+
+
+def summary(documented):
+    return " ".join((documented.__doc__ or "").split("\n\n")[0].split())
+
+
+def overridable():
+    sections = "\n\n".join(map(class_section, patchable_classes()))
+    caches = "\n\n".join(map(class_section, (DesiredState, ActualState)))
+    return f"""# What a fix may use
+
+<!-- Written by docs/generate.py. -->
+
+Everything on this page is imported from `volsim.model`, and keeps working in later releases.
+[Fixes](fixes.md) shows how to use it. A method that names a Go function may be overridden.
+One that is shown with `yield from` takes time.
+
+## Classes to subclass
+
+A subclass of a driver's service with `driver = "NAME"` applies to that driver alone.
+
+{sections}
+
+## The kubelet's caches
+
+`name` is a volume's unique name, and `uid` a pod's UID. The events are `mounted`, `unmounted`,
+`outcome unknown`, `failed for good` and `unmount failed`.
+
+{caches}
+
+## Arguments
+
+| class | public attributes |
+| --- | --- |
+| `PodVolume` (`use`) | `name` (the unique one), `outer_name`, `pod`, `spec`, `path`, `attachable` |
+| `AttachedVolume` | `name`, `spec`, `pods` (its keys are UIDs), `device_may_be_mounted` |
+| `VolumeSpec` | `name`, `read_only`, `access_modes` |
+| `Pod` | `name`, `namespace`, `uid`, `deleting` |
+| `Volume` (the controller's) | `name`, `unique_name` |
+| `VolumeAttachment` | `volume`, `node`, `attached`, `deleting` |
+| `OperationKey` | `volume`, `pod`, `node` |
+| `Found` | `uid`, `name` |
+| `Call` | `method`, `node`, `volume`, `pod` |
+| `Store` (what lies behind a volume) | `name`, `handle`, `attached` (its keys are nodes) |
+| `Occasion` | `FIRST`, `REMOUNT`, `FOUND` |
+| `Place` | `path` |
+| `Failure(message)`, a Go error | `message` |
+| `UncertainProgress`, `TransientFailure` | as `Failure`, of which they are kinds |
+| `RpcError(code, description)` | `code`, such as `"Aborted"` |
+
+`Pause(name)`, `Sleep(duration)`, `SECOND`, `MINUTE`, `patiently` and the type `Steps` are for
+[waiting](fixes.md#3-translate-the-patch).
+"""
+
+
+PAGES = {"releases.md": releases, "overridable.md": overridable}
+
 if __name__ == "__main__":
-    PAGE.write_text(page())
+    for name, page in PAGES.items():
+        Path(__file__).with_name(name).write_text(page())

@@ -1,7 +1,13 @@
 import json
+import os
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from volsim._cli import main
 from volsim._run.run import run
 from volsim._scenario.document import Value, read_documents
 from volsim._scenario.scenario import Overrides, build, load
@@ -118,3 +124,16 @@ def first_seen(result, name, status):
 
 def messages(result, reason):
     return [each["message"] for each in result["events"] if each["reason"] == reason]
+
+
+def volsim(*arguments, stdin=None):
+    return CliRunner().invoke(
+        main, [str(each) for each in arguments], input=stdin, catch_exceptions=False
+    )
+
+
+def process(*arguments, **environment):
+    command = [sys.executable, "-m", "volsim", *arguments]
+    return subprocess.Popen(
+        command, env=os.environ | environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )

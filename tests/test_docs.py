@@ -2,19 +2,48 @@
 
 import re
 import runpy
+import shlex
 
 import pytest
+from hypothesis import seed
 
-from tests.helpers import ROOT, scenario_of
+from tests.helpers import ROOT, scenario_of, volsim
 from volsim._run.run import run
 from volsim._scenario.scenario import FAULTS
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("experiments/*/README.md")]
 
 
-def test_the_page_of_releases_is_up_to_date():
-    generator = runpy.run_path(str(ROOT / "docs/generate.py"))
-    assert generator["PAGE"].read_text() == generator["page"]()
+def blocks(page):
+    """Each fenced block's language and text."""
+    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.S | re.M)
+
+
+def test_the_generated_pages_are_up_to_date():
+    for name, page in runpy.run_path(str(ROOT / "docs/generate.py"))["PAGES"].items():
+        assert (ROOT / "docs" / name).read_text() == page()
+
+
+def test_the_way_from_a_go_diff_to_a_checked_fix(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for language, text in blocks("fixes.md"):
+        if language == "python":
+            assert "class Fix(Mounter)" in (tmp_path / "fix.py").read_text()
+            (tmp_path / "fix.py").write_text(text)
+        for line in text.splitlines() if language == "sh" else ():
+            outcome = volsim(*shlex.split(line)[1:])
+            assert outcome.exit_code == 0, f"{line}\n{outcome.output}"
+    assert "**fixes**" in (tmp_path / "summary.md").read_text()
+    assert (tmp_path / "before-after.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_examples_of_the_api(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for _, text in blocks("api.md"):
+        exec(text, namespace)
+    seed(0)(namespace["test_a_failed_call_strands_no_pod"])()
+    assert "def test_no_detach" in (tmp_path / "test_race.py").read_text()
 
 
 def test_the_example_scenario_gives_what_it_expects_and_every_fault_is_listed():

@@ -7,7 +7,6 @@ spec:
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
     - wait: {call: NodeStageVolume}
-    - sleep: 1s
     - delete: {object: pod/a, force: true}
   faults: {max: 2, kinds: [csi-error, csi-timeout]}
   expect: {verdict: ok, explore: {signature: no-detach-under-live-filesystem/forgotten-mount}}

@@ -6,15 +6,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from functools import lru_cache, wraps
+from types import GeneratorType
 from typing import Any
 
 from attrs import frozen
 
 from volsim._errors import InputError
-from volsim_models.protocol import Steps
+from volsim_models.protocol import Pause, Sleep, Steps, Until
 
 # How often each patch has been called in the run at hand, by its name.
 CALLS: ContextVar[Counter[str]] = ContextVar("calls")
+IN_PROPERTY = "in the property"  # the note on an error that no fix is to blame for
 
 
 @frozen
@@ -43,10 +45,15 @@ class Patch:
         return [name for each in self.classes if (name := getattr(each, "driver", ""))]
 
 
-def blame(error: BaseException, patches: Iterable[Patch]) -> InputError:
+def blame(error: BaseException, patches: Iterable[Patch]) -> BaseException:
     """An error for the user, at the last line of theirs that ran."""
-    files = {patch.file: patch for patch in patches}
-    frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename in files]
+    files, stack = (
+        {patch.file: patch for patch in patches},
+        traceback.extract_tb(error.__traceback__),
+    )
+    frames = [each for each in stack if each.filename in files]
+    if isinstance(error, InputError) or IN_PROPERTY in str(getattr(error, "__notes__", "")):
+        return error
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
     if not frames:
         return InputError(f"{', '.join(files)}: with this in place, the model fails with {what}")
@@ -89,6 +96,22 @@ def _counted(patch: Patch, override: Callable[..., Any], waits: bool) -> Callabl
     @wraps(override)
     def steps(*arguments: Any, **named: Any) -> Steps[Any]:
         result = call(*arguments, **named)
-        return (yield from result) if inspect.isgenerator(result) else result
+        return (yield from _checked(result)) if inspect.isgenerator(result) else result
 
     return steps if waits else call
+
+
+def _checked(steps: "GeneratorType[Any, Any, Any]") -> Steps[Any]:
+    """Passes its waits on, and refuses anything else that it yields."""
+    value = None
+    while True:
+        try:
+            wait = steps.send(value)
+        except StopIteration as end:
+            return end.value
+        if not (isinstance(wait, Pause | Sleep | Until) or hasattr(wait, "poke")):
+            frame, hint = steps.gi_frame, "a Pause or a Sleep, or `yield from` a method"
+            assert frame
+            where = f"{frame.f_code.co_filename}:{frame.f_lineno}: {frame.f_code.co_name}"
+            raise InputError(f"{where} yields {wait!r:.40}; yield {hint}")
+        value = yield wait

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from volsim._fixes.patch import IN_PROPERTY
 from volsim._run.census import Census
 from volsim._run.findings import Finding
 from volsim._run.state import node_state, pod_states, seconds
@@ -47,12 +48,14 @@ class OwnProperties:
 
     def findings(self, at_rest: bool) -> list[Finding]:
         due = [each for each in self._properties if at_rest and not each.always]
-        return self._found + [self._finding(each) for each in due if not each.holds(self._state())]
+        return self._found + [
+            self._finding(each) for each in due if not _holds(each, self._state())
+        ]
 
     def _check(self, *_: object) -> None:
         if self._unbroken:
             state = self._state()
-            for broken in [each for each in self._unbroken if not each.holds(state)]:
+            for broken in [each for each in self._unbroken if not _holds(each, state)]:
                 self._unbroken.remove(broken)
                 self._found.append(self._finding(broken))
 
@@ -74,3 +77,11 @@ class OwnProperties:
             nodes[name] = NodeState(seen["mounts"], *reported, disks, host.kernel.running)
         pods = {name: PodState(**pod) for name, pod in pod_states(self._census).items()}
         return State(seconds(cluster.actor.now), pods, nodes)
+
+
+def _holds(own: Property, state: State) -> bool:
+    try:
+        return bool(own.holds(state))
+    except Exception as error:
+        error.add_note(f"{IN_PROPERTY} {own.name}, at {state.time} s")
+        raise

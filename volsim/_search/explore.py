@@ -9,6 +9,7 @@ from itertools import islice
 
 from attrs import Factory, define, frozen
 
+from volsim._errors import InputError
 from volsim._run.choices import Plan
 from volsim._run.findings import severity
 from volsim._run.run import Result, quiet_run, survey
@@ -54,6 +55,9 @@ def budget_for(
     scheduler: str | None,
 ) -> Iterator[Budget]:
     """A limit on the time sets the usual limit on the runs aside."""
+    for name, value in ("runs", runs), ("seconds", seconds), ("jobs", jobs):
+        if value is not None and not value > 0:
+            raise InputError(f"{name} must be above 0")
     with closing(workers_for(jobs, scheduler)) as workers:
         yield Budget(runs or (None if seconds else usual_runs), seconds, seed, workers)
 

@@ -1,0 +1,123 @@
+"""Exhaustive search, stories, bisection, and workers."""
+
+import json
+import os
+import signal
+from contextlib import closing
+
+import pytest
+
+import volsim as api
+from tests.helpers import ROOT, header, pod, scenario_of, volsim
+from volsim._run.choices import Chooser, Label
+from volsim._run.run import quiet_run, run
+from volsim._scenario.scenario import load
+from volsim._search.exhaustive import all_schedules
+from volsim._search.explore import Budget, explore
+from volsim._search.shrink import shrink
+from volsim._search.story import story
+from volsim._search.workers import workers_for
+
+DEMO, RACE = "stage-timeout-forgotten", "no-detach-under-live-filesystem/forgotten-mount"
+SMALL = header("wait: {pod: a, status: Running}") + pod(volume="emptyDir: {}")
+SECOND_UNSTAGE = {
+    Label("kubelet/node-1", "pv-1", "NodeUnstageVolume.answer", 1): 100,
+    Label("kubelet/node-1", "pv-1", "unmountDetachDevices", 2): 20,
+}
+
+
+def summary(search):
+    return {key: result.plan for key, result in search.found.items()}, search.tally
+
+
+@pytest.fixture(scope="module")
+def alone():
+    return summary(explore(load([DEMO]), Budget(80, seed=1), shrinking_runs=20))
+
+
+def test_an_exhaustive_search_says_its_bound_and_whether_it_finished():
+    whole = json.loads(volsim("explore", "-", "--exhaustive", "--json", stdin=SMALL).stdout)[
+        "search"
+    ]
+    assert (whole["bound"], whole["finished"]) == (1, True)
+    assert whole["runs"] == 1 + len(list(all_schedules(scenario_of(SMALL), 1)))
+    assert {"lifecycle": "holder", "state": "idle", "event": "opened"} in whole["unreached"]
+    exact = volsim("explore", "-", "--exhaustive", "--runs", whole["runs"], stdin=SMALL).stdout
+    assert f"Finished: all {whole['runs']} plans with at most 1 departure" in exact
+    cut = volsim("explore", "-", "--bound", 2, "--runs", 9, stdin=SMALL).stdout
+    assert "Not finished: 9 of the plans with at most 2 departures" in cut
+    assert all("not a proof" in each for each in (exact, cut))
+
+
+def test_each_enumerated_plan_is_new_and_takes_effect():
+    scenario = scenario_of(SMALL.replace("steps:", "faults: {kinds: [restart-kubelet]}\n  steps:"))
+    plans = [each.plan for each in all_schedules(scenario, 2)]
+    assert len({frozenset(each.items()) for each in plans}) == len(plans)
+    assert max(sum(isinstance(value, str) for value in each.values()) for each in plans) == 1
+    for plan in plans[:: len(plans) // 40]:
+        assert quiet_run(scenario, plan).plan.keys() == {
+            k for k, v in plan.items() if v != 1000 or "outage" not in k.site
+        }
+
+
+def test_a_story_says_what_overtook_what_and_by_how_much():
+    scenario = load([str(ROOT / "benchmarks/races/second-unstage.yaml")])
+    *_, overtaken, end = (line.text for line in story(run(scenario, Chooser(SECOND_UNSTAGE))))
+    assert overtaken == (
+        '"unmountDetachDevices" in kubelet/node-1 for pv-1 takes 20ms, not an instant; '
+        "this overtakes it by 10ms: the kubelet marks pv-1 unstaged"
+    )
+    assert "outlives its last user" in end
+
+
+def test_several_short_delays_shrink_to_one_long_one():
+    scenario = scenario_of(header(spec="deadline: 4s") + pod(volume="emptyDir: {}"))
+    sites = "RunPodSandbox", "StartContainer", "SyncPod"
+    slow = quiet_run(scenario, {Label("kubelet/node-1", "<a>", site, 1): 1400 for site in sites})
+    (signature,) = slow.signatures
+    assert len([slow, *shrink(slow, signature)][-1].plan) == 1
+
+
+def test_bisect_names_the_release_and_the_change():
+    (finding,) = json.loads(volsim("bisect", "overlay-subpath", "--runs", 1, "--json").stdout)[
+        "findings"
+    ]
+    assert finding["releases"] == [f"1.{minor}" for minor in range(17, 25)]
+    (boundary,) = finding["boundaries"]
+    assert (boundary["release"], boundary["what"]) == ("1.25", "goes")
+    assert 109676 in [change["pr"] for change in boundary["changes"]]
+
+
+def test_jobs_find_the_same_even_if_a_worker_is_killed(alone):
+    killed = []
+
+    def kill_one(text, share, found):
+        if share > 0.2 and not killed:
+            killed.append(next(iter(workers._pool._processes)))
+            os.kill(killed[0], signal.SIGKILL)
+
+    with closing(workers_for(jobs=2)) as workers:
+        search = explore(load([DEMO]), Budget(80, None, 1, workers, kill_one), shrinking_runs=20)
+        assert killed[0] not in workers._pool._processes
+    assert RACE in search.found
+    assert summary(search) == alone
+
+
+def test_a_dask_cluster_finds_the_same_even_if_a_worker_is_killed(alone):
+    distributed, killed = pytest.importorskip("distributed"), []
+
+    def kill_one(text, share, found):
+        if share > 0.2 and not killed:
+            killed.append(cluster.workers[0].pid)
+            os.kill(killed[0], signal.SIGKILL)
+
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with distributed.LocalCluster(n_workers=2, **local) as cluster:
+        with closing(workers_for(scheduler=cluster.scheduler_address)) as workers:
+            search = explore(
+                load([DEMO]), Budget(80, None, 1, workers, kill_one), shrinking_runs=20
+            )
+        done = api.check("trust-umount", runs=2, scheduler=cluster.scheduler_address)
+    assert killed
+    assert summary(search) == alone
+    assert done.to_markdown() == api.check("trust-umount", runs=2).to_markdown()
