@@ -1,5 +1,92 @@
 """The lessons."""
 
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
-COMMANDS: tuple[click.Command, ...] = ()
+from volsim._cli.showing import console, tell
+from volsim._errors import InputError
+from volsim._views.text import printable
+
+if TYPE_CHECKING:
+    from volsim._lessons.exercise import Exercise
+    from volsim._lessons.lesson import Lesson
+
+
+@click.command("learn")
+@click.argument("name", required=False, metavar="[LESSON]")
+@click.option("--start", is_flag=True, help="Write the exercise's files to a new folder here.")
+@click.option(
+    "--check",
+    "answer",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Check this answer to the exercise.",
+)
+@click.pass_context
+def learn_command(
+    context: click.Context, name: str | None, start: bool, answer: Path | None
+) -> None:
+    """List the lessons, run one, or start or check its exercise.
+
+    LESSON is a number, a name, or the folder of a lesson of your own. It pauses at a terminal, and
+    runs straight through in a pipe.
+    """
+    from volsim._lessons import folders
+    from volsim._lessons.exercise import write_start
+    from volsim._lessons.lesson import read_lesson
+    from volsim._lessons.presenter import print_lessons
+
+    if start and answer:
+        raise InputError("give either --start or --check")
+    if name is None:
+        if start or answer:
+            raise InputError("say which lesson, as in `volsim learn 1 --start`")
+        shipped = folders.shipped().items()
+        rows = [(number, folders.short_name(f), read_lesson(f).title) for number, f in shipped]
+        print_lessons(console(), rows)
+        return
+    lesson = read_lesson(folders.find(name))
+    again, own = f"volsim learn {shlex.quote(name)}", f"my-{folders.short_name(lesson.folder)}"
+    file = f"{own}/{lesson.exercise.answer_file}" if lesson.exercise else ""
+    checking = f"{again} --check {shlex.quote(file)}"
+    if not (start or answer):
+        is_true = _present(lesson, context)
+        if lesson.exercise:
+            click.echo(printable(f"Start: {again} --start\nCheck: {checking}"))
+        sys.exit(0 if is_true else 1)
+    if not lesson.exercise:
+        raise InputError(f"{name}: this lesson has no exercise")
+    if answer:
+        sys.exit(0 if _check(lesson.exercise, answer) else 1)
+    write_start(lesson.exercise, Path(own))
+    tell(f"Wrote {own}/. Edit {file}, then: {checking}")
+
+
+def _present(lesson: "Lesson", context: click.Context) -> bool:
+    from volsim._lessons.bench import bench_for
+    from volsim._lessons.presenter import Presenter
+
+    volsim = context.find_root().command
+    assert isinstance(volsim, click.Group)
+    with bench_for(lesson, volsim) as bench:
+        return Presenter(console(), bench).present(lesson)
+
+
+def _check(exercise: "Exercise", answer: Path) -> bool:
+    from volsim._lessons.folders import shipped
+    from volsim._lessons.grading import grade
+    from volsim._lessons.presenter import print_grade
+
+    given, lessons = grade(exercise, answer), shipped()
+    print_grade(console(), given, exercise.hint)
+    for number in lessons if given.right else ():
+        if lessons.get(number - 1) == exercise.scenario.parent:
+            click.echo(f"Next: volsim learn {number}")
+    return given.right
+
+
+COMMANDS = (learn_command,)
