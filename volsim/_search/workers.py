@@ -3,12 +3,15 @@
 A batch is a pure function of its arguments, so one whose worker has died is simply made again.
 """
 
+import gc
 import logging
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
+from importlib import import_module
 from typing import Any, TypeVar
 
+from volsim.__main__ import tune_collector
 from volsim._errors import InputError
 
 A = TypeVar("A")
@@ -34,10 +37,10 @@ def _whole(work: Callable[[A], R], batch: Sequence[A]) -> list[R]:
 
 
 def _prepare() -> None:
-    from volsim.__main__ import tune_collector
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the search decides what Ctrl-C does
     tune_collector()
+    import_module("volsim._search.trial")
+    gc.freeze()
 
 
 class _Processes(Workers):
@@ -45,6 +48,7 @@ class _Processes(Workers):
         self._jobs, self._deaths = jobs, 0
         self._open: dict[object, tuple[tuple[Any, ...], Future[Any]]] = {}
         self._pool = self._new_pool()
+        self._pool.submit(int)  # so that the workers start while the search prepares
 
     def start(self, work: Callable[[A], R], batch: Sequence[A]) -> Iterator[R]:
         self._submit(ticket := object(), (work, batch))

@@ -4,6 +4,7 @@ import textwrap
 
 from rich.console import Console
 
+from volsim._fixes.files import release_of
 from volsim._run.findings import Finding
 from volsim._run.operator import FalseAssertionError
 from volsim._run.remedies import is_too_long
@@ -121,6 +122,9 @@ def _notes(page: Page, result: Result) -> None:
         page.console.print()
     if unused:
         page.item("Never called in this run: ", f"{', '.join(unused)}.", "bold yellow")
+    for patch in (each for each in result.scenario.patches if each.is_fix):
+        if (release := release_of(patch).text()) != result.scenario.release.name:
+            page.item("Written for another release: ", f"{patch.name}, for {release}.", "yellow")
     if notes.assumed:
         page.item("Assumed: ", "; ".join(notes.assumed) + ".")
     if skipped := notes.skipped:
