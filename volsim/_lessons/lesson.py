@@ -13,8 +13,8 @@ from volsim._lessons.exercise import Exercise, read_exercise
 from volsim._lessons.folders import TEXT
 from volsim._scenario.document import Value, read_documents
 
-PROMPT, SHELL_PROMPT = "$", "volsim>"
 MOST_BYTES = 1_000_000
+_COMMAND = re.compile(r"(\$|(?:\[[^\]]*\] )?[\w.-]+\$) +(\S.*)")  # `$` or `[10s] node-1$`
 _EXERCISE = re.compile(r"\s*<!--\s*exercise\b")
 
 
@@ -98,20 +98,18 @@ def _read_text(file: str) -> str:
 def _read_commands(block: str, where: Value, started: list[Command]) -> list[Command]:
     commands: list[Command] = []
     for number, line in enumerate(block.rstrip("\n").split("\n"), where.line + 1):
-        prompt, _, text = line.partition(" ")
-        command = Command(where.file, number, prompt, text.strip())
-        if prompt == PROMPT:
-            started.append(command)
-        elif prompt == SHELL_PROMPT:
-            if not started or started[-1].text.split()[1:2] != ["shell"]:
-                command.fail(f"`{SHELL_PROMPT}` must follow `$ volsim shell`, with no other `$`")
-            started[-1].typed.append(command)
-        elif commands:
+        if not (found := _COMMAND.fullmatch(line.rstrip())):
+            if not commands:
+                raise InputError(f"{where.file}:{number}: expected a command, as in `$ volsim run`")
             commands[-1].written.append(Written(number, line.rstrip()))
             continue
+        commands.append(command := Command(where.file, number, found[1], found[2]))
+        if command.prompt == "$":
+            started.append(command)
+        elif started and started[-1].text.split()[1:2] == ["shell"]:
+            started[-1].typed.append(command)
         else:
-            command.fail(f"a console block starts with `{PROMPT} ` or `{SHELL_PROMPT} `")
-        commands.append(command)
+            command.fail(f"`{command.prompt}` must follow `$ volsim shell`, with no other `$`")
     return commands
 
 

@@ -9,7 +9,7 @@ from rich.markdown import Markdown
 from rich.text import Text
 
 from volsim._lessons.bench import Bench
-from volsim._lessons.excerpt import excerpt
+from volsim._lessons.excerpt import Written, excerpt
 from volsim._lessons.grading import Grade
 from volsim._lessons.lesson import Command, Lesson, Prose, Transcript
 from volsim._views.page import Page
@@ -59,14 +59,23 @@ class Presenter:
             self._ask("Enter goes on. ")
 
     def _command(self, command: Command) -> None:
-        self._page.line((f"{command.prompt} ", "dim"), (command.text, "bold cyan"))
-        shown = excerpt(command.written, self._bench.output(command))
+        if command.prompt == "$":  # which may take seconds
+            self._page.line(("$ ", "dim"), (command.text, "bold cyan"))
+        output = self._bench.output(command)
+        if command.prompt != "$":
+            self._page.line((f"{output.prompt} ", "dim"), (command.text, "bold cyan"))
+        shown = excerpt(command.written, output.text)
         for line in shown.lines:
             self._output(printable(line.expandtabs()).rstrip())
+        if command.prompt not in (output.prompt, output.prompt.partition("] ")[2]):
+            self._untrue(command, Written(command.line, command.prompt))
         if shown.missing:
-            self._true, place = False, f"{command.file}:{shown.missing.line}"
-            text = f"the lesson expects a line that was not printed: {shown.missing.text.strip()}"
-            self._page.line((f"{place}: {text}", "bold yellow"))
+            self._untrue(command, shown.missing)
+
+    def _untrue(self, command: Command, missing: Written) -> None:
+        self._true = False
+        text = f"the lesson expects what was not printed: {missing.text.strip()}"
+        self._page.line((f"{command.file}:{missing.line}: {text}", "bold yellow"))
 
     def _output(self, line: str) -> None:
         text = Text(line)

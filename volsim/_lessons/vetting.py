@@ -17,6 +17,9 @@ _PLAIN_FLAGS = (
     *("--kubernetes", "--revert", "--log", "--json", "--runs", "--seconds", "--seed", "--faults"),
     *("--exhaustive", "--bound"),
 )
+WRITING = ("save", "plot")  # the shell's commands that write a file
+_WRITING = re.compile(rf"(?<![\w./-])({'|'.join(WRITING)})(?![\w./-])")
+_FILE_FLAG = re.compile(r"\s(?:--filename|-f)[=\s]*([^\s|]+)")
 _FILE = re.compile(r"\w[\w.-]*\.(yaml|yml|json)")
 
 
@@ -63,7 +66,14 @@ def _vet_command(command: Command, volsim: click.Group) -> None:
 
 
 def _vet_typed(command: Command) -> None:
-    pass
+    """By its words wherever they stand, since `ssh` and `kubectl exec` pass commands on."""
+    bare = re.sub(r"""['"\\]""", "", command.text)
+    if found := _WRITING.search(bare):
+        command.fail(f"a lesson may not use the shell's `{found[0]}`")
+    if "<<" in bare:
+        command.fail("a lesson has no here-documents; put the manifest in a file beside it")
+    if re.search(r"\b(apply|create|delete|replace)\b", bare):
+        _vet_files(command, _FILE_FLAG.findall(bare))
 
 
 def _vet_fixes(command: Command, names: Iterable[str]) -> None:
