@@ -7,6 +7,9 @@ import pytest
 
 import volsim as api
 from tests.helpers import ROOT, volsim
+from volsim._scenario.scenario import Overrides
+from volsim._search.check import check, read_fix
+from volsim._search.explore import Budget
 
 OVERLAY = "pods-terminate/overlay-device-number"
 DEMO, RACE = "stage-timeout-forgotten", "no-detach-under-live-filesystem/forgotten-mount"
@@ -92,6 +95,20 @@ def test_a_fix_that_lets_no_pod_start_does_not_pass():
     assert OVERLAY in result["went"]
     assert result["outcome"] == "regresses"
     assert "no pod of overlay-subpath ever starts" in result["why"]
+
+
+def test_a_bad_flag_is_refused_even_where_no_scenario_is_named():
+    outcome = volsim("check", fix("Mounter", "path_exists(self, path)", "pass"), "--revert", 5)
+    assert (outcome.exit_code, "--revert" in outcome.stderr) == (2, True)
+
+
+def test_an_interrupted_check_does_not_pass():
+    def interrupt(text, share, found):
+        if text.startswith("regressions"):
+            raise KeyboardInterrupt
+
+    done = check(read_fix("trust-umount"), [], Overrides(), Budget(2, report=interrupt))
+    assert (list(done.went), done.outcome) == ([OVERLAY], "does-not-fix")
 
 
 def test_a_bug_that_was_not_there_is_not_cured():

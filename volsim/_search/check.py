@@ -11,14 +11,14 @@ from volsim._run.findings import severity
 from volsim._scenario.document import Value
 from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
 from volsim._scenario.sources import experiments
-from volsim._scenario.versions import read_pull_request, read_version
+from volsim._scenario.versions import read_pull_request
 from volsim._search.comparison import SHRINKING_RUNS, Evidence, Fix, evidence, is_new, smallest
 from volsim._search.defaults import REGRESSION_FACTOR
 from volsim._search.explore import Budget, Exploration, explore
 from volsim._search.nearby import look_nearby
 from volsim._search.regressions import Regressions, search_for_regressions
 from volsim._search.trial import Tally
-from volsim_models import releases
+from volsim._search.workloads import Workload
 from volsim_models.releases import BY_PR, MINORS
 
 
@@ -92,7 +92,8 @@ def check(
         overrides = evolve(overrides, kubernetes=Value(scenarios[0].release.name, "", 0))
     if fix.pr:
         overrides = evolve(overrides, reverts=(*overrides.reverts, Value(str(fix.pr), "FIX", 0)))
-    release = releases.release(*read_version(overrides.kubernetes or Value(None, "", 0))).name
+    plainest = from_data(Workload(volume="nfs").documents(), "", overrides)  # every release has it
+    release = fix.applied_to(plainest).release.name  # so any error is one in the flags
     done = Check(fix, release, budget.seed, scenarios)
     share = 1 / (2 * len(scenarios) + REGRESSION_FACTOR)
     try:
