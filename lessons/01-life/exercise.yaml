@@ -1,0 +1,44 @@
+# Make one call of the driver fail, so that the pod goes and its disk stays mounted on the node.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: left-behind}
+spec:
+  kubernetes: "1.34"
+  nodes: [{name: node-1}]
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - note: your steps go here
+    - wait: {pod: a, status: Running}
+    - delete: pod/a
+    - wait: {pod: a, status: Gone}
+    - sleep: 1m
+    - assert: {log: UnmountDevice failed}
+  expect: {verdict: leak}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

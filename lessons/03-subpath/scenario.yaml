@@ -1,0 +1,36 @@
+# A container sees only the folder logs of its volume.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: subpath}
+spec:
+  kubernetes: "1.34"
+  nodes: [{name: node-1}]
+  drivers: [{name: disk.example.com, kind: disk}]
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data, subPath: logs}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

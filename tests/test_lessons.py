@@ -1,0 +1,161 @@
+"""The six lessons say what their commands print, and their exercises tell right from wrong."""
+
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import ROOT, volsim
+from volsim._lessons.folders import shipped
+from volsim._lessons.lesson import Transcript, read_lesson
+
+LESSONS = range(1, 7)
+PLACE = "    - note: your steps go here\n"
+BLANKS = {3: '        type: ""\n', 6: "        super().unmount_device(volume)\n"}
+TAINT = "- taint: {node: node-1, key: node.kubernetes.io/out-of-service, effect: NoExecute}"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def teachers_answer(number):
+    page = (ROOT / "docs/workshop.md").read_text()
+    return re.search(rf"^### {number}\. .*?^```\w+\n(.*?)^```", page, re.S | re.M)[1]
+
+
+def started(number):
+    """The file to edit, by the name that the command gives."""
+    outcome = volsim("learn", number, "--start")
+    assert outcome.exit_code == 0
+    return Path(outcome.stderr.split()[-1])
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new, 1))
+
+
+def answered(number, answer):
+    file, blank = started(number), BLANKS.get(number, PLACE)
+    indent = " " * (len(blank) - len(blank.lstrip()))
+    edit(file, blank, textwrap.indent(answer.strip() + "\n", indent))
+    return file
+
+
+def test_they_are_listed_and_go_by_number_name_or_folder():
+    listed = volsim("learn").stdout.splitlines()
+    assert [line.split()[0] for line in listed[:6]] == list("123456")
+    names = "3", "03", "subpath", "03-subpath", ROOT / "lessons/03-subpath"
+    for name in names:
+        assert "my-subpath" in volsim("learn", name, "--start").stderr
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_every_command_prints_what_its_lesson_says(number):
+    outcome = volsim("learn", number)
+    assert outcome.exit_code == 0, outcome.output
+    assert list(Path().iterdir()) == []
+    parts = read_lesson(shipped()[number]).parts
+    transcripts = [each for each in parts if isinstance(each, Transcript)]
+    assert sum(each.predicted for each in transcripts) >= 2
+    for command in (command for each in transcripts for command in each.commands):
+        assert f"{command.prompt} {command.text}\n" in outcome.stdout
+    assert [line for line in outcome.stdout.splitlines() if len(line) > 100] == []
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_the_teachers_answer_is_right(number):
+    outcome = volsim("learn", number, "--check", answered(number, teachers_answer(number)))
+    assert (outcome.exit_code, outcome.stdout.split()[0]) == (0, "Right."), outcome.output
+    assert (f"Next: volsim learn {number + 1}" in outcome.stdout) == (number < 6)
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_the_start_is_wrong_and_so_is_an_idle_edit(number):
+    outcome = volsim("learn", number, "--check", file := started(number))
+    assert outcome.exit_code == 1
+    assert "is as it started" in outcome.stdout
+    assert "Hint: " in outcome.stdout
+    if number < 6:  # which takes a whole check; a teacher's own lesson has that case
+        edit(file, "  steps:\n", "  steps:\n    - note: idle\n")
+        outcome = volsim("learn", number, "--check", file)
+        assert (outcome.exit_code, "The run ends" in outcome.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("number", "answer", "reason"),
+    [
+        (1, "- inject: {call: NodeUnpublishVolume, code: Internal}", "pod a cannot go"),
+        (1, "- inject: {call: ControllerUnpublishVolume, code: Internal}", "no log line has said"),
+        (1, "- stop: driver/node-1", "a `stop` step may not be added"),
+        (2, "- close: scanner\n- close: logger", 'process "bash"'),
+        (2, "- close: scanner\n- close: bash\n- close: backup", "3 steps are too many"),
+        (2, "- delete: {object: pod/a, force: true}", "a `delete` step may not be added"),
+        (3, "type: Directory", "/data/app does not exist on the node"),
+        (4, TAINT, "detached from node-1 under a live filesystem"),
+        (4, "- stop: node/node-1\n- delete: {object: pod/db-0, force: true}", "timed out"),
+        (4, "- start: network/node-1", "a `start` step may not be added"),
+        (5, "- restart: kubelet/node-1", "The run ends ok, and the goal is unsafe"),
+        (5, "- detach: {volume: pv-1, node: node-1}", "a `detach` step may not be added"),
+        (6, "pass", "even the typical run shows"),
+        (6, teachers_answer(6).replace('!= "not mounted"', '== "mounted"'), "says regresses"),
+    ],
+)
+def test_a_wrong_answer_is_told_why(number, answer, reason):
+    outcome = volsim("learn", number, "--check", answered(number, answer))
+    assert outcome.exit_code == 1
+    assert reason in outcome.stdout
+
+
+@pytest.mark.parametrize(
+    ("number", "old", "new", "reason"),
+    [
+        (1, "verdict: leak", "verdict: ok", ":16: spec.expect.verdict of scenario must stay"),
+        (1, "    - assert: {log: UnmountDevice failed}\n", "", "`assert: {log: UnmountDevice"),
+        (2, "    - delete: pod/a\n", "", "`delete: pod/a` was changed, moved or removed"),
+        (2, "    - delete: pod/a\n", "    - close: bash\n    - delete: pod/a\n", "only at `note"),
+        (3, ", subPath: logs", "", "volumeMounts[0].subPath of pod/a must stay"),
+        (3, "path: /data/app", "path: /data", "hostPath.path of pod/a must stay"),
+        (3, "  steps:\n", "  steps:\n    - mkdir: {node: node-1, path: /data/app}\n", "no step"),
+        (4, "stop: network/node-1", "stop: node/node-1", "`stop: network/node-1` was changed"),
+        (4, "kind: StatefulSet", "kind: Deployment", "statefulset/db is missing"),
+        (5, '"1.34"', '"1.17"', "spec.kubernetes of scenario must stay"),
+    ],
+)
+def test_changing_the_question_is_no_answer(number, old, new, reason):
+    edit(file := started(number), old, new)
+    outcome = volsim("learn", number, "--check", file)
+    assert outcome.exit_code == 1
+    assert "That changes the question" in outcome.stdout
+    assert reason in outcome.stdout
+
+
+def test_the_start_overwrites_nothing():
+    (file := started(1)).write_text("mine")
+    outcome = volsim("learn", 1, "--start")
+    assert (outcome.exit_code, file.read_text()) == (2, "mine")
+    assert "exists already" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("7", "`volsim learn` lists the lessons"),
+        ("subpaths", 'did you mean "subpath"'),
+        ("my-life", "has no README.md"),
+        ("--start", "say which lesson"),
+        ("1 --start --check x.yaml", "either --start or --check"),
+        ("1 --check x.yaml", "x.yaml: no such file"),
+        ("1 --check my-life", "give my-life/exercise.yaml"),
+        ("6 --check my-life/exercise.yaml", "answer is a fix"),
+        ("1 --check my-life/exercise.yaml", "exercise.yaml:10: spec.steps[0].inject.call: unknown"),
+    ],
+)
+def test_bad_input(arguments, message):
+    answered(1, "- inject: {call: Unstage}")
+    outcome = volsim("learn", *arguments.split())
+    assert outcome.exit_code == 2
+    assert message in outcome.stderr
