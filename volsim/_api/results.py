@@ -85,6 +85,12 @@ class Result:
     def plot(self, file: File) -> None:
         write_plot(Path(file), self._recorded)
 
+    def html(self, file: File) -> None:
+        """As a page on which to step through it, like `--html`."""
+        from volsim._page.document import page_of_run
+
+        write_whole(Path(file), page_of_run(self._whole, self._signature).encode())
+
     def save(self, file: File) -> None:
         """As a counterexample, for `replay`."""
         write_whole(Path(file), json_text(counterexample_json(self._run)).encode())
@@ -103,6 +109,11 @@ class Result:
     def __repr__(self) -> str:
         found = "".join(f", {each}" for each in self.signatures)
         return f"<Result {self._run.scenario.title}: {self.verdict}{found}>"
+
+    def _repr_html_(self) -> str:
+        from volsim._page.notebook import cell
+
+        return cell(self._whole, signature=self._signature)
 
     @cached_property
     def _recorded(self) -> run.Result:
@@ -143,6 +154,12 @@ class Search:
     def __repr__(self) -> str:
         return f"<Search of {self.runs} runs: {', '.join(self.signatures) or 'nothing found'}>"
 
+    def _repr_html_(self) -> str:
+        from volsim._page.notebook import cell
+
+        worst = [self._search.found[each] for each in self.signatures[:1]]
+        return cell(*worst, text=str(self), signature="".join(self.signatures[:1]))
+
 
 class Check:
     """What `check` says of a fix. Each signature comes with the smallest run that shows it."""
@@ -173,11 +190,25 @@ class Check:
     def to_markdown(self) -> str:
         return check_report.markdown(self._check)
 
+    def html(self, file: File) -> None:
+        """The most telling plan as a page, without the fix and with it."""
+        from volsim._page.document import page_of_evidence
+
+        if not (telling := self._check.telling):
+            raise InputError(f"{file}: this check found nothing to show, with the fix or without")
+        write_whole(Path(file), page_of_evidence(telling).encode())
+
     def __str__(self) -> str:
         return _printed(lambda console: check_report.print_check(console, self._check))
 
     def __repr__(self) -> str:
         return f"<Check of {self._check.fix.name}: {self.outcome}>"
+
+    def _repr_html_(self) -> str:
+        from volsim._page.notebook import cell
+
+        telling = self._check.telling
+        return cell(*((telling.before, telling.after) if telling else ()), text=str(self))
 
     def _group(self, wanted: str) -> dict[str, Result]:
         chosen = (each for fate, each in check_report.groups(self._check) if fate == wanted)

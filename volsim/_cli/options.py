@@ -14,7 +14,7 @@ from volsim._scenario.scenario import Overrides
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
 
-_OUTPUTS = ("plot", "save", "pytest", "markdown")
+_OUTPUTS = ("plot", "html", "save", "pytest", "markdown")
 
 
 def file_option(name: str, help: str) -> Callable[[Command], Command]:
@@ -48,6 +48,7 @@ model_options = _together(
 )
 result_options = _together(
     file_option("plot", "Draw the timeline: .png, .svg or .pdf."),
+    file_option("html", "Write a page on which to step through the run."),
     file_option("pytest", "Write the worst finding as a pytest file."),
     json_option,
     click.option("--log", is_flag=True, help="Also print every event and log line."),

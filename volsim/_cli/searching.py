@@ -99,6 +99,7 @@ def explore_command(
 )
 @file_option("markdown", "Write a summary for a pull request.")
 @file_option("plot", "Draw the timelines without and with the fix.")
+@file_option("html", "Write a page on which to step through both.")
 @file_option("pytest", "Write the most telling counterexample as a pytest file.")
 @json_option
 def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **options: Any) -> None:
@@ -139,6 +140,10 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
         showing.draw(options["plot"], telling.before, telling.after)
     elif options["plot"]:
         showing.tell(f"Nothing to draw in {options['plot']}")
+    if options["html"]:
+        from volsim._page.document import page_of_evidence
+
+        showing.write(options["html"], page_of_evidence(telling) if telling else None)
     sys.exit(0 if done.outcome == "fixes" else 1)
 
 

@@ -74,6 +74,10 @@ def show(
         write_test(options["pytest"], result)
     if options["plot"]:
         draw(options["plot"], result)
+    if options["html"]:
+        from volsim._page.document import page_of_run
+
+        write(options["html"], page_of_run(result))
 
 
 def end(

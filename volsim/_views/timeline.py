@@ -36,16 +36,20 @@ class Timeline:
         return sorted(times)
 
     def narrowed(self, most: int) -> Self:
-        """Keeps the chain's lanes, then the other lanes of its pods, then some of each kind."""
-        involved = {lane.pod for lane in self.lanes if lane.is_cause and lane.pod}
-        seen: Counter[str] = Counter()
-        ranks = {}
-        for lane in self.lanes:
-            seen[lane.kind] += 1
-            ranks[lane] = not lane.is_cause, lane.pod not in involved, seen[lane.kind]
-        kept = set(sorted(self.lanes, key=ranks.__getitem__)[:most])
+        kept = set(ranked(self.lanes)[:most])
         lanes = [lane for lane in self.lanes if lane in kept]
         return evolve(self, lanes=lanes, left_out=self.left_out + len(self.lanes) - len(lanes))
+
+
+def ranked(lanes: list[Lane]) -> list[Lane]:
+    """The chain's lanes, then the other lanes of its pods, then some of each kind."""
+    involved = {lane.pod for lane in lanes if lane.is_cause and lane.pod}
+    seen: Counter[str] = Counter()
+    ranks = {}
+    for lane in lanes:
+        seen[lane.kind] += 1
+        ranks[lane] = not lane.is_cause, lane.pod not in involved, seen[lane.kind]
+    return sorted(lanes, key=ranks.__getitem__)
 
 
 def clock_time(time: int) -> str:

@@ -1,0 +1,31 @@
+// Following one pod or volume. `name` is "pod/NAME", "volume/NAME", or "" for everything.
+
+class Following {
+  constructor(reels, name) {
+    const uses = reels.flatMap((reel) => reel.uses);
+    const pods = uses.map(([pod]) => `pod/${pod}`);
+    const volumes = uses.flatMap(([, names]) => names.map((volume) => `volume/${volume}`));
+    this.choices = [...new Set([...pods, ...volumes])];
+    this.name = this.choices.includes(name) ? name : "";
+    this.isPod = this.name.startsWith("pod/");
+    this.own = this.name.slice(this.name.indexOf("/") + 1);
+    // A pod's volumes, or a volume's pods.
+    this.related = new Set(
+      uses.flatMap(([pod, names]) => {
+        if (this.isPod) return pod === this.own ? names : [];
+        return names.includes(this.own) ? [pod] : [];
+      }),
+    );
+  }
+
+  // What concerns no pod or volume in particular concerns them all.
+  shows([pod, volume]) {
+    const [same, other] = this.isPod ? [pod, volume] : [volume, pod];
+    if (!this.name) return true;
+    return same ? same === this.own : !other || this.related.has(other);
+  }
+
+  showsStep(step) {
+    return step.abouts.some((about) => this.shows(about));
+  }
+}

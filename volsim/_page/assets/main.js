@@ -1,0 +1,168 @@
+// What is shown, which the address mirrors, and the controls that change it.
+
+const COLUMN = 22.5; // the least width of one, in rem
+
+class View {
+  constructor({ reels, pairing, lifecycles }) {
+    const axis = (reel, side) => pairing?.places.map((pair) => pair[side]) ?? [...reel.steps.keys()];
+    this.reels = reels.map((reel, side) => new Reel(reel, axis(reel, side)));
+    set(this, { pairing, lifecycles, length: this.reels[0].stepAt.length, place: 0 });
+    // Two runs leave room for fewer.
+    const paired = `pods,state,mounts${innerWidth >= 2 * COLUMN * 2 * rem() ? ",steps" : ""}`;
+    this.usualPanels = pairing ? paired : PANELS.map(({ name }) => name).join();
+    this.timeline = new Timeline(this);
+  }
+
+  // The address: #step=12&follow=pod/a&panels=pods,mounts&only=1
+  read() {
+    const given = new URLSearchParams(location.hash.slice(1));
+    const only = this.pairing && this.reels[given.get("only") - 1];
+    this.shown = only ? [only] : this.reels;
+    this.following = new Following(this.reels, given.get("follow"));
+    this.panels = new Set((given.get("panels") ?? this.usualPanels).split(","));
+    this.place = this.within(parseInt(given.get("step"), 10) || 0);
+    this.layOut();
+  }
+
+  address(place = this.place) {
+    const panels = PANELS.map(({ name }) => name).filter((name) => this.panels.has(name));
+    const parts = [`step=${place}`];
+    if (this.following.name) parts.push(`follow=${encodeURIComponent(this.following.name)}`);
+    if (panels.join() !== this.usualPanels) parts.push(`panels=${panels}`);
+    if (this.shown !== this.reels) parts.push(`only=${this.reels.indexOf(this.shown[0]) + 1}`);
+    return `#${parts.join("&").replace("%2F", "/")}`;
+  }
+
+  link(reel, step, text) {
+    const place = reel.placeOf[step];
+    const onclick = (event) => {
+      if (event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      this.jump(place);
+    };
+    return set(el("a", text), { href: this.address(place), title: text, onclick });
+  }
+
+  within(place) {
+    return Math.max(0, Math.min(place, this.length - 1));
+  }
+
+  layOut() {
+    const columns = Math.min(3, Math.floor(innerWidth / this.shown.length / (COLUMN * rem())) || 1);
+    this.sides = this.shown.map((reel) => new Side(reel, this, columns));
+    byId("sides").replaceChildren(...this.sides.map((side) => side.element));
+    byId("follow").value = this.following.name;
+    for (const { name } of PANELS) byId(`show-${name}`).ariaPressed = this.panels.has(name);
+    if (this.pairing) byId("both").ariaPressed = this.shown.length > 1;
+    this.timeline.draw();
+    this.go(this.place);
+  }
+
+  go(place) {
+    byId("slider").value = this.place = this.within(place);
+    set(byId("link"), { href: this.address(), textContent: `${this.place}/${this.length - 1}` });
+    for (const side of this.sides) side.draw();
+    this.timeline.move();
+    // Browsers refuse to have the address changed many times a second.
+    clearTimeout(this.writing);
+    this.writing = setTimeout(() => history.replaceState(null, "", this.address()), 150);
+  }
+
+  // As `go`, but the browser's Back undoes it.
+  jump(place) {
+    byId("dialog").close();
+    history.replaceState(null, "", this.address());
+    history.pushState(null, "", this.address(place));
+    this.go(place);
+  }
+
+  // By so many of the steps that concern what is followed.
+  advance(count) {
+    const counts = (place) =>
+      this.shown.some(
+        (reel) => reel.movesAt(place) && this.following.showsStep(reel.steps[reel.stepAt[place]]),
+      );
+    let [place, left] = [this.place, Math.abs(count)];
+    while (left && place !== this.within(place + Math.sign(count))) {
+      place += Math.sign(count);
+      if (counts(place)) left -= 1;
+    }
+    this.go(place);
+  }
+
+  follow(name) {
+    this.following = new Following(this.reels, name);
+    this.layOut();
+  }
+
+  toggle(panel) {
+    if (!this.panels.delete(panel)) this.panels.add(panel);
+    this.layOut();
+  }
+
+  // Both runs, then the first alone, then the second.
+  cycle() {
+    const next = this.reels[this.shown === this.reels ? 0 : this.reels.indexOf(this.shown[0]) + 1];
+    this.shown = next ? [next] : this.reels;
+    this.layOut();
+  }
+}
+
+function start() {
+  const view = new View(JSON.parse(byId("data").textContent));
+  const { reels, pairing } = view;
+  const press = (selector) => () => document.querySelector(selector)?.click();
+  const actions = {
+    first: () => view.go(0),
+    back: (event) => view.advance(event.shiftKey ? -10 : -1),
+    next: (event) => view.advance(event.shiftKey ? 10 : 1),
+    last: () => view.go(Infinity),
+    summary: () => {
+      byId("findings").replaceChildren(...reels.map((reel) => summaryOf(reel, view)));
+      byId("dialog").showModal();
+    },
+  };
+  const keys = new Map([
+    ...["ArrowLeft", "PageUp"].map((key) => [key, actions.back]),
+    ...["ArrowRight", "PageDown"].map((key) => [key, actions.next]),
+    ...PANELS.map(({ name }, index) => [`${index + 1}`, press(`#show-${name}`)]),
+    ["Home", actions.first],
+    ["End", actions.last],
+    ["Escape", () => view.follow("")],
+    ["?", actions.summary],
+    ["c", press(".now:not(.still) a.cause")],
+    ["r", press("a.root")],
+    ["p", press("#parting")],
+    ["b", press("#both")],
+  ]);
+  for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+  addEventListener("keydown", (event) => {
+    const action = keys.get(event.key.length > 1 ? event.key : event.key.toLowerCase());
+    const isTaken = event.ctrlKey || event.metaKey || event.altKey || byId("dialog").open;
+    const isChoosing = event.target === byId("follow") && !/Left|Right|Esc/.test(event.key);
+    if (!action || isTaken || isChoosing) return;
+    event.preventDefault();
+    action(event);
+  });
+
+  const add = (id, ...rest) => byId("toggles").append(set(button(...rest), { id }));
+  PANELS.forEach(({ name }, index) =>
+    add(`show-${name}`, name, `Show or hide (${index + 1})`, () => view.toggle(name)),
+  );
+  if (pairing) add("both", "both runs", "Both runs, or one (B)", () => view.cycle());
+  if (pairing && pairing.parting !== null) {
+    add("parting", "where they part", "Go there (P)", () => view.jump(pairing.parting));
+  }
+  const choices = new Following(reels, "").choices.map((name) => new Option(name, name));
+  byId("follow").append(new Option("everything", ""), ...choices);
+  byId("follow").onchange = (event) => view.follow(event.target.value);
+  set(byId("slider"), { max: view.length - 1, oninput: (event) => view.go(+event.target.value) });
+  const limits = [...new Set(reels.flatMap((reel) => reel.limits))];
+  if (pairing?.parting === null) limits.push("The two runs take the same steps in the same order.");
+  set(byId("limits"), { textContent: limits.join(" "), hidden: !limits.length });
+  addEventListener("hashchange", () => view.read());
+  addEventListener("resize", () => view.layOut());
+  view.read();
+}
+
+start();

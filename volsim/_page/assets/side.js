@@ -1,0 +1,98 @@
+// One run at one step: its sentence, and its panels.
+
+const PANELS = [
+  { name: "pods", title: "kubectl get pods", fill: podsPanel },
+  { name: "state", title: "Desired and actual state", fill: statePanel },
+  { name: "waits", title: "What waits for what", fill: waitsPanel },
+  { name: "mounts", title: "Mount tree", fill: mountsPanel },
+  { name: "steps", title: "Steps, events and logs", fill: stepsPanel },
+  { name: "lifecycles", title: "Lifecycles", fill: machinesPanel },
+];
+
+// About how many lines a panel needs at its fullest. Its size then stays put from step to step.
+function linesFor(name, reels) {
+  const peak = (kind) => Math.max(...reels.map((reel) => reel.peaks[kind] ?? 0));
+  const lines = {
+    pods: 1 + Math.min(peak("PodRow"), 8),
+    state: 2 + 1.7 * peak("Belief") + peak("Fact"),
+    waits: 3 + 4 * peak("WaitRow"),
+    mounts: 3 + 1.4 * peak("MountRow"),
+    steps: 9,
+    lifecycles: 3.6 * Math.max(1, ...reels.map((reel) => reel.lifecycles.size)),
+  };
+  return 1.5 + Math.min(lines[name], 22);
+}
+
+// In order, and so that the fullest column is as short as can be.
+function intoColumns(panels, count) {
+  if (count === 1 || panels.length < 2) return [panels];
+  const height = (column) => column.reduce((sum, panel) => sum + panel.lines, 0);
+  const cost = (columns) => columns.reduce((sum, column) => sum + height(column) ** 3, 0);
+  const cuts = [...panels.keys()].slice(1);
+  const ways = cuts.map((cut) => [panels.slice(0, cut), ...intoColumns(panels.slice(cut), count - 1)]);
+  return ways.sort((one, other) => cost(one) - cost(other))[0];
+}
+
+class Side {
+  constructor(reel, view, columns) {
+    set(this, { reel, view, now: el("div.now") });
+    this.now.setAttribute("aria-live", "polite");
+    this.panels = PANELS.filter((panel) => view.panels.has(panel.name)).map((panel) => {
+      const [body, lines] = [el("div.body"), linesFor(panel.name, view.shown)];
+      const element = el(`section.${panel.name}`, el("h2", panel.title), body);
+      element.style.setProperty("--lines", lines);
+      return { ...panel, body, lines, element };
+    });
+    const boxes = intoColumns(this.panels, columns).map((column) =>
+      el("div.column", ...column.map((panel) => panel.element)),
+    );
+    this.element = el("article", this.now, el("div.panels", ...boxes));
+  }
+
+  draw() {
+    const { reel, view } = this;
+    const moves = reel.movesAt(view.place);
+    reel.windTo(view.place);
+    this.tell(moves);
+    const rows = reel.currentRows(moves).filter((row) => view.following.shows(row.about));
+    for (const { body, fill } of this.panels) body.replaceChildren(fill(rows, reel, view));
+    for (const { body } of this.panels) reveal(body);
+  }
+
+  tell(moves) {
+    const { reel, view } = this;
+    const { time, kind, sentence, asides, cause, alarm } = reel.step;
+    const { parting, differing } = view.pairing ?? {};
+    const parts = view.shown.length > 1 && view.place === parting;
+    const instead = parts && !moves && reel.steps[differing[view.reels.indexOf(reel)]];
+    const stamp = el(
+      "div.stamp",
+      reel.label && el("b", reel.label),
+      el("span.clock", clock(time)),
+      cause !== null && set(view.link(reel, cause, "← cause"), { className: "cause" }),
+      parts && el("b.parts", "the runs part here"),
+    );
+    const also = instead
+      ? `Next here, at ${clock(instead.time)}: ${instead.what}.`
+      : asides.length > 0 && `Also: ${asides.join("; ")}.`;
+    this.now.className = `now ${moves ? kind : "still"}`;
+    this.now.replaceChildren(
+      stamp,
+      set(el("p.sentence", sentence), { title: sentence }),
+      alarm ? el("p.asides.alarm", `★ Unsafe: ${alarm}.`) : set(el("p.asides", also), { title: also || "" }),
+    );
+  }
+}
+
+// Scrolls a panel to what has just changed, or else to what blocks.
+function reveal(body) {
+  const target = [".changed:not(.top), .gone, .sink", ".tag.held"]
+    .map((selector) => body.querySelector(selector))
+    .find(Boolean);
+  if (!target) return;
+  const frame = body.getBoundingClientRect();
+  const box = (target.closest(".machine") ?? target).getBoundingClientRect();
+  if (box.top < frame.top + 20 || box.bottom > frame.bottom) {
+    body.scrollTop += box.top - frame.top - Math.max(0, frame.height - box.height) / 2;
+  }
+}

@@ -1,0 +1,143 @@
+// The lanes of each run over the page's axis, drawn once; only the cursor moves with the step.
+
+const MARKS = { departure: "◆", deed: "▼", unsafe: "★" };
+
+class Timeline {
+  constructor(view) {
+    this.view = view;
+    this.element = byId("timeline");
+    const scrub = (event) => {
+      const box = this.overlay.getBoundingClientRect();
+      view.go(Math.floor(((event.clientX - box.left) / box.width) * view.length));
+    };
+    this.element.onpointerdown = (event) => {
+      if (event.button || !event.target.closest(".track")) return;
+      this.element.setPointerCapture(event.pointerId);
+      scrub(event);
+    };
+    this.element.onpointermove = (event) => {
+      if (this.element.hasPointerCapture(event.pointerId)) scrub(event);
+    };
+  }
+
+  draw() {
+    const { shown, pairing, following } = this.view;
+    const most = Math.max(2, Math.floor((innerHeight / rem() - 24) / 4.5 / shown.length));
+    this.cursor = el("div.cursor");
+    this.overlay = el("div.overlay", this.cursor);
+    this.element.replaceChildren(this.overlay);
+    this.width = this.overlay.clientWidth;
+    this.pen = set(el("canvas").getContext("2d"), { font: `${0.9 * rem()}px system-ui, sans-serif` });
+    if (shown.length > 1 && pairing.parting !== null) {
+      this.overlay.append(this.placed(el("div.parting"), pairing.parting));
+    }
+    // Two runs show the same lanes, so that they can be compared.
+    const lanesOf = (reel) => reel.lanes.filter((lane) => following.shows(lane.about));
+    const ranked = shown.flatMap(lanesOf).sort((a, b) => b.isCause - a.isCause || a.rank - b.rank);
+    const labels = [...new Set(ranked.map((lane) => lane.label))].slice(0, most);
+    for (const reel of shown) {
+      const kept = lanesOf(reel).filter((lane) => labels.includes(lane.label));
+      this.element.append(
+        this.heading(reel),
+        ...kept.map((lane) => this.lane(reel, lane)),
+        this.ruler(reel, lanesOf(reel).length - kept.length),
+      );
+    }
+  }
+
+  move() {
+    this.placed(this.cursor, this.view.place + 0.5);
+  }
+
+  placed(element, from, to) {
+    const share = (places) => `${(100 * places) / this.view.length}%`;
+    set(element.style, { left: share(from), width: to === undefined ? "" : share(to - from) });
+    return element;
+  }
+
+  // Those of `items` that are at least `gap` pixels after the one kept before.
+  thinned(items, placeOf, gap) {
+    let last = -Infinity;
+    return items.filter((item) => {
+      const x = (placeOf(item) / this.view.length) * this.width;
+      return x - last >= gap && ((last = x), true);
+    });
+  }
+
+  heading(reel) {
+    const causes = reel.findings[0]?.causes;
+    const root = causes?.length > 1 && causes.at(-1);
+    return el(
+      "div.heading",
+      reel.label && el("b", reel.label),
+      el(`span.verdict.${reel.verdict}`, reel.verdict),
+      causes && set(this.view.link(reel, ...causes[0]), { className: "symptom" }),
+      root && set(this.view.link(reel, root[0], `root cause: ${reel.findings[0].root}`), { className: "root" }),
+    );
+  }
+
+  lane(reel, lane) {
+    const at = (step) => reel.placeOf[step];
+    const track = el("div.track");
+    const scale = this.width / this.view.length;
+    const crosses = this.thinned(lane.failures, at, rem()).map((step) => at(step) + 0.5);
+    let drawn = -Infinity;
+    for (const [start, end, text, tone] of lane.spans) {
+      if ((at(end) - drawn) * scale < 2) continue; // too thin to see
+      const inside = crosses.filter((place) => at(start) < place && place < at(end));
+      const edges = [at(start), ...inside, at(end)].map((place) => (place - at(start)) * scale);
+      const span = set(el(`span.span.${tone}`, this.words(text, edges)), { title: text });
+      track.append(this.placed(span, at(start), (drawn = at(end))));
+    }
+    track.append(...crosses.map((place) => this.placed(el("span.cross", "✕"), place)));
+    const label = set(el("span.label", lane.isCause && "► ", lane.label), { title: lane.label });
+    return el(`div.lane.${lane.isCause ? "cause" : ""}`, label, track);
+  }
+
+  // In the first gap between `edges` that has room. Failing that, over the crosses of a long span.
+  words(whole, edges) {
+    const clear = rem() * 0.55;
+    for (const gaps of [edges, [0, edges.at(-1) / 1.5]]) {
+      for (const text of [whole, whole.split(",")[0]]) {
+        const size = this.pen.measureText(text).width + clear;
+        const lefts = gaps.map((x, index) => x + (index && clear));
+        const rights = gaps.slice(1).map((x, index) => x - (index < gaps.length - 2) * clear);
+        const index = rights.findIndex((right, each) => right - lefts[each] >= size);
+        if (index < 0) continue;
+        const words = el("i", text);
+        words.style.left = `${lefts[index]}px`;
+        return words;
+      }
+    }
+    return null;
+  }
+
+  ruler(reel, more) {
+    const track = el("div.track");
+    const at = (step) => reel.placeOf[step] + 0.5;
+    const numbers = [...reel.steps.keys()];
+    const em = rem();
+    const marked = [];
+    for (const [kind, sign] of Object.entries(MARKS)) {
+      const steps = numbers.filter((step) => reel.steps[step].kind === kind);
+      for (const step of this.thinned(steps, at, 10)) {
+        const mark = set(el(`span.mark.${kind}`, sign), { title: reel.steps[step].what });
+        track.append(this.placed(mark, at(step)));
+        marked.push(at(step));
+      }
+    }
+    const room = (3.8 * em * this.view.length) / this.width;
+    const isFree = (place) =>
+      place + room < this.view.length &&
+      marked.every((mark) => mark < place - room / 5 || mark > place + room);
+    let last = "";
+    for (const step of this.thinned(numbers.filter((n) => isFree(at(n))), at, 6 * em)) {
+      const { time } = reel.steps[step];
+      const unit = time < 1000 ? 10 : time < 60000 ? 100 : 1000;
+      const text = clock(Math.round(time / unit) * unit);
+      if (text !== last) track.append(this.placed(el("span.tick", (last = text)), at(step)));
+    }
+    const note = more ? `and ${more} more lane${more > 1 ? "s" : ""}` : "time, not to scale";
+    return el("div.lane.ruler", el("span.label", note), track);
+  }
+}

@@ -1,0 +1,73 @@
+"""The page itself: one file with its data, its style and its scripts, which may fetch nothing."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from typing import Any
+
+from volsim._page.camera import film
+from volsim._page.pairing import pair
+from volsim._page.reel import reel
+from volsim._page.scope import pods_of
+from volsim._page.templates import fill, joined
+from volsim._run.run import Result, recorded, run
+from volsim._search.comparison import Evidence
+from volsim._views.text import printable
+from volsim_models.lifecycles import LIFECYCLES
+
+_STYLES = ("page.css", "timeline.css", "panels.css")
+_SCRIPTS = (
+    *("dom.js", "reel.js", "following.js", "timeline.js", "panels.js", "machines.js"),
+    *("waits.js", "side.js", "summary.js", "main.js"),
+)
+
+
+def page_of_run(result: Result, signature: str = "") -> str:
+    """One that departs from the default order is shown beside that."""
+    if not result.deviations:
+        return _page({"": result}, signature)
+    return _page({"This order": result, "Default order": run(result.scenario)}, signature)
+
+
+def page_of_evidence(evidence: Evidence) -> str:
+    sides = {"Without the fix": evidence.before, "With the fix": evidence.after}
+    return _page(sides, evidence.signature, evidence.after.scenario.title)
+
+
+def _page(sides: dict[str, Result], signature: str, title: str = "") -> str:
+    results = [recorded(each) for each in sides.values()]
+    favoured = pods_of(finding for each in results for finding in each.findings)
+    films = [film(each, favoured) for each in results]
+    title = title or results[0].scenario.title
+    data: dict[str, Any] = {
+        "lifecycles": [
+            (each.name, [(state, list(events.items())) for state, events in each.table.items()])
+            for each in LIFECYCLES
+        ],
+        "reels": [reel(each, label, signature) for label, each in zip(sides, films, strict=True)],
+        "pairing": pair(*films)._asdict() if len(films) == 2 else None,
+    }
+    text = json.dumps(_printable(data), separators=(",", ":"))
+    style, script = joined(*_STYLES), f'"use strict";\n{joined(*_SCRIPTS)}'
+    return fill(
+        "page.html",
+        title=title,
+        results=results,
+        data=text.replace("<", r"\u003c"),  # so that no name can end its element
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; "
+        f"script-src {_hash(script)}",
+    )
+
+
+def _printable(data: object) -> object:
+    if isinstance(data, str):
+        return printable(data)
+    if isinstance(data, dict):
+        return {key: _printable(value) for key, value in data.items()}
+    return list(map(_printable, data)) if isinstance(data, list | tuple) else data
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
