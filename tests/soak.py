@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from tests.test_generated import check
 from tests.worlds import generate
+from volsim.__main__ import tune_collector
 
 
 def outcome(number):
@@ -19,7 +20,7 @@ def outcome(number):
 
 def main(examples, first=0):
     outcomes = Counter()
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(initializer=tune_collector) as pool:
         for each in pool.map(outcome, range(first, first + examples), chunksize=50):
             outcomes[each] += 1
             if not outcomes.total() % 1000:

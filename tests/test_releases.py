@@ -111,3 +111,11 @@ def test_changes_lists_what_a_release_has():
     }
     assert (present[105512], present[109676]) == (True, False)
     assert "109676" in listed()
+
+
+def test_a_kubelet_from_before_csi_leaves_a_csi_folder_alone():
+    path = "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1"
+    text = header(RUNNING, f"mkdir: {{node: node-1, path: {path}}}", "delete: pod/a", "sleep: 2m")
+    result = simulate(text + pod(volume="emptyDir: {}"), "1.2")
+    assert pods_at(result) == {}
+    assert not any("pv-1" in each["message"] for each in result["log"])

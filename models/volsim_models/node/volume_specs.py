@@ -51,6 +51,8 @@ class Plugins:
         }
         if Change.GLUSTERFS_REMOVED not in release:
             self._plugins[GlusterfsSource] = GlusterfsPlugin(host)
+        if Change.ATTACH_CONTROLLER not in release:  # both came later still
+            del self._plugins[CsiSource], self._plugins[LocalSource]
 
     def all(self) -> list[VolumePlugin]:
         return list(self._plugins.values())
