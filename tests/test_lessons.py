@@ -133,6 +133,18 @@ def test_changing_the_question_is_no_answer(number, old, new, reason):
     assert reason in outcome.stdout
 
 
+def test_a_step_can_be_pasted_from_the_screen():
+    (line,) = re.findall(r"^.*inject: .*$", volsim("learn", 1).stdout, re.M)
+    edit(file := started(1), PLACE, line.replace("METHOD", "NodeUnstageVolume") + "\n")
+    assert volsim("learn", 1, "--check", file).exit_code == 0
+
+
+def test_a_step_that_is_none_is_bad_input():
+    outcome = volsim("learn", 5, "--check", answered(5, "- restart kubelet"))
+    assert outcome.exit_code == 2
+    assert "exercise.yaml:13: spec.steps[3]: a step is a mapping with one key" in outcome.stderr
+
+
 def test_the_start_overwrites_nothing():
     (file := started(1)).write_text("mine")
     outcome = volsim("learn", 1, "--start")

@@ -72,7 +72,7 @@ def _broken_by_steps(
     elif misplaced:
         yield f"{_at(misplaced[0])}: add steps only at `note: {PLACE}`"
     else:
-        for each in added:
+        for each in (each for each in added if isinstance(each.content, dict)):
             for verb in (verb for verb in each.mapping() if verb not in exercise.add):
                 yield f"{_at(each)}: a `{verb}` step may not be added"
         if len(added) > exercise.most:

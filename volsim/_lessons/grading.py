@@ -55,7 +55,8 @@ def _grade_scenario(exercise: Exercise, answer: Path) -> Grade:
         goal = " ".join(filter(None, expected))
         return Grade(False, f"The run ends {outcome}, and the goal is {goal}.", failed + why)
     if failed:
-        return Grade(False, f"The run ends {outcome}, but not every step goes as written.", failed)
+        summary = f"The run ends {outcome}, but not every step goes as written."
+        return Grade(False, summary, failed + why)
     return Grade(True, f"Every step goes as written, and the run ends {outcome}.", why)
 
 

@@ -4,8 +4,9 @@ import re
 import sys
 from collections.abc import Iterable
 
-from rich.console import Console
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.markdown import CodeBlock, Markdown
+from rich.syntax import Syntax
 from rich.text import Text
 
 from volsim._lessons.bench import Bench
@@ -18,6 +19,17 @@ from volsim._views.text import printable
 WIDEST_PROSE = 100
 _GOOD = re.compile(r"(?<=: )(ok|fixes)$|^ +(works|went)  ")
 _BAD = re.compile(r"(?<=: )(unsafe|stuck|leak|regresses)$|^ +(harms|came)  ")
+
+
+class _Code(CodeBlock):
+    """With no margin, so that YAML can be pasted from it."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Syntax(self.text.plain.rstrip(), self.lexer_name, theme="ansi_light", word_wrap=True)
+
+
+class _Markdown(Markdown):
+    elements = Markdown.elements | {"fence": _Code, "code_block": _Code}
 
 
 class Presenter:
@@ -38,7 +50,7 @@ class Presenter:
         return self._true
 
     def _prose(self, text: str) -> None:
-        markdown = Markdown(text, hyperlinks=False)
+        markdown = _Markdown(text, hyperlinks=False)
         for token in (each for top in markdown.parsed for each in (top, *(top.children or ()))):
             token.content = printable(token.content.expandtabs())
             if token.type == "code_inline" and not self._console.color_system:

@@ -156,9 +156,10 @@ class Operator:
 
     # The steps that act on the API server or on the run itself
 
-    def _apply(self, reference: Reference) -> Steps[None]:
+    def _apply(self, reference: Reference, index: int | None = None) -> Steps[None]:
         yield Pause("apply", REQUEST)
-        self._api.create(next(i for i in self._scenario.objects if (i.kind, i.name) == reference))
+        items = self._scenario.objects if index is None else [self._scenario.patched[index]]
+        self._api.create(next(item for item in items if (item.kind, item.name) == reference))
         yield Sleep(AFTER_APPLY)
 
     def _patch(self, reference: Reference, changes: dict[str, Any], index: int = 0) -> Steps[None]:

@@ -154,12 +154,16 @@ class Run:
         self._operator = Operator(scenario, cluster, self.census, switches, engine.trace)
         cluster.actor.start("steps", self._operator.perform_all())
 
+    def _perform_steps(self) -> bool:
+        """False if a limit came first."""
+        return self.engine.run_until(lambda: self._operator.done, MOST_EVENTS_IN_STEPS)
+
     def _settle(self) -> Finding | None:
         """Says why, if it does not come to rest."""
         engine = self.engine
         with self._users_code():
             try:
-                if engine.run_until(lambda: self._operator.done, MOST_EVENTS_IN_STEPS):
+                if self._perform_steps():
                     more = MOST_EVENTS_TO_SETTLE + MORE_FOR_EACH_POD * len(self.census.lives)
                     limits = engine.events + more, engine.now + LONGEST_SETTLING
                     if engine.settle(lambda: digest(self.cluster), *limits):

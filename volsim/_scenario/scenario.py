@@ -34,7 +34,7 @@ WORLD_FAULTS = (
 )
 FAULTS = (*CSI_FAULTS, *API_FAULTS, *WORLD_FAULTS)
 _FIELDS = (
-    *("kubernetes", "revert", "missing", "nodes", "drivers", "volumes"),
+    *("kubernetes", "revert", "missing", "deferred", "nodes", "drivers", "volumes"),
     *("disableForceDetachOnTimeout", "steps", "deadline", "faults", "expect"),
 )
 
@@ -99,16 +99,21 @@ class Scenario:
 
 def load(sources: Sequence[str], overrides: Overrides | None = None) -> Scenario:
     documents = read_sources(sources)
-    name = "stdin" if sources[0] == "-" else Path(sources[0]).resolve().stem
-    return build(documents, name, ", ".join(sources), overrides or Overrides())
+    return build(documents, name_after(sources[0]), ", ".join(sources), overrides or Overrides())
 
 
-def build(documents: list[Value], name: str, origin: str, overrides: Overrides) -> Scenario:
+def name_after(source: str) -> str:
+    return "stdin" if source == "-" else Path(source).resolve().stem
+
+
+def build(
+    documents: list[Value], name: str, origin: str, overrides: Overrides, needs_pod: bool = True
+) -> Scenario:
     notes, redactor = Notes(), Redactor()
     for document in documents:
         redactor.redact(document)
     header, manifests, csi_drivers = _sort_documents(documents, notes)
-    if not any(pod_spec_of(item) for _, item in manifests):
+    if needs_pod and not any(pod_spec_of(item) for _, item in manifests):
         left_out = "".join(f"; {text} is not modelled" for text in notes.unmodelled[:3])
         raise InputError(f"{origin}: nothing here makes a pod{left_out}")
     spec = header["spec"].only(*_FIELDS)
@@ -154,7 +159,7 @@ def build(documents: list[Value], name: str, origin: str, overrides: Overrides) 
         ),
         objects=tuple(context.objects),
         patched=tuple(context.patched),
-        deferred=frozenset(key for key, verb in reader.first_mentions.items() if verb == "apply"),
+        deferred=reader.read_deferred(spec["deferred"]),
         steps=steps,
         deadline=spec["deadline"].duration() if spec["deadline"] else None,
         most_faults=max(faults["max"].number(1, most=100), bool(overrides.faults)) if kinds else 0,

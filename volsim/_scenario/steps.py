@@ -12,7 +12,19 @@ from volsim._scenario.manifests import read_manifest
 from volsim._scenario.notes import Notes
 from volsim._scenario.placements import read_taint
 from volsim._scenario.versions import check_features
-from volsim_models.objects import ApiObject, Claim, Node, Pod, StatefulSet, Workload, pod_spec_of
+from volsim_models.objects import (
+    ApiObject,
+    Claim,
+    Deployment,
+    Node,
+    PersistentVolume,
+    Pod,
+    ReplicaSet,
+    StatefulSet,
+    StorageClass,
+    Workload,
+    pod_spec_of,
+)
 from volsim_models.protocol import MINUTE
 from volsim_models.releases import Release
 from volsim_models.specs import RemoteSource, name_for
@@ -36,20 +48,20 @@ SHORT_KINDS = {
     "no": "node",
     "secret": "secret",
 }
-_STATUSES = (
+STATUSES = (
     *("Pending", "ContainerCreating", "PodInitializing", "Running", "NotReady", "Completed"),
     *("Error", "StartError", "CrashLoopBackOff", "CreateContainerConfigError"),
     *("CreateContainerError", "RunContainerError", "ContainerStatusUnknown", "Terminating"),
     *("Succeeded", "Failed", "Unknown", "Gone"),
 )
 # Each kind of component, and what follows it in its name.
-_COMPONENTS = {
+COMPONENTS = {
     **dict.fromkeys(("kubelet", "node", "driver", "network"), ("NODE",)),
     **dict.fromkeys(("controller-manager", "attacher"), ()),
     "fuse": ("NODE", "PV"),
     "storage": ("PV",),
 }
-_VERBS = (
+VERBS = (
     *("apply", "patch", "delete", "wait", "sleep", "checkpoint", "kill", "stop", "start"),
     *("restart", "open", "unshare", "close", "mkdir", "remove", "mount", "umount", "inject"),
     *("heal", "detach", "taint", "drain", "parallel", "assert", "note"),
@@ -121,12 +133,18 @@ class StepReader:
         """An entry of the Scenario's `volumes`."""
         return self._volume(item.only("name", "files")["name"]), item["files"].number(most=10**8)
 
+    def read_deferred(self, listed: Value) -> frozenset[Reference]:
+        """The manifests that wait for an `apply`. Unless they are listed, the steps tell."""
+        if listed:
+            return frozenset(map(self._applicable, listed.items()))
+        return frozenset(key for key, verb in self.first_mentions.items() if verb == "apply")
+
     def _read_step(self, item: Value) -> Step:
         if not isinstance(item.content, dict) or len(item.content) != 1:
             item.fail("a step is a mapping with one key, such as `sleep: 30s`")
         ((verb, value),) = item.content.items()
-        if verb not in _VERBS:
-            item.fail(f'unknown step "{verb}"{did_you_mean(verb, _VERBS)}')
+        if verb not in VERBS:
+            item.fail(f'unknown step "{verb}"{did_you_mean(verb, VERBS)}')
         self._verb = verb
         arguments = getattr(self, f"_read_{verb}")(value.required())
         return Step(verb, arguments, value.plain())
@@ -145,8 +163,16 @@ class StepReader:
         self.first_mentions.setdefault(reference, self._verb)
         return reference
 
+    def _applicable(self, value: Value) -> Reference:
+        reference = self._object(value)
+        if reference not in self._given or reference[0] == Node.kind:
+            value.fail(f"the input has no manifest for {value.text()}")
+        return reference
+
     def _may_come_to_exist(self, kind: str, name: str) -> bool:
         """Whether the run may make or assume it."""
+        if kind == ReplicaSet.kind:
+            return (Deployment.kind, name.rpartition("-")[0]) in self._given
         if kind == "persistentvolume":
             claims = [item for _, item in self._given.values() if isinstance(item, Claim)]
             named = any(claim.volume == name for claim in claims)
@@ -205,7 +231,7 @@ class StepReader:
 
     def _status(self, value: Value) -> str:
         return (
-            value.text() if value.text().startswith("Init:") else value.one_of(_STATUSES, "status")
+            value.text() if value.text().startswith("Init:") else value.one_of(STATUSES, "status")
         )
 
     def _new_holder(self, value: Value) -> str:
@@ -215,11 +241,30 @@ class StepReader:
     # The steps
 
     def _read_apply(self, value: Value) -> dict[str, Any]:
-        reference = self._object(value)
-        if reference not in self._given or reference[0] == Node.kind:
-            value.fail(f"the input has no manifest for {value.text()}")
+        long_form = isinstance(value.content, dict)
+        reference = self._applicable(
+            value.only("object", "merge")["object"] if long_form else value
+        )
         self._patched.pop(reference, None)
-        return {"reference": reference}
+        if not long_form:
+            return {"reference": reference}
+        merge, (document, given) = value["merge"].required(), self._given[reference]
+        if isinstance(given, Claim | PersistentVolume | StorageClass):
+            merge.fail(f"a {given.kind} can come back only as it was; give this one another name")
+        changed = self._merge(reference, document, merge)
+        if (changed.kind, changed.key) != (given.kind, given.key):
+            merge.fail("the kind, the name and the namespace must stay")
+        return {"reference": reference, "index": len(self.patched_objects) - 1}
+
+    def _merge(self, reference: Reference, document: Value, merge: Value) -> ApiObject:
+        self._patched[reference] = merged = document.merged(merge)
+        merged["kind"].one_of([document["kind"].text()], "kind")
+        after = read_manifest(merged, self._notes)
+        check_features(merge, after, self._release)
+        if (spec := pod_spec_of(after)) and spec.node_name:
+            self._node(merge.replaced(spec.node_name))
+        self.patched_objects.append(after)
+        return after
 
     def _read_patch(self, value: Value) -> dict[str, Any]:
         """Only the fields that the patch changes are written, when its turn comes."""
@@ -227,10 +272,7 @@ class StepReader:
         merge = value["merge"].required()
         document = self._patched.get(reference) or self._manifest_of(reference, value["object"])
         before = read_manifest(document, Notes())
-        self._patched[reference] = document.merged(merge)
-        after = read_manifest(self._patched[reference], self._notes)
-        check_features(merge, after, self._release)
-        self.patched_objects.append(after)
+        after = self._merge(reference, document, merge)
         names = [each.name for each in fields(type(after))]
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
         if changes.keys() & {"name", "namespace", "spec", "source", "claim_templates", "node"}:
@@ -287,7 +329,7 @@ class StepReader:
 
     def _read_stop(self, value: Value) -> dict[str, Any]:
         kind, *parts = value.text().split("/")
-        wanted = _COMPONENTS[value.replaced(kind).one_of(_COMPONENTS, "component")]
+        wanted = COMPONENTS[value.replaced(kind).one_of(COMPONENTS, "component")]
         if len(parts) != len(wanted):
             value.fail(f"expected {'/'.join((kind, *wanted))}")
         readers = {"NODE": self._node, "PV": self._volume}

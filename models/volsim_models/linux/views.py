@@ -1,8 +1,13 @@
 """What /proc/self/mountinfo and lsof(8) show."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
 from volsim_models.linux.inodes import DIRECTORY
-from volsim_models.linux.mounts import Mount, Namespace
-from volsim_models.linux.process import Process
+from volsim_models.linux.kernel import Kernel
+from volsim_models.linux.mounts import Mount, Namespace, Place
+from volsim_models.linux.process import OpenFile, Process
 
 
 def mountinfo(namespace: Namespace) -> list[str]:
@@ -10,10 +15,13 @@ def mountinfo(namespace: Namespace) -> list[str]:
     return [_line(mount) for mount in namespace.table()]
 
 
+def optional_fields(mount: Mount) -> list[str]:
+    groups = {"shared": mount.group, "master": mount.master}
+    return [f"{tag}:{group.id}" for tag, group in groups.items() if group]
+
+
 def _line(mount: Mount) -> str:
     filesystem = mount.filesystem
-    tags = [f"shared:{mount.group.id}"] if mount.group else []
-    tags += [f"master:{mount.master.id}"] if mount.master else []
     columns = [
         str(mount.id),
         str((mount.parent or mount).id),
@@ -21,7 +29,7 @@ def _line(mount: Mount) -> str:
         mount.root_path,
         mount.point,
         "ro" if mount.read_only else "rw",
-        *tags,
+        *optional_fields(mount),
         "-",
         filesystem.type,
         filesystem.source,
@@ -30,20 +38,45 @@ def _line(mount: Mount) -> str:
     return " ".join(column.replace(" ", r"\040") for column in columns)
 
 
-def lsof(process: Process, path: str) -> list[str]:
-    """COMMAND, PID, FD, TYPE, DEVICE and NAME of each open file that lsof lists for `path`.
+class Listed(NamedTuple):
+    """The columns of lsof that the model has."""
 
-    For a mount point that is every open file on the device, through whichever mount it was opened.
-    """
-    mount, inode = process.resolve(path)
-    rows = []
-    for holder in process.kernel.processes.values():
-        for number, file in enumerate(holder.files, 3):
-            filesystem, held = file.place.mount.filesystem, file.place.inode
-            if filesystem is mount.filesystem and inode in (mount.root, held):
-                descriptor = "cwd" if file.is_cwd else f"{number}r"
-                kind = "DIR" if held.kind is DIRECTORY else "REG"
-                name = file.place.path + (" (deleted)" if held.unlinked else "")
-                device = f"0,{filesystem.device}"
-                rows.append(f"{holder.name} {holder.pid} {descriptor} {kind} {device} {name}")
-    return rows
+    command: str
+    pid: int
+    descriptor: str
+    type: str
+    device: str
+    name: str
+
+
+def open_files(kernel: Kernel, wanted: Callable[[Place], bool]) -> list[Listed]:
+    return [
+        _listed(file, number)
+        for holder in kernel.processes.values()
+        for number, file in enumerate(holder.files, 3)
+        if wanted(file.place)
+    ]
+
+
+def _listed(file: OpenFile, number: int) -> Listed:
+    mount, inode = file.place
+    return Listed(
+        file.process.name,
+        file.process.pid,
+        "cwd" if file.is_cwd else f"{number}r",
+        "DIR" if inode.kind is DIRECTORY else "REG",
+        f"0,{mount.filesystem.device}",
+        file.place.path + (" (deleted)" if inode.unlinked else ""),
+    )
+
+
+def lsof_lists(asked: Place, held: Place) -> bool:
+    """For a mount point it lists each open file on the device, through whichever mount."""
+    mount, inode = asked
+    return held.mount.filesystem is mount.filesystem and inode in (mount.root, held.inode)
+
+
+def lsof(process: Process, path: str) -> list[str]:
+    """One line for each open file that lsof lists for `path`."""
+    listed = open_files(process.kernel, partial(lsof_lists, process.resolve(path)))
+    return [" ".join(map(str, each)) for each in listed]

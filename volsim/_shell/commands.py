@@ -1,0 +1,88 @@
+"""Every command by name, and `help`."""
+
+import textwrap
+
+import click
+
+from volsim._errors import InputError
+from volsim._scenario.document import did_you_mean
+from volsim._scenario.steps import VERBS
+from volsim._shell import insight, timing
+from volsim._shell.filters import FILTERS
+from volsim._shell.kubectl.command import kubectl
+from volsim._shell.node.command import COMMANDS as NODE_COMMANDS
+from volsim._shell.shell import Shell, pass_shell
+from volsim._shell.typed_steps import EXAMPLES
+
+
+@click.command("help")
+@click.argument("words", nargs=-1, metavar="[COMMAND]")
+@pass_shell
+def help_command(shell: Shell, words: tuple[str, ...]) -> None:
+    """List the commands, or tell more of one."""
+    if not words:
+        shell.say(*_overview())
+        return
+    name = words[0].rstrip(":")
+    if name in COMMANDS or name in FILTERS:
+        command = COMMANDS.get(name) or FILTERS[name]
+        if isinstance(command, click.Group) and words[1:] and words[1] in command.commands:
+            command, name = command.commands[words[1]], f"{name} {words[1]}"
+        shell.say(command.get_help(click.Context(command, info_name=name, help_option_names=[])))
+    elif name not in VERBS:
+        raise InputError(f'help: unknown command "{name}"{did_you_mean(name, [*COMMANDS, *VERBS])}')
+    if name in VERBS:
+        shell.say(*[""] * (name in COMMANDS), f"The scenario step: {name}: {EXAMPLES[name]}")
+    elif name == "steps":
+        shell.say("", "Any step may also be typed, as a scenario has it:", "")
+        shell.say(*(f"  {verb}: {example}" for verb, example in EXAMPLES.items()))
+
+
+@click.command("exit")
+@pass_shell
+def exit_command(shell: Shell) -> None:
+    """Come back from `ssh`, or else end the shell."""
+    if shell.logins:
+        shell.say(f"Connection to {shell.logins.pop()} closed.")
+    else:
+        shell.over = True
+
+
+@click.command("quit")
+@pass_shell
+def quit_command(shell: Shell) -> None:
+    """End the shell."""
+    shell.over = True
+
+
+_SECTIONS = {
+    "Time passes only when a command makes it": timing.COMMANDS,
+    "The cluster": (kubectl,),
+    "The node in the prompt": NODE_COMMANDS,
+    "What a real cluster cannot tell": insight.COMMANDS,
+    "The shell": (help_command, exit_command, quit_command),
+}
+COMMANDS: dict[str, click.Command] = {
+    str(command.name): command for section in _SECTIONS.values() for command in section
+}
+
+
+def _overview() -> list[str]:
+    lines = []
+    for title, commands in _SECTIONS.items():
+        lines.append(f"{title}:")
+        for command in commands:
+            context = click.Context(command)
+            arguments = [each for each in command.params if isinstance(each, click.Argument)]
+            usage = " ".join([str(command.name), *(a.make_metavar(context) for a in arguments)])
+            summary = command.get_short_help_str(100)
+            if isinstance(command, click.Group):
+                summary = ", ".join(n for n, each in command.commands.items() if not each.hidden)
+            lines += _entry(usage, summary)
+    lines.append("Scenario steps, such as `restart: kubelet/node-1`; `help steps` shows each:")
+    lines += textwrap.wrap(", ".join(VERBS), 80, initial_indent="  ", subsequent_indent="  ")
+    return [*lines, f"Output may be piped through {', '.join(FILTERS)}. Tab completes."]
+
+
+def _entry(usage: str, summary: str) -> list[str]:
+    return textwrap.wrap(summary, 80, initial_indent=f"  {usage:20} ", subsequent_indent=" " * 23)

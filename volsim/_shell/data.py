@@ -1,0 +1,39 @@
+"""Manifests and steps as plain data, which is how a session holds them."""
+
+from typing import Any
+
+from volsim._scenario.document import Value
+
+Data = dict[str, Any]
+
+
+def value_of(data: Any, where: str, path: str = "") -> Value:
+    """The opposite of `Value.plain`. Errors will name `where`."""
+    value = Value(None, where, 0, path)
+    if isinstance(data, dict):
+        value.content = {k: value_of(v, where, f"{path}.{k}".lstrip(".")) for k, v in data.items()}
+    elif isinstance(data, list):
+        value.content = [value_of(each, where, f"{path}[{n}]") for n, each in enumerate(data)]
+    elif isinstance(data, int):
+        value.content, value.tag = str(data).lower(), type(data).__name__
+    elif data is not None:
+        value.content = data
+    return value
+
+
+def merged(document: Data, patch: Data) -> Data:
+    result: Data = value_of(document, "").merged(value_of(patch, "")).plain()
+    return result
+
+
+def difference(current: Data, wanted: Data, applied: Any) -> Data:
+    """A merge patch. As with kubectl apply, only what was last `applied` can be taken away."""
+    applied = applied if isinstance(applied, dict) else {}
+    patch: Data = {k: None for k in applied if wanted.get(k) is None and current.get(k) is not None}
+    for key, value in wanted.items():
+        if isinstance(value, dict) and isinstance(current.get(key), dict):
+            if inner := difference(current[key], value, applied.get(key)):
+                patch[key] = inner
+        elif value is not None and value != current.get(key):
+            patch[key] = value
+    return patch

@@ -1,0 +1,1 @@
+"""kubectl, for the kinds that are modelled."""

@@ -1,0 +1,146 @@
+"""kubectl apply and create: manifests join the session, and steps make or patch their objects."""
+
+from collections.abc import Sequence
+
+import click
+
+from volsim._errors import InputError
+from volsim._scenario.document import Value
+from volsim._scenario.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
+from volsim._scenario.notes import Notes
+from volsim._scenario.sources import read_sources, read_text
+from volsim._scenario.versions import check_features
+from volsim._shell.data import Data, difference
+from volsim._shell.kubectl import options
+from volsim._shell.kubectl.kinds import BY_NAME
+from volsim._shell.shell import Shell, pass_shell
+from volsim_models.objects import ApiObject, Node, pod_spec_of
+
+
+def read_files(shell: Shell, files: Sequence[str], namespace: str | None) -> list[Value]:
+    documents = []
+    for file in files:
+        if file == "-" and not shell.here_document:
+            raise InputError("-f -: follow it with <<EOF, the manifests, and a line with EOF")
+        documents += read_text(shell.here_document, "<<") if file == "-" else read_sources([file])
+        shell.session.inputs.append(file)
+    space = namespace or shell.namespace
+    for each in documents:
+        kind = BY_NAME.get(each["kind"].text().lower())
+        if kind and kind.namespaced and space != "default" and not each["metadata"]["namespace"]:
+            each["metadata"].mapping()["namespace"] = each.replaced(space)
+    return documents
+
+
+@click.command()
+@options.files_option
+@options.namespace_option
+@pass_shell
+def apply(shell: Shell, files: tuple[str, ...], namespace: str | None) -> None:
+    """Create or change what FILE has: a file, a folder, an experiment, or - with <<EOF."""
+    Application(shell, updates=True).apply(read_files(shell, files, namespace))
+
+
+@click.command()
+@options.files_option
+@options.namespace_option
+@pass_shell
+def create(shell: Shell, files: tuple[str, ...], namespace: str | None) -> None:
+    """Create what FILE has."""
+    Application(shell, updates=False).apply(read_files(shell, files, namespace))
+
+
+class Application:
+    def __init__(self, shell: Shell, updates: bool) -> None:
+        self._shell, self._session, self._updates = shell, shell.session, updates
+        state = shell.session.state
+        self._manifests, self._deferred = list(state.manifests), set(state.deferred)
+        self._applied = dict(state.applied)
+        self._steps: list[Data] = []
+        self._lines: list[str] = []
+        self._seen: set[tuple[str, str]] = set()
+
+    def apply(self, documents: list[Value]) -> None:
+        shell, before = self._shell, self._shell.run.scenario.notes
+        if not documents:
+            raise InputError("give -f FILE, with at least one manifest")
+        for document, data in zip(documents, self._session.redacted(documents), strict=True):
+            self._add(document, data)
+        manifests = tuple(self._manifests)
+        if self._steps or manifests != self._session.state.manifests:
+            changes = {"deferred": frozenset(self._deferred), "applied": self._applied}
+            performed = shell.perform(self._steps, manifests=manifests, **changes)
+            shell.tell_errors(performed)
+        shell.say(*self._lines)
+        after = shell.run.scenario.notes
+        if assumed := [each for each in after.assumed if each not in before.assumed]:
+            shell.say(f"Assumed: {'; '.join(assumed)}.")
+        if unmodelled := [each for each in after.unmodelled if each not in before.unmodelled]:
+            shell.say(f"Not modelled: {'; '.join(unmodelled)}.")
+
+    def _add(self, document: Value, data: Data) -> None:
+        kind = data["kind"]
+        if kind in READERS:
+            item = read_manifest(document, Notes())
+            check_features(document, item, self._shell.cluster.release)
+            if outcome := self._add_object(document, data, item):
+                self._lines.append(f"{BY_NAME[item.kind].naming(item.name)} {outcome}")
+        elif kind == "Scenario":
+            self._lines.append("Skipped the Scenario: only `volsim shell FILE` reads one.")
+        elif kind == "CSIDriver" or kind in UNMODELLED_KINDS:
+            given = self._session.given((kind.lower(), name_of(document)))
+            if given and given != data:
+                document.fail(f"a {kind} cannot be changed here")
+            self._manifests += [data] * (not given)
+            if kind == "CSIDriver":
+                outcome = "unchanged" if given else "created"
+                self._lines.append(f"csidriver.storage.k8s.io/{name_of(document)} {outcome}")
+        elif kind.lower().removesuffix("s") in BY_NAME and kind != "Event":
+            document["kind"].one_of(READERS, "kind")
+        else:
+            name = document["metadata"]["name"].text("?")
+            self._lines.append(f"Skipped {kind.lower()}/{name}, as not touching volumes.")
+
+    def _add_object(self, document: Value, data: Data, item: ApiObject) -> str:
+        session, reference, name = self._session, (item.kind, item.name), f"{item.kind}/{item.name}"
+        given, live = session.given(reference), self._shell.cluster.api.find(type(item), item.key)
+        if reference in self._seen or (given and not session.given(reference, item.namespace)):
+            document.fail(f"there is another {name}, and steps tell objects apart by name alone")
+        self._seen.add(reference)
+        self._check_nodes(document, item)
+        if live and not self._updates:
+            kind = BY_NAME[item.kind]
+            exists = f'{kind.plural}{kind.suffix} "{item.name}" already exists'
+            self._shell.complain(f"Error from server (AlreadyExists): {exists}")
+            return ""
+        last, self._applied[reference] = self._applied.get(reference, given), data
+        if live:
+            if not given and not isinstance(item, Node):
+                document.fail(f"{name} was assumed or made by the cluster; go `back` to give it")
+            current = session.current(reference) or {
+                **data,
+                "metadata": {"name": item.name},
+                "spec": {},
+            }
+            if patch := difference(current, data, last):
+                self._steps.append({"patch": {"object": name, "merge": patch}})
+            if live.deleting:
+                self._lines.append(
+                    f"Warning: Detected changes to resource {item.name} which is currently being"
+                    " deleted."
+                )
+            return "configured" if patch else "unchanged"
+        if not given:
+            self._manifests.append(data)
+            self._deferred.add(reference)
+        patch = difference(given, data, given) if given else {}
+        self._steps.append({"apply": {"object": name, "merge": patch} if patch else name})
+        return "created"
+
+    def _check_nodes(self, document: Value, item: ApiObject) -> None:
+        """A pod may name the first node, but nodes cannot join later."""
+        spec, cluster = pod_spec_of(item), self._shell.cluster
+        name = spec.node_name if spec else item.name if isinstance(item, Node) else ""
+        unborn = isinstance(item, Node) and not cluster.api.find(Node, item.key)
+        if unborn or (name and name not in cluster.hosts and self._shell.run.census.lives):
+            document.fail(f'there is no node "{name}"; nodes come from the scenario, at the start')

@@ -1,0 +1,61 @@
+"""kubectl itself."""
+
+import click
+
+from volsim._errors import InputError
+from volsim._scenario.document import did_you_mean
+from volsim._shell.kubectl import apply, changing, get, nodes
+from volsim._shell.kubectl.cells import aligned
+from volsim._shell.kubectl.kinds import KINDS
+from volsim._shell.shell import Shell, pass_shell
+
+
+class _Kubectl(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Flags may come before the command, and be written as -o=wide or --force=true."""
+        end = args.index("--") if "--" in args else len(args)
+        words = [word for each in args[:end] for word in _plainly(each)]
+        takers = ("-n", "--namespace", "-o", "--output")
+        places = [n for n, word in enumerate(words) if word[:1] != "-"]
+        first = next((n for n in places if not n or words[n - 1] not in takers), None)
+        if first is None:
+            raise InputError("kubectl needs a command; `help kubectl` lists them")
+        if (name := words.pop(first)) not in self.commands:
+            raise InputError(f"kubectl {name} is not modelled{did_you_mean(name, self.commands)}")
+        return super().parse_args(ctx, [name, *words, *args[end:]])
+
+
+def _plainly(word: str) -> list[str]:
+    if word[:1] == "-" and word[2:3] == "=":
+        return [word[:2], word[3:]]
+    flag, _, value = word.partition("=")
+    if flag[:2] == "--" and value in ("true", "false"):
+        return [flag] * (value == "true")
+    return [word]
+
+
+@click.command("api-resources")
+@pass_shell
+def api_resources(shell: Shell) -> None:
+    """List the kinds that are modelled."""
+    rows = [(k.plural, k.short, k.version, str(k.namespaced).lower(), k.title) for k in KINDS]
+    shell.say(*aligned([("NAME", "SHORTNAMES", "APIVERSION", "NAMESPACED", "KIND"), *rows]))
+
+
+@click.command()
+@pass_shell
+def version(shell: Shell) -> None:
+    """Show the release."""
+    shell.say(f"Server Version: v{shell.cluster.release.name}")
+
+
+kubectl = _Kubectl(
+    "kubectl",
+    [
+        *(get.get, get.events, apply.apply, apply.create),
+        *(changing.delete, changing.scale, changing.patch, changing.rollout, changing.wait),
+        *(nodes.drain, nodes.cordon, nodes.uncordon, nodes.taint, nodes.label),
+        *(api_resources, version),
+    ],
+    help="Look at the cluster, and change it. `k` is short for it.",
+)

@@ -1,0 +1,52 @@
+"""Reads commands, from a terminal or from a pipe."""
+
+import sys
+
+import click
+
+from volsim._shell.interpreter import interpret, invoke
+from volsim._shell.session import Session
+from volsim._shell.shell import Shell
+from volsim._views.text import printable
+
+
+def converse(session: Session) -> int:
+    """Gives the exit status."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")  # for terminals that lack the arrows and blocks
+    shell = Shell(session, invoke)
+    if sys.stdin.isatty():
+        from volsim._shell.terminal import at_terminal
+
+        _greet(shell)
+        at_terminal(shell)
+        return 0
+    while not shell.over and (line := _echoed(shell.prompt)) is not None:
+        interpret(shell, line, lambda: _echoed("> ", blank=True))
+    return shell.status
+
+
+def _echoed(prompt: str, blank: bool = False) -> str | None:
+    if not (data := sys.stdin.buffer.readline()):
+        return None
+    line = data.decode("utf-8-sig", "replace").rstrip("\r\n")
+    if blank or line.strip():
+        click.echo(prompt + printable(line))
+    return line
+
+
+def _greet(shell: Shell) -> None:
+    session, scenario = shell.session, shell.run.scenario
+    empty = f"An empty cluster on Kubernetes {scenario.release.name}"
+    lines = [f"{scenario.title if session.state.manifests else empty}, at time 0."]
+    if scenario.notes.assumed:
+        lines.append(f"Assumed: {'; '.join(scenario.notes.assumed)}.")
+    if scenario.notes.unmodelled:
+        lines.append(f"Not modelled: {'; '.join(scenario.notes.unmodelled)}.")
+    if shell.namespace != "default":
+        lines.append(f"kubectl's namespace is {shell.namespace}.")
+    if session.script:
+        lines.append("`steps` lists its steps, `next` performs one, and `play` all.")
+    first = "kubectl get pods" if session.state.manifests else "kubectl apply -f FILE"
+    lines.append(f"Time stands still until you `step` or `advance 30s`. Try `{first}`, or `help`.")
+    click.echo(printable("\n".join(lines)))

@@ -1,0 +1,63 @@
+"""What happens in a stretch of the trace, a line for each thing."""
+
+from collections.abc import Iterable
+
+from volsim._run.engine import Entry
+from volsim._run.witness import MountChange
+from volsim._views.happenings import happening
+from volsim_models.records import FailedAttempt
+
+MOST_LINES = 60
+News = list[tuple[int, str]]
+
+
+def news(trace: Iterable[Entry], first: Entry | None = None, last: Entry | None = None) -> News:
+    """From the whole trace, or from the stretch between two of its entries."""
+    layers: dict[tuple[str, str], int] = {}
+    found: News = []
+    for entry in trace:
+        record, text = entry.record, ""
+        if entry is first:
+            found.clear()
+        if isinstance(record, MountChange):
+            before = layers.get((record.node, record.path), 0)
+            layers[record.node, record.path] = record.layers
+            if record.layers != before:
+                verb = "mounts" if record.layers > before else "unmounts"
+                text = f"{record.node} {verb} {record.path}"
+        elif isinstance(record, FailedAttempt):
+            text = f"{record.what} fails" + "".join(f": {each.text}" for each in record.causes[-1:])
+        if text := text or happening(record):
+            found.append((entry.time, text))
+        if entry is last:
+            break
+    return found
+
+
+def stamp(time: int) -> str:
+    """To the millisecond, such as 0.25s or 6m20.004s."""
+    minutes, rest = divmod(time, 60_000)
+    seconds = f"{rest / 1000:.3f}".rstrip("0").rstrip(".")
+    if minutes >= 60:
+        return f"{minutes // 60}h{minutes % 60}m{seconds}s"
+    return f"{minutes}m{seconds}s" if minutes else f"{seconds}s"
+
+
+def narrate(happened: News) -> list[str]:
+    """What happens more than twice is told once, with a count."""
+    times: dict[str, list[int]] = {}
+    for time, text in happened:
+        times.setdefault(text, []).append(time)
+    rows, told = [], set()
+    for time, text in happened:
+        if (count := len(times[text])) <= 2:
+            rows.append((stamp(time), text))
+        elif text not in told:
+            told.add(text)
+            rows.append(
+                (stamp(time), f"{text} ({count} times, the last at {stamp(times[text][-1])})")
+            )
+    if (more := len(rows) - MOST_LINES) > 1:
+        rows[MOST_LINES // 2 : -MOST_LINES // 2] = [("...", f"{more:,} more")]
+    width = max([8, *(len(when) for when, _ in rows)])
+    return [f"{when:>{width}}  {text}" for when, text in rows]

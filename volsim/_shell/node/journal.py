@@ -1,0 +1,61 @@
+"""journalctl(1), for the kubelet."""
+
+import re
+from typing import Any
+
+import click
+
+from volsim._errors import InputError
+from volsim._shell.node.place import node_of, node_option
+from volsim._shell.shell import Shell, pass_shell
+from volsim._shell.timing import read_duration
+from volsim_models.klog import wall_clock
+from volsim_models.records import LogLine
+
+
+def klog_line(time: int, pid: int, line: LogLine) -> str:
+    """Without the file and line, which are not modelled."""
+    return f"{line.level}{wall_clock(time):%m%d %H:%M:%S.%f} {pid:7}] {line.message}"
+
+
+@click.command()
+@click.option("-u", "--unit", default="kubelet", metavar="kubelet")
+@click.option("-n", "--lines", type=click.IntRange(0), metavar="N", help="Only the last N.")
+@click.option("-S", "--since", metavar="WHEN", help="Such as -5m, '2 min ago' or 00:01:30.")
+@click.option("-g", "--grep", default="", metavar="PATTERN")
+@click.option("-o", "--output", type=click.Choice(["short", "cat"]), default="short")
+@click.option("-r", "--reverse", is_flag=True)
+@click.option("-f", "--follow", is_flag=True, hidden=True)
+@click.option("-e", "-x", "-l", "--no-pager", "ignored", is_flag=True, hidden=True)
+@node_option
+@pass_shell
+def journalctl(
+    shell: Shell, /, unit: str, lines: int | None, node: str | None, **flags: Any
+) -> None:
+    """Show the kubelet's log."""
+    if unit.removesuffix(".service") != "kubelet":
+        raise InputError("journalctl: only the unit kubelet is modelled")
+    node, since = node_of(shell, node), _moment(shell, flags["since"])
+    try:
+        pattern = re.compile(flags["grep"], re.IGNORECASE * flags["grep"].islower())
+    except re.error as error:
+        raise InputError(f"--grep: {error}") from None
+    rows = []
+    for index, (time, actor, record, _) in enumerate(shell.run.engine.trace):
+        if isinstance(record, LogLine) and actor == f"kubelet/{node}" and time >= since:
+            pid = next(pid for start, pid in reversed(shell.run.kubelets[node]) if start <= index)
+            stem = f"{wall_clock(time):%b %d %H:%M:%S} {node} kubelet[{pid}]: "
+            found = filter(pattern.search, klog_line(time, pid, record).split("\n"))
+            rows += [stem * (flags["output"] == "short") + row for row in found]
+    lines = 10 if lines is None and flags["follow"] else lines
+    rows = rows if lines is None else rows[max(0, len(rows) - lines) :]
+    shell.say(*(rows[::-1] if flags["reverse"] else rows) or ["-- No entries --"])
+
+
+def _moment(shell: Shell, text: str | None) -> int:
+    if not text:
+        return 0
+    if found := re.fullmatch(r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?", text):
+        return read_duration(f"{found[1]}h{found[2]}m{found[3] or 0}s", "--since")
+    span = re.sub(r"(?<=[0-9]) *(ms|[smh])[a-z]* *", r"\1", text.lstrip("-").removesuffix(" ago"))
+    return shell.run.now - read_duration(span, "--since")

@@ -1,0 +1,68 @@
+"""A run that stands still after its last step."""
+
+from collections import defaultdict
+
+from volsim._errors import InputError
+from volsim._run.choices import Chooser
+from volsim._run.findings import Finding
+from volsim._run.operator import Performed
+from volsim._run.run import MOST_EVENTS_IN_STEPS, Run
+from volsim._scenario.scenario import Scenario
+from volsim_models.errors import Cause
+from volsim_models.node.runtime import RunningContainer, RuntimePod
+from volsim_models.objects import ApiObject, Lease
+
+
+class PausedRun(Run):
+    """It also keeps the times that tools show, which the model has no use for."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.created: dict[str, int] = {}  # by UID
+        self.deleted: dict[str, int] = {}
+        self.holders: dict[str, list[tuple[int, ApiObject]]] = defaultdict(list)  # of KIND/NAME
+        self.starts: dict[tuple[str, str], list[int]] = defaultdict(list)  # by UID and container
+        self.exits: dict[tuple[str, str], list[int]] = defaultdict(list)
+        # For each node, the PID of its kubelet from each place in the trace on.
+        self.kubelets: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        super().__init__(scenario, Chooser({}), recording=True)
+
+    @property
+    def performed(self) -> list[Performed]:
+        return self._operator.performed
+
+    def _begin(self) -> None:
+        super()._begin()
+        for item in self.cluster.api.everything():
+            self._object_changed(None, item)
+        self.cluster.api.observers.append(self._object_changed)
+        for host in self.cluster.hosts.values():
+            host.runtime.observers.append(self._container_started)
+
+    def _settle(self) -> Finding:
+        with self._users_code():
+            finished = self._perform_steps()
+        if not finished:
+            raise InputError(f"a session may take at most {MOST_EVENTS_IN_STEPS:,} events")
+        cause = Cause("the run has not come to rest", "paused")
+        return Finding("undecided", "run-settles", "run", self.now, (cause,))
+
+    def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        if new:
+            if not old:
+                self.created[new.uid] = self.now
+                self.holders[f"{new.kind}/{new.name}"].append((self.now, new))
+            if new.deleting:
+                self.deleted.setdefault(new.uid, self.now)
+            if isinstance(new, Lease):  # as a kubelet's start does
+                self._look_for_kubelet(new.name)
+
+    def _look_for_kubelet(self, node: str) -> None:
+        processes = self.cluster.hosts[node].kernel.processes.values()
+        if pid := next((each.pid for each in processes if each.name == "kubelet"), 0):
+            self.kubelets[node].append((len(self.engine.trace), pid))
+
+    def _container_started(self, entry: RuntimePod, running: RunningContainer) -> None:
+        key = entry.pod.uid, running.spec.name
+        self.starts[key].append(self.now)
+        running.processes[0].exited.listeners.append(lambda: self.exits[key].append(self.now))

@@ -1,0 +1,162 @@
+"""What has been done so far. The cluster is a function of it: each change is a replay."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from volsim._errors import InputError
+from volsim._run.engine import Entry
+from volsim._run.operator import Performed
+from volsim._run.run import Result, run
+from volsim._scenario.document import Value
+from volsim._scenario.manifests import READERS, name_of
+from volsim._scenario.scenario import Overrides, Scenario, build, name_after
+from volsim._scenario.secrets import Redactor
+from volsim._scenario.sources import read_sources
+from volsim._scenario.steps import Reference, Step
+from volsim._shell.data import Data, merged, value_of
+from volsim._shell.narration import news
+from volsim._shell.paused import PausedRun
+
+
+@frozen
+class State:
+    manifests: tuple[Data, ...]
+    deferred: frozenset[Reference]
+    applied: dict[Reference, Data]  # where it is no longer the manifest
+    steps: tuple[Data, ...] = ()
+    played: int = 0  # how many of the scenario's own steps
+    command: str = ""  # that led here
+
+
+class Session:
+    def __init__(self, sources: Sequence[str], overrides: Overrides) -> None:
+        if "-" in sources:
+            raise InputError(
+                "the shell reads commands from standard input; give SCENARIO as a file"
+            )
+        self.overrides, self._redactor = overrides, Redactor()
+        self.inputs = [*sources, *(patch.file for patch in overrides.patches)]
+        name = name_after(sources[0]) if sources else "shell"
+        documents = read_sources(sources)
+        plain = self.redacted(documents)
+        given = build(documents, name, ", ".join(sources), overrides, needs_pod=False)
+        header = next((each for each in plain if each["kind"] == "Scenario"), {})
+        spec = header.get("spec") or {}
+        self.name, self.script = given.name, given.steps or ()
+        self.spec = {k: v for k, v in spec.items() if k not in ("steps", "expect", "deferred")}
+        self._script: list[Data] = spec.get("steps") or []
+        kinds = {each["kind"] for each in given.documents} - {"Scenario"}
+        manifests = tuple(each for each in plain if each["kind"] in kinds)
+        self.skipped = given.notes.skipped
+        self.states = [State(manifests, given.deferred, {})]
+        self.run = PausedRun(self._build(self.state))
+        self._future: Result | None = None
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    def redacted(self, documents: Sequence[Value]) -> list[Data]:
+        """Whatever enters the session comes through here, and loses its Secret values."""
+        for document in documents:
+            self._redactor.redact(document)
+        return [document.plain() for document in documents]
+
+    def perform(
+        self, command: str, steps: Sequence[Data], **changes: Any
+    ) -> tuple[list[Performed], list[Entry]]:
+        """All or nothing. Gives the steps as they went, and what the trace gained."""
+        before, all_steps = self.run, (*self.state.steps, *steps)
+        state = evolve(self.state, steps=all_steps, command=command, **changes)
+        after = PausedRun(self._build(state))
+        if state.manifests != self.state.manifests:
+            _check_past(before, after)
+        self.states.append(state)
+        self.run = after
+        if any("sleep" not in step for step in steps) or changes:
+            self._future = None
+        performed = after.performed[len(before.performed) :]
+        trace = after.engine.trace
+        starts = (n for n, entry in enumerate(trace) if performed and entry.record is performed[0])
+        return performed, trace[next(starts, len(trace)) :]
+
+    def play(self, command: str, count: int) -> tuple[list[Performed], list[Entry]]:
+        """The next of the scenario's own steps."""
+        steps = self._script[self.state.played :][:count]
+        return self.perform(command, steps, played=self.state.played + len(steps))
+
+    def back(self, count: int) -> list[State]:
+        undone, self.states = self.states[-count:], self.states[:-count]
+        self.run, self._future = PausedRun(self._build(self.state)), None
+        return undone
+
+    def future(self) -> Result:
+        """The run as it goes on to rest if it is left alone."""
+        if not self._future or self._future.ended <= self.run.now:
+            self._future = run(self.run.scenario)
+        return self._future
+
+    def documents(self, state: State | None = None) -> list[Data]:
+        """The session as a scenario."""
+        state = state or self.state
+        deferred = sorted("/".join(each) for each in state.deferred)
+        spec = self.spec | {"deferred": deferred, "steps": list(state.steps)}
+        header = {"apiVersion": "volsim/v1", "kind": "Scenario", "metadata": {"name": self.name}}
+        return [header | {"spec": spec}, *state.manifests]
+
+    def given(self, reference: Reference, namespace: str = "") -> Data | None:
+        """Its manifest as it first came."""
+        for each in self.state.manifests:
+            named = reference == (each["kind"].lower(), name_of(value_of(each, "")))
+            if named and namespace in ("", each["metadata"].get("namespace") or "default"):
+                return each
+        return None
+
+    def current(self, reference: Reference, namespace: str = "") -> Data | None:
+        """Its manifest as the steps have left it."""
+        manifest = given = self.given(reference, namespace)
+        for step in _flattened(self.run.scenario.steps or ()):
+            if given and manifest and step.arguments.get("reference") == reference:
+                patch = step.written.get("merge") if isinstance(step.written, dict) else None
+                base = given if step.verb == "apply" else manifest
+                manifest = merged(base, patch) if patch else base
+        return manifest
+
+    def _build(self, state: State) -> Scenario:
+        header, *manifests = self.documents(state)
+        documents = [value_of(header, "Scenario"), *map(_manifest_value, manifests)]
+        documents[0]["spec"]["steps"].content = [_step_value(each) for each in state.steps]
+        return build(documents, self.name, self.name, self.overrides, needs_pod=False)
+
+
+def _manifest_value(manifest: Data) -> Value:
+    name = name_of(value_of(manifest, "")) if manifest["kind"] in READERS else ""
+    return value_of(manifest, f"{manifest['kind'].lower()}/{name}".rstrip("/"))
+
+
+def _step_value(step: Data) -> Value:
+    """Errors name the verb and the field, since there is no file."""
+    ((verb, argument),) = step.items()
+    return Value({verb: value_of(argument, verb)}, verb, 0)
+
+
+def _flattened(steps: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for branch in step.arguments.get("branches", ()):
+            yield from _flattened(branch)
+
+
+def _check_past(before: PausedRun, after: PausedRun) -> None:
+    """What is assumed, and which nodes there are, follows from all the manifests together."""
+    advice = "go `back`, and apply the manifests together"
+    now = {(item.kind, item.key): item for item in after.scenario.objects}
+    for item in before.scenario.objects:
+        if now.get((item.kind, item.key)) != item:
+            name = f"{item.kind}/{item.name}"
+            raise InputError(f"this changes what was assumed for {name}; {advice}")
+    past = news(before.engine.trace)
+    if news(after.engine.trace)[: len(past)] != past:
+        raise InputError(f"this changes what has already happened; {advice}")
