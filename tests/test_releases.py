@@ -12,6 +12,7 @@ from tests.helpers import (
     header,
     messages,
     pod,
+    pods_at,
     recorded_scenario,
     signatures,
     simulate,
