@@ -18,7 +18,7 @@ from volsim._shell.shell import Shell, pass_shell
 from volsim._views.page import Page
 from volsim._views.report import print_result
 from volsim._views.strip import strip
-from volsim._views.timeline import clock_time, timeline
+from volsim._views.timeline import Timeline, clock_time, timeline
 from volsim_models.errors import Cause, Causes
 
 _FILE = click.Path(path_type=Path)
@@ -100,9 +100,7 @@ def _outlook(shell: Shell, life: Life, waits: bool) -> list[str]:
 @pass_shell
 def plot(shell: Shell, file: Path | None) -> None:
     """Draw the timeline so far, here or in FILE: .png, .svg or .pdf."""
-    result, now = shell.run.result(), shell.run.now
-    drawn = timeline(evolve(result, findings=[f for f in result.findings if f.verdict == "unsafe"]))
-    drawn = evolve(drawn, title=f"{drawn.title}, at {stamp(now)}", end=max(now, 1))
+    drawn = _timeline_so_far(shell)
     if not drawn.lanes:
         shell.say("Nothing has happened yet.")
     elif file:
@@ -118,6 +116,16 @@ def plot(shell: Shell, file: Path | None) -> None:
         with shell.console() as console:
             for row in strip(drawn, console.width):
                 console.print(row, soft_wrap=True)
+
+
+def _timeline_so_far(shell: Shell) -> Timeline:
+    """It ends now. Only what is unsafe is marked, since all else may yet pass."""
+    result, now = shell.run.result(), shell.run.now
+    drawn = timeline(evolve(result, findings=[f for f in result.findings if f.verdict == "unsafe"]))
+    end = now + 1  # so that what began just now has a width
+    for lane in drawn.lanes:
+        lane.spans = [s._replace(end=end) if s.end == drawn.end else s for s in lane.spans]
+    return evolve(drawn, title=f"{drawn.title}, at {stamp(now)}", end=end)
 
 
 @click.command()

@@ -22,7 +22,9 @@ _AGES = (
 
 def human(duration: int) -> str:
     """HumanDuration."""
-    seconds = duration // SECOND
+    if duration <= -2 * SECOND:
+        return "<invalid>"
+    seconds = max(0, duration // SECOND)
     for bound, (size, unit), smaller in _AGES:
         if seconds < bound:
             rest = seconds % size // smaller[0] if smaller else 0

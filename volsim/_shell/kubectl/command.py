@@ -4,7 +4,7 @@ import click
 
 from volsim._errors import InputError
 from volsim._scenario.document import did_you_mean
-from volsim._shell.kubectl import apply, changing, get, nodes
+from volsim._shell.kubectl import apply, changing, describe, executing, get, nodes
 from volsim._shell.kubectl.cells import aligned
 from volsim._shell.kubectl.kinds import KINDS
 from volsim._shell.shell import Shell, pass_shell
@@ -52,7 +52,14 @@ def version(shell: Shell) -> None:
 kubectl = _Kubectl(
     "kubectl",
     [
-        *(get.get, get.events, apply.apply, apply.create),
+        *(
+            get.get,
+            describe.describe,
+            get.events,
+            executing.exec_command,
+            apply.apply,
+            apply.create,
+        ),
         *(changing.delete, changing.scale, changing.patch, changing.rollout, changing.wait),
         *(nodes.drain, nodes.cordon, nodes.uncordon, nodes.taint, nodes.label),
         *(api_resources, version),

@@ -8,6 +8,7 @@ import click
 from volsim._errors import InputError
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.cells import aligned, pairs
+from volsim._shell.kubectl.documents import dumped
 from volsim._shell.kubectl.events import Series, all_events, event_row
 from volsim._shell.kubectl.kinds import BY_NAME, EVENTS, find, kind_named, labels_of, read_wanted
 from volsim._shell.kubectl.tables import Row, row_of
@@ -19,7 +20,7 @@ _SORTS = (".lastTimestamp", ".metadata.creationTimestamp", ".firstTimestamp", ".
 
 @click.command()
 @options.objects_argument
-@click.option("-o", "--output", default="", help="wide, name, yaml, json or jsonpath=TEMPLATE.")
+@click.option("-o", "--output", default="", metavar="wide|name|yaml|json")
 @options.namespace_option
 @options.all_namespaces_option
 @options.selector_option
@@ -33,8 +34,8 @@ def get(shell: Shell, /, words: tuple[str, ...], output: str, **flags: Any) -> N
     """List objects, or events."""
     if flags["watch"]:
         raise InputError("--watch: time stands still here; `step` and `advance` tell what happens")
-    if output not in ("", "wide", "name", "yaml", "json") and not output.startswith("jsonpath="):
-        raise InputError(f"--output: expected wide, name, yaml, json or jsonpath=, not {output!r}")
+    if output not in ("", "wide", "name", "yaml", "json"):
+        raise InputError(f"--output: expected wide, name, yaml or json, not {output!r}")
     order = "." + flags["sort_by"].strip("{}").lstrip(".")
     if flags["sort_by"] and order not in _SORTS:
         raise InputError(f"--sort-by: expected one of {', '.join(_SORTS)}")
@@ -53,8 +54,10 @@ def get(shell: Shell, /, words: tuple[str, ...], output: str, **flags: Any) -> N
         items.sort(key=lambda item: (item.kind, shell.run.created[item.uid]))
     if output == "name":
         shell.say(*(BY_NAME[item.kind].naming(item.name) for item in items))
-    elif output not in ("", "wide"):
-        raise InputError("not yet")
+    elif output in ("yaml", "json"):
+        single = len(wanted) == 1 and bool(wanted[0][1])
+        if items or not single:
+            shell.say(dumped(shell, items, single, output))
     elif items:
         _print_tables(shell, items, bool(output), len({kind for kind, _ in wanted}) > 1, flags)
     elif not shell.complaints:

@@ -59,7 +59,7 @@ KINDS = (
     Kind("VolumeAttachment", "volumeattachments", "", _STORAGE, objects.VolumeAttachment, False),
 )
 BY_NAME = {kind.name: kind for kind in KINDS}
-_SPELLINGS = {
+SPELLINGS = {
     word + suffix: kind
     for kind in KINDS
     for word in (kind.name, kind.plural, kind.short)
@@ -80,11 +80,11 @@ Wanted = list[tuple[Kind, str]]  # a name is empty for all of that kind
 
 
 def kind_named(word: str) -> Kind:
-    if word.lower() not in _SPELLINGS:
+    if word.lower() not in SPELLINGS:
         hint = did_you_mean(word, [kind.plural for kind in KINDS])
         hint = hint if "did you mean" in hint else "; `kubectl api-resources` lists those that are"
         raise InputError(f'"{word}" is not a kind that is modelled{hint}')
-    return _SPELLINGS[word.lower()]
+    return SPELLINGS[word.lower()]
 
 
 def read_wanted(words: Sequence[str]) -> Wanted:

@@ -5,20 +5,24 @@ from volsim._shell.shell import Shell
 from volsim_models import objects
 from volsim_models.control.provisioner import NODE_LOCAL
 from volsim_models.objects import ApiObject, Claim, Node, PersistentVolume, Pod, Workload
+from volsim_models.placement import UNREACHABLE, UNSCHEDULABLE, matches_node
 
 Row = dict[str, object]
 _ROLE = "node-role.kubernetes.io/"
 
 
 def row_of(shell: Shell, item: ApiObject, wide: bool) -> Row:
-    age = human(shell.run.now - shell.run.created[item.uid])
     columns, more = _columns(shell, item)
-    row = {"NAME": item.name, **columns, "AGE": age}
+    row = {"NAME": item.name, **columns, "AGE": age_of(shell, item)}
     if isinstance(item, objects.StorageClass) and item.is_default:
         row["NAME"] = f"{item.name} (default)"
     if isinstance(item, Node):
         row["VERSION"] = f"v{shell.cluster.release.name}"
     return row | (more if wide else {})
+
+
+def age_of(shell: Shell, item: ApiObject) -> str:
+    return human(shell.run.now - shell.run.created[item.uid])
 
 
 def pods_of(shell: Shell, workload: ApiObject) -> list[Pod]:
@@ -177,7 +181,7 @@ def _workload(shell: Shell, item: Workload) -> tuple[Row, Row]:
     if isinstance(item, objects.DaemonSet):
         selector = written(shell, item, "spec", "template", "spec", "nodeSelector")
         return {
-            "DESIRED": _nodes_for(shell, item, pods),
+            "DESIRED": _nodes_for(shell, item),
             "CURRENT": len(pods),
             "READY": ready,
             "UP-TO-DATE": updated,
@@ -194,5 +198,16 @@ def _job_duration(shell: Shell, job: objects.Job) -> str:
     return human(end - run.created[job.uid])
 
 
-def _nodes_for(shell: Shell, item: objects.DaemonSet, pods: list[Pod]) -> int:
-    return 0
+def _nodes_for(shell: Shell, item: objects.DaemonSet) -> int:
+    """desiredNumberScheduled. The controller tolerates the taints that the cluster itself adds."""
+    placement = item.template.placement
+    return sum(
+        matches_node(placement.node_terms, node.name, node.labels)
+        and all(
+            taint.key in (UNREACHABLE, UNSCHEDULABLE)
+            or taint.effect == "PreferNoSchedule"
+            or placement.toleration_of(taint)
+            for taint in node.taints
+        )
+        for node in shell.cluster.api.all(Node)
+    )

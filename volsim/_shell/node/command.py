@@ -152,12 +152,12 @@ def kill(shell: Shell, pid: int, ignored: bool, node: str | None) -> None:
 
 
 @click.command()
-@click.argument("action", type=click.Choice(["start", "stop", "restart"]), metavar="ACTION")
-@click.argument("unit", type=click.Choice(["kubelet", "kubelet.service"]), metavar="kubelet")
+@click.argument("action", type=click.Choice(["start", "stop", "restart"]), metavar="VERB")
+@click.argument("unit", type=click.Choice(["kubelet", "kubelet.service"]), metavar="UNIT")
 @node_option
 @pass_shell
 def systemctl(shell: Shell, action: str, unit: str, node: str | None) -> None:
-    """Start, stop or restart the kubelet."""
+    """Start, stop or restart the unit kubelet."""
     shell.tell_errors(shell.perform([{action: f"kubelet/{node_of(shell, node)}"}]))
 
 
