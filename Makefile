@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test kernel-soak soak bench mutants docs
+.PHONY: demo test kernel-soak soak bench mutants hunt docs
 
 demo: .venv/ready  ## find a real race, explain it and draw it
 	@mkdir -p build
@@ -23,11 +23,15 @@ bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/run_cost.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/strategies.py
+	$(BIN)/python benchmarks/incidents.py
 	$(BIN)/python benchmarks/scale.py
 
 mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmless changes be
 	$(BIN)/python benchmarks/mutants.py
 	$(BIN)/python benchmarks/harmless.py
+
+hunt: .venv/ready  ## an hour's search of the newest release
+	$(BIN)/python benchmarks/hunt.py 60 build/hunt
 
 docs: .venv/ready  ## the README's picture and the generated pages
 	$(BIN)/volsim explore stage-timeout-forgotten --plot docs/demo.png

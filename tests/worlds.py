@@ -16,7 +16,7 @@ from volsim_models.storage.profiles import PROFILES
 PODS = "/var/lib/kubelet/pods"
 DRIVERS = [
     {"name": "disk", "kind": "disk"},
-    {"name": "locking", "kind": "disk", "lock": True, "maxVolumes": 1},
+    {"name": "locking", "kind": "disk", "lock": True, "maxVolumes": 1, "stageTime": "3s"},
     {"name": "unfenced", "kind": "disk", "attach": False},
     {"name": "net", "kind": "network"},
     {"name": "direct", "kind": "network", "attach": True, "stage": False},
@@ -55,13 +55,15 @@ class World:
     def documents(self):
         storage = [each for name in self.volumes for each in self.volume(name)]
         workloads = [self.workload(name) for name in "abc"[: self.pick(1, 2, 2, 3)]]
+        contents = {"files": self.pick(0, 0, 400_000), **self.maybe(automounts=["sub"])}
         spec = {
             "kubernetes": f"1.{self.minor}",
             "revert": [self.pick(*SWITCHABLE)] * (self.modern and self.pick(0, 0, 1)),
             "nodes": [self.node(name) for name in self.nodes],
             "drivers": self.drivers,
-            "volumes": [{"name": "pv-1", "files": self.pick(0, 0, 400_000)}],
+            "volumes": [{"name": "pv-1", **contents}],
             "steps": [self.step() for _ in range(self.random.randint(1, 9))],
+            **self.maybe(deadline=self.pick("5s", "1m")),
             **self.maybe(disableForceDetachOnTimeout=True),
         }
         header = manifest("Scenario", "generated", apiVersion="volsim/v1", spec=spec)
@@ -78,10 +80,13 @@ class World:
         return driver["name"]
 
     def volume(self, name):
-        kind = self.pick(*["csi"] * 5 * self.modern, "gce", "nfs", "gluster", "host", "local")
+        kind = self.pick(
+            *["ebs", *["csi"] * 5] * self.modern, "gce", "nfs", "gluster", "host", "local"
+        )
         source = {
             "csi": lambda: {"csi": {"driver": self.driver(), "volumeHandle": name, "fsType": "x"}},
             "gce": lambda: {"gcePersistentDisk": {"pdName": name}},
+            "ebs": lambda: {"awsElasticBlockStore": {"volumeID": f"aws://zone/{name}"}},
             "nfs": lambda: {"nfs": {"server": "nas", "path": f"/{name}"}},
             "gluster": lambda: {"glusterfs": {"endpoints": "servers", "path": name}},
             "host": lambda: {"hostPath": {"path": self.pick("/mnt/disk", "/mnt/none")}},
@@ -111,6 +116,7 @@ class World:
     def pod_spec(self, kind):
         names = ["v1", "v2"][: self.pick(1, 1, 2)]
         app = {"name": "app", "volumeMounts": [self.mount(name) for name in names]}
+        app |= self.maybe(terminationMessagePath="/v1/log")
         init = {"name": "init", "volumeMounts": app["volumeMounts"][:1]}
         init |= self.maybe(restartPolicy="Always") if self.minor > 28 else {}
         return {

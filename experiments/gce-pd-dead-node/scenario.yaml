@@ -1,7 +1,11 @@
 # A node dies, and its pod's replacement on another node wants the disk.
 apiVersion: volsim/v1
 kind: Scenario
-metadata: {name: gce-pd-dead-node}
+metadata:
+  name: gce-pd-dead-node
+  annotations:
+    volsim/upstream: https://github.com/kubernetes/kubernetes/issues/14642
+    volsim/fixed-by: "26351"
 spec:
   kubernetes: "1.2"
   nodes: [{name: node-1}, {name: node-2}]

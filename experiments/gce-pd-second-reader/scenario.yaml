@@ -1,7 +1,11 @@
 # Two replicas on one node mount one disk read-only.
 apiVersion: volsim/v1
 kind: Scenario
-metadata: {name: gce-pd-second-reader}
+metadata:
+  name: gce-pd-second-reader
+  annotations:
+    volsim/upstream: https://github.com/kubernetes/kubernetes/issues/19953
+    volsim/fixed-by: "26351"
 spec:
   kubernetes: "1.2"
   nodes: [{name: node-1}]

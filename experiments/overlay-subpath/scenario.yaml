@@ -1,7 +1,11 @@
 # One key of a Secret is mounted by subPath on a node whose root is overlayfs. The pod is deleted.
 apiVersion: volsim/v1
 kind: Scenario
-metadata: {name: overlay-subpath}
+metadata:
+  name: overlay-subpath
+  annotations:
+    volsim/upstream: https://github.com/kubernetes/kubernetes/issues/89181
+    volsim/fixed-by: "109676"
 spec:
   kubernetes: "1.17"
   nodes: [{name: node-1, rootFilesystem: overlay}]

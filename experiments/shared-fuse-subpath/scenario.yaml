@@ -2,7 +2,11 @@
 # mount over the dead ones. One replica keeps a log open while the other restarts and is deleted.
 apiVersion: volsim/v1
 kind: Scenario
-metadata: {name: shared-fuse-subpath}
+metadata:
+  name: shared-fuse-subpath
+  annotations:
+    volsim/upstream: https://github.com/juicedata/juicefs-csi-driver/issues/1398
+    volsim/message: "target is busy"
 spec:
   kubernetes: "1.20"
   nodes: [{name: node-1}]

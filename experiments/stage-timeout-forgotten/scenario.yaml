@@ -1,7 +1,11 @@
 # A pod is deleted just as its disk is being staged. The search may let one CSI call time out.
 apiVersion: volsim/v1
 kind: Scenario
-metadata: {name: stage-timeout-forgotten}
+metadata:
+  name: stage-timeout-forgotten
+  annotations:
+    volsim/upstream: https://github.com/kubernetes/kubernetes/issues/82190
+    volsim/fixed-by: "82492"
 spec:
   kubernetes: "1.17"
   nodes: [{name: node-1}]

@@ -27,10 +27,10 @@ from volsim_models.node.node_status import node_object
 from volsim_models.objects import ApiObject, Lease, ReplicaSet, ReplicationController, StatefulSet
 from volsim_models.protocol import SECOND, Actor, Spread, Timer
 from volsim_models.releases import Change, Release
-from volsim_models.specs import ClusterSpec, GcePdSource, RemoteSource, Source
+from volsim_models.specs import CloudDiskSource, ClusterSpec, RemoteSource, Source
 from volsim_models.storage.calls import Journal, Server
 from volsim_models.storage.cloud import Cloud, Store
-from volsim_models.storage.gce_pd import migrated
+from volsim_models.storage.cloud_disks import migrated
 from volsim_models.waits import Waits
 
 MANAGER_START = Spread(SECOND, SECOND, 20 * SECOND)  # until its caches have synced
@@ -50,7 +50,7 @@ class Cluster:
         """`objects` exist from before time 0, with their claims bound."""
         self.actor, self.release, self._spec = actor, release, spec
         self.api, self.journal = ApiServer(Change.PROTECTION_FINALIZERS in release), Journal()
-        self.cloud = Cloud({driver.name: driver for driver in spec.drivers}, spec.file_counts)
+        self.cloud = Cloud({driver.name: driver for driver in spec.drivers}, spec.contents)
         self.cloud.observers.append(self._disk_changed)
         for node in spec.nodes:
             self.api.create(node_object(node))
@@ -148,7 +148,7 @@ class Cluster:
         self.attacher = None
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
-        if self.attach_detach and why and isinstance(store.source, GcePdSource):
+        if self.attach_detach and why and isinstance(store.source, CloudDiskSource):
             self.attach_detach.disk_changed(store.source.unique_name)
 
     def _launch(self, name: str, link: Link | None = None) -> Component:

@@ -1,6 +1,6 @@
 """What manifests ask for, as far as it touches volumes."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from attrs import evolve, field, frozen
 
@@ -33,13 +33,28 @@ class CsiSource:
 
 
 @frozen
-class GcePdSource:
+class CloudDiskSource:
+    """A disk that an in-tree plugin attaches."""
+
+    plugin: ClassVar[str]  # which is its provisioner's name too
+    driver: ClassVar[str]  # that it migrates to
     disk: str
     read_only: bool = False
 
     @property
     def unique_name(self) -> str:
-        return f"kubernetes.io/gce-pd/{self.disk}"
+        return f"{self.plugin}/{self.disk}"
+
+
+class GcePdSource(CloudDiskSource):
+    plugin, driver = "kubernetes.io/gce-pd", "pd.csi.storage.gke.io"
+
+
+class AwsEbsSource(CloudDiskSource):
+    plugin, driver = "kubernetes.io/aws-ebs", "ebs.csi.aws.com"
+
+
+CLOUD_DISKS = {each.plugin: each for each in (GcePdSource, AwsEbsSource)}
 
 
 @frozen
@@ -88,14 +103,14 @@ class GlusterfsSource:
     read_only: bool = False
 
 
-AttachableSource = CsiSource | GcePdSource
+AttachableSource = CsiSource | CloudDiskSource
 RemoteSource = AttachableSource | NfsSource | GlusterfsSource
 Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSource
 
 
 def name_for(source: Source, outer_name: str) -> str:
     """What to call a volume that is written in a pod, and so has no PV to be named by."""
-    return source.disk if isinstance(source, GcePdSource) else outer_name
+    return source.disk.rpartition("/")[2] if isinstance(source, CloudDiskSource) else outer_name
 
 
 @frozen
@@ -116,6 +131,7 @@ class Container:
     mounts: tuple[VolumeMount, ...] = ()
     env: tuple[tuple[str, str], ...] = ()  # a field of the pod stands as $(metadata.name)
     sidecar: bool = False
+    termination_log: str = "/dev/termination-log"
 
 
 @frozen
@@ -167,10 +183,12 @@ class DriverSpec:
     filesystem: str = ""  # its mounts' type, if not the usual one for its kind
     attach_time: int = 0
     detach_time: int = 0
+    stage_time: int = 0  # for which staging goes on after its mount
     attacher_timeout: int = 15 * SECOND
     max_volumes: int | None = None  # on one node
     many_readers: bool = False  # whether several nodes may attach a disk read-only
     attach_is_no_op: bool = False  # if so, staging is what refuses a second node
+    checks_staging: bool = True  # whether it refuses to publish from an empty staging path
     mount_timeout: int | None = None
     force_unmount_after: int | None = None
     # What its CSIDriver object says:
@@ -190,8 +208,17 @@ class NodeSpec:
 
 
 @frozen
+class Contents:
+    """What a volume holds before time 0."""
+
+    files: int = 0  # for fsGroup's walk
+    group: int | None = None  # that owns them
+    automounts: tuple[str, ...] = ()  # the folders at which its server has other filesystems
+
+
+@frozen
 class ClusterSpec:
     nodes: tuple[NodeSpec, ...]
     drivers: tuple[DriverSpec, ...]
-    file_counts: dict[str, int] = field(factory=dict)  # by volume, for fsGroup's walk
+    contents: dict[str, Contents] = field(factory=dict)  # by volume
     force_detach_on_timeout: bool = True

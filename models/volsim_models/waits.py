@@ -11,6 +11,7 @@ A goal is a tuple. Volumes go by the names that users know, and pods by UID.
     ("unstage", node, volume)     the staged volume is unmounted
     ("close", node, volume)       the last reference to its filesystem goes
     ("release", node, volume)     the kubelet stops reporting it in use
+    ("unreported", node, volume)  not a goal: why it stopped while it still had the volume
     ("attach", node, volume)      the controller attaches it
     ("detach", node, volume)      and detaches it
     ("detaching", node, volume)   not a goal: why the controller last began a detach, if by force

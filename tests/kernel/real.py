@@ -114,6 +114,21 @@ class Real:
         finally:
             os.close(daemon)
 
+    def automounting(self, _, path):
+        """debugfs mounts its folder `tracing` on demand, as NFS does a nested export."""
+        mount("debugfs", path, "debugfs")
+        os.stat(f"{path}/tracing")
+
+    def bind_unopened(self, _, source, target):
+        """As the kubelet does: through a descriptor, which triggers no automount."""
+        descriptor = os.open(source, os.O_PATH)
+        os.fchdir(self.proc)
+        try:
+            mount(f"fd/{descriptor}", target, "", BIND)
+        finally:
+            os.chdir("/")
+            os.close(descriptor)
+
     def bind(self, _, source, target, recursive):
         mount(source, target, "", BIND | (RECURSIVE if recursive else 0))
 

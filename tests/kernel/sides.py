@@ -70,6 +70,14 @@ class ModelSide:
     def tables(self):
         return {name: views.mountinfo(each.namespace) for name, each in self.processes.items()}
 
+    def _automounting(self, process, path):
+        filesystem = self.kernel.new_filesystem("debugfs")
+        filesystem.root.make_folders("tracing").nested = Inode()
+        process.mount(filesystem, path)
+
+    def _bind_unopened(self, process, source, target):
+        process.bind(process.resolve(source), target)
+
     def _stat(self, process, path):
         found, parent = process.stat(path), process.stat(path.rpartition("/")[0] or "/")
         return [found.kind is DIRECTORY, found.device != parent.device]

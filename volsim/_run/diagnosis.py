@@ -69,6 +69,8 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
             goal = "place", uid
         case "release", _, volume if host and host.kubelet:
             return host.kubelet.volumes.why_in_use(volume) or _why_reported(cluster, host)
+        case "detach", node, volume if _is_unknown_attachment(cluster, node, volume):
+            return [why_left_attached(cluster, node, volume)]
         case "close", node, volume:
             stores = (each for each in cluster.cloud.stores.values() if each.name == volume)
             host = cluster.hosts[node]
@@ -115,6 +117,31 @@ def _why_reported(cluster: Cluster, host: Host) -> list[Causes]:
         return []
     text = f"the object of {host.name} was deleted, and its kubelet registers only at start"
     return [(Cause(text, "node-deleted", ("node", host.name)),)]
+
+
+def _is_unknown_attachment(cluster: Cluster, node: str, volume: str) -> bool:
+    if not (controller := cluster.attach_detach):
+        return False
+    known = any(each.name == volume for each in controller.state.on_node.get(node, {}).values())
+    stores = cluster.cloud.stores.values()
+    return not known and any(each.name == volume and node in each.attached for each in stores)
+
+
+def why_left_attached(cluster: Cluster, node: str, volume: str) -> Causes:
+    """Why a disk is attached, though the controller has no record of that."""
+    calls = [each for each in cluster.journal.calls if (each.node, each.volume) == (node, volume)]
+    worked = [each for each in calls if each.method == "ControllerPublishVolume" and each.worked_at]
+    if any(call.abandoned_at is not None for call in worked):
+        kind = "late-attach"
+        text = "a ControllerPublishVolume attached it after its caller had given up"
+    elif calls and (calls[-1].method, calls[-1].code) == ("ControllerUnpublishVolume", "OK"):
+        kind = "false-detach"
+        text = "the driver answered ControllerUnpublishVolume with OK but did not detach it"
+    else:
+        kind = "attachment-forgotten"
+        text = "it restarted after it had begun the attach, and no node's status lists the volume"
+    belief = Cause("the controller takes it to be detached")
+    return belief, Cause(text, kind, ("attachment", volume))
 
 
 def why_alive(host: Host, mounts: list[Mount]) -> Causes:
@@ -244,7 +271,7 @@ def _why_forgotten(cluster: Cluster, made: Call) -> Causes:
     dropped = Cause(
         f"the kubelet dropped the volume without calling {undoing}", "mount-dropped", about
     )
-    if last.code == "OK" and last.abandoned_at is None:
+    if (last.code == "OK" or not last.over) and last.abandoned_at is None:
         return (dropped,)
     misread = Cause(f"it took the failure of {made.method} to mean that nothing was mounted")
     root = last.causes[-1] if last.causes else Cause(f"the driver died during {made.method}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from volsim._run.census import Census
-from volsim._run.diagnosis import findings_for, obstacles
+from volsim._run.diagnosis import findings_for, obstacles, why_left_attached
 from volsim._run.findings import Finding
 from volsim._run.state import pod_directories, volume_names
 from volsim_models.cluster import Cluster
@@ -93,30 +93,10 @@ class Leaks:
                 yield from self._leak(f"the directory {path}", ("pod", uid), ("sweep", uid))
 
     def _leaked_attachment(self, volume: str, node: str) -> list[Finding]:
-        what, about, goal = (
-            f"the attachment of {volume} to {node}",
-            ("attachment", volume),
-            ("detach", node, volume),
-        )
-        if obstacles(self._cluster, goal):
+        what, about = f"the attachment of {volume} to {node}", ("attachment", volume)
+        if obstacles(self._cluster, goal := ("detach", node, volume)):
             return self._leak(what, about, goal)
-        calls = [c for c in self._cluster.journal.calls if (c.node, c.volume) == (node, volume)]
-        worked = [c for c in calls if c.method == "ControllerPublishVolume" and c.worked_at]
-        why = Cause(
-            "the driver answered ControllerUnpublishVolume with OK but did not detach it",
-            "false-detach",
-        )
-        if any(call.abandoned_at is not None for call in worked):
-            text = "a ControllerPublishVolume attached it after its caller had given up"
-            why = Cause(text, "late-attach", about)
-        elif not any(
-            call.method == "ControllerUnpublishVolume" and call.code == "OK" for call in calls[-1:]
-        ):
-            text = (
-                "it restarted after it had begun the attach, and no node's status lists the volume"
-            )
-            why = Cause(text, "attachment-forgotten", about)
-        return self._leak(what, about, (), Cause("the controller takes it to be detached"), why)
+        return self._leak(what, about, (), *why_left_attached(self._cluster, node, volume))
 
     def _leak(
         self, what: str, about: tuple[str, ...], goal: tuple[str, ...], *why: Cause

@@ -8,7 +8,6 @@ from volsim._run.diagnosis import MANAGER_DOWN, findings_for
 from volsim._run.findings import Finding
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause, Causes
-from volsim_models.klog import go_duration
 from volsim_models.objects import Pod, Workload
 
 _UNSEEN = Cause(
@@ -17,13 +16,13 @@ _UNSEEN = Cause(
 
 
 class Liveness:
-    def __init__(self, cluster: Cluster, census: Census, deadline: int | None) -> None:
-        self._cluster, self._census, self._deadline = cluster, census, deadline
+    def __init__(self, cluster: Cluster, census: Census) -> None:
+        self._cluster, self._census = cluster, census
 
     def findings(self) -> list[Finding]:
         lives = [life for life in self._census.lives.values() if life.gone is None]
         stuck = [finding for life in lives for finding in self._pod_findings(life)]
-        return [*stuck, *self._unmade_pods(), *self._slow_pods()]
+        return [*stuck, *self._unmade_pods()]
 
     def _unmade_pods(self) -> Iterator[Finding]:
         """Without the controller manager, no workload gets the pods that it lacks."""
@@ -86,23 +85,3 @@ class Liveness:
                     mended = not why_unusable(cloud, host.kernel.init, mount.source)
                     unseen = [_UNSEEN] * (mended and mount.propagation in ("", "None"))
                     yield Cause(f"{text} again", "", ("pod", pod.uid)), *error.causes, *unseen
-
-    def _slow_pods(self) -> Iterator[Finding]:
-        if (deadline := self._deadline) is None:
-            return
-        for life in self._census.lives.values():
-            spans = ("start", life.created, life.started), ("go", life.deleted, life.gone)
-            for verb, began, ended in spans:
-                if began is not None and ended is not None and ended - began > deadline:
-                    took = f"took {go_duration(ended - began)} to {verb}"
-                    text = (
-                        f"pod {life.pod.name} {took}, and the deadline is {go_duration(deadline)}"
-                    )
-                    symptom = Cause(text, f"slow-to-{verb}", ("pod", life.pod.uid))
-                    yield Finding(
-                        "slow",
-                        "pods-meet-deadline",
-                        f"pod/{life.pod.name}",
-                        began + deadline,
-                        (symptom,),
-                    )

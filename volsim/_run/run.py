@@ -11,6 +11,7 @@ from volsim._fixes.patch import CALLS, blame
 from volsim._run.census import Census
 from volsim._run.choices import Chooser, Deviation, Plan, Point, Survey
 from volsim._run.coverage import Coverage, Edge
+from volsim._run.deadlines import Deadlines
 from volsim._run.engine import Engine, Entry
 from volsim._run.faults import WorldFaults
 from volsim._run.findings import Finding, severity
@@ -108,7 +109,8 @@ class Run:
             if self._unsettled:
                 findings.append(self._unsettled)
             else:
-                findings += Liveness(self.cluster, self.census, scenario.deadline).findings()
+                findings += Liveness(self.cluster, self.census).findings()
+                findings += self._deadlines.findings()
                 findings += Leaks(self.cluster, self.census).findings()
         findings += map(_unmodelled, scenario.notes.unmodelled)
         findings.sort(key=lambda finding: severity(finding.verdict))
@@ -144,6 +146,7 @@ class Run:
             Witness(cluster)
         engine.observer = self._coverage = Coverage(cluster)
         self._safety = Safety(cluster)
+        self._deadlines = Deadlines(cluster, self.census, scenario.deadline)
         self._own = OwnProperties(cluster, self.census, scenario.properties)
         self._faults = WorldFaults(cluster, self.census, switches, engine.chooser.fault_kinds)
         if self._faults.kinds:

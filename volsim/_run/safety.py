@@ -5,7 +5,7 @@ from functools import partial
 from attrs import evolve
 
 from volsim._run.csi_rules import CsiRules
-from volsim._run.diagnosis import findings_for, why_alive, why_running
+from volsim._run.diagnosis import findings_for, obstacles, why_alive, why_running
 from volsim._run.findings import Finding
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Cause, Causes
@@ -59,6 +59,8 @@ class Safety:
         why = why or (forced[0] if forced else ())
         causes = (*alive, last._replace(waits_for=()), *why) if why else (*alive, last)
         manner = "forced-over-" if forced and why else ""
+        if not why and (unreported := obstacles(self._cluster, ("unreported", node, store.name))):
+            causes = (*alive, last._replace(waits_for=()), *unreported[0])
         self._report(_NO_DETACH, store.name, symptom, *causes, manner=manner)
 
     def _audit(self, host: Host, action: Audited, process: Process, place: Place) -> None:

@@ -11,7 +11,7 @@ from volsim_models.node.volumes import Volumes
 from volsim_models.objects import ApiObject, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.protocol import SECOND
 from volsim_models.storage import layout
-from volsim_models.storage.gce_pd import migrated
+from volsim_models.storage.cloud_disks import migrated
 
 
 def seconds(time: int) -> float:

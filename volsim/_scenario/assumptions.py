@@ -7,7 +7,7 @@ from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.steps import Reference
-from volsim_models.control.provisioner import IN_TREE_GCE_PD, NODE_LOCAL
+from volsim_models.control.provisioner import NODE_LOCAL
 from volsim_models.objects import (
     ApiObject,
     Claim,
@@ -24,6 +24,7 @@ from volsim_models.objects import (
 )
 from volsim_models.releases import Change, Release
 from volsim_models.specs import (
+    CLOUD_DISKS,
     AttachableSource,
     ClaimSource,
     CsiSource,
@@ -35,7 +36,6 @@ from volsim_models.specs import (
     PodSpec,
     Source,
 )
-from volsim_models.storage.profiles import GCE_PD
 
 DISK_DRIVER, NETWORK_DRIVER = "disk.volsim.example", "network.volsim.example"
 
@@ -61,7 +61,7 @@ class Context:
         self._volumes = [item for item in objects if isinstance(item, PersistentVolume)]
         self._classes = {item.name: item for item in objects if isinstance(item, StorageClass)}
         self._has_csi = Change.VOLUME_MANAGER in release
-        self._migrates = Change.GCE_PD_MIGRATED in release
+        self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access modes that are asked of each
         self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
         users = Counter[tuple[str, str]]()
@@ -121,17 +121,17 @@ class Context:
                 self._assume(claim, f" ({claim.access_modes[0]})" if claim.access_modes else "")
 
     def _use_driver(self, name: str, access_modes: tuple[str, ...]) -> None:
-        if name != NODE_LOCAL and (name != IN_TREE_GCE_PD or self._migrates):
-            self.drivers.setdefault(GCE_PD if name == IN_TREE_GCE_PD else name, set()).update(
-                access_modes
-            )
+        if name in CLOUD_DISKS and self._migrates:
+            name = CLOUD_DISKS[name].driver
+        if name not in (NODE_LOCAL, *CLOUD_DISKS):
+            self.drivers.setdefault(name, set()).update(access_modes)
 
     def _add_drivers(self) -> None:
         volumes = (item for item in self.objects if isinstance(item, PersistentVolume))
         uses = [(volume.source, volume.access_modes) for volume in volumes]
         for source, modes in uses + [(source, ()) for _, source in self._sources()]:
             if isinstance(source, AttachableSource):
-                self._use_driver(getattr(source, "driver", IN_TREE_GCE_PD), modes)
+                self._use_driver(getattr(source, "plugin", source.driver), modes)
 
     def _complete_templates(self, item: ApiObject) -> ApiObject:
         if not (spec := pod_spec_of(item)):
@@ -156,7 +156,7 @@ class Context:
         default = next((each.name for each in self._classes.values() if each.is_default), None)
         name = default if claim.storage_class is None else claim.storage_class
         driver = NETWORK_DRIVER if _is_shared(claim.access_modes) else DISK_DRIVER
-        driver = driver if self._has_csi else IN_TREE_GCE_PD
+        driver = driver if self._has_csi else GcePdSource.plugin
         if claim.volume:
             return self._complete_named(claim, name, driver)
         static = any(volume.storage_class == (name or "") for volume in self._volumes)
@@ -190,7 +190,7 @@ class Context:
             known = self._classes.get(class_name or "")
             driver, handle = (known and known.provisioner) or driver, f"vol-{claim.volume}"
             others: dict[str, Source] = {
-                IN_TREE_GCE_PD: GcePdSource(handle),
+                **{plugin: disk(handle) for plugin, disk in CLOUD_DISKS.items()},
                 NODE_LOCAL: HostPathSource(f"/opt/{handle}", "DirectoryOrCreate"),
             }
             source = others.get(driver, CsiSource(driver, handle))

@@ -9,8 +9,8 @@ from volsim_models.specs import DriverSpec
 from volsim_models.storage.profiles import TITLES, profile_for
 
 _FIELDS = (
-    *("name", "kind", "attach", "stage", "recover", "lock"),
-    *("attachTime", "detachTime", "maxVolumes"),
+    *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
+    *("attachTime", "detachTime", "stageTime", "maxVolumes"),
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
 
@@ -41,8 +41,10 @@ def _read_driver(item: Value) -> DriverSpec:
         stage=item["stage"].flag(base.stage),
         recover=recover,
         lock=item["lock"].flag(base.lock),
+        checks_staging=item["checksStaging"].flag(base.checks_staging),
         attach_time=item["attachTime"].duration(base.attach_time),
         detach_time=item["detachTime"].duration(base.detach_time),
+        stage_time=item["stageTime"].duration(base.stage_time),
         max_volumes=item["maxVolumes"].number() if item["maxVolumes"] else None,
     )
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection
 
+from attrs import evolve
+
 from volsim._scenario.document import Value, did_you_mean
 from volsim._scenario.fields import absolute_path, read_name, refuse_misspelt, relative_path
 from volsim._scenario.notes import Notes
@@ -80,7 +82,11 @@ def _read_container(item: Value, volumes: list[str], owner: str, notes: Notes) -
     image = item["image"].content
     command = tuple(str(word.content) for word in item["command"].items())
     sidecar = ".initContainers[" in item.path and item["restartPolicy"].text("") == "Always"
-    return Container(name, image if isinstance(image, str) else "", command, mounts, env, sidecar)
+    read = Container(name, image if isinstance(image, str) else "", command, mounts, env, sidecar)
+    if (log := item["terminationMessagePath"]).text(""):
+        path = absolute_path(log.replaced("/" + log.text().lstrip("/")))
+        return evolve(read, termination_log=path)
+    return read
 
 
 def _read_variable(item: Value) -> tuple[str, str]:

@@ -154,7 +154,7 @@ def build(
         cluster=ClusterSpec(
             tuple(nodes),
             read_drivers(spec["drivers"], csi_drivers, context.drivers, notes),
-            dict(map(reader.read_file_count, spec["volumes"].items())),
+            dict(map(reader.read_contents, spec["volumes"].items())),
             not spec["disableForceDetachOnTimeout"].flag(),
         ),
         objects=tuple(context.objects),

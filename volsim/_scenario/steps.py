@@ -7,7 +7,7 @@ import yaml
 from attrs import fields, frozen
 
 from volsim._scenario.document import Value, did_you_mean
-from volsim._scenario.fields import absolute_path
+from volsim._scenario.fields import absolute_path, relative_path
 from volsim._scenario.manifests import read_manifest
 from volsim._scenario.notes import Notes
 from volsim._scenario.placements import read_taint
@@ -27,7 +27,7 @@ from volsim_models.objects import (
 )
 from volsim_models.protocol import MINUTE
 from volsim_models.releases import Release
-from volsim_models.specs import RemoteSource, name_for
+from volsim_models.specs import Contents, RemoteSource, name_for
 from volsim_models.storage.calls import CODES, METHODS
 
 Reference = tuple[str, str]  # a kind in lower case, and a name
@@ -129,9 +129,12 @@ class StepReader:
     def read(self, steps: Value) -> tuple[Step, ...]:
         return tuple(self._read_step(item) for item in steps.items())
 
-    def read_file_count(self, item: Value) -> tuple[str, int]:
+    def read_contents(self, item: Value) -> tuple[str, Contents]:
         """An entry of the Scenario's `volumes`."""
-        return self._volume(item.only("name", "files")["name"]), item["files"].number(most=10**8)
+        name = self._volume(item.only("name", "files", "group", "automounts")["name"])
+        group = item["group"].number(most=2**32) if item["group"] else None
+        folders = tuple(map(_read_folder, item["automounts"].items()))
+        return name, Contents(item["files"].number(0, most=10**8), group, folders)
 
     def read_deferred(self, listed: Value) -> frozenset[Reference]:
         """The manifests that wait for an `apply`. Unless they are listed, the steps tell."""
@@ -427,6 +430,12 @@ class StepReader:
     def _read_note(self, value: Value) -> dict[str, Any]:
         value.text()
         return {}
+
+
+def _read_folder(value: Value) -> str:
+    if {"", "."} & set(relative_path(value).split("/")):
+        value.fail("expected a folder in the volume, such as data or a/b")
+    return value.text()
 
 
 def _node_changes(merge: Value, after: Node) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from volsim._scenario.document import Value
 from volsim_models.objects import ApiObject, Claim, PersistentVolume, StatefulSet, pod_spec_of
 from volsim_models.releases import BY_PR, MINORS, STRUCTURAL, Change, Release
-from volsim_models.specs import ClaimSource, CsiSource, LocalSource
+from volsim_models.specs import AwsEbsSource, ClaimSource, CsiSource, LocalSource
 
 MODELLED = f"1.{MINORS[0]}, and 1.{MINORS[1]} to 1.{MINORS[-1]}"
 _MODERN = Change.VOLUME_MANAGER  # stands for all that came between the two oldest releases
@@ -60,6 +60,9 @@ def _features(item: ApiObject) -> Iterator[tuple[str, Change]]:
     for each in claims:
         if isinstance(each, Claim | PersistentVolume) and "ReadWriteOncePod" in each.access_modes:
             yield "ReadWriteOncePod", Change.SINGLE_POD_ACCESS
+    provisions_ebs = getattr(item, "provisioner", "") == AwsEbsSource.plugin
+    if provisions_ebs or any(isinstance(source, AwsEbsSource) for source in sources):
+        yield "the attach/detach controller for AWS EBS", _MODERN
     if isinstance(item, StatefulSet):
         yield "StatefulSets", _MODERN
     for container in spec.all_containers if spec else ():

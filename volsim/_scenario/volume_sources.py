@@ -16,6 +16,7 @@ from volsim._scenario.notes import Notes
 from volsim._scenario.placements import read_selector
 from volsim_models.objects import Claim
 from volsim_models.specs import (
+    AwsEbsSource,
     ClaimSource,
     CsiSource,
     EmptyDirSource,
@@ -31,7 +32,10 @@ from volsim_models.specs import (
 from volsim_models.storage.local import HOST_PATH_KINDS
 from volsim_models.storage.profiles import LOCATING_ATTRIBUTES
 
-_SHARED_SOURCES = ("csi", "hostPath", "nfs", "glusterfs", "gcePersistentDisk")
+_SHARED_SOURCES = (
+    *("csi", "hostPath", "nfs", "glusterfs"),
+    *("gcePersistentDisk", "awsElasticBlockStore"),
+)
 PERSISTENT_SOURCES = (*_SHARED_SOURCES, "local")
 _POD_SOURCES = (
     *("persistentVolumeClaim", "ephemeral", "emptyDir"),
@@ -39,7 +43,7 @@ _POD_SOURCES = (
     *_SHARED_SOURCES,
 )
 UNMODELLED_SOURCES = (
-    *("awsElasticBlockStore", "azureDisk", "azureFile", "cephfs", "cinder", "fc", "flexVolume"),
+    *("azureDisk", "azureFile", "cephfs", "cinder", "fc", "flexVolume"),
     *("flocker", "gitRepo", "image", "iscsi", "photonPersistentDisk", "portworxVolume"),
     *("quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume"),
 )
@@ -123,7 +127,7 @@ def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource
             return ClaimSource("", template=read_claim(template, f"a volume of {owner}", notes))
         case "csi":
             return evolve(_read_csi(source, ""), inline=True)
-        case "hostPath" | "nfs" | "glusterfs" | "gcePersistentDisk":
+        case _ if kind in _SHARED_SOURCES:
             return read_persistent_source(kind, source)
     name = volume["name"].text()
     notes.leave_out(f'the {kind} volume "{name}" of {owner}; an emptyDir stands in')
@@ -142,6 +146,10 @@ def read_persistent_source(kind: str, source: Value) -> Source:
         return GlusterfsSource(source["endpoints"].text(), source["path"].text(), read_only)
     if kind == "gcePersistentDisk":
         return GcePdSource(read_name(source["pdName"]), read_only)
+    if kind == "awsElasticBlockStore":
+        if not re.fullmatch(r"(aws://[\w-]*/)?[\w<>-]{1,200}", source["volumeID"].text()):
+            source["volumeID"].fail("expected vol-ID, or aws://ZONE/vol-ID")
+        return AwsEbsSource(source["volumeID"].text(), read_only)
     if kind == "local":
         return LocalSource(absolute_path(source["path"]))
     return _read_csi(source, source["volumeHandle"].text())

@@ -54,7 +54,7 @@ def _chains(shell: Shell, life: Life) -> list[Causes]:
         goal = "go" if pod.deleting else "start"
         text = f"pod {pod.name} is {life.status}, and waits to {goal}"
         return explain(shell.cluster, Cause(text, "", ("pod", pod.uid), (goal, pod.uid)))
-    findings = Liveness(shell.cluster, shell.run.census, None).findings()
+    findings = Liveness(shell.cluster, shell.run.census).findings()
     chains = [each.causes for each in findings if each.subject == f"pod/{pod.name}"]
     return [(_for_now(symptom), *causes) for symptom, *causes in chains]
 

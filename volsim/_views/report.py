@@ -10,6 +10,7 @@ from volsim._run.operator import FalseAssertionError
 from volsim._run.remedies import is_too_long
 from volsim._run.run import Result
 from volsim._search.story import departures, story
+from volsim._views.known import fate, resembled
 from volsim._views.noise import noise
 from volsim._views.page import Page, styled
 from volsim._views.strip import strip
@@ -26,7 +27,7 @@ def print_result(console: Console, result: Result, log: bool = False) -> None:
     page = Page(console)
     page.line((f"{result.scenario.title}: ", "bold"), styled(result.verdict))
     for finding in result.findings[:MOST_FINDINGS]:
-        _finding(page, finding)
+        _finding(page, result, finding)
     if (more := len(result.findings) - MOST_FINDINGS) > 0:
         page.heading((f"And {more} more findings, which --json lists.", ""))
     if result.verdict in ("stuck", "leak") and is_too_long(result):
@@ -40,7 +41,7 @@ def print_result(console: Console, result: Result, log: bool = False) -> None:
         _log(page, result)
 
 
-def _finding(page: Page, finding: Finding) -> None:
+def _finding(page: Page, result: Result, finding: Finding) -> None:
     when = f"  {'at' if finding.verdict == 'unsafe' else 'since'} {clock_time(finding.since)}"
     details = f"  {finding.signature()}{when * (finding.verdict != 'undecided')}"
     page.heading(styled(finding.verdict), (details, "dim"))
@@ -48,6 +49,9 @@ def _finding(page: Page, finding: Finding) -> None:
     page.item("  ", symptom.text, "bold")
     for cause in causes:
         page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
+    for report in resembled(result, finding):
+        like = f"Like {report.experiment}, " * (report.experiment != result.scenario.name)
+        page.item("  Upstream: ", f"{like}{report.url} ({fate(report)})")
     if finding.remedies:
         page.line(("  Remedies, each tried on a replay:", ""))
     for remedy in sorted(finding.remedies, key=lambda each: (not each.works, bool(each.breaks))):

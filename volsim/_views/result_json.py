@@ -9,6 +9,7 @@ from volsim._run.operator import Performed, TimedOutError
 from volsim._run.run import Result
 from volsim._run.state import seconds
 from volsim._search.story import story
+from volsim._views.known import resembled
 from volsim._views.noise import noise
 from volsim_models.records import Event, LogLine
 from volsim_models.storage.calls import Call
@@ -32,7 +33,7 @@ def result_json(result: Result) -> Json:
         "scenario": scenario.name,
         "kubernetes": scenario.release.name,
         "verdict": result.verdict,
-        "findings": [_finding(each) for each in result.findings],
+        "findings": [_finding(result, each) for each in result.findings],
         "story": [{"t": seconds(t), "text": text} for t, text in story(result)]
         if result.deviations
         else [],
@@ -63,7 +64,7 @@ def _history(entries: list[Entry]) -> dict[str, list[Json]]:
     return history
 
 
-def _finding(finding: Finding) -> Json:
+def _finding(result: Result, finding: Finding) -> Json:
     return {
         "verdict": finding.verdict,
         "property": finding.property,
@@ -71,6 +72,7 @@ def _finding(finding: Finding) -> Json:
         "subject": finding.subject,
         "since": seconds(finding.since),
         "cause": [cause.text for cause in finding.causes],
+        "upstream": [report.url for report in resembled(result, finding)],
         "remedies": [_remedy(each) for each in finding.remedies],
     }
 

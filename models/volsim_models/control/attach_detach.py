@@ -14,7 +14,7 @@ from volsim_models.protocol import MILLISECOND, MINUTE, Pause, Purpose, Steps
 from volsim_models.releases import Change
 from volsim_models.specs import CsiSource
 from volsim_models.storage.cloud import Cloud
-from volsim_models.storage.gce_pd import GcePdAttacher
+from volsim_models.storage.cloud_disks import CloudDiskAttacher
 
 PERIOD = 100 * MILLISECOND
 VERIFY_PERIOD = MINUTE
@@ -27,7 +27,7 @@ class AttachDetachController:
     def __init__(self, component: Component, cloud: Cloud, forces_on_timeout: bool) -> None:
         self._component, self._release, self._cloud = component, component.release, cloud
         self._forces = forces_on_timeout or Change.FORCE_DETACH_OPTIONAL not in self._release
-        self._csi, self._gce_pd = CsiAttacher(component), GcePdAttacher(cloud)
+        self._csi, self._in_tree = CsiAttacher(component), CloudDiskAttacher(cloud)
         actor, client = component.actor, component.client
         self.state = state = Attachments(component, cloud, lambda name: self._loop.mark(name))
         self._loop: Loop[str] = Loop(actor, "reconciler", PERIOD, 60, state.volumes.keys)
@@ -37,6 +37,9 @@ class AttachDetachController:
         self._nodes.subscribe(self._node_changed)
         self.populate_actual_state_of_world()
         state.follow_pods()
+        for name, volume in state.volumes.items():  # populateDesiredStateOfWorld
+            volume.has_spec |= any(node in volume.actual for node in volume.desired)
+            self._verify.mark(name)
         client.informer(VolumeAttachment).subscribe(self._attachment_changed)
         actor.start("reconciler", self._reconcile())
         actor.start("syncStates", self._sync_states())
@@ -54,6 +57,7 @@ class AttachDetachController:
                 pv = client.informer(PersistentVolume).find(("", found.volume))
                 volume = pv and state.volume_for(pv.name, pv.source, pv.access_modes)
                 if volume and found.node not in volume.actual:
+                    volume.has_spec = True
                     state.mark(volume, found.node, "found")
 
     def disk_changed(self, unique_name: str) -> None:
@@ -85,8 +89,8 @@ class AttachDetachController:
             for name in state.on_node.get(node.name, ()):
                 self._loop.mark(name)
 
-    def _attacher(self, volume: Volume) -> CsiAttacher | GcePdAttacher:
-        return self._csi if isinstance(volume.source, CsiSource) else self._gce_pd
+    def _attacher(self, volume: Volume) -> CsiAttacher | CloudDiskAttacher:
+        return self._csi if isinstance(volume.source, CsiSource) else self._in_tree
 
     def _key(self, volume: Volume, node: str) -> OperationKey:
         by_node = (
@@ -103,7 +107,9 @@ class AttachDetachController:
             try:
                 yield from self._component.client.patch(Node(name=node), volumes_attached=names)
             except NotFoundError:
-                pass
+                if Change.MISSING_NODE_TOLD_LATER not in self._release:
+                    del state.listed[node]  # RemoveNodeFromAttachUpdates
+                    state.stale_nodes.discard(node)
             except ApiError:
                 state.stale_nodes.add(node)
                 self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
@@ -192,6 +198,7 @@ class AttachDetachController:
             attachment.forget_detach_request()
             waits = self._component.waits
             waits.guard(("detach", node, volume.name), lambda: _why_wanted(volume, node))
+            waits.guard(("attach", node, volume.name), lambda: self._why_trusted(volume, node))
             return
         others = [name for name, each in volume.actual.items() if each.confirmed]
         if others and not self.is_multi_attach_allowed(volume):
@@ -228,6 +235,24 @@ class AttachDetachController:
     def look_again(self, volume: Volume, after: int = 0) -> None:
         """A pass visits only the volumes that changed. A guard that waits for a time asks here."""
         self._component.actor.after(after, lambda: self._loop.mark(volume.unique_name))
+
+    def _why_trusted(self, volume: Volume, node: str) -> list[Causes]:
+        """Why a kubelet waits for a volume that the controller takes to be attached."""
+        if not ((attachment := volume.actual.get(node)) and attachment.confirmed):
+            return []
+        about = "attachment", volume.name
+        idle = Cause("the controller takes it to be attached, and so does nothing")
+        if node not in self.state.listed:
+            text = f"it found no object for {node}, and threw its list for that node away"
+            return [(idle, Cause(text, "node-list-dropped", about))]
+        if not self._is_listed(volume, node):
+            text = "it had unlisted the volume again while a failed detach was backing off"
+            return [(idle, Cause(text, "unlisted-in-backoff", about))]
+        if volume.has_spec or self._attacher(volume).is_attached(volume.source, node):
+            return []
+        blind = Cause("it restarted while no pod wanted the volume, so it has no spec to verify")
+        text = "the node's status still listed the volume after a failed detach, which later worked"
+        return [(idle, blind, Cause(text, "detach-trusted", about))]
 
     def _report_multi_attach_error(
         self, volume: Volume, node: str, wish: Wish, others: list[str]
@@ -270,6 +295,7 @@ class AttachDetachController:
         try:
             yield from attacher.attach(volume.name, volume.source, node, wish.read_only)
         except Failure as error:
+            volume.has_spec = True
             self.mark_volume_as_uncertain(volume, node)
             for pod in pods:
                 text = f'AttachVolume.Attach failed for volume "{volume.name}" : {error}'
@@ -280,6 +306,7 @@ class AttachDetachController:
             text = f'AttachVolume.Attach succeeded for volume "{volume.name}" '
             log.event(pod, "SuccessfulAttachVolume", text)
         yield Pause("MarkVolumeAsAttached")
+        volume.has_spec = True
         self.state.mark(volume, node, "attached")
 
     def _detach(self, volume: Volume, node: str, verify: bool, why: Causes) -> Steps[None]:

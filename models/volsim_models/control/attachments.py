@@ -11,13 +11,13 @@ from volsim_models.protocol import Timer
 from volsim_models.specs import (
     AttachableSource,
     ClaimSource,
+    CloudDiskSource,
     CsiSource,
-    GcePdSource,
     Source,
     name_for,
 )
 from volsim_models.storage.cloud import Cloud
-from volsim_models.storage.gce_pd import migrated
+from volsim_models.storage.cloud_disks import migrated
 
 
 @define(eq=False)
@@ -51,7 +51,7 @@ class Volume:
     name: str
     source: AttachableSource
     multi_attach: bool = False
-    has_spec: bool = False  # an entry that was rebuilt from a node's status has only a name
+    has_spec: bool = True  # an actual entry that was rebuilt from a node's status has only a name
     desired: dict[str, Wish] = field(factory=dict)  # by node
     actual: dict[str, Attachment] = field(factory=dict)  # attached or uncertain, by node
 
@@ -60,7 +60,9 @@ class Volume:
         return self.source.unique_name
 
     def describe(self, preposition: str, node: str) -> str:
-        names = f'"{self.name if self.has_spec else "nil"}" (UniqueName: "{self.unique_name}")'
+        """An attach is "from" a node, and goes by the desired state. A detach is "on" it."""
+        name = self.name if self.has_spec or preposition == "from" else "nil"
+        names = f'"{name}" (UniqueName: "{self.unique_name}")'
         return f'for volume {names} {preposition} node "{node}"'
 
 
@@ -98,11 +100,10 @@ class Attachments:
         if isinstance(source, CsiSource):
             if source.inline or not self._cloud.drivers[source.driver].attach:
                 return None
-        elif not isinstance(source, GcePdSource):
+        elif not isinstance(source, CloudDiskSource):
             return None
         name = self._cloud.known_as(source, name)
         volume = self.volumes.setdefault(source.unique_name, Volume(name, source))
-        volume.has_spec = True
         volume.multi_attach = any(mode.endswith("Many") for mode in modes) or not modes
         return volume
 
@@ -110,7 +111,9 @@ class Attachments:
         """SplitUniqueName."""
         store = self._cloud.stores[unique_name]
         assert isinstance(store.source, AttachableSource)
-        return self.volumes.setdefault(unique_name, Volume(store.name, store.source))
+        return self.volumes.setdefault(
+            unique_name, Volume(store.name, store.source, has_spec=False)
+        )
 
     # The desired state
 

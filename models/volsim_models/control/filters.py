@@ -13,7 +13,7 @@ from volsim_models.errors import Cause, Causes, Failure
 from volsim_models.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.placement import UNSCHEDULABLE, PodTerm, Taint, matches, matches_node
 from volsim_models.releases import Change, Phrase
-from volsim_models.specs import ClaimSource, CsiSource, DriverSpec, GcePdSource
+from volsim_models.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
 
 _Objection = tuple[str, Cause]  # upstream's reason, and what lies behind it
 
@@ -169,7 +169,8 @@ class Filters:
         for mine in _inline_disks(pod):
             for other in self.placed.on_node.get(node.name, {}).values():
                 for theirs in _inline_disks(other):
-                    if mine.disk == theirs.disk and not (mine.read_only and theirs.read_only):
+                    shared = mine.read_only and theirs.read_only and isinstance(mine, GcePdSource)
+                    if mine.disk == theirs.disk and not shared:
                         text = f"pod {other.name} on {node.name} has the disk {mine.disk}"
                         cause = Cause(text, "disk-conflict", ("pod", other.uid), ("go", other.uid))
                         yield "had no available disk", cause
@@ -252,5 +253,5 @@ def _selects(term: PodTerm, owner: Pod, other: Pod) -> bool:
     return owner.namespace == other.namespace and matches(term.selector, other.spec.labels)
 
 
-def _inline_disks(pod: Pod) -> list[GcePdSource]:
-    return [source for source in pod.spec.volumes.values() if isinstance(source, GcePdSource)]
+def _inline_disks(pod: Pod) -> list[CloudDiskSource]:
+    return [source for source in pod.spec.volumes.values() if isinstance(source, CloudDiskSource)]

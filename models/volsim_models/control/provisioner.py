@@ -10,10 +10,16 @@ from volsim_models.errors import Failure
 from volsim_models.objects import Claim, Key, Node, PersistentVolume
 from volsim_models.placement import NODE_NAME, ZONE, Requirement
 from volsim_models.protocol import MINUTE, SECOND, Steps
-from volsim_models.specs import AttachableSource, CsiSource, GcePdSource, HostPathSource, Source
+from volsim_models.specs import (
+    CLOUD_DISKS,
+    AttachableSource,
+    CsiSource,
+    GcePdSource,
+    HostPathSource,
+    Source,
+)
 from volsim_models.storage.cloud import Cloud
 
-IN_TREE_GCE_PD = "kubernetes.io/gce-pd"
 NODE_LOCAL = "folders on the nodes"  # stands for each provisioner that makes those
 
 
@@ -23,7 +29,7 @@ def _new_volume(api: ApiServer, cloud: Cloud, claim: Claim) -> PersistentVolume:
     serial = api.next_serial(("", f"pvc-{claim.name}"))
     name = f"pvc-{claim.name}" + f"-{serial}" * (serial > 1)
     driver, is_disk = cloud.drivers.get(storage_class.provisioner), True
-    source: Source = GcePdSource(f"vol-{name}")
+    source: Source = CLOUD_DISKS.get(storage_class.provisioner, GcePdSource)(f"vol-{name}")
     if driver:
         is_disk = driver.kind == "disk"
         attributes = (*storage_class.attributes, ("subdir", name))

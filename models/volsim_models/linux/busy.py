@@ -38,6 +38,12 @@ def why_held(mount: Mount, through: str, kind: str) -> Cause:
 
 def why_mount_point(mount: Mount) -> Causes:
     about = ("mount", mount.point)
+    if mount.root.nested:
+        text = "the kubelet bound the folder before its automount had been triggered"
+        return (
+            Cause(f"each attempt opens {mount.point}, and so the kernel mounts over it again"),
+            Cause(text, "automount-stacked", about),
+        )
     return (
         Cause(f"{mount.point} is a mount point: it was {mount.origin.text}", "submount", about),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from volsim_models.errors import Cause
+from volsim_models.errors import Cause, Causes
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.protocol import Signal
 
@@ -25,7 +25,7 @@ DIRECTORY, FILE, SYMLINK = Kind.DIRECTORY, Kind.FILE, Kind.SYMLINK
 
 
 class Inode:
-    __slots__ = ("data", "entries", "kind", "mounts", "name", "parent", "unlinked")
+    __slots__ = ("data", "entries", "kind", "mounts", "name", "nested", "parent", "unlinked")
 
     def __init__(
         self, kind: Kind = DIRECTORY, parent: "Inode | None" = None, name: str = "", data: str = ""
@@ -35,6 +35,7 @@ class Inode:
         self.entries: dict[str, Inode] = {}
         self.mounts: list[Mount] = []  # those mounted on it, in any namespace
         self.unlinked = False
+        self.nested: Inode | None = None  # the root of a filesystem that is mounted here on demand
         if parent:
             parent.entries[name] = self
 
@@ -87,6 +88,7 @@ class Filesystem:
     """A superblock. Several may show one tree of inodes, as NFS clients or FUSE daemons do."""
 
     __slots__ = (
+        "_why",
         "changed",
         "device",
         "file_device",
@@ -103,11 +105,12 @@ class Filesystem:
         self.volume = volume  # the name of the volume that it holds, if any
         self.file_device = device  # overlayfs gives non-directories their layer's number
         self.health = Health.OK
+        self._why: Causes = ()
         self.changed = Signal()
         self.mounts: dict[Mount, None] = {}  # its references: attached, or detached and held
 
-    def set_health(self, health: Health) -> None:
-        self.health = health
+    def set_health(self, health: Health, *why: Cause) -> None:
+        self.health, self._why = health, why
         self.changed.fire()
 
     def touch(self, inode: Inode, call: str, path: str) -> None:
@@ -119,4 +122,5 @@ class Filesystem:
             health = Health.STALE
         if health is Health.HUNG:
             raise WouldBlock(self)
-        raise SyscallError(_ERRNOS[health], call, path, health.trouble(self.volume or self.source))
+        trouble = health.trouble(self.volume or self.source)
+        raise SyscallError(_ERRNOS[health], call, path, trouble, *self._why)

@@ -26,6 +26,7 @@ class Kernel:
         self.processes: dict[int, Process] = {}
         self.pids = count(1)
         self._devices = count(1)
+        self._nested: dict[Inode, Filesystem] = {}
         self.boot()
 
     @property
@@ -54,6 +55,13 @@ class Kernel:
         if type == "overlay":
             filesystem.file_device = next(self._devices)
         return filesystem
+
+    def nested_filesystem(self, outer: Filesystem, source: str, root: Inode) -> Filesystem:
+        """It has one superblock, and its server is the outer one's."""
+        if not (root in self._nested and self._nested[root].mounts):
+            self._nested[root] = inner = self.new_filesystem(outer.type, source, root, outer.volume)
+            outer.changed.listeners.append(lambda: inner.set_health(outer.health))
+        return self._nested[root]
 
     def new_mount(self, filesystem: Filesystem, origin: Origin, root: Inode | None = None) -> Mount:
         return Mount(next(self.propagator.mount_ids), filesystem, root or filesystem.root, origin)

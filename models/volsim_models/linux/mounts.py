@@ -59,6 +59,7 @@ class Mount:
         "propagated",
         "read_only",
         "root",
+        "shrinkable",
     )
 
     def __init__(self, id: int, filesystem: Filesystem, root: Inode, origin: Origin) -> None:
@@ -73,6 +74,7 @@ class Mount:
         self.holders: list[OpenFile] = []
         self.read_only = False
         self.propagated = False
+        self.shrinkable = False  # an automount: unmounting its parent takes it along, if idle
         filesystem.mounts[self] = None
 
     @property

@@ -16,6 +16,13 @@ def components(path: str) -> tuple[str, ...]:
     return tuple(name for name in path.split("/") if name)
 
 
+class NeedsAutomount(Exception):
+    """The walk must go through this place, where nothing has been mounted yet."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+
+
 def resolve(root: Place, start: Place, path: str, call: str, shown: str, follow: bool) -> Place:
     """Walk `path` from `start`. Errors name the system call `call` and the path `shown`."""
     mount, inode = root if path.startswith("/") else start
@@ -29,6 +36,8 @@ def resolve(root: Place, start: Place, path: str, call: str, shown: str, follow:
             mount.filesystem.touch(inode, call, shown)
         entry = inode.entries.get(name)
         if entry is None:
+            if inode.nested and name != "..":
+                raise NeedsAutomount(Place(mount, inode))
             if name == ".":
                 continue
             if name != "..":

@@ -88,7 +88,22 @@ class Process:
 
     def resolve(self, path: str, call: str = "stat", follow: bool = True) -> Place:
         """Like O_PATH, this asks nothing of the filesystem that the path ends on."""
-        return paths.resolve(self.root, self._cwd, path, call, path, follow)
+        try:
+            return paths.resolve(self.root, self._cwd, path, call, path, follow)
+        except paths.NeedsAutomount as needed:
+            self.automount(needed.place)
+            return self.resolve(path, call, follow)
+
+    def automount(self, place: Place) -> Place:
+        """follow_automount. Walking through, opening and binding do this; stat does not."""
+        if not (root := place.inode.nested):
+            return place
+        outer = place.mount.filesystem
+        source = outer.source + place.inode.path(place.mount.root)
+        origin = Origin("mounted by the kernel, as the server has another filesystem there")
+        mount = self.kernel.new_mount(self.kernel.nested_filesystem(outer, source, root), origin)
+        mount.shrinkable = True
+        return Place(self._attach(mount, place), root)
 
     def stat(self, path: str, follow: bool = True) -> Stat:
         mount, inode = self._reach(path, "stat" if follow else "lstat", follow)
@@ -97,7 +112,7 @@ class Process:
         return Stat(inode.kind, device, inode)
 
     def listdir(self, path: str) -> list[str]:
-        inode = self._reach(path, "open").inode
+        inode = self.automount(self._reach(path, "open")).inode
         if inode.kind is not DIRECTORY:
             raise SyscallError(Errno.ENOTDIR, "open", path)
         return sorted(inode.entries)
@@ -109,13 +124,13 @@ class Process:
         return inode.data
 
     def open(self, path: str) -> OpenFile:
-        place = self._reach(path, "open")
+        place = self.automount(self._reach(path, "open"))
         if place.inode.kind is Kind.SOCKET:
             raise SyscallError(Errno.ENXIO, "open", path)
         return OpenFile(self, place)
 
     def chdir(self, path: str) -> None:
-        place = self._reach(path, "chdir")
+        place = self.automount(self._reach(path, "chdir"))
         if place.inode.kind is not DIRECTORY:
             raise SyscallError(Errno.ENOTDIR, "chdir", path)
         for file in [file for file in self.files if file.is_cwd]:
@@ -217,7 +232,7 @@ class Process:
         """A `Place` is a source that is already open, perhaps in another namespace."""
         if isinstance(source, str):
             self.resolve(target, "mount")
-            source = self.resolve(source, "mount")
+            source = self.automount(self.resolve(source, "mount"))
         place = self._mount_target(target, source.inode.kind)
         if source.mount.namespace is None:
             raise SyscallError(Errno.EINVAL, "mount", target)
@@ -246,6 +261,9 @@ class Process:
             raise WouldBlock(filesystem)
         if mount is self.namespace.root:
             raise SyscallError(Errno.EBUSY, "umount", path)
+        for each in [] if lazy else list(mount.tree())[:0:-1]:  # shrink_submounts
+            if each.shrinkable and each.namespace and not busy.why_busy(each):
+                propagation.detach(each, propagate=True)
         if not lazy and (causes := busy.why_busy(mount)):
             raise SyscallError(Errno.EBUSY, "umount", path, *causes)
         self.kernel.audit("umount", self, Place(mount, mount.root))
@@ -280,13 +298,17 @@ class Process:
         return mount
 
     def _reach(self, path: str, call: str, follow: bool = True) -> Place:
-        place = paths.resolve(self.root, self._cwd, path, call, path, follow)
+        place = self.resolve(path, call, follow)
         place.mount.filesystem.touch(place.inode, call, path)
         return place
 
     def _directory_of(self, path: str, call: str) -> tuple[Place, str]:
         head, slash, name = path.rstrip("/").rpartition("/")
-        place = paths.resolve(self.root, self._cwd, head + slash, call, path, True)
+        try:
+            place = paths.resolve(self.root, self._cwd, head + slash, call, path, True)
+        except paths.NeedsAutomount as needed:
+            self.automount(needed.place)
+            return self._directory_of(path, call)
         if place.inode.kind is not DIRECTORY:
             raise SyscallError(Errno.ENOTDIR, call, path)
-        return place, name
+        return self.automount(place) if place.inode.nested else place, name

@@ -78,6 +78,7 @@ class Propagator:
         original, root = source
         copy = Mount(next(self.mount_ids), original.filesystem, root, original.origin)
         copy.read_only, copy.propagated = original.read_only, original.propagated
+        copy.shrinkable = original.shrinkable
         copy.follow(original.group if slave else original.master)
         if original.group and not slave:
             copy.group = original.group

@@ -120,6 +120,7 @@ class AttachedVolume:
     device: Machine
     pods: dict[str, MountedPod] = field(factory=dict)  # mounted or uncertain
     reconstructed: bool = False
+    has_device_path: bool = True
 
     @property
     def device_may_be_mounted(self) -> bool:

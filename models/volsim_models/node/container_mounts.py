@@ -55,7 +55,17 @@ class ContainerMounts:
                     use.spec.name, source, mount.path, read_only, mount.propagation, persistent
                 )
             )
-        return made
+        return made + self._termination_log(pod, container)
+
+    def _termination_log(self, pod: Pod, container: Container) -> list[ContainerMount]:
+        """It is left out unless it lies in a volume, where it may propagate."""
+        target = container.termination_log
+        if not any(target.startswith(f"{each.path.rstrip('/')}/") for each in container.mounts):
+            return []
+        source = f"{layout.pod_directory(pod.uid)}/containers/{container.name}/log"
+        files.mkdir_all(self._process, layout.parent(source))
+        self._process.write(source, "")
+        return [ContainerMount("", source, target, False, "", False)]
 
     def _bind_subpath(
         self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str

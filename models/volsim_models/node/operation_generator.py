@@ -84,9 +84,14 @@ class OperationGenerator:
             if plugin := use.device_plugin:
                 if use.attachable:
                     step = "WaitForAttach"
+                    volume = self.actual.volumes.get(use.name)
+                    plugin.check_device_path(use.spec, not volume or volume.has_device_path)
                     yield from plugin.wait_for_attach(use.spec)
                 step = "MountDevice"
-                yield from self._mount_device(use, plugin)
+                if (yield from self._mount_device(use, plugin)):
+                    step = "MarkDeviceAsMounted"
+                    yield Pause(step)
+                    self.actual.mark_device(use.name, "mounted")
             step = "SetUp"
             yield from self._set_up(use, remount)
         except Failure as error:
@@ -157,6 +162,7 @@ class OperationGenerator:
             raise Failure(f"UnmountDevice failed {described} : {text}", cause)
         self._log.info(f"UnmountDevice succeeded {described}")
         yield Pause("MarkDeviceAsUnmounted")
+        volume.has_device_path = Change.DEVICE_PATH_KEPT in self._release
         self.actual.mark_device(volume.name, "unmounted")
 
     @overridable("markDeviceErrorState")
@@ -209,10 +215,11 @@ class OperationGenerator:
                         ),
                     )
 
-    def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[None]:
+    def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[bool]:
+        """Returns whether it asked the plugin."""
         staged = self.actual.device_state(use.name) == "mounted"
         if staged and Change.UNCERTAIN_MOUNTS in self._release:
-            return  # before that change, each pod's mount asked the plugin again
+            return False  # before that change, each pod's mount asked the plugin again
         try:
             yield from plugin.mount_device(use.spec)
         except Failure as error:
@@ -222,8 +229,7 @@ class OperationGenerator:
         self._log.info(
             f'MountVolume.MountDevice succeeded {for_mount(use)} device mount path "{path}"'
         )
-        yield Pause("MarkDeviceAsMounted")
-        self.actual.mark_device(use.name, "mounted")
+        return True
 
     def _set_up(self, use: PodVolume, remount: bool) -> Steps[None]:
         mount, occasion = self.actual.find(use), Occasion.REMOUNT if remount else Occasion.FIRST

@@ -107,7 +107,7 @@ class PodDirectories:
         if Change.EMPTY_ORPHANS_REMOVED not in self._release:
             if volumes:
                 raise Failure("volume paths are still present on disk", *self._left(volumes[0]))
-            if files.exists(self._process, top):
+            if Change.ORPHAN_SUBPATHS_SPARED in self._release and files.exists(self._process, top):
                 raise Failure("volume subpaths are still present on disk", *self._left(top))
             return
         for path in volumes:

@@ -134,7 +134,8 @@ class Reconciler:
             if isinstance(volume.plugin, DevicePlugin):
                 yield Pause("unmountDetachDevices", subject=volume.spec.name)
             pending = self._operations.is_operation_pending(OperationKey(volume.name))
-            if pending or self.desired.volume_exists(volume.name):
+            waits = may_be_mounted or Change.DROP_AFTER_OPERATION in self._component.release
+            if (pending and waits) or self.desired.volume_exists(volume.name):
                 continue
             if Change.DEVICE_STATE_REREAD in self._component.release:
                 may_be_mounted = volume.device_may_be_mounted

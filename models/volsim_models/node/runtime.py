@@ -29,7 +29,7 @@ _PROPAGATIONS: dict[str, Propagation] = {"HostToContainer": "slave", "Bidirectio
 
 
 class ContainerMount(NamedTuple):
-    volume: str
+    volume: str  # empty for the termination log
     source: str
     target: str
     read_only: bool
@@ -169,7 +169,8 @@ class Runtime:
             )
             raise
         del self._starting[process]
-        entry.running[name] = RunningContainer(container, mounts, [process])
+        volumes = [each for each in mounts if each.volume]
+        entry.running[name] = RunningContainer(container, volumes, [process])
         self._set_state(entry, name, ContainerState(attempt))
         for observer in self.observers:
             observer(entry, entry.running[name])
@@ -202,9 +203,10 @@ class Runtime:
     def _bind_into(self, process: Process, mount: ContainerMount) -> Steps[None]:
         try:
             yield from patiently(self.kernel.init.stat, mount.source)
-            source = self.kernel.init.resolve(mount.source)
+            source = self.kernel.init.automount(self.kernel.init.resolve(mount.source))
             yield from patiently(self._make_mount_point, process, source, mount.target)
-            origin = Origin(f"bound into {process.namespace.owner} by the runtime")
+            what = "" if mount.volume else ", for its termination message"
+            origin = Origin(f"bound into {process.namespace.owner} by the runtime{what}")
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
             text = f"the runtime cannot bind {mount.source} into the container: {error.errno.name}"

@@ -6,7 +6,7 @@ from volsim_models.errors import Cause, Failure
 from volsim_models.klog import quote
 from volsim_models.lifecycles import SUBPATH_BIND, Machine
 from volsim_models.linux import files
-from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.linux.mounts import Origin, Place
 from volsim_models.patching import overridable
@@ -32,6 +32,8 @@ class Subpather:
         if not f"{source.path}/".startswith(f"{base.path.rstrip('/')}/"):
             text = f"subpath {quote(source.path)} not within volume path {quote(base.path)}"
             raise Failure(text, Cause("the subPath leads out of the volume", "subpath-escapes"))
+        if Change.SUBPATH_AUTOMOUNTED in self._component.release:
+            source = self._process.automount(source)
         if (yield from self.prepare_subpath_target(source, target)):
             return
         try:
@@ -79,8 +81,11 @@ class Subpather:
             return
         for container in self._process.listdir(folder):
             inner = f"{folder}/{container}"
+            if Change.STALE_SUBPATH_UNMOUNTED not in self._component.release:
+                yield from self._read_dir(inner)
             try:
                 for index in files.entries(self._process, inner):
+                    self._walk_into(f"{inner}/{index}")
                     yield from self.clean_subpath(f"{inner}/{index}")
             except Failure as error:
                 raise error.within(f"error processing {inner}") from None
@@ -100,6 +105,20 @@ class Subpather:
             raise error.within(f"error cleaning subpath mount {target}") from None
         if target in self._binds:
             self._binds.pop(target).fire("cleaned")
+
+    def _read_dir(self, folder: str) -> Steps[None]:
+        """ioutil.ReadDir, which stats each entry."""
+        try:
+            for name in files.entries(self._process, folder):
+                yield from patiently(self._process.stat, f"{folder}/{name}", follow=False)
+        except SyscallError as error:
+            cause = Cause("it gives up when it cannot stat a subPath, and never tries `umount`")
+            raise error.within(f"error reading {folder}", cause) from None
+
+    def _walk_into(self, target: str) -> None:
+        """filepath.Walk opens a folder before it calls back, and errors are ignored."""
+        with suppress(SyscallError, WouldBlock):
+            self._process.listdir(target)
 
     def _is_dead(self, target: str) -> Steps[bool]:
         try:

@@ -18,11 +18,15 @@ from volsim_models.objects import Pod
 from volsim_models.patching import overridable
 from volsim_models.protocol import MILLISECOND, MINUTE, SECOND, Signal, Steps
 from volsim_models.releases import Change
-from volsim_models.specs import GcePdSource
+from volsim_models.specs import CloudDiskSource
 from volsim_models.storage.plugin import VolumeHost
 
 WAIT_POLL = 300 * MILLISECOND
 WAIT_TIMEOUT = 2 * MINUTE + 3 * SECOND
+_UNREPORTED = Cause(
+    "the kubelet stopped reporting it in use, as it was no longer wanted and not yet staged",
+    "unreported-while-staging",
+)
 
 
 class WaitInterruptedError(Failure):
@@ -59,6 +63,12 @@ class VolumeManager(Volumes):
             return None
         desired = {name for name, each in self.desired.volumes.items() if each.attachable}
         actual = {name for name, each in self.actual.volumes.items() if each.attachable}
+        if Change.IN_USE_WHILE_ATTACHED not in self._component.release:
+            for name in actual - desired:
+                if not (volume := self.actual.volumes[name]).device_may_be_mounted:
+                    actual.remove(name)
+                    goal = "unreported", self._host.node, volume.spec.known_as
+                    self._component.waits.block(goal, (_UNREPORTED,))
         return tuple(sorted(desired | actual))
 
     def wait_for_attach_and_mount(
@@ -157,5 +167,5 @@ class VolumeManager(Volumes):
 
 
 def _names_one_twice(pod: Pod) -> bool:
-    disks = [each.disk for each in pod.spec.volumes.values() if isinstance(each, GcePdSource)]
+    disks = [each.disk for each in pod.spec.volumes.values() if isinstance(each, CloudDiskSource)]
     return any(len(set(names)) < len(names) for names in (pod.spec.claims, disks))

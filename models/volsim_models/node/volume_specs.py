@@ -10,6 +10,7 @@ from volsim_models.objects import Claim, PersistentVolume, Pod
 from volsim_models.protocol import Steps
 from volsim_models.releases import Change
 from volsim_models.specs import (
+    AwsEbsSource,
     ClaimSource,
     CsiSource,
     EmptyDirSource,
@@ -22,9 +23,9 @@ from volsim_models.specs import (
     Source,
     name_for,
 )
+from volsim_models.storage.cloud_disks import AwsEbsPlugin, GcePdPlugin, migrated
 from volsim_models.storage.csi import CsiPlugin, Endpoint, inline_handle
 from volsim_models.storage.early_gce_pd import EarlyGcePdPlugin
-from volsim_models.storage.gce_pd import GcePdPlugin, migrated
 from volsim_models.storage.local import EmptyDirPlugin, HostPathPlugin, LocalPlugin
 from volsim_models.storage.network import GlusterfsPlugin, NfsPlugin
 from volsim_models.storage.plugin import VolumeHost, VolumePlugin, VolumeSpec
@@ -47,12 +48,13 @@ class Plugins:
             LocalSource: LocalPlugin(host),
             NfsSource: release.patched(NfsPlugin)(host),
             GcePdSource: gce_pd(host),
+            AwsEbsSource: AwsEbsPlugin(host),
             **{name: release.patched(FilesPlugin)(host, name) for name in _FILES_PLUGINS},
         }
         if Change.GLUSTERFS_REMOVED not in release:
             self._plugins[GlusterfsSource] = GlusterfsPlugin(host)
-        if Change.ATTACH_CONTROLLER not in release:  # both came later still
-            del self._plugins[CsiSource], self._plugins[LocalSource]
+        if Change.ATTACH_CONTROLLER not in release:
+            del self._plugins[CsiSource], self._plugins[LocalSource], self._plugins[AwsEbsSource]
 
     def all(self) -> list[VolumePlugin]:
         return list(self._plugins.values())

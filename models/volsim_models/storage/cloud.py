@@ -9,9 +9,10 @@ from volsim_models.linux.inodes import FILE, Filesystem, Health, Inode
 from volsim_models.linux.kernel import Kernel
 from volsim_models.protocol import Signal
 from volsim_models.specs import (
+    CloudDiskSource,
+    Contents,
     CsiSource,
     DriverSpec,
-    GcePdSource,
     GlusterfsSource,
     NfsSource,
     RemoteSource,
@@ -80,9 +81,9 @@ class Store:
 
 
 class Cloud:
-    def __init__(self, drivers: dict[str, DriverSpec], file_counts: dict[str, int]) -> None:
-        self.drivers, self.file_counts = drivers, file_counts
-        self.groups: dict[str, int] = {}  # that fsGroup last gave each volume
+    def __init__(self, drivers: dict[str, DriverSpec], contents: dict[str, Contents]) -> None:
+        self.drivers, self.contents = drivers, contents
+        self.groups = {name: each.group for name, each in contents.items()}  # of their files
         self.stores: dict[str, Store] = {}  # those that attach go by their unique names
         self.disks: dict[Inode, Store] = {}  # by the root of their data
         self.cut_off: set[Filesystem] = set()  # whose disks were detached under them
@@ -151,7 +152,7 @@ class Cloud:
             driver, handle = self.drivers[source.driver], source.handle
             server, path = export_of(driver, source) or (id, "")
             is_disk, real_attach = driver.kind == "disk", not driver.attach_is_no_op
-        elif isinstance(source, GcePdSource):
+        elif isinstance(source, CloudDiskSource):
             handle, is_disk, real_attach = source.disk, True, True
         elif isinstance(source, NfsSource):
             server, path = source.server, source.path
@@ -160,5 +161,7 @@ class Cloud:
         root = self._media[server].data.make_folders(path)
         if DATA_FILE not in root.entries:
             Inode(FILE, root, DATA_FILE)
+        for folder in self.contents.get(name, Contents()).automounts:
+            root.make_folders(folder).nested = Inode()
         medium = self._media[server]
         return Store(name, handle, source, medium, root, is_disk, is_disk and real_attach)

@@ -85,6 +85,8 @@ class NodeService:
                 raise RpcError("Internal", "mount timed out", Health.HUNG.trouble(store.name))
         if not self.is_mounted(path):  # else an overlapping call got there first
             self.mount_store(store, path, Origin(f"mounted by {call.method}", call))
+            if self.spec.stage_time:
+                yield Pause("resize", _lasting(self.spec.stage_time))
 
     @overridable("NodeUnstageVolume")
     def node_unstage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
@@ -100,7 +102,7 @@ class NodeService:
         if not staging:
             yield from self.node_stage_volume(call, store, target)
             return
-        if not self.is_mounted(staging):
+        if self.spec.checks_staging and not self.is_mounted(staging):
             text = f"{store.name} is not staged, though the kubelet takes it to be"
             cause = Cause(text, "not-staged", ("mount", staging))
             raise RpcError("FailedPrecondition", f"{store.handle} is not staged", cause)
@@ -154,6 +156,11 @@ class NodeService:
         """`mount --make-shared`, `--make-slave` or `--make-private`, by that last word."""
         yield Pause("mount", COMMAND)
         yield from patiently(self.host.set_propagation, path, propagation)
+
+    @helper
+    def unmount_with_force(self, path: str, after: int) -> Steps[None]:
+        """UnmountWithForce: `umount`, and `umount -f` if that hangs for so long."""
+        yield from commands.umount(self.host, path, force_after=after)
 
     @overridable("UnmountTarget")
     def unmount_all(self, path: str, lazy: bool = False) -> Steps[None]:

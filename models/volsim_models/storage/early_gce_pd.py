@@ -4,7 +4,8 @@ from volsim_models.errors import Cause, Causes, Failure
 from volsim_models.linux import files
 from volsim_models.objects import Pod
 from volsim_models.protocol import SECOND, Signal, Sleep, Steps, Until
-from volsim_models.storage import gce_pd, layout
+from volsim_models.specs import GcePdSource
+from volsim_models.storage import cloud_disks, layout
 from volsim_models.storage.cloud import Store
 from volsim_models.storage.ownership import set_volume_ownership
 from volsim_models.storage.plugin import Occasion, VolumeHost, VolumePlugin, VolumeSpec
@@ -13,23 +14,23 @@ TRIES, ERROR_SLEEP = 10, 5 * SECOND
 
 
 class EarlyGcePdPlugin(VolumePlugin):
-    name = gce_pd.NAME
+    name = GcePdSource.plugin
 
     def __init__(self, host: VolumeHost) -> None:
         super().__init__(host)
         self._locks: dict[Store, Signal] = {}
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
-        return gce_pd.found_spec(self.host, name, path)
+        return cloud_disks.found_spec(self.host, self.name, name, path)
 
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         """SetUpAt. Only this pod's own folder tells it that there is nothing to do."""
-        path, store = self.get_path(spec, pod.uid), gce_pd.store_behind(self.host, spec)
+        path, store = self.get_path(spec, pod.uid), cloud_disks.store_behind(self.host, spec)
         if path in self.process.namespace.points:
             return
         yield from self._locked(store, self._attach_disk_and_verify(store, spec.read_only))
-        yield from gce_pd.mount_disk(self.host, store, spec.read_only)
-        yield from self.mounter.bind_once(gce_pd.global_path(store), path, spec.read_only)
+        yield from cloud_disks.mount_disk(self.host, store, spec.read_only)
+        yield from self.mounter.bind_once(cloud_disks.global_path(store), path, spec.read_only)
         yield from set_volume_ownership(self.host, spec, pod, path)
 
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
@@ -41,8 +42,8 @@ class EarlyGcePdPlugin(VolumePlugin):
             if len(references) == 1 and not layout.pod_of(references[0]):
                 yield from self.mounter.unmount(references[0])
                 files.remove(self.process, references[0])
-                store = gce_pd.store_behind(self.host, spec)
-                detach = gce_pd.detach_disk(self.host.cloud, store, self.host.node)
+                store = cloud_disks.store_behind(self.host, spec)
+                detach = cloud_disks.detach_disk(self.host.cloud, store, self.host.node)
                 self.host.component.actor.start(store.name, self._locked(store, detach))
         files.remove(self.process, path, missing_ok=True)
 
@@ -63,7 +64,7 @@ class EarlyGcePdPlugin(VolumePlugin):
         causes: Causes = ()
         for _ in range(TRIES):
             try:
-                yield from gce_pd.attach_disk(cloud, store, node, read_only)
+                yield from cloud_disks.attach_disk(cloud, store, node, read_only)
             except Failure as error:
                 causes = Cause("the cloud refuses to attach the disk"), *error.causes
                 self.log.error(f'Error attaching PD "{store.handle}": {error}', causes)

@@ -1,12 +1,14 @@
 """The in-tree plugins for network filesystems. Each pod runs a `mount` of its own."""
 
 from contextlib import suppress
+from functools import partial
 
 from volsim_models.control.api import ApiError
-from volsim_models.errors import Failure
+from volsim_models.errors import Cause, Failure
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.linux.mounts import Origin
 from volsim_models.objects import Endpoints, Pod
 from volsim_models.patching import overridable
@@ -96,6 +98,14 @@ class GlusterfsPlugin(_NetworkPlugin):
                 f"{pod.name}",
                 *error.causes,
             ) from None
+        if Change.MOUNTS_IN_OWN_SCOPE not in self.release:
+            self.process.exited.listeners.append(partial(self._kill_daemon, filesystem))
+
+    def _kill_daemon(self, filesystem: Filesystem) -> None:
+        """It is in the cgroup of the kubelet's service, all of which systemd kills."""
+        text = "it was forked in the kubelet's cgroup, and was killed when the kubelet stopped"
+        filesystem.set_health(Health.DEAD, Cause(text, "daemon-in-kubelet-cgroup"))
+        self.process.kernel.mounts_changed.fire()
 
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
         yield from self.mounter.cleanup_mount_point(self.get_path(spec, pod.uid), extensive=False)

@@ -5,6 +5,7 @@ from volsim_models.linux.files import patiently
 from volsim_models.objects import Pod
 from volsim_models.protocol import MINUTE, SECOND, Sleep, Steps
 from volsim_models.releases import Change
+from volsim_models.specs import Contents
 from volsim_models.storage.plugin import VolumeHost, VolumeSpec
 
 FILES_A_SECOND = 2_500  # an estimate for a cloud disk
@@ -17,13 +18,15 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
     if group is None or spec.read_only:
         return
     yield from patiently(host.process.stat, path)
-    if pod.spec.skips_matching_root and cloud.groups.get(spec.name) == group:
+    skips = pod.spec.skips_matching_root and Change.FS_GROUP_POLICY in component.release
+    if skips and cloud.groups.get(spec.name) == group:
         return
-    count = cloud.file_counts.get(spec.name, 0)
+    count = cloud.contents.get(spec.name, Contents()).files
     duration = count * SECOND // FILES_A_SECOND
     causes = (Cause(f"fsGroup makes the kubelet visit all {count:,} files", "fs-group"),)
     reports = Change.OWNERSHIP_PROGRESS in component.release
     component.actor.after(duration, lambda: None)  # so that no run ends during a long walk
+    component.waits.block(("answer", spec.name), causes)
     elapsed = 0
     for moment in range(WARNING_AFTER, duration, PROGRESS_PERIOD):
         yield Sleep(moment - elapsed)
@@ -41,3 +44,4 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
         elapsed = moment
     yield Sleep(duration - elapsed)
     cloud.groups[spec.name] = group
+    component.waits.clear(("answer", spec.name))

@@ -102,6 +102,9 @@ class DevicePlugin(VolumePlugin):
         """CanAttach."""
         raise NotImplementedError
 
+    def check_device_path(self, spec: VolumeSpec, known: bool) -> None:
+        """How WaitForAttach begins, if the plugin cannot find its device without the path."""
+
     def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
         """WaitForAttach."""
         raise NotImplementedError

@@ -3,15 +3,15 @@
 from attrs import evolve
 
 from volsim_models.protocol import MINUTE, SECOND
-from volsim_models.specs import CsiSource, DriverSpec
+from volsim_models.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSource
 
-GCE_PD, JUICEFS = "pd.csi.storage.gke.io", "csi.juicefs.com"
+JUICEFS = "csi.juicefs.com"
 _EFS, _NFS, _SMB = "efs.csi.aws.com", "nfs.csi.k8s.io", "smb.csi.k8s.io"
 LOCATING_ATTRIBUTES = ("server", "share", "subdir", "source")
 
 _SPECS = {
     "AWS EBS": DriverSpec(
-        "ebs.csi.aws.com",
+        AwsEbsSource.driver,
         lock=True,
         attach_time=8 * SECOND,
         detach_time=8 * SECOND,
@@ -19,7 +19,7 @@ _SPECS = {
     ),
     "AWS EFS": DriverSpec(_EFS, "network", attach=False, stage=False),
     "GCE PD": DriverSpec(
-        GCE_PD,
+        GcePdSource.driver,
         lock=True,
         attach_time=5 * SECOND,
         detach_time=5 * SECOND,
@@ -47,7 +47,9 @@ _SPECS = {
         JUICEFS, "fuse", attach=False, stage=False, recover="rebind", mount_timeout=MINUTE
     ),
 }
-PROFILES = {spec.name: evolve(spec, profile=spec.name) for spec in _SPECS.values()}
+PROFILES = {
+    each.name: evolve(each, profile=each.name, checks_staging=False) for each in _SPECS.values()
+}
 TITLES = {spec.name: title for title, spec in _SPECS.items()}
 
 

@@ -101,9 +101,12 @@ def _source(source: specs.Source | specs.ClaimSource) -> tuple[str, dict[str, ob
             handle = {} if source.inline else {"VolumeHandle": source.handle}
             fields = {"Driver": source.driver, "FSType": source.fs_type, **handle, **read_only}
             return "CSI (a Container Storage Interface (CSI) volume source)", fields
-        case specs.GcePdSource():
+        case specs.CloudDiskSource() if isinstance(source, specs.GcePdSource):
             about = "a Persistent Disk resource in Google Compute Engine"
             return f"GCEPersistentDisk ({about})", {"PDName": source.disk, **read_only}
+        case specs.CloudDiskSource():
+            about = "a Persistent Disk resource in AWS"
+            return f"AWSElasticBlockStore ({about})", {"VolumeID": source.disk, **read_only}
         case specs.LocalSource():
             about = "a persistent volume backed by local storage on a node"
             return f"LocalVolume ({about})", {"Path": source.path}

@@ -1,0 +1,47 @@
+# A pod with a staged disk is deleted. The search only varies delays.
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: double-unstage
+  annotations:
+    volsim/upstream: https://github.com/kubernetes/kubernetes/issues/114207
+    volsim/fixed-by: "116138"
+    volsim/message: "UnmountDevice failed"
+spec:
+  kubernetes: "1.24"
+  nodes: [{name: node-1}]
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - wait: {pod: a, status: Running}
+    - delete: pod/a
+  expect:
+    verdict: ok
+    explore: {verdict: leak, signature: nothing-leaks/volume-data-lost}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

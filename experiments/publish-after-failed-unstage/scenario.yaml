@@ -1,0 +1,62 @@
+# One pod follows another on a staged disk. The search may let one CSI call time out.
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: publish-after-failed-unstage
+  annotations:
+    volsim/upstream: https://github.com/kubernetes/kubernetes/issues/100182
+    volsim/fixed-by: "100183"
+    volsim/message: "MountVolume.SetUp failed"
+spec:
+  kubernetes: "1.20"
+  nodes: [{name: node-1}]
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - wait: {pod: a, status: Running}
+    - delete: pod/a
+    - wait: {call: NodeUnstageVolume}
+    - apply: pod/b
+  faults: {max: 1, kinds: [csi-timeout]}
+  expect:
+    verdict: ok
+    explore: {verdict: stuck, signature: pods-start/not-staged}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+spec:
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}

@@ -1,0 +1,26 @@
+"""Which upstream bugs a finding resembles."""
+
+from volsim._run.findings import Finding
+from volsim._run.run import Result
+from volsim._scenario.reports import Report, reports_with
+from volsim_models.records import Event, LogLine
+
+
+def resembled(result: Result, finding: Finding) -> list[Report]:
+    """Those with its signature, if the release lacks their fix and the run has their message."""
+
+    def shows(message: str) -> bool:
+        records = (record for _, _, record, _ in result.trace)
+        return any(isinstance(r, Event | LogLine) and message in r.message for r in records)
+
+    return [
+        report
+        for report in reports_with(finding.signature())
+        if report.fix not in result.scenario.release.changes
+        and (not report.message or shows(report.message))
+    ]
+
+
+def fate(report: Report) -> str:
+    fix = report.fix
+    return f"fixed in 1.{fix.first_minor} by {fix.pr}" if fix else "open"
