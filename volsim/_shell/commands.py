@@ -38,6 +38,12 @@ def help_command(shell: Shell, words: tuple[str, ...]) -> None:
         shell.say(*(f"  {verb}: {example}" for verb, example in EXAMPLES.items()))
 
 
+@click.command()
+def clear() -> None:
+    """Clear the screen."""
+    click.clear()
+
+
 @click.command("exit")
 @pass_shell
 def exit_command(shell: Shell) -> None:
@@ -60,7 +66,7 @@ _SECTIONS = {
     "The cluster": (kubectl,),
     "The node in the prompt": NODE_COMMANDS,
     "What a real cluster cannot tell": insight.COMMANDS,
-    "The shell": (help_command, exit_command, quit_command),
+    "The shell": (help_command, clear, exit_command, quit_command),
 }
 COMMANDS: dict[str, click.Command] = {
     str(command.name): command for section in _SECTIONS.values() for command in section

@@ -20,6 +20,7 @@ from volsim._views.report import print_result
 from volsim._views.strip import strip
 from volsim._views.timeline import Timeline, clock_time, timeline
 from volsim_models.errors import Cause, Causes
+from volsim_models.records import FailedAttempt
 
 _FILE = click.Path(path_type=Path)
 
@@ -40,6 +41,8 @@ def why(shell: Shell, pod: str) -> None:
             page.item("", symptom.text, "bold")
             for cause in causes:
                 page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
+        if (tried := _last_failure(shell, chains)) is not None:
+            page.item("", f"So it was at the last attempt, at {clock_time(tried)}.")
         if life.gone is not None:
             page.item("", f"pod {name} went at {clock_time(life.gone)}")
         elif not chains:
@@ -57,6 +60,16 @@ def _chains(shell: Shell, life: Life) -> list[Causes]:
     findings = Liveness(shell.cluster, shell.run.census, None).findings()
     chains = [each.causes for each in findings if each.subject == f"pod/{pod.name}"]
     return [(_for_now(symptom), *causes) for symptom, *causes in chains]
+
+
+def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
+    """When the root cause was last seen, if a step has acted since and may have removed it."""
+    roots, run = [chain[-1] for chain in chains], shell.run
+    for time, _, record, _ in reversed(run.engine.trace):
+        if isinstance(record, FailedAttempt) and any(each in roots for each in record.causes):
+            acted = any(each.step.acts and each.time >= time for each in run.performed)
+            return time if acted else None
+    return None
 
 
 def _for_now(symptom: Cause) -> Cause:

@@ -1,4 +1,4 @@
-"""Carries out one line. Whatever goes wrong, the shell goes on."""
+"""Carries out one line. After an error, the shell goes on."""
 
 import re
 import shlex
@@ -32,8 +32,6 @@ def interpret(shell: Shell, line: str, more: Callable[[], str | None]) -> None:
             _run_pipeline(shell, _take_here_document(shell, line, more))
     except (InputError, click.ClickException) as error:
         problem = _worded(error)
-    except KeyboardInterrupt:
-        problem = "interrupted"
     except Exception as error:
         problem = f"volsim failed, which is a bug in it: {type(error).__name__}: {error}"
     for row in (*shell.output, *shell.complaints):

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from volsim._run.engine import Entry
 from volsim._run.witness import MountChange
 from volsim._views.happenings import happening
-from volsim_models.records import FailedAttempt
+from volsim_models.lifecycles import POD_MOUNT
+from volsim_models.records import FailedAttempt, Transition
 
 MOST_LINES = 60
 News = list[tuple[int, str]]
@@ -27,11 +28,21 @@ def news(trace: Iterable[Entry], first: Entry | None = None, last: Entry | None 
                 text = f"{record.node} {verb} {record.path}"
         elif isinstance(record, FailedAttempt):
             text = f"{record.what} fails" + "".join(f": {each.text}" for each in record.causes[-1:])
-        if text := text or happening(record):
+        elif not _is_remount(record):
+            text = happening(record)
+        if text:
             found.append((entry.time, text))
         if entry is last:
             break
     return found
+
+
+def _is_remount(record: object) -> bool:
+    """The kubelet sets Secrets and the like up again at each sync, which is no news."""
+    match record:
+        case Transition(POD_MOUNT.name, _, "mounted", _, "mounted"):
+            return True
+    return False
 
 
 def stamp(time: int) -> str:

@@ -88,8 +88,8 @@ class Session:
         return self.perform(command, steps, played=self.state.played + len(steps))
 
     def back(self, count: int) -> list[State]:
-        undone, self.states = self.states[-count:], self.states[:-count]
-        self.run, self._future = PausedRun(self._build(self.state)), None
+        undone, kept = self.states[-count:], self.states[:-count]
+        self.run, self.states, self._future = PausedRun(self._build(kept[-1])), kept, None
         return undone
 
     def future(self) -> Result:

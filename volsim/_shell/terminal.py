@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import click
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -41,9 +42,12 @@ def at_terminal(shell: Shell) -> None:
         return pasted.pop(0)
 
     while not shell.over:
+        line = None
         try:
             if (line := next_line(session, shell.prompt)) is None:
                 return
             interpret(shell, line, lambda: next_line(continuation, "> "))
         except KeyboardInterrupt:
             pasted.clear()
+            if line:
+                click.echo("Interrupted.")

@@ -22,7 +22,10 @@ def read_files(shell: Shell, files: Sequence[str], namespace: str | None) -> lis
     for file in files:
         if file == "-" and not shell.here_document:
             raise InputError("-f -: follow it with <<EOF, the manifests, and a line with EOF")
-        documents += read_text(shell.here_document, "<<") if file == "-" else read_sources([file])
+        found = read_text(shell.here_document, "<<") if file == "-" else read_sources([file])
+        if not found:
+            raise InputError(f"{file}: there is no manifest in it")
+        documents += found
         shell.session.inputs.append(file)
     space = namespace or shell.namespace
     for each in documents:
@@ -63,7 +66,7 @@ class Application:
     def apply(self, documents: list[Value]) -> None:
         shell, before = self._shell, self._shell.run.scenario.notes
         if not documents:
-            raise InputError("give -f FILE, with at least one manifest")
+            raise InputError("give -f FILE")
         for document, data in zip(documents, self._session.redacted(documents), strict=True):
             self._add(document, data)
         manifests = tuple(self._manifests)
