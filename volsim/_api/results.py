@@ -87,8 +87,9 @@ class Result:
 
     def html(self, file: File) -> None:
         """As a page on which to step through it, like `--html`."""
-        from volsim._page.document import page_of_run
+        from volsim._page.document import check_name, page_of_run
 
+        check_name(Path(file))
         write_whole(Path(file), page_of_run(self._whole, self._signature).encode())
 
     def save(self, file: File) -> None:
@@ -192,8 +193,9 @@ class Check:
 
     def html(self, file: File) -> None:
         """The most telling plan as a page, without the fix and with it."""
-        from volsim._page.document import page_of_evidence
+        from volsim._page.document import check_name, page_of_evidence
 
+        check_name(Path(file))
         if not (telling := self._check.telling):
             raise InputError(f"{file}: this check found nothing to show, with the fix or without")
         write_whole(Path(file), page_of_evidence(telling).encode())

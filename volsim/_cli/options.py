@@ -93,5 +93,9 @@ def check_outputs(options: Options, inputs: Iterable[str]) -> None:
         if flag == "plot":
             plot_format(path)
         check_writable(path, inputs)
+        if flag == "html":
+            from volsim._page.document import check_name
+
+            check_name(path)
         if (other := named.setdefault(path.resolve(), flag)) != flag:
             raise InputError(f"--{other} and --{flag} both name {path}")

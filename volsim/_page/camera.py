@@ -8,8 +8,8 @@ from attrs import Factory, define
 from volsim._page.beliefs import pod_rows, state_rows
 from volsim._page.changes import tell_change
 from volsim._page.machines import Machines
-from volsim._page.mount_tree import mount_rows
-from volsim._page.narration import BOUNDARY, DEPARTURE, MAJOR, Answer, Narrator, Told
+from volsim._page.mount_tree import mount_rows, short_path
+from volsim._page.narration import BOUNDARY, DEPARTURE, MAJOR, Answer, Narrator, Told, root_cause
 from volsim._page.rows import About, Key, Row, Rows, WaitRow
 from volsim._page.scope import Scope
 from volsim._page.wait_graph import wait_rows, wanted
@@ -33,6 +33,7 @@ class Frame:
     entries: list[Entry]
     changes: dict[Key, Row | None]  # since the frame before
     cause: int | None = None  # the frame that led to it
+    repeats: list[int] = Factory(list)  # when the same came again, with nothing in between
 
 
 @define
@@ -71,7 +72,7 @@ class _FilmedRun(Run):
             camera.look()
 
         self.engine.env.step = step_and_look  # type: ignore[method-assign]
-        camera.look(Told(BOUNDARY, About(), "the run begins, with its manifests applied"))
+        camera.look(Told(BOUNDARY, About(), "the run begins", "its manifests are applied"))
 
 
 class _Camera:
@@ -108,8 +109,7 @@ class _Camera:
         film, result = self._film, self._film.result
         findings = result.findings[:10]
         leaks = [each.causes[0].waits_for for each in findings if each.verdict == "leak"]
-        why = "a limit was reached" if result.verdict == "undecided" else "nothing more can change"
-        end = Told(BOUNDARY, About(), f"the run ends as {result.verdict}", why)
+        end = Told(BOUNDARY, About(), f"the run ends as {result.verdict}", _outcome(result))
         self._shoot([end], [], None, filter(None, leaks))
         film.uses, film.pods_left_out = self._scope.uses, len(self._scope.left_out)
         film.nodes_left_out = len(self._cluster.hosts.keys() - self._scope.nodes.keys())
@@ -160,7 +160,8 @@ class _Camera:
                 self._mounts[node] = mount_rows(cluster.hosts[node], scope)
             rows |= self._mounts[node]
         changes = _difference(self._rows, rows)
-        told += filter(None, (tell_change(self._rows.get(k), new) for k, new in changes.items()))
+        for key, new in changes.items():
+            told += filter(None, [tell_change(self._rows.get(key), new, cluster)])
         if not told:
             return False
         waits = wait_rows(cluster, [*wanted(scope, state.values()), *goals])
@@ -168,12 +169,24 @@ class _Camera:
         self._rows, self._waits = rows, waits
         self._machines.forget_the_idle()
         told.sort(key=lambda each: -each.weight)
+        if film.frames and not changes and told == film.frames[-1].told:
+            film.frames[-1].repeats.append(self._engine.now)
+            return True
         if told[0].causes and (began := film.beginning_of(told[0].causes[-1])) is not None:
             cause = began
         frame = Frame(self._engine.now, told, entries, changes, cause)
         _index(film, frame)
         film.frames.append(frame)
         return True
+
+
+def _outcome(result: Result) -> str:
+    if not result.findings:
+        return "nothing is stuck, unsafe or left behind"
+    symptom, *causes = result.findings[0].causes
+    return short_path(
+        symptom.text
+    ) + f", and the root cause is that {root_cause(tuple(causes))}" * bool(causes)
 
 
 def _difference(old: Rows, new: Rows) -> dict[Key, Row | None]:

@@ -4,10 +4,11 @@ from volsim._page.beliefs import CLOUD, CONTROLLER, REQUESTS
 from volsim._page.mount_tree import DETACHED, short_path
 from volsim._page.narration import FAILURE, LOG, MAJOR, MINOR, STATE, Told, whose
 from volsim._page.rows import Belief, Fact, MachineRow, MountRow, PodRow, Row
+from volsim_models.cluster import Cluster
 from volsim_models.linux.inodes import Health
 
 
-def tell_change(old: Row | None, new: Row | None) -> Told | None:
+def tell_change(old: Row | None, new: Row | None, cluster: Cluster) -> Told | None:
     match new or old:
         case PodRow() as pod if isinstance(old, PodRow) and new:
             if pod.node != old.node:
@@ -21,7 +22,11 @@ def tell_change(old: Row | None, new: Row | None) -> Told | None:
         case Fact(about, keeper, text, opposite, trouble) if keeper != CLOUD:
             what = text if new else opposite
             if trouble:
-                why = "a step or a fault has seen to that" if new else "it has been restored"
+                why = (
+                    "the scenario or an injected fault took it out"
+                    if new
+                    else "it has been restored"
+                )
                 return Told(FAILURE, about, what, why, begins=trouble if new else ())
             if not about.volume:
                 why = f"its heartbeats have {'stopped' if new else 'resumed'}"
@@ -30,7 +35,7 @@ def tell_change(old: Row | None, new: Row | None) -> Told | None:
                 why = "the controller tells the kubelet there what it may mount"
                 return Told(STATE, about, f"in the {keeper}, {what}", why)
         case MountRow() as mount if mount.path != "/" or mount.namespace:
-            return _mount(mount, old if isinstance(old, MountRow) else None, bool(new))
+            return _mount(mount, old if isinstance(old, MountRow) else None, bool(new), cluster)
         case MachineRow(about, _, name, state, "") if new and not old:
             what = f"the kubelet starts a worker for pod {name}, which is {state}"
             return Told(MINOR, about, what, "it has heard of the pod")
@@ -49,21 +54,30 @@ def _belief(row: Belief, old: Belief | None, stays: bool) -> Told | None:
             why = "a pod on that node uses it" if wanted else "no pod there needs it any longer"
         else:
             who, weight = f"the {row.keeper}", STATE if row.about.pod else LOG
-            why = "its populator has seen the pod" if wanted else "it takes the pod for stopped"
+            why = (
+                "it has noticed that the pod needs it"
+                if wanted
+                else "it believes that the pod has stopped"
+            )
         thing = whose(row.about) if row.about.pod else row.thing
         what = f"adds {thing} to" if wanted else f"drops {thing} from"
         return Told(weight, row.about, f"{who} {what} its desired state", why)
     elif row.keeper != CONTROLLER and not row.about.pod:
         if stays and row.actual == "attached" and not (old and old.actual):
-            what = f"the {row.keeper} takes {row.about.volume} for attached"
-            return Told(STATE, row.about, what, "its node's status lists it")
+            what = f"the {row.keeper} learns that {row.about.volume} is attached"
+            return Told(STATE, row.about, what, "the Node's status.volumesAttached lists it")
         if not stays and row.actual == "attached":
             what = f"the {row.keeper} drops {row.about.volume} from its actual state"
-            return Told(STATE, row.about, what, "it takes it for unstaged, and no pod wants it")
+            return Told(
+                STATE,
+                row.about,
+                what,
+                "no pod wants it, and it believes that nothing of it is mounted",
+            )
     return None
 
 
-def _mount(row: MountRow, old: MountRow | None, stays: bool) -> Told | None:
+def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -> Told | None:
     path, about, where = short_path(row.path), row.about, row.namespace or row.node
     if row.namespace == DETACHED:
         what = f"{path} lives on outside every mount table" if stays else f"{path} goes at last"
@@ -72,11 +86,12 @@ def _mount(row: MountRow, old: MountRow | None, stays: bool) -> Told | None:
     if not old:
         copied = "propagation copied it when another was" if row.propagated else "it was"
         why = f"{copied} {row.origin}".replace(f"into {row.namespace} ", "in ")
+        why = why.replace(f"dead {path}", "dead one")
         begins = () if row.namespace else ("mount", row.path)
         weight = MINOR if row.propagated else STATE
         return Told(weight, about, f"{where} gets a mount at {path}", why, begins=begins)
     if not stays:
-        why = "its processes have ended, or " * bool(row.namespace) + "it was unmounted"
+        why = _why_gone(row, cluster)
         return Told(STATE, about, f"{where} loses the mount at {path}", why)
     if row.health != old.health:
         what, why = f"the filesystem at {path} is now {row.health}", "its server answers again"
@@ -87,3 +102,13 @@ def _mount(row: MountRow, old: MountRow | None, stays: bool) -> Told | None:
         what = f"the references to {path} now number {row.references}"
         return Told(MINOR, about, what, "each open file and working directory counts")
     return None
+
+
+def _why_gone(row: MountRow, cluster: Cluster) -> str:
+    host = cluster.hosts.get(row.node)
+    if not (host and host.kernel.running):
+        return "the node is down"
+    owners = (each.namespace.owner for each in host.kernel.processes.values())
+    if row.namespace and row.namespace not in owners:
+        return "a mount namespace ends with its last process"
+    return "it was unmounted"

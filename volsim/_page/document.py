@@ -3,8 +3,10 @@
 import json
 from base64 import b64encode
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
+from volsim._errors import InputError
 from volsim._page.camera import film
 from volsim._page.pairing import pair
 from volsim._page.reel import reel
@@ -20,6 +22,12 @@ _SCRIPTS = (
     *("dom.js", "reel.js", "following.js", "timeline.js", "panels.js", "machines.js"),
     *("waits.js", "side.js", "summary.js", "main.js"),
 )
+
+
+def check_name(path: Path) -> None:
+    """A browser goes by the suffix, and a slip cannot then overwrite a manifest or a fix."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a page's name must end in .html")
 
 
 def page_of_run(result: Result, signature: str = "") -> str:

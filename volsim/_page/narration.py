@@ -23,6 +23,7 @@ LOG, MINOR, STATE, MAJOR, FAILURE, DEED, DEPARTURE, BOUNDARY = range(8)
 _UID = re.compile(r"<[^<>\s]+>")
 _DETAILS = re.compile(r' for volume |: | ?[("]')
 _STARTED = re.compile(r"\w+\.(\w+) started ")
+_REMOUNT = "a repeat of MountVolume"
 _STATUSES = {
     "Pending": "it exists, but no kubelet has reported on it",
     "ContainerCreating": "its kubelet has it, and mounts its volumes before any container starts",
@@ -57,7 +58,10 @@ _MARKS = {
 _BINDS = {
     "prepared": ("prepares a target for", "a container is about to start with it"),
     "reused": ("reuses", "it finds a mount there already"),
-    "bound": ("binds", "a container must not be able to swap the path for a symlink"),
+    "bound": (
+        "bind-mounts",
+        "a bind mount pins the path, so that it cannot be swapped for a symlink",
+    ),
     "clean-up failed": ("fails to clean up", "it cannot unmount or remove the target"),
     "cleaned": ("cleans up", "subPaths go before their volume is unmounted"),
 }
@@ -68,12 +72,20 @@ _WORKERS = {
     "volumes gone": "its volumes are unmounted, so its object may now go",
 }
 _OPERATIONS = {
-    "AttachVolume": "the volume is in its desired state, but not in its actual state",
-    "DetachVolume": "the volume is in its actual state, but no longer in its desired state",
-    "VerifyControllerAttachedVolume": "it mounts only what its node's status lists as attached",
-    "MountVolume": "the pod's volume is in its desired state, but not known to be mounted",
-    "UnmountVolume": "the pod's volume is in its actual state, but not in its desired state",
+    "AttachVolume": "it wants the volume on a node, and does not know it to be there",
+    "DetachVolume": "it has the volume on record for a node, and no longer wants it there",
+    "VerifyControllerAttachedVolume": "a volume that needs attaching must be attached first",
+    "MountVolume": "it wants the volume mounted for that pod, and does not know it to be",
+    "UnmountVolume": "it has the volume on record for that pod, and no longer wants it",
     "UnmountDevice": "no pod has the volume mounted, or wants it",
+    _REMOUNT: "each sync of a pod sets some volumes up again, which refreshes Secrets and the like",
+}
+_EVENTS = {
+    "Pulled": "its volumes are mounted, so the kubelet goes on to start a container",
+    "Created": "the runtime has made a container, and starts it next",
+    "Killing": "the kubelet has asked the runtime to stop a container",
+    "SandboxChanged": "its sandbox has died, so its containers are made again",
+    "TaintManagerEviction": "it no longer tolerates a NoExecute taint on its node",
 }
 
 
@@ -97,12 +109,12 @@ class Narrator:
         self._operations: dict[tuple[str, str], str] = {}  # the latest, by actor and subject
 
     def tell(self, actor: str, record: object, following: object = None) -> Told | None:
-        """Only the log line that follows says which operation has started."""
+        """Only the log line that follows says which operation has started. A remount has none."""
         if isinstance(record, Transition) and record.lifecycle == lifecycles.OPERATION.name:
             key = actor, record.subject[0]
             if record.event == "started":
                 named = isinstance(following, LogLine) and _STARTED.match(following.message)
-                self._operations[key] = named[1] if named else "an operation"
+                self._operations[key] = named[1] if named else _REMOUNT
             return _operation(_who(actor), record, self._operations.get(key, "an operation"))
         return _of_record(_who(actor), record)
 
@@ -156,7 +168,12 @@ def _of_record(who: str, record: object) -> Told | None:
             return Told(MAJOR, About("", volume), f"{node} reports {volume} in use", why)
         case InUseChange(node, volume, False):
             what = f"{node} stops reporting {volume} in use"
-            return Told(MAJOR, About("", volume), what, "it is in neither of its kubelet's caches")
+            return Told(
+                MAJOR,
+                About("", volume),
+                what,
+                "its kubelet neither wants it nor knows of a mount, so it may be detached",
+            )
         case ReferencesChange(node, volume, count):
             what = f"the mounts that keep {volume} alive on {node} now number {count}"
             return Told(MINOR, About("", volume), what)
@@ -175,7 +192,8 @@ def _of_record(who: str, record: object) -> Told | None:
             what, about = f"{subject} gets the event {reason}", About(name * (kind == "pod"))
             if causes:
                 return Told(STATE, about, what, root_cause(causes), causes)
-            return Told(LOG if type == "Normal" else STATE, about, f"{what}: {message.strip()}")
+            why = _EVENTS.get(reason, message.strip())
+            return Told(LOG if type == "Normal" else STATE, about, what, why)
         case LogLine(_, message, causes):
             uid = _UID.search(message)
             about = About(name_in(uid[0]) if uid else "")
@@ -202,12 +220,19 @@ def _answer(call: Call) -> Told:
 def _operation(who: str, record: Transition, name: str) -> Told:
     subject = whose(about := identify(record)[0])
     if record.event == "succeeded":
-        return Told(MINOR, about, f"{name} ends well for {subject}", "each of its steps worked")
+        return Told(
+            MINOR, about, f"{name} succeeds for {subject}", "the next operation on it may now start"
+        )
     if record.event == "failed":
         return Told(MINOR, about, f"{name} backs off for {subject}", "it has failed")
     if record.before == "backing off":
-        return Told(STATE, about, f"{who} tries {name} for {subject}", "the back-off has ended")
-    why = _OPERATIONS.get(name, "its reconciler has found work to do")
+        return Told(
+            STATE,
+            about,
+            f"{who} retries {name} for {subject}",
+            "the wait after its last failure is over",
+        )
+    why = _OPERATIONS.get(name, "what it wants differs from what it has on record")
     return Told(STATE, about, f"{who} starts {name} for {subject}", why)
 
 
@@ -227,7 +252,7 @@ def _transition(record: Transition) -> Told | None:
         case lifecycles.POD_WORKER.name:
             return Told(MAJOR, about, f"the worker of pod {name} is now {after}", _WORKERS[event])
         case lifecycles.HOLDER.name if event == "opened":
-            what, why = f'process "{name}" takes hold', "it opens a file, or enters a namespace"
+            what, why = f'process "{name}" takes hold', "a mount that is in use cannot be unmounted"
             return Told(MAJOR, about, f"{what} of a mount", why, begins=("holder", name))
         case lifecycles.HOLDER.name:
             return Told(MAJOR, about, f'process "{name}" lets go of its mounts', "it has exited")

@@ -33,6 +33,9 @@ def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
     ]
     for each in (each for each in findings[:MOST_FINDINGS] if each.verdict == "unsafe"):
         steps[_frame_at(film, each.since)] |= {"kind": "unsafe", "alarm": each.causes[0].text}
+    listed = [_finding(film, each) for each in findings[:MOST_FINDINGS]]
+    if listed:
+        steps[-1]["cause"] = listed[0]["causes"][-1][0]
     lines = story(result, findings[0].signature() if findings else "") if result.deviations else []
     return {
         "label": label,
@@ -42,7 +45,7 @@ def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
         "steps": steps,
         "lanes": _lanes(film, findings[0].causes if findings else ()),
         "uses": [(pod, list(volumes)) for pod, volumes in film.uses.items()],
-        "findings": [_finding(film, each) for each in findings[:MOST_FINDINGS]],
+        "findings": listed,
         "story": [
             (_frame_at(film, time), f"at {clock_time(time)}, {text}") for time, text in lines
         ],
@@ -62,6 +65,10 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
     asides = list(dict.fromkeys(each.what for each in rest if each.weight > LOG))
     if (more := len(asides) - MOST_ASIDES) > 0:
         asides[MOST_ASIDES:] = [f"and {more} more"]
+    if frame.repeats:
+        asides.insert(
+            0, f"this comes {len(frame.repeats) + 1} times, until {clock_time(frame.repeats[-1])}"
+        )
     lines = []
     for _, actor, record, _ in frame.entries:
         if isinstance(record, Event):
@@ -69,9 +76,11 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
         elif isinstance(record, LogLine):
             lines.append(f"{record.level} {actor}: {record.message}")
     abouts = [each.about for each in frame.told if any(each.about) or each.weight > FAILURE]
+    if first.about.pod:  # what one pod does to a shared volume is no step of the others
+        abouts = [each for each in abouts if each.pod]
     return {
         "time": frame.time,
-        "what": first.what,
+        "what": first.what + f" ({len(frame.repeats) + 1} times)" * bool(frame.repeats),
         "sentence": _sentence(first),
         "kind": _KINDS.get(first.weight, ""),
         "asides": asides,
@@ -97,7 +106,8 @@ def _finding(film: Film, finding: Finding) -> dict[str, Any]:
         if cause is finding.causes[0]:
             return since
         began = film.beginning_of(cause) if cause is finding.causes[-1] else None
-        return film.sightings.get(cause.text, since) if began is None else began
+        frame = film.sightings.get(cause.text, since) if began is None else began
+        return min(frame, since) if finding.verdict == "unsafe" else frame
 
     return {
         "verdict": finding.verdict,

@@ -24,7 +24,7 @@ _OF_POD = {
 _OF_VOLUME = {
     "unstage": "{1} is unstaged on {0}",
     "close": "the last reference to {1} on {0} goes",
-    "release": "{0} stops reporting {1} in use",
+    "release": "the kubelet on {0} lets go of {1}",
     "attach": "{1} is attached to {0}",
     "detach": "{1} is detached from {0}",
     "attacher": "the attacher acts on {1} for {0}",

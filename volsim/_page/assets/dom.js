@@ -23,6 +23,9 @@ const set = Object.assign;
 const button = (text, title, onclick) => set(el("button", text), { title, onclick });
 const nothing = (text) => el("p.nothing", text);
 
+// A name is not broken at its hyphens, unless it is wider than its box.
+const words = (text) => text.split(" ").flatMap((word) => [el("span.word", word), " "]);
+
 function clock(time) {
   const minutes = Math.floor(time / 60000);
   return minutes ? `${minutes}m${(time % 60000) / 1000}s` : `${time / 1000}s`;

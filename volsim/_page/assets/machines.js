@@ -41,7 +41,7 @@ function machine(name, states, rows) {
   const occupants = names.map((state) => {
     const own = [...(inState.get(state) ?? [])].sort((a, b) => !a.mark - !b.mark);
     const more = own.length - MOST_IN_A_STATE;
-    const shown = own.slice(0, MOST_IN_A_STATE).map((row) => el(`div.${row.mark ?? ""}`, row.name));
+    const shown = own.slice(0, MOST_IN_A_STATE).map((row) => el(`div.${row.mark ?? ""}`, ...words(row.name)));
     return el("div", ...shown, more > 0 && `and ${more} more`);
   });
   const events = [...new Set(fired.map((row) => row.event))].join(", ");

@@ -7,10 +7,17 @@ class View {
     const axis = (reel, side) => pairing?.places.map((pair) => pair[side]) ?? [...reel.steps.keys()];
     this.reels = reels.map((reel, side) => new Reel(reel, axis(reel, side)));
     set(this, { pairing, lifecycles, length: this.reels[0].stepAt.length, place: 0 });
-    // Two runs leave room for fewer.
-    const paired = `pods,state,mounts${innerWidth >= 2 * COLUMN * 2 * rem() ? ",steps" : ""}`;
-    this.usualPanels = pairing ? paired : PANELS.map(({ name }) => name).join();
     this.timeline = new Timeline(this);
+  }
+
+  get columns() {
+    return Math.min(3, Math.floor(innerWidth / this.shown.length / (COLUMN * rem())) || 1);
+  }
+
+  // Those that were chosen, or else those that fit. Two runs leave room for fewer.
+  get panels() {
+    const paired = ["pods", "state", "mounts", ...(this.columns > 1 ? ["waits"] : [])];
+    return new Set(this.chosen ?? (this.shown.length > 1 ? paired : PANELS.map(({ name }) => name)));
   }
 
   // The address: #step=12&follow=pod/a&panels=pods,mounts&only=1
@@ -19,16 +26,15 @@ class View {
     const only = this.pairing && this.reels[given.get("only") - 1];
     this.shown = only ? [only] : this.reels;
     this.following = new Following(this.reels, given.get("follow"));
-    this.panels = new Set((given.get("panels") ?? this.usualPanels).split(","));
+    this.chosen = given.get("panels")?.split(",");
     this.place = this.within(parseInt(given.get("step"), 10) || 0);
     this.layOut();
   }
 
   address(place = this.place) {
-    const panels = PANELS.map(({ name }) => name).filter((name) => this.panels.has(name));
     const parts = [`step=${place}`];
     if (this.following.name) parts.push(`follow=${encodeURIComponent(this.following.name)}`);
-    if (panels.join() !== this.usualPanels) parts.push(`panels=${panels}`);
+    if (this.chosen) parts.push(`panels=${this.chosen.map(encodeURIComponent)}`);
     if (this.shown !== this.reels) parts.push(`only=${this.reels.indexOf(this.shown[0]) + 1}`);
     return `#${parts.join("&").replace("%2F", "/")}`;
   }
@@ -48,8 +54,7 @@ class View {
   }
 
   layOut() {
-    const columns = Math.min(3, Math.floor(innerWidth / this.shown.length / (COLUMN * rem())) || 1);
-    this.sides = this.shown.map((reel) => new Side(reel, this, columns));
+    this.sides = this.shown.map((reel) => new Side(reel, this, this.columns));
     byId("sides").replaceChildren(...this.sides.map((side) => side.element));
     byId("follow").value = this.following.name;
     for (const { name } of PANELS) byId(`show-${name}`).ariaPressed = this.panels.has(name);
@@ -96,7 +101,9 @@ class View {
   }
 
   toggle(panel) {
-    if (!this.panels.delete(panel)) this.panels.add(panel);
+    const { panels } = this;
+    if (!panels.delete(panel)) panels.add(panel);
+    this.chosen = [...panels];
     this.layOut();
   }
 

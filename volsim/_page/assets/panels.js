@@ -29,10 +29,10 @@ function podsPanel(rows, reel, view) {
 function statePanel(rows) {
   const fact = (row) => el(`span.fact.${row.mark ?? ""}.${row.trouble.length ? "alarm" : ""}`, row.text);
   const belief = (row) => {
-    const actual = cell(row.actual || "—");
-    if (row.desired === "?") return line(row, cell(row.thing), cell("(keeps none)"), cell(), actual);
+    const [thing, actual] = [cell(...words(row.thing)), cell(row.actual || "—")];
+    if (row.desired === "?") return line(row, thing, cell("(keeps none)"), cell(), actual);
     const sign = row.settled ? cell("=") : el("td.unequal", "≠");
-    return line(row, cell(row.thing), cell(row.desired || "—"), sign, actual);
+    return line(row, thing, cell(...words(row.desired || "—")), sign, actual);
   };
   const kept = rows.filter((row) => row.keeper);
   const lines = [...groupBy(kept, (row) => row.keeper)].flatMap(([keeper, own]) => [
@@ -40,7 +40,7 @@ function statePanel(rows) {
     ...own.filter((row) => row.kind === "Belief").map(belief),
   ]);
   if (!lines.length) return nothing("No volume is wanted or known.");
-  return table(["", "DESIRED", "", "ACTUAL"], lines);
+  return table(kept.some((row) => row.kind === "Belief") ? ["", "DESIRED", "", "ACTUAL"] : [], lines);
 }
 
 function mountsPanel(rows) {

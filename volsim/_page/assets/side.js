@@ -72,9 +72,9 @@ class Side {
       cause !== null && set(view.link(reel, cause, "← cause"), { className: "cause" }),
       parts && el("b.parts", "the runs part here"),
     );
-    const also = instead
-      ? `Next here, at ${clock(instead.time)}: ${instead.what}.`
-      : asides.length > 0 && `Also: ${asides.join("; ")}.`;
+    let also = asides.length > 0 && `Also: ${asides.join("; ")}.`;
+    if (instead) also = `Next here, at ${clock(instead.time)}: ${instead.what}.`;
+    if (!view.place) also = "Press → to step, or drag along the timeline. ? explains the terms.";
     this.now.className = `now ${moves ? kind : "still"}`;
     this.now.replaceChildren(
       stamp,

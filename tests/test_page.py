@@ -1,0 +1,85 @@
+"""What `--html` writes, read without a browser."""
+
+import json
+import re
+
+import pytest
+
+import volsim as api
+from tests.helpers import RUNNING, header, pod, scenario_of, volsim, workload
+from tests.worlds import generate
+from volsim._page import camera
+from volsim._page.document import page_of_run
+from volsim._run.run import recorded, run
+from volsim._search.schedule import RandomChooser
+
+
+def data_of(page):
+    return json.loads(re.search(r'application/json">(.*?)</script>', page)[1])
+
+
+def sides(path):
+    return [(reel["label"], reel["verdict"]) for reel in data_of(path.read_text())["reels"]]
+
+
+def test_explore_and_replay_write_the_same_race_beside_the_default_order(tmp_path):
+    found, again, saved = (tmp_path / name for name in ("found.html", "again.html", "race.json"))
+    volsim("explore", "stage-timeout-forgotten", "--runs", 30, "--save", saved, "--html", found)
+    volsim("replay", saved, "--html", again)
+    assert sides(found) == [("This order", "unsafe"), ("Default order", "ok")]
+    assert again.read_text() == found.read_text()
+
+
+def test_check_writes_the_run_without_the_fix_beside_the_one_with_it(tmp_path):
+    volsim("check", "trust-umount", "--runs", 1, "--html", path := tmp_path / "check.html")
+    assert sides(path) == [("Without the fix", "stuck"), ("With the fix", "ok")]
+    assert data_of(path.read_text())["pairing"]["parting"] > 0
+
+
+@pytest.mark.parametrize("command", [["run"], ["explore"], ["check", "trust-umount"]])
+@pytest.mark.parametrize("name", ["pod.yaml", "pod.html"])
+def test_no_input_is_overwritten(tmp_path, command, name):
+    (source := tmp_path / name).write_text(text := pod(volume="emptyDir: {}"))
+    outcome = volsim(*command, tmp_path if name == "pod.yaml" else source, "--html", source)
+    assert (outcome.exit_code, source.read_text()) == (2, text)
+    assert ("must end in .html" if name == "pod.yaml" else "this is the input") in outcome.stderr
+
+
+def test_the_api_refuses_a_name_that_is_not_a_pages(tmp_path):
+    with pytest.raises(api.InputError, match=r"must end in \.html"):
+        api.run("missing-mount-helper").html(tmp_path / "scenario.yaml")
+
+
+def test_a_secrets_value_is_not_in_the_page():
+    secret = "---\nkind: Secret\nmetadata: {name: keys}\nstringData: {key: hunter2}\n"
+    result = run(scenario_of(header(RUNNING) + secret + pod(volume="secret: {secretName: keys}")))
+    assert result.verdict == "ok"
+    assert "hunter2" not in page_of_run(result)
+
+
+def test_a_log_line_that_repeats_is_one_step():
+    (reel,) = data_of(page_of_run(api.run("gce-pd-dead-node")._run))["reels"]
+    whats = [step["what"] for step in reel["steps"]]
+    assert 'the kubelet on node-2 logs "Error attaching PD" (10 times)' in whats
+    assert reel["steps"][reel["steps"][-1]["cause"]]["what"] == "node-1 is powered off"
+
+
+def test_a_big_cluster_says_what_it_leaves_out():
+    text = header("sleep: 10s") + workload(spec="replicas: 32", volume="emptyDir: {}")
+    (reel,) = data_of(page_of_run(run(scenario_of(text))))["reels"]
+    assert reel["limits"] == ["This page follows 30 of the 32 pods, those of findings first."]
+
+
+def test_a_long_run_skips_to_its_end(monkeypatch):
+    monkeypatch.setattr(camera, "MOST_STEPS", 5)
+    (reel,) = data_of(page_of_run(api.run("overlay-subpath")._run))["reels"]
+    assert [step["what"] for step in reel["steps"][5:]] == ["the run ends as stuck"]
+    assert reel["limits"][0].endswith("it skips to the end.")
+
+
+@pytest.mark.parametrize("number", range(8))
+def test_looking_at_a_generated_run_does_not_change_it(number):
+    text, schedule = generate(number)
+    result = recorded(run(scenario_of(text), RandomChooser(schedule)))
+    watched = camera._FilmedRun(result, []).result()
+    assert (watched.findings, watched.events) == (result.findings, result.events)
