@@ -203,6 +203,6 @@ class _Chain:
             y = top + self._PADDING + index * self._pitch
             row, x = Box(MARGIN, y, _RIGHT, y + self._pitch), MARGIN + self._INDENT
             if is_root:
-                sheet.box(row._replace(bottom=row.bottom + self._PADDING), HIGHLIGHT)
+                sheet.box(row, HIGHLIGHT)
             sheet.text(x - 12, row.middle, lead, font, ALARM if is_root else GREY, "right")
             sheet.text(x, row.middle, text, font, ALARM if is_root else INK)

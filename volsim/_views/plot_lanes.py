@@ -89,10 +89,11 @@ class LanePainter:
         box, look = self._box(span), _LOOKS[span.tone]
         if box.right - box.left < 20:
             return
-        # If need be, the words displace the failures between the span's first and last.
-        repeats = [x for x in self._failures if box.left <= x <= box.right][1:-1]
+        # If need be, the words displace the failures before the span's last, sparing its first.
+        repeats = [x for x in self._failures if box.left <= x <= box.right][:-1]
         marks = self._marks()
-        choices = marks + lines, marks, [x for x in marks if x not in repeats]
+        fewer = ([x for x in marks if x not in repeats[kept:]] for kept in (1, 0))
+        choices = marks + lines, marks, *fewer
         for text, obstacles in product((span.text, span.text.partition(",")[0]), choices):
             half = self._font.width(text) / 2 + 3
             if (x := _room(box, 2 * half, obstacles)) is not None:
@@ -201,10 +202,10 @@ def _legend_entries(
     if False in failures:
         yield "failure", lambda box: _failure(sheet, box.right - 6, box.middle)
     if True in failures:
-        yield "first from root cause", lambda box: _root_failure(sheet, box.right - 9, box.middle)
+        yield "root cause first seen", lambda box: _root_failure(sheet, box.right - 9, box.middle)
     if any(lane.retries for lane in lanes):
         yield "retry worked", lambda box: _retry(sheet, box.right - 6, box.middle)
     if any(lane.is_cause for lane in lanes):
         yield "part of the cause", partial(sheet.box, colour=HIGHLIGHT)
     if axis.folds:
-        yield "folded", partial(draw_fold, sheet)
+        yield "time skipped", partial(draw_fold, sheet)
