@@ -170,6 +170,12 @@ def test_why_gives_the_chain_and_the_outlook():
     assert re.search(r"So it was at the last attempt, at .*\nLeft alone, it goes at ", said[7])
 
 
+def test_why_tells_of_a_wait_that_is_no_fault():
+    assert re.search(
+        r"containers stopped\nLeft alone, it goes at ", last(UP, "delete pod/a", "why a")
+    )
+
+
 def test_plot_ends_now():
     text = answers("advance -q 5m", "plot", "plot so-far.svg")[1]
     rows = text.splitlines()

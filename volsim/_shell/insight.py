@@ -42,9 +42,9 @@ def why(shell: Shell, pod: str) -> None:
             for cause in causes:
                 page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
         if (tried := _last_failure(shell, chains)) is not None:
-            page.item("", f"So it was at the last attempt, at {clock_time(tried)}.")
+            page.item("", f"So it was at the last attempt, at {stamp(tried)}.")
         if life.gone is not None:
-            page.item("", f"pod {name} went at {clock_time(life.gone)}")
+            page.item("", f"pod {name} went at {stamp(life.gone)}")
         elif not chains:
             page.item("", f"pod {name} is {life.status}, and waits for nothing")
         for line in _outlook(shell, life, bool(chains)):
@@ -56,7 +56,12 @@ def _chains(shell: Shell, life: Life) -> list[Causes]:
     if pod.deleting or not (pod.status.finished or pod.status.ready or pod.status.node_lost):
         goal = "go" if pod.deleting else "start"
         text = f"pod {pod.name} is {life.status}, and waits to {goal}"
-        return explain(shell.cluster, Cause(text, "", ("pod", pod.uid), (goal, pod.uid)))
+        chains = explain(shell.cluster, Cause(text, "", ("pod", pod.uid), (goal, pod.uid)))
+        if pod.deleting and pod.status.running and all(len(each) == 1 for each in chains):
+            return [
+                (*chains[0], Cause("its kubelet has yet to report that its containers stopped"))
+            ]
+        return chains
     findings = Liveness(shell.cluster, shell.run.census, None).findings()
     chains = [each.causes for each in findings if each.subject == f"pod/{pod.name}"]
     return [(_for_now(symptom), *causes) for symptom, *causes in chains]
@@ -102,9 +107,7 @@ def _outlook(shell: Shell, life: Life, waits: bool) -> list[str]:
     if changes:
         time, status = changes[-1]
         does = "goes" if status == "Gone" else f"is {status}"
-        return [
-            f"Left alone, it {does} at {clock_time(time)}, in {clock_time(time - shell.run.now)}."
-        ]
+        return [f"Left alone, it {does} at {stamp(time)}, in {clock_time(time - shell.run.now)}."]
     return ["Left alone, that passes."] * waits
 
 

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from volsim._errors import InputError
 from volsim._shell.interpreter import interpret, invoke
 from volsim._shell.session import Session
 from volsim._shell.shell import Shell
@@ -14,6 +15,8 @@ def converse(session: Session) -> int:
     """Gives the exit status."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack the arrows and blocks
+    if sys.stdin is None:
+        raise InputError("standard input is closed, and the shell reads its commands from it")
     shell = Shell(session, invoke)
     if sys.stdin.isatty():
         from volsim._shell.terminal import at_terminal
