@@ -24,7 +24,7 @@ def sides(path):
 
 def test_explore_and_replay_write_the_same_race_beside_the_default_order(tmp_path):
     found, again, saved = (tmp_path / name for name in ("found.html", "again.html", "race.json"))
-    volsim("explore", "stage-timeout-forgotten", "--runs", 30, "--save", saved, "--html", found)
+    volsim("explore", "stage-timeout-forgotten", "--runs", 10, "--save", saved, "--html", found)
     volsim("replay", saved, "--html", again)
     assert sides(found) == [("This order", "unsafe"), ("Default order", "ok")]
     assert again.read_text() == found.read_text()

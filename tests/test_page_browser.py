@@ -162,7 +162,7 @@ def test_following_leaves_out_the_other_pod_and_a_link_keeps_the_view(reader, fu
     told = reader.step_until("Pod web-2 is now Running")
     assert [each for each in told if "web-1" in each] == []
     assert reader.texts(".pods button") == ["web-2"]
-    assert "web-1" not in reader.text("#timeline").split("root cause")[0] + reader.text(".mounts")
+    assert "web-1" not in reader.text("#timeline") + reader.text(".mounts")
     reader.tab.click("#show-lifecycles")
     seen, link = reader.text("main"), reader.tab.get_attribute("#link", "href")
     assert "Lifecycles" not in seen
@@ -208,10 +208,10 @@ def test_the_summary_leads_to_the_steps(reader, race):
     assert reader.text(".asides.alarm").startswith("★ Unsafe")
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
-def test_it_fits_a_projector(reader, race, size):
+@pytest.mark.parametrize(("size", "key"), [((1024, 768), "End"), ((1920, 1080), "p")])
+def test_it_fits_a_projector(reader, race, size, key):
     reader.open(race, size=size)
-    reader.press("p")
+    reader.press(key)
     overflowing = reader.tab.evaluate(
         """() => [...document.querySelectorAll("html, .sentence, .pods .body")]
           .filter((e) => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight + 2)

@@ -49,7 +49,8 @@ def _controller(cluster: Cluster, scope: Scope) -> Found:
                 wish, known = volume.desired.get(node), volume.actual.get(node)
                 pods = [pod.name for pod in wish.pods.values()] if wish else []
                 more = f" and {len(pods) - 3} more" * (len(pods) > 3)
-                desired = f"attached, for {', '.join(pods[:3])}{more}" if pods else ""
+                whom = f"pod{'s' * (len(pods) > 1)} {', '.join(pods[:3])}{more}"
+                desired = f"attached, for {whom}" if pods else ""
                 actual = known.machine.state if known else ""
                 settled = bool(wish) and actual == "attached"
                 thing = f"{volume.name} on {node}"

@@ -9,7 +9,16 @@ from volsim._page.beliefs import pod_rows, state_rows
 from volsim._page.changes import tell_change
 from volsim._page.machines import Machines
 from volsim._page.mount_tree import mount_rows, short_path
-from volsim._page.narration import BOUNDARY, DEPARTURE, MAJOR, Answer, Narrator, Told, root_cause
+from volsim._page.narration import (
+    BOUNDARY,
+    DEPARTURE,
+    LOG,
+    MAJOR,
+    Answer,
+    Narrator,
+    Told,
+    root_cause,
+)
 from volsim._page.rows import About, Key, Row, Rows, WaitRow
 from volsim._page.scope import Scope
 from volsim._page.wait_graph import wait_rows, wanted
@@ -33,7 +42,7 @@ class Frame:
     entries: list[Entry]
     changes: dict[Key, Row | None]  # since the frame before
     cause: int | None = None  # the frame that led to it
-    repeats: list[int] = Factory(list)  # when the same came again, with nothing in between
+    repeats: list[int] = Factory(list)  # when its log line came again, with nothing in between
 
 
 @define
@@ -169,7 +178,7 @@ class _Camera:
         self._rows, self._waits = rows, waits
         self._machines.forget_the_idle()
         told.sort(key=lambda each: -each.weight)
-        if film.frames and not changes and told == film.frames[-1].told:
+        if told[0].weight == LOG and not changes and told == film.frames[-1].told:
             film.frames[-1].repeats.append(self._engine.now)
             return True
         if told[0].causes and (began := film.beginning_of(told[0].causes[-1])) is not None:

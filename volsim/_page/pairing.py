@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from volsim._page.camera import Film, Frame
-from volsim._page.narration import BOUNDARY, DEPARTURE
+from volsim._page.narration import DEPARTURE
 
 
 class Pairing(NamedTuple):
@@ -37,7 +37,6 @@ def pair(left: Film, right: Film) -> Pairing:
     return Pairing(places, parting, differing)
 
 
-def _gist(frame: Frame) -> list[str]:
-    if frame.told[0].weight == BOUNDARY:
-        return [frame.told[0].what]
-    return [each.what for each in frame.told if each.weight != DEPARTURE]
+def _gist(frame: Frame) -> str:
+    """What its sentence says, so that a reader sees a difference where the runs part."""
+    return next((each.what for each in frame.told if each.weight != DEPARTURE), "")

@@ -208,4 +208,4 @@ def _legend_entries(
     if any(lane.is_cause for lane in lanes):
         yield "part of the cause", partial(sheet.box, colour=HIGHLIGHT)
     if axis.folds:
-        yield "time skipped", partial(draw_fold, sheet)
+        yield "time shortened", partial(draw_fold, sheet)

@@ -11,19 +11,20 @@ function table(headings, lines) {
 }
 
 function podsPanel(rows, reel, view) {
+  // Where the run's widest row would not fit, AGE goes, then RESTARTS, then READY. Widths are in rem.
+  const width = innerWidth / view.shown.length / view.columns / rem();
+  const spare = width - 6.2 - 0.53 * Math.max(...view.shown.map((each) => each.podLetters));
+  const fitting = (cells) => cells.filter((_, index) => spare > ({ 1: 0, 3: 5.2, 4: 8.8 }[index] ?? -Infinity));
   const lines = rows
     .filter((row) => row.kind === "PodRow")
     .map((row) => {
       const name = row.about[0];
       const texts = [row.ready, row.status, `${row.restarts}`, age(reel.step.time - row.created)];
-      return line(
-        row,
-        cell(button(name, "Follow this pod", () => view.follow(`pod/${name}`))),
-        ...[...texts, row.node || "<none>"].map((text) => cell(text)),
-      );
+      const follow = button(name, "Follow this pod", () => view.follow(`pod/${name}`));
+      return line(row, ...fitting([follow, ...texts, row.node || "<none>"]).map((each) => cell(each)));
     });
   if (!lines.length) return nothing("No resources found.");
-  return table(["NAME", "READY", "STATUS", "RESTARTS", "AGE", "NODE"], lines);
+  return table(fitting(["NAME", "READY", "STATUS", "RESTARTS", "AGE", "NODE"]), lines);
 }
 
 function statePanel(rows) {

@@ -13,6 +13,8 @@ class Reel {
       return (counts[kind] = (counts[kind] ?? 0) + change);
     };
     this.peaks = {};
+    const pods = this.rows.filter((row) => row?.kind === "PodRow");
+    this.podLetters = pods.reduce((most, row) => Math.max(most, (row.about[0] + row.status + row.node).length), 0);
     this.lifecycles = new Set(this.rows.map((row) => row?.lifecycle).filter(Boolean));
     this.undoing = this.steps.map((step) => {
       const before = step.changes.map(([key]) => [key, state.get(key) ?? 0]);

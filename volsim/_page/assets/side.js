@@ -14,8 +14,8 @@ function linesFor(name, reels) {
   const peak = (kind) => Math.max(...reels.map((reel) => reel.peaks[kind] ?? 0));
   const lines = {
     pods: 1 + Math.min(peak("PodRow"), 8),
-    state: 2 + 1.7 * peak("Belief") + peak("Fact"),
-    waits: 3 + 4 * peak("WaitRow"),
+    state: 3 + 1.7 * peak("Belief") + peak("Fact"),
+    waits: 3 + 3.2 * peak("WaitRow"),
     mounts: 3 + 1.4 * peak("MountRow"),
     steps: 9,
     lifecycles: 3.6 * Math.max(1, ...reels.map((reel) => reel.lifecycles.size)),
@@ -57,6 +57,7 @@ class Side {
     const rows = reel.currentRows(moves).filter((row) => view.following.shows(row.about));
     for (const { body, fill } of this.panels) body.replaceChildren(fill(rows, reel, view));
     for (const { body } of this.panels) reveal(body);
+    shrinkToFit(this.now.querySelector(".sentence"));
   }
 
   tell(moves) {
@@ -81,6 +82,12 @@ class Side {
       set(el("p.sentence", sentence), { title: sentence }),
       alarm ? el("p.asides.alarm", `★ Unsafe: ${alarm}.`) : set(el("p.asides", also), { title: also || "" }),
     );
+  }
+}
+
+function shrinkToFit(text) {
+  for (const size of [1.05, 0.95, 0.85]) {
+    if (text.scrollHeight > text.clientHeight + 2) text.style.fontSize = `${size}rem`;
   }
 }
 

@@ -6,7 +6,7 @@ function waitsPanel(_, reel, view) {
   const drawn = new Set();
 
   function goal(row, above) {
-    const box = el("div.goal", row.goal);
+    const box = el("div.goal", ...words(row.goal));
     if (above.includes(row)) return el("div", box, el("b.alarm", " ↻ a cycle"));
     if (drawn.has(row)) return el("div", box, " ↑ as above");
     drawn.add(row);
