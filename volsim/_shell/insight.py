@@ -20,6 +20,7 @@ from volsim._views.report import print_result
 from volsim._views.strip import strip
 from volsim._views.timeline import Timeline, clock_time, timeline
 from volsim_models.errors import Cause, Causes
+from volsim_models.records import FailedAttempt
 
 _FILE = click.Path(path_type=Path)
 
@@ -40,8 +41,10 @@ def why(shell: Shell, pod: str) -> None:
             page.item("", symptom.text, "bold")
             for cause in causes:
                 page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
+        if (tried := _last_failure(shell, chains)) is not None:
+            page.item("", f"So it was at the last attempt, at {stamp(tried)}.")
         if life.gone is not None:
-            page.item("", f"pod {name} went at {clock_time(life.gone)}")
+            page.item("", f"pod {name} went at {stamp(life.gone)}")
         elif not chains:
             page.item("", f"pod {name} is {life.status}, and waits for nothing")
         for line in _outlook(shell, life, bool(chains)):
@@ -53,10 +56,25 @@ def _chains(shell: Shell, life: Life) -> list[Causes]:
     if pod.deleting or not (pod.status.finished or pod.status.ready or pod.status.node_lost):
         goal = "go" if pod.deleting else "start"
         text = f"pod {pod.name} is {life.status}, and waits to {goal}"
-        return explain(shell.cluster, Cause(text, "", ("pod", pod.uid), (goal, pod.uid)))
+        chains = explain(shell.cluster, Cause(text, "", ("pod", pod.uid), (goal, pod.uid)))
+        if pod.deleting and pod.status.running and all(len(each) == 1 for each in chains):
+            return [
+                (*chains[0], Cause("its kubelet has yet to report that its containers stopped"))
+            ]
+        return chains
     findings = Liveness(shell.cluster, shell.run.census).findings()
     chains = [each.causes for each in findings if each.subject == f"pod/{pod.name}"]
     return [(_for_now(symptom), *causes) for symptom, *causes in chains]
+
+
+def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
+    """When the root cause was last seen, if a step has acted since and may have removed it."""
+    roots, run = [chain[-1] for chain in chains], shell.run
+    for time, _, record, _ in reversed(run.engine.trace):
+        if isinstance(record, FailedAttempt) and any(each in roots for each in record.causes):
+            acted = any(each.step.acts and each.time >= time for each in run.performed)
+            return time if acted else None
+    return None
 
 
 def _for_now(symptom: Cause) -> Cause:
@@ -89,9 +107,7 @@ def _outlook(shell: Shell, life: Life, waits: bool) -> list[str]:
     if changes:
         time, status = changes[-1]
         does = "goes" if status == "Gone" else f"is {status}"
-        return [
-            f"Left alone, it {does} at {clock_time(time)}, in {clock_time(time - shell.run.now)}."
-        ]
+        return [f"Left alone, it {does} at {stamp(time)}, in {clock_time(time - shell.run.now)}."]
     return ["Left alone, that passes."] * waits
 
 

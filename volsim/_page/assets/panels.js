@@ -11,28 +11,29 @@ function table(headings, lines) {
 }
 
 function podsPanel(rows, reel, view) {
+  // Where the run's widest row would not fit, AGE goes, then RESTARTS, then READY. Widths are in rem.
+  const width = innerWidth / view.shown.length / view.columns / rem();
+  const spare = width - 6.2 - 0.53 * Math.max(...view.shown.map((each) => each.podLetters));
+  const fitting = (cells) => cells.filter((_, index) => spare > ({ 1: 0, 3: 5.2, 4: 8.8 }[index] ?? -Infinity));
   const lines = rows
     .filter((row) => row.kind === "PodRow")
     .map((row) => {
       const name = row.about[0];
       const texts = [row.ready, row.status, `${row.restarts}`, age(reel.step.time - row.created)];
-      return line(
-        row,
-        cell(button(name, "Follow this pod", () => view.follow(`pod/${name}`))),
-        ...[...texts, row.node || "<none>"].map((text) => cell(text)),
-      );
+      const follow = button(name, "Follow this pod", () => view.follow(`pod/${name}`));
+      return line(row, ...fitting([follow, ...texts, row.node || "<none>"]).map((each) => cell(each)));
     });
   if (!lines.length) return nothing("No resources found.");
-  return table(["NAME", "READY", "STATUS", "RESTARTS", "AGE", "NODE"], lines);
+  return table(fitting(["NAME", "READY", "STATUS", "RESTARTS", "AGE", "NODE"]), lines);
 }
 
 function statePanel(rows) {
   const fact = (row) => el(`span.fact.${row.mark ?? ""}.${row.trouble.length ? "alarm" : ""}`, row.text);
   const belief = (row) => {
-    const actual = cell(row.actual || "—");
-    if (row.desired === "?") return line(row, cell(row.thing), cell("(keeps none)"), cell(), actual);
+    const [thing, actual] = [cell(...words(row.thing)), cell(row.actual || "—")];
+    if (row.desired === "?") return line(row, thing, cell("(keeps none)"), cell(), actual);
     const sign = row.settled ? cell("=") : el("td.unequal", "≠");
-    return line(row, cell(row.thing), cell(row.desired || "—"), sign, actual);
+    return line(row, thing, cell(...words(row.desired || "—")), sign, actual);
   };
   const kept = rows.filter((row) => row.keeper);
   const lines = [...groupBy(kept, (row) => row.keeper)].flatMap(([keeper, own]) => [
@@ -40,7 +41,7 @@ function statePanel(rows) {
     ...own.filter((row) => row.kind === "Belief").map(belief),
   ]);
   if (!lines.length) return nothing("No volume is wanted or known.");
-  return table(["", "DESIRED", "", "ACTUAL"], lines);
+  return table(kept.some((row) => row.kind === "Belief") ? ["", "DESIRED", "", "ACTUAL"] : [], lines);
 }
 
 function mountsPanel(rows) {
