@@ -64,6 +64,13 @@ def test_a_log_line_that_repeats_is_one_step():
     assert reel["steps"][reel["steps"][-1]["cause"]]["what"] == "node-1 is powered off"
 
 
+def test_a_change_of_propagation_is_a_step():
+    result = api.run("shared-fuse-subpath", fixes=["own-peer-group"])
+    (reel,) = data_of(page_of_run(result._run))["reels"]
+    whats = [step["what"] for step in reel["steps"]]
+    assert "the mount at pods/<web-1>/volumes/…/pv-1/mount is now private" in whats
+
+
 def test_a_big_cluster_says_what_it_leaves_out():
     text = header("sleep: 10s") + workload(spec="replicas: 32", volume="emptyDir: {}")
     (reel,) = data_of(page_of_run(run(scenario_of(text))))["reels"]

@@ -1,14 +1,13 @@
 """Makes a run again, and looks at the cluster between the engine's events."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from attrs import Factory, define
 
 from volsim._page.beliefs import pod_rows, state_rows
 from volsim._page.changes import tell_change
 from volsim._page.machines import Machines
-from volsim._page.mount_tree import mount_rows, short_path
+from volsim._page.mount_tree import MountTree, short_path
 from volsim._page.narration import (
     BOUNDARY,
     DEPARTURE,
@@ -93,10 +92,8 @@ class _Camera:
         self._entries_seen = self._deviations_seen = 0
         self._frame_of: list[int | None] = []  # for each entry, its frame or else its cause's
         self._answers: list[tuple[Call, int | None]] = []
-        self._mounts: dict[str, Rows] = {}  # of the nodes where none has changed since
+        self._trees = {name: MountTree(h, self._scope) for name, h in run.cluster.hosts.items()}
         self._rows, self._waits = Rows(), Rows()  # as of the last frame
-        for host in run.cluster.hosts.values():
-            host.kernel.changed.listeners.append(partial(self._forget_mounts, host.name))
         run.cluster.journal.observers.append(self._call_changed)
 
     def look(self, *known: Told) -> None:
@@ -123,9 +120,6 @@ class _Camera:
         film.uses, film.pods_left_out = self._scope.uses, len(self._scope.left_out)
         film.nodes_left_out = len(self._cluster.hosts.keys() - self._scope.nodes.keys())
         return film
-
-    def _forget_mounts(self, node: str) -> None:
-        self._mounts.pop(node, None)
 
     def _call_changed(self, call: Call) -> None:
         if call.over:
@@ -164,10 +158,8 @@ class _Camera:
         cluster, scope, film = self._cluster, self._scope, self._film
         state = dict(state_rows(cluster, scope))
         rows = dict(pod_rows(self._census, scope)) | state | self._machines.rows()
-        for node in filter(cluster.hosts.__contains__, scope.nodes):
-            if node not in self._mounts:
-                self._mounts[node] = mount_rows(cluster.hosts[node], scope)
-            rows |= self._mounts[node]
+        for node in filter(self._trees.__contains__, scope.nodes):
+            rows |= self._trees[node].rows()
         changes = _difference(self._rows, rows)
         for key, new in changes.items():
             told += filter(None, [tell_change(self._rows.get(key), new, cluster)])

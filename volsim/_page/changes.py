@@ -100,7 +100,7 @@ def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -
         return Told(MAJOR, about, what, why, begins=(why,))
     if row.peers != old.peers:
         what, why = f"the mount at {path} is now {row.peers}", "its propagation has changed"
-        return Told(MINOR, about, what, why)
+        return Told(STATE, about, what, why)
     if row.holders != old.holders:
         what = f"the references to {path} now number {row.references}"
         return Told(MINOR, about, what, "each open file and working directory counts")

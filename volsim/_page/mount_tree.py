@@ -25,7 +25,26 @@ def short_path(path: str) -> str:
     return _HASH.sub("…", _CLUTTER.sub("…", path.replace(f"{layout.KUBELET}/", "")))
 
 
-def mount_rows(host: Host, scope: Scope) -> Rows:
+class MountTree:
+    """Keeps a node's rows until its mounts change."""
+
+    def __init__(self, host: Host, scope: Scope) -> None:
+        self._host, self._scope, self._rows = host, scope, Rows()
+        self._seen: list[object] | None = None
+        host.kernel.changed.listeners.append(self._forget)
+
+    def rows(self) -> Rows:
+        # The kernel signals neither a boot nor a change of propagation.
+        now: list[object] = [(m, m.group, m.master) for m in self._host.kernel.host.mounts]
+        if now != self._seen:
+            self._seen, self._rows = now, _mount_rows(self._host, self._scope)
+        return self._rows
+
+    def _forget(self) -> None:
+        self._seen = None
+
+
+def _mount_rows(host: Host, scope: Scope) -> Rows:
     kernel, rows = host.kernel, Rows()
 
     def add(mount: Mount, place: Key, namespace: str, pod: str = "", depth: int = 0) -> None:
