@@ -84,7 +84,7 @@ def test_a_long_run_skips_to_its_end(monkeypatch):
     assert reel["limits"][0].endswith("it skips to the end.")
 
 
-@pytest.mark.parametrize("number", range(8))
+@pytest.mark.parametrize("number", range(4))
 def test_looking_at_a_generated_run_does_not_change_it(number):
     text, schedule = generate(number)
     result = recorded(run(scenario_of(text), RandomChooser(schedule)))

@@ -26,6 +26,21 @@ const nothing = (text) => el("p.nothing", text);
 // A name is not broken at its hyphens, unless it is wider than its box.
 const words = (text) => text.split(" ").flatMap((word) => [el("span.word", word), " "]);
 
+// Makes a panel's content like `fresh`. Rows that are the same stay, and need no new layout.
+function renew(old, fresh) {
+  if (old.tagName !== fresh.tagName || old.matches("p")) return old.replaceWith(fresh);
+  const parts = [...fresh.children];
+  if (old.matches("table")) return parts.forEach((part, index) => renew(old.children[index], part));
+  const spare = groupBy(old.children, (row) => row.outerHTML);
+  const rows = parts.map((row) => spare.get(row.outerHTML)?.shift() ?? row);
+  for (const row of [...spare.values()].flat()) row.remove();
+  let next = old.firstElementChild;
+  for (const row of rows) {
+    if (row === next) next = next.nextElementSibling;
+    else old.insertBefore(row, next);
+  }
+}
+
 function clock(time) {
   const minutes = Math.floor(time / 60000);
   return minutes ? `${minutes}m${(time % 60000) / 1000}s` : `${time / 1000}s`;

@@ -38,7 +38,7 @@ class Side {
     set(this, { reel, view, now: el("div.now") });
     this.now.setAttribute("aria-live", "polite");
     this.panels = PANELS.filter((panel) => view.panels.has(panel.name)).map((panel) => {
-      const [body, lines] = [el("div.body"), linesFor(panel.name, view.shown)];
+      const [body, lines] = [el("div.body", nothing("")), linesFor(panel.name, view.shown)];
       const element = el(`section.${panel.name}`, el("h2", panel.title), body);
       element.style.setProperty("--lines", lines);
       return { ...panel, body, lines, element };
@@ -55,7 +55,7 @@ class Side {
     reel.windTo(view.place);
     this.tell(moves);
     const rows = reel.currentRows(moves).filter((row) => view.following.shows(row.about));
-    for (const { body, fill } of this.panels) body.replaceChildren(fill(rows, reel, view));
+    for (const { body, fill } of this.panels) renew(body.firstChild, fill(rows, reel, view));
     for (const { body } of this.panels) reveal(body);
     shrinkToFit(this.now.querySelector(".sentence"));
   }
