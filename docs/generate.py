@@ -6,6 +6,7 @@ from volsim._fixes.scaffold import usage
 from volsim._fixes.surface import introduced_by, offered_classes, patchable_classes
 from volsim._views.listing import changes
 from volsim.model import ActualState, DesiredState
+from volsim_models.lifecycles import LIFECYCLES
 from volsim_models.releases import MINORS, RECORDED
 
 PULL = "https://github.com/kubernetes/kubernetes/pull"
@@ -111,7 +112,39 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 """
 
 
-PAGES = {"releases.md": releases, "overridable.md": overridable}
+def diagram(lifecycle):
+    """In Mermaid. Events that lead the same way share an arrow."""
+    ids = {state: state.replace(" ", "_") for state in lifecycle.table}
+    lines = [f'state "{state}" as {name}' for state, name in ids.items() if name != state]
+    lines.append(f"[*] --> {next(iter(ids.values()))}")
+    for state, events in lifecycle.table.items():
+        for target in dict.fromkeys(events.values()):
+            label = ", ".join(event for event in events if events[event] == target)
+            lines.append(f"{ids[state]} --> {ids[target]}: {label}")
+    return "\n  ".join(["stateDiagram-v2", "direction LR", *lines])
+
+
+def lifecycles():
+    sections = "\n".join(
+        f"## The {each.name}\n\nKept by {each.keeper}.\n\n```mermaid\n{diagram(each)}\n```\n"
+        for each in LIFECYCLES
+    )
+    return f"""# Lifecycles
+
+<!-- Written by docs/generate.py. -->
+
+Each diagram is drawn from a table in [lifecycles.py](../models/volsim_models/lifecycles.py), which
+the model enforces as it runs. A table covers every release, so an old one may never reach a state.
+[`--html`](page.md) shows the same machines, with the current states lit.
+
+A state is what its keeper believes, and that can differ from the truth. `uncertain` means that a
+call may or may not have taken effect. `found` means that the keeper has restarted, and has come
+upon traces of the volume.
+
+{sections}"""
+
+
+PAGES = {"lifecycles.md": lifecycles, "releases.md": releases, "overridable.md": overridable}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():
