@@ -8,6 +8,7 @@ from pathlib import Path
 
 from volsim._errors import InputError
 from volsim._run.run import Result, recorded
+from volsim._scenario.sources import files_behind
 
 
 def check_writable(path: Path, inputs: Iterable[str]) -> None:
@@ -17,7 +18,7 @@ def check_writable(path: Path, inputs: Iterable[str]) -> None:
             raise InputError(f"{path}: this is a folder; give a file's name")
         if not path.parent.is_dir():
             raise InputError(f"{path}: there is no folder {path.parent}")
-        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+        if path.exists() and any(path.samefile(each) for each in files_behind(inputs)):
             raise InputError(f"{path}: this is the input, and would be overwritten")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None

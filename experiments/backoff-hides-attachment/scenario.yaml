@@ -7,7 +7,7 @@ metadata:
     volsim/upstream: https://github.com/kubernetes/kubernetes/issues/88565
     volsim/fixed-by: "104526"
 spec:
-  kubernetes: "1.22"
+  kubernetes: "1.21"
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:

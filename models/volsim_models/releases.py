@@ -56,7 +56,12 @@ class Change(Enum):
     SINGLE_POD_ACCESS = 102028, 22, "the access mode ReadWriteOncePod exists"
     ERRORS_UNQUOTED = 0, 22, "an operation's error is logged without quotes"
     SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"
-    BACKOFF_BEFORE_UNLISTING = 104526, 23, "a detach in back-off leaves volumesAttached alone"
+    BACKOFF_BEFORE_UNLISTING = (
+        104526,
+        23,
+        "a detach in back-off stays in volumesAttached",
+        "1.22.4",
+    )
     CLOUD_DISKS_MIGRATED = 0, 23, "CSI drivers serve in-tree GCE PD and AWS EBS volumes"
     IN_USE_WAIT_WITHOUT_BACKOFF = (
         106853,

@@ -62,14 +62,20 @@ def show(
     more_text: "Callable[[Console], None] | None" = None,
 ) -> None:
     result = with_remedies(result)
-    if options["as_json"]:
-        print_json(result_json(result) | (more_json or {}))
-    else:
-        from volsim._views.report import print_result
+    try:
+        if options["as_json"]:
+            print_json(result_json(result) | (more_json or {}))
+        else:
+            from volsim._views.report import print_result
 
-        print_result(terminal := console(), result, options["log"])
-        if more_text:
-            more_text(terminal)
+            print_result(terminal := console(), result, options["log"])
+            if more_text:
+                more_text(terminal)
+    finally:  # also when a pipe has closed
+        _write_files(result, options)
+
+
+def _write_files(result: Result, options: Options) -> None:
     if options["pytest"]:
         write_test(options["pytest"], result)
     if options["plot"]:

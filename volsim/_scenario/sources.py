@@ -2,7 +2,7 @@
 
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from volsim._errors import InputError
@@ -45,6 +45,17 @@ def read_sources(sources: Sequence[str]) -> list[Value]:
 def read_text(text: str, shown: str) -> list[Value]:
     documents = _read(textwrap.dedent(text).encode(errors="replace"), shown)
     return [item for document in documents for item in _flatten(document)]
+
+
+def files_behind(sources: Iterable[str]) -> Iterator[Path]:
+    """The files that reading these would open."""
+    for source in sources:
+        if (path := Path(source)).is_dir():
+            yield from _files_in(path)
+        elif path.exists():
+            yield path
+        elif shipped := experiments().get(source):
+            yield shipped
 
 
 def _read(data: bytes, shown: str) -> list[Value]:

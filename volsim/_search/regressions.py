@@ -124,8 +124,10 @@ def _cases(
     """Every other workload is systematic. Most of the rest are like one that called the fix."""
     patches = (*setting.overrides.patches, *filter(None, [setting.fix.patch]))
     drivers = ["", *(name for patch in patches for name in patch.drivers)]
-    yield from (Case(name, random.getrandbits(32)) for name in experiments)
+    left = random.sample(experiments, len(experiments))
     for systematic in every_trouble(random):
+        if left:
+            yield Case(left.pop(), random.getrandbits(32))
         other = random_workload(random)
         if telling and random.random() < 0.7:
             other = mutated(random.choice(telling), random)

@@ -9,7 +9,6 @@ from volsim._errors import InputError
 from volsim._fixes.files import shipped_fixes
 from volsim._output import check_writable, write_whole
 from volsim._scenario.scenario import Overrides, build
-from volsim._scenario.sources import experiments
 from volsim._shell.data import Data, value_of
 from volsim._shell.session import Session
 from volsim_models.objects import pod_spec_of
@@ -20,7 +19,7 @@ def save_session(session: Session, path: Path, force: bool) -> str:
     scenario = session.run.scenario
     if not any(map(pod_spec_of, scenario.objects)):
         raise InputError("save: nothing here makes a pod yet, and a scenario needs one")
-    check_writable(path, _input_files(session))
+    check_writable(path, session.inputs)
     if path.is_file() and not force:
         raise InputError(f"{path}: it exists; `save --force` replaces it")
     text = yaml.dump_all(_documents(session), Dumper=_Dumper, sort_keys=False, width=1000)
@@ -63,12 +62,6 @@ def _documents(session: Session) -> list[Data]:
         for step in spec["steps"]
     ]
     return [header, *manifests]
-
-
-def _input_files(session: Session) -> list[str]:
-    shipped = experiments()
-    paths = [Path(each) if Path(each).exists() else shipped.get(each) for each in session.inputs]
-    return [str(f) for path in paths if path for f in (path.iterdir() if path.is_dir() else [path])]
 
 
 def _given_as(name: str, file: str) -> str:

@@ -51,6 +51,8 @@ class ConflictError(ApiError):
 
 
 def _plural(kind: type[ApiObject]) -> str:
+    if kind.kind == "volumeattachment":
+        return "volumeattachments.storage.k8s.io"
     return kind.kind if kind.kind.endswith("s") else f"{kind.kind}s"
 
 

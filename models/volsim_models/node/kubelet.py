@@ -139,10 +139,14 @@ class Kubelet:
             del pods.by_uid[old.uid]
             self._departed.add(old.uid)
             self._workers.remove_pod(old)
+            if Change.POD_WORKER_PHASES not in self.component.release:
+                self.volumes.unregister_pod(old.uid)
             pods.touch(old.uid)
             old = None
         if new:
             pods.by_uid[new.uid] = new
+            if not old:
+                self.volumes.register_pod(new)
             if not old or (old.deleting, old.deletion_grace) != (new.deleting, new.deletion_grace):
                 self._workers.update_pod(new)
                 pods.touch(new.uid)

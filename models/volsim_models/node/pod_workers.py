@@ -99,6 +99,7 @@ class PodWorkers(Workers):
             )
             yield from poll(self.actor, CLEANUP_POLL, lambda: not exist(pod.uid), reads)
             status = terminated_status(status)
+        parts.volumes.unregister_pod(pod.uid)
         self._phases[pod.uid].fire("volumes gone")
         parts.statuses.set_pod_status(self.workers[pod.uid].pod, status)
         parts.pods.touch(pod.uid)

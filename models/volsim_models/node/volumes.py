@@ -26,6 +26,13 @@ class Volumes:
         """What a pod's sync does before it starts containers."""
         raise NotImplementedError
 
+    def register_pod(self, pod: Pod) -> None:
+        """RegisterPod, of the managers of Secrets and ConfigMaps."""
+        self._host.registered[pod.uid] = pod
+
+    def unregister_pod(self, uid: str) -> None:
+        self._host.registered.pop(uid, None)
+
     def cleanup_orphaned_volumes(self, known: set[str]) -> Steps[None]:
         """What housekeeping does before it sweeps the directories of pods not in `known`."""
         yield from ()

@@ -113,9 +113,15 @@ class CsiPlugin(DevicePlugin):
         try:
             attachment = yield from self.host.component.client.get(VolumeAttachment, ("", name))
         except ApiError as error:
+            failed = f"attacher.WaitForAttach failed for volume [{source.handle}]"
+            self.log.error(f"{NAME}: {failed} (will continue to try): {error}", (cause,))
             text = f"volume {source.handle} has GET error for volume attachment {name}: {error}"
             raise Failure(text, cause) from None
         if attachment.deleting:
+            goal = "attacher", node, spec.known_as
+            cause = cause._replace(text="its VolumeAttachment is being deleted", waits_for=goal)
+            text = "has deletion timestamp, will not continue to wait for attachment"
+            self.log.error(f"{NAME}: VolumeAttachment [{name}] {text}", (cause,))
             raise Failure("volume attachment is being deleted", cause)
         if not attachment.attached:
             raise Failure(
@@ -149,11 +155,10 @@ class CsiPlugin(DevicePlugin):
         path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
         try:
             self._load_volume_data(path)
-        except Failure:
+        except Failure as error:
             if Change.MISSING_STAGING_DATA_IS_FINE in self.release:
                 return
-            if Change.STAGING_BY_HANDLE in self.release:  # before, the path named the PV
-                raise
+            self._find_volume_by_path(path, error)
         self._new_client(endpoint, "attacher.UnmountDevice failed to create newCsiDriverClient")
         try:
             self._get_capabilities(endpoint)
@@ -348,6 +353,17 @@ class CsiPlugin(DevicePlugin):
             )
             text = f"{NAME}: failed to open volume data file [{_data_file(path)}]"
             raise error.within(text, cause) from None
+
+    def _find_volume_by_path(self, path: str, lost: Failure) -> None:
+        """getDriverAndVolNameFromDeviceMountPath, which takes the folder's name for a PV's."""
+        folder = layout.parent(path)
+        text = f"UnmountDevice failed to load volume data file [{folder}]"
+        self.log.error(f"{NAME}: {text}: {lost}", lost.causes)
+        if Change.STAGING_BY_HANDLE in self.release:
+            missing = f'persistentvolumes "{folder.rpartition("/")[2]}" not found'
+            text = "failed to get driver and volume name from device mount path"
+            self.log.error(f"{NAME}: attacher.UnmountDevice {text}: {missing}", lost.causes)
+            raise Failure(missing, *lost.causes)
 
     @overridable("removeMountDir")
     def remove_mount_dir(self, path: str) -> Steps[None]:

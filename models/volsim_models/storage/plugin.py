@@ -45,6 +45,7 @@ class VolumeHost:
     process: Process
     mounter: Mounter
     cloud: Cloud
+    registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
 
 
 class VolumePlugin:

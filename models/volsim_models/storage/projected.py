@@ -50,6 +50,9 @@ class FilesPlugin(EmptyDirPlugin):
         kind, name = projection.kind, projection.name
         if not kind:
             return {path: key for key, path in projection.items}
+        if pod.uid not in self.host.registered and not self._is_watched(projection, pod):
+            cause = Cause(f"the pod has ended, so its {kind} is no longer watched", "not-watched")
+            raise Failure(f'object "{pod.namespace}"/"{name}" not registered', cause)
         found = self.host.component.client.informer(KINDS[kind]).find((pod.namespace, name))
         if found is None and not projection.optional:
             cause = Cause(f'there is no {kind} "{name}"', f"missing-{kind}")
@@ -62,6 +65,15 @@ class FilesPlugin(EmptyDirPlugin):
         if not projection.items:
             return data
         return {path: data[key] for key, path in projection.items if key in data}
+
+    def _is_watched(self, projection: Projection, pod: Pod) -> bool:
+        """Whether another pod keeps the object in the kubelet's cache."""
+        wanted = pod.namespace, projection.kind, projection.name
+        return any(
+            (other.namespace, each.kind, each.name) == wanted
+            for other in self.host.registered.values()
+            for each in other.spec.projections
+        )
 
     def _make_nested_mountpoints(self, name: str, path: str, pod: Pod) -> None:
         """MakeNestedMountpoints: the container sees this volume read-only, so could not."""
