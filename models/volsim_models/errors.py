@@ -45,3 +45,11 @@ class UncertainProgress(Failure):
 
 class TransientFailure(Failure):
     """TransientOperationFailure: nothing was tried, so nothing has changed."""
+
+
+class RunawayError(Exception):
+    """Something grows for real, beyond what can be simulated. It ends the run."""
+
+    def __init__(self, *causes: Cause) -> None:
+        super().__init__(causes[0].text)
+        self.causes = causes

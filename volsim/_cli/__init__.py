@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from volsim._cli import catalog, learn, new, running, searching, shell
+from volsim._cli import catalog, diagnose, learn, new, running, searching, shell
 from volsim._errors import InputError
 from volsim._views.text import printable
 
@@ -31,12 +31,13 @@ def main() -> None:
     volsim run overlay-subpath --plot timeline.png
     volsim explore stage-timeout-forgotten --save race.json
     volsim replay race.json --kubernetes 1.20
+    volsim diagnose app.yaml --symptom @describe.txt
     volsim check trust-umount
 
     The exit status is 0 for the expected outcome, 1 for another, and 2 for bad input.
     """
 
 
-for _module in (running, searching, catalog, new, shell, learn):
+for _module in (running, searching, diagnose, catalog, new, shell, learn):
     for _command in _module.COMMANDS:
         main.add_command(_command)

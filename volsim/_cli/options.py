@@ -55,14 +55,18 @@ result_options = _together(
 )
 
 
-def search_options(runs: str) -> Callable[[Command], Command]:
+def folder_option(help: str) -> Callable[[Command], Command]:
+    kind = click.Path(path_type=Path)
+    return click.option("--save", "folder", type=kind, metavar="FOLDER", help=help)
+
+
+def budget_options(runs: str) -> Callable[[Command], Command]:
     return _together(
         click.option("--runs", type=click.IntRange(1), help=runs),
         click.option(
             "--seconds", type=click.FloatRange(0, min_open=True), help="Stop after this long."
         ),
         click.option("--seed", type=int, default=0, show_default=True, help="Which runs to try."),
-        click.option("--faults", metavar="KIND,...", help="Allow these faults, or none."),
         click.option(
             "--jobs",
             type=click.IntRange(1, 256),
@@ -73,6 +77,11 @@ def search_options(runs: str) -> Callable[[Command], Command]:
             "--scheduler", metavar="ADDRESS", help="Use the Dask cluster at this address."
         ),
     )
+
+
+def search_options(runs: str) -> Callable[[Command], Command]:
+    faults = click.option("--faults", metavar="KIND,...", help="Allow these faults, or none.")
+    return _together(budget_options(runs), faults)
 
 
 def overrides_of(options: Options) -> Overrides:

@@ -1,20 +1,17 @@
 """The commands that make many runs."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from attrs import evolve
 
 from volsim._cli import showing
 from volsim._cli.options import (
-    Options,
     check_outputs,
     driver_option,
     file_option,
+    folder_option,
     json_option,
     model_options,
     overrides_of,
@@ -22,26 +19,12 @@ from volsim._cli.options import (
     scenario_argument,
     search_options,
 )
-from volsim._errors import InputError
-from volsim._output import check_writable, json_text
+from volsim._output import check_folder, json_text
 from volsim._run.choices import Chooser
 from volsim._run.run import run
 from volsim._scenario.scenario import load
 from volsim._search.counterexample import counterexample_json
 from volsim._search.defaults import BISECT_RUNS, CHECK_RUNS, EXPLORE_RUNS, REGRESSION_FACTOR
-
-if TYPE_CHECKING:
-    from volsim._search.explore import Budget
-
-
-@contextmanager
-def _budget(options: Options, usual_runs: int | None) -> Iterator["Budget"]:
-    from volsim._search.explore import budget_for
-    from volsim._views.progress import progress
-
-    given = (options[name] for name in ("runs", "seconds", "seed", "jobs", "scheduler"))
-    with budget_for(usual_runs, *given) as budget, progress() as report:
-        yield evolve(budget, report=report)
 
 
 @click.command("explore")
@@ -70,7 +53,7 @@ def explore_command(
     from volsim._views.search_report import print_search, search_json
 
     bound = bound or (1 if exhaustive else None)
-    with _budget(options, None if bound else EXPLORE_RUNS) as budget:
+    with showing.budget(options, None if bound else EXPLORE_RUNS) as budget:
         search = explore(scenario, budget, bound)
     result = run(scenario, Chooser(search.worst_plan))
     if options["save"]:
@@ -90,13 +73,7 @@ def explore_command(
     f"Runs of each scenario on each side, and {REGRESSION_FACTOR} times as many for regressions."
     f"  [default: {CHECK_RUNS}]"
 )
-@click.option(
-    "--save",
-    "folder",
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Save each counterexample there.",
-)
+@folder_option("Save each counterexample there.")
 @file_option("markdown", "Write a summary for a pull request.")
 @file_option("plot", "Draw the timelines without and with the fix.")
 @file_option("html", "Write a page on which to step through both.")
@@ -114,11 +91,8 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
 
     fix, overrides = read_fix(name), overrides_of(options)
     check_outputs(options, [name, *sources])
-    if folder and not folder.is_dir():
-        if folder.exists():
-            raise InputError(f"--save {folder}: this is a file; give a folder's name")
-        check_writable(folder, ())
-    with _budget(options, CHECK_RUNS) as budget:
+    check_folder(folder)
+    with showing.budget(options, CHECK_RUNS) as budget:
         done = check(fix, sources, overrides, budget)
     if options["as_json"]:
         showing.print_json(check_report.check_json(done))
@@ -159,7 +133,7 @@ def bisect_command(sources: tuple[str, ...], **options: Any) -> None:
     from volsim._search.bisect import bisect
     from volsim._views.bisect_report import bisect_json, print_bisection
 
-    with _budget(options, BISECT_RUNS) as budget:
+    with showing.budget(options, BISECT_RUNS) as budget:
         done = bisect(scenario, budget)
     if options["as_json"]:
         showing.print_json(bisect_json(done))

@@ -1,11 +1,13 @@
 """How the commands print, write and end."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
+from attrs import evolve
 
 from volsim._cli.options import Options
 from volsim._output import json_text, write_plot, write_whole
@@ -18,6 +20,8 @@ from volsim._views.text import printable
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from volsim._search.explore import Budget
+
 
 def console() -> "Console":
     from rich.console import Console
@@ -25,6 +29,16 @@ def console() -> "Console":
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack the arrows and blocks
     return Console(highlight=False, markup=False, emoji=False)
+
+
+@contextmanager
+def budget(options: Options, usual_runs: int | None) -> Iterator["Budget"]:
+    from volsim._search.explore import budget_for
+    from volsim._views.progress import progress
+
+    given = (options[name] for name in ("runs", "seconds", "seed", "jobs", "scheduler"))
+    with budget_for(usual_runs, *given) as made, progress() as report:
+        yield evolve(made, report=report)
 
 
 def print_json(content: object) -> None:

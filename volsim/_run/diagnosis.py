@@ -83,9 +83,9 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
             mount = next((each for each in host.kernel.host.mounts if each.point == path), None)
             return [_why_mounted(cluster, host, mount)] if mount else []
         case "sweep", uid if given_up := _said(cluster, ("reconstruct", uid)):
-            return [
-                (*each, *given_up[0]) for each in _said(cluster, goal) if not each[-1].waits_for
-            ] or _said(cluster, goal)
+            said = _said(cluster, goal)
+            ends = [each for each in said if not (each and each[-1].waits_for)]
+            return [(*each, *given_up[0]) for each in ends] or said
     return _said(cluster, goal)
 
 

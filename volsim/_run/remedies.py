@@ -38,17 +38,16 @@ def with_remedies(result: Result) -> Result:
     """For the first finding of each signature that is a stuck pod or a leak."""
     firsts = [result.finding(signature) for signature in result.signatures]
     curable = [each for each in firsts if each.property in _CURES][:MOST_FINDINGS]
-    if not curable or is_too_long(result):
-        return result
-    at_rest = _replay(result)
-    tried = {
-        finding: (
-            *(_try(result, finding, each) for each in Suggestions(at_rest, finding).all()),
-            *_newer_release(result, finding),
-        )
-        for finding in curable
-    }
-    return evolve(result, findings=[evolve(f, remedies=tried.get(f, ())) for f in result.findings])
+    tried = {finding: with_remedies_for(result, finding) for finding in curable}
+    return evolve(result, findings=[tried.get(each, each) for each in result.findings])
+
+
+def with_remedies_for(result: Result, finding: Finding) -> Finding:
+    if finding.property not in _CURES or is_too_long(result):
+        return finding
+    attempts = Suggestions(_replay(result), finding).all()
+    tried = [_try(result, finding, each) for each in attempts]
+    return evolve(finding, remedies=(*tried, *_newer_release(result, finding)))
 
 
 def _replay(result: Result) -> Run:

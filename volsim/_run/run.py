@@ -26,7 +26,7 @@ from volsim._run.witness import Witness
 from volsim._scenario.scenario import Expectation, Scenario
 from volsim._scenario.steps import Step
 from volsim_models.cluster import Cluster
-from volsim_models.errors import Cause
+from volsim_models.errors import Cause, RunawayError
 from volsim_models.lifecycles import IllegalTransitionError
 from volsim_models.objects import pod_spec_of
 from volsim_models.protocol import HOUR
@@ -171,6 +171,8 @@ class Run:
                     limits = engine.events + more, engine.now + LONGEST_SETTLING
                     if engine.settle(lambda: digest(self.cluster), *limits):
                         return None
+            except RunawayError as error:
+                return Finding("undecided", "run-settles", "run", engine.now, error.causes)
             except IllegalTransitionError as error:
                 if not self._scenario.patches:
                     raise

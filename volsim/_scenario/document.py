@@ -155,14 +155,18 @@ class Value:
         self.fail(f"expected {what}, but found {found or repr(str(self.content)[:40])}")
 
 
-def read_documents(data: bytes, file: str) -> list[Value]:
-    """Every document that is not empty. Tags construct nothing, so no file can run code."""
+def decoded(data: bytes, file: str) -> str:
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        return data.decode("utf-16" if utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(f"{file}:{line}: not text in UTF-8 or UTF-16") from None
+
+
+def read_documents(data: bytes, file: str) -> list[Value]:
+    """Every document that is not empty. Tags construct nothing, so no file can run code."""
+    text = decoded(data, file)
     try:
         _check_depth(text, file)
         converter = _Converter(file)

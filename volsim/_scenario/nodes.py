@@ -1,5 +1,7 @@
 """Settles which nodes there are."""
 
+from collections.abc import Iterable
+
 from attrs import evolve
 
 from volsim._scenario.document import Value, did_you_mean
@@ -9,7 +11,10 @@ from volsim_models.objects import ApiObject, Node, pod_spec_of
 from volsim_models.specs import HostPathSource, NodeSpec
 
 MOST_NODES = 1_000
-_FIELDS = ("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories")
+_FIELDS = (
+    *("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories"),
+    *("suitsAll", "missingPaths"),
+)
 
 
 def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[NodeSpec]:
@@ -33,6 +38,22 @@ def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[N
     return list(nodes.values()) or [NodeSpec("node-1")]
 
 
+def furnished(
+    nodes: list[NodeSpec], given: Value, paths: Iterable[HostPathSource]
+) -> list[NodeSpec]:
+    """An assumed node has every path that the manifests name, and so has one that `suitsAll`."""
+    entries, named = {item["name"].text(): item for item in given.items()}, list(paths)
+
+    def furnish(node: NodeSpec) -> NodeSpec:
+        entry = entries.get(node.name)
+        missing = [absolute_path(each) for each in entry["missingPaths"].items()] if entry else []
+        there = [*node.paths, *(named if not entry or entry["suitsAll"].flag() else ())]
+        kept = (p for p in there if not any(f"{p.path}/".startswith(f"{m}/") for m in missing))
+        return evolve(node, paths=tuple(kept))
+
+    return list(map(furnish, nodes))
+
+
 def _usual_labels(name: str) -> dict[str, str]:
     return {
         "kubernetes.io/hostname": name,
@@ -53,7 +74,7 @@ def _read_node(item: Value) -> NodeSpec:
     name, helpers = read_name(item.only(*_FIELDS)["name"]), item["missingMountHelpers"].items()
     return NodeSpec(
         name,
-        _usual_labels(name) | item["labels"].text_mapping(),
+        None if item["suitsAll"].flag() else _usual_labels(name) | item["labels"].text_mapping(),
         item["rootFilesystem"].one_of(("ext4", "overlay"), "filesystem", "ext4"),
         tuple(each.one_of(("glusterfs", "nfs"), "helper") for each in helpers),
         tuple(HostPathSource(absolute_path(each)) for each in item["directories"].items()),

@@ -13,7 +13,7 @@ from volsim._scenario.assumptions import Context
 from volsim._scenario.document import Value, read_documents
 from volsim._scenario.drivers import read_drivers
 from volsim._scenario.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
-from volsim._scenario.nodes import read_nodes
+from volsim._scenario.nodes import furnished, read_nodes
 from volsim._scenario.notes import Notes
 from volsim._scenario.secrets import Redactor
 from volsim._scenario.sources import read_sources
@@ -96,6 +96,13 @@ class Scenario:
         changes = [f"with {each}" for each in fixes] + [f"without {pr}" for pr in self.reverts]
         return " ".join([f"{self.name} on Kubernetes {self.release.name}", *changes])
 
+    @property
+    def written_spec(self) -> dict[str, Any]:
+        """Its Scenario's, with the release and the reverts that are in force."""
+        specs = (each.get("spec") for each in self.documents if each["kind"] == "Scenario")
+        spec = (next(specs, None) or {}) | {"kubernetes": self.release.name}
+        return spec | ({"revert": list(self.reverts)} if self.reverts else {})
+
 
 def load(sources: Sequence[str], overrides: Overrides | None = None) -> Scenario:
     documents = read_sources(sources)
@@ -135,8 +142,8 @@ def build(
     objects = [item for _, item in manifests if not isinstance(item, Node)]
     missing = {read_reference(item) for item in spec["missing"].items()}
     context = Context(objects, reader.patched_objects, missing, release, len(nodes) > 1, notes)
+    nodes = furnished(nodes, spec["nodes"], context.host_paths())
     if not spec["nodes"]:
-        nodes = [evolve(node, paths=context.host_paths()) for node in nodes]
         notes.assumed.insert(0, _describe_assumed(nodes))
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)

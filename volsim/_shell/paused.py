@@ -8,7 +8,7 @@ from volsim._run.findings import Finding
 from volsim._run.operator import Performed
 from volsim._run.run import MOST_EVENTS_IN_STEPS, Run
 from volsim._scenario.scenario import Scenario
-from volsim_models.errors import Cause
+from volsim_models.errors import Cause, RunawayError
 from volsim_models.node.runtime import RunningContainer, RuntimePod
 from volsim_models.objects import ApiObject, Lease
 
@@ -41,7 +41,10 @@ class PausedRun(Run):
 
     def _settle(self) -> Finding:
         with self._users_code():
-            finished = self._perform_steps()
+            try:
+                finished = self._perform_steps()
+            except RunawayError as error:
+                raise InputError(": ".join(cause.text for cause in error.causes)) from None
         if not finished:
             raise InputError(f"a session may take at most {MOST_EVENTS_IN_STEPS:,} events")
         cause = Cause("the run has not come to rest", "paused")

@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
+from volsim._run.findings import Finding
 from volsim._run.run import Result
+from volsim_models.errors import Causes, Goal
 from volsim_models.records import Event, LogLine
 
 _WRAPPING = re.compile(r'Operation for .*?\)\. Error: (?:"(.*)"|(.*))', re.DOTALL)
@@ -17,9 +19,7 @@ class Noise(NamedTuple):
 
 def noise(result: Result) -> list[Noise]:
     """One for each kind of root cause. An error that echoes or follows from a finding is none."""
-    links = [cause for finding in result.findings for cause in finding.causes]
-    texts = {cause.text for cause in links}
-    goals = {cause.waits_for for cause in links if cause.waits_for}
+    texts, goals = _links(result.findings)
     groups: dict[str, Noise] = {}
     for entry in result.trace:
         record = entry.record
@@ -30,6 +30,17 @@ def noise(result: Result) -> list[Noise]:
                 known = groups.get(kind) or Noise(_unwrapped(record.message), 0, root.text)
                 groups[kind] = known._replace(times=known.times + 1)
     return list(groups.values())
+
+
+def is_part_of(causes: Causes, findings: list[Finding]) -> bool:
+    """Whether an error with these causes echoes one of the findings, or follows from it."""
+    texts, goals = _links(findings)
+    return causes[-1].text in texts or causes[-1].waits_for in goals
+
+
+def _links(findings: list[Finding]) -> tuple[set[str], set[Goal]]:
+    links = [cause for finding in findings for cause in finding.causes]
+    return {cause.text for cause in links}, {each.waits_for for each in links if each.waits_for}
 
 
 def _unwrapped(message: str) -> str:

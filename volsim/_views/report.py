@@ -9,6 +9,7 @@ from volsim._run.findings import Finding
 from volsim._run.operator import FalseAssertionError
 from volsim._run.remedies import is_too_long
 from volsim._run.run import Result
+from volsim._scenario.scenario import Scenario
 from volsim._search.story import departures, story
 from volsim._views.known import fate, resembled
 from volsim._views.noise import noise
@@ -45,6 +46,10 @@ def _finding(page: Page, result: Result, finding: Finding) -> None:
     when = f"  {'at' if finding.verdict == 'unsafe' else 'since'} {clock_time(finding.since)}"
     details = f"  {finding.signature()}{when * (finding.verdict != 'undecided')}"
     page.heading(styled(finding.verdict), (details, "dim"))
+    print_chain(page, result, finding)
+
+
+def print_chain(page: Page, result: Result, finding: Finding) -> None:
     symptom, *causes = finding.causes
     page.item("  ", symptom.text, "bold")
     for cause in causes:
@@ -129,6 +134,11 @@ def _notes(page: Page, result: Result) -> None:
     for patch in (each for each in result.scenario.patches if each.is_fix):
         if (release := release_of(patch).text()) != result.scenario.release.name:
             page.item("Written for another release: ", f"{patch.name}, for {release}.", "yellow")
+    print_notes(page, result.scenario)
+
+
+def print_notes(page: Page, scenario: Scenario) -> None:
+    notes = scenario.notes
     if notes.assumed:
         page.item("Assumed: ", "; ".join(notes.assumed) + ".")
     if skipped := notes.skipped:

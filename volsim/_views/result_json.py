@@ -33,7 +33,7 @@ def result_json(result: Result) -> Json:
         "scenario": scenario.name,
         "kubernetes": scenario.release.name,
         "verdict": result.verdict,
-        "findings": [_finding(result, each) for each in result.findings],
+        "findings": [finding_json(result, each) for each in result.findings],
         "story": [{"t": seconds(t), "text": text} for t, text in story(result)]
         if result.deviations
         else [],
@@ -64,7 +64,7 @@ def _history(entries: list[Entry]) -> dict[str, list[Json]]:
     return history
 
 
-def _finding(result: Result, finding: Finding) -> Json:
+def finding_json(result: Result, finding: Finding) -> Json:
     return {
         "verdict": finding.verdict,
         "property": finding.property,

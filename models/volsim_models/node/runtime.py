@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import define, field
 
-from volsim_models.errors import Cause, Failure
+from volsim_models.errors import Cause, Failure, RunawayError
 from volsim_models.klog import quote
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
@@ -24,6 +24,7 @@ from volsim_models.storage import layout
 SANDBOX = Spread(100, 100, 3 * SECOND)
 CONTAINER = Spread(50, 50, 3 * SECOND)
 SHORT_RUN = SECOND  # how long a container that does not idle runs
+MOST_STACKED = 40  # mounts at one path; a real node goes on doubling them up to fs.mount-max
 KILLED, START_FAILED, LOST = 137, 128, 255
 _PROPAGATIONS: dict[str, Propagation] = {"HostToContainer": "slave", "Bidirectional": "shared"}
 
@@ -157,6 +158,8 @@ class Runtime:
         owner = f'container "{name}" of pod {pod.name}'
         namespace = self.kernel.new_namespace(owner, self.kernel.new_filesystem("overlay"))
         process = Process(self.kernel, f"{pod.name}/{name}", namespace)
+        if any(each.propagation == "Bidirectional" for each in mounts):
+            self._check_stacks(owner)
         self._starting[process] = None
         try:
             for mount in sorted(mounts, key=lambda each: each.target.rstrip("/").count("/")):
@@ -199,6 +202,19 @@ class Runtime:
             process.exit()
         attempt = entry.status.containers[name].attempt
         self._set_state(entry, name, ContainerState(attempt, False, exit_code, self._actor.now))
+
+    def _check_stacks(self, owner: str) -> None:
+        points = self.kernel.host.points
+        if points[point := max(points, key=points.__getitem__)] > MOST_STACKED:
+            raise RunawayError(
+                Cause(f"{points[point]} mounts are stacked at {point}, and volsim stops there"),
+                Cause(
+                    f"each start of {owner} mounts inside a Bidirectional volume, and that "
+                    "propagates to every copy that an earlier start left on the host",
+                    "mounts-multiply",
+                    ("mount", point),
+                ),
+            )
 
     def _bind_into(self, process: Process, mount: ContainerMount) -> Steps[None]:
         try:
