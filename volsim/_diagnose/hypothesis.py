@@ -12,7 +12,7 @@ class Assumption(NamedTuple):
     """Something that the manifests cannot tell. Its steps go to four places in a history."""
 
     text: str
-    cost: float  # 1 for what is seen every week somewhere, more for what is rarer
+    cost: float  # 1 for an ordinary trouble, more for a rare one: a judgement
     first: Steps = ()  # before the pod runs
     then: Steps = ()  # while it runs
     ending: Steps = ()  # what becomes of the pod
@@ -22,6 +22,8 @@ class Assumption(NamedTuple):
     spec: Json | None = None  # fields of the Scenario; lists are added to
     manifests: tuple[Json, ...] = ()
     spare_node: bool = False
+    outage: bool = False  # whether it stops a component
+    pairs: bool = True  # whether it is worth trying with a second trouble
     trigger: str = ""  # a call at which the ending comes, in place of the pod's running
 
     @property

@@ -30,7 +30,7 @@ NOISE_WEIGHT = 0.25  # of a line that a healthy run shows too
 STATUS_WEIGHT = 0.5
 COST_WEIGHT = 0.04  # against the share of the symptom that is explained
 ENOUGH = 3  # causes that explain it all
-EVENTS_IN_A_RUN = 1500  # a longer one counts as several
+EVENTS_IN_A_RUN = 300  # a longer one counts as several
 SHRINKING_RUNS = 40
 FAULTS = ["restart-kubelet", "restart-controller", "csi-timeout", "csi-error", "api-error"]
 _OWN_FIELDS = ("steps", "deferred", "faults", "expect")
@@ -130,7 +130,9 @@ class _Search:
         done.pod, possible = cast.pod.name, troubles(cast, done.symptom.text)
         singles = [(*each, end) for each in [(), *zip(possible)] for end in endings(cast)]
         harmless = [each for each in _by_cost(singles) if self._try(each, cast, 1)]
-        for pair in _by_cost(_pairs(possible, endings(cast), harmless)):
+        for pair in _by_cost(
+            _pairs([each for each in possible if each.pairs], endings(cast), harmless)
+        ):
             self._try(pair, cast, PAIRS_SHARE)
         racing = hasty_endings(cast)
         for index, ending in enumerate(racing):
@@ -157,7 +159,7 @@ class _Search:
         return sum(each.cost <= cost for each in whole) >= ENOUGH
 
     def _try(self, hypothesis: Hypothesis, cast: Cast, most: float) -> bool:
-        """Returns whether it ran, and nothing came of it."""
+        """Returns whether it ran, and left every pod free to start and to go."""
         if self._spent() >= most or self._is_settled(cost_of(hypothesis)):
             return False
         if not (scenario := self._scenario(documents_for(hypothesis, cast, self._given))):
@@ -165,7 +167,7 @@ class _Search:
         self.done.tried |= {each.text: None for each in hypothesis if each.text}
         self._count(result := quiet_run(scenario, {}))
         self._compare(hypothesis, result)
-        return not _findings(result)
+        return all(each.property == "volumes-stay-usable" for each in _findings(result))
 
     def _search_timings(self, ending: Assumption, cast: Cast, searches_left: int) -> None:
         budget, left = self._budget, (1 - self._spent()) / searches_left
@@ -207,7 +209,10 @@ class _Search:
     def _candidates(
         self, hypothesis: Hypothesis, result: Result, findings: list[Finding]
     ) -> list[Candidate]:
-        result, lines = recorded(result) if findings else result, self.done.symptom.lines
+        if findings and not result.trace:
+            self._effort += result.events / EVENTS_IN_A_RUN
+            result = recorded(result)
+        lines = self.done.symptom.lines
         found = (Candidate(hypothesis, result, f, evidence(lines, result, f)) for f in findings)
         return [each for each in found if each.evidence.explained]
 
@@ -227,5 +232,6 @@ def _pairs(
     for end in ends:
         quiet = [each[0] for each in harmless if each[1:] == (end,)]
         for one, other in combinations(possible, 2):
-            if one in quiet and (other in quiet or (one.driver and one.is_trait)):
+            alike = one.outage and other.outage
+            if one in quiet and not alike and (other in quiet or (one.driver and one.is_trait)):
                 yield one, other, end

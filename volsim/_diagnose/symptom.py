@@ -33,7 +33,7 @@ _HEADING = re.compile(
 )
 _CONTINUATION = re.compile(r"\s*(Mounting (command|arguments)|Unmounting arguments|Output):|,")
 # What follows these is in the words of a driver, a cloud or a runtime, which differ from ours.
-_FOREIGN = re.compile(r"desc = |OCI runtime create failed|googleapi: ")
+_FOREIGN = re.compile(r"desc = |OCI runtime create failed|(?=googleapi: )")
 _NAMELESS = [
     (re.compile(pattern), stand_in)
     for pattern, stand_in in {

@@ -24,7 +24,7 @@ _SETTLE, _AWHILE = {"sleep": "15s"}, {"sleep": "2m"}
 
 def troubles(cast: Cast, symptom: str) -> list[Assumption]:
     found = [
-        Assumption("the cluster has a second node", 0.2, spare_node=True),
+        Assumption("the cluster has a second node", 0.2, spare_node=True, pairs=False),
         Assumption(
             f"the root of {cast.node} is overlayfs", 1.2, node={"rootFilesystem": "overlay"}
         ),
@@ -33,7 +33,7 @@ def troubles(cast: Cast, symptom: str) -> list[Assumption]:
         *(each for volume in cast.volumes for each in _storage(cast, volume)),
         *_driver_errors(cast, symptom),
         *(each for volume in cast.volumes for each in _holders(cast, volume)),
-        *_outages(cast),
+        *(each._replace(outage=True) for each in _outages(cast)),
     ]
     return list({each.text: each for each in found}.values())
 
@@ -177,7 +177,7 @@ def _outages(cast: Cast) -> Iterator[Assumption]:
 
     yield Assumption(f"the kubelet on {node} restarts", 0.6, then=({"restart": kubelet}, _SETTLE))
     yield Assumption(
-        f"the kubelet on {node} restarts just after", 0.9, last=({"restart": kubelet},)
+        f"the kubelet on {node} restarts right afterwards", 0.9, last=({"restart": kubelet},)
     )
     yield Assumption(f"{node} reboots", 0.8, then=({"restart": power}, _SETTLE))
     yield during(f"the kubelet on {node} is down for a while", 0.9, kubelet, _SETTLE)
