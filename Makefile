@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test kernel-soak soak bench mutants hunt docs
+.PHONY: demo test confirm kernel-soak soak bench mutants hunt docs
 
 demo: .venv/ready  ## find a real race, explain it and draw it
 	@mkdir -p build
@@ -12,6 +12,9 @@ test: .venv/ready-dev  ## lint, types and tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto
+
+confirm: .venv/ready-dev  ## three scenarios and a wrong model on real clusters; needs root
+	$(BIN)/pytest -n 4 tests/real_clusters.py
 
 kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel
 	$(BIN)/python -m tests.kernel.soak 100000

@@ -48,4 +48,4 @@ def test_a_search_finds_the_restart_between_unpublish_and_unstage():
     text = header(spec="faults: {kinds: [restart-kubelet]}") + claim() + pod()
     search = explore(scenario_of(text), Budget(200))
     found = search.found["no-detach-under-live-filesystem/staging-not-found"]
-    assert found.strikes == ["the kubelet on node-1 is down for 1s"]
+    assert [each.story for each in found.strikes] == ["the kubelet on node-1 is down for 1s"]

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from tests.compare import differences
 from tests.helpers import RECORDINGS, recorded_scenario, recording, recordings
+from volsim._confirm.agreement import differences
 from volsim._run.choices import Chooser, Label
 from volsim._run.run import run
 from volsim._views.result_json import result_json

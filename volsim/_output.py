@@ -26,11 +26,11 @@ def check_writable(path: Path, inputs: Iterable[str]) -> None:
         raise InputError(f"{path}: the folder {path.parent} is not writable")
 
 
-def check_folder(folder: Path | None) -> None:
+def check_folder(folder: Path | None, flag: str = "--save") -> None:
     """That it is there, or can be made."""
     if folder and not folder.is_dir():
         if folder.exists():
-            raise InputError(f"--save {folder}: this is a file; give a folder's name")
+            raise InputError(f"{flag} {folder}: this is a file; give a folder's name")
         check_writable(folder, ())
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from volsim._cli import catalog, diagnose, learn, new, running, searching, shell
+from volsim._cli import catalog, confirm, diagnose, learn, new, running, searching, shell
 from volsim._errors import InputError
 from volsim._views.text import printable
 
@@ -38,6 +38,6 @@ def main() -> None:
     """
 
 
-for _module in (running, searching, diagnose, catalog, new, shell, learn):
+for _module in (running, searching, diagnose, confirm, catalog, new, shell, learn):
     for _command in _module.COMMANDS:
         main.add_command(_command)

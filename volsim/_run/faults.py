@@ -25,10 +25,20 @@ OUTAGES = (SECOND, 20 * SECOND, 150 * SECOND, 15 * MINUTE)
 _OUTAGE = Spread(OUTAGES[0], OUTAGES[0], OUTAGES[-1], "outage")
 
 
+Json = dict[str, object]
+
+
 class _Target(NamedTuple):
     text: str  # what happens to it
     strike: Callable[[], object]
+    steps: tuple[Json, ...]  # that would do it, and undo it
     heal: Callable[[], object] | None = None
+
+
+class Strike(NamedTuple):
+    time: int
+    story: str
+    steps: tuple[Json, ...]  # the same, as a Scenario would have it
 
 
 class WorldFaults:
@@ -37,7 +47,7 @@ class WorldFaults:
     ) -> None:
         self._cluster, self._census, self._switches = cluster, census, switches
         self.kinds = [kind for kind in WORLD_FAULTS if kind in kinds]
-        self.stories: list[str] = []  # one for each that struck
+        self.strikes: list[Strike] = []
 
     def offer(self, actor: Actor, subject: str, site: str) -> None:
         here = actor.name.partition("/")[2]
@@ -49,12 +59,13 @@ class WorldFaults:
             strike = engine.deviations[-1].label
             spread = Spread(0, 0, len(targets) - 1, "target")
             target = targets[engine.choose(particular(strike, "target"), spread) % len(targets)]
-            story = target.text
+            story, steps = target.text, target.steps
             if target.heal:
                 outage = engine.choose(particular(strike, "outage"), _OUTAGE)
                 self._cluster.actor.after(outage, partial(_quietly, target.heal))
                 story += f" for {go_duration(outage)}"
-            self.stories.append(story)
+                steps = steps[0], {"sleep": go_duration(outage)}, steps[1]
+            self.strikes.append(Strike(engine.now, story, steps))
             target.strike()
 
     def particulars(self, kind: str) -> tuple[int, bool]:
@@ -74,7 +85,8 @@ class WorldFaults:
             for life in self._census.lives.values():
                 if life.pod.deleting and life.gone is None:
                     delete = partial(cluster.api.delete, life.pod, 0)
-                    yield _Target(f"pod {life.pod.name} is force-deleted", delete)
+                    step: Json = {"delete": {"object": f"pod/{life.pod.name}", "force": True}}
+                    yield _Target(f"pod {life.pod.name} is force-deleted", delete, (step,))
         for host in hosts:
             yield from self._targets_on(kind, host)
 
@@ -94,12 +106,15 @@ class WorldFaults:
             case "partition-node" if host.link.up:
                 yield outage(("network", node), f"{node} is cut off from the API server")
             case "crash-node":
-                yield _Target(f"{node} loses power for good", partial(self._crash, host))
+                crash = partial(self._crash, host)
+                yield _Target(f"{node} loses power for good", crash, ({"stop": f"node/{node}"},))
             case "kill-container":
                 for uid, entry in host.runtime.pods.items():
                     for name in entry.running:
                         kill = partial(host.runtime.end, uid, name, KILLED)
-                        yield _Target(f'container "{name}" of pod {entry.pod.name} dies', kill)
+                        step: Json = {"kill": {"pod": entry.pod.name, "container": name}}
+                        text = f'container "{name}" of pod {entry.pod.name} dies'
+                        yield _Target(text, kill, (step,))
             case "hold-open":
                 for point in host.kernel.host.points:
                     if layout.pod_of(point):
@@ -112,14 +127,15 @@ class WorldFaults:
             if name not in switches.left_off:
                 switches[name].start()
 
-        return _Target(text, partial(_quietly, lambda: switches[name].stop()), heal)
+        steps: tuple[Json, ...] = {"stop": "/".join(name)}, {"start": "/".join(name)}
+        return _Target(text, partial(_quietly, lambda: switches[name].stop()), steps, heal)
 
     def _crash(self, host: Host) -> None:
         self._switches.left_off.add(("node", host.name))
         host.power_off()
 
     def _holding(self, host: Host, point: str) -> _Target:
-        name, holders = f"holder-{len(self.stories) + 1}", []
+        name, holders = f"holder-{len(self.strikes) + 1}", []
 
         def hold() -> None:
             holders.append(process := host.kernel.init.spawn(name))
@@ -128,7 +144,8 @@ class WorldFaults:
                 process.open(point)
 
         text = f'process "{name}" on {host.name} holds {point} open'
-        return _Target(text, hold, lambda: holders[0].exit())
+        opening: Json = {"open": {"as": name, "node": host.name, "path": point}}
+        return _Target(text, hold, (opening, {"close": name}), lambda: holders[0].exit())
 
 
 def _quietly(action: Callable[[], object]) -> None:

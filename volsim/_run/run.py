@@ -13,7 +13,7 @@ from volsim._run.choices import Chooser, Deviation, Plan, Point, Survey
 from volsim._run.coverage import Coverage, Edge
 from volsim._run.deadlines import Deadlines
 from volsim._run.engine import Engine, Entry
-from volsim._run.faults import WorldFaults
+from volsim._run.faults import Strike, WorldFaults
 from volsim._run.findings import Finding, severity
 from volsim._run.leaks import Leaks
 from volsim._run.liveness import Liveness
@@ -48,7 +48,7 @@ class Result:
     during_steps: int  # how many of its entries came before the last step ended
     ended: int
     events: int  # a measure of its cost
-    strikes: list[str]  # what each fault that struck the world did, in order
+    strikes: list[Strike]  # the faults that struck the world, in order
     started: int  # how many pods came to run
     calls: Counter[str]  # of each fix's and driver's overrides
     coverage: tuple[set[int], set[Edge]]
@@ -124,7 +124,7 @@ class Run:
             len(engine.trace) if operator.trace_length is None else operator.trace_length,
             engine.now,
             engine.events,
-            self._faults.stories,
+            self._faults.strikes,
             sum(life.started is not None for life in self.census.lives.values()),
             self._calls,
             (self._coverage.states, self._coverage.edges),

@@ -1,5 +1,6 @@
 """Counterexample files: a scenario and a plan, which together make one run."""
 
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,6 +40,11 @@ def counterexample_json(result: Result) -> dict[str, Any]:
         "plan": [label._asdict() | {"choice": value} for label, value in result.plan.items()],
         "documents": scenario.documents,
     }
+
+
+def is_counterexample(source: str) -> bool:
+    documents = read_file(Path(source)) if os.path.isfile(source) else []
+    return any(isinstance(d.content, dict) and d["kind"].content == KIND for d in documents)
 
 
 def load_counterexample(path: str, overrides: Overrides) -> Counterexample:

@@ -62,26 +62,23 @@ def _departures(result: Result, signature: str) -> Iterator[Line]:
         actor, subject, site, _ = each.label
         if site.endswith(".strike"):
             where = f'{actor} is at "{site.removesuffix(".strike")}" for {subject}'
-            yield Line(each.time, f"as {where}, {next(strikes)} ({each.value})")
+            yield Line(each.time, f"as {where}, {next(strikes).story} ({each.value})")
         elif not each.spread:
-            call = site.removesuffix(".fault")
-            what = _CSI_FAULTS.get(str(each.value))
-            text = (
-                f"{call} for {subject} {what}"
-                if what
-                else f"{_slow_step(actor, subject, call)} fails"
-            )
-            yield Line(each.time, f"{text} ({each.value})")
+            yield Line(each.time, told(each))
         elif each.spread.kind not in ("target", "outage"):
-            yield Line(
-                each.time,
-                _departure(each) + (_effect(result, each, signature) if signature else ""),
-            )
+            effect = _effect(result, each, signature) if signature else ""
+            yield Line(each.time, told(each) + effect)
 
 
-def _departure(deviation: Deviation) -> str:
+def told(deviation: Deviation) -> str:
+    """A delay, an order, or the fault of one call."""
     _, (actor, subject, site, _), value, spread = deviation
-    assert spread
+    if not spread:
+        call, what = site.removesuffix(".fault"), _CSI_FAULTS.get(str(value))
+        text = (
+            f"{call} for {subject} {what}" if what else f"{_slow_step(actor, subject, call)} fails"
+        )
+        return f"{text} ({value})"
     if spread.kind == "order":
         return f"{actor} starts {site} at item {int(value) + 1}"
     took, typical = go_duration(int(value)), go_duration(spread.typical)

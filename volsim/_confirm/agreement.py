@@ -1,4 +1,4 @@
-"""How a result differs from a recording.
+"""Where a result of the model and a recording agree, and where they differ.
 
 Compared: the state and rough time of each checkpoint, each mount's order of calls with retries
 folded, and which pods got which volume-related warnings.
@@ -7,7 +7,7 @@ folded, and which pods got which volume-related warnings.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 Json = dict[str, Any]
 
@@ -36,10 +36,8 @@ def facts(result: Json) -> Json:
 def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
     for name, pod in state["pods"].items():
         crashing = pod["status"] in CRASHING and not pod["deleting"]
-        yield (
-            f"pod {name}",
-            ("crashing" if crashing else pod["status"], pod["node"], pod["deleting"]),
-        )
+        where = f"on {pod['node'] or 'no node'}" + ", deleted" * pod["deleting"]
+        yield f"pod {name}", f"{'crashing' if crashing else pod['status']} {where}"
     for name, node in state["nodes"].items():
         for path, layers in Counter(node["mounts"]).items():
             yield f"mounts on {name} at {path}", layers
@@ -49,12 +47,24 @@ def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
         yield f"{item['volume']} attached to {item['node']}", item["attached"]
 
 
-def differences(recorded: Json, other: Json) -> Iterator[str]:
-    expected, actual = facts(recorded), facts(other)
-    for key in expected | actual:
-        if expected.get(key) != actual.get(key):
-            yield f"{key}: recorded {expected.get(key)}, got {actual.get(key)}"
-    for name, state in recorded["checkpoints"].items():
-        moment = other["checkpoints"].get(name, {}).get("t")
-        if moment is None or abs(moment - state["t"]) > SLACK_SECONDS + SLACK_SHARE * state["t"]:
-            yield f"{name}: recorded at {state['t']} s, got {moment}"
+class Comparison(NamedTuple):
+    fact: str
+    model: object  # None where there is no such thing
+    real: object
+    agrees: bool
+
+
+def compare(real: Json, model: Json) -> Iterator[Comparison]:
+    recorded, simulated = facts(real), facts(model)
+    for key in recorded | simulated:
+        ours, theirs = simulated.get(key), recorded.get(key)
+        yield Comparison(key, ours, theirs, ours == theirs)
+    for name, state in real["checkpoints"].items():
+        moment, slack = model["checkpoints"].get(name, {}).get("t"), SLACK_SHARE * state["t"]
+        close = moment is not None and abs(moment - state["t"]) <= SLACK_SECONDS + slack
+        yield Comparison(f"{name}: seconds, roughly", moment, state["t"], close)
+
+
+def differences(real: Json, model: Json) -> Iterator[str]:
+    rows = (row for row in compare(real, model) if not row.agrees)
+    return (f"{row.fact}: recorded {row.real}, got {row.model}" for row in rows)

@@ -1,0 +1,134 @@
+"""Turns a scenario and a plan into a scenario alone, with steps that a real cluster can take."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrs import evolve
+
+from volsim._lab.common import Json
+from volsim._run.census import StatusChange
+from volsim._run.choices import Chooser, Deviation, Plan
+from volsim._run.run import Result, run
+from volsim._scenario.scenario import WORLD_FAULTS, Overrides, Scenario, from_data
+from volsim._search.story import told
+from volsim_models.klog import go_duration
+from volsim_models.protocol import MINUTE, SECOND
+from volsim_models.records import Transition
+from volsim_models.storage.calls import LATENESS, METHODS, Call
+from volsim_models.storage.csi import CSI_TIMEOUT
+
+CLEARANCE = 30 * SECOND  # between the last change and the last look, as real times vary
+LONGEST_WAIT = 10 * MINUTE
+_WORK = {"attach": METHODS[0], "detach": METHODS[-1]}  # a controller call's own pauses
+
+
+class Staged(NamedTuple):
+    result: Result  # the model's run of it
+    unstaged: list[str]  # departures that no step can bring about
+    lost: list[str]  # the plan's signatures that do not show without those
+
+
+def stage(scenario: Scenario, plan: Plan) -> Staged:
+    planned = run(scenario, Chooser(plan))
+    written = scenario.written_spec.get("steps")
+    if written is None:
+        written = [
+            {"sleep": "2s"},
+            *({each.step.verb: each.step.written} for each in planned.steps),
+        ]
+    branches = list(_strikes(planned))
+    steps = [
+        *_injections(planned),
+        *([{"parallel": [written, *branches]}] if branches else written),
+    ]
+    result = run(_with_steps(scenario, steps))
+    if (wait := _still_changing(result)) > 0:
+        result = run(_with_steps(scenario, [*steps, {"sleep": f"{wait // SECOND + 1}s"}]))
+    unstaged = [each for each in planned.deviations if not (_method(each) or _is_strike(each))]
+    lost = [each for each in planned.signatures[:1] if each not in result.signatures]
+    return Staged(result, list(map(told, unstaged)), lost)
+
+
+def _with_steps(scenario: Scenario, steps: list[Json]) -> Scenario:
+    spec = {k: v for k, v in scenario.written_spec.items() if k not in ("faults", "expect")}
+    spec["steps"] = steps
+    if scenario.deferred:
+        spec["deferred"] = sorted("/".join(each) for each in scenario.deferred)
+    header = {"apiVersion": "volsim/v1", "kind": "Scenario", "metadata": {"name": scenario.name}}
+    others = [each for each in scenario.documents if each["kind"] != "Scenario"]
+    again = from_data([header | {"spec": spec}, *others], scenario.name, Overrides())
+    return evolve(again, release=scenario.release, fixes=scenario.fixes, patches=scenario.patches)
+
+
+def _method(deviation: Deviation) -> str:
+    """The CSI call, if this departure is the driver's doing."""
+    site, _, aspect = deviation.label.site.partition(".")
+    method = _WORK.get(site, site)
+    by_driver = deviation.label.actor.startswith("driver/") and aspect in ("", "fault", "lateness")
+    return method if method in METHODS and by_driver else ""
+
+
+def _is_strike(deviation: Deviation) -> bool:
+    kind = deviation.spread.kind if deviation.spread else ""
+    return deviation.value in WORLD_FAULTS or kind in ("target", "outage")
+
+
+def _injections(result: Result) -> Iterator[Json]:
+    """One for each call up to the last that departs, since injections are used up in turn."""
+    calls = [entry.record for entry in result.trace if isinstance(entry.record, Call)]
+    departures: dict[Call, list[Deviation]] = defaultdict(list)
+    for each in filter(_method, result.deviations):
+        alike = [c for c in calls if (c.method, c.subject) == (_method(each), each.label.subject)]
+        departures[[call for call in alike if call.arrived <= each.time][-1]].append(each)
+    for method, volume in dict.fromkeys((call.method, call.volume) for call in departures):
+        alike = [call for call in calls if (call.method, call.volume) == (method, volume)]
+        for call in alike[: 1 + max(map(alike.index, departures.keys() & alike))]:
+            where = {"call": method, "volume": volume, "times": 1}
+            yield {"inject": where | _effect(departures.get(call, []))}
+
+
+def _effect(departures: list[Deviation]) -> Json:
+    kinds = [each.value for each in departures if not each.spread]
+    delay = sum(int(each.value) for each in departures if each.spread)
+    if "csi-late" in kinds:
+        chosen = any(each.label.site.endswith(".lateness") for each in departures)
+        delay += CSI_TIMEOUT + LATENESS.typical * (not chosen)
+    effect: Json = {"delay": go_duration(delay)} if delay else {}
+    if "csi-timeout" in kinds:
+        return effect | {"code": "DeadlineExceeded", "effect": True}
+    return effect | ({"code": "Internal"} if "csi-error" in kinds else {})
+
+
+def _strikes(result: Result) -> Iterator[list[Json]]:
+    """Each is timed from the last call that was the first of its kind, as start-up times vary."""
+    firsts: dict[str, int] = {}
+    for time, _, record, _ in result.trace:
+        if isinstance(record, Call):
+            firsts.setdefault(record.method, time)
+    for strike in result.strikes:
+        before = [(time, method) for method, time in firsts.items() if time <= strike.time]
+        since, method = max(before, default=(0, ""))
+        timeout = go_duration(since + 2 * MINUTE)
+        anchor: list[Json] = [{"wait": {"call": method, "timeout": timeout}}] if method else []
+        yield [*anchor, {"sleep": go_duration(strike.time - since)}, *strike.steps]
+
+
+def _still_changing(result: Result) -> int:
+    """How long after the last step a look must wait, to be clear of what comes soon."""
+    ended: int = round(result.checkpoints.get("end", {"t": 0})["t"] * SECOND)
+    moments = [
+        time
+        for time, _, record, _ in result.trace
+        if time <= ended + LONGEST_WAIT and _is_change(record)
+    ]
+    return max(moments, default=0) + CLEARANCE - ended
+
+
+def _is_change(record: object) -> bool:
+    if isinstance(record, Transition):
+        return record.before != record.after and record.lifecycle not in (
+            "operation",
+            "subPath bind",
+        )
+    return isinstance(record, StatusChange) and record.status in ("Running", "Gone")
