@@ -14,7 +14,7 @@ test: .venv/ready-dev  ## lint, types and tests
 	$(BIN)/pytest -n auto
 
 confirm: .venv/ready-dev  ## three scenarios and a wrong model on real clusters; needs root
-	$(BIN)/pytest -n 4 tests/real_clusters.py
+	$(BIN)/pytest -n 5 tests/real_clusters.py
 
 kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel
 	$(BIN)/python -m tests.kernel.soak 100000

@@ -44,10 +44,9 @@ def test_the_demos_counterexample_happens_on_a_real_1_17():
 
 def test_a_wrong_model_differs():
     """With a fix that the real kubelet lacks."""
-    saved = ROOT / "tests/counterexamples/stage-timeout-forgotten.json"
-    status, result = confirmed(saved, "--fix", "82492")
+    status, result = confirmed("overlay-subpath", "--fix", "trust-umount")
     assert (status, result["outcome"]) == (1, "differs")
-    assert any("globalmount" in each["fact"] for each in differing(result))
+    assert "end: pod test" in [each["fact"] for each in differing(result)]
 
 
 def test_ctrl_c_leaves_nothing_behind(tmp_path):

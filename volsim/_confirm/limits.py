@@ -38,7 +38,7 @@ def _in_cluster(scenario: Scenario) -> Iterator[str]:
         if isinstance(source, CloudDiskSource):
             yield "a cloud's in-tree disks"
         elif helper and not all(helper in node.missing_mount_helpers for node in cluster.nodes):
-            yield f"an {helper} server"
+            yield f"a server for its {helper} volume"
 
 
 def _in_steps(steps: Sequence[Step]) -> Iterator[str]:

@@ -9,16 +9,20 @@ from attrs import evolve
 from volsim._lab.common import Json
 from volsim._run.census import StatusChange
 from volsim._run.choices import Chooser, Deviation, Plan
+from volsim._run.operator import REACTION
 from volsim._run.run import Result, run
 from volsim._scenario.scenario import WORLD_FAULTS, Overrides, Scenario, from_data
+from volsim._search.schedule import RandomChooser, Schedule
 from volsim._search.story import told
 from volsim_models.klog import go_duration
-from volsim_models.protocol import MINUTE, SECOND
+from volsim_models.protocol import COMMAND, MINUTE, SECOND
 from volsim_models.records import Transition
 from volsim_models.storage.calls import LATENESS, METHODS, Call
 from volsim_models.storage.csi import CSI_TIMEOUT
 
 CLEARANCE = 30 * SECOND  # between the last change and the last look, as real times vary
+HOLD = 20 * SECOND  # for which a call that times out may keep its caller waiting
+UPSET_RUNS, UPSET_DENSITY = 30, 0.1
 LONGEST_WAIT = 10 * MINUTE
 _WORK = {"attach": METHODS[0], "detach": METHODS[-1]}  # a controller call's own pauses
 
@@ -27,27 +31,43 @@ class Staged(NamedTuple):
     result: Result  # the model's run of it
     unstaged: list[str]  # departures that no step can bring about
     lost: list[str]  # the plan's signatures that do not show without those
+    steadiness: float
 
 
 def stage(scenario: Scenario, plan: Plan) -> Staged:
+    """A real cluster's timing is never the typical one, so the steadier staging is chosen."""
     planned = run(scenario, Chooser(plan))
-    written = scenario.written_spec.get("steps")
-    if written is None:
-        written = [
-            {"sleep": "2s"},
-            *({each.step.verb: each.step.written} for each in planned.steps),
-        ]
-    branches = list(_strikes(planned))
-    steps = [
-        *_injections(planned),
-        *([{"parallel": [written, *branches]}] if branches else written),
-    ]
+    wanted = [each for each in planned.signatures if each == scenario.known_signature]
+    wanted = wanted or planned.signatures[:1]
+    holds = (0, HOLD) if "csi-timeout" in plan.values() else (0,)
+    tried = [_steps_for(planned, hold) for hold in holds]
+    steadiness = [_steadiness(_with_steps(scenario, each), wanted) if plan else 1 for each in tried]
+    steps = tried[steadiness.index(max(steadiness))]
     result = run(_with_steps(scenario, steps))
     if (wait := _still_changing(result)) > 0:
         result = run(_with_steps(scenario, [*steps, {"sleep": f"{wait // SECOND + 1}s"}]))
-    unstaged = [each for each in planned.deviations if not (_method(each) or _is_strike(each))]
-    lost = [each for each in planned.signatures[:1] if each not in result.signatures]
-    return Staged(result, list(map(told, unstaged)), lost)
+    unstaged = [
+        told(each) for each in planned.deviations if not (_method(each) or _is_strike(each))
+    ]
+    lost = [each for each in wanted if each not in result.signatures]
+    return Staged(result, unstaged, lost, max(steadiness))
+
+
+def _steps_for(planned: Result, hold: int) -> list[Json]:
+    written = planned.scenario.written_spec.get("steps")
+    if written is None:
+        written = [{"sleep": "2s"}, *({s.step.verb: s.step.written} for s in planned.steps)]
+    if branches := list(_strikes(planned)):
+        written = [{"parallel": [written, *branches]}]
+    return [*_injections(planned, hold), *written]
+
+
+def _steadiness(scenario: Scenario, wanted: list[str]) -> float:
+    """The share of runs with small delays that show the finding, if the typical one does."""
+    upsets = (RandomChooser(Schedule(seed, UPSET_DENSITY)) for seed in range(UPSET_RUNS))
+    runs = (run(scenario, each, recording=False) for each in (Chooser({}), *upsets))
+    typical, *others = (set(wanted) <= set(each.signatures) for each in runs)
+    return typical * (1 + sum(others)) / (1 + UPSET_RUNS)
 
 
 def _with_steps(scenario: Scenario, steps: list[Json]) -> Scenario:
@@ -74,7 +94,7 @@ def _is_strike(deviation: Deviation) -> bool:
     return deviation.value in WORLD_FAULTS or kind in ("target", "outage")
 
 
-def _injections(result: Result) -> Iterator[Json]:
+def _injections(result: Result, hold: int) -> Iterator[Json]:
     """One for each call up to the last that departs, since injections are used up in turn."""
     calls = [entry.record for entry in result.trace if isinstance(entry.record, Call)]
     departures: dict[Call, list[Deviation]] = defaultdict(list)
@@ -85,12 +105,13 @@ def _injections(result: Result) -> Iterator[Json]:
         alike = [call for call in calls if (call.method, call.volume) == (method, volume)]
         for call in alike[: 1 + max(map(alike.index, departures.keys() & alike))]:
             where = {"call": method, "volume": volume, "times": 1}
-            yield {"inject": where | _effect(departures.get(call, []))}
+            yield {"inject": where | _effect(departures.get(call, []), hold)}
 
 
-def _effect(departures: list[Deviation]) -> Json:
+def _effect(departures: list[Deviation], hold: int) -> Json:
     kinds = [each.value for each in departures if not each.spread]
     delay = sum(int(each.value) for each in departures if each.spread)
+    delay = max(delay, hold * ("csi-timeout" in kinds))
     if "csi-late" in kinds:
         chosen = any(each.label.site.endswith(".lateness") for each in departures)
         delay += CSI_TIMEOUT + LATENESS.typical * (not chosen)
@@ -111,7 +132,8 @@ def _strikes(result: Result) -> Iterator[list[Json]]:
         since, method = max(before, default=(0, ""))
         timeout = go_duration(since + 2 * MINUTE)
         anchor: list[Json] = [{"wait": {"call": method, "timeout": timeout}}] if method else []
-        yield [*anchor, {"sleep": go_duration(strike.time - since)}, *strike.steps]
+        lag = COMMAND.typical + REACTION.typical * bool(anchor)
+        yield [*anchor, {"sleep": go_duration(max(0, strike.time - since - lag))}, *strike.steps]
 
 
 def _still_changing(result: Result) -> int:

@@ -10,8 +10,10 @@ from volsim._confirm.agreement import Comparison
 from volsim._confirm.staging import Staged
 from volsim._views.page import Page, styled
 from volsim._views.text import printable
+from volsim_models.storage.layout import KUBELET
 
 FORMAT = 1
+STEADY = 0.9
 Json = dict[str, Any]
 
 
@@ -22,6 +24,7 @@ def confirmation_json(staged: Staged, model: Json, real: Json, rows: list[Compar
         "kubernetes": model["kubernetes"],
         "outcome": "agrees" if all(row.agrees for row in rows) else "differs",
         "facts": [row._asdict() for row in rows],
+        "steadiness": round(staged.steadiness, 2),
         "unstaged": staged.unstaged,
         "model": model,
         "real": real,
@@ -38,10 +41,16 @@ def print_confirmation(
     title = f"{result.scenario.title}, beside a real {real['release']}: "
     page.line((title, "bold"), (outcome, "bold red" if differing else "bold green"))
     table = Table("", "fact", "the model", "Kubernetes", box=None, pad_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
+    table.columns[1].overflow = "fold"
+    for column in table.columns[2:]:
+        column.no_wrap = True
     for row in rows:
-        cells = "=" if row.agrees else "≠", row.fact, _shown(row.model), _shown(row.real)
+        cells = (
+            "=" if row.agrees else "≠",
+            row.fact.replace(f"{KUBELET}/", ""),
+            _shown(row.model),
+            _shown(row.real),
+        )
         table.add_row(*(Text(printable(each)) for each in cells), style="" if row.agrees else "red")
     console.print()
     console.print(table)
@@ -50,12 +59,15 @@ def print_confirmation(
         page.item("  - ", f"{result.finding(signature).causes[0].text} ({signature})")
     for step in (each for each in real["steps"] if "error" in each):
         page.item("A real step failed: ", f"{next(iter(step['step']))}: {step['error']}", "yellow")
-    print_unstaged(page, staged)
+    if differing and staged.steadiness < STEADY:
+        text = f"in the model too, only {staged.steadiness:.0%} of runs with small delays show it."
+        page.item("This is a narrow race: ", text, "yellow")
+    _print_unstaged(page, staged)
     for driver in (each for each in result.scenario.cluster.drivers if each.profile):
         page.item("Stood in for: ", f"{driver.name}, by the lab's own {driver.kind} driver.")
 
 
-def print_unstaged(page: Page, staged: Staged) -> None:
+def _print_unstaged(page: Page, staged: Staged) -> None:
     if staged.unstaged:
         page.heading(("These happen inside Kubernetes, and cannot be staged from outside:", "bold"))
     for each in staged.unstaged:
@@ -64,7 +76,7 @@ def print_unstaged(page: Page, staged: Staged) -> None:
 
 def _shown(value: object) -> str:
     if isinstance(value, list):
-        return "\n".join(value) or "none"
+        return "\n".join(each.replace("Volume:", " ") for each in value) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "-" if value is None else str(value)
