@@ -214,6 +214,7 @@ class Contents:
     files: int = 0  # for fsGroup's walk
     group: int | None = None  # that owns them
     automounts: tuple[str, ...] = ()  # the folders at which its server has other filesystems
+    folders: tuple[str, ...] = ()
 
 
 @frozen

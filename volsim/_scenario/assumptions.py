@@ -1,7 +1,8 @@
 """Supplies the context that the input lacks, so that no pod sticks for want of it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import islice
 
 from attrs import evolve
 
@@ -60,10 +61,15 @@ class Context:
         self._keys = {(item.kind, *item.key) for item in objects}
         self._volumes = [item for item in objects if isinstance(item, PersistentVolume)]
         self._classes = {item.name: item for item in objects if isinstance(item, StorageClass)}
+        self._named = {volume.name: volume for volume in self._volumes}
+        self._reserved = {volume.claim: volume for volume in self._volumes}
+        self._static_classes = {volume.storage_class for volume in self._volumes}
+        self._default = next((c.name for c in self._classes.values() if c.is_default), None)
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access modes that are asked of each
         self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
+        self._namespaces = dict.fromkeys(namespace for namespace, _ in self._specs)
         users = Counter[tuple[str, str]]()
         for item in objects:
             for name in spec.claims if (spec := pod_spec_of(item)) else ():
@@ -73,12 +79,22 @@ class Context:
         self._shared = {key for key, count in users.items() if count > 1 and many_nodes}
         for item in objects + patched:
             self._add_claims(item)
+        taken = {each.volume for each in self.objects if isinstance(each, Claim)}
+        self._spare_modes = {
+            frozenset(volume.access_modes)
+            for volume in self._volumes
+            if not volume.storage_class and volume.name not in taken
+        }
         for index, item in enumerate(list(self.objects)):
             if isinstance(item, Claim):
                 self.objects[index] = self._complete_claim(item)
             else:
                 self.objects[index] = self._complete_templates(item)
         self.patched = [self._complete_templates(item) for item in patched]
+        self.objects = [
+            self._classes[item.name] if isinstance(item, StorageClass) else item
+            for item in self.objects
+        ]
         self._add_data()
         self._add_endpoints()
         self._add_drivers()
@@ -93,7 +109,9 @@ class Context:
             sources = spec.volumes.values()
             yield from ((namespace, each) for each in sources if not isinstance(each, ClaimSource))
         for volume in self._volumes:
-            for namespace in dict.fromkeys(namespace for namespace, _ in self._specs):
+            # Only Endpoints are looked up in the namespace of the pod.
+            everywhere = isinstance(volume.source, GlusterfsSource)
+            for namespace in islice(self._namespaces, None if everywhere else 1):
                 yield namespace, volume.source
 
     def _lacks(self, kind: type[ApiObject], namespace: str, name: str) -> bool:
@@ -105,7 +123,8 @@ class Context:
     def _assume(self, item: ApiObject, detail: str = "") -> None:
         self.objects.append(item)
         self._keys.add((item.kind, *item.key))
-        self._notes.assume(f"{item.kind}/{item.name}{detail}")
+        where = f" in {item.namespace}" if item.namespace and len(self._namespaces) > 1 else ""
+        self._notes.assume(f"{item.kind}/{item.name}{where}{detail}")
 
     def _add_claims(self, item: ApiObject) -> None:
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}
@@ -115,9 +134,8 @@ class Context:
                     "ReadWriteMany" if (item.namespace, name) in self._shared else "ReadWriteOnce"
                 )
                 claim = Claim(name=name, namespace=item.namespace, access_modes=(mode,))
-                for volume in self._volumes:
-                    if volume.claim == claim.key:
-                        claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
+                if volume := self._reserved.get(claim.key):
+                    claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
                 self._assume(claim, f" ({claim.access_modes[0]})" if claim.access_modes else "")
 
     def _use_driver(self, name: str, access_modes: tuple[str, ...]) -> None:
@@ -153,13 +171,12 @@ class Context:
 
     def _complete_claim(self, claim: Claim) -> Claim:
         """Settles its class, and sees that something can provide its volume."""
-        default = next((each.name for each in self._classes.values() if each.is_default), None)
-        name = default if claim.storage_class is None else claim.storage_class
+        name = self._default if claim.storage_class is None else claim.storage_class
         driver = NETWORK_DRIVER if _is_shared(claim.access_modes) else DISK_DRIVER
         driver = driver if self._has_csi else GcePdSource.plugin
         if claim.volume:
             return self._complete_named(claim, name, driver)
-        static = any(volume.storage_class == (name or "") for volume in self._volumes)
+        static = (name or "") in self._static_classes
         if not name and static and (name == "" or self._has_volume_for(claim)):
             return evolve(claim, storage_class="")
         name = name or f"default-{'network' if driver == NETWORK_DRIVER else 'disk'}"
@@ -169,7 +186,6 @@ class Context:
             self._assume(self._classes[name], f", which provisions with {driver}{others}")
         if (known := self._classes.get(name)) and not known.provisioner and not static:
             self._classes[name] = evolve(known, provisioner=NODE_LOCAL)
-            self.objects[self.objects.index(known)] = self._classes[name]
             self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(provisioner, claim.access_modes)
@@ -177,13 +193,7 @@ class Context:
 
     def _has_volume_for(self, claim: Claim) -> bool:
         """Whether a volume with no class is left for it. If not, a default class is assumed."""
-        taken = {each.volume for each in self.objects if isinstance(each, Claim)}
-        return bool(claim.name) and any(
-            not volume.storage_class
-            and volume.name not in taken
-            and set(claim.access_modes) <= set(volume.access_modes)
-            for volume in self._volumes
-        )
+        return bool(claim.name) and any(set(claim.access_modes) <= m for m in self._spare_modes)
 
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
         if self._lacks(PersistentVolume, "", claim.volume):
@@ -202,21 +212,21 @@ class Context:
                 storage_class=class_name or "",
             )
             self._assume(volume, f", a volume of {driver}")
-        for volume in self._volumes:
-            if volume.name == claim.volume and class_name is None and volume.storage_class:
-                class_name = volume.storage_class
-                self._notes.assume(f"that {class_name} is the cluster's default storage class")
+        if class_name is None and (given := self._named.get(claim.volume)) and given.storage_class:
+            class_name = given.storage_class
+            self._notes.assume(f"that {class_name} is the cluster's default storage class")
         return evolve(claim, storage_class=class_name or "")
 
     def _add_data(self) -> None:
         """An assumed Secret or ConfigMap has the keys that pods ask of it."""
         wanted: dict[tuple[type[Secret] | type[ConfigMap], str, str], dict[str, str]] = {}
         for namespace, spec in self._specs:
+            mounted = _subpath_keys(spec)
             for name, source in spec.volumes.items():
                 for each in source.projections if isinstance(source, FilesSource) else ():
                     kind = Secret if each.kind == "secret" else ConfigMap
                     if each.kind and self._lacks(kind, namespace, each.name):
-                        keys = [key for key, _ in each.items] or _subpath_keys(spec, name)
+                        keys = [key for key, _ in each.items] or mounted[name]
                         data = wanted.setdefault((kind, namespace, each.name), {})
                         data.update(dict.fromkeys(keys, "assumed"))
         for (kind, namespace, name), data in wanted.items():
@@ -232,10 +242,10 @@ class Context:
                 )
 
 
-def _subpath_keys(spec: PodSpec, volume: str) -> list[str]:
-    mounts = [
-        mount for each in spec.all_containers for mount in each.mounts if mount.volume == volume
-    ]
-    return [
-        m.sub_path for m in mounts if m.sub_path and "/" not in m.sub_path and m.sub_path[0] != "."
-    ]
+def _subpath_keys(spec: PodSpec) -> dict[str, list[str]]:
+    """By volume."""
+    keys = defaultdict(list)
+    for mount in (mount for each in spec.all_containers for mount in each.mounts):
+        if mount.sub_path and "/" not in mount.sub_path and mount.sub_path[0] != ".":
+            keys[mount.volume].append(mount.sub_path)
+    return keys

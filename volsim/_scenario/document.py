@@ -1,22 +1,29 @@
 """YAML values that remember where they were written, so that every error can say so."""
 
 import codecs
+import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
 import yaml
 
 from volsim._errors import InputError
+from volsim._scenario import templates
+from volsim._scenario.snippets import unwrapped
+from volsim._scenario.templates import UNRENDERED, is_template
 from volsim_models.protocol import HOUR, MILLISECOND, MINUTE, SECOND
 
 MOST_DEPTH = 100
 MOST_VALUES = 2_000_000  # in one file, counting each alias as a copy
+MOST_OBJECTS = 20_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAG = "tag:yaml.org,2002:"
 _UNITS = {"ms": MILLISECOND, "s": SECOND, "m": MINUTE, "h": HOUR}
 _DURATION = re.compile(r"(\d+\.?\d*|\.\d+)(ms|s|m|h)")
+_SURROGATES = re.compile(r"(?<!\\)(?:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})+", re.IGNORECASE)
 _LONGEST = 1000 * HOUR
 
 
@@ -49,6 +56,13 @@ class Value:
         absent = Value(None, self.file, self.line, f"{self.path}.{key}".lstrip("."))
         return self.mapping().get(key, absent)
 
+    def peek(self, *keys: str) -> "dict[str, Value] | list[Value] | str | None":
+        """What is at that path, if anything. Whatever its shape, this does not fail."""
+        content = self.content
+        for key in keys:
+            content = content[key].content if isinstance(content, dict) and key in content else None
+        return content
+
     def fail(self, cause: str) -> NoReturn:
         where = f"{self.file}:{self.line}" if self.line else self.file
         raise InputError(f"{where}: {self.path + ': ' if self.path else ''}{cause}")
@@ -66,6 +80,8 @@ class Value:
     def only(self, *fields: str) -> "Value":
         for key, value in self.mapping().items():
             if key not in fields:
+                if is_template(key):
+                    self._at(value).fail(UNRENDERED)
                 self._at(value).fail(f'unknown field "{key}"{did_you_mean(key, fields)}')
         return self
 
@@ -76,6 +92,13 @@ class Value:
 
     def text(self, default: str | None = None) -> str:
         """As written, so that an unquoted 1.20 stays 1.20. Required if there is no default."""
+        text = self.verbatim(default)
+        if "{{" in text and is_template(text):
+            self.fail(UNRENDERED)
+        return text
+
+    def verbatim(self, default: str | None = None) -> str:
+        """Text whose meaning does not matter, and which may therefore be a template."""
         if not self and default is not None:
             return default
         if not isinstance(self.required().content, str):
@@ -86,13 +109,21 @@ class Value:
         return tuple(item.text() for item in self.items())
 
     def text_mapping(self) -> dict[str, str]:
-        return {key: value.text("") for key, value in self.mapping().items()}
+        """Such as labels, which are only compared, so that a template does as well as any text."""
+        pairs = () if is_template(self.content) else self.mapping().items()
+        return {key: value.verbatim("") for key, value in pairs}
 
     def one_of(self, known: Collection[str], what: str, default: str | None = None) -> str:
         word = self.text(default)
         if word not in known and word != default:
             self.fail(f'unknown {what} "{word}"{did_you_mean(word, known)}')
         return word
+
+    def in_any_case(self, known: Collection[str], what: str, default: str | None = None) -> str:
+        """As `one_of`. From now on it holds the usual spelling."""
+        if self and (word := self.text()) not in known:
+            self.content = next((each for each in known if each.lower() == word.lower()), word)
+        return self.one_of(known, what, default)
 
     def flag(self, default: bool = False) -> bool:
         if self and self.tag != "bool":
@@ -130,7 +161,7 @@ class Value:
             return self.flag()
         if self.tag == "int" and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", self.text()):
             return int(self.text())
-        return self.text() + "s" * self._is_fractional_duration() if self else None
+        return self.verbatim() + "s" * self._is_fractional_duration() if self else None
 
     def replaced(self, content: "dict[str, Value] | list[Value] | str | None") -> "Value":
         return Value(content, self.file, self.line, self.path)
@@ -151,6 +182,8 @@ class Value:
         return Value(None, other.file, other.line, self.path)
 
     def _expected(self, what: str) -> NoReturn:
+        if is_template(self.content):
+            self.fail(UNRENDERED)
         found = {"dict": "a mapping", "list": "a list"}.get(type(self.content).__name__)
         self.fail(f"expected {what}, but found {found or repr(str(self.content)[:40])}")
 
@@ -163,11 +196,15 @@ def read_documents(data: bytes, file: str) -> list[Value]:
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(f"{file}:{line}: not text in UTF-8 or UTF-16") from None
+    text = unwrapped(text)
+    if "\\ud" in text or "\\uD" in text:  # JSON's escape for an emoji, which libyaml refuses
+        text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
     try:
-        _check_depth(text, file)
-        converter = _Converter(file)
-        nodes = yaml.compose_all(text, _LOADER)
-        return [value for node in nodes if (value := converter.convert(node, "", 0))]
+        if "{{" in text:
+            with suppress(yaml.MarkedYAMLError, _UnquotedTemplateError):
+                return _parse(text, _Converter(file))
+            return _parse(templates.hidden(text), _Converter(file, templates.shown))
+        return _parse(text, _Converter(file))
     except yaml.MarkedYAMLError as error:
         raise InputError(_describe(error, text, file)) from None
     except yaml.reader.ReaderError as error:
@@ -175,34 +212,57 @@ def read_documents(data: bytes, file: str) -> list[Value]:
         raise InputError(f"{file}:{line}: not valid YAML: {error.reason}") from None
 
 
-def _check_depth(text: str, file: str) -> None:
-    """libyaml's composer recurses without a limit of its own."""
-    depth = 0
-    for event in yaml.parse(text, _LOADER):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > MOST_DEPTH and event.start_mark:
-            raise InputError(f"{file}:{event.start_mark.line + 1}: nested over {MOST_DEPTH} deep")
+class _UnquotedTemplateError(InputError):
+    """To YAML, `{{ x }}` is a mapping whose key is a mapping."""
+
+
+def _parse(text: str, converter: "_Converter") -> list[Value]:
+    _check_limits(text, converter.file)
+    nodes = yaml.compose_all(text, _LOADER)
+    return [value for node in nodes if (value := converter.convert(node, "", 0))]
+
+
+def _check_limits(text: str, file: str) -> None:
+    """Before anything is built. libyaml's composer recurses without a limit of its own."""
+    depth = objects = 0
+    for count, event in enumerate(yaml.parse(text, _LOADER)):
+        if isinstance(event, yaml.CollectionStartEvent):
+            objects += not depth
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        if depth > MOST_DEPTH:
+            cause = f"nested over {MOST_DEPTH} deep"
+        elif objects > MOST_OBJECTS:
+            cause = f"it has over {MOST_OBJECTS:,} objects; give fewer"
+        elif count > 3 * MOST_VALUES:  # a value has at most a key, a start and an end
+            cause = f"it has over {MOST_VALUES:,} values; give fewer objects"
+        else:
+            continue
+        raise InputError(f"{file}:{event.start_mark.line + 1 if event.start_mark else 1}: {cause}")
 
 
 def _describe(error: yaml.MarkedYAMLError, text: str, file: str) -> str:
     line = error.problem_mark.line if error.problem_mark else 0
     lines = text.splitlines()
+    suspects = [line, error.context_mark.line] if error.context_mark else [line]
     cause = error.problem or "it cannot be parsed"
     if line < len(lines) and re.match(r" *\t", lines[line]):
         cause = "a tab is used to indent; YAML needs spaces"
+    elif (blamed := templates.line_to_blame(lines, suspects)) is not None:
+        return f"{file}:{blamed + 1}: {UNRENDERED}"
     elif error.context and error.context_mark and error.context_mark.line != line:
         cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     return f"{file}:{min(line + 1, max(len(lines), 1))}: not valid YAML: {cause}"
 
 
 class _Converter:
-    def __init__(self, file: str) -> None:
-        self._file, self._values = file, 0
+    def __init__(self, file: str, restore: Callable[[str], str] = str) -> None:
+        self.file, self._restore, self._values = file, restore, 0
         self._sizes: dict[yaml.Node, int] = {}
 
     def convert(self, node: yaml.Node, path: str, depth: int, line: int = 0) -> Value:
-        value = Value(None, self._file, line or node.start_mark.line + 1, path)
+        value = Value(None, self.file, line or node.start_mark.line + 1, path)
         self._values += 0 if depth else self._size(node, 0)
         if self._values > MOST_VALUES or depth > MOST_DEPTH:
             value.path = ""
@@ -213,7 +273,7 @@ class _Converter:
             items = enumerate(node.value)
             value.content = [self.convert(each, f"{path}[{n}]", depth + 1) for n, each in items]
         elif node.tag != f"{_TAG}null":
-            value.content, value.tag = node.value, node.tag.removeprefix(_TAG)
+            value.content, value.tag = self._restore(node.value), node.tag.removeprefix(_TAG)
         return value
 
     def _size(self, node: yaml.Node, depth: int) -> int:
@@ -232,7 +292,9 @@ class _Converter:
         own: dict[str, Value] = {}
         for key, item in node.value:
             line = key.start_mark.line + 1
-            name = key.value if isinstance(key, yaml.ScalarNode) else "{{ ... }}"
+            if not isinstance(key, yaml.ScalarNode):
+                raise _UnquotedTemplateError(f"{self.file}:{line}: a key must be plain text")
+            name = self._restore(key.value)
             if key.tag == f"{_TAG}merge":
                 merged = self.convert(item, parent.path, depth + 1)
                 for each in reversed(
@@ -240,7 +302,7 @@ class _Converter:
                 ):
                     yield from each.mapping().items()
             elif name in own:
-                again = Value(None, self._file, line, parent.path)
+                again = Value(None, self.file, line, parent.path)
                 again.fail(f'duplicate key "{name}", first given on line {own[name].line}')
             else:
                 path = f"{parent.path}.{name}".lstrip(".")

@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection
 
 from volsim._scenario.document import Value
+from volsim._scenario.templates import UNRENDERED, is_template
 
+DATA_KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
 _NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
 
 
@@ -22,6 +24,8 @@ def read_driver_name(value: Value) -> str:
 
 def absolute_path(value: Value) -> str:
     path = value.text()
+    if value.path.endswith("hostPath.path") and re.match(r"[A-Za-z]:|\\", path):
+        value.fail("this is a Windows path, and only Linux nodes are modelled; leave this pod out")
     if not path.startswith("/") or ".." in path.split("/") or path.count("/") > 100:
         value.fail(f"expected an absolute path without '..', but found {path[:80]!r}")
     return "/" + "/".join(part for part in path.split("/") if part not in ("", "."))
@@ -30,8 +34,12 @@ def absolute_path(value: Value) -> str:
 def refuse_misspelt(value: Value, fields: Collection[str]) -> None:
     """Most fields of a manifest are skipped, but a slip in one that matters must not be."""
     for key, item in value.mapping().items():
+        if key in fields:
+            continue
+        if is_template(key):
+            item.fail(UNRENDERED)
         for field in fields:
-            if key != field and _plainly(key) == _plainly(field) and key not in fields:
+            if _plainly(key) == _plainly(field):
                 item.fail(f'unknown field; did you mean "{field}"?')
 
 

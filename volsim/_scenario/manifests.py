@@ -9,7 +9,7 @@ from typing import TypedDict
 from attrs import evolve
 
 from volsim._scenario.document import Value
-from volsim._scenario.fields import read_driver_name, read_name, refuse_misspelt
+from volsim._scenario.fields import DATA_KEY, read_driver_name, read_name, refuse_misspelt
 from volsim._scenario.notes import Notes
 from volsim._scenario.placements import read_node_terms, read_taint
 from volsim._scenario.pod_specs import read_pod_spec
@@ -59,7 +59,7 @@ _PROVISIONERS = {
     "kubernetes.io/aws-ebs": "ebs.csi.aws.com",
     "kubernetes.io/azure-disk": "disk.csi.azure.com",
 }
-_KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
+_HARMLESS_FINALIZERS = {"batch.kubernetes.io/job-tracking", "foregroundDeletion", "orphan"}
 
 
 class _Identity(TypedDict):
@@ -93,7 +93,7 @@ def _described(document: Value) -> str:
 
 def _pod(document: Value, notes: Notes) -> Pod:
     spec = read_pod_spec(document, _described(document), notes)
-    if document["metadata"]["finalizers"].items():
+    if set(document["metadata"]["finalizers"].texts()) - _HARMLESS_FINALIZERS:
         notes.leave_out(f"the finalizers of {_described(document)}")
     return Pod(**_identity(document), spec=spec, node=spec.node_name)
 
@@ -155,7 +155,7 @@ def _data(document: Value, *fields: str) -> dict[str, str]:
     data = {}
     for field in fields:
         for key, value in document[field].mapping().items():
-            if not _KEY.fullmatch(key):
+            if not DATA_KEY.fullmatch(key):
                 value.fail("not a valid key: use letters, digits, '-', '_' and '.'")
             data[key] = json.dumps(value.plain())
     return data

@@ -1,6 +1,8 @@
 """What the reader has to tell the user about their input."""
 
-from attrs import Factory, define
+from collections.abc import Sequence
+
+from attrs import Factory, define, field
 
 
 @define
@@ -8,11 +10,19 @@ class Notes:
     assumed: list[str] = Factory(list)  # context that the input lacks
     skipped: list[str] = Factory(list)  # manifests that do not touch volumes
     unmodelled: list[str] = Factory(list)  # touches volumes, so the verdict cannot be ok
+    _said: set[str] = field(factory=set, init=False, eq=False, repr=False)
 
     def assume(self, text: str) -> None:
-        if text not in self.assumed:
-            self.assumed.append(text)
+        self._say_once(self.assumed, text)
 
     def leave_out(self, text: str) -> None:
-        if text not in self.unmodelled:
-            self.unmodelled.append(text)
+        self._say_once(self.unmodelled, text)
+
+    def _say_once(self, texts: list[str], text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            texts.append(text)
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)

@@ -39,6 +39,8 @@ def read_taint(item: Value) -> Taint:
 def read_placement(spec: Value) -> Placement:
     """Preferences are skipped: they only weigh the nodes that a pod may have anyway."""
     affinity, selector = spec["affinity"], _equalities(spec["nodeSelector"])
+    for label in spec["nodeSelector"].mapping().values():
+        label.text("")  # a template here would match no node
     terms = read_node_terms(affinity["nodeAffinity"][_REQUIRED])
     return Placement(
         tuple(selector + term for term in terms) or ((selector,) if selector else ()),

@@ -9,9 +9,10 @@ from volsim._scenario.document import Value, did_you_mean
 from volsim._scenario.fields import absolute_path, read_name, refuse_misspelt, relative_path
 from volsim._scenario.notes import Notes
 from volsim._scenario.placements import read_placement
+from volsim._scenario.templates import is_template
 from volsim._scenario.volume_sources import read_volume
 from volsim_models.protocol import SECOND
-from volsim_models.specs import ClaimSource, Container, PodSpec, Source, VolumeMount
+from volsim_models.specs import ClaimSource, Container, PodSpec, RemoteSource, Source, VolumeMount
 
 _MOUNT_FIELDS = ("name", "mountPath", "subPath", "subPathExpr", "readOnly", "mountPropagation")
 _POD_FIELDS = (
@@ -27,7 +28,7 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
     declared = {read_name(volume["name"]): volume for volume in spec["volumes"].items()}
     if not spec["containers"].items():
         spec["containers"].fail("a pod needs at least one container")
-    known = [*declared, *claimed]
+    known = dict.fromkeys((*declared, *claimed))
     inits = tuple(
         _read_container(each, known, owner, notes) for each in spec["initContainers"].items()
     )
@@ -48,6 +49,12 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         for each in spec["topologySpreadConstraints"].items()
     ):
         notes.assume(f"that the spread constraints of {owner} are met")
+    if any(isinstance(each, ClaimSource | RemoteSource) for each in volumes.values()):
+        parts = (spec, *spec["initContainers"].items(), *spec["containers"].items())
+        if any(each.peek("securityContext", "seLinuxOptions") for each in parts):
+            notes.leave_out(f"the SELinux labelling of the volumes of {owner}")
+    labels = pod["metadata"]["labels"]
+    pairs = () if is_template(labels.content) else labels.mapping().items()
     security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
     return PodSpec(
         containers,
@@ -57,30 +64,25 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         spec["terminationGracePeriodSeconds"].number(30) * SECOND,
         read_name(spec["nodeName"]) if spec["nodeName"].text("") else "",
         read_placement(spec),
-        {key: str(value.content) for key, value in pod["metadata"]["labels"].mapping().items()},
+        {key: str(value.content) for key, value in pairs},
         security["fsGroup"].number(most=2**32) if security["fsGroup"] else None,
         security["fsGroupChangePolicy"].one_of(policies, "policy", "") == "OnRootMismatch",
     )
 
 
-def _read_container(item: Value, volumes: list[str], owner: str, notes: Notes) -> Container:
+def _read_container(item: Value, volumes: Collection[str], owner: str, notes: Notes) -> Container:
     refuse_misspelt(item, ("volumeMounts", "command"))
     name = read_name(item["name"])
     if item["volumeDevices"]:
         notes.leave_out(f'the raw block devices of container "{name}" of {owner}')
     mounts = tuple(_read_mount(each, volumes) for each in item["volumeMounts"].items())
-    env = (
-        tuple(map(_read_variable, item["env"].items()))
-        if any(m.sub_path_expr for m in mounts)
-        else ()
-    )
+    wanted = [name for each in mounts for name in re.findall(r"\$\((.*?)\)", each.sub_path_expr)]
+    env = tuple(_read_variable(each, wanted) for each in item["env"].items()) if wanted else ()
     if item["envFrom"]:  # it is taken to have what no other entry sets
-        wanted = [
-            name for each in mounts for name in re.findall(r"\$\((.*?)\)", each.sub_path_expr)
-        ]
         env = (*((name, name.lower()) for name in wanted), *env)
     image = item["image"].content
-    command = tuple(str(word.content) for word in item["command"].items())
+    words = [item["command"]] if is_template(item["command"].content) else item["command"].items()
+    command = tuple(str(word.content) for word in words)
     sidecar = ".initContainers[" in item.path and item["restartPolicy"].text("") == "Always"
     read = Container(name, image if isinstance(image, str) else "", command, mounts, env, sidecar)
     if (log := item["terminationMessagePath"]).text(""):
@@ -89,14 +91,16 @@ def _read_container(item: Value, volumes: list[str], owner: str, notes: Notes) -
     return read
 
 
-def _read_variable(item: Value) -> tuple[str, str]:
-    name, field = item["name"].text(), item["valueFrom"]["fieldRef"]["fieldPath"].text("")
+def _read_variable(item: Value, wanted: list[str]) -> tuple[str, str]:
+    name, field = item["name"].verbatim(), item["valueFrom"]["fieldRef"]["fieldPath"].text("")
     if (field.startswith("metadata.") and "[" not in field) or field == "spec.nodeName":
         return name, f"$({field})"
-    return name, name.lower() if item["valueFrom"] else item["value"].text("")
+    if item["valueFrom"]:
+        return name, name.lower()
+    return name, item["value"].text("") if name in wanted else item["value"].verbatim("")
 
 
-def _read_mount(item: Value, volumes: list[str]) -> VolumeMount:
+def _read_mount(item: Value, volumes: Collection[str]) -> VolumeMount:
     item.only(*_MOUNT_FIELDS, "recursiveReadOnly")
     name = item["name"].text()
     if name not in volumes:

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
-from volsim._errors import InputError
 from volsim._fixes.patch import Patch
 from volsim._scenario.assumptions import Context
+from volsim._scenario.contents import AssumedFolders
 from volsim._scenario.document import Value, read_documents
 from volsim._scenario.drivers import read_drivers
-from volsim._scenario.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.nodes import read_nodes
 from volsim._scenario.notes import Notes
 from volsim._scenario.secrets import Redactor
+from volsim._scenario.sorting import check_pod_count, refuse_podless, sort_documents
 from volsim._scenario.sources import read_sources
 from volsim._scenario.steps import Reference, Step, StepReader, read_reference
 from volsim._scenario.versions import check_features, read_pull_request, read_version
@@ -112,10 +112,10 @@ def build(
     notes, redactor = Notes(), Redactor()
     for document in documents:
         redactor.redact(document)
-    header, manifests, csi_drivers = _sort_documents(documents, notes)
+    found = sort_documents(documents, notes)
+    header, manifests = found.header, found.manifests
     if needs_pod and not any(pod_spec_of(item) for _, item in manifests):
-        left_out = "".join(f"; {text} is not modelled" for text in notes.unmodelled[:3])
-        raise InputError(f"{origin}: nothing here makes a pod{left_out}")
+        refuse_podless(documents, origin, notes)
     spec = header["spec"].only(*_FIELDS)
     minor, patch = read_version(overrides.kubernetes or spec["kubernetes"])
     fixes = tuple(read_pull_request(each, minor) for each in overrides.fixes)
@@ -130,13 +130,17 @@ def build(
     for document, item in manifests:
         check_features(document, item, release)
     nodes = read_nodes(spec["nodes"], manifests)
+    check_pod_count(manifests, len(nodes))
     reader = StepReader(manifests, [node.name for node in nodes], release, notes)
     steps = reader.read(spec["steps"]) if spec["steps"] else None
     objects = [item for _, item in manifests if not isinstance(item, Node)]
     missing = {read_reference(item) for item in spec["missing"].items()}
     context = Context(objects, reader.patched_objects, missing, release, len(nodes) > 1, notes)
+    stated = dict(map(reader.read_contents, spec["volumes"].items()))
+    folders = AssumedFolders(context.objects + context.patched, stated, notes)
     if not spec["nodes"]:
-        nodes = [evolve(node, paths=context.host_paths()) for node in nodes]
+        paths = (*context.host_paths(), *folders.host_paths)
+        nodes = [evolve(node, paths=paths) for node in nodes]
         notes.assumed.insert(0, _describe_assumed(nodes))
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
@@ -153,8 +157,8 @@ def build(
         reverts=reverts,
         cluster=ClusterSpec(
             tuple(nodes),
-            read_drivers(spec["drivers"], csi_drivers, context.drivers, notes),
-            dict(map(reader.read_contents, spec["volumes"].items())),
+            read_drivers(spec["drivers"], found.csi_drivers, context.drivers, notes),
+            folders.contents,
             not spec["disableForceDetachOnTimeout"].flag(),
         ),
         objects=tuple(context.objects),
@@ -167,7 +171,7 @@ def build(
         expect_run=expect_run,
         expect_explore=expect_explore,
         notes=notes,
-        documents=[each.plain() for each in documents if _is_read(each["kind"].text())],
+        documents=found.plain(),
         known_signature=known_signature,
         patches=tuple(sorted(overrides.patches, key=lambda patch: patch.is_fix)),
     )
@@ -207,49 +211,6 @@ def with_fixes(scenario: Scenario, given: Sequence[Value], patches: Sequence[Pat
         reverts=tuple(pr for pr in scenario.reverts if pr not in fixes),
         patches=tuple(dict.fromkeys((*scenario.patches, *patches))),
     )
-
-
-def _is_read(kind: str) -> bool:
-    return kind in (*READERS, *UNMODELLED_KINDS, "Scenario", "CSIDriver")
-
-
-def _sort_documents(
-    documents: list[Value], notes: Notes
-) -> tuple[Value, list[tuple[Value, ApiObject]], list[Value]]:
-    """The Scenario, the manifests that are modelled, and the CSIDrivers."""
-    header = Value(None, "", 0)
-    manifests: dict[tuple[str, ...], tuple[Value, ApiObject]] = {}
-    csi_drivers = []
-    for document in documents:
-        kind = document["kind"].text()
-        if kind == "Scenario":
-            if header:
-                document.fail(f"a second Scenario; the first is at {header.file}:{header.line}")
-            document["apiVersion"].one_of(["volsim/v1"], "apiVersion")
-            header = document.only("apiVersion", "kind", "metadata", "spec")
-        elif kind == "CSIDriver":
-            csi_drivers.append(document)
-        elif kind in READERS:
-            item = read_manifest(document, notes)
-            first, _ = manifests.setdefault((item.kind, *item.key), (document, item))
-            if first is not document:
-                document.fail(f"{item.kind}/{item.name} is also given at {first.file}:{first.line}")
-        elif kind in UNMODELLED_KINDS:
-            notes.leave_out(f"{kind.lower()}/{name_of(document)}")
-        else:
-            _refuse_misspelt_kind(document)
-            notes.skipped.append(f"{kind.lower()}/{document['metadata']['name'].content or '?'}")
-    return header, list(manifests.values()), csi_drivers
-
-
-def _refuse_misspelt_kind(document: Value) -> None:
-    """Every kind in volsim's own API group is known, and so is the spelling of those it reads."""
-    kind = document["kind"].text()
-    if str(document["apiVersion"].content).startswith("volsim/"):
-        document["kind"].one_of(["Scenario"], "kind")
-    for known in (*READERS, "Scenario"):
-        if kind.lower().removesuffix("s") == known.lower().removesuffix("s") and kind != "Endpoint":
-            document["kind"].fail(f'unknown kind "{kind}"; did you mean "{known}"?')
 
 
 def _describe_assumed(nodes: list[NodeSpec]) -> str:

@@ -1,15 +1,19 @@
 """Where documents come from: files, folders, standard input and shipped experiments."""
 
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from volsim._errors import InputError
 from volsim._scenario.document import Value, did_you_mean, read_documents
+from volsim._scenario.templates import UNRENDERED, is_template
 
 MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
+_NOT_MANIFESTS = {
+    "kustomization": "kustomize build",
+    **dict.fromkeys(("chart", "values"), "helm template"),
+}
 
 
 def experiments_folder() -> Path:
@@ -43,7 +47,7 @@ def read_sources(sources: Sequence[str]) -> list[Value]:
 
 
 def read_text(text: str, shown: str) -> list[Value]:
-    documents = _read(textwrap.dedent(text).encode(errors="replace"), shown)
+    documents = _read(text.encode(errors="replace"), shown)
     return [item for document in documents for item in _flatten(document)]
 
 
@@ -86,7 +90,9 @@ def _read_source(source: str) -> list[Value]:
 
 def _files_in(folder: Path) -> list[Path]:
     """Beside a scenario.yaml, a file with a Scenario of its own is a variant, and is left out."""
-    files = sorted(each for each in folder.iterdir() if each.suffix in _SUFFIXES and each.is_file())
+    files = sorted(
+        each for each in folder.iterdir() if each.suffix.lower() in _SUFFIXES and each.is_file()
+    )
     if not files:
         raise InputError(f"{folder}: this folder has no {', '.join(_SUFFIXES)} file")
     main = folder / "scenario.yaml"
@@ -99,11 +105,23 @@ def _has_scenario(path: Path) -> bool:
 
 
 def _flatten(document: Value) -> Iterator[Value]:
-    if not isinstance(document.content, dict):
-        found = "a list" if isinstance(document.content, list) else "plain text"
+    """A List, a PodList as the API serves it, and an array as jq prints it give their items."""
+    content = document.content
+    if isinstance(content, list) and content and all(each.peek("kind") for each in content):
+        for item in content:
+            yield from _flatten(item)
+        return
+    if is_template(content):
+        document.fail(UNRENDERED)
+    if not isinstance(content, dict):
+        found = "a list" if isinstance(content, list) else "plain text"
         document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
-    if document["kind"].text().endswith("List") and "items" in document.content:
+    if not document["kind"] and (advice := _NOT_MANIFESTS.get(Path(document.file).stem.lower())):
+        document.fail(f"this is not a manifest; pipe in the output of `{advice}`")
+    if (kind := document["kind"].text()).endswith("List") and "items" in content:
         for item in document["items"].items():
+            if kind != "List" and isinstance(item.content, dict) and not item["kind"]:
+                item.content = {"kind": item.replaced(kind.removesuffix("List"))} | item.content
             yield from _flatten(item)
     else:
         yield document

@@ -1,6 +1,6 @@
 """Reads and checks a scenario's steps."""
 
-import re
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -9,28 +9,25 @@ from attrs import fields, frozen
 from volsim._scenario.document import Value, did_you_mean
 from volsim._scenario.fields import absolute_path, relative_path
 from volsim._scenario.manifests import read_manifest
+from volsim._scenario.names import Names
+from volsim._scenario.names import Reference as Reference
 from volsim._scenario.notes import Notes
 from volsim._scenario.placements import read_taint
 from volsim._scenario.versions import check_features
 from volsim_models.objects import (
     ApiObject,
     Claim,
-    Deployment,
     Node,
     PersistentVolume,
     Pod,
-    ReplicaSet,
-    StatefulSet,
     StorageClass,
-    Workload,
     pod_spec_of,
 )
+from volsim_models.placement import EFFECTS
 from volsim_models.protocol import MINUTE
 from volsim_models.releases import Release
-from volsim_models.specs import Contents, RemoteSource, name_for
+from volsim_models.specs import Contents
 from volsim_models.storage.calls import CODES, METHODS
-
-Reference = tuple[str, str]  # a kind in lower case, and a name
 
 SHORT_KINDS = {
     "po": "pod",
@@ -66,6 +63,12 @@ VERBS = (
     *("restart", "open", "unshare", "close", "mkdir", "remove", "mount", "umount", "inject"),
     *("heal", "detach", "taint", "drain", "parallel", "assert", "note"),
 )
+_FIELD_SPELLINGS = {"canuse": "canUse", "po": "pod", "no": "node", "pv": "volume"}
+_KIND_SPELLINGS = SHORT_KINDS | {
+    spelling: kind
+    for kind in SHORT_KINDS.values()
+    for spelling in (kind, kind + ("es" if kind[-1] == "s" else "s"))
+}
 
 
 @frozen
@@ -100,13 +103,28 @@ def read_reference(value: Value) -> Reference:
     kind, slash, name = value.text().partition("/")
     if not slash or not name:
         value.fail(f"expected KIND/NAME, such as pod/web-0, but found {value.text()[:80]!r}")
-    kinds = {kind: kind for kind in SHORT_KINDS.values()}
-    spellings = (
-        SHORT_KINDS | kinds | {kind + ("es" if kind[-1] == "s" else "s"): kind for kind in kinds}
-    )
-    if kind.lower() not in spellings:
-        value.fail(f'"{kind}" is not a kind that is modelled{did_you_mean(kind, kinds)}')
-    return spellings[kind.lower()], name
+    word = kind.lower().partition(".")[0]  # kubectl prints deployment.apps/web
+    if word not in _KIND_SPELLINGS:
+        hint = did_you_mean(kind, SHORT_KINDS.values())
+        value.fail(f'"{kind}" is not a kind that is modelled{hint}')
+    return _KIND_SPELLINGS[word], name.lower()
+
+
+def _bare_name(value: Value, kind: str) -> str:
+    """From web-0, or from pod/web-0. From now on the value holds the usual spelling."""
+    prefix, slash, name = value.text().lower().rpartition("/")
+    is_bare = not slash or _KIND_SPELLINGS.get(prefix) == kind
+    value.content = name if is_bare else value.text()
+    return value.text()
+
+
+def _respell_fields(value: Value) -> None:
+    fields: dict[str, Value] = {}
+    for key, item in value.mapping().items():
+        usual = _FIELD_SPELLINGS.get(key.lower(), key.lower())
+        if fields.setdefault(usual, item) is not item:
+            item.fail(f'duplicate key "{usual}", first given on line {fields[usual].line}')
+    value.content = fields
 
 
 class StepReader:
@@ -118,10 +136,11 @@ class StepReader:
         notes: Notes,
     ) -> None:
         self._given = {(item.kind, item.name): (document, item) for document, item in manifests}
+        self._objects = [item for _, item in manifests]
         self._patched: dict[Reference, Value] = {}
-        self._nodes, self._release, self._notes = nodes, release, notes
-        self._holders: list[str] = []
-        self._checkpoints = ["end"]
+        self._nodes, self._release, self._notes = dict.fromkeys(nodes), release, notes
+        self._holders: dict[str, str] = {}  # by their names in lower case
+        self._checkpoints = {"end"}
         self._verb = ""  # of the step in hand
         self.first_mentions: dict[Reference, str] = {}
         self.patched_objects: list[ApiObject] = []
@@ -131,10 +150,11 @@ class StepReader:
 
     def read_contents(self, item: Value) -> tuple[str, Contents]:
         """An entry of the Scenario's `volumes`."""
-        name = self._volume(item.only("name", "files", "group", "automounts")["name"])
+        name = self._volume(item.only("name", "files", "group", "automounts", "folders")["name"])
         group = item["group"].number(most=2**32) if item["group"] else None
-        folders = tuple(map(_read_folder, item["automounts"].items()))
-        return name, Contents(item["files"].number(0, most=10**8), group, folders)
+        automounts = tuple(map(_read_folder, item["automounts"].items()))
+        folders = tuple(map(_read_folder, item["folders"].items()))
+        return name, Contents(item["files"].number(0, most=10**8), group, automounts, folders)
 
     def read_deferred(self, listed: Value) -> frozenset[Reference]:
         """The manifests that wait for an `apply`. Unless they are listed, the steps tell."""
@@ -145,24 +165,29 @@ class StepReader:
     def _read_step(self, item: Value) -> Step:
         if not isinstance(item.content, dict) or len(item.content) != 1:
             item.fail("a step is a mapping with one key, such as `sleep: 30s`")
-        ((verb, value),) = item.content.items()
-        if verb not in VERBS:
-            item.fail(f'unknown step "{verb}"{did_you_mean(verb, VERBS)}')
+        ((written, value),) = item.content.items()
+        if (verb := written.lower()) not in VERBS:
+            item.fail(f'unknown step "{written}"{did_you_mean(verb, VERBS)}')
+        item.content = {verb: value}
+        if isinstance(value.content, dict):
+            _respell_fields(value)
         self._verb = verb
         arguments = getattr(self, f"_read_{verb}")(value.required())
         return Step(verb, arguments, value.plain())
 
     # What steps name
 
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._objects)
+
     def _object(self, value: Value) -> Reference:
         kind, name = reference = read_reference(value)
-        if kind == "pod":
-            self._pod(value.replaced(name))
-        elif kind == "node":
+        if kind == Node.kind:
             self._node(value.replaced(name))
-        elif reference not in self._given and not self._may_come_to_exist(kind, name):
-            known = [each for given, each in self._given if given == kind]
-            value.fail(f'there is no {kind} "{name}"{did_you_mean(name, known)}')
+        else:
+            self._names.check(reference, value)
+        value.content = value.text().lower()
         self.first_mentions.setdefault(reference, self._verb)
         return reference
 
@@ -172,73 +197,32 @@ class StepReader:
             value.fail(f"the input has no manifest for {value.text()}")
         return reference
 
-    def _may_come_to_exist(self, kind: str, name: str) -> bool:
-        """Whether the run may make or assume it."""
-        if kind == ReplicaSet.kind:
-            return (Deployment.kind, name.rpartition("-")[0]) in self._given
-        if kind == "persistentvolume":
-            claims = [item for _, item in self._given.values() if isinstance(item, Claim)]
-            named = any(claim.volume == name for claim in claims)
-            return named or (name.startswith("pvc-") and self._is_claim(name.removeprefix("pvc-")))
-        return self._is_claim(name) if kind == Claim.kind else name in self._sources(kind)
-
-    def _is_claim(self, name: str) -> bool:
-        stateful = [item for _, item in self._given.values() if isinstance(item, StatefulSet)]
-        stems = [
-            f"{claim.name}-{each.name}-" for each in stateful for claim in each.claim_templates
-        ]
-        given = (Claim.kind, name) in self._given or name in self._sources(Claim.kind)
-        return given or name.rstrip("0123456789") in stems or self._is_ephemeral_claim(name)
-
-    def _is_ephemeral_claim(self, name: str) -> bool:
-        return any(
-            re.fullmatch(rf"{re.escape(item.name)}(-\d+)?-{re.escape(outer)}", name)
-            for _, item in self._given.values()
-            if (spec := pod_spec_of(item))
-            for outer, source in spec.volumes.items()
-            if getattr(source, "template", None)
-        )
-
-    def _sources(self, kind: str) -> set[str]:
-        specs = [spec for _, item in self._given.values() if (spec := pod_spec_of(item))]
-        if kind == Claim.kind:
-            return {name for spec in specs for name in spec.claims}
-        return {each.name for spec in specs for each in spec.projections if each.kind == kind}
-
     def _pod(self, value: Value) -> str:
-        name, given = value.text(), [item for _, item in self._given.values()]
-        stem = re.sub(r"-\d+$", "", name)
-        makers = [item.name for item in given if isinstance(item, Workload)]
-        if ("pod", name) not in self._given and not (stem != name and stem in makers):
-            known = [item.name for item in given if isinstance(item, Pod)]
-            for item in (item for item in given if isinstance(item, Workload)):
-                known.append(f"{item.name}-{0 if isinstance(item, StatefulSet) else 1}")
-            value.fail(f'there is no pod "{name}"{did_you_mean(name, known)}')
-        self.first_mentions.setdefault(("pod", name), self._verb)
-        return name
+        reference = Pod.kind, _bare_name(value, Pod.kind)
+        self._names.check(reference, value)
+        self.first_mentions.setdefault(reference, self._verb)
+        return value.text()
 
     def _node(self, value: Value) -> str:
+        _bare_name(value, Node.kind)
         return value.one_of(self._nodes, "node")
 
     def _volume(self, value: Value) -> str:
         """A PV, or a volume that is written in a pod and has a server or a disk."""
-        for _, item in self._given.values():
-            for name, source in spec.volumes.items() if (spec := pod_spec_of(item)) else ():
-                if isinstance(source, RemoteSource) and name_for(source, name) == value.text():
-                    return value.text()
-        verb, self._verb = self._verb, "use"
-        mentions = dict(self.first_mentions)
-        self._object(value.replaced(f"pv/{value.text()}"))
-        self._verb, self.first_mentions = verb, mentions
+        inline = self._names.inline_volumes
+        if value.text() not in inline and _bare_name(value, PersistentVolume.kind) not in inline:
+            self._names.check((PersistentVolume.kind, value.text()), value)
         return value.text()
 
     def _status(self, value: Value) -> str:
-        return (
-            value.text() if value.text().startswith("Init:") else value.one_of(STATUSES, "status")
-        )
+        if not value.text().lower().startswith("init:"):
+            return value.in_any_case(STATUSES, "status")
+        rest = value.text()[len("Init:") :]
+        value.content = "Init:" + next((s for s in STATUSES if s.lower() == rest.lower()), rest)
+        return value.text()
 
     def _new_holder(self, value: Value) -> str:
-        self._holders.append(value.text())
+        value.content = self._holders.setdefault(value.text().lower(), value.text())
         return value.text()
 
     # The steps
@@ -307,7 +291,7 @@ class StepReader:
         timeout = value["timeout"].duration(2 * MINUTE)
         if value["call"]:
             return {
-                "call": value.only("call", "timeout")["call"].one_of(METHODS, "call"),
+                "call": value.only("call", "timeout")["call"].in_any_case(METHODS, "call"),
                 "timeout": timeout,
             }
         value.only("pod", "status", "timeout", "call")
@@ -323,15 +307,16 @@ class StepReader:
     def _read_checkpoint(self, value: Value) -> dict[str, Any]:
         if value.text() in self._checkpoints:
             value.fail(f'there is already a checkpoint called "{value.text()}"')
-        self._checkpoints.append(value.text())
+        self._checkpoints.add(value.text())
         return {"name": value.text()}
 
     def _read_kill(self, value: Value) -> dict[str, Any]:
         value.only("pod", "container")
-        return {"pod": self._pod(value["pod"]), "container": value["container"].text("")}
+        return {"pod": self._pod(value["pod"]), "container": value["container"].text("").lower()}
 
     def _read_stop(self, value: Value) -> dict[str, Any]:
         kind, *parts = value.text().split("/")
+        kind = _KIND_SPELLINGS.get(kind.lower(), kind.lower())
         wanted = COMPONENTS[value.replaced(kind).one_of(COMPONENTS, "component")]
         if len(parts) != len(wanted):
             value.fail(f"expected {'/'.join((kind, *wanted))}")
@@ -339,6 +324,7 @@ class StepReader:
         names = [
             readers[what](value.replaced(part)) for what, part in zip(wanted, parts, strict=True)
         ]
+        value.content = "/".join((kind, *names))
         return {"component": (kind, *names)}
 
     _read_start = _read_restart = _read_stop
@@ -354,7 +340,7 @@ class StepReader:
         )
         return where | {
             "name": self._new_holder(value["as"]),
-            "container": value["container"].text(""),
+            "container": value["container"].text("").lower(),
             "path": absolute_path(value["path"]),
             "cwd": value["cwd"].flag(),
         }
@@ -364,16 +350,16 @@ class StepReader:
         return {
             "name": self._new_holder(value["as"]),
             "node": self._node(value["node"]),
-            "propagation": value["propagation"].one_of(
+            "propagation": value["propagation"].in_any_case(
                 ("private", "slave"), "propagation", "private"
             ),
         }
 
     def _read_close(self, value: Value) -> dict[str, Any]:
-        if value.text() not in self._holders:
-            hint = did_you_mean(value.text(), self._holders)
+        if value.text().lower() not in self._holders:
+            hint = did_you_mean(value.text(), self._holders.values())
             value.fail(f'no earlier step starts a process called "{value.text()}"{hint}')
-        return {"name": value.text()}
+        return {"name": self._new_holder(value)}
 
     def _read_mkdir(self, value: Value, *more: str) -> dict[str, Any]:
         value.only("node", "path", *more)
@@ -391,7 +377,7 @@ class StepReader:
             CODES, "gRPC code"
         )
         return {
-            "method": value["call"].one_of(METHODS, "call"),
+            "method": value["call"].in_any_case(METHODS, "call"),
             "code": code,
             "delay": value["delay"].duration(0),
             "effect": value["effect"].flag(code == "OK"),
@@ -401,7 +387,7 @@ class StepReader:
         }
 
     def _read_heal(self, value: Value) -> dict[str, Any]:
-        return {"method": value.one_of(METHODS, "call")}
+        return {"method": value.in_any_case(METHODS, "call")}
 
     def _read_detach(self, value: Value) -> dict[str, Any]:
         value.only("volume", "node")
@@ -409,6 +395,7 @@ class StepReader:
 
     def _read_taint(self, value: Value) -> dict[str, Any]:
         value.only("node", "key", "effect", "value")
+        value["effect"].in_any_case(EFFECTS, "effect", "NoExecute")
         return {"node": self._node(value["node"]), "taint": read_taint(value)}
 
     def _read_drain(self, value: Value) -> dict[str, Any]:
@@ -420,7 +407,7 @@ class StepReader:
     def _read_assert(self, value: Value) -> dict[str, Any]:
         given = set(value.only("pod", "status", "canUse", "event", "log").mapping())
         if given in ({"event"}, {"log"}):
-            return {key: item.text() for key, item in value.mapping().items()}
+            return {key: item.verbatim() for key, item in value.mapping().items()}
         if given == {"pod", "status"}:
             return {"pod": self._pod(value["pod"]), "status": self._status(value["status"])}
         if given != {"pod", "canUse"}:
@@ -428,7 +415,7 @@ class StepReader:
         return {"pod": self._pod(value["pod"]), "can_use": absolute_path(value["canUse"])}
 
     def _read_note(self, value: Value) -> dict[str, Any]:
-        value.text()
+        value.verbatim()
         return {}
 
 

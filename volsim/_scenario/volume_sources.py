@@ -84,10 +84,19 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
     note_block_mode(spec, described, notes)
     if spec["dataSource"] or spec["dataSourceRef"]:
         notes.leave_out(f"the data source of {described}")
+    if spec["volumeAttributesClassName"].text(""):
+        notes.leave_out(f"the volume attributes class of {described}")
+    request = read_quantity(spec["resources"]["requests"]["storage"])
+    if status := document["status"]:
+        size = read_quantity(status["capacity"]["storage"]) or request
+        conditions = (str(each.peek("type")) for each in status["conditions"].items())
+        if size < request or any("Resiz" in each for each in conditions):
+            notes.leave_out(f"the resizing of {described}")
+            request = min(size, request)  # with which it was bound
     return Claim(
         name="",
         access_modes=read_access_modes(spec),
-        request=read_quantity(spec["resources"]["requests"]["storage"]),
+        request=request,
         storage_class=read_storage_class(document),
         selector=read_selector(spec["selector"]),
         volume=spec["volumeName"].text(""),

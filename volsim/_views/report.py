@@ -9,6 +9,8 @@ from volsim._run.findings import Finding
 from volsim._run.operator import FalseAssertionError
 from volsim._run.remedies import is_too_long
 from volsim._run.run import Result
+from volsim._scenario.notes import some_of
+from volsim._scenario.unread import skipped_fields
 from volsim._search.story import departures, story
 from volsim._views.known import fate, resembled
 from volsim._views.noise import noise
@@ -122,7 +124,8 @@ def _noise(page: Page, result: Result) -> None:
 def _notes(page: Page, result: Result) -> None:
     notes = result.scenario.notes
     unused = [patch.name for patch in result.scenario.patches if not result.calls[patch.name]]
-    if notes.assumed or notes.skipped or unused:
+    fields = skipped_fields(result.scenario.documents)
+    if notes.assumed or notes.skipped or fields or unused:
         page.console.print()
     if unused:
         page.item("Never called in this run: ", f"{', '.join(unused)}.", "bold yellow")
@@ -131,9 +134,11 @@ def _notes(page: Page, result: Result) -> None:
             page.item("Written for another release: ", f"{patch.name}, for {release}.", "yellow")
     if notes.assumed:
         page.item("Assumed: ", "; ".join(notes.assumed) + ".")
-    if skipped := notes.skipped:
-        more = f" and {len(skipped) - MOST_NAMES} more" * (len(skipped) > MOST_NAMES)
-        page.item("Skipped: ", f"{', '.join(skipped[:MOST_NAMES])}{more}, as not touching volumes.")
+    skipped = [some_of(notes.skipped, MOST_NAMES)] if notes.skipped else []
+    if fields:
+        skipped.append(f"the field{'s' * (len(fields) > 1)} {some_of(fields, MOST_NAMES)}")
+    if skipped:
+        page.item("Skipped: ", f"{' and '.join(skipped)}, as not touching volumes.")
 
 
 def _log(page: Page, result: Result) -> None:

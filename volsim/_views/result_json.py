@@ -8,6 +8,7 @@ from volsim._run.findings import Finding, Remedy
 from volsim._run.operator import Performed, TimedOutError
 from volsim._run.run import Result
 from volsim._run.state import seconds
+from volsim._scenario.unread import skipped_fields
 from volsim._search.story import story
 from volsim._views.known import resembled
 from volsim._views.noise import noise
@@ -40,6 +41,7 @@ def result_json(result: Result) -> Json:
         "noise": [each._asdict() for each in noise(result)],
         "assumed": scenario.notes.assumed,
         "skipped": scenario.notes.skipped,
+        "skippedFields": skipped_fields(scenario.documents),
         "unmodelled": scenario.notes.unmodelled,
         "checkpoints": result.checkpoints,
         **history,

@@ -87,6 +87,7 @@ class Cloud:
         self.stores: dict[str, Store] = {}  # those that attach go by their unique names
         self.disks: dict[Inode, Store] = {}  # by the root of their data
         self.cut_off: set[Filesystem] = set()  # whose disks were detached under them
+        self._filled: set[tuple[str, str]] = set()  # several names may stand for one store
         self._media: dict[str, Medium] = {}
         # Told of the store, the node, whether it is now attached, and why if that is known.
         self.observers: list[Callable[[Store, str, bool, Causes], None]] = []
@@ -103,6 +104,10 @@ class Cloud:
             if store.is_disk:
                 self.disks[store.medium.data] = store
             self._explain_silence(store)
+        if name in self.contents and (id, name) not in self._filled:
+            self._filled.add((id, name))
+            for folder in self.contents[name].folders:
+                self.stores[id].root.make_folders(folder)
         return self.stores[id]
 
     def known_as(self, source: Source, name: str) -> str:
