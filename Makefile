@@ -25,6 +25,7 @@ bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/strategies.py
 	$(BIN)/python benchmarks/incidents.py
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/input.py
 
 mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmless changes be
 	$(BIN)/python benchmarks/mutants.py

@@ -1,6 +1,7 @@
 """YAML values that remember where they were written, so that every error can say so."""
 
 import codecs
+import gc
 import json
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -219,7 +220,13 @@ class _UnquotedTemplateError(InputError):
 def _parse(text: str, converter: "_Converter") -> list[Value]:
     _check_limits(text, converter.file)
     nodes = yaml.compose_all(text, _LOADER)
-    return [value for node in nodes if (value := converter.convert(node, "", 0))]
+    collecting = gc.isenabled()
+    gc.disable()  # nothing here is garbage yet, and looking for it takes half of a large read
+    try:
+        return [value for node in nodes if (value := converter.convert(node, "", 0))]
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _check_limits(text: str, file: str) -> None:

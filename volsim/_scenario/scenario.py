@@ -99,7 +99,8 @@ class Scenario:
 
 def load(sources: Sequence[str], overrides: Overrides | None = None) -> Scenario:
     documents = read_sources(sources)
-    return build(documents, name_after(sources[0]), ", ".join(sources), overrides or Overrides())
+    origin = ", ".join("<stdin>" if each == "-" else each for each in sources)
+    return build(documents, name_after(sources[0]), origin, overrides or Overrides())
 
 
 def name_after(source: str) -> str:

@@ -22,8 +22,8 @@ _READ_OF_CONTAINER = {
 
 
 def skipped_fields(documents: list[Any]) -> list[str]:
-    """Of a checked scenario's documents: each name once, in the order of the input."""
-    return list(dict.fromkeys(name for each in documents for name in _of_document(each)))
+    """Of a checked scenario's documents: each name once, in alphabetical order."""
+    return sorted({name for each in documents for name in _of_document(each)})
 
 
 def _of_document(document: dict[str, Any]) -> Iterator[str]:

@@ -99,7 +99,7 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
         request=request,
         storage_class=read_storage_class(document),
         selector=read_selector(spec["selector"]),
-        volume=spec["volumeName"].text(""),
+        volume=read_name(spec["volumeName"]) if spec["volumeName"].text("") else "",
     )
 
 
