@@ -265,6 +265,22 @@ def test_a_scenario_may_say_which_folders_a_volume_has(folders, sticks):
     assert bool(signatures(simulate(stated + pod(volume=NFS, mount="subPath: a")))) == sticks
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [
+        ("Chart.yaml", "name: web", "helm template"),
+        ("kustomization.yaml", "resources: [pod.yaml]", "kustomize build"),
+        ("kustomization.yaml", "{kind: Kustomization, patches: [{path: a}]}", "kustomize build"),
+    ],
+)
+def test_a_folder_that_needs_rendering_is_refused_with_the_command(name, text, advice, tmp_path):
+    (tmp_path / "pod.yaml").write_text(PLAIN)
+    (tmp_path / name).write_text(text)
+    assert f"{name}:1: this is not a manifest; pipe in the output of `{advice}`" in (
+        volsim("run", tmp_path).output
+    )
+
+
 def test_a_windows_path_is_refused_as_such():
     assert "only Linux nodes are modelled" in refusal(pod(volume=r"hostPath: {path: 'C:\k'}"))
 

@@ -231,18 +231,21 @@ def _parse(text: str, converter: "_Converter") -> list[Value]:
 
 def _check_limits(text: str, file: str) -> None:
     """Before anything is built. libyaml's composer recurses without a limit of its own."""
-    depth = objects = 0
-    for count, event in enumerate(yaml.parse(text, _LOADER)):
-        if isinstance(event, yaml.CollectionStartEvent):
-            objects += not depth
-            depth += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            depth -= 1
-        if depth > MOST_DEPTH:
+    halves = objects = 0  # a mapping's key and its value are each half a value
+    weights = [2]
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.CollectionEndEvent):
+            weights.pop()
+        elif isinstance(event, yaml.NodeEvent):
+            halves += weights[-1]
+            if isinstance(event, yaml.CollectionStartEvent):
+                objects += len(weights) == 1
+                weights.append(1 if isinstance(event, yaml.MappingStartEvent) else 2)
+        if len(weights) > MOST_DEPTH + 1:
             cause = f"nested over {MOST_DEPTH} deep"
         elif objects > MOST_OBJECTS:
             cause = f"it has over {MOST_OBJECTS:,} objects; give fewer"
-        elif count > 3 * MOST_VALUES:  # a value has at most a key, a start and an end
+        elif halves > 2 * MOST_VALUES:
             cause = f"it has over {MOST_VALUES:,} values; give fewer objects"
         else:
             continue

@@ -10,6 +10,7 @@ from volsim._scenario.templates import UNRENDERED, is_template
 
 MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
+_EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
 _NOT_MANIFESTS = {
     "kustomization": "kustomize build",
     **dict.fromkeys(("chart", "values"), "helm template"),
@@ -104,6 +105,14 @@ def _has_scenario(path: Path) -> bool:
     return any(document["kind"].content == "Scenario" for document in documents)
 
 
+def _renderer_of(document: Value) -> str:
+    """The tool that it is meant for, if skipping it would change what the manifests mean."""
+    if not document["kind"]:
+        return _NOT_MANIFESTS.get(Path(document.file).stem.lower(), "")
+    is_kustomization = document.peek("kind") == "Kustomization"
+    return "kustomize build" if is_kustomization and any(map(document.peek, _EDITS)) else ""
+
+
 def _flatten(document: Value) -> Iterator[Value]:
     """A List, a PodList as the API serves it, and an array as jq prints it give their items."""
     content = document.content
@@ -116,7 +125,7 @@ def _flatten(document: Value) -> Iterator[Value]:
     if not isinstance(content, dict):
         found = "a list" if isinstance(content, list) else "plain text"
         document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
-    if not document["kind"] and (advice := _NOT_MANIFESTS.get(Path(document.file).stem.lower())):
+    if advice := _renderer_of(document):
         document.fail(f"this is not a manifest; pipe in the output of `{advice}`")
     if (kind := document["kind"].text()).endswith("List") and "items" in content:
         for item in document["items"].items():
