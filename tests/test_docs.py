@@ -11,7 +11,7 @@ from tests.helpers import ROOT, scenario_of, volsim
 from volsim._run.run import run
 from volsim._scenario.scenario import FAULTS
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("experiments/*/README.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("experiments/*/README.md")]
 
 
 def blocks(page):
@@ -57,3 +57,17 @@ def test_the_example_scenario_gives_what_it_expects_and_every_fault_is_listed():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [each for each in targets if not (page.parent / each).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["operators.md", "diagnose.md"])
+def test_the_commands_on_a_page_work(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = [line for kind, text in blocks(page) if kind == "sh" for line in text.splitlines()]
+    assert [volsim(*shlex.split(line)[1:]).exit_code for line in lines] == [0] * max(1, len(lines))
+
+
+def test_the_map_to_upstream_names_files_that_exist():
+    rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/upstream.md").read_text(), re.M)
+    files = [ROOT / "models/volsim_models" / each for each in re.findall(r"`(.*?)`", str(rows))]
+    assert files
+    assert [each for each in files if not each.exists()] == []

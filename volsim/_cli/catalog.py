@@ -27,7 +27,11 @@ def list_command(as_json: bool) -> None:
 @click.option("--kubernetes", metavar="RELEASE", help="Say which of them this release has.")
 @json_option
 def changes_command(kubernetes: str | None, as_json: bool) -> None:
-    """List the modelled upstream changes, for --fix and --revert."""
+    """List the modelled upstream changes, for --fix and --revert.
+
+    \b
+    volsim changes --kubernetes 1.24
+    """
     from volsim._views.listing import changes, print_changes
 
     release = None
@@ -39,4 +43,16 @@ def changes_command(kubernetes: str | None, as_json: bool) -> None:
         print_changes(console(), changes(release))
 
 
-COMMANDS = list_command, changes_command
+@click.command("schema")
+def schema_command() -> None:
+    """Print a JSON Schema of Scenario, for an editor's completion.
+
+    \b
+    volsim schema > scenario.schema.json
+    """
+    from volsim._scenario.schema import schema
+
+    print_json(schema())
+
+
+COMMANDS = list_command, changes_command, schema_command

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from volsim._errors import InputError
 from volsim._fixes.files import read_overrides
 from volsim._output import check_writable, plot_format
 from volsim._scenario.scenario import Overrides
+from volsim._scenario.sources import experiments
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -30,7 +32,23 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
-scenario_argument = click.argument("sources", nargs=-1, required=True, metavar="SCENARIO...")
+def completing(shipped: Callable[[], Iterable[str]]) -> Callable[..., list[CompletionItem]]:
+    """Shipped names that start so, or else files."""
+
+    def complete(context: object, parameter: object, start: str) -> list[CompletionItem]:
+        names = [CompletionItem(name) for name in shipped() if start and name.startswith(start)]
+        return names or [CompletionItem(start, type="file")]
+
+    return complete
+
+
+scenario_argument = click.argument(
+    "sources",
+    nargs=-1,
+    required=True,
+    metavar="SCENARIO...",
+    shell_complete=completing(experiments),
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 driver_option = click.option(
     "--driver", multiple=True, metavar="FILE", help="Use a driver of your own, in Python."

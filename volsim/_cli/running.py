@@ -26,6 +26,10 @@ def run_command(sources: tuple[str, ...], **options: Any) -> None:
     """Run once, in the default order and with typical latencies.
 
     SCENARIO is a file, several files, a folder, - for standard input, or an experiment's name.
+
+    \b
+    volsim run pod.yaml --kubernetes 1.29
+    volsim run overlay-subpath --plot timeline.png
     """
     scenario = load(sources, overrides_of(options))
     check_outputs(options, sources)
@@ -39,7 +43,12 @@ def run_command(sources: tuple[str, ...], **options: Any) -> None:
 @model_options
 @result_options
 def replay_command(file: str, **options: Any) -> None:
-    """Run a saved counterexample again, exactly."""
+    """Run a saved counterexample again, exactly.
+
+    \b
+    volsim replay race.json --html race.html
+    volsim replay race.json --fix 82492
+    """
     scenario, plan, expected, missing = load_counterexample(file, overrides_of(options))
     check_outputs(options, [file])
     result = run(scenario, Chooser(plan))

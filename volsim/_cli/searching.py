@@ -9,6 +9,7 @@ import click
 from volsim._cli import showing
 from volsim._cli.options import (
     check_outputs,
+    completing,
     driver_option,
     file_option,
     folder_option,
@@ -19,6 +20,7 @@ from volsim._cli.options import (
     scenario_argument,
     search_options,
 )
+from volsim._fixes.files import shipped_fixes
 from volsim._output import check_folder, json_text
 from volsim._run.choices import Chooser
 from volsim._run.run import run
@@ -45,6 +47,10 @@ def explore_command(
     """Search delays, orders and faults, and show the worst finding, shrunk.
 
     Ctrl-C stops the search and keeps what it has found.
+
+    \b
+    volsim explore stage-timeout-forgotten --save race.json
+    volsim explore pod.yaml --faults restart-kubelet --jobs 4
     """
     scenario = load(sources, overrides_of(options))
     check_outputs(options, sources)
@@ -66,7 +72,7 @@ def explore_command(
 
 
 @click.command("check")
-@click.argument("name", metavar="FIX")
+@click.argument("name", metavar="FIX", shell_complete=completing(shipped_fixes))
 @click.argument("sources", nargs=-1, metavar="[SCENARIO]...")
 @model_options
 @search_options(
@@ -85,6 +91,10 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
     FIX is a Python file, a shipped fix's name, or the number of an upstream PR. Each SCENARIO is a
     file, a folder or an experiment; by default they are those that the fix names. What --fix,
     --revert and --driver give is there on both sides.
+
+    \b
+    volsim check trust-umount
+    volsim check 82492 stage-timeout-forgotten --markdown summary.md
     """
     from volsim._search.check import check, read_fix
     from volsim._views import check_report
@@ -127,7 +137,11 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
 @search_options(f"Runs on each release.  [default: {BISECT_RUNS}]")
 @json_option
 def bisect_command(sources: tuple[str, ...], **options: Any) -> None:
-    """Name the releases, and the upstream changes, where findings come and go."""
+    """Name the releases, and the upstream changes, where findings come and go.
+
+    \b
+    volsim bisect overlay-subpath
+    """
     scenario = load(sources, overrides_of(options))
 
     from volsim._search.bisect import bisect

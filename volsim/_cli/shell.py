@@ -16,6 +16,9 @@ def shell_command(sources: tuple[str, ...], **options: Any) -> None:
 
     It starts at time 0 with the manifests of SCENARIO in place, or else empty with one node.
     Commands may also come from a pipe. `help` lists them.
+
+    \b
+    volsim shell subpath-held-open
     """
     from volsim._shell.loop import converse
     from volsim._shell.session import Session

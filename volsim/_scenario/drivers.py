@@ -8,7 +8,7 @@ from volsim._scenario.notes import Notes
 from volsim_models.specs import DriverSpec
 from volsim_models.storage.profiles import TITLES, profile_for
 
-_FIELDS = (
+FIELDS = (
     *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
     *("attachTime", "detachTime", "stageTime", "maxVolumes"),
 )
@@ -29,7 +29,7 @@ def read_drivers(
 
 def _read_driver(item: Value) -> DriverSpec:
     """One with a `kind` is a plain driver of that kind, whatever its name."""
-    name = read_driver_name(item.only(*_FIELDS)["name"])
+    name = read_driver_name(item.only(*FIELDS)["name"])
     kind = item["kind"].one_of(("disk", "network", "fuse"), "kind of driver", "disk")
     base = (not item["kind"] and profile_for(name)) or DriverSpec(name, kind, kind == "disk")
     recover = item["recover"].one_of(("none", "rebind"), "recovery", base.recover)

@@ -11,7 +11,7 @@ from volsim_models.objects import ApiObject, Node, pod_spec_of
 from volsim_models.specs import HostPathSource, NodeSpec
 
 MOST_NODES = 1_000
-_FIELDS = (
+FIELDS = (
     *("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories"),
     *("suitsAll", "missingPaths"),
 )
@@ -71,7 +71,7 @@ def _with_manifest(node: NodeSpec, manifest: Node) -> NodeSpec:
 
 
 def _read_node(item: Value) -> NodeSpec:
-    name, helpers = read_name(item.only(*_FIELDS)["name"]), item["missingMountHelpers"].items()
+    name, helpers = read_name(item.only(*FIELDS)["name"]), item["missingMountHelpers"].items()
     return NodeSpec(
         name,
         None if item["suitsAll"].flag() else _usual_labels(name) | item["labels"].text_mapping(),

@@ -1,15 +1,20 @@
 """Where documents come from: files, folders, standard input and shipped experiments."""
 
 import sys
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from volsim._errors import InputError
 from volsim._scenario.document import Value, did_you_mean, read_documents
+from volsim._scenario.templates import UNRENDERED, is_template
 
 MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
+_EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
+_NOT_MANIFESTS = {
+    "kustomization": "kustomize build",
+    **dict.fromkeys(("chart", "values"), "helm template"),
+}
 
 
 def experiments_folder() -> Path:
@@ -43,7 +48,7 @@ def read_sources(sources: Sequence[str]) -> list[Value]:
 
 
 def read_text(text: str, shown: str) -> list[Value]:
-    documents = _read(textwrap.dedent(text).encode(errors="replace"), shown)
+    documents = _read(text.encode(errors="replace"), shown)
     return [item for document in documents for item in _flatten(document)]
 
 
@@ -86,7 +91,9 @@ def _read_source(source: str) -> list[Value]:
 
 def _files_in(folder: Path) -> list[Path]:
     """Beside a scenario.yaml, a file with a Scenario of its own is a variant, and is left out."""
-    files = sorted(each for each in folder.iterdir() if each.suffix in _SUFFIXES and each.is_file())
+    files = sorted(
+        each for each in folder.iterdir() if each.suffix.lower() in _SUFFIXES and each.is_file()
+    )
     if not files:
         raise InputError(f"{folder}: this folder has no {', '.join(_SUFFIXES)} file")
     main = folder / "scenario.yaml"
@@ -98,12 +105,32 @@ def _has_scenario(path: Path) -> bool:
     return any(document["kind"].content == "Scenario" for document in documents)
 
 
+def _renderer_of(document: Value) -> str:
+    """The tool that it is meant for, if skipping it would change what the manifests mean."""
+    if not document["kind"]:
+        return _NOT_MANIFESTS.get(Path(document.file).stem.lower(), "")
+    is_kustomization = document.peek("kind") == "Kustomization"
+    return "kustomize build" if is_kustomization and any(map(document.peek, _EDITS)) else ""
+
+
 def _flatten(document: Value) -> Iterator[Value]:
-    if not isinstance(document.content, dict):
-        found = "a list" if isinstance(document.content, list) else "plain text"
+    """A List, a PodList as the API serves it, and an array as jq prints it give their items."""
+    content = document.content
+    if isinstance(content, list) and content and all(each.peek("kind") for each in content):
+        for item in content:
+            yield from _flatten(item)
+        return
+    if is_template(content):
+        document.fail(UNRENDERED)
+    if not isinstance(content, dict):
+        found = "a list" if isinstance(content, list) else "plain text"
         document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
-    if document["kind"].text().endswith("List") and "items" in document.content:
+    if advice := _renderer_of(document):
+        document.fail(f"this is not a manifest; pipe in the output of `{advice}`")
+    if (kind := document["kind"].text()).endswith("List") and "items" in content:
         for item in document["items"].items():
+            if kind != "List" and isinstance(item.content, dict) and not item["kind"]:
+                item.content = {"kind": item.replaced(kind.removesuffix("List"))} | item.content
             yield from _flatten(item)
     else:
         yield document
