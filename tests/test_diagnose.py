@@ -63,7 +63,7 @@ def test_names_do_not_matter_but_the_innermost_error_does(seen, alike):
 @pytest.mark.parametrize(
     ("name", "runs"),
     [
-        ("overlay-subpath", 60),
+        ("overlay-subpath", 150),
         ("hostpath-missing-subpath", 60),
         ("missing-mount-helper", 60),
         ("gce-pd-second-reader", 20),
