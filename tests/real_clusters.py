@@ -50,6 +50,7 @@ def test_a_wrong_model_differs():
 
 
 def test_ctrl_c_leaves_nothing_behind(tmp_path):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
     child = process("confirm", HAPPY, "--kubernetes", "1.34", TMPDIR=str(tmp_path))
     assert any(b"wait:" in line for line in child.stderr)
     groups = [each / f"volsim-lab-{child.pid}" for each in cgroups.parents()]
