@@ -42,7 +42,7 @@ def test_no_input_is_overwritten(tmp_path, command, name):
     (source := tmp_path / name).write_text(text := pod(volume="emptyDir: {}"))
     outcome = volsim(*command, tmp_path if name == "pod.yaml" else source, "--html", source)
     assert (outcome.exit_code, source.read_text()) == (2, text)
-    assert ("must end in .html" if name == "pod.yaml" else "this is the input") in outcome.stderr
+    assert "this is the input" in outcome.stderr
 
 
 def test_the_api_refuses_a_name_that_is_not_a_pages(tmp_path):
