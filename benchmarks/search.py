@@ -41,7 +41,8 @@ def jobs(scenario):
             explore(scenario, budget)
         return time.perf_counter() - began
 
-    one, two = seconds(1), seconds(2)
+    rounds = [(seconds(1), seconds(2)) for _ in range(ROUNDS)]
+    one, two = map(statistics.median, zip(*rounds, strict=True))
     print(f"one job              {RUNS / one:.0f} runs a second")
     print(f"two jobs             {one / two:.2f} times that (at least {LEAST_SPEEDUP})")
     return one / two >= LEAST_SPEEDUP
