@@ -32,9 +32,9 @@ def evidence(lines: list[Line], result: Result, finding: Finding | None) -> Evid
                 own[record.message] = None
             elif not is_part_of(record.causes, result.findings):
                 other[record.message] = record.causes[-1].text
-    found, status = Evidence({}, {}), _status(result, finding) if finding else ""
+    found, statuses = Evidence({}, {}), _statuses(result, finding) if finding else []
     for line in lines:
-        if line.status and _is_like(line.status, status):
+        if line.status and any(_is_like(line.status, each) for each in statuses):
             found.explained[line] = 1
         elif likeness := max(map(line.likeness, own), default=0):
             found.explained[line] = likeness
@@ -45,19 +45,23 @@ def evidence(lines: list[Line], result: Result, finding: Finding | None) -> Evid
 
 def _seen_in_pod(finding: Finding) -> Iterator[str]:
     """What a program in the pod would print."""
+    if finding.property == "no-detach-under-live-filesystem":
+        yield f"/path: {os.strerror(errno.EIO)}"
     for cause in finding.causes if finding.property == "volumes-stay-usable" else ():
         for name in re.findall(r"gives (E[A-Z]+)$", cause.text):
             yield f"/path: {os.strerror(getattr(errno, name))}"
 
 
-def _status(result: Result, finding: Finding) -> str:
-    if finding.property == "pods-terminate":
-        return "terminating"
-    if finding.property == "pods-meet-deadline":
-        return "terminating" if finding.causes[0].kind == "slow-to-go" else "pending"
+def _statuses(result: Result, finding: Finding) -> list[str]:
+    """What kubectl says of the pod while it is held up."""
+    symptom = finding.causes[0]
+    if finding.property == "pods-terminate" or symptom.kind == "slow-to-go":
+        return ["terminating"]
+    if finding.property != "pods-start":
+        return ["pending"] * (symptom.kind == "slow-to-start")
     changes = (each.record for each in result.trace if isinstance(each.record, StatusChange))
-    words = [each.status for each in changes if ("pod", each.uid) == finding.causes[0].about]
-    return words[-1].lower() if words and finding.property == "pods-start" else ""
+    words = [each.status.lower() for each in changes if ("pod", each.uid) == symptom.about]
+    return words[-1:] + [each for each in words[-3:] if each.startswith("createcontainer")]
 
 
 def _is_like(seen: str, status: str) -> bool:

@@ -79,11 +79,11 @@ class Diagnosis:
     @property
     def causes(self) -> list[Candidate]:
         """The best for each root cause, likeliest first. A message counts before a status."""
-        worded = any(not line.status for line in self.symptom.lines if line not in self.noise)
+        worded = {line for line in self.symptom.lines if not line.status and line not in self.noise}
         telling = [
             each
             for each in self.candidates
-            if not worded or any(not line.status for line in each.evidence.explained)
+            if not worded or worded & {*each.evidence.explained, *each.evidence.noise}
         ]
         best: dict[str, Candidate] = {}
         for each in sorted(telling, key=lambda each: COST_WEIGHT * each.cost - self.share(each)):
@@ -129,9 +129,9 @@ class _Search:
             return
         done.pod, possible = cast.pod.name, troubles(cast, done.symptom.text)
         singles = [(*each, end) for each in [(), *zip(possible)] for end in endings(cast)]
-        harmless = [each for each in _by_cost(singles) if self._try(each, cast, 1)]
+        promising = [each for each in _by_cost(singles) if self._try(each, cast, 1)]
         for pair in _by_cost(
-            _pairs([each for each in possible if each.pairs], endings(cast), harmless)
+            _pairs([each for each in possible if each.pairs], endings(cast), promising)
         ):
             self._try(pair, cast, PAIRS_SHARE)
         racing = hasty_endings(cast)
@@ -159,14 +159,17 @@ class _Search:
         return sum(each.cost <= cost for each in whole) >= ENOUGH
 
     def _try(self, hypothesis: Hypothesis, cast: Cast, most: float) -> bool:
-        """Returns whether it ran, and left every pod free to start and to go."""
+        """Returns whether to build on it: it holds no pod up, or explains only some lines."""
         if self._spent() >= most or self._is_settled(cost_of(hypothesis)):
             return False
         if not (scenario := self._scenario(documents_for(hypothesis, cast, self._given))):
             return False
         self.done.tried |= {each.text: None for each in hypothesis if each.text}
         self._count(result := quiet_run(scenario, {}))
+        known = len(self.done.candidates)
         self._compare(hypothesis, result)
+        if any(0.5 <= self.done.share(each) < 1 for each in self.done.candidates[known:]):
+            return True
         return all(each.property == "volumes-stay-usable" for each in _findings(result))
 
     def _search_timings(self, ending: Assumption, cast: Cast, searches_left: int) -> None:
@@ -226,12 +229,12 @@ def _by_cost(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
 
 
 def _pairs(
-    possible: list[Assumption], ends: list[Assumption], harmless: list[Hypothesis]
+    possible: list[Assumption], ends: list[Assumption], promising: list[Hypothesis]
 ) -> Iterator[Hypothesis]:
-    """Two troubles that are each harmless, or any trouble with a harmless trait of its driver."""
+    """Two troubles that are each worth building on, or any with such a trait of its driver."""
     for end in ends:
-        quiet = [each[0] for each in harmless if each[1:] == (end,)]
+        worth = [each[0] for each in promising if each[1:] == (end,)]
         for one, other in combinations(possible, 2):
             alike = one.outage and other.outage
-            if one in quiet and not alike and (other in quiet or (one.driver and one.is_trait)):
+            if one in worth and not alike and (other in worth or (one.driver and one.is_trait)):
                 yield one, other, end

@@ -24,7 +24,12 @@ class Errno(Enum):
     ENOTEMPTY = "directory not empty"
     ELOOP = "too many levels of symbolic links"
     ENOTCONN = "transport endpoint is not connected"
-    ESTALE = "stale file handle"
+    ESTALE = "stale NFS file handle"
+
+    @property
+    def in_libc(self) -> str:
+        """As a C program prints it."""
+        return self.value.replace("NFS ", "").capitalize()
 
 
 class SyscallError(Failure):

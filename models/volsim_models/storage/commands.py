@@ -31,7 +31,7 @@ def bind(process: Process, source: str | Place, target: str, origin: Origin) -> 
     try:
         return (yield from patiently(process.bind, source, target, origin))
     except SyscallError as error:
-        words = f"mount(2) system call failed: {error.errno.value.capitalize()}"
+        words = f"mount(2) system call failed: {error.errno.in_libc}"
         cause = Cause(f"`mount --bind` gives {error.errno.name}", "mount-error", ("mount", target))
         raise mount_error(target, words, cause, *error.causes) from None
 
@@ -58,7 +58,7 @@ def umount_now(process: Process, path: str, lazy: bool = False, force: bool = Fa
     try:
         process.umount(path, lazy, force)
     except SyscallError as error:
-        words = _UMOUNT_WORDS.get(error.errno, error.errno.value.capitalize())
+        words = _UMOUNT_WORDS.get(error.errno, error.errno.in_libc)
         text = f"`umount` gives {error.errno.name} ({words})"
         cause = Cause(text, "umount-error", ("mount", path))
         failure = CommandError(f"umount: {path}: {words}.", cause, *error.causes)

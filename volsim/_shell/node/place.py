@@ -55,7 +55,7 @@ def failing_as(shell: Shell, words: str) -> Iterator[None]:
     try:
         yield
     except SyscallError as error:
-        shell.complain(f"{words}: {error.errno.value.capitalize()}")
+        shell.complain(f"{words}: {error.errno.in_libc}")
     except WouldBlock as blocked:
         volume = blocked.filesystem.volume
         shell.complain(f"{words}: it would hang: the server of {volume} does not answer")
