@@ -78,6 +78,8 @@ class FuseService(NodeService):
     def restart_daemon(self, store: Store) -> Steps[None]:
         """Replace the dead mount, then recover what was bound from it."""
         daemon = self._daemons[store]
+        revived = Origin("mounted again by a FUSE daemon that restarted after its last use", store)
+        origin = daemon.origin if self.is_mounted(daemon.point) else revived
         yield from self.unmount_all(daemon.point, lazy=True)
         dead = {
             mount.point: daemon.point + mount.root.path()
@@ -87,7 +89,7 @@ class FuseService(NodeService):
         if self.is_mounted(daemon.point):  # a call has started another meanwhile
             return
         files.mkdir_all(self.host, daemon.point)
-        self.mount_store(store, daemon.point, daemon.origin)
+        self.mount_store(store, daemon.point, origin)
         if self.spec.recover == "rebind":
             yield from self.recover(dead)
 
