@@ -3,8 +3,8 @@
 import pytest
 
 from tests.helpers import RUNNING, TWO_NODES, claim, header, pod, scenario_of
-from volsim._run.choices import Chooser
-from volsim._run.run import run
+from volsim._run.choices import Chooser, Label
+from volsim._run.run import run, survey
 from volsim._scenario.scenario import FAULTS
 from volsim._search.explore import Budget, explore
 from volsim._search.schedule import RandomChooser, Schedule
@@ -42,6 +42,24 @@ def test_healing_does_not_start_what_a_step_stopped():
     result = struck("restart-kubelet", "stop: kubelet/node-1", "stop: kubelet/node-2")
     assert result.strikes
     assert "kubelet-down" in result.signatures[0]
+
+
+def test_a_restart_step_that_fails_does_not_leave_it_off():
+    steps = "stop: node/node-1", "restart: kubelet/node-1", "start: node/node-1", RUNNING
+    scenario = scenario_of(header(*steps, "delete: pod/a") + claim() + pod())
+    strike = Label("kubelet/node-1", "pv-1", "NodeUnstageVolume.answer.strike", 1)
+    result = run(scenario, Chooser({strike: "restart-kubelet"}))
+    assert (len(result.strikes), result.signatures) == (1, [])
+
+
+def test_a_fault_in_the_last_retry_plays_out():
+    text = header("inject: {call: NodeUnstageVolume, code: Internal}", RUNNING, "delete: pod/a")
+    scenario = scenario_of(text + claim() + pod())
+    points = survey(scenario, {}, ["restart-controller"])
+    last = [each.label for each in points if each.label.site.endswith(".strike")][-1]
+    result = run(scenario, Chooser({last: "restart-controller"}))
+    assert result.ended > result.strikes[0].time + 1000
+    assert result.signatures == run(scenario).signatures
 
 
 def test_a_search_finds_the_restart_between_unpublish_and_unstage():

@@ -61,7 +61,7 @@ def missing_needs(release: Release) -> list[str]:
         needs.append(f"cgroup v1, for a kubelet before 1.{FIRST_WITH_CGROUP_V2}")
     needs += [f"`{t}`" for t in TOOLS if not shutil.which(t, path=":".join(SYSTEM_PATH))]
     if not find_spec("grpc"):
-        needs.append("volsim's `confirm` extra")
+        needs.append("volsim's `confirm` extra (in a clone, `pip install '.[confirm]'`)")
     if not (_prefix(release).is_dir() or any(map(shutil.which, _CONDAS))):
         needs.append(f"{' or '.join(_CONDAS)}, to fetch Kubernetes {release.name}")
     if not ((cache() / "debian").is_dir() or _from_path() or shutil.which("apt-get")):

@@ -212,10 +212,13 @@ def _why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
         and not host.kubelet.volumes.actual.volumes
     ):
         return failing[0]
-    if mount.id < host.kubelet.first_mount_id and not isinstance(mount.origin.maker, NodeSteps):
+    maker = mount.origin.maker
+    if isinstance(maker, Call) and (untrue := _false_unmount(cluster, maker)):
+        return (untrue,)
+    if mount.id < host.kubelet.first_mount_id and not isinstance(maker, NodeSteps):
         return (Cause("the kubelet has restarted since it was mounted"), _why_not_found(path))
-    if isinstance(call := mount.origin.maker, Call):
-        return _why_forgotten(cluster, call)
+    if isinstance(maker, Call):
+        return _why_forgotten(cluster, maker)
     return (
         Cause(
             f"it was {mount.origin.text}, and the kubelet knows nothing of it",
@@ -241,19 +244,24 @@ def _why_not_found(path: str) -> Cause:
     return Cause(text, "found-mount-skipped", about)
 
 
+def _history(cluster: Cluster, made: Call) -> tuple[list[Call], int]:
+    """Every call for that path, and when this one did its work."""
+    calls = [c for c in cluster.journal.calls if (c.node, c.path) == (made.node, made.path)]
+    return calls, made.worked_at if made.worked_at is not None else cluster.actor.now
+
+
+def _false_unmount(cluster: Cluster, made: Call) -> Cause | None:
+    (calls, worked), undoing = _history(cluster, made), _UNDOING[made.method]
+    if not any(c.method == undoing and c.code == "OK" and c.arrived >= worked for c in calls):
+        return None
+    text = f"the driver answered {undoing} with OK but did not unmount it"
+    return Cause(text, "false-unmount", ("volume", made.volume))
+
+
 def _why_forgotten(cluster: Cluster, made: Call) -> Causes:
     """Why no one undoes what this call mounted."""
-    calls = [c for c in cluster.journal.calls if (c.node, c.path) == (made.node, made.path)]
+    calls, worked = _history(cluster, made)
     undoing, about = _UNDOING[made.method], ("volume", made.volume)
-    worked = made.worked_at if made.worked_at is not None else cluster.actor.now
-    if any(c.method == undoing and c.code == "OK" and c.arrived >= worked for c in calls):
-        return (
-            Cause(
-                f"the driver answered {undoing} with OK but did not unmount it",
-                "false-unmount",
-                about,
-            ),
-        )
     if made.abandoned_at is not None and made.abandoned_at <= worked:
         undone = any(c.method == undoing and c.arrived > made.arrived for c in calls)
         reaction = (

@@ -45,7 +45,7 @@ class Engine:
         self.env = simpy.Environment()
         self.chooser, self.recording, self.polling = chooser, recording, polling
         self.now = 0
-        self.events = 0
+        self.events = self.faults = 0
         self.trace: list[Entry] = []
         self.deviations: list[Deviation] = []
         self.visits: dict[tuple[str, str, str], int] = {}
@@ -82,7 +82,7 @@ class Engine:
         while self.deadlines or self.waiting:
             if self.attempted and (not self.deadlines or self.now - looked_at > LONG_WAIT):
                 self.attempted, looked_at = False, self.now
-                if (state := digest()) != last:
+                if (state := (digest(), self.faults)) != last:  # a fault must play out too
                     last, changed_at = state, self.now
                     self.attempts.clear()
                 elif self._is_fruitless(self.now - changed_at):
@@ -319,6 +319,7 @@ class Actor:
         label = engine.label(self.name, subject, site)
         if kind := engine.chooser.fault(label, kinds):
             engine.deviations.append(Deviation(engine.now, label, kind, None))
+            engine.faults += 1
         return kind
 
     def record(self, record: object) -> None:

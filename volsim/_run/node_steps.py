@@ -103,8 +103,8 @@ class NodeSteps:
 
     def start(self, component: Name) -> Steps[None]:
         yield Pause("start", COMMAND)
-        self._switches[component].start()
         self._switches.left_off.discard(component)
+        self._switches[component].start()
         yield Sleep(STARTING.get(component[0], 0))
 
     def restart(self, component: Name) -> Steps[None]:

@@ -41,9 +41,10 @@ def print_confirmation(
     title = f"{result.scenario.title}, beside a real {real['release']}: "
     page.line((title, "bold"), (outcome, "bold red" if differing else "bold green"))
     table = Table("", "fact", "the model", "Kubernetes", box=None, pad_edge=False)
-    table.columns[1].overflow = "fold"
+    for column in table.columns[1:]:
+        column.overflow = "fold"
     for column in table.columns[2:]:
-        column.no_wrap = True
+        column.max_width = console.width // 4
     for row in rows:
         cells = (
             "=" if row.agrees else "≠",

@@ -59,7 +59,8 @@ class Store:
     def new_filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
         medium = self.medium
         filesystem = kernel.new_filesystem(type, source, medium.data, self.name)
-        medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
+        if medium.answering:  # else one with no mount yet may have a mount waiting on it
+            medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
         medium.filesystems.append((kernel, filesystem))
         if not medium.answering:
             filesystem.health = Health.HUNG
