@@ -30,7 +30,7 @@ volsim models 1.{MINORS[0]}, and 1.{MINORS[1]} to 1.{MINORS[-1]}.
 Any other release is refused, with the nearest.
 
 - **Checked against a real cluster:** {recorded}. A minor release means that patch.
-- **From upstream's source and notes only:** {others}. A minor release means its `.0`.
+- **From upstream's source and reports only:** {others}. A minor release means its `.0`.
 
 A full version, such as `1.22.1`, has the backports below that came before it.
 
