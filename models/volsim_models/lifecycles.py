@@ -12,6 +12,10 @@ class Lifecycle:
     keeper: str
     table: dict[str, dict[str, str]]
 
+    @property
+    def initial(self) -> str:
+        return next(iter(self.table))
+
 
 class IllegalTransitionError(AssertionError):
     """A bug in volsim, or a step that a fix takes and the table lacks."""
@@ -24,7 +28,7 @@ class Machine:
 
     def __init__(self, actor: Actor, lifecycle: Lifecycle, *subject: str) -> None:
         self._actor, self._lifecycle, self._subject = actor, lifecycle, subject
-        self.state = next(iter(lifecycle.table))
+        self.state = lifecycle.initial
 
     def fire(self, event: str) -> None:
         before, name = self.state, self._lifecycle.name
@@ -122,3 +126,4 @@ POD_WORKER = Lifecycle(
 )
 
 LIFECYCLES = (ATTACHMENT, DEVICE_MOUNT, POD_MOUNT, SUBPATH_BIND, HOLDER, OPERATION, POD_WORKER)
+INITIAL_STATES = {each.name: each.initial for each in LIFECYCLES}

@@ -58,12 +58,12 @@ def diagnose_command(
         showing.print_json(report.diagnosis_json(done, causes))
     else:
         report.print_diagnosis(showing.console(), done, causes)
-    for number, cause in enumerate(causes, 1):
-        for name, text in report.files_for(cause, number) if folder else ():
-            assert folder
-            folder.mkdir(exist_ok=True)
-            check_writable(folder / name, sources)
-            showing.write(folder / name, text)
+    if folder and causes:
+        folder.mkdir(exist_ok=True)
+        for number, cause in enumerate(causes, 1):
+            for name, text in report.files_for(cause, number):
+                check_writable(folder / name, sources)
+                showing.write(folder / name, text)
     sys.exit(0 if causes else 1)
 
 

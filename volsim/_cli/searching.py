@@ -108,11 +108,11 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
         showing.print_json(check_report.check_json(done))
     else:
         check_report.print_check(showing.console(), done)
-    for fate, each in check_report.groups(done) if folder else ():
-        assert folder
+    if folder and done.telling:
         folder.mkdir(exist_ok=True)
-        path = folder / f"{fate}-{each.signature.replace('/', '-')}.json"
-        showing.write(path, json_text(counterexample_json(each.shown)))
+        for fate, each in check_report.groups(done):
+            path = folder / f"{fate}-{each.signature.replace('/', '-')}.json"
+            showing.write(path, json_text(counterexample_json(each.shown)))
     if options["markdown"]:
         showing.write(options["markdown"], check_report.markdown(done))
     telling = done.telling

@@ -15,9 +15,8 @@ from volsim._confirm import cgroups
 from volsim._confirm.parts import SYSTEM_PATH, Parts
 from volsim._errors import InputError
 from volsim._lab.brief import FILE, Brief
-from volsim._lab.common import Json
+from volsim._lab.common import UNSHARE, Json
 
-_UNSHARE = "unshare --net --mount --pid --uts --ipc --fork --kill-child"
 _PACKAGES = [Path(each.__path__[0]).resolve() for each in (volsim, volsim_models)]
 # The lab's root is a tmpfs that holds the brief, the output folder and the nodes' shared state.
 _BOOT = """set -e
@@ -73,7 +72,7 @@ def run_for_real(brief: Brief, parts: Parts, logs: Path | None) -> Json:
         enter = [_PACKAGES[0] / "_lab/enter.sh", root, sys.executable, "-m", "volsim._lab.main"]
         boot = ["sh", "-c", _BOOT, "boot", root, out, Path(folder, FILE), *enter]
         with cgroups.subtree(f"volsim-lab-{os.getpid()}") as groups:
-            command = [*_UNSHARE.split(), *map(str, boot)]
+            command = [*UNSHARE, *map(str, boot)]
             subprocess.run(
                 command,
                 env=_environment(parts, brief) | {"LAB_CGROUPS": "\n".join(map(str, groups))},

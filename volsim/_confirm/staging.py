@@ -8,10 +8,10 @@ from attrs import evolve
 
 from volsim._lab.common import Json
 from volsim._run.census import StatusChange
-from volsim._run.choices import Chooser, Deviation, Plan
+from volsim._run.choices import PARTICULARS, Chooser, Deviation, Plan
 from volsim._run.operator import REACTION
 from volsim._run.run import Result, run
-from volsim._scenario.scenario import WORLD_FAULTS, Overrides, Scenario, from_data
+from volsim._scenario.scenario import WORLD_FAULTS, Overrides, Scenario, from_data, header_for
 from volsim._search.schedule import RandomChooser, Schedule
 from volsim._search.story import told
 from volsim_models.klog import go_duration
@@ -75,9 +75,8 @@ def _with_steps(scenario: Scenario, steps: list[Json]) -> Scenario:
     spec["steps"] = steps
     if scenario.deferred:
         spec["deferred"] = sorted("/".join(each) for each in scenario.deferred)
-    header = {"apiVersion": "volsim/v1", "kind": "Scenario", "metadata": {"name": scenario.name}}
     others = [each for each in scenario.documents if each["kind"] != "Scenario"]
-    again = from_data([header | {"spec": spec}, *others], scenario.name, Overrides())
+    again = from_data([header_for(spec, scenario.name), *others], scenario.name, Overrides())
     return evolve(again, release=scenario.release, fixes=scenario.fixes, patches=scenario.patches)
 
 
@@ -90,8 +89,7 @@ def _method(deviation: Deviation) -> str:
 
 
 def _is_strike(deviation: Deviation) -> bool:
-    kind = deviation.spread.kind if deviation.spread else ""
-    return deviation.value in WORLD_FAULTS or kind in ("target", "outage")
+    return deviation.value in WORLD_FAULTS or deviation.kind in PARTICULARS
 
 
 def _injections(result: Result, hold: int) -> Iterator[Json]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from volsim._diagnose.cast import Cast, Json
+from volsim._scenario.scenario import header_for
 
 Steps = tuple[Json, ...]
 
@@ -56,8 +57,8 @@ def documents_for(hypothesis: Hypothesis, cast: Cast, given: Json) -> list[Json]
     if drivers := [each.driver for each in hypothesis if each.driver]:
         spec["drivers"] = _by_name([*(spec.get("drivers") or ()), *drivers])
     spec["steps"] = _steps(hypothesis, cast)
-    header = {"apiVersion": "volsim/v1", "kind": "Scenario", "spec": spec}
-    return [header, *cast.documents, *(item for each in hypothesis for item in each.manifests)]
+    extra = (item for each in hypothesis for item in each.manifests)
+    return [header_for(spec), *cast.documents, *extra]
 
 
 def _by_name(entries: Iterable[Json]) -> list[Json]:

@@ -20,7 +20,7 @@ from volsim._diagnose.troubles import troubles
 from volsim._errors import InputError
 from volsim._run.findings import Finding
 from volsim._run.run import Result, quiet_run, recorded
-from volsim._scenario.scenario import Overrides, Scenario, from_data
+from volsim._scenario.scenario import Overrides, Scenario, from_data, header_for
 from volsim._search.explore import Budget, explore
 from volsim._search.shrink import shrink
 
@@ -123,8 +123,7 @@ class _Search:
         self._count(as_given)
         self._compare((), as_given)
         documents, makers = suspected(done.scenario, done.symptom.text)
-        header = {"apiVersion": "volsim/v1", "kind": "Scenario", "spec": self._given}
-        plain = self._scenario([header, *documents])
+        plain = self._scenario([header_for(self._given), *documents])
         if not (cast := plain and cast_of(plain, documents, makers, done.symptom.text)):
             return
         done.pod, possible = cast.pod.name, troubles(cast, done.symptom.text)

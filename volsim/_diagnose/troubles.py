@@ -100,10 +100,8 @@ def _storage(cast: Cast, volume: Volume) -> Iterator[Assumption]:
     if driver and (driver.kind == "fuse" or (driver.kind == "network" and not driver.profile)):
         daemon, unknown = f"fuse/{node}/{name}", driver.kind != "fuse"
         fuse = _entry(volume) | {"kind": "fuse"} if unknown else None
-        text, cost = (
-            f"{name} is FUSE, and its daemon" if unknown else "the FUSE daemon",
-            0.4 * unknown,
-        )
+        text = f"{name} is FUSE, and its daemon" if unknown else "the FUSE daemon"
+        cost = 0.4 * unknown
         yield Assumption(f"{text} dies", 1 + cost, then=({"stop": daemon}, _SETTLE), driver=fuse)
         rebinding, restart = fuse and fuse | {"recover": "rebind"}, ({"restart": daemon}, _SETTLE)
         yield Assumption(f"{text} restarts", 0.8 + cost, then=restart, driver=rebinding)
@@ -143,10 +141,8 @@ def _holders(cast: Cast, volume: Volume) -> Iterator[Assumption]:
         unmount = ({"umount": {"node": node, "path": volume.points[0]}},)
         yield Assumption(f"{volume.points[0]} is unmounted by hand", 2, then=unmount)
     if volume.claim and volume.mount.path:
-        name, extra = (
-            cast.neighbour or "neighbour",
-            () if cast.neighbour else (_copy(cast, volume),),
-        )
+        name = cast.neighbour or "neighbour"
+        extra = () if cast.neighbour else (_copy(cast, volume),)
         running = {"wait": {"pod": name, "status": "Running"}}
         writing = {"open": {"as": "writer", "pod": name, "path": volume.mount.path}}
         text = f"another pod on {node} uses {volume.name}, and has a file open"

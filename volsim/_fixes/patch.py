@@ -47,10 +47,8 @@ class Patch:
 
 def blame(error: BaseException, patches: Iterable[Patch]) -> BaseException:
     """An error for the user, at the last line of theirs that ran."""
-    files, stack = (
-        {patch.file: patch for patch in patches},
-        traceback.extract_tb(error.__traceback__),
-    )
+    files = {patch.file: patch for patch in patches}
+    stack = traceback.extract_tb(error.__traceback__)
     frames = [each for each in stack if each.filename in files]
     if isinstance(error, InputError) or IN_PROPERTY in str(getattr(error, "__notes__", "")):
         return error

@@ -5,19 +5,15 @@ from pathlib import Path
 
 from volsim._errors import InputError
 from volsim._scenario.document import did_you_mean
+from volsim._scenario.sources import shipped_folder
 
 TEXT = "README.md"
 _DATA = (".yaml", ".yml", ".json")
 
 
-def lessons_folder() -> Path:
-    package = Path(__file__).parents[1]
-    packaged = package / "_lesson_files"
-    return packaged if packaged.is_dir() else package.parent / "lessons"
-
-
 def shipped() -> dict[int, Path]:
-    folders = (path.parent for path in sorted(lessons_folder().glob(f"[0-9][0-9]-*/{TEXT}")))
+    texts = shipped_folder("lessons", "_lesson_files").glob(f"[0-9][0-9]-*/{TEXT}")
+    folders = (path.parent for path in sorted(texts))
     return {int(folder.name[:2]): folder for folder in folders}
 
 
@@ -39,8 +35,11 @@ def find(word: str) -> Path:
         raise InputError(f"{word}: this folder has no {TEXT}, which is a lesson's text")
     if os.path.exists(word):
         raise InputError(f"{word}: this is a file; give the lesson's folder")
-    hint = did_you_mean(word, [short_name(folder) for folder in shipped().values()])
-    hint = hint if "did you mean" in hint else "; `volsim learn` lists the lessons"
+    hint = did_you_mean(
+        word,
+        [short_name(folder) for folder in shipped().values()],
+        "`volsim learn` lists the lessons",
+    )
     raise InputError(f"{word}: no such lesson or folder{hint}")
 
 

@@ -21,7 +21,7 @@ from volsim._page.narration import (
 from volsim._page.rows import About, Key, Row, Rows, WaitRow
 from volsim._page.scope import Scope
 from volsim._page.wait_graph import wait_rows, wanted
-from volsim._run.choices import Chooser
+from volsim._run.choices import PARTICULARS, Chooser
 from volsim._run.engine import Entry
 from volsim._run.run import Result, Run
 from volsim._search.story import _departures
@@ -147,7 +147,7 @@ class _Camera:
         deviations, first = self._engine.deviations, self._deviations_seen
         self._deviations_seen = len(deviations)
         for each in deviations[first:]:
-            if not (each.spread and each.spread.kind in ("target", "outage")):
+            if each.kind not in PARTICULARS:
                 why = "this departs from the default order"
                 yield Told(DEPARTURE, About(), next(self._departures).text, why)
 
@@ -185,9 +185,8 @@ def _outcome(result: Result) -> str:
     if not result.findings:
         return "nothing is stuck, unsafe or left behind"
     symptom, *causes = result.findings[0].causes
-    return short_path(
-        symptom.text
-    ) + f", and the root cause is that {root_cause(tuple(causes))}" * bool(causes)
+    why = f", and the root cause is that {root_cause(tuple(causes))}" if causes else ""
+    return short_path(symptom.text) + why
 
 
 def _difference(old: Rows, new: Rows) -> dict[Key, Row | None]:

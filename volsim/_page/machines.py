@@ -6,11 +6,11 @@ from volsim._page.scope import Scope
 from volsim_models import lifecycles
 from volsim_models.cluster import Cluster
 from volsim_models.component import Component
+from volsim_models.lifecycles import INITIAL_STATES
 from volsim_models.node.pod_workers import PodWorkers
 from volsim_models.objects import name_in
 from volsim_models.records import Transition
 
-_INITIAL = {each.name: next(iter(each.table)) for each in lifecycles.LIFECYCLES}
 _WORKER = lifecycles.POD_WORKER.name
 
 
@@ -55,7 +55,7 @@ class Machines:
         for _, rows in self._keepers.values():
             for key, row in list(rows.items()):
                 assert isinstance(row, MachineRow)
-                if row.state == _INITIAL[row.lifecycle] and row.lifecycle != _WORKER:
+                if row.state == INITIAL_STATES[row.lifecycle] and row.lifecycle != _WORKER:
                     del rows[key]
 
     def _follow_workers(self, node: str) -> None:
@@ -68,7 +68,7 @@ class Machines:
             for uid in pool.workers:
                 key = "machines", _WORKER, uid, actor
                 if key not in rows and self._scope.shows(about := About(name_in(uid))):
-                    rows[key] = MachineRow(about, _WORKER, about.pod, _INITIAL[_WORKER])
+                    rows[key] = MachineRow(about, _WORKER, about.pod, INITIAL_STATES[_WORKER])
 
     def _memory(self, actor: str) -> Rows:
         """It starts afresh with each life of its keeper."""

@@ -5,6 +5,7 @@ import re
 from volsim._page.rows import About, Key, MountRow, Rows
 from volsim._page.scope import Scope
 from volsim_models.linux.mounts import Mount
+from volsim_models.linux.views import optional_fields
 from volsim_models.node.host import Host
 from volsim_models.objects import name_in
 from volsim_models.storage import layout
@@ -85,8 +86,6 @@ def _row(mount: Mount, about: About, node: str, namespace: str, depth: int) -> M
     if above != "/":
         short = f"…{mount.point.removeprefix(above)}" if mount.point != above else "(stacked on it)"
     inside = f"[{short_path(mount.root_path)}]" * (mount.root_path != "/")
-    peers = [f"shared:{mount.group.id}"] if mount.group else []
-    peers += [f"master:{mount.master.id}"] if mount.master else []
     holders = tuple(
         f"{file.process.name} {'works in' if file.is_cwd else 'holds'} "
         f".{file.place.inode.path(mount.root)}"
@@ -101,7 +100,7 @@ def _row(mount: Mount, about: About, node: str, namespace: str, depth: int) -> M
         short,
         f"{filesystem.volume or filesystem.type}{inside}{' ro' * mount.read_only}",
         mount.references,
-        " ".join(peers) or "private",
+        " ".join(optional_fields(mount)) or "private",
         holders,
         filesystem.health.value,
         short_path(mount.origin.text),

@@ -252,10 +252,8 @@ def _transition(record: Transition) -> Told | None:
         case lifecycles.POD_WORKER.name:
             return Told(MAJOR, about, f"the worker of pod {name} is now {after}", _WORKERS[event])
         case lifecycles.HOLDER.name if event == "opened":
-            what, why = (
-                f'process "{name}" takes hold',
-                "it has opened a file there, or entered a namespace that has it",
-            )
+            what = f'process "{name}" takes hold'
+            why = "it has opened a file there, or entered a namespace that has it"
             return Told(MAJOR, about, f"{what} of a mount", why, begins=("holder", name))
         case lifecycles.HOLDER.name:
             return Told(MAJOR, about, f'process "{name}" lets go of its mounts', "it has exited")

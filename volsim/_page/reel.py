@@ -114,10 +114,7 @@ def _finding(film: Film, finding: Finding) -> dict[str, Any]:
         "signature": finding.signature(),
         "causes": [(frame_of(cause), cause.text) for cause in finding.causes],
         "root": root_cause(finding.causes),
-        "remedies": [
-            ("fails" if not each.works else "harms" if each.breaks else "works", each.summary)
-            for each in finding.remedies
-        ],
+        "remedies": [(each.mark, each.summary) for each in finding.remedies],
     }
 
 

@@ -45,10 +45,8 @@ class Census:
             return
         if pod.uid not in self.lives:
             self.lives[pod.uid] = self.newest[pod.name] = Life(pod, actor.now)
-        life, status = (
-            self.lives[pod.uid],
-            status_word(pod, self._cluster.release) if new else "Gone",
-        )
+        life = self.lives[pod.uid]
+        status = status_word(pod, self._cluster.release) if new else "Gone"
         if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):
             life.started = actor.now
         if pod.status.ready and pod.status != life.pod.status:  # or a container has restarted

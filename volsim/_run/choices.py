@@ -19,6 +19,9 @@ class Label(NamedTuple):
 Plan = Mapping[Label, int | str]
 
 
+PARTICULARS = ("target", "outage")  # the choices that go with a fault that strikes the world
+
+
 class Deviation(NamedTuple):
     """A choice that was not the default."""
 
@@ -26,6 +29,10 @@ class Deviation(NamedTuple):
     label: Label
     value: int | str
     spread: Spread | None  # None for a fault
+
+    @property
+    def kind(self) -> str:
+        return self.spread.kind if self.spread else "fault"
 
 
 class World(Protocol):

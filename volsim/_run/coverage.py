@@ -14,7 +14,7 @@ from volsim._run.census import StatusChange
 from volsim._run.engine import Actor
 from volsim_models.cluster import Cluster
 from volsim_models.errors import Causes
-from volsim_models.lifecycles import LIFECYCLES
+from volsim_models.lifecycles import INITIAL_STATES, LIFECYCLES
 from volsim_models.objects import ApiObject, Node, VolumeAttachment
 from volsim_models.records import Transition
 from volsim_models.storage.calls import Call
@@ -27,7 +27,6 @@ EDGES = [
     for state, events in lifecycle.table.items()
     for event in events
 ]
-_INITIAL = {lifecycle.name: next(iter(lifecycle.table)) for lifecycle in LIFECYCLES}
 
 
 @cache
@@ -50,7 +49,7 @@ class Coverage:
         if isinstance(record, Transition):
             name, subject, before, event, after = record
             self.edges.add((name, before, event))
-            self._set(actor, (name, subject), name, "" if after == _INITIAL[name] else after)
+            self._set(actor, (name, subject), name, "" if after == INITIAL_STATES[name] else after)
         elif isinstance(record, StatusChange):
             self._set(None, record.uid, "pod", record.status)
 

@@ -18,6 +18,10 @@ class Remedy:
     breaks: tuple["Finding", ...]
     summary: str
 
+    @property
+    def mark(self) -> str:
+        return "fails" if not self.works else "harms" if self.breaks else "works"
+
 
 @frozen
 class Finding:
@@ -27,9 +31,7 @@ class Finding:
     since: int
     causes: Causes  # from the symptom to the root
     manner: str = ""  # tells apart two ways in which one root cause breaks one property
-    leaked: tuple[
-        str, ...
-    ] = ()  # for a leak, the kind of each thing: mount, pod, volume, attachment
+    leaked: tuple[str, ...] = ()  # for a leak, each thing's kind: mount, pod, volume, attachment
     remedies: tuple[Remedy, ...] = ()
 
     def signature(self) -> str:

@@ -115,10 +115,8 @@ class Context:
                 yield namespace, volume.source
 
     def _lacks(self, kind: type[ApiObject], namespace: str, name: str) -> bool:
-        return (kind.kind, namespace, name) not in self._keys and (
-            kind.kind,
-            name,
-        ) not in self._missing
+        given = (kind.kind, namespace, name) in self._keys
+        return not given and (kind.kind, name) not in self._missing
 
     def _assume(self, item: ApiObject, detail: str = "") -> None:
         self.objects.append(item)

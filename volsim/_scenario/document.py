@@ -28,10 +28,12 @@ _SURROGATES = re.compile(r"(?<!\\)(?:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})+
 _LONGEST = 1000 * HOUR
 
 
-def did_you_mean(word: str, known: Collection[str]) -> str:
+def did_you_mean(word: str, known: Collection[str], otherwise: str = "") -> str:
     by_lower = {each.lower(): each for each in known}
     if close := get_close_matches(word.lower(), by_lower, n=1):
         return f'; did you mean "{by_lower[close[0]]}"?'
+    if otherwise:
+        return f"; {otherwise}"
     return f"; expected one of: {', '.join(known)}" if 0 < len(known) <= 30 else ""
 
 
@@ -177,7 +179,8 @@ class Value:
         return self.replaced({key: value for key, value in merged.items() if value})
 
     def _is_fractional_duration(self) -> bool:
-        return self.tag == "float" and self.path.endswith(("sleep", "delay", "timeout", "deadline"))
+        fields = "sleep", "delay", "timeout", "deadline", "attachTime", "detachTime", "stageTime"
+        return self.tag == "float" and self.path.endswith(fields)
 
     def _at(self, other: "Value") -> "Value":
         return Value(None, other.file, other.line, self.path)

@@ -184,6 +184,12 @@ def build(
     )
 
 
+def header_for(spec: dict[str, Any], name: str = "") -> dict[str, Any]:
+    """A Scenario document."""
+    metadata = {"metadata": {"name": name}} if name else {}
+    return {"apiVersion": "volsim/v1", "kind": "Scenario", **metadata, "spec": spec}
+
+
 def from_data(documents: list[Any], name: str, overrides: Overrides) -> Scenario:
     (listed,) = read_documents(json.dumps(documents).encode(), name)
     return build(listed.items(), name, name, overrides)

@@ -17,10 +17,13 @@ _NOT_MANIFESTS = {
 }
 
 
-def experiments_folder() -> Path:
+def shipped_folder(in_checkout: str, in_wheel: str) -> Path:
     package = Path(__file__).parents[1]
-    packaged = package / "_experiments"
-    return packaged if packaged.is_dir() else package.parent / "experiments"
+    return package / in_wheel if (package / in_wheel).is_dir() else package.parent / in_checkout
+
+
+def experiments_folder() -> Path:
+    return shipped_folder("experiments", "_experiments")
 
 
 def experiments() -> dict[str, Path]:
@@ -83,8 +86,7 @@ def _read_source(source: str) -> list[Value]:
         return read_file(path)
     shipped = experiments()
     if source not in shipped:
-        hint = did_you_mean(source, shipped)
-        hint = hint if "did you mean" in hint else "; `volsim list` shows the experiments"
+        hint = did_you_mean(source, shipped, "`volsim list` shows the experiments")
         raise InputError(f"{source}: no such file, folder or experiment{hint}")
     return read_file(shipped[source], source)
 

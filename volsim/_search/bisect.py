@@ -92,10 +92,8 @@ def _spread(done: Bisection, signature: str) -> None:
 def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Boundary:
     """From the release that shows it, towards the other by as few changes as make it go."""
     comes = newer in done.shown[signature]
-    shown, clear = (
-        done.shown[signature][newer if comes else older],
-        done.releases[older if comes else newer],
-    )
+    shown = done.shown[signature][newer if comes else older]
+    clear = done.releases[older if comes else newer]
     release = shown.scenario.release
     between = [each for each in Change if (each in release) != (each in clear.release)]
     if designs := [each for each in between if each in STRUCTURAL]:

@@ -4,21 +4,18 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from random import Random
 
-from volsim._run.choices import Chooser, Deviation, Label, Plan, particular
+from volsim._run.choices import PARTICULARS, Chooser, Deviation, Label, Plan, particular
 from volsim._run.run import Result, run, survey
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import RandomChooser, Schedule
 
 MOVES, VARIATIONS = 30, 50
-_PARTICULARS = ("target", "outage")
 
 
 def look_nearby(scenario: Scenario, shown: Result, signature: str, seed: int = 0) -> Result | None:
     """A run of `scenario` that shows what `shown` does on another model, with no other faults."""
     plan, random = shown.plan, Random(seed)
-    faults = {
-        d.label: d.value for d in shown.deviations if not d.spread or d.spread.kind in _PARTICULARS
-    }
+    faults = {d.label: d.value for d in shown.deviations if d.kind in ("fault", *PARTICULARS)}
     each_moved = zip_longest(*(moved(scenario, plan, each) for each in shown.deviations))
     moves = islice(filter(None, chain.from_iterable(each_moved)), MOVES)
     variations = (
@@ -36,7 +33,7 @@ def look_nearby(scenario: Scenario, shown: Result, signature: str, seed: int = 0
 
 
 def without(plan: Plan, label: Label) -> Plan:
-    dropped = label, *(particular(label, which) for which in _PARTICULARS)
+    dropped = label, *(particular(label, which) for which in PARTICULARS)
     return {key: value for key, value in plan.items() if key not in dropped}
 
 
@@ -57,6 +54,6 @@ def moved(scenario: Scenario, plan: Plan, deviation: Deviation) -> Iterator[Plan
         if spread and point.spread and point.spread.kind == "delay":
             yield {**rest, point.label: min(2 * int(value), point.spread.most)}
         elif value in point.faults:
-            given = [which for which in _PARTICULARS if particular(label, which) in plan]
+            given = [which for which in PARTICULARS if particular(label, which) in plan]
             details = {particular(point.label, w): plan[particular(label, w)] for w in given}
             yield {**rest, point.label: value, **details}

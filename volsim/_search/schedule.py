@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from attrs import Factory, frozen
 
-from volsim._run.choices import Chooser, Label, Plan
+from volsim._run.choices import PARTICULARS, Chooser, Label, Plan
 from volsim._run.faults import OUTAGES
 from volsim_models.protocol import WATCH, Spread
 
@@ -60,9 +60,8 @@ class RandomChooser(Chooser):
             return super().number(label, spread)
         if schedule.nudge is not None and self._awaited <= 0:
             self._chances[""] += 1
-            if (
-                self._chances[""] - 1 == schedule.nudge
-            ):  # its one chance, so a long delay is likelier
+            if self._chances[""] - 1 == schedule.nudge:
+                # Its one chance, so a long delay is likelier.
                 share = _shares(schedule.seed, label[:])[1]
                 return _varied(spread, share**0.5 if kind == "delay" else share)
         if kind == "delay":
@@ -77,7 +76,7 @@ class RandomChooser(Chooser):
                 if schedule.slow_sites and self._is_slow(label, schedule.slow_sites)
                 else schedule.density
             )
-        elif kind in ("target", "outage"):
+        elif kind in PARTICULARS:
             chance = self._has_struck
         else:
             chance = TIMING_SHARE * bool(schedule.density or schedule.slow_sites)

@@ -7,7 +7,7 @@ stable, so taking one departure out leaves the others meaning what they did.
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from volsim._run.choices import Deviation, Plan, Point
+from volsim._run.choices import PARTICULARS, Plan, Point
 from volsim._run.faults import OUTAGES
 from volsim._run.run import Result, quiet_run, survey
 from volsim._search.nearby import moved, without
@@ -38,19 +38,15 @@ def shrink(result: Result, signature: str, allowance: int = SHRINKING_RUNS) -> I
             return
 
 
-def _kind(deviation: Deviation) -> str:
-    return deviation.spread.kind if deviation.spread else "fault"
-
-
 def _size(result: Result) -> tuple[int, int]:
-    delays = [each.value for each in result.deviations if _kind(each) in _SHORTER]
+    delays = [each.value for each in result.deviations if each.kind in _SHORTER]
     return len(result.deviations), sum(map(int, delays))
 
 
 def _only(result: Result, *kinds: str) -> Plan:
     """Its faults, and its departures of those kinds."""
-    kept = ("fault", "target", "outage", *kinds)
-    return {each.label: each.value for each in result.deviations if _kind(each) in kept}
+    kept = ("fault", *PARTICULARS, *kinds)
+    return {each.label: each.value for each in result.deviations if each.kind in kept}
 
 
 def _fewer(result: Result) -> Iterator[Plan]:
@@ -63,7 +59,7 @@ def _fewer(result: Result) -> Iterator[Plan]:
             yield {label: plan[label] for label in labels[:start] + labels[start + size :]}
     if len(labels) == 1:
         yield {}
-    delays = [each for each in result.deviations if _kind(each) == "delay"]
+    delays = [each for each in result.deviations if each.kind == "delay"]
     longest = {each.label: each.spread.most for each in delays if each.spread}
     for dropped in result.deviations if delays else ():  # several short delays may be one long one
         yield without({**plan, **longest}, dropped.label)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
-from volsim._run.choices import Chooser, Deviation
+from volsim._run.choices import PARTICULARS, Chooser, Deviation
 from volsim._run.remedies import is_too_long
 from volsim._run.run import Result, quiet_run, run, survey
 from volsim._search.nearby import without
@@ -52,7 +52,7 @@ def story(result: Result, signature: str = "") -> list[Line]:
 
 def departures(result: Result) -> str:
     """How far it is from the typical run. A fault with its particulars counts as one."""
-    count = sum(not (d.spread and d.spread.kind in ("target", "outage")) for d in result.deviations)
+    count = sum(each.kind not in PARTICULARS for each in result.deviations)
     return f"{count or 'no'} departure{'s' * (count != 1)} from the typical run"
 
 
@@ -65,7 +65,7 @@ def _departures(result: Result, signature: str) -> Iterator[Line]:
             yield Line(each.time, f"as {where}, {next(strikes).story} ({each.value})")
         elif not each.spread:
             yield Line(each.time, told(each))
-        elif each.spread.kind not in ("target", "outage"):
+        elif each.kind not in PARTICULARS:
             effect = _effect(result, each, signature) if signature else ""
             yield Line(each.time, told(each) + effect)
 

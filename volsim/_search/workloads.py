@@ -94,10 +94,8 @@ class Workload:
             return []
         driver, single = self._driver(), "disk" in self.volume or self.volume in ("gce-pd", "local")
         csi = {"csi": {"driver": driver["name"], "volumeHandle": "vol-1"}} if driver else None
-        modes, size = (
-            {"accessModes": ["ReadWriteOnce" if single else "ReadWriteMany"]},
-            {"storage": "1Gi"},
-        )
+        modes = {"accessModes": ["ReadWriteOnce" if single else "ReadWriteMany"]}
+        size = {"storage": "1Gi"}
         volume = {**modes, "capacity": size, **(csi or _SOURCES[self.volume])}
         claim = {**modes, "resources": {"requests": size}, "volumeName": "pv-1"}
         return [

@@ -11,7 +11,7 @@ from volsim._run.operator import Performed
 from volsim._run.run import Result, run
 from volsim._scenario.document import Value
 from volsim._scenario.manifests import READERS, name_of
-from volsim._scenario.scenario import Overrides, Scenario, build, name_after
+from volsim._scenario.scenario import Overrides, Scenario, build, header_for, name_after
 from volsim._scenario.secrets import Redactor
 from volsim._scenario.sources import read_sources
 from volsim._scenario.steps import Reference, Step
@@ -103,8 +103,7 @@ class Session:
         state = state or self.state
         deferred = sorted("/".join(each) for each in state.deferred)
         spec = self.spec | {"deferred": deferred, "steps": list(state.steps)}
-        header = {"apiVersion": "volsim/v1", "kind": "Scenario", "metadata": {"name": self.name}}
-        return [header | {"spec": spec}, *state.manifests]
+        return [header_for(spec, self.name), *state.manifests]
 
     def given(self, reference: Reference, namespace: str = "") -> Data | None:
         """Its manifest as it first came."""

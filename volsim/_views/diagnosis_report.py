@@ -12,6 +12,7 @@ from volsim._diagnose.search import Candidate, Diagnosis
 from volsim._diagnose.symptom import Line
 from volsim._output import json_text
 from volsim._run.remedies import with_remedies_for
+from volsim._scenario.scenario import header_for
 from volsim._search.counterexample import counterexample_json
 from volsim._search.story import story
 from volsim._views.page import Page
@@ -85,8 +86,7 @@ def files_for(cause: Candidate, number: int) -> Iterator[tuple[str, str]]:
     expect = {"signature": finding.signature()}
     spec = result.scenario.written_spec
     spec["expect"] = {"explore": expect} if result.deviations else expect
-    header = {"apiVersion": "volsim/v1", "kind": "Scenario", "spec": spec}
-    documents = [header, *(each for each in documents if each["kind"] != "Scenario")]
+    documents = [header_for(spec), *(each for each in documents if each["kind"] != "Scenario")]
     yield f"{stem}.yaml", yaml.safe_dump_all(documents, sort_keys=False, width=1000)
     if result.deviations:
         yield f"{stem}.json", json_text(counterexample_json(result))

@@ -62,8 +62,7 @@ def print_chain(page: Page, result: Result, finding: Finding) -> None:
     if finding.remedies:
         page.line(("  Remedies, each tried on a replay:", ""))
     for remedy in sorted(finding.remedies, key=lambda each: (not each.works, bool(each.breaks))):
-        mark = "fails" if not remedy.works else "harms" if remedy.breaks else "works"
-        page.item(f"    {mark}  ", remedy.summary, "green" if mark == "works" else "")
+        page.item(f"    {remedy.mark}  ", remedy.summary, "green" * (remedy.mark == "works"))
 
 
 def print_story(page: Page, result: Result, signature: str = "") -> None:

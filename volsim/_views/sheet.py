@@ -18,7 +18,7 @@ from volsim._views.text import printable
 WIDTH, HEIGHT, MARGIN = 960, 540, 20
 
 # The colours are Okabe and Ito's, with greys and pale tints.
-BLUE, SKY, GREEN, YELLOW = "#0072B2", "#56B4E9", "#009E73", "#F0E442"
+BLUE, YELLOW = "#0072B2", "#F0E442"
 ORANGE, VERMILION, PURPLE = "#E69F00", "#D55E00", "#CC79A7"
 INK, GREY, SILVER, HIGHLIGHT = "#1A1A1A", "#5C5C5C", "#D4D4D4", "#FFF1CC"
 ALARM = "#B04400"  # vermilion, dark enough for type

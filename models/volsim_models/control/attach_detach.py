@@ -142,11 +142,9 @@ class AttachDetachController:
     @overridable("reconcile")
     def detach_unwanted_volume(self, volume: Volume, node: str) -> Steps[None]:
         """The controller's half of the handshake: unlist the volume, then look at the node."""
-        component, key, goal = (
-            self._component,
-            self._key(volume, node),
-            ("detach", node, volume.name),
-        )
+        component = self._component
+        key = self._key(volume, node)
+        goal = ("detach", node, volume.name)
         if Change.BACKOFF_BEFORE_UNLISTING in self._release:
             if not self._operations.is_safe_to_retry(key, "DetachVolume"):
                 return
@@ -187,11 +185,9 @@ class AttachDetachController:
     @overridable("attachDesiredVolumes")
     def attach_desired_volume(self, volume: Volume, node: str) -> None:
         """Only a confirmed attachment elsewhere stands in the way."""
-        key, attachment, wish = (
-            self._key(volume, node),
-            volume.actual.get(node),
-            volume.desired[node],
-        )
+        key = self._key(volume, node)
+        attachment = volume.actual.get(node)
+        wish = volume.desired[node]
         if self._operations.is_operation_pending(key):
             return
         if attachment and attachment.confirmed:

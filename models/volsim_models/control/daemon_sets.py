@@ -54,7 +54,7 @@ class DaemonSetController(Controller[DaemonSet]):
         if outdated and not workload.updates_on_delete:
             unavailable = [pod for pod in outdated if not is_available(pod)]
             settled &= all(map(is_available, pods.values()))
-            for pod in unavailable or outdated[:settled]:
+            for pod in unavailable or (outdated[:1] if settled else ()):
                 yield from self.delete(pod)
 
 

@@ -191,10 +191,8 @@ class Filters:
         """A claim that is not bound yet counts for its provisioner."""
         names = set()
         for claim in filter(None, (self._claims.find((pod.namespace, n)) for n in pod.spec.claims)):
-            volume, storage_class = (
-                self.volumes.find(claim.volume),
-                class_of(self._client.server, claim),
-            )
+            volume = self.volumes.find(claim.volume)
+            storage_class = class_of(self._client.server, claim)
             if volume and isinstance(volume.source, CsiSource) and volume.source.driver == driver:
                 names.add(volume.name)
             elif not volume and storage_class and storage_class.provisioner == driver:

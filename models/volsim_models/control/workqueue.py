@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 
 from volsim_models.errors import Failure
-from volsim_models.objects import ApiObject, Key
+from volsim_models.objects import Key
 from volsim_models.protocol import MILLISECOND, SECOND, Actor, Purpose, Steps, Timer
 
 
@@ -33,10 +33,6 @@ class WorkQueue:
             else:
                 self._actor.start(self._subject(key), self._work(key))
         self._again[key] = True
-
-    def add_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        if item := new or old:
-            self.add(item.key)
 
     def _work(self, key: Key) -> Steps[None]:
         while self._again[key]:

@@ -27,8 +27,9 @@ class PodVolume:
     def device_plugin(self) -> DevicePlugin | None:
         """Its plugin, if the volume is mounted once for all of the node's pods."""
         plugin = self.plugin
-        shared = isinstance(plugin, DevicePlugin) and plugin.can_device_mount(self.spec)
-        return plugin if shared and isinstance(plugin, DevicePlugin) else None
+        if isinstance(plugin, DevicePlugin) and plugin.can_device_mount(self.spec):
+            return plugin
+        return None
 
     @property
     def attachable(self) -> bool:

@@ -90,10 +90,8 @@ class EarlyPodWorkers(LegacyPodWorkers):
         return PodStatus()
 
     def report_unmounted(self, pod: Pod, error: Failure) -> None:
-        log, text = (
-            self.parts.component.log,
-            f"Unable to mount volumes for pod {quote(pod.described)}",
-        )
+        log = self.parts.component.log
+        text = f"Unable to mount volumes for pod {quote(pod.described)}"
         log.warning_event(pod, "FailedMount", f"{text}: {error}", error.causes)
         log.error(f"{text}: {error}; skipping pod", error.causes)
         log.warning_event(pod, "FailedSync", f"Error syncing pod, skipping: {error}", error.causes)

@@ -154,10 +154,8 @@ class OperationGenerator:
         if plugin.is_device_opened(volume.spec):
             if Change.OPEN_DEVICE_UNCERTAIN in self._release:
                 self.actual.mark_device(volume.name, "unmount failed")
-            text, name = (
-                "the device is in use when it was no longer expected to be in use",
-                volume.spec.known_as,
-            )
+            text = "the device is in use when it was no longer expected to be in use"
+            name = volume.spec.known_as
             cause = Cause("its device is still open", "device-open", (), ("close", node, name))
             raise Failure(f"UnmountDevice failed {described} : {text}", cause)
         self._log.info(f"UnmountDevice succeeded {described}")

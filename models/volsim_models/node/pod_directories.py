@@ -17,11 +17,9 @@ class PodDirectories:
     """kubelet_volumes.go. It has `mounter`."""
 
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
-        self._component, self._release, self._node = (
-            host.component,
-            host.component.release,
-            host.node,
-        )
+        self._component = host.component
+        self._release = host.component.release
+        self._node = host.node
         self._process, self.mounter, self._volumes = host.process, host.mounter, volumes
         self._last_complaint = ""
 

@@ -93,10 +93,8 @@ class PodWorkers(Workers):
         assert isinstance(parts.volumes, VolumeManager)
         yield from parts.volumes.wait_for_unmount(pod)
         if terminal:
-            exist, reads = (
-                parts.directories.why_volumes_exist,
-                (parts.volumes.changed, parts.disk_changed),
-            )
+            exist = parts.directories.why_volumes_exist
+            reads = (parts.volumes.changed, parts.disk_changed)
             yield from poll(self.actor, CLEANUP_POLL, lambda: not exist(pod.uid), reads)
             status = terminated_status(status)
         parts.volumes.unregister_pod(pod.uid)

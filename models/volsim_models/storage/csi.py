@@ -227,15 +227,14 @@ class CsiPlugin(DevicePlugin):
 
     @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
-        path, unpublish = self.get_path(spec, pod.uid), self._endpoint(spec).service
+        path, endpoint = self.get_path(spec, pod.uid), self._endpoint(spec)
         who = self.release.says(Phrase.CSI_UNMOUNTER)
         no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
-        self._new_client(self._endpoint(spec), no_client)
+        self._new_client(endpoint, no_client)
+        unpublish = endpoint.service.node_unpublish_volume
         call = Call("NodeUnpublishVolume", self.host.node, spec.known_as, path, pod.name)
         try:
-            yield from self._call(
-                spec, call, lambda store: unpublish.node_unpublish_volume(call, store, path)
-            )
+            yield from self._call(spec, call, lambda store: unpublish(call, store, path))
         except RpcError as error:
             raise error.within(f"{NAME}: {who}.TearDownAt failed") from None
         try:

@@ -81,8 +81,9 @@ Wanted = list[tuple[Kind, str]]  # a name is empty for all of that kind
 
 def kind_named(word: str) -> Kind:
     if word.lower() not in SPELLINGS:
-        hint = did_you_mean(word, [kind.plural for kind in KINDS])
-        hint = hint if "did you mean" in hint else "; `kubectl api-resources` lists those that are"
+        hint = did_you_mean(
+            word, [kind.plural for kind in KINDS], "`kubectl api-resources` lists those that are"
+        )
         raise InputError(f'"{word}" is not a kind that is modelled{hint}')
     return SPELLINGS[word.lower()]
 
