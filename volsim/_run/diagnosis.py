@@ -130,6 +130,7 @@ def _is_unknown_attachment(cluster: Cluster, node: str, volume: str) -> bool:
 def why_left_attached(cluster: Cluster, node: str, volume: str) -> Causes:
     """Why a disk is attached, though the controller has no record of that."""
     calls = [each for each in cluster.journal.calls if (each.node, each.volume) == (node, volume)]
+    calls = [each for each in calls if each.method.startswith("Controller")]
     worked = [each for each in calls if each.method == "ControllerPublishVolume" and each.worked_at]
     if any(call.abandoned_at is not None for call in worked):
         kind = "late-attach"

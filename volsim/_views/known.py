@@ -23,4 +23,4 @@ def resembled(result: Result, finding: Finding) -> list[Report]:
 
 def fate(report: Report) -> str:
     fix = report.fix
-    return f"fixed in 1.{fix.first_minor} by {fix.pr}" if fix else "open"
+    return f"fixed in 1.{fix.first_minor} by {fix.pr}" if fix else "no fix is known"
