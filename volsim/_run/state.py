@@ -99,6 +99,7 @@ def digest(cluster: Cluster) -> Hashable:
         ),
         tuple(map(_object_digest, cluster.api.everything())),
         tuple(injection.times for injection in cluster.journal.injections),
+        cluster.journal.delays_over,  # a slow call that ends lets go of its lock
     )
 
 

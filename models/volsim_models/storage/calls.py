@@ -95,6 +95,7 @@ class Journal:
         self.arrived = Signal()
         self.observers: list[Callable[[Call], None]] = []  # told on arrival, and when it is over
         self.injections: list[Injection] = []
+        self.delays_over = 0  # of those that do not come again with each retry
 
     def announce(self, call: Call) -> None:
         for observer in self.observers:
@@ -185,6 +186,7 @@ class Server:
             repeats = injection.used and injection.times is None
             injection.used = True
             yield Sleep(injection.delay, Purpose.REPEAT if repeats else Purpose.DEADLINE)
+            self._journal.delays_over += not repeats
         if not injection or injection.effect:
             yield from work()
             call.worked_at = self.actor.now
