@@ -40,6 +40,8 @@ RACES = {
     ("two-gone-while-down", "1.24"): {Label("kubelet/node-1", "reconciler", "syncStates", 1): 1},
     # The pod's last sync missed its unmount, so its object went only with the next status batch.
     ("attacher-down-during-move", "1.20"): {Label("kubelet/node-1", "<web-0>", "SyncPod", 3): 3000},
+    # After a long partition, the kubelet's watches come back whenever their back-off ends.
+    ("partition-graceful-delete", "1.34"): {Label("kubelet/node-1", "watches", "relist", 1): 34000},
 }
 
 # Texts that one recording has and the model lacks. docs/fidelity.md lists these too.

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 CRASHING = {"CrashLoopBackOff", "Error", "RunContainerError", "StartError"}
 WARNINGS = {"Failed", "FailedAttachVolume", "FailedMount"}
 # Status reports come every 10 s and back-offs double, so a phase shift moves a checkpoint.
-SLACK_SECONDS, SLACK_SHARE = 20, 0.25
+SLACK_SECONDS, SLACK_SHARE = 12, 0.05
 
 
 def facts(result: Json) -> Json:
@@ -41,7 +41,7 @@ def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
     for name, node in state["nodes"].items():
         for path, layers in Counter(node["mounts"]).items():
             yield f"mounts on {name} at {path}", layers
-        for key in ("volumesInUse", "volumesAttached"):
+        for key in ("volumesInUse", "volumesAttached", "podDirectories"):
             yield f"{key} of {name}", sorted(node[key])
     for item in state["attachments"]:
         yield f"{item['volume']} attached to {item['node']}", item["attached"]

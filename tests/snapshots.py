@@ -1,0 +1,49 @@
+"""What each recording's scenario and each counterexample gives, for tests/snapshots.json.
+
+Choice labels are public, and saved plans depend on them. When the model is corrected on purpose,
+`python -m tests.snapshots` writes the file again, and its diff shows what moved.
+"""
+
+import json
+from hashlib import sha256
+
+from tests.helpers import ROOT, recorded_scenario, recordings
+from volsim._run.choices import Survey
+from volsim._run.run import run
+from volsim._scenario.scenario import FAULTS, Overrides
+from volsim._search.counterexample import load_counterexample
+from volsim._views.result_json import result_json
+
+FILE = ROOT / "tests/snapshots.json"
+COUNTEREXAMPLES = ROOT / "tests/counterexamples"
+
+
+def names():
+    recorded = [f"{name} on {release}" for name, release in recordings()]
+    return recorded + sorted(path.name for path in COUNTEREXAMPLES.glob("*.json"))
+
+
+def snapshot(name):
+    if name.endswith(".json"):
+        scenario, plan, *_ = load_counterexample(str(COUNTEREXAMPLES / name), Overrides())
+    else:
+        scenario, plan = recorded_scenario(*name.split(" on ")), {}
+    survey = Survey(plan, FAULTS if plan else ())
+    result = run(scenario, survey)
+    shown = result_json(result)
+    return {
+        "verdict": result.verdict,
+        "signatures": result.signatures,
+        "calls": summary(shown["calls"] + shown["afterwards"]["calls"]),
+        "labels": summary([(point.time, *point.label) for point in survey.points]),
+    }
+
+
+def summary(items):
+    """How many there are, and a digest of them."""
+    return f"{len(items)} {sha256(json.dumps(items).encode()).hexdigest()[:12]}"
+
+
+if __name__ == "__main__":
+    lines = [f"{json.dumps(name)}: {json.dumps(snapshot(name))}" for name in names()]
+    FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
