@@ -8,14 +8,14 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from volsim.__main__ import tune_collector
-from volsim._diagnose.search import diagnose
-from volsim._diagnose.symptom import read_symptom
+from volsim._collector import tune_collector
+from volsim._scenario.reading.sources import experiments
 from volsim._scenario.scenario import Overrides, from_data, load
-from volsim._scenario.sources import experiments
 from volsim._search.defaults import DIAGNOSE_RUNS
 from volsim._search.explore import Budget
-from volsim._views.diagnosis_report import leading
+from volsim._tools.diagnose.search import diagnose
+from volsim._tools.diagnose.symptom import read_symptom
+from volsim._views.terminal.diagnose_report import leading
 
 AMONG, MOST_SECONDS = 3, 30
 

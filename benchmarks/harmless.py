@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import volsim
-from volsim.__main__ import tune_collector
+from volsim._collector import tune_collector
 
 FIX = """from volsim.model import OperationGenerator, Pause, Sleep
 KUBERNETES = "1.17"

@@ -14,13 +14,13 @@ from random import Random
 
 from attrs import evolve
 
-from volsim.__main__ import tune_collector
+from volsim._collector import tune_collector
 from volsim._errors import InputError
 from volsim._output import json_text
 from volsim._scenario.scenario import FAULTS, Overrides, from_data
 from volsim._search.counterexample import counterexample_json
 from volsim._search.explore import Budget, explore
-from volsim._search.workloads import random_workload
+from volsim._tools.check.workloads import random_workload
 
 RUNS, SHRINKING_RUNS, KINDS, BATCH = 100, 25, 3, 32
 

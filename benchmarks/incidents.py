@@ -12,9 +12,9 @@ from itertools import product
 
 from strategies import Done
 
-from volsim.__main__ import tune_collector
+from volsim._collector import tune_collector
+from volsim._scenario.reading.sources import experiments
 from volsim._scenario.scenario import load
-from volsim._scenario.sources import experiments
 from volsim._search.explore import Budget, explore
 
 SEEDS, LEAST_FOUND, MOST_SECONDS, MOST_MEDIAN, MOST_CHOICES = 10, 9, 30, 5, 5

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 
 import volsim
-from volsim.__main__ import tune_collector
-from volsim_models.releases import MINORS
+from volsim._collector import tune_collector
+from volsim_models.core.releases import MINORS
 
 # The class, the method, and what the method does in place of its guard.
 MUTANTS = {

@@ -15,10 +15,10 @@ from pathlib import Path
 import simpy
 from attrs import evolve
 
-from volsim._run.run import run
 from volsim._scenario.scenario import load
 from volsim._scenario.steps import Step
-from volsim_models.protocol import HOUR
+from volsim._sim.runs import run
+from volsim_models.core.protocol import HOUR
 
 SCENARIO = Path(__file__).parents[1] / "tests/recordings/csi-happy-path/scenario.yaml"
 MOST_TIMEOUTS, MOST_IDLE_FACTOR, MOST_SECONDS = 7_000, 2, 0.6

@@ -10,7 +10,7 @@ import time
 
 from run_cost import SCENARIO, bare_timeout, one_run
 
-from volsim.__main__ import tune_collector
+from volsim._collector import tune_collector
 from volsim._scenario.scenario import load
 from volsim._search.explore import Budget, budget_for, explore
 

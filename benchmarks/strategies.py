@@ -16,13 +16,12 @@ from random import Random
 import hypothesis
 from hypothesis import strategies as st
 
-from volsim.__main__ import tune_collector
-from volsim._run.choices import Chooser
-from volsim._run.run import run, survey
+from volsim._collector import tune_collector
+from volsim._engine.choices import Chooser
 from volsim._scenario.scenario import load
-from volsim._search.exhaustive import departures
 from volsim._search.explore import Budget, explore
 from volsim._search.portfolio import STRATEGIES
+from volsim._sim.runs import run, survey
 
 RACES = ["stage-timeout-forgotten", *map(str, sorted(Path(__file__).parent.glob("races/*.yaml")))]
 SEEDS, SECONDS = 5, 5

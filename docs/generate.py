@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from volsim._fixes.scaffold import usage
 from volsim._fixes.surface import introduced_by, offered_classes, patchable_classes
-from volsim._views.listing import changes
+from volsim._tools.new_fix import usage
+from volsim._views.terminal.listing import changes
 from volsim.model import ActualState, DesiredState
-from volsim_models.lifecycles import LIFECYCLES
-from volsim_models.releases import MINORS, RECORDED
+from volsim_models.core.lifecycles import LIFECYCLES
+from volsim_models.core.releases import MINORS, RECORDED
 
 PULL = "https://github.com/kubernetes/kubernetes/pull"
 

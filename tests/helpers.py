@@ -8,9 +8,9 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from volsim._cli import main
-from volsim._run.run import run
-from volsim._scenario.document import Value, read_documents
+from volsim._scenario.reading.document import Value, read_documents
 from volsim._scenario.scenario import Overrides, build, load
+from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
 ROOT = Path(__file__).parents[1]

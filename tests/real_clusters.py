@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from tests.helpers import RECORDINGS, ROOT, process
-from volsim._confirm import cgroups
+from volsim._tools.confirm import cgroups
 
 HAPPY = str(RECORDINGS / "csi-happy-path/scenario.yaml")
 

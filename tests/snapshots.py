@@ -8,10 +8,10 @@ import json
 from hashlib import sha256
 
 from tests.helpers import ROOT, recorded_scenario, recordings
-from volsim._run.choices import Survey
-from volsim._run.run import run
+from volsim._engine.choices import Survey
 from volsim._scenario.scenario import FAULTS, Overrides
 from volsim._search.counterexample import load_counterexample
+from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
 FILE = ROOT / "tests/snapshots.json"

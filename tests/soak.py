@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 from tests.test_generated import check
 from tests.worlds import generate
-from volsim.__main__ import tune_collector
+from volsim._collector import tune_collector
 
 
 def outcome(number):

@@ -8,8 +8,8 @@ import pytest
 import volsim as api
 from tests.helpers import ROOT, volsim
 from volsim._scenario.scenario import Overrides
-from volsim._search.check import check, read_fix
 from volsim._search.explore import Budget
+from volsim._tools.check.check import check, read_fix
 
 OVERLAY = "pods-terminate/overlay-device-number"
 DEMO, RACE = "stage-timeout-forgotten", "no-detach-under-live-filesystem/forgotten-mount"

@@ -3,13 +3,13 @@
 import pytest
 
 from tests.helpers import ROOT, RUNNING, claim, header, pod, recording, scenario_of, volsim
-from volsim._confirm import cgroups, parts
-from volsim._confirm.agreement import compare
-from volsim._confirm.manifests import manifests_for
-from volsim._confirm.staging import stage
-from volsim._lab import wire
 from volsim._scenario.scenario import Overrides
 from volsim._search.counterexample import load_counterexample
+from volsim._tools.confirm import cgroups, parts
+from volsim._tools.confirm.agreement import compare
+from volsim._tools.confirm.lab import wire
+from volsim._tools.confirm.manifests import manifests_for
+from volsim._tools.confirm.staging import stage
 
 SAVED = ROOT / "tests/counterexamples"
 

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from tests.helpers import ROOT, claim, pod, volsim
-from volsim._diagnose.checks import _CHECKS
-from volsim._diagnose.symptom import Line, parse_symptom
+from volsim._tools.diagnose.checks import _CHECKS
+from volsim._tools.diagnose.symptom import Line, parse_symptom
 
 BLIND = runpy.run_path(str(ROOT / "benchmarks/diagnose.py"))["blind"]
 BUSY = "UnmountVolume.TearDown failed: rpc error: code = Internal desc = umount: target is busy"

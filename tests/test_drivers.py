@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import RUNNING, TWO_NODES, claim, first_seen, header, pod, signatures, simulate
-from volsim_models.storage.profiles import PROFILES, TITLES
+from volsim_models.csi.drivers.profiles import PROFILES, TITLES
 
 ALL = ["ControllerPublishVolume", "NodeStageVolume", "NodePublishVolume"]
 FORWARD_CALLS = {"AWS EFS": ALL[2:], "NFS": ALL[2:], "JuiceFS": ALL[2:], "SMB": ALL[1:]}

@@ -3,12 +3,12 @@
 import pytest
 
 from tests.helpers import RUNNING, TWO_NODES, claim, header, pod, scenario_of
-from volsim._run.choices import Chooser, Label
-from volsim._run.run import run, survey
+from volsim._engine.choices import Chooser, Label
 from volsim._scenario.scenario import FAULTS
 from volsim._search.explore import Budget, explore
 from volsim._search.schedule import RandomChooser, Schedule
-from volsim._search.story import story
+from volsim._sim.runs import run, survey
+from volsim._views.story import story
 
 FUSE = "drivers: [{name: example.com, kind: fuse, attach: true, recover: rebind}]"
 LIFE = claim() + pod(mount="mountPropagation: HostToContainer")
@@ -23,7 +23,7 @@ def struck(kind, *steps, seed=0):
 def test_a_fault_strikes_is_told_and_replays(kind):
     result = struck(kind, RUNNING, "delete: pod/a")
     assert sum(f"({kind})" in line.text for line in story(result)) == 1
-    assert run(result.scenario, Chooser(result.plan)).deviations == result.deviations
+    assert run(result.scenario, Chooser(result.plan)).departures == result.departures
 
 
 @pytest.mark.parametrize("seed", range(4))

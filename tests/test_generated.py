@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from tests.helpers import scenario_of
 from tests.worlds import generate
-from volsim._run.choices import Chooser
-from volsim._run.run import run
+from volsim._engine.choices import Chooser
 from volsim._search.schedule import RandomChooser
+from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 from volsim._views.timeline import timeline
 
@@ -16,7 +16,7 @@ def check(text, schedule):
     scenario = scenario_of(text)
     found = run(scenario, RandomChooser(schedule), recording=False)
     replayed = run(scenario, Chooser(found.plan))
-    assert (replayed.findings, replayed.deviations) == (found.findings, found.deviations)
+    assert (replayed.findings, replayed.departures) == (found.findings, found.departures)
     assert (replayed.ended, replayed.events) == (found.ended, found.events)
     assert result_json(replayed)["verdict"] == timeline(replayed).verdict == found.verdict
     return found

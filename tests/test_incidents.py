@@ -8,16 +8,16 @@ import json
 import pytest
 
 from tests.helpers import ROOT, volsim
-from volsim._run.choices import Chooser
-from volsim._run.run import run
+from volsim._engine.choices import Chooser
+from volsim._scenario.reading.sources import experiments
 from volsim._scenario.reports import report_of
 from volsim._scenario.scenario import Overrides, load
-from volsim._scenario.sources import experiments
-from volsim._search.check import read_fix
 from volsim._search.counterexample import load_counterexample
 from volsim._search.nearby import look_nearby
+from volsim._sim.runs import run
+from volsim._tools.check.check import read_fix
 from volsim._views.result_json import result_json
-from volsim_models.releases import STRUCTURAL
+from volsim_models.core.releases import STRUCTURAL
 
 SAVED = ROOT / "tests/counterexamples"
 REPORTS = {name: found for name, path in experiments().items() if (found := report_of(name, path))}

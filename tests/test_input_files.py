@@ -7,9 +7,9 @@ import pytest
 
 from tests.helpers import CLAIMED, RUNNING, claim, header, pod, signatures, volsim, workload
 from volsim._errors import InputError
-from volsim._run.run import run
+from volsim._scenario.reading.sources import read_text
 from volsim._scenario.scenario import Overrides, build, from_data
-from volsim._scenario.sources import read_text
+from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
 PLAIN = pod(volume="emptyDir: {}")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import ROOT, volsim
-from volsim._lessons.folders import shipped
-from volsim._lessons.lesson import Transcript, read_lesson
+from volsim._learn.folders import shipped
+from volsim._learn.lesson import Transcript, read_lesson
 
 LESSONS = range(1, 7)
 PLACE = "    - note: your steps go here\n"

@@ -12,8 +12,8 @@ import click
 import pytest
 
 from tests.helpers import ROOT, RUNNING, header, pod, volsim
-from volsim._lessons.excerpt import Written, excerpt
-from volsim._lessons.vetting import WRITING
+from volsim._learn.excerpt import Written, excerpt
+from volsim._learn.vetting import WRITING
 from volsim._shell.commands import COMMANDS
 
 SCENARIO = header(

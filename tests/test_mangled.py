@@ -9,8 +9,8 @@ import yaml
 
 from tests.helpers import ROOT
 from volsim._errors import InputError
-from volsim._run.run import run
 from volsim._scenario.scenario import load
+from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
 SEEDS, CASES, MOST_RUNS = 4, 150, 12

@@ -6,8 +6,8 @@ import pytest
 
 import volsim as api
 from tests.helpers import ROOT, claim, header, pod, volsim
-from volsim._fixes.scaffold import usage
 from volsim._fixes.surface import introduced_by, offered_classes, overridable_methods
+from volsim._tools.new_fix import usage
 
 # Between them, these call every method that can be overridden.
 STEPS = (

@@ -8,10 +8,10 @@ import pytest
 import volsim as api
 from tests.helpers import RUNNING, header, pod, scenario_of, volsim, workload
 from tests.worlds import generate
-from volsim._page import camera
-from volsim._page.document import page_of_run
-from volsim._run.run import recorded, run
 from volsim._search.schedule import RandomChooser
+from volsim._sim.runs import recorded, run
+from volsim._views.html import frames as camera
+from volsim._views.html.document import page_of_run
 
 
 def data_of(page):

@@ -7,9 +7,9 @@ import re
 import pytest
 
 from tests.helpers import RECORDINGS, recorded_scenario, recording, recordings
-from volsim._confirm.agreement import differences
-from volsim._run.choices import Chooser, Label
-from volsim._run.run import run
+from volsim._engine.choices import Chooser, Label
+from volsim._sim.runs import run
+from volsim._tools.confirm.agreement import differences
 from volsim._views.result_json import result_json
 
 VERDICTS = json.loads((RECORDINGS / "verdicts.json").read_text())

@@ -19,8 +19,8 @@ from tests.helpers import (
     workload,
 )
 from volsim._cli import main
-from volsim._run.run import run
-from volsim_models.releases import MINORS
+from volsim._sim.runs import run
+from volsim_models.core.releases import MINORS
 
 FUSE = "drivers: [{name: example.com, kind: fuse}]"
 FORCE = "delete: {object: pod/a, force: true}"

@@ -1,9 +1,9 @@
 """Remedies are tried, and what comes of each is reported."""
 
 from tests.helpers import RUNNING, claim, header, pod, recorded_scenario, scenario_of
-from volsim._run.remedies import with_remedies
-from volsim._run.run import run
 from volsim._scenario.scenario import load
+from volsim._sim.runs import run
+from volsim._tools.remedies.trial import with_remedies
 from volsim._views.result_json import result_json
 
 SUBPATH = "/var/lib/kubelet/pods/<a>/volume-subpaths/pv-1/app/0"

@@ -5,8 +5,9 @@ import yaml
 from jsonschema import Draft7Validator
 
 from tests.helpers import RECORDINGS, header, volsim
-from volsim._scenario import drivers, nodes, scenario, steps
-from volsim._scenario.sources import experiments
+from volsim._scenario import scenario, steps
+from volsim._scenario.reading import drivers, nodes
+from volsim._scenario.reading.sources import experiments
 
 SCHEMA = json.loads(volsim("schema").stdout)
 

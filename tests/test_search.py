@@ -9,14 +9,14 @@ import pytest
 
 import volsim as api
 from tests.helpers import ROOT, header, pod, scenario_of, volsim
-from volsim._run.choices import Chooser, Label
-from volsim._run.run import quiet_run, run
+from volsim._engine.choices import Chooser, Label
 from volsim._scenario.scenario import load
 from volsim._search.exhaustive import all_schedules
 from volsim._search.explore import Budget, explore
 from volsim._search.shrink import shrink
-from volsim._search.story import story
 from volsim._search.workers import workers_for
+from volsim._sim.runs import quiet_run, run
+from volsim._views.story import story
 
 DEMO, RACE = "stage-timeout-forgotten", "no-detach-under-live-filesystem/forgotten-mount"
 SMALL = header("wait: {pod: a, status: Running}") + pod(volume="emptyDir: {}")

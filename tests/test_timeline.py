@@ -7,11 +7,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from tests.helpers import RUNNING, header, pod, recorded_scenario, scenario_of
-from volsim._run.run import run
+from volsim._scenario.reading.sources import experiments
 from volsim._scenario.scenario import load
-from volsim._scenario.sources import experiments
-from volsim._views import plot
-from volsim._views.strip import strip
+from volsim._sim.runs import run
+from volsim._views.plot import slide as plot
+from volsim._views.terminal.strip import strip
 from volsim._views.timeline import timeline
 
 SCENARIOS = {name: load([name]) for name in experiments() if "/" not in name}

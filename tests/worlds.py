@@ -9,9 +9,9 @@ import yaml
 
 from volsim._scenario.scenario import FAULTS
 from volsim._search.schedule import Schedule
-from volsim_models.releases import BY_PR, MINORS, STRUCTURAL, Change
-from volsim_models.storage.calls import METHODS
-from volsim_models.storage.profiles import PROFILES
+from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change
+from volsim_models.csi.calls import METHODS
+from volsim_models.csi.drivers.profiles import PROFILES
 
 PODS = "/var/lib/kubelet/pods"
 DRIVERS = [

@@ -2,9 +2,7 @@
 
 import gc
 
-
-def tune_collector() -> None:
-    gc.set_threshold(50_000)  # imports and large runs keep most of what they make
+from volsim._collector import tune_collector
 
 
 def main() -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from volsim._errors import InputError
-from volsim._run.run import Result, recorded
-from volsim._scenario.sources import files_behind
+from volsim._scenario.reading.sources import files_behind
+from volsim._sim.runs import Result, recorded
 
 
 def check_writable(path: Path, inputs: Iterable[str]) -> None:
@@ -59,7 +59,7 @@ def plot_format(path: Path) -> str:
 
 
 def write_plot(path: Path, *results: Result) -> None:
-    from volsim._views.plot import render  # slow to import
+    from volsim._views.plot.slide import render  # slow to import
     from volsim._views.timeline import timeline
 
     write_whole(path, render(plot_format(path), *(timeline(recorded(each)) for each in results)))

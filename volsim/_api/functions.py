@@ -11,16 +11,16 @@ from attrs import evolve
 from volsim._api.inputs import Fault, Property, Scenario, Schedule
 from volsim._api.results import Check, File, Result, Search
 from volsim._errors import InputError
-from volsim._fixes.files import read_overrides
-from volsim._run import run as runs_once
 from volsim._scenario import scenario as scenarios
-from volsim._scenario.document import read_documents
-from volsim._scenario.sources import read_text
-from volsim._search import check as checks
+from volsim._scenario.fix_files import read_overrides
+from volsim._scenario.reading.document import read_documents
+from volsim._scenario.reading.sources import read_text
 from volsim._search import explore as searches
 from volsim._search import schedule as schedules
 from volsim._search.counterexample import load_counterexample, read_counterexample
 from volsim._search.defaults import CHECK_RUNS, EXPLORE_RUNS
+from volsim._sim import runs as runs_once
+from volsim._tools.check import check as checks
 
 T = TypeVar("T")
 Fix = File | int  # a Python file, a shipped fix's name, or the number of an upstream PR

@@ -6,7 +6,7 @@ import yaml
 from attrs import field, frozen
 from attrs.validators import ge, in_, le
 
-from volsim._run.properties import State
+from volsim._properties.own import State
 from volsim._scenario import scenario
 
 

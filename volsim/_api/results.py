@@ -12,19 +12,19 @@ from rich.console import Console
 
 from volsim._api.inputs import Scenario
 from volsim._errors import InputError
+from volsim._observe.state import seconds
 from volsim._output import json_text, write_plot, write_whole
-from volsim._run import run
-from volsim._run.remedies import with_remedies
-from volsim._run.state import seconds
-from volsim._search import check
 from volsim._search.counterexample import counterexample_json
 from volsim._search.explore import Exploration
-from volsim._search.story import story
-from volsim._views import check_report
+from volsim._sim import runs as run
+from volsim._tools.check import check
+from volsim._tools.remedies.trial import with_remedies
 from volsim._views.as_test import as_test
-from volsim._views.report import print_result
 from volsim._views.result_json import result_json
-from volsim._views.search_report import print_search, search_json
+from volsim._views.story import story
+from volsim._views.terminal import check_report
+from volsim._views.terminal.run_report import print_result
+from volsim._views.terminal.search_report import print_search, search_json
 from volsim._views.timeline import clock_time
 
 File = str | os.PathLike[str]
@@ -87,7 +87,7 @@ class Result:
 
     def html(self, file: File) -> None:
         """As a page on which to step through it, like `--html`."""
-        from volsim._page.document import check_name, page_of_run
+        from volsim._views.html.document import check_name, page_of_run
 
         check_name(Path(file))
         write_whole(Path(file), page_of_run(self._whole, self._signature).encode())
@@ -112,7 +112,7 @@ class Result:
         return f"<Result {self._run.scenario.title}: {self.verdict}{found}>"
 
     def _repr_html_(self) -> str:
-        from volsim._page.notebook import cell
+        from volsim._views.html.notebook import cell
 
         return cell(self._whole, signature=self._signature)
 
@@ -156,7 +156,7 @@ class Search:
         return f"<Search of {self.runs} runs: {', '.join(self.signatures) or 'nothing found'}>"
 
     def _repr_html_(self) -> str:
-        from volsim._page.notebook import cell
+        from volsim._views.html.notebook import cell
 
         worst = [self._search.found[each] for each in self.signatures[:1]]
         return cell(*worst, text=str(self), signature="".join(self.signatures[:1]))
@@ -193,7 +193,7 @@ class Check:
 
     def html(self, file: File) -> None:
         """The most telling plan as a page, without the fix and with it."""
-        from volsim._page.document import check_name, page_of_evidence
+        from volsim._views.html.document import check_name, page_of_evidence
 
         check_name(Path(file))
         if not (telling := self._check.telling):
@@ -207,7 +207,7 @@ class Check:
         return f"<Check of {self._check.fix.name}: {self.outcome}>"
 
     def _repr_html_(self) -> str:
-        from volsim._page.notebook import cell
+        from volsim._views.html.notebook import cell
 
         telling = self._check.telling
         return cell(*((telling.before, telling.after) if telling else ()), text=str(self))

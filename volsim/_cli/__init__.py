@@ -6,7 +6,7 @@ import click
 
 from volsim._cli import catalog, confirm, diagnose, learn, new, running, searching, shell
 from volsim._errors import InputError
-from volsim._views.text import printable
+from volsim._text import printable
 
 
 class _BadInput(click.ClickException):

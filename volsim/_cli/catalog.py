@@ -4,17 +4,17 @@ import click
 
 from volsim._cli.options import json_option
 from volsim._cli.showing import console, print_json
-from volsim._scenario.document import Value
-from volsim._scenario.sources import experiments
-from volsim._scenario.versions import read_version
-from volsim_models import releases
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.sources import experiments
+from volsim._scenario.reading.versions import read_version
+from volsim_models.core import releases
 
 
 @click.command("list")
 @json_option
 def list_command(as_json: bool) -> None:
     """List the shipped experiments and their fixes."""
-    from volsim._views.listing import listing, print_listing
+    from volsim._views.terminal.listing import listing, print_listing
 
     rows = listing(experiments())
     if as_json:
@@ -32,7 +32,7 @@ def changes_command(kubernetes: str | None, as_json: bool) -> None:
     \b
     volsim changes --kubernetes 1.24
     """
-    from volsim._views.listing import changes, print_changes
+    from volsim._views.terminal.listing import changes, print_changes
 
     release = None
     if kubernetes is not None:

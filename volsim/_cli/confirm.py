@@ -17,7 +17,7 @@ from volsim._search.counterexample import is_counterexample, load_counterexample
 from volsim._views.result_json import result_json
 
 if TYPE_CHECKING:
-    from volsim._confirm.staging import Staged
+    from volsim._tools.confirm.staging import Staged
 
 _PATH = click.Path(path_type=Path)
 
@@ -40,11 +40,11 @@ def confirm_command(sources: tuple[str, ...], **options: Any) -> None:
     volsim confirm overlay-subpath
     volsim confirm race.json --fix fix.py --kubelet _output/bin/kubelet
     """
-    from volsim._confirm import launch, parts
-    from volsim._confirm.agreement import compare
-    from volsim._confirm.manifests import manifests_for
-    from volsim._lab.brief import Brief
-    from volsim._views import confirm_report
+    from volsim._tools.confirm import launch, parts
+    from volsim._tools.confirm.agreement import compare
+    from volsim._tools.confirm.lab.brief import Brief
+    from volsim._tools.confirm.manifests import manifests_for
+    from volsim._views.terminal import confirm_report
 
     staged = _staged(sources, options)
     scenario, record = staged.result.scenario, options["record"]
@@ -76,8 +76,8 @@ def confirm_command(sources: tuple[str, ...], **options: Any) -> None:
 
 
 def _staged(sources: tuple[str, ...], options: Options) -> "Staged":
-    from volsim._confirm.limits import obstacles
-    from volsim._confirm.staging import stage
+    from volsim._tools.confirm.limits import obstacles
+    from volsim._tools.confirm.staging import stage
 
     overrides = overrides_of(options)
     if len(sources) == 1 and is_counterexample(sources[0]):

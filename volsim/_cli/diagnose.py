@@ -44,9 +44,9 @@ def diagnose_command(
     volsim diagnose app.yaml --kubernetes 1.20 --symptom 'target is busy'
     volsim diagnose app.yaml --symptom @describe.txt --save causes
     """
-    from volsim._diagnose.search import diagnose
-    from volsim._diagnose.symptom import read_symptom
-    from volsim._views import diagnosis_report as report
+    from volsim._tools.diagnose.search import diagnose
+    from volsim._tools.diagnose.symptom import read_symptom
+    from volsim._views.terminal import diagnose_report as report
 
     overrides = overrides_of(options)
     scenario, seen = load(sources, overrides), read_symptom(symptom)

@@ -9,11 +9,11 @@ import click
 
 from volsim._cli.showing import console, tell
 from volsim._errors import InputError
-from volsim._views.text import printable
+from volsim._text import printable
 
 if TYPE_CHECKING:
-    from volsim._lessons.exercise import Exercise
-    from volsim._lessons.lesson import Lesson
+    from volsim._learn.exercise import Exercise
+    from volsim._learn.lesson import Lesson
 
 
 @click.command("learn")
@@ -35,10 +35,10 @@ def learn_command(
     LESSON is a number, a name, or the folder of a lesson of your own. It pauses at a terminal, and
     runs straight through in a pipe.
     """
-    from volsim._lessons import folders
-    from volsim._lessons.exercise import write_start
-    from volsim._lessons.lesson import read_lesson
-    from volsim._lessons.presenter import print_lessons
+    from volsim._learn import folders
+    from volsim._learn.exercise import write_start
+    from volsim._learn.lesson import read_lesson
+    from volsim._learn.presenter import print_lessons
 
     if start and answer:
         raise InputError("give either --start or --check")
@@ -67,8 +67,8 @@ def learn_command(
 
 
 def _present(lesson: "Lesson", context: click.Context) -> bool:
-    from volsim._lessons.bench import bench_for
-    from volsim._lessons.presenter import Presenter
+    from volsim._learn.bench import bench_for
+    from volsim._learn.presenter import Presenter
 
     volsim = context.find_root().command
     assert isinstance(volsim, click.Group)
@@ -77,9 +77,9 @@ def _present(lesson: "Lesson", context: click.Context) -> bool:
 
 
 def _check(exercise: "Exercise", answer: Path) -> bool:
-    from volsim._lessons.folders import shipped
-    from volsim._lessons.grading import grade
-    from volsim._lessons.presenter import print_grade
+    from volsim._learn.folders import shipped
+    from volsim._learn.grading import grade
+    from volsim._learn.presenter import print_grade
 
     given, lessons = grade(exercise, answer), shipped()
     print_grade(console(), given, exercise.hint)

@@ -8,12 +8,12 @@ import click
 from volsim._cli.showing import console, tell
 from volsim._errors import InputError
 from volsim._output import check_writable, write_whole
-from volsim._scenario.document import Value
-from volsim._scenario.fields import read_name
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.fields import read_name
+from volsim._scenario.reading.versions import read_version
 from volsim._scenario.scenario import load
-from volsim._scenario.versions import read_version
 from volsim._templates import filled
-from volsim_models import releases
+from volsim_models.core import releases
 
 _release_option = click.option("--kubernetes", metavar="RELEASE", help="Write it for this release.")
 
@@ -38,8 +38,8 @@ def fix(
     METHOD is a Go function's name or the model's for it; without one, they are listed. The fix is
     meant to cure each SCENARIO, and is written for the release of the first.
     """
-    from volsim._fixes.scaffold import find_method, new_fix
-    from volsim._views.listing import print_methods
+    from volsim._tools.new_fix import find_method, new_fix
+    from volsim._views.terminal.listing import print_methods
 
     if not method:
         print_methods(console())

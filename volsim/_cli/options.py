@@ -8,10 +8,10 @@ import click
 from click.shell_completion import CompletionItem
 
 from volsim._errors import InputError
-from volsim._fixes.files import read_overrides
 from volsim._output import check_writable, plot_format
+from volsim._scenario.fix_files import read_overrides
+from volsim._scenario.reading.sources import experiments
 from volsim._scenario.scenario import Overrides
-from volsim._scenario.sources import experiments
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -121,7 +121,7 @@ def check_outputs(options: Options, inputs: Iterable[str]) -> None:
             plot_format(path)
         check_writable(path, inputs)
         if flag == "html":
-            from volsim._page.document import check_name
+            from volsim._views.html.document import check_name
 
             check_name(path)
         if (other := named.setdefault(path.resolve(), flag)) != flag:

@@ -12,10 +12,10 @@ from volsim._cli.options import (
     scenario_argument,
 )
 from volsim._cli.showing import end, show, tell
-from volsim._run.choices import Chooser
-from volsim._run.run import run
+from volsim._engine.choices import Chooser
 from volsim._scenario.scenario import load
 from volsim._search.counterexample import load_counterexample
+from volsim._sim.runs import run
 
 
 @click.command("run")

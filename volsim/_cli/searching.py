@@ -20,13 +20,13 @@ from volsim._cli.options import (
     scenario_argument,
     search_options,
 )
-from volsim._fixes.files import shipped_fixes
+from volsim._engine.choices import Chooser
 from volsim._output import check_folder, json_text
-from volsim._run.choices import Chooser
-from volsim._run.run import run
+from volsim._scenario.fix_files import shipped_fixes
 from volsim._scenario.scenario import load
 from volsim._search.counterexample import counterexample_json
 from volsim._search.defaults import BISECT_RUNS, CHECK_RUNS, EXPLORE_RUNS, REGRESSION_FACTOR
+from volsim._sim.runs import run
 
 
 @click.command("explore")
@@ -56,7 +56,7 @@ def explore_command(
     check_outputs(options, sources)
 
     from volsim._search.explore import explore
-    from volsim._views.search_report import print_search, search_json
+    from volsim._views.terminal.search_report import print_search, search_json
 
     bound = bound or (1 if exhaustive else None)
     with showing.budget(options, None if bound else EXPLORE_RUNS) as budget:
@@ -96,8 +96,8 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
     volsim check trust-umount
     volsim check 82492 stage-timeout-forgotten --markdown summary.md
     """
-    from volsim._search.check import check, read_fix
-    from volsim._views import check_report
+    from volsim._tools.check.check import check, read_fix
+    from volsim._views.terminal import check_report
 
     fix, overrides = read_fix(name), overrides_of(options)
     check_outputs(options, [name, *sources])
@@ -125,7 +125,7 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
     elif options["plot"]:
         showing.tell(f"Nothing to draw in {options['plot']}")
     if options["html"]:
-        from volsim._page.document import page_of_evidence
+        from volsim._views.html.document import page_of_evidence
 
         showing.write(options["html"], page_of_evidence(telling) if telling else None)
     sys.exit(0 if done.outcome == "fixes" else 1)
@@ -144,8 +144,8 @@ def bisect_command(sources: tuple[str, ...], **options: Any) -> None:
     """
     scenario = load(sources, overrides_of(options))
 
-    from volsim._search.bisect import bisect
-    from volsim._views.bisect_report import bisect_json, print_bisection
+    from volsim._tools.bisect import bisect
+    from volsim._views.terminal.bisect_report import bisect_json, print_bisection
 
     with showing.budget(options, BISECT_RUNS) as budget:
         done = bisect(scenario, budget)

@@ -11,11 +11,11 @@ from attrs import evolve
 
 from volsim._cli.options import Options
 from volsim._output import json_text, write_plot, write_whole
-from volsim._run.remedies import with_remedies
-from volsim._run.run import Result
 from volsim._scenario.scenario import Expectation
+from volsim._sim.runs import Result
+from volsim._text import printable
+from volsim._tools.remedies.trial import with_remedies
 from volsim._views.result_json import result_json
-from volsim._views.text import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -34,7 +34,7 @@ def console() -> "Console":
 @contextmanager
 def budget(options: Options, usual_runs: int | None) -> Iterator["Budget"]:
     from volsim._search.explore import budget_for
-    from volsim._views.progress import progress
+    from volsim._views.terminal.progress import progress
 
     given = (options[name] for name in ("runs", "seconds", "seed", "jobs", "scheduler"))
     with budget_for(usual_runs, *given) as made, progress() as report:
@@ -80,7 +80,7 @@ def show(
         if options["as_json"]:
             print_json(result_json(result) | (more_json or {}))
         else:
-            from volsim._views.report import print_result
+            from volsim._views.terminal.run_report import print_result
 
             print_result(terminal := console(), result, options["log"])
             if more_text:
@@ -95,7 +95,7 @@ def _write_files(result: Result, options: Options) -> None:
     if options["plot"]:
         draw(options["plot"], result)
     if options["html"]:
-        from volsim._page.document import page_of_run
+        from volsim._views.html.document import page_of_run
 
         write(options["html"], page_of_run(result))
 

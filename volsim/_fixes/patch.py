@@ -12,7 +12,7 @@ from typing import Any
 from attrs import frozen
 
 from volsim._errors import InputError
-from volsim_models.protocol import Pause, Sleep, Steps, Until
+from volsim_models.core.protocol import Pause, Sleep, Steps, Until
 
 # How often each patch has been called in the run at hand, by its name.
 CALLS: ContextVar[Counter[str]] = ContextVar("calls")

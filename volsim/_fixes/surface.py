@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from volsim import model
-from volsim_models.patching import HELPERS, OVERRIDABLE
+from volsim_models.core.extension import HELPERS, OVERRIDABLE
 
 
 class Method(NamedTuple):

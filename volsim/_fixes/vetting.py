@@ -6,9 +6,9 @@ from typing import Any, NoReturn
 
 from volsim._errors import InputError
 from volsim._fixes.surface import Method, overridable_in, patchable_classes
-from volsim._scenario.document import did_you_mean
+from volsim._text import did_you_mean
 from volsim.model import ActualState, DesiredState, Mounter
-from volsim_models.patching import model_of
+from volsim_models.core.extension import model_of
 
 _PARTS = {"self.mounter": Mounter, "self.actual": ActualState, "self.desired": DesiredState}
 

@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from volsim._scenario.sources import experiments, read_file
-from volsim_models.releases import BY_PR, Change
+from volsim._scenario.reading.sources import experiments, read_file
+from volsim_models.core.releases import BY_PR, Change
 
 
 class Report(NamedTuple):

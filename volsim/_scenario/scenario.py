@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 
 from volsim._fixes.patch import Patch
-from volsim._scenario.assumptions import Context
-from volsim._scenario.contents import AssumedFolders
-from volsim._scenario.document import Value, read_documents
-from volsim._scenario.drivers import read_drivers
-from volsim._scenario.nodes import furnished, read_nodes
 from volsim._scenario.notes import Notes
-from volsim._scenario.secrets import Redactor
-from volsim._scenario.sorting import check_pod_count, refuse_podless, sort_documents
-from volsim._scenario.sources import read_sources
+from volsim._scenario.reading.assumptions import Context
+from volsim._scenario.reading.contents import AssumedFolders
+from volsim._scenario.reading.document import Value, read_documents
+from volsim._scenario.reading.drivers import read_drivers
+from volsim._scenario.reading.nodes import furnished, read_nodes
+from volsim._scenario.reading.secrets import Redactor
+from volsim._scenario.reading.sorting import check_pod_count, refuse_podless, sort_documents
+from volsim._scenario.reading.sources import read_sources
+from volsim._scenario.reading.versions import check_features, read_pull_request, read_version
 from volsim._scenario.steps import Reference, Step, StepReader, read_reference
-from volsim._scenario.versions import check_features, read_pull_request, read_version
-from volsim_models import releases
-from volsim_models.control.client import API_FAULTS
-from volsim_models.objects import ApiObject, Node, pod_spec_of
-from volsim_models.releases import Release
-from volsim_models.specs import ClusterSpec, NodeSpec
-from volsim_models.storage.calls import CSI_FAULTS
+from volsim_models.api.client import API_FAULTS
+from volsim_models.api.objects import ApiObject, Node, pod_spec_of
+from volsim_models.api.specs import ClusterSpec, NodeSpec
+from volsim_models.core import releases
+from volsim_models.core.releases import Release
+from volsim_models.csi.calls import CSI_FAULTS
 
 VERDICTS = ("unsafe", "stuck", "leak", "slow", "undecided", "ok")  # worst first
 WORLD_FAULTS = (

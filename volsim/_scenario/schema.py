@@ -5,8 +5,8 @@ from typing import Any
 
 from volsim._scenario.scenario import FAULTS, VERDICTS
 from volsim._scenario.steps import STATUSES
-from volsim_models.placement import EFFECTS
-from volsim_models.storage.calls import CODES, METHODS
+from volsim_models.api.placement import EFFECTS
+from volsim_models.csi.calls import CODES, METHODS
 
 Json = dict[str, Any]
 

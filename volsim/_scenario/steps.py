@@ -6,15 +6,16 @@ from typing import Any
 import yaml
 from attrs import fields, frozen
 
-from volsim._scenario.document import Value, did_you_mean
-from volsim._scenario.fields import absolute_path, relative_path
-from volsim._scenario.manifests import read_manifest
-from volsim._scenario.names import Names
-from volsim._scenario.names import Reference as Reference
 from volsim._scenario.notes import Notes
-from volsim._scenario.placements import read_taint
-from volsim._scenario.versions import check_features
-from volsim_models.objects import (
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.fields import absolute_path, relative_path
+from volsim._scenario.reading.manifests import read_manifest
+from volsim._scenario.reading.names import Names
+from volsim._scenario.reading.names import Reference as Reference
+from volsim._scenario.reading.placements import read_taint
+from volsim._scenario.reading.versions import check_features
+from volsim._text import did_you_mean
+from volsim_models.api.objects import (
     ApiObject,
     Claim,
     Node,
@@ -23,11 +24,11 @@ from volsim_models.objects import (
     StorageClass,
     pod_spec_of,
 )
-from volsim_models.placement import EFFECTS
-from volsim_models.protocol import MINUTE
-from volsim_models.releases import Release
-from volsim_models.specs import Contents
-from volsim_models.storage.calls import CODES, METHODS
+from volsim_models.api.placement import EFFECTS
+from volsim_models.api.specs import Contents
+from volsim_models.core.protocol import MINUTE
+from volsim_models.core.releases import Release
+from volsim_models.csi.calls import CODES, METHODS
 
 SHORT_KINDS = {
     "po": "pod",

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from volsim._run.choices import Plan, Point, particular
-from volsim._run.faults import OUTAGES
-from volsim._run.run import survey
+from volsim._engine.choices import Plan, Point, particular
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import Schedule
-from volsim_models.protocol import SECOND, Spread
+from volsim._sim.faults import OUTAGES
+from volsim._sim.runs import survey
+from volsim_models.core.protocol import SECOND, Spread
 
 DELAYS = (200, 3 * SECOND)  # past a pass of the fast loops, and past one of the slow ones
 GRID = (
@@ -22,7 +22,7 @@ def all_schedules(scenario: Scenario, bound: int) -> Iterator[Schedule]:
             yield Schedule(plan=plan)
 
 
-def departures(point: Point) -> Iterator[Plan]:
+def alternatives(point: Point) -> Iterator[Plan]:
     """What else could be chosen there. A fault with its target and its outage is one departure."""
     if point.spread:
         yield from ({point.label: value} for value in _values(point.spread))
@@ -40,7 +40,7 @@ def _extensions(scenario: Scenario, plan: Plan, more: int) -> Iterator[Plan]:
     points = survey(scenario, plan, scenario.fault_kinds if struck < scenario.most_faults else ())
     last = max((index for index, point in enumerate(points) if point.label in plan), default=-1)
     for point in points[last + 1 :]:
-        for departure in departures(point):
+        for departure in alternatives(point):
             longer = {**plan, **departure}
             yield from _extensions(scenario, longer, more - 1) if more > 1 else [longer]
 

@@ -9,10 +9,9 @@ from itertools import islice
 
 from attrs import Factory, define, frozen
 
+from volsim._engine.choices import Plan
 from volsim._errors import InputError
-from volsim._run.choices import Plan
-from volsim._run.findings import severity
-from volsim._run.run import Result, quiet_run, survey
+from volsim._explain.findings import severity
 from volsim._scenario.scenario import Scenario
 from volsim._search.defaults import EXPLORE_RUNS
 from volsim._search.exhaustive import all_schedules
@@ -21,6 +20,7 @@ from volsim._search.schedule import Schedule
 from volsim._search.shrink import SHRINKING_RUNS, shrink
 from volsim._search.trial import Outcome, Tally, trial
 from volsim._search.workers import Workers, workers_for
+from volsim._sim.runs import Result, quiet_run, survey
 
 LEAST_AHEAD, MOST_AHEAD = 16, 4096  # runs that are chosen before an earlier one's outcome is known
 LARGEST_BATCH = 5000  # in choices, which is about a quarter of a second
@@ -95,7 +95,7 @@ def ranked(found: dict[str, Result]) -> list[str]:
     def rank(signature: str) -> tuple[int, bool, int, int]:
         result, finding = found[signature], found[signature].finding(signature)
         unexpected = signature != result.scenario.known_signature
-        return severity(finding.verdict), unexpected, len(result.deviations), finding.since
+        return severity(finding.verdict), unexpected, len(result.departures), finding.since
 
     return sorted(found, key=rank)
 
@@ -123,7 +123,7 @@ def explore(
             search.tally.add(outcome)
             for signature in outcome.signatures:
                 best = search.found.get(signature)
-                if best is None or len(outcome.plan) < len(best.deviations):
+                if best is None or len(outcome.plan) < len(best.departures):
                     search.found[signature] = first = quiet_run(scenario, outcome.plan)
                     for smaller in shrink(first, signature, shrinking_runs):
                         search.found[signature] = smaller

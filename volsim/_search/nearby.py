@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from random import Random
 
-from volsim._run.choices import PARTICULARS, Chooser, Deviation, Label, Plan, particular
-from volsim._run.run import Result, run, survey
+from volsim._engine.choices import PARTICULARS, Chooser, Departure, Label, Plan, particular
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import RandomChooser, Schedule
+from volsim._sim.runs import Result, run, survey
 
 MOVES, VARIATIONS = 30, 50
 
@@ -15,8 +15,8 @@ MOVES, VARIATIONS = 30, 50
 def look_nearby(scenario: Scenario, shown: Result, signature: str, seed: int = 0) -> Result | None:
     """A run of `scenario` that shows what `shown` does on another model, with no other faults."""
     plan, random = shown.plan, Random(seed)
-    faults = {d.label: d.value for d in shown.deviations if d.kind in ("fault", *PARTICULARS)}
-    each_moved = zip_longest(*(moved(scenario, plan, each) for each in shown.deviations))
+    faults = {d.label: d.value for d in shown.departures if d.kind in ("fault", *PARTICULARS)}
+    each_moved = zip_longest(*(moved(scenario, plan, each) for each in shown.departures))
     moves = islice(filter(None, chain.from_iterable(each_moved)), MOVES)
     variations = (
         Schedule(
@@ -37,9 +37,9 @@ def without(plan: Plan, label: Label) -> Plan:
     return {key: value for key, value in plan.items() if key not in dropped}
 
 
-def moved(scenario: Scenario, plan: Plan, deviation: Deviation) -> Iterator[Plan]:
+def moved(scenario: Scenario, plan: Plan, departure: Departure) -> Iterator[Plan]:
     """The plan with one delay or fault elsewhere, nearest first."""
-    time, label, value, spread = deviation
+    time, label, value, spread = departure
     if spread and spread.kind != "delay":
         return
     rest = without(plan, label)

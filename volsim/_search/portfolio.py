@@ -13,7 +13,7 @@ from attrs import evolve
 from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from volsim._run.choices import Plan, Point
+from volsim._engine.choices import Plan, Point
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import Schedule
 from volsim._search.trial import Outcome

@@ -6,9 +6,9 @@ from hashlib import blake2b
 
 from attrs import Factory, frozen
 
-from volsim._run.choices import PARTICULARS, Chooser, Label, Plan
-from volsim._run.faults import OUTAGES
-from volsim_models.protocol import WATCH, Spread
+from volsim._engine.choices import PARTICULARS, Chooser, Label, Plan
+from volsim._sim.faults import OUTAGES
+from volsim_models.core.protocol import WATCH, Spread
 
 SHORTEST_DELAY = 20  # a shorter one seldom lets anything overtake
 TIMING_SHARE = 0.5  # of phases, jitters and orders that vary, in a run that varies anything

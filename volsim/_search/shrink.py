@@ -7,10 +7,10 @@ stable, so taking one departure out leaves the others meaning what they did.
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from volsim._run.choices import PARTICULARS, Plan, Point
-from volsim._run.faults import OUTAGES
-from volsim._run.run import Result, quiet_run, survey
+from volsim._engine.choices import PARTICULARS, Plan, Point
 from volsim._search.nearby import moved, without
+from volsim._sim.faults import OUTAGES
+from volsim._sim.runs import Result, quiet_run, survey
 
 SHRINKING_RUNS = 500  # for each signature
 MOST_REPLACEMENTS = 120  # that are tried for one plan
@@ -39,14 +39,14 @@ def shrink(result: Result, signature: str, allowance: int = SHRINKING_RUNS) -> I
 
 
 def _size(result: Result) -> tuple[int, int]:
-    delays = [each.value for each in result.deviations if each.kind in _SHORTER]
-    return len(result.deviations), sum(map(int, delays))
+    delays = [each.value for each in result.departures if each.kind in _SHORTER]
+    return len(result.departures), sum(map(int, delays))
 
 
 def _only(result: Result, *kinds: str) -> Plan:
     """Its faults, and its departures of those kinds."""
     kept = ("fault", *PARTICULARS, *kinds)
-    return {each.label: each.value for each in result.deviations if each.kind in kept}
+    return {each.label: each.value for each in result.departures if each.kind in kept}
 
 
 def _fewer(result: Result) -> Iterator[Plan]:
@@ -59,14 +59,14 @@ def _fewer(result: Result) -> Iterator[Plan]:
             yield {label: plan[label] for label in labels[:start] + labels[start + size :]}
     if len(labels) == 1:
         yield {}
-    delays = [each for each in result.deviations if each.kind == "delay"]
+    delays = [each for each in result.departures if each.kind == "delay"]
     longest = {each.label: each.spread.most for each in delays if each.spread}
-    for dropped in result.deviations if delays else ():  # several short delays may be one long one
+    for dropped in result.departures if delays else ():  # several short delays may be one long one
         yield without({**plan, **longest}, dropped.label)
 
 
 def _shorter(result: Result) -> Iterator[Plan]:
-    for _, label, value, spread in result.deviations:
+    for _, label, value, spread in result.departures:
         if spread and spread.kind in _SHORTER:
             for delay in _SHORTER[spread.kind]:
                 if spread.typical < delay < int(value):
@@ -76,8 +76,8 @@ def _shorter(result: Result) -> Iterator[Plan]:
 def _replaced(result: Result, signature: str) -> Iterator[Plan]:
     """Other plans altogether: a fault that needs no delay, or one long delay for several."""
     faults, scenario = _only(result), result.scenario
-    others = [each for each in result.deviations if each.label not in faults]
-    for fault in (each for each in result.deviations if others and not each.spread):
+    others = [each for each in result.departures if each.label not in faults]
+    for fault in (each for each in result.departures if others and not each.spread):
         yield from islice(moved(scenario, faults, fault), MOST_REPLACEMENTS // 3)
     if len(others) > 1:
         names = {cause.about[1] for cause in result.finding(signature).causes if cause.about}

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from volsim._run.choices import Plan
-from volsim._run.coverage import EDGES, Edge
-from volsim._run.run import Result, run
+from volsim._engine.choices import Plan
+from volsim._observe.coverage import EDGES, Edge
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import RandomChooser, Schedule
+from volsim._sim.runs import Result, run
 
 
 class Outcome(NamedTuple):

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Future
 from importlib import import_module
 from typing import Any, TypeVar
 
-from volsim.__main__ import tune_collector
+from volsim._collector import tune_collector
 from volsim._errors import InputError
 
 A = TypeVar("A")

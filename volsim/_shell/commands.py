@@ -5,7 +5,6 @@ import textwrap
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import did_you_mean
 from volsim._scenario.steps import VERBS
 from volsim._shell import insight, timing
 from volsim._shell.filters import FILTERS
@@ -13,6 +12,7 @@ from volsim._shell.kubectl.command import kubectl
 from volsim._shell.node.command import COMMANDS as NODE_COMMANDS
 from volsim._shell.shell import Shell, pass_shell
 from volsim._shell.typed_steps import EXAMPLES
+from volsim._text import did_you_mean
 
 
 @click.command("help")

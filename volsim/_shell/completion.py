@@ -48,7 +48,7 @@ def _offered(shell: Shell, words: list[str], last: str, node: str) -> Iterable[s
         case "help", 2:
             return getattr(COMMANDS.get(words[1]), "commands", ())
         case "why", 1:
-            return shell.run.census.newest
+            return shell.run.pod_history.newest
         case (("save" | "plot"), _):
             return _files(last)
         case "systemctl", 1:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from volsim._scenario.document import Value
+from volsim._scenario.reading.document import Value
 
 Data = dict[str, Any]
 

@@ -6,21 +6,21 @@ import click
 from attrs import evolve
 
 from volsim._errors import InputError
+from volsim._explain.chains import explain
+from volsim._observe.pods import PodLife, StatusChange
 from volsim._output import check_writable, plot_format, write_whole
-from volsim._run.census import Life, StatusChange
-from volsim._run.diagnosis import explain
-from volsim._run.liveness import Liveness
-from volsim._run.remedies import with_remedies
-from volsim._scenario.document import did_you_mean
+from volsim._properties.liveness import Liveness
 from volsim._shell.narration import stamp
 from volsim._shell.saving import save_session
 from volsim._shell.shell import Shell, pass_shell
-from volsim._views.page import Page
-from volsim._views.report import print_result
-from volsim._views.strip import strip
+from volsim._text import did_you_mean
+from volsim._tools.remedies.trial import with_remedies
+from volsim._views.terminal.printer import Page
+from volsim._views.terminal.run_report import print_result
+from volsim._views.terminal.strip import strip
 from volsim._views.timeline import Timeline, clock_time, timeline
-from volsim_models.errors import Cause, Causes
-from volsim_models.records import FailedAttempt
+from volsim_models.core.errors import Cause, Causes
+from volsim_models.core.records import FailedAttempt
 
 _FILE = click.Path(path_type=Path)
 
@@ -30,7 +30,7 @@ _FILE = click.Path(path_type=Path)
 @pass_shell
 def why(shell: Shell, pod: str) -> None:
     """Tell what POD waits for now, and whether that will pass."""
-    known, name = shell.run.census.newest, pod.partition("/")[2] or pod
+    known, name = shell.run.pod_history.newest, pod.partition("/")[2] or pod
     if name not in known:
         raise InputError(f'why: there is no pod "{name}"{did_you_mean(name, known)}')
     life = known[name]
@@ -51,7 +51,7 @@ def why(shell: Shell, pod: str) -> None:
             page.item("", line)
 
 
-def _chains(shell: Shell, life: Life) -> list[Causes]:
+def _chains(shell: Shell, life: PodLife) -> list[Causes]:
     pod = life.pod
     if pod.deleting or not (pod.status.finished or pod.status.ready or pod.status.node_lost):
         goal = "go" if pod.deleting else "start"
@@ -62,7 +62,7 @@ def _chains(shell: Shell, life: Life) -> list[Causes]:
                 (*chains[0], Cause("its kubelet has yet to report that its containers stopped"))
             ]
         return chains
-    findings = Liveness(shell.cluster, shell.run.census).findings()
+    findings = Liveness(shell.cluster, shell.run.pod_history).findings()
     chains = [each.causes for each in findings if each.subject == f"pod/{pod.name}"]
     return [(_for_now(symptom), *causes) for symptom, *causes in chains]
 
@@ -86,7 +86,7 @@ def _for_now(symptom: Cause) -> Cause:
     )
 
 
-def _outlook(shell: Shell, life: Life, waits: bool) -> list[str]:
+def _outlook(shell: Shell, life: PodLife, waits: bool) -> list[str]:
     future, uid = shell.session.future(), life.pod.uid
     if life.gone is not None:
         about = [f for f in future.findings if any(uid in str(each) for each in f.causes)]
@@ -120,7 +120,7 @@ def plot(shell: Shell, file: Path | None) -> None:
     if not drawn.lanes:
         shell.say("Nothing has happened yet.")
     elif file:
-        from volsim._views.plot import render  # slow to import
+        from volsim._views.plot.slide import render  # slow to import
 
         format = plot_format(file)
         check_writable(file, shell.session.inputs)

@@ -7,13 +7,12 @@ from collections.abc import Callable
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import did_you_mean
 from volsim._scenario.steps import VERBS
 from volsim._shell.commands import COMMANDS
 from volsim._shell.filters import read_filter
 from volsim._shell.shell import Refusal, Shell
 from volsim._shell.typed_steps import as_step, perform_typed
-from volsim._views.text import printable
+from volsim._text import did_you_mean, printable
 
 ALIASES = {"k": "kubectl", "?": "help", "logout": "exit"}
 _PIECE = re.compile(r"""(?:[^|'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*""")

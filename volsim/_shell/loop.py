@@ -8,7 +8,7 @@ from volsim._errors import InputError
 from volsim._shell.interpreter import interpret, invoke
 from volsim._shell.session import Session
 from volsim._shell.shell import Shell
-from volsim._views.text import printable
+from volsim._text import printable
 
 
 def converse(session: Session) -> int:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from volsim._run.engine import Entry
-from volsim._run.witness import MountChange
+from volsim._engine.engine import Entry
+from volsim._observe.ground_truth import MountChange
 from volsim._views.happenings import happening
-from volsim_models.lifecycles import POD_MOUNT
-from volsim_models.records import FailedAttempt, Transition
+from volsim_models.core.lifecycles import POD_MOUNT
+from volsim_models.core.records import FailedAttempt, Transition
 
 MOST_LINES = 60
 News = list[tuple[int, str]]

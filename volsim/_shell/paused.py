@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 
+from volsim._engine.choices import Chooser
 from volsim._errors import InputError
-from volsim._run.choices import Chooser
-from volsim._run.findings import Finding
-from volsim._run.operator import Performed
-from volsim._run.run import MOST_EVENTS_IN_STEPS, Run
+from volsim._explain.findings import Finding
 from volsim._scenario.scenario import Scenario
-from volsim_models.errors import Cause, RunawayError
-from volsim_models.node.runtime import RunningContainer, RuntimePod
-from volsim_models.objects import ApiObject, Lease
+from volsim._sim.runs import MOST_EVENTS_IN_STEPS, Run
+from volsim._sim.script import Performed
+from volsim_models.api.objects import ApiObject, Lease
+from volsim_models.core.errors import Cause, RunawayError
+from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
 
 
 class PausedRun(Run):

@@ -6,12 +6,12 @@ from pathlib import Path
 import yaml
 
 from volsim._errors import InputError
-from volsim._fixes.files import shipped_fixes
 from volsim._output import check_writable, write_whole
+from volsim._scenario.fix_files import shipped_fixes
 from volsim._scenario.scenario import Overrides, build
 from volsim._shell.data import Data, value_of
 from volsim._shell.session import Session
-from volsim_models.objects import pod_spec_of
+from volsim_models.api.objects import pod_spec_of
 
 
 def save_session(session: Session, path: Path, force: bool) -> str:

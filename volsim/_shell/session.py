@@ -5,19 +5,19 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from volsim._engine.engine import Entry
 from volsim._errors import InputError
-from volsim._run.engine import Entry
-from volsim._run.operator import Performed
-from volsim._run.run import Result, run
-from volsim._scenario.document import Value
-from volsim._scenario.manifests import READERS, name_of
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.manifests import READERS, name_of
+from volsim._scenario.reading.secrets import Redactor
+from volsim._scenario.reading.sources import read_sources
 from volsim._scenario.scenario import Overrides, Scenario, build, header_for, name_after
-from volsim._scenario.secrets import Redactor
-from volsim._scenario.sources import read_sources
 from volsim._scenario.steps import Reference, Step
 from volsim._shell.data import Data, merged, value_of
 from volsim._shell.narration import news
 from volsim._shell.paused import PausedRun
+from volsim._sim.runs import Result, run
+from volsim._sim.script import Performed
 
 
 @frozen

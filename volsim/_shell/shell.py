@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from volsim._run.engine import Entry
-from volsim._run.operator import FalseAssertionError, Performed
+from volsim._engine.engine import Entry
 from volsim._shell.data import Data
 from volsim._shell.narration import narrate, news, stamp
 from volsim._shell.paused import PausedRun
 from volsim._shell.session import Session
-from volsim._views.text import printable
-from volsim_models.cluster import Cluster
+from volsim._sim.script import FalseAssertionError, Performed
+from volsim._text import printable
+from volsim_models.api.objects import pod_spec_of
 from volsim_models.linux.process import Process
-from volsim_models.objects import pod_spec_of
+from volsim_models.world.cluster import Cluster
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -3,7 +3,7 @@
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import Value
+from volsim._scenario.reading.document import Value
 from volsim._shell.narration import news, stamp
 from volsim._shell.shell import Shell, pass_shell
 

@@ -5,7 +5,7 @@ import re
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import Value, read_documents
+from volsim._scenario.reading.document import Value, read_documents
 from volsim._scenario.steps import VERBS
 from volsim._shell.data import value_of
 from volsim._shell.shell import Shell

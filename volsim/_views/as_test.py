@@ -6,14 +6,14 @@ from pathlib import Path
 from pprint import pformat
 
 from volsim._errors import InputError
-from volsim._fixes.files import shipped_fixes
 from volsim._fixes.patch import Patch
-from volsim._run.run import Result, recorded
+from volsim._scenario.fix_files import shipped_fixes
 from volsim._scenario.scenario import Property
 from volsim._search.counterexample import counterexample_json
-from volsim._search.story import story
+from volsim._sim.runs import Result, recorded
 from volsim._templates import filled
-from volsim._views.text import printable
+from volsim._text import printable
+from volsim._views.story import story
 from volsim._views.timeline import clock_time
 
 

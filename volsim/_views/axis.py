@@ -8,7 +8,7 @@ from math import log1p
 from typing import NamedTuple
 
 from volsim._views.timeline import Timeline, clock_time
-from volsim_models.protocol import HOUR, SECOND
+from volsim_models.core.protocol import HOUR, SECOND
 
 SHORTEST_FOLD = 5 * SECOND
 _FOLDS_SHARE = 0.45  # of the width, at most

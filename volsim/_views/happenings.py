@@ -1,10 +1,10 @@
 """The records that mark a change in the cluster, each in a few words."""
 
-from volsim._run.census import StatusChange
-from volsim._run.witness import AttachmentChange, InUseChange, RequestChange
-from volsim_models.objects import name_in
-from volsim_models.records import KubeletStopped, Transition
-from volsim_models.storage.calls import Call
+from volsim._observe.ground_truth import AttachmentChange, InUseChange, RequestChange
+from volsim._observe.pods import StatusChange
+from volsim_models.api.objects import name_in
+from volsim_models.core.records import KubeletStopped, Transition
+from volsim_models.csi.calls import Call
 
 _STAGED = {"mounted": "staged", "not mounted": "unstaged", "uncertain": "perhaps staged"}
 

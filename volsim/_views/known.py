@@ -1,9 +1,9 @@
 """Which upstream bugs a finding resembles."""
 
-from volsim._run.findings import Finding
-from volsim._run.run import Result
+from volsim._explain.findings import Finding
 from volsim._scenario.reports import Report, reports_with
-from volsim_models.records import Event, LogLine
+from volsim._sim.runs import Result
+from volsim_models.core.records import Event, LogLine
 
 
 def resembled(result: Result, finding: Finding) -> list[Report]:

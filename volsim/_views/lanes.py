@@ -5,21 +5,21 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from volsim._run.census import StatusChange
-from volsim._run.witness import (
+from volsim._observe.ground_truth import (
     AttachmentChange,
     InUseChange,
     MountChange,
     ReferencesChange,
     RequestChange,
 )
-from volsim_models.errors import Goal
-from volsim_models.lifecycles import DEVICE_MOUNT, HOLDER, POD_MOUNT
-from volsim_models.records import FailedAttempt, KubeletStopped, Transition
-from volsim_models.storage import layout
-from volsim_models.storage.calls import Call
-from volsim_models.storage.fuse import FuseService
-from volsim_models.storage.juicefs import JuiceFsService
+from volsim._observe.pods import StatusChange
+from volsim_models.core import layout
+from volsim_models.core.errors import Goal
+from volsim_models.core.lifecycles import DEVICE_MOUNT, HOLDER, POD_MOUNT
+from volsim_models.core.records import FailedAttempt, KubeletStopped, Transition
+from volsim_models.csi.calls import Call
+from volsim_models.csi.drivers.fuse import FuseService
+from volsim_models.csi.drivers.juicefs import JuiceFsService
 
 KINDS = ("pod", "volume", "attachment", "mount", "references", "holder")  # in drawing order
 _WAITING = ("Pending", "ContainerCreating", "PodInitializing")

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from volsim._run.census import StatusChange
-from volsim._run.engine import Entry
-from volsim._run.findings import Finding, Remedy
-from volsim._run.operator import Performed, TimedOutError
-from volsim._run.run import Result
-from volsim._run.state import seconds
-from volsim._scenario.unread import skipped_fields
-from volsim._search.story import story
+from volsim._engine.engine import Entry
+from volsim._explain.findings import Finding, Remedy
+from volsim._explain.noise import noise
+from volsim._observe.pods import StatusChange
+from volsim._observe.state import seconds
+from volsim._scenario.reading.unread import skipped_fields
+from volsim._sim.runs import Result
+from volsim._sim.script import Performed, TimedOutError
 from volsim._views.known import resembled
-from volsim._views.noise import noise
-from volsim_models.records import Event, LogLine
-from volsim_models.storage.calls import Call
+from volsim._views.story import story
+from volsim_models.core.records import Event, LogLine
+from volsim_models.csi.calls import Call
 
 FORMAT = 1
 Json = dict[str, Any]
@@ -36,7 +36,7 @@ def result_json(result: Result) -> Json:
         "verdict": result.verdict,
         "findings": [finding_json(result, each) for each in result.findings],
         "story": [{"t": seconds(t), "text": text} for t, text in story(result)]
-        if result.deviations
+        if result.departures
         else [],
         "noise": [each._asdict() for each in noise(result)],
         "assumed": scenario.notes.assumed,

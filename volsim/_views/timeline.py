@@ -5,9 +5,9 @@ from typing import Self
 
 from attrs import evolve, frozen
 
-from volsim._run.run import Result
+from volsim._sim.runs import Result
 from volsim._views.lanes import KINDS, Lane, LaneBuilder, Mark
-from volsim_models.protocol import SECOND
+from volsim_models.core.protocol import SECOND
 
 
 @frozen
@@ -96,7 +96,7 @@ def _steps(result: Result) -> list[Mark]:
 
 def _faults(result: Result) -> list[Mark]:
     marks = []
-    for each in (each for each in result.deviations if not each.spread):
+    for each in (each for each in result.departures if not each.spread):
         site, _, how = each.label.site.rpartition(".")
         marks.append(Mark(each.time, f"fault: {each.value}" + f" on {site}" * (how == "fault")))
     return marks

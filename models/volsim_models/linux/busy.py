@@ -1,6 +1,6 @@
 """Why the kernel refuses: what errno leaves out."""
 
-from volsim_models.errors import Cause, Causes
+from volsim_models.core.errors import Cause, Causes
 from volsim_models.linux import propagation
 from volsim_models.linux.mounts import Mount
 

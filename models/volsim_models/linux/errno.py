@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from volsim_models.errors import Cause, Failure
+from volsim_models.core.errors import Cause, Failure
 
 if TYPE_CHECKING:
     from volsim_models.linux.inodes import Filesystem

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import ParamSpec
 
+from volsim_models.core.protocol import Steps, T, Until
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, Health
 from volsim_models.linux.process import Process
-from volsim_models.protocol import Steps, T, Until
 
 P = ParamSpec("P")
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from volsim_models.errors import Cause, Causes
+from volsim_models.core.errors import Cause, Causes
+from volsim_models.core.protocol import Signal
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
-from volsim_models.protocol import Signal
 
 if TYPE_CHECKING:
     from volsim_models.linux.mounts import Mount

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import count
 from typing import Literal
 
+from volsim_models.core.protocol import Signal
 from volsim_models.linux.inodes import Filesystem, Inode
 from volsim_models.linux.mounts import Mount, Namespace, Origin, Place
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagator
-from volsim_models.protocol import Signal
 
 Audited = Literal["mount", "umount", "delete"]
 

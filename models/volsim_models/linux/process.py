@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from volsim_models.core.protocol import Signal
 from volsim_models.linux import busy, paths, propagation
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Filesystem, Health, Inode, Kind
 from volsim_models.linux.mounts import Mount, Namespace, Origin, Place
 from volsim_models.linux.propagation import Propagation
-from volsim_models.protocol import Signal
 
 if TYPE_CHECKING:
     from volsim_models.linux.kernel import Kernel
@@ -52,7 +52,7 @@ class Process:
         namespace.processes += 1
         kernel.processes[self.pid] = self
 
-    # Life and death
+    # PodLife and death
 
     def spawn(self, name: str) -> "Process":
         """A new process in this one's mount namespace."""

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import Value
-from volsim._scenario.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.notes import Notes
-from volsim._scenario.sources import read_sources, read_text
-from volsim._scenario.versions import check_features
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
+from volsim._scenario.reading.sources import read_sources, read_text
+from volsim._scenario.reading.versions import check_features
 from volsim._shell.data import Data, difference
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.kinds import BY_NAME
 from volsim._shell.shell import Shell, pass_shell
-from volsim_models.objects import ApiObject, Node, pod_spec_of
+from volsim_models.api.objects import ApiObject, Node, pod_spec_of
 
 
 def read_files(shell: Shell, files: Sequence[str], namespace: str | None) -> list[Value]:
@@ -145,5 +145,5 @@ class Application:
         spec, cluster = pod_spec_of(item), self._shell.cluster
         name = spec.node_name if spec else item.name if isinstance(item, Node) else ""
         unborn = isinstance(item, Node) and not cluster.api.find(Node, item.key)
-        if unborn or (name and name not in cluster.hosts and self._shell.run.census.lives):
+        if unborn or (name and name not in cluster.hosts and self._shell.run.pod_history.lives):
             document.fail(f'there is no node "{name}"; nodes come from the scenario, at the start')

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from volsim._views.text import printable
-from volsim_models.protocol import SECOND
+from volsim._text import printable
+from volsim_models.core.protocol import SECOND
 
 NONE, UNKNOWN = "<none>", "<unknown>"  # the second is for what is not modelled
 _MODES = {"ReadWriteOnce": "RWO", "ReadOnlyMany": "ROX", "ReadWriteMany": "RWX"}

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import Value, read_documents
-from volsim._scenario.manifests import READERS, read_manifest
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value, read_documents
+from volsim._scenario.reading.manifests import READERS, read_manifest
 from volsim._shell.data import Data, value_of
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.apply import read_files
@@ -16,9 +16,9 @@ from volsim._shell.kubectl.kinds import BY_NAME, find, read_wanted
 from volsim._shell.narration import stamp
 from volsim._shell.shell import Refusal, Shell, pass_shell
 from volsim._shell.timing import read_duration
-from volsim_models import objects
-from volsim_models.klog import wall_clock
-from volsim_models.objects import ApiObject, Pod
+from volsim_models.api import objects
+from volsim_models.api.klog import wall_clock
+from volsim_models.api.objects import ApiObject, Pod
 
 _FORCED = (
     "Warning: Immediate deletion does not wait for confirmation that the running resource has been"
@@ -95,7 +95,7 @@ def delete(shell: Shell, /, words: tuple[str, ...], files: tuple[str, ...], **fl
         done = f'{kind.name}{kind.suffix} "{item.name}" {"force " * force}deleted'
         shell.say(kind.not_found(item.name) if each.error else done)
     for name, each in zip(waited, performed[len(items) :], strict=True):
-        if each.error and shell.run.census.newest[name].pod.deleting:
+        if each.error and shell.run.pod_history.newest[name].pod.deleting:
             shell.complain(f"error: timed out waiting for the condition on pods/{name}")
 
 

@@ -3,11 +3,11 @@
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.document import did_you_mean
 from volsim._shell.kubectl import apply, changing, describe, executing, get, nodes
 from volsim._shell.kubectl.cells import aligned
 from volsim._shell.kubectl.kinds import KINDS
 from volsim._shell.shell import Shell, pass_shell
+from volsim._text import did_you_mean
 
 
 class _Kubectl(click.Group):

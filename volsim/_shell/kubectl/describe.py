@@ -21,10 +21,10 @@ from volsim._shell.kubectl.sections import (
     volume_lines,
 )
 from volsim._shell.shell import Shell, pass_shell
-from volsim_models import objects
-from volsim_models.objects import ApiObject, Claim, ContainerStatus, Node, Pod, Workload
-from volsim_models.protocol import SECOND
-from volsim_models.specs import Container, PodSpec
+from volsim_models.api import objects
+from volsim_models.api.objects import ApiObject, Claim, ContainerStatus, Node, Pod, Workload
+from volsim_models.api.specs import Container, PodSpec
+from volsim_models.core.protocol import SECOND
 
 
 @click.command()

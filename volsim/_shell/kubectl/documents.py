@@ -9,10 +9,10 @@ from volsim._shell.kubectl import tables
 from volsim._shell.kubectl.kinds import BY_NAME, labels_of
 from volsim._shell.kubectl.nodes import taint_data
 from volsim._shell.shell import Shell
-from volsim_models import objects
-from volsim_models.klog import wall_clock
-from volsim_models.objects import ApiObject, Pod, Workload
-from volsim_models.specs import CsiSource
+from volsim_models.api import objects
+from volsim_models.api.klog import wall_clock
+from volsim_models.api.objects import ApiObject, Pod, Workload
+from volsim_models.api.specs import CsiSource
 
 
 def dumped(shell: Shell, items: list[ApiObject], single: bool, format: str) -> str:

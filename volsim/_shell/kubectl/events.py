@@ -5,9 +5,9 @@ from attrs import define
 from volsim._shell.kubectl.cells import human
 from volsim._shell.kubectl.tables import Row
 from volsim._shell.shell import Shell
-from volsim_models.objects import ApiObject
-from volsim_models.protocol import HOUR
-from volsim_models.records import Event
+from volsim_models.api.objects import ApiObject
+from volsim_models.core.protocol import HOUR
+from volsim_models.core.records import Event
 
 TIME_TO_LIVE = HOUR
 _CONTROLLERS = {

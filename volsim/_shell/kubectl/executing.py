@@ -6,7 +6,7 @@ from volsim._errors import InputError
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.kinds import BY_NAME, find
 from volsim._shell.shell import Refusal, Shell, pass_shell
-from volsim_models.objects import Pod
+from volsim_models.api.objects import Pod
 
 TOOLS = "findmnt", "ls", "cat"
 

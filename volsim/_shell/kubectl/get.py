@@ -13,7 +13,7 @@ from volsim._shell.kubectl.events import Series, all_events, event_row
 from volsim._shell.kubectl.kinds import BY_NAME, EVENTS, find, kind_named, labels_of, read_wanted
 from volsim._shell.kubectl.tables import Row, row_of
 from volsim._shell.shell import Shell, pass_shell
-from volsim_models.objects import ApiObject, Pod
+from volsim_models.api.objects import ApiObject, Pod
 
 _SORTS = (".lastTimestamp", ".metadata.creationTimestamp", ".firstTimestamp", ".metadata.name")
 

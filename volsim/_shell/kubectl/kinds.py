@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from volsim._errors import InputError
-from volsim._scenario.document import did_you_mean
 from volsim._shell.shell import Shell
-from volsim_models import objects
-from volsim_models.objects import ApiObject, Node, PersistentVolume, Pod, Workload
-from volsim_models.placement import Requirement, Selector, matches
+from volsim._text import did_you_mean
+from volsim_models.api import objects
+from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod, Workload
+from volsim_models.api.placement import Requirement, Selector, matches
 
 
 class Kind(NamedTuple):

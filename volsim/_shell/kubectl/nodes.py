@@ -9,8 +9,8 @@ from volsim._shell.data import Data
 from volsim._shell.kubectl.changing import patch_each
 from volsim._shell.kubectl.kinds import BY_NAME, kind_named
 from volsim._shell.shell import Refusal, Shell, pass_shell
-from volsim_models.objects import DaemonSet, Node, Pod
-from volsim_models.placement import EFFECTS, Taint
+from volsim_models.api.objects import DaemonSet, Node, Pod
+from volsim_models.api.placement import EFFECTS, Taint
 
 _node_argument = click.argument("name", metavar="NODE")
 

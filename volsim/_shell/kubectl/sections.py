@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from volsim._shell.kubectl.cells import NONE
-from volsim._views.text import printable
-from volsim_models import specs
-from volsim_models.klog import wall_clock
+from volsim._text import printable
+from volsim_models.api import specs
+from volsim_models.api.klog import wall_clock
 
 Line = tuple[object, ...]
 Lines = Iterator[Line]

@@ -2,10 +2,10 @@
 
 from volsim._shell.kubectl.cells import NONE, UNKNOWN, human, modes, pairs, quantity
 from volsim._shell.shell import Shell
-from volsim_models import objects
-from volsim_models.control.provisioner import NODE_LOCAL
-from volsim_models.objects import ApiObject, Claim, Node, PersistentVolume, Pod, Workload
-from volsim_models.placement import UNREACHABLE, UNSCHEDULABLE, matches_node
+from volsim_models.api import objects
+from volsim_models.api.objects import ApiObject, Claim, Node, PersistentVolume, Pod, Workload
+from volsim_models.api.placement import UNREACHABLE, UNSCHEDULABLE, matches_node
+from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 
 Row = dict[str, object]
 _ROLE = "node-role.kubernetes.io/"
@@ -143,7 +143,7 @@ def _pod(shell: Shell, pod: Pod) -> tuple[Row, Row]:
     run, status = shell.run, pod.status
     lasting = [each for each in pod.spec.all_containers if each.sidecar] + [*pod.spec.containers]
     statuses = [each for each in status.init_containers if each.sidecar] + [*status.containers]
-    word = run.census.lives[pod.uid].status
+    word = run.pod_history.lives[pod.uid].status
     counted = status.init_containers if word.startswith("Init:") else statuses
     restarts = str(sum(each.restarts for each in counted))
     exits = [time for each in pod.spec.all_containers for time in run.exits[pod.uid, each.name]]

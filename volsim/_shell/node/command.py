@@ -142,7 +142,7 @@ def kill(shell: Shell, pid: int, ignored: bool, node: str | None) -> None:
         for uid, entry in host.runtime.pods.items()
         for name, running in entry.running.items()
         if running.processes[0] is process
-        and shell.run.census.newest[entry.pod.name].pod.uid == uid
+        and shell.run.pod_history.newest[entry.pod.name].pod.uid == uid
     ]
     started = {each.step.arguments.get("name") for each in shell.run.performed}
     steps += [{"close": process.name}] * (not steps and process.name in started)

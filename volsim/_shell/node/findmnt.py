@@ -9,7 +9,7 @@ import click
 from volsim._errors import InputError
 from volsim._shell.node.place import expanded, node_option, process_of
 from volsim._shell.shell import Shell, pass_shell
-from volsim._views.text import printable
+from volsim._text import printable
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.mounts import Mount
 from volsim_models.linux.process import Process

@@ -9,8 +9,8 @@ from volsim._errors import InputError
 from volsim._shell.node.place import node_of, node_option
 from volsim._shell.shell import Shell, pass_shell
 from volsim._shell.timing import read_duration
-from volsim_models.klog import wall_clock
-from volsim_models.records import LogLine
+from volsim_models.api.klog import wall_clock
+from volsim_models.core.records import LogLine
 
 
 def klog_line(time: int, pid: int, line: LogLine) -> str:

@@ -7,7 +7,7 @@ import click
 
 from volsim._shell.node.place import expanded, failing_as, node_option, process_of
 from volsim._shell.shell import Shell, pass_shell
-from volsim._views.text import printable
+from volsim._text import printable
 from volsim_models.linux.mounts import Place
 from volsim_models.linux.views import Listed, lsof_lists, open_files
 

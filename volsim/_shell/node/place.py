@@ -7,7 +7,7 @@ from posixpath import normpath
 
 import click
 
-from volsim._scenario.document import Value
+from volsim._scenario.reading.document import Value
 from volsim._shell.shell import Refusal, Shell
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.process import Process

@@ -1,0 +1,1 @@
+"""The API objects, the API server, and what its clients are built from."""

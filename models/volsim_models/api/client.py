@@ -1,0 +1,189 @@
+"""A component's connection to the API server: requests that take time, and late watches."""
+
+from collections.abc import Iterable
+from typing import Any, Generic
+
+from volsim_models.api.objects import ApiObject, Key
+from volsim_models.api.server import ApiError, ApiServer, Handler, O, index_of
+from volsim_models.core.errors import Cause
+from volsim_models.core.protocol import (
+    REQUEST,
+    SECOND,
+    WATCH,
+    Actor,
+    Pause,
+    Signal,
+    Spread,
+    Steps,
+    Timer,
+    Until,
+)
+
+API_FAULTS = ("api-error",)
+REQUEST_TIMEOUT = 10 * SECOND
+LONGEST_RECONNECT = 60 * SECOND
+USUAL_RECONNECT = 2 * SECOND
+
+
+class Link:
+    """The network between a machine and the API server."""
+
+    def __init__(self) -> None:
+        self.up = True
+        self.changed = Signal()
+
+    def set(self, up: bool) -> None:
+        if up != self.up:
+            self.up = up
+            self.changed.fire()
+
+
+class Informer(Generic[O]):
+    """A cache of one kind of object. Changes arrive late, but in order."""
+
+    def __init__(self, actor: Actor, api: ApiServer, kind: type[O], index: str | None) -> None:
+        self._actor, self._api, self._kind, self._index = actor, api, kind, index
+        self._site = f"watch {kind.kind}"
+        self._cache: dict[Key, O] = {}
+        self._indexed: dict[str | None, dict[Key, O]] = {}
+        self._handlers: list[Handler[O]] = []
+        self._last_due = 0
+        self._watching = False
+
+    def __len__(self) -> int:
+        return len(self._cache)
+
+    def find(self, key: Key) -> O | None:
+        return self._cache.get(key)
+
+    def all(self) -> Iterable[O]:
+        return self._cache.values()
+
+    def on_node(self, node: str) -> list[O]:
+        return list(self._indexed.get(node, {}).values())
+
+    def subscribe(self, handler: Handler[O]) -> None:
+        """The handler is first told of each object that is already there."""
+        self._handlers.append(handler)
+        for item in list(self._cache.values()):
+            handler(None, item)
+
+    def list_and_watch(self) -> None:
+        """After a break, the handlers learn the difference, and not each step of it."""
+        if self._watching:
+            return
+        if self._last_due > self._actor.now:  # the old watch's last events come first
+            self._actor.after(self._last_due - self._actor.now, self.list_and_watch)
+            return
+        self._watching = True
+        self._api.watch(self._kind, self._index, self._sent)
+        everything = self._api.all(self._kind)
+        listed = {i.key: i for i in everything if self._index in (None, index_of(i))}
+        for key in {**self._cache, **listed}:
+            if listed.get(key) is not self._cache.get(key):
+                self._received(key, listed.get(key))
+
+    def close(self) -> None:
+        if self._watching:
+            self._watching = False
+            self._api.unwatch(self._kind, self._index, self._sent)
+
+    def _sent(self, old: O | None, new: O | None) -> None:
+        item, actor = new or old, self._actor
+        assert item
+        delay = actor.choose(item.name, self._site, WATCH)
+        self._last_due = max(self._last_due, actor.now + delay)
+        actor.after(self._last_due - actor.now, lambda: self._received(item.key, new))
+
+    def _received(self, key: Key, new: O | None) -> None:
+        old = self._cache.get(key)
+        if old and not (new and index_of(new) == index_of(old)):
+            del self._indexed[index_of(old)][key]
+        if new:
+            self._cache[key] = self._indexed.setdefault(index_of(new), {})[key] = new
+        elif old:
+            del self._cache[key]
+        else:
+            return
+        for handler in self._handlers:
+            handler(old, new)
+
+
+class Client:
+    def __init__(self, actor: Actor, api: ApiServer, link: Link | None = None) -> None:
+        self.server = api  # for reads that upstream keeps fresh by other means
+        self.link = link or Link()
+        self._actor = actor
+        self._informers: dict[tuple[type[ApiObject], str | None], Informer[Any]] = {}
+        self._notices: dict[tuple[type[ApiObject], str], Handler[Any]] = {}
+        self._cut_at = 0
+        self._reconnecting: Timer | None = None
+        self.link.changed.listeners.append(self._link_changed)
+
+    def informer(self, kind: type[O], index: str | None = None) -> Informer[O]:
+        """Shared by all parts of the component. With a node's name, only that node or its pods."""
+        if (kind, index) not in self._informers:
+            self._informers[kind, index] = Informer(self._actor, self.server, kind, index)
+            if self.link.up:
+                self._informers[kind, index].list_and_watch()
+        return self._informers[kind, index]
+
+    def notice(self, kind: type[O], index: str, handler: Handler[O]) -> None:
+        """Not a watch: it wakes a loop that upstream runs whether or not anything changed."""
+        if (kind, index) not in self._notices:
+            self._notices[kind, index] = handler
+            self.server.watch(kind, index, handler)
+
+    def close(self) -> None:
+        self.link.changed.listeners.remove(self._link_changed)
+        for informer in self._informers.values():
+            informer.close()
+        for (kind, index), handler in self._notices.items():
+            self.server.unwatch(kind, index, handler)
+
+    def get(self, kind: type[O], key: Key) -> Steps[O]:
+        yield from self._request(f"get {kind.kind}", key[1])
+        return self.server.get(kind, key)
+
+    def create(self, item: O) -> Steps[O]:
+        yield from self._request(f"create {item.kind}", item.name)
+        return self.server.create(item)
+
+    def update(self, item: O, **changes: object) -> Steps[O]:
+        yield from self._request(f"update {item.kind}", item.name)
+        return self.server.update(item, **changes)
+
+    def patch(self, item: O, **changes: object) -> Steps[O]:
+        yield from self._request(f"patch {item.kind}", item.name)
+        return self.server.patch(item, **changes)
+
+    def delete(self, item: ApiObject, grace: int | None = None) -> Steps[None]:
+        yield from self._request(f"delete {item.kind}", item.name)
+        self.server.delete(item, grace)
+
+    def _request(self, site: str, name: str) -> Steps[None]:
+        yield Pause(site, REQUEST)
+        if not self.link.up and not (yield Until(self.link.changed, REQUEST_TIMEOUT)):
+            cause = Cause("the API server cannot be reached", "node-partitioned")
+            raise ApiError("Client.Timeout exceeded while awaiting headers", cause)
+        if self._actor.choose_fault(name, f"{site}.fault", API_FAULTS):
+            cause = Cause(f"a request to {site} fails", "api-error")
+            raise ApiError("etcdserver: request timed out", cause)
+
+    def _link_changed(self) -> None:
+        """Retransmissions and reconnects both back off, so a longer break takes longer to mend."""
+        actor = self._actor
+        if self._reconnecting:
+            self._reconnecting.cancel()
+        if not self.link.up:
+            self._cut_at = actor.now
+            for informer in self._informers.values():
+                informer.close()
+            return
+        most = min(actor.now - self._cut_at, LONGEST_RECONNECT)
+        spread = Spread(min(most // 2, USUAL_RECONNECT), 0, most, "timing")
+        self._reconnecting = actor.after(actor.choose("watches", "relist", spread), self._relist)
+
+    def _relist(self) -> None:
+        for informer in list(self._informers.values()):
+            informer.list_and_watch()

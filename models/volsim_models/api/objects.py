@@ -1,0 +1,250 @@
+"""API objects. They never change: an update stores a new one."""
+
+from typing import ClassVar, NamedTuple
+
+from attrs import field, frozen
+
+from volsim_models.api.placement import NodeTerms, Selector, Taint
+from volsim_models.api.specs import CsiSource, PodSpec, Source
+
+Key = tuple[str, str]  # namespace and name
+
+
+@frozen(kw_only=True)
+class ApiObject:
+    kind: ClassVar[str]
+
+    name: str
+    namespace: str = ""
+    uid: str = ""
+    version: int = 0
+    deleting: bool = False
+    finalizers: tuple[str, ...] = ()
+    owner: str = ""  # the controlling object's UID
+
+    @property
+    def key(self) -> Key:
+        return self.namespace, self.name
+
+
+class ContainerStatus(NamedTuple):
+    state: str  # waiting, running or terminated
+    reason: str = ""
+    exit_code: int = 0
+    restarts: int = 0
+    has_run: bool = False
+    sidecar: bool = False
+
+
+class PodStatus(NamedTuple):
+    phase: str = "Pending"
+    init_containers: tuple[ContainerStatus, ...] = ()
+    containers: tuple[ContainerStatus, ...] = ()
+    node_lost: bool = False  # the node controller has marked it not ready
+
+    @property
+    def finished(self) -> bool:
+        return self.phase in ("Succeeded", "Failed")
+
+    @property
+    def running(self) -> bool:
+        return any(each.state == "running" for each in self.init_containers + self.containers)
+
+    @property
+    def ready(self) -> bool:
+        all_run = all(each.state == "running" for each in self.containers)
+        return bool(self.containers) and all_run and not self.node_lost
+
+
+@frozen(kw_only=True)
+class Pod(ApiObject):
+    kind = "pod"
+
+    spec: PodSpec
+    node: str = ""
+    revision: str = ""  # of the template that it was made from
+    deletion_grace: int = 0
+    status: PodStatus = field(factory=PodStatus)
+
+    @property
+    def described(self) -> str:
+        """format.Pod."""
+        return f"{self.name}_{self.namespace}({self.uid})"
+
+
+def name_in(uid: str) -> str:
+    """The name of the pod with this UID."""
+    return uid.strip("<>").partition("#")[0]
+
+
+def is_pod_terminated(pod: Pod, status: PodStatus) -> bool:
+    """IsPodTerminated."""
+    return status.finished or (pod.deleting and not status.running)
+
+
+@frozen(kw_only=True)
+class Node(ApiObject):
+    kind = "node"
+
+    labels: dict[str, str] | None = None  # None matches every selector
+    unschedulable: bool = False
+    taints: tuple[Taint, ...] = ()
+    ready: bool = True
+    volumes_in_use: tuple[str, ...] = ()
+    volumes_attached: tuple[str, ...] = ()
+    heartbeat: int = 0
+
+    def has_taint(self, key: str) -> bool:
+        return any(taint.key == key for taint in self.taints)
+
+
+@frozen(kw_only=True)
+class Lease(ApiObject):
+    """A kubelet renews its lease every 10 s. Only the start and the end of that are written."""
+
+    kind = "lease"
+
+    last_renewed: int | None = None  # None while the renewals go on
+
+
+@frozen(kw_only=True)
+class PersistentVolume(ApiObject):
+    kind = "persistentvolume"
+
+    source: Source
+    access_modes: tuple[str, ...] = ()
+    capacity: float = 0
+    storage_class: str = ""
+    labels: dict[str, str] = field(factory=dict)
+    mount_options: tuple[str, ...] = ()
+    node_terms: NodeTerms = ()
+    reclaim_policy: str = "Retain"
+    claim: Key | None = None
+    claim_uid: str = ""
+    phase: str = "Available"
+
+
+@frozen(kw_only=True)
+class Claim(ApiObject):
+    kind = "persistentvolumeclaim"
+
+    access_modes: tuple[str, ...] = ()
+    request: float = 0
+    storage_class: str | None = None  # None asks for the default
+    selector: Selector = ()
+    volume: str = ""
+    selected_node: str = ""
+    provisioner: str = ""  # the one that the binder has asked for a volume
+    phase: str = "Pending"
+
+
+@frozen(kw_only=True)
+class StorageClass(ApiObject):
+    kind = "storageclass"
+
+    provisioner: str = ""  # empty if it provisions nothing
+    waits_for_consumer: bool = False
+    reclaim_policy: str = "Delete"
+    is_default: bool = False
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+@frozen(kw_only=True)
+class VolumeAttachment(ApiObject):
+    kind = "volumeattachment"
+
+    volume: str
+    source: CsiSource
+    node: str
+    read_only: bool = False
+    attached: bool = False
+    attach_error: str = ""
+    detach_error: str = ""
+
+
+@frozen(kw_only=True)
+class Secret(ApiObject):
+    kind = "secret"
+
+    data: dict[str, str]  # digests: the values themselves never enter the model
+
+
+@frozen(kw_only=True)
+class ConfigMap(ApiObject):
+    kind = "configmap"
+
+    data: dict[str, str]
+
+
+@frozen(kw_only=True)
+class Endpoints(ApiObject):
+    kind = "endpoints"
+
+    addresses: tuple[str, ...]
+
+
+@frozen(kw_only=True)
+class Workload(ApiObject):
+    replicas: int
+    template: PodSpec
+    revision: str  # a digest of the whole template
+
+
+@frozen(kw_only=True)
+class ReplicaSet(Workload):
+    kind = "replicaset"
+
+    pod_prefix: str
+
+
+@frozen(kw_only=True)
+class ReplicationController(ReplicaSet):
+    kind = "replicationcontroller"
+
+
+@frozen(kw_only=True)
+class DaemonSet(Workload):
+    kind = "daemonset"
+
+    updates_on_delete: bool = False
+
+
+@frozen(kw_only=True)
+class Job(Workload):
+    """`replicas` is its parallelism."""
+
+    kind = "job"
+
+    completions: int = 1
+    backoff_limit: int = 6
+    succeeded: frozenset[str] = frozenset()  # its pods' UIDs
+    failed: frozenset[str] = frozenset()
+
+
+@frozen(kw_only=True)
+class Deployment(Workload):
+    kind = "deployment"
+
+    recreate: bool = False
+    paused: bool = False
+    max_surge: int | str = "25%"
+    max_unavailable: int | str = "25%"
+
+
+@frozen(kw_only=True)
+class StatefulSet(Workload):
+    kind = "statefulset"
+
+    claim_templates: tuple[Claim, ...] = ()
+    parallel: bool = False
+    partition: int = 0  # an update leaves the ordinals below it alone
+    owns_claims: bool = False  # so that they are deleted with it
+    drops_spare_claims: bool = False  # those of pods that it has scaled down
+    updates_on_delete: bool = False
+
+
+def pod_spec_of(item: ApiObject) -> PodSpec | None:
+    """The spec of a pod, or of the pods that a workload makes."""
+    if isinstance(item, Workload):
+        return item.template
+    return item.spec if isinstance(item, Pod) else None

@@ -1,0 +1,182 @@
+"""The API server: objects, resource versions, graceful deletion and watches."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from attrs import evolve
+
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    Key,
+    Node,
+    PersistentVolume,
+    Pod,
+    VolumeAttachment,
+)
+from volsim_models.core.errors import Cause, Failure
+
+O = TypeVar("O", bound=ApiObject)  # noqa: E741
+Handler = Callable[[O | None, O | None], None]  # an object before and after; None if absent
+
+PROTECTIONS: dict[type[ApiObject], str] = {
+    Claim: "kubernetes.io/pvc-protection",
+    PersistentVolume: "kubernetes.io/pv-protection",
+}
+
+
+class ApiError(Failure):
+    pass
+
+
+class NotFoundError(ApiError):
+    def __init__(self, kind: type[ApiObject], name: str) -> None:
+        cause = Cause(f'there is no {kind.kind} "{name}"', f"missing-{kind.kind}")
+        super().__init__(f'{_plural(kind)} "{name}" not found', cause)
+
+
+class AlreadyExistsError(ApiError):
+    def __init__(self, item: ApiObject) -> None:
+        super().__init__(f'{_plural(type(item))} "{item.name}" already exists')
+
+
+class ConflictError(ApiError):
+    def __init__(self, item: ApiObject) -> None:
+        super().__init__(
+            f'Operation cannot be fulfilled on {_plural(type(item))} "{item.name}": the object has '
+            "been modified; please apply your changes to the latest version and try again",
+            Cause("a write from an outdated copy was refused, and is made again", "conflict"),
+        )
+
+
+def _plural(kind: type[ApiObject]) -> str:
+    if kind.kind == "volumeattachment":
+        return "volumeattachments.storage.k8s.io"
+    return kind.kind if kind.kind.endswith("s") else f"{kind.kind}s"
+
+
+def index_of(item: ApiObject | None) -> str | None:
+    """What a watch may be narrowed to: a pod's node, or a node's or a claim's name."""
+    if isinstance(item, Pod | VolumeAttachment):
+        return item.node
+    return item.name if isinstance(item, Node | Claim) else None
+
+
+class ApiServer:
+    """Calls take no time here; `client.Client` adds the way there."""
+
+    def __init__(self, protects: bool = True) -> None:
+        self._protections = PROTECTIONS if protects else {}
+        self.observers: list[Handler[ApiObject]] = []  # told at once, unlike watches
+        self._objects: dict[type[ApiObject], dict[Key, Any]] = {}
+        self.by_uid: dict[str, ApiObject] = {}
+        self._owned: dict[str, dict[str, Any]] = {}
+        self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
+        self._version = 0
+        self._holders: Counter[str] = Counter()
+        self._serials: Counter[Key] = Counter()
+
+    def next_serial(self, family: Key) -> int:
+        """Stands for generateName's random suffix."""
+        self._serials[family] += 1
+        return self._serials[family]
+
+    def find(self, kind: type[O], key: Key) -> O | None:
+        return self._objects.get(kind, {}).get(key)
+
+    def get(self, kind: type[O], key: Key) -> O:
+        if item := self.find(kind, key):
+            return item
+        raise NotFoundError(kind, key[1])
+
+    def all(self, kind: type[O]) -> Iterable[O]:
+        return self._objects.get(kind, {}).values()
+
+    def everything(self) -> Iterable[ApiObject]:
+        return self.by_uid.values()
+
+    def owned_by(self, uid: str) -> list[Any]:
+        """In order of creation."""
+        return list(self._owned.get(uid, {}).values())
+
+    def watch(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
+        self._watches.setdefault((kind, index), []).append(handler)
+
+    def unwatch(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
+        self._watches[kind, index].remove(handler)
+
+    def create(self, item: O) -> O:
+        """A pod's UID is its name in brackets: <a>, then <a#2> for the next pod called a."""
+        if self.find(type(item), item.key):
+            raise AlreadyExistsError(item)
+        stem = item.name if isinstance(item, Pod) else f"{item.kind}/{item.name}"
+        self._holders[stem] += 1
+        uid = f"<{stem}>" if self._holders[stem] == 1 else f"<{stem}#{self._holders[stem]}>"
+        protection = self._protections.get(type(item))
+        return self._store(None, item, uid=uid, finalizers=(protection,) if protection else ())
+
+    def update(self, item: O, **changes: object) -> O:
+        """Refused unless `item` is the latest version."""
+        if self.get(type(item), item.key).version != item.version:
+            raise ConflictError(item)
+        return self.patch(item, **changes)
+
+    def patch(self, item: O, **changes: object) -> O:
+        current = self._same(item)
+        if all(getattr(current, name) == value for name, value in changes.items()):
+            return current
+        stored = self._store(current, current, **changes)
+        if stored.deleting and not stored.finalizers and not isinstance(stored, Pod):
+            self._remove(stored)
+        return stored
+
+    def delete(self, item: ApiObject, grace: int | None = None) -> None:
+        current = self._same(item)
+        if isinstance(current, Pod):
+            if grace is None and current.deleting:
+                return
+            if not current.node or current.status.finished:
+                grace = 0
+            grace = current.spec.grace_period if grace is None else grace
+            current = self.patch(current, deleting=True, deletion_grace=grace)
+            if not grace:
+                self._remove(current)
+        elif current.finalizers:
+            self.patch(current, deleting=True)
+        else:
+            self._remove(current)
+
+    def _same(self, item: O) -> O:
+        current = self.get(type(item), item.key)
+        if item.uid and current.uid != item.uid:
+            raise NotFoundError(type(item), item.name)
+        return current
+
+    def _store(self, old: O | None, base: O, **changes: Any) -> O:
+        self._version += 1
+        new = evolve(base, version=self._version, **changes)
+        self._objects.setdefault(type(new), {})[new.key] = self.by_uid[new.uid] = new
+        if new.owner:
+            self._owned.setdefault(new.owner, {})[new.uid] = new
+        self._announce(type(new), old, new)
+        return new
+
+    def _remove(self, old: ApiObject) -> None:
+        del self._objects[type(old)][old.key], self.by_uid[old.uid]
+        if old.owner:
+            del self._owned[old.owner][old.uid]
+        self._announce(type(old), old, None)
+
+    def _announce(self, kind: type[O], old: O | None, new: O | None) -> None:
+        for observer in self.observers:
+            observer(old, new)
+        for handler in self._watches.get((kind, None), ()):
+            handler(old, new)
+        before, after = index_of(old), index_of(new)
+        if before is not None and before != after:
+            for handler in self._watches.get((kind, before), ()):
+                handler(old, None)
+        if after is not None:
+            for handler in self._watches.get((kind, after), ()):
+                handler(old, new)

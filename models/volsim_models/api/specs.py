@@ -1,0 +1,225 @@
+"""What manifests ask for, as far as it touches volumes."""
+
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+from attrs import evolve, field, frozen
+
+from volsim_models.api.placement import Placement, Taint
+from volsim_models.core.protocol import SECOND
+
+if TYPE_CHECKING:
+    from volsim_models.api.objects import Claim
+
+
+@frozen
+class ClaimSource:
+    claim: str
+    read_only: bool = False
+    template: "Claim | None" = None  # of a generic ephemeral volume
+
+
+@frozen
+class CsiSource:
+    driver: str
+    handle: str
+    read_only: bool = False
+    fs_type: str = ""
+    attributes: tuple[tuple[str, str], ...] = ()  # those that say where the data is
+    inline: bool = False  # whether it is written in the pod, and lives as long as that
+
+    @property
+    def unique_name(self) -> str:
+        return f"kubernetes.io/csi/{self.driver}^{self.handle}"
+
+
+@frozen
+class CloudDiskSource:
+    """A disk that an in-tree plugin attaches."""
+
+    plugin: ClassVar[str]  # which is its provisioner's name too
+    driver: ClassVar[str]  # that it migrates to
+    disk: str
+    read_only: bool = False
+
+    @property
+    def unique_name(self) -> str:
+        return f"{self.plugin}/{self.disk}"
+
+
+class GcePdSource(CloudDiskSource):
+    plugin, driver = "kubernetes.io/gce-pd", "pd.csi.storage.gke.io"
+
+
+class AwsEbsSource(CloudDiskSource):
+    plugin, driver = "kubernetes.io/aws-ebs", "ebs.csi.aws.com"
+
+
+CLOUD_DISKS = {each.plugin: each for each in (GcePdSource, AwsEbsSource)}
+
+
+@frozen
+class LocalSource:
+    path: str
+
+
+@frozen
+class HostPathSource:
+    path: str
+    type: str = ""
+
+
+@frozen
+class EmptyDirSource:
+    memory: bool = False
+
+
+@frozen
+class Projection:
+    """Files from a Secret or a ConfigMap, or, with no kind, from the pod itself."""
+
+    kind: Literal["secret", "configmap", ""]
+    name: str = ""
+    items: tuple[tuple[str, str], ...] = ()  # key and path; none means every key
+    optional: bool = False
+
+
+@frozen
+class FilesSource:
+    plugin: Literal["secret", "configmap", "projected", "downward-api"]
+    projections: tuple[Projection, ...]
+
+
+@frozen
+class NfsSource:
+    server: str
+    path: str
+    read_only: bool = False
+
+
+@frozen
+class GlusterfsSource:
+    endpoints: str
+    path: str
+    read_only: bool = False
+
+
+AttachableSource = CsiSource | CloudDiskSource
+RemoteSource = AttachableSource | NfsSource | GlusterfsSource
+Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSource
+
+
+def name_for(source: Source, outer_name: str) -> str:
+    """What to call a volume that is written in a pod, and so has no PV to be named by."""
+    return source.disk.rpartition("/")[2] if isinstance(source, CloudDiskSource) else outer_name
+
+
+@frozen
+class VolumeMount:
+    volume: str
+    path: str
+    sub_path: str = ""
+    sub_path_expr: str = ""
+    read_only: bool = False
+    propagation: str = ""  # None, HostToContainer or Bidirectional
+
+
+@frozen
+class Container:
+    name: str
+    image: str = ""
+    command: tuple[str, ...] = ()
+    mounts: tuple[VolumeMount, ...] = ()
+    env: tuple[tuple[str, str], ...] = ()  # a field of the pod stands as $(metadata.name)
+    sidecar: bool = False
+    termination_log: str = "/dev/termination-log"
+
+
+@frozen
+class PodSpec:
+    containers: tuple[Container, ...]
+    init_containers: tuple[Container, ...]
+    volumes: dict[str, Source | ClaimSource]  # only those that a container mounts
+    restart_policy: str
+    grace_period: int
+    node_name: str
+    placement: Placement
+    labels: dict[str, str]
+    fs_group: int | None = None
+    skips_matching_root: bool = False  # fsGroupChangePolicy: OnRootMismatch
+    completes: bool = False  # whether its containers exit by themselves, as a Job's do
+
+    def for_pod(self, name: str) -> "PodSpec":
+        """With the claims of its ephemeral volumes named."""
+        named = {
+            outer: evolve(source, claim=f"{name}-{outer}")
+            for outer, source in self.volumes.items()
+            if isinstance(source, ClaimSource) and source.template
+        }
+        return evolve(self, volumes=self.volumes | named) if named else self
+
+    @property
+    def all_containers(self) -> tuple[Container, ...]:
+        return self.init_containers + self.containers
+
+    @property
+    def claims(self) -> list[str]:
+        return [source.claim for source in self.volumes.values() if isinstance(source, ClaimSource)]
+
+    @property
+    def projections(self) -> list[Projection]:
+        sources = [source for source in self.volumes.values() if isinstance(source, FilesSource)]
+        return [projection for source in sources for projection in source.projections]
+
+
+@frozen
+class DriverSpec:
+    name: str
+    kind: str = "disk"  # or network, or fuse
+    attach: bool = True
+    stage: bool = True
+    recover: str = "none"  # or rebind
+    lock: bool = False
+    profile: str = ""  # the real driver that it stands for, if any
+    filesystem: str = ""  # its mounts' type, if not the usual one for its kind
+    attach_time: int = 0
+    detach_time: int = 0
+    stage_time: int = 0  # for which staging goes on after its mount
+    attacher_timeout: int = 15 * SECOND
+    max_volumes: int | None = None  # on one node
+    many_readers: bool = False  # whether several nodes may attach a disk read-only
+    attach_is_no_op: bool = False  # if so, staging is what refuses a second node
+    checks_staging: bool = True  # whether it refuses to publish from an empty staging path
+    mount_timeout: int | None = None
+    force_unmount_after: int | None = None
+    # What its CSIDriver object says:
+    republish: bool = False
+    fs_group_policy: str = "ReadWriteOnceWithFSType"
+
+
+@frozen
+class NodeSpec:
+    name: str
+    labels: dict[str, str] | None = None  # None matches every selector
+    root_filesystem: str = "ext4"
+    missing_mount_helpers: tuple[str, ...] = ()
+    paths: tuple[HostPathSource, ...] = ()  # what exists at boot
+    taints: tuple[Taint, ...] = ()
+    unschedulable: bool = False
+
+
+@frozen
+class Contents:
+    """What a volume holds before time 0."""
+
+    files: int = 0  # for fsGroup's walk
+    group: int | None = None  # that owns them
+    automounts: tuple[str, ...] = ()  # the folders at which its server has other filesystems
+    folders: tuple[str, ...] = ()
+
+
+@frozen
+class ClusterSpec:
+    nodes: tuple[NodeSpec, ...]
+    drivers: tuple[DriverSpec, ...]
+    contents: dict[str, Contents] = field(factory=dict)  # by volume
+    force_detach_on_timeout: bool = True

@@ -1,0 +1,52 @@
+"""client-go's rate-limited work queue."""
+
+from collections import deque
+from collections.abc import Callable
+
+from volsim_models.api.objects import Key
+from volsim_models.core.errors import Failure
+from volsim_models.core.protocol import MILLISECOND, SECOND, Actor, Purpose, Steps, Timer
+
+
+class WorkQueue:
+    """Syncs each key that is added, never two at once for one key, and again after a failure."""
+
+    def __init__(
+        self,
+        actor: Actor,
+        sync: Callable[[Key], Steps[None]],
+        first_retry: int = 5 * MILLISECOND,
+        longest_retry: int = 1000 * SECOND,
+        subject: Callable[[Key], str] = lambda key: key[1],
+        one_worker: bool = False,
+    ) -> None:
+        self._actor, self._sync, self._subject = actor, sync, subject
+        self._first_retry, self._longest_retry = first_retry, longest_retry
+        self._again: dict[Key, bool] = {}  # the keys in hand, and whether each was added since
+        self._line: deque[Key] | None = deque() if one_worker else None
+        self._retries: dict[Key, tuple[int, Timer]] = {}
+
+    def add(self, key: Key) -> None:
+        if key not in self._again:
+            if self._line is not None and self._again:
+                self._line.append(key)
+            else:
+                self._actor.start(self._subject(key), self._work(key))
+        self._again[key] = True
+
+    def _work(self, key: Key) -> Steps[None]:
+        while self._again[key]:
+            self._again[key] = False
+            delay, timer = self._retries.pop(key, (0, None))
+            if timer:
+                timer.cancel()
+            try:
+                yield from self._sync(key)
+            except Failure:
+                delay = min(2 * delay or self._first_retry, self._longest_retry)
+                timer = self._actor.after(delay, lambda: self.add(key), Purpose.RETRY)
+                self._retries[key] = delay, timer
+        del self._again[key]
+        if self._line:
+            following = self._line.popleft()
+            self._actor.start(self._subject(following), self._work(following))

@@ -1,0 +1,173 @@
+"""The storage back end: each volume's data, and the nodes that it is attached to."""
+
+from collections.abc import Callable
+
+from attrs import define, field
+
+from volsim_models.api.specs import (
+    CloudDiskSource,
+    Contents,
+    CsiSource,
+    DriverSpec,
+    GlusterfsSource,
+    NfsSource,
+    RemoteSource,
+    Source,
+)
+from volsim_models.core.errors import Cause, Causes
+from volsim_models.core.protocol import Signal
+from volsim_models.core.waits import Waits
+from volsim_models.csi.drivers.profiles import export_of
+from volsim_models.linux.inodes import FILE, Filesystem, Health, Inode
+from volsim_models.linux.kernel import Kernel
+
+DATA_FILE = ".data"  # stands for what a volume holds, so that a clean-up has something to delete
+
+
+@define(eq=False)
+class Medium:
+    """A disk, or a server's filesystem. Several volumes may be folders of one."""
+
+    data: Inode = field(factory=Inode)
+    filesystems: list[tuple[Kernel, Filesystem]] = field(factory=list)
+    answering: bool = True
+    changed: Signal = field(factory=Signal)
+
+
+@define(eq=False)
+class Store:
+    """What lies behind a volume."""
+
+    name: str  # the volume's, as users know it
+    handle: str
+    source: RemoteSource
+    medium: Medium
+    root: Inode
+    is_disk: bool  # whether only one node may write it
+    needs_attachment: bool  # whether a detach cuts a node's filesystem off
+    attached: dict[str, bool] = field(factory=dict)  # by node: whether read-only
+
+    def live_on(self, kernel: Kernel) -> list[Filesystem]:
+        """Its filesystems that this kernel still holds a reference to."""
+        return [each for owner, each in self.medium.filesystems if owner is kernel and each.mounts]
+
+    def writers(self) -> list[Kernel]:
+        """The machines that have it mounted for writing."""
+        pairs = self.medium.filesystems
+        return [kernel for kernel, each in pairs if any(not m.read_only for m in each.mounts)]
+
+    def new_filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
+        medium = self.medium
+        filesystem = kernel.new_filesystem(type, source, medium.data, self.name)
+        if medium.answering:  # else one with no mount yet may have a mount waiting on it
+            medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
+        medium.filesystems.append((kernel, filesystem))
+        if not medium.answering:
+            filesystem.health = Health.HUNG
+        return filesystem
+
+    def filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
+        """Mounts of one device or export on one machine share a superblock."""
+        live = [each for each in self.live_on(kernel) if each.type == type]
+        return live[0] if live else self.new_filesystem(kernel, type, source)
+
+    def in_the_way(self, node: str, read_only: bool) -> str | None:
+        """A node whose attachment rules this one out: a disk has one writer or many readers."""
+        others = (each for each in self.attached if each != node)
+        return next((each for each in others if not (read_only and self.attached[each])), None)
+
+    def held_by(self, node: str) -> Cause:
+        text, goal = f"the disk is attached to {node}", ("detach", node, self.name)
+        return Cause(text, "attached-elsewhere", ("attachment", self.name), goal)
+
+
+class Cloud:
+    def __init__(self, drivers: dict[str, DriverSpec], contents: dict[str, Contents]) -> None:
+        self.drivers, self.contents = drivers, contents
+        self.groups = {name: each.group for name, each in contents.items()}  # of their files
+        self.stores: dict[str, Store] = {}  # those that attach go by their unique names
+        self.disks: dict[Inode, Store] = {}  # by the root of their data
+        self.cut_off: set[Filesystem] = set()  # whose disks were detached under them
+        self._filled: set[tuple[str, str]] = set()  # several names may stand for one store
+        self._media: dict[str, Medium] = {}
+        # Told of the store, the node, whether it is now attached, and why if that is known.
+        self.observers: list[Callable[[Store, str, bool, Causes], None]] = []
+        self.waits = Waits()  # what is known here outlives every component
+
+    def store(self, source: RemoteSource, name: str) -> Store:
+        if isinstance(source, NfsSource | GlusterfsSource):
+            server = source.server if isinstance(source, NfsSource) else source.endpoints
+            id = f"{server}:{source.path}"
+        else:
+            id = source.unique_name
+        if id not in self.stores:
+            self.stores[id] = store = self._new_store(id, source, name)
+            if store.is_disk:
+                self.disks[store.medium.data] = store
+            self._explain_silence(store)
+        if name in self.contents and (id, name) not in self._filled:
+            self._filled.add((id, name))
+            for folder in self.contents[name].folders:
+                self.stores[id].root.make_folders(folder)
+        return self.stores[id]
+
+    def known_as(self, source: Source, name: str) -> str:
+        """The name of a volume's store, or else its own."""
+        return self.store(source, name).name if isinstance(source, RemoteSource) else name
+
+    def attach(self, store: Store, node: str, read_only: bool = False) -> None:
+        if node not in store.attached:
+            store.attached[node] = read_only
+            self._announce(store, node, ())
+
+    def detach(self, store: Store, node: str, why: Causes = ()) -> None:
+        if store.attached.pop(node, None) is not None:
+            if store.needs_attachment:
+                pairs = store.medium.filesystems
+                self.cut_off.update(
+                    each for kernel, each in pairs if kernel.name == node and each.mounts
+                )
+            self._announce(store, node, why)
+
+    def set_answering(self, medium: Medium, answering: bool) -> None:
+        """While a server does not answer, all I/O on its filesystems hangs."""
+        medium.answering = answering
+        before, after = (Health.HUNG, Health.OK) if answering else (Health.OK, Health.HUNG)
+        for kernel, filesystem in medium.filesystems:
+            if filesystem.health is before:
+                filesystem.set_health(after)
+                kernel.mounts_changed.fire()
+        medium.changed.fire()
+        for store in self.stores.values():
+            if store.medium is medium:
+                self._explain_silence(store)
+
+    def _announce(self, store: Store, node: str, why: Causes) -> None:
+        for observer in self.observers:
+            observer(store, node, node in store.attached, why)
+
+    def _explain_silence(self, store: Store) -> None:
+        if store.medium.answering:
+            self.waits.clear(("answer", store.name))
+        else:
+            self.waits.block(("answer", store.name), (Health.HUNG.trouble(store.name),))
+
+    def _new_store(self, id: str, source: RemoteSource, name: str) -> Store:
+        handle, server, path, is_disk, real_attach = id, id, "", False, False
+        if isinstance(source, CsiSource):
+            driver, handle = self.drivers[source.driver], source.handle
+            server, path = export_of(driver, source) or (id, "")
+            is_disk, real_attach = driver.kind == "disk", not driver.attach_is_no_op
+        elif isinstance(source, CloudDiskSource):
+            handle, is_disk, real_attach = source.disk, True, True
+        elif isinstance(source, NfsSource):
+            server, path = source.server, source.path
+        if server not in self._media:
+            self._media[server] = Medium()
+        root = self._media[server].data.make_folders(path)
+        if DATA_FILE not in root.entries:
+            Inode(FILE, root, DATA_FILE)
+        for folder in self.contents.get(name, Contents()).automounts:
+            root.make_folders(folder).nested = Inode()
+        medium = self._media[server]
+        return Store(name, handle, source, medium, root, is_disk, is_disk and real_attach)

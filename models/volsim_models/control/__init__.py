@@ -1,1 +1,0 @@
-"""The control plane: the API server and the controllers around it."""

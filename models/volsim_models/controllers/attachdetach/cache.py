@@ -1,0 +1,193 @@
+"""The attach/detach controller's desired and actual state. Both live only in memory."""
+
+from collections.abc import Callable
+
+from attrs import define, field
+
+from volsim_models.api.component import Component
+from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
+from volsim_models.api.specs import (
+    AttachableSource,
+    ClaimSource,
+    CloudDiskSource,
+    CsiSource,
+    Source,
+    name_for,
+)
+from volsim_models.backend.cloud import Cloud
+from volsim_models.core.lifecycles import ATTACHMENT, Machine
+from volsim_models.core.protocol import Timer
+from volsim_models.volume.cloud_disks import migrated
+
+
+@define(eq=False)
+class Attachment:
+    machine: Machine
+    mounted_by_node: bool = True  # until the node's next status says otherwise
+    detach_requested_at: int | None = None
+    timer: Timer | None = None
+
+    @property
+    def confirmed(self) -> bool:
+        return self.machine.state == "attached"
+
+    def forget_detach_request(self) -> None:
+        if self.timer:
+            self.timer.cancel()
+        self.detach_requested_at = self.timer = None
+
+
+@define(eq=False)
+class Wish:
+    """The pods that want one volume on one node."""
+
+    read_only: bool
+    pods: dict[str, Pod] = field(factory=dict)
+    multi_attach_reported: bool = False
+
+
+@define(eq=False)
+class Volume:
+    name: str
+    source: AttachableSource
+    multi_attach: bool = False
+    has_spec: bool = True  # an actual entry that was rebuilt from a node's status has only a name
+    desired: dict[str, Wish] = field(factory=dict)  # by node
+    actual: dict[str, Attachment] = field(factory=dict)  # attached or uncertain, by node
+
+    @property
+    def unique_name(self) -> str:
+        return self.source.unique_name
+
+    def describe(self, preposition: str, node: str) -> str:
+        """An attach is "from" a node, and goes by the desired state. A detach is "on" it."""
+        name = self.name if self.has_spec or preposition == "from" else "nil"
+        names = f'"{name}" (UniqueName: "{self.unique_name}")'
+        return f'for volume {names} {preposition} node "{node}"'
+
+
+class Attachments:
+    def __init__(self, component: Component, cloud: Cloud, changed: Callable[[str], None]) -> None:
+        """`changed` is told the unique name of each volume that needs another look."""
+        self._component, self._cloud, self._changed = component, cloud, changed
+        self.volumes: dict[str, Volume] = {}
+        self.on_node: dict[str, dict[str, Volume]] = {}  # of the actual state
+        self.listed: dict[str, set[str]] = {}  # what each node's volumesAttached should be
+        self.stale_nodes: set[str] = set()  # where it may be something else
+        self._of_pod: dict[str, list[Volume]] = {}
+        self._unresolved: dict[Key, dict[str, Pod]] = {}  # pods, by the claim that is not bound
+        self._managed: set[str] = set()
+        client = component.client
+        self._claims, self._pvs = client.informer(Claim), client.informer(PersistentVolume)
+        self._pods = client.informer(Pod)
+
+    def follow_pods(self) -> None:
+        self._pods.subscribe(self._pod_changed)
+        self._claims.subscribe(lambda _, claim: self._resolve(claim.key if claim else None))
+        self._pvs.subscribe(lambda _, volume: self._resolve(volume.claim if volume else None))
+
+    def manage(self, node: str) -> None:
+        """addNodeToDswp. A deleted node stays managed while pods want volumes on it."""
+        if node not in self._managed:
+            self._managed.add(node)
+            for pod in self._pods.on_node(node):
+                if pod.uid in self._of_pod:
+                    self._process_pod_volumes(pod)
+
+    def volume_for(self, name: str, source: Source, modes: tuple[str, ...]) -> Volume | None:
+        """The entry for a volume, unless it is of a kind that is not attached."""
+        source = migrated(source, self._component.release)
+        if isinstance(source, CsiSource):
+            if source.inline or not self._cloud.drivers[source.driver].attach:
+                return None
+        elif not isinstance(source, CloudDiskSource):
+            return None
+        name = self._cloud.known_as(source, name)
+        volume = self.volumes.setdefault(source.unique_name, Volume(name, source))
+        volume.multi_attach = any(mode.endswith("Many") for mode in modes) or not modes
+        return volume
+
+    def volume_named(self, unique_name: str) -> Volume:
+        """SplitUniqueName."""
+        store = self._cloud.stores[unique_name]
+        assert isinstance(store.source, AttachableSource)
+        return self.volumes.setdefault(
+            unique_name, Volume(store.name, store.source, has_spec=False)
+        )
+
+    # The desired state
+
+    def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
+        wanted = new if new and new.node and not is_pod_terminated(new, new.status) else None
+        if old and not (wanted and wanted.uid == old.uid):
+            self._remove_pod(old)
+        if wanted and wanted.uid not in self._of_pod:
+            self._process_pod_volumes(wanted)
+
+    def _process_pod_volumes(self, pod: Pod) -> None:
+        """ProcessPodVolumes."""
+        volumes = self._of_pod.setdefault(pod.uid, [])
+        for name, source in pod.spec.volumes.items() if pod.node in self._managed else ():
+            read_only = getattr(source, "read_only", False)
+            if not isinstance(source, ClaimSource):
+                volume = self.volume_for(name_for(source, name), source, ())
+            elif pv := self._bound_volume(key := (pod.namespace, source.claim)):
+                volume = self.volume_for(pv.name, pv.source, pv.access_modes)
+                read_only |= getattr(pv.source, "read_only", False)
+                read_only |= pv.access_modes == ("ReadOnlyMany",)
+            else:
+                self._unresolved.setdefault(key, {})[pod.uid] = pod
+                continue
+            if volume and volume not in volumes:
+                volumes.append(volume)
+                volume.desired.setdefault(pod.node, Wish(read_only)).pods[pod.uid] = pod
+                self._changed(volume.unique_name)
+
+    def _bound_volume(self, key: Key) -> PersistentVolume | None:
+        claim = self._claims.find(key)
+        return self._pvs.find(("", claim.volume)) if claim and claim.phase == "Bound" else None
+
+    def _resolve(self, claim: Key | None) -> None:
+        for pod in self._unresolved.pop(claim, {}).values() if claim else ():
+            if pod.uid in self._of_pod:
+                self._process_pod_volumes(pod)
+
+    def _remove_pod(self, pod: Pod) -> None:
+        for volume in self._of_pod.pop(pod.uid, ()):
+            del volume.desired[pod.node].pods[pod.uid]
+            if not volume.desired[pod.node].pods:
+                del volume.desired[pod.node]
+            self._changed(volume.unique_name)
+
+    # The actual state
+
+    def process_volumes_in_use(self, node: Node) -> None:
+        """processVolumesInUse."""
+        in_use = set(node.volumes_in_use)
+        for name, volume in self.on_node.get(node.name, {}).items():
+            if volume.actual[node.name].mounted_by_node != (name in in_use):
+                volume.actual[node.name].mounted_by_node = name in in_use
+                self._changed(name)
+
+    def mark(self, volume: Volume, node: str, event: str) -> None:
+        """MarkVolumeAsAttached, MarkVolumeAsUncertain and MarkVolumeAsDetached."""
+        if node not in volume.actual:
+            if event == "detached":
+                return
+            machine = Machine(self._component.actor, ATTACHMENT, node, volume.name)
+            volume.actual[node] = Attachment(machine)
+            self.on_node.setdefault(node, {})[volume.unique_name] = volume
+        volume.actual[node].machine.fire(event)
+        if event == "detached":
+            volume.actual.pop(node).forget_detach_request()
+            del self.on_node[node][volume.unique_name]
+        self.report(volume, node, event == "attached")
+        self._changed(volume.unique_name)
+
+    def report(self, volume: Volume, node: str, listed: bool) -> None:
+        """AddVolumeToReportAsAttached and RemoveVolumeFromReportAsAttached."""
+        names = self.listed.setdefault(node, set())
+        if listed != (volume.unique_name in names):
+            names ^= {volume.unique_name}
+            self.stale_nodes.add(node)
+            self._changed(volume.unique_name)

@@ -1,0 +1,1 @@
+"""The controllers that notice a silent node and delete its pods."""

@@ -1,0 +1,1 @@
+"""The controllers that bind claims, protect them and make ephemeral ones."""

@@ -1,0 +1,59 @@
+"""The controllers that tie claims to pods: PVC protection, and ephemeral volumes."""
+
+from contextlib import suppress
+
+from attrs import evolve
+
+from volsim_models.api.component import Component
+from volsim_models.api.objects import Claim, Key, Pod
+from volsim_models.api.server import AlreadyExistsError
+from volsim_models.api.specs import ClaimSource
+from volsim_models.api.workqueue import WorkQueue
+from volsim_models.core.protocol import Steps
+
+
+class ClaimController:
+    def __init__(self, component: Component) -> None:
+        self._client = client = component.client
+        self._claims, self._pods = client.informer(Claim), client.informer(Pod)
+        self._users: dict[Key, dict[str, Pod]] = {}  # by claim, then UID
+        self._queue = WorkQueue(component.actor, self._sync)
+        self._pods.subscribe(self._pod_changed)
+        self._claims.subscribe(self._claim_changed)
+
+    def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
+        if (claim := new or old) and (not new or new.deleting):
+            self._queue.add(claim.key)
+
+    def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
+        if old and not (new and new.uid == old.uid):
+            for key in {(old.namespace, name): None for name in old.spec.claims}:
+                del self._users[key][old.uid]
+                if (claim := self._claims.find(key)) and claim.deleting:
+                    self._queue.add(key)
+        for name in new.spec.claims if new else ():
+            assert new
+            users = self._users.setdefault(key := (new.namespace, name), {})
+            if new.uid not in users and not self._claims.find(key):
+                self._queue.add(key)
+            users[new.uid] = new
+
+    def _sync(self, key: Key) -> Steps[None]:
+        if claim := self._claims.find(key):
+            yield from self.process_pvc(claim)
+        else:
+            for pod in list(self._users.get(key, {}).values()):
+                yield from self.handle_volume(pod, key[1])
+
+    def process_pvc(self, claim: Claim) -> Steps[None]:
+        """processPVC: a deleted claim stays while a scheduled pod names it, mounted or not."""
+        if claim.deleting and not any(pod.node for pod in self._users.get(claim.key, {}).values()):
+            yield from self._client.update(claim, finalizers=())
+
+    def handle_volume(self, pod: Pod, name: str) -> Steps[None]:
+        """handleVolume. The pod owns the claim, so the garbage collector deletes it afterwards."""
+        for source in () if pod.deleting else pod.spec.volumes.values():
+            if isinstance(source, ClaimSource) and source.claim == name and source.template:
+                claim = evolve(source.template, name=name, namespace=pod.namespace, owner=pod.uid)
+                with suppress(AlreadyExistsError):
+                    yield from self._client.create(claim)

@@ -1,0 +1,212 @@
+"""Which upstream change is in which release. Code asks for a change, never for a version."""
+
+from collections.abc import Iterable
+from enum import Enum
+
+from attrs import frozen
+
+from volsim_models.core.extension import compose
+from volsim_models.core.protocol import T
+
+Version = tuple[int, int, int]
+
+# The releases that were recorded on a real cluster, and the patch that each then stands for.
+RECORDED = {17: 5, 18: 8, 20: 3, 21: 2, 22: 4, 23: 6, 24: 3, 25: 3}
+RECORDED |= {29: 4, 30: 3, 31: 4, 32: 3, 33: 4, 34: 3}
+MINORS = (2, *range(17, 38))
+
+
+class Change(Enum):
+    """Pull request in kubernetes/kubernetes (0 if not known), first minor release, one line, and
+    the first patches of older releases that are known to have it.
+    """
+
+    VOLUME_MANAGER = 26801, 3, "a volume manager mounts, in place of each pod's own sync"
+    ATTACH_CONTROLLER = 26351, 3, "a controller attaches and detaches, in place of the kubelet"
+    BINDER_REWRITTEN = 0, 3, "the binder writes the volume before the claim, one claim at a time"
+    DROP_AFTER_OPERATION = 41556, 6, "the kubelet drops no volume while an operation on it runs"
+    MOUNTS_IN_OWN_SCOPE = 49640, 8, "a FUSE daemon that the kubelet starts outlives the kubelet"
+    MISSING_NODE_TOLD_LATER = 50806, 8, "a Node that comes back is told what is attached to it"
+    PROTECTION_FINALIZERS = 59052, 10, "a claim or a volume that is in use outlasts its deletion"
+    TAINT_EVICTION = 69824, 13, "taints evict a dead node's pods, which then stay Terminating"
+    DEVICE_PATH_KEPT = 71074, 13, "unmounting a device leaves its path in the actual state"
+    IN_USE_WHILE_ATTACHED = 71145, 13, "a volume is reported in use before it is staged, too"
+    STALE_SUBPATH_UNMOUNTED = 71804, 14, "a subPath that cannot be stat'ed is unmounted anyway"
+    ORPHAN_SUBPATHS_SPARED = 72291, 14, "the orphan sweep spares a pod that still has subPaths"
+    OPERATIONS_BY_NODE = 88678, 18, "a multi-attach volume attaches to its nodes in parallel"
+    UNCERTAIN_MOUNTS = 82492, 18, "a stage or publish that may have worked must be undone"
+    CSI_TARGET_LISTED = 0, 18, "a pod's CSI volume on disk is its mount folder, not the parent"
+    SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
+    CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
+    FS_GROUP_POLICY = 88488, 20, "fsGroupChangePolicy is honoured; from 1.18 behind a gate"
+    DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"
+    START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
+    CREDENTIALS_PROBED = 0, 20, "a starting kubelet spends seconds looking for cloud credentials"
+    PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet gets its pods only after its node"
+    CAPABILITIES_FIRST = 0, 21, "the staging folder is made only after the driver has answered"
+    EMPTY_ORPHANS_REMOVED = 95301, 21, "empty volume folders of orphaned pods are removed"
+    NFS_UNMOUNT_FORCED = 96844, 21, "an NFS unmount is forced after a minute"
+    ATTACH_POLLS = 0, 21, "the controller polls a VolumeAttachment instead of watching it"
+    ATTACHMENTS_RECOVERED = 96617, 21, "a restarted controller reads VolumeAttachments", "1.20.3"
+    EPHEMERAL_VOLUMES = 0, 21, "generic ephemeral volumes are on by default"
+    STRUCTURED_LOGS = 0, 21, "the kubelet logs key=value pairs"
+    FAILED_UNMOUNT_UNCERTAIN = 100183, 22, "a failed unmount leaves the mount uncertain", "1.21.9"
+    POD_WORKER_PHASES = 102344, 22, "one worker takes a pod through sync, terminating, terminated"
+    ORPHANS_RMDIR_ONLY = 102576, 22, "the orphan sweep deletes no file under volumes/"
+    SINGLE_POD_ACCESS = 102028, 22, "the access mode ReadWriteOncePod exists"
+    ERRORS_UNQUOTED = 0, 22, "an operation's error is logged without quotes"
+    SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"
+    BACKOFF_BEFORE_UNLISTING = (
+        104526,
+        23,
+        "a detach in back-off stays in volumesAttached",
+        "1.22.4",
+    )
+    CLOUD_DISKS_MIGRATED = 0, 23, "CSI drivers serve in-tree GCE PD and AWS EBS volumes"
+    IN_USE_WAIT_WITHOUT_BACKOFF = (
+        106853,
+        24,
+        "the wait for the node status has no back-off",
+        "1.23.6",
+    )
+    STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
+    CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
+    OPEN_DEVICE_UNCERTAIN = 107789, 24, "a device that is still open after its unmount is uncertain"
+    MOUNT_CHECK_BY_SPEC = 0, 25, "only an attachable volume found at start-up must be mounted"
+    SUBPATH_AUTOMOUNTED = 110973, 25, "an automount at a subPath is triggered before the bind"
+    SAFE_UNMOUNT = 109676, 25, "clean-up unmounts without checking, and ignores 'not mounted'"
+    EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
+    FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready"
+    FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"
+    VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
+    GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
+    OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
+    COLLECTED_PODS_FAIL = 0, 26, "pod GC marks a pod Failed before it deletes it"
+    TERMINATING_PODS_POPULATED = 114326, 27, "a restarted kubelet keeps a stopping pod's volumes"
+    TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
+    FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
+    WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
+    UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
+    WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
+    MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
+    NEW_RECONSTRUCTION = 115268, 28, "volumes on disk are found first of all, and are uncertain"
+    RECONSTRUCTION_UNCHECKED = 116134, 28, "a volume that is found at start-up need not be mounted"
+    MISSING_DRIVER_TRANSIENT = 120330, 29, "an unregistered driver leaves a mount's state as it is"
+    SIDECARS = 0, 29, "an init container with restartPolicy Always runs beside the others"
+    FAILED_DETACH_UNCERTAIN = (
+        120595,
+        29,
+        "a failed detach leaves the attachment uncertain",
+        "1.28.3",
+    )
+    UNWANTED_MOUNTS_UNCERTAIN = (
+        119923,
+        30,
+        "an unwanted volume found on disk is uncertain",
+        "1.28.6",
+    )
+    FORCE_DETACH_OPTIONAL = 120344, 30, "the forced detach after 6 minutes can be turned off"
+    STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
+    ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
+    FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
+    TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"
+    UNHANDLED_ERRORS_STRUCTURED = 0, 31, "a failed container start is logged as Unhandled Error"
+    DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
+    LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"
+    LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
+    PROTECTED_CLAIM_USABLE = 130335, 33, "a claim that is being deleted but protected still mounts"
+    OWNERSHIP_PROGRESS = 0, 33, "a long fsGroup walk posts an event each minute"
+    CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
+    CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
+    FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
+    WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'
+    DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
+    CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"
+    REPUBLISHED_VOLUME_DATA_KEPT = 139045, 37, "a failed republish keeps the volume's files"
+
+    def __init__(self, pr: int, minor: int, summary: str, *backports: str) -> None:
+        self.pr, self.first_minor, self.summary, self.backports = pr, minor, summary, backports
+
+    __hash__ = object.__hash__  # asked on hot paths, and Enum's own is slow
+
+    def is_in(self, version: Version) -> bool:
+        _, minor, patch = version
+        firsts = [tuple(map(int, backport.split(".")[1:])) for backport in self.backports]
+        return minor >= self.first_minor or any(minor == m and patch >= p for m, p in firsts)
+
+
+BY_PR = {change.pr: change for change in Change if change.pr}
+# Whole designs, which come only with their release.
+STRUCTURAL = (Change.VOLUME_MANAGER, Change.ATTACH_CONTROLLER, Change.TAINT_EVICTION)
+
+
+class Phrase(Enum):
+    """Wording that changed while behaviour did not: each text, from the first release with it."""
+
+    BACK_OFF = (0, ""), (26, " {container} in pod {pod}")
+    CREATED = (0, "Created container"), (32, "Created container:")
+    CSI_UNMOUNTER = (0, "mounter"), (23, "Unmounter")
+    CSI_NO_CLIENT = (0, "mounter.SetUpAt"), (23, "Unmounter.TearDownAt")
+    COULD_NOT = (0, "Could not"), (19, "could not")
+    HUNG_UP = (0, "transport is closing"), (22, "error reading from server: EOF")
+    DEVICE_PATH = (0, "The device mount path"), (19, "the device mount path")
+    DIAL_ERROR = (
+        (
+            0,
+            "all SubConns are in TransientFailure, latest connection error: connection error: "
+            'desc = "transport: Error while dialing {}"',
+        ),
+        (19, 'connection error: desc = "transport: Error while dialing {}"'),
+        (28, 'connection error: desc = "transport: Error while dialing: {}"'),
+    )
+    ORPHAN_VOLUMES_DIR = (
+        (0, "error {} occurred when trying to remove the volumes dir"),
+        (24, "error occurred when trying to remove the volumes dir: {}"),
+    )
+    QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
+    RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")
+    LAST_CONTAINER_FIELDS = (
+        (0, ""),
+        (28, "ResizePolicy:[]ContainerResizePolicy{},RestartPolicy:nil,"),
+    )
+    NODE_MISMATCH = (
+        (0, "didn't match node selector"),
+        (20, "didn't match Pod's node affinity"),
+        (21, "didn't match Pod's node affinity/selector"),
+    )
+    TAINTED = (
+        (0, "had taints that the pod didn't tolerate"),
+        (18, "had taint {taint}, that the pod didn't tolerate"),
+        (24, "had untolerated taint {taint}"),
+    )
+    UNSCHEDULABLE_COUNT = (0, "{nodes} "), (27, "")
+
+
+@frozen
+class Release:
+    name: str  # as results show it: "1.34", or "1.22.1" if a patch was asked for
+    changes: frozenset[Change]
+    minor: int  # for wording and for listing; behaviour goes by `changes`
+    subclasses: tuple[type, ...] = ()  # from users' drivers and fixes
+
+    def patched(self, model: type[T], driver: str = "") -> type[T]:
+        """The class to use in place of one that has overridable methods."""
+        return compose(model, self.subclasses, driver) if self.subclasses else model  # type: ignore[arg-type]
+
+    def says(self, phrase: Phrase) -> str:
+        return str([text for first, text in phrase.value if first <= self.minor][-1])
+
+    def __contains__(self, change: Change) -> bool:
+        return change in self.changes
+
+
+def release(
+    minor: int, patch: int | None = None, fixes: Iterable[int] = (), reverts: Iterable[int] = ()
+) -> Release:
+    """A modelled release, with some pull requests backported and others taken out."""
+    version = 1, minor, RECORDED.get(minor, 0) if patch is None else patch
+    changes = {change for change in Change if change.is_in(version)}
+    changes = changes - {BY_PR[pr] for pr in reverts} | {BY_PR[pr] for pr in fixes}
+    return Release(
+        f"1.{minor}" if patch is None else f"1.{minor}.{patch}", frozenset(changes), minor
+    )

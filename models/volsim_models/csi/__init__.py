@@ -1,0 +1,1 @@
+"""The Container Storage Interface: requests, their transport, drivers and sidecars."""

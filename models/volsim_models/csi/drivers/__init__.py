@@ -1,0 +1,1 @@
+"""The CSI drivers: plain ones, and profiles of real ones."""

@@ -1,0 +1,1 @@
+"""pkg/kubelet, and the container runtime that it drives."""

@@ -1,0 +1,144 @@
+"""makeMounts: from a container's volumeMounts to paths on the host."""
+
+import re
+
+from volsim_models.api.objects import Pod
+from volsim_models.api.specs import (
+    Container,
+    FilesSource,
+    HostPathSource,
+    LocalSource,
+    RemoteSource,
+    VolumeMount,
+)
+from volsim_models.core import layout
+from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.protocol import Pause, Steps
+from volsim_models.kubelet.runtime import ContainerMount
+from volsim_models.kubelet.volumemanager.base import Volumes
+from volsim_models.kubelet.volumemanager.cache import PodVolume
+from volsim_models.linux import files
+from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.files import patiently
+from volsim_models.volume.plugin import VolumeHost
+
+_VARIABLE = re.compile(r"\$\(([^)]*)\)")
+
+
+class ContainerMounts:
+    def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
+        self._process, self._log, self._volumes = host.process, host.component.log, volumes
+
+    def make_mounts(self, pod: Pod, container: Container) -> Steps[list[ContainerMount]]:
+        """makeMounts."""
+        mounted = self._volumes.get_mounted_volumes_for_pod(pod.uid)
+        made = []
+        for index, mount in enumerate(container.mounts):
+            if not (use := mounted.get(mount.volume)):
+                into = f'to mount into container "{container.name}"'
+                text = f'cannot find volume "{mount.volume}" {into}'
+                raise Failure(
+                    text, Cause(f'its volume "{mount.volume}" is not mounted', "not-mounted")
+                )
+            source = use.path
+            if sub_path := mount.sub_path or _expand(mount.sub_path_expr, pod, container):
+                source = (
+                    f"{layout.subpaths_directory(pod.uid)}/{use.spec.name}/{container.name}/{index}"
+                )
+                yield from self._bind_subpath(use, container, mount, sub_path, source)
+            read_only = (
+                mount.read_only or use.spec.read_only or isinstance(use.spec.source, FilesSource)
+            )
+            persistent = isinstance(use.spec.source, RemoteSource | LocalSource)
+            made.append(
+                ContainerMount(
+                    use.spec.name, source, mount.path, read_only, mount.propagation, persistent
+                )
+            )
+        return made + self._termination_log(pod, container)
+
+    def _termination_log(self, pod: Pod, container: Container) -> list[ContainerMount]:
+        """It is left out unless it lies in a volume, where it may propagate."""
+        target = container.termination_log
+        if not any(target.startswith(f"{each.path.rstrip('/')}/") for each in container.mounts):
+            return []
+        source = f"{layout.pod_directory(pod.uid)}/containers/{container.name}/log"
+        files.mkdir_all(self._process, layout.parent(source))
+        self._process.write(source, "")
+        return [ContainerMount("", source, target, False, "", False)]
+
+    def _bind_subpath(
+        self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str
+    ) -> Steps[None]:
+        if sub_path.startswith("/") or ".." in sub_path.split("/"):
+            cause = Cause(f"the subPath {sub_path} leads out of the volume", "subpath-escapes")
+            raise Failure(f"unable to provision SubPath `{sub_path}`: must not contain '..'", cause)
+        path = f"{use.path.rstrip('/')}/{sub_path.rstrip('/')}"
+        where = f'for volumeMount "{mount.volume}" of container "{container.name}"'
+        pairs = {"containerName": container.name, "volumeMountName": mount.volume}
+        yield Pause("makeMounts")
+        if (yield from self._is_missing(path)):
+            yield from self._get_mode(use)
+            try:
+                yield from patiently(files.mkdir_all, self._process, path)
+            except SyscallError as error:
+                text = f"failed to create subPath directory {where}"
+                message = "Failed to create subPath directory for volumeMount of the container"
+                error.because(
+                    Cause(f"{path} cannot be made: {error.errno.value}", "subpath-not-made")
+                )
+                self._log.error_s(f"{text}: {error}", message, error, **pairs)
+                raise Failure(text, *error.causes) from None
+        try:
+            yield from self._volumes.subpather.prepare_safe_subpath(use.path, path, target)
+        except Failure as error:
+            text = f"failed to prepare subPath {where}"
+            message = "Failed to prepare subPath for volumeMount of the container"
+            self._log.error_s(f"{text}: {error}", message, error, **pairs)
+            raise Failure(text, Cause("its subPath cannot be bound"), *error.causes) from None
+
+    def _is_missing(self, path: str) -> Steps[bool]:
+        try:
+            return not (yield from patiently(files.exists, self._process, path))
+        except SyscallError:
+            permissions = "will not attempt to change its permissions"
+            plain = f"Could not determine if subPath {path} exists; {permissions}"
+            message = f"Could not determine if subPath exists, {permissions}"
+            self._log.error_s(plain, message, None, path=path)
+            return False
+
+    def _get_mode(self, use: PodVolume) -> Steps[None]:
+        """A new subPath takes the mode of the volume's root. That error reaches the user raw."""
+        try:
+            yield from patiently(self._process.stat, use.path)
+        except SyscallError as error:
+            if error.errno is Errno.ENOENT:
+                why = Cause(f"{use.path} does not exist", "missing-volume-path")
+                if isinstance(use.spec.source, HostPathSource):
+                    text = (
+                        f"{use.path} is not on the node, and nothing makes a hostPath with no type"
+                    )
+                    why = Cause(text, "missing-host-path", ("volume", use.spec.name))
+                error.because(
+                    Cause("to make its subPath, the kubelet stats the volume's root"), why
+                )
+            raise
+
+
+def _expand(expression: str, pod: Pod, container: Container) -> str:
+    """ExpandContainerVolumeMounts."""
+    if not expression:
+        return ""
+    fields = {
+        "metadata.name": pod.name,
+        "metadata.namespace": pod.namespace,
+        "metadata.uid": pod.uid,
+        "spec.nodeName": pod.node,
+    }
+    values: dict[str, str] = {}
+    for name, value in container.env:
+        values[name] = _VARIABLE.sub(lambda found: (fields | values).get(found[1], found[0]), value)
+    if missing := sorted({name for name in _VARIABLE.findall(expression) if not values.get(name)}):
+        cause = Cause(f"its subPathExpr needs {missing[0]}, which is not set", "subpath-variable")
+        raise Failure(f"missing value for {', '.join(missing)}", cause)
+    return _VARIABLE.sub(lambda found: values[found[1]], expression)

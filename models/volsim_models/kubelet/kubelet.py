@@ -1,0 +1,203 @@
+"""The kubelet: its parts, and the sync loop that feeds them."""
+
+from volsim_models.api.component import Component
+from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Pod, Secret
+from volsim_models.api.specs import NodeSpec
+from volsim_models.backend.cloud import Cloud
+from volsim_models.core.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
+from volsim_models.core.records import KubeletStopped
+from volsim_models.core.releases import Change, Release
+from volsim_models.kubelet.container_mounts import ContainerMounts
+from volsim_models.kubelet.node_status import NodeStatus
+from volsim_models.kubelet.pleg import Pleg
+from volsim_models.kubelet.pod_directories import PodDirectories
+from volsim_models.kubelet.pod_manager import PodManager
+from volsim_models.kubelet.podworkers.base import KubeletParts, Workers
+from volsim_models.kubelet.podworkers.phased import PodWorkers
+from volsim_models.kubelet.podworkers.unphased import UnphasedPodWorkers
+from volsim_models.kubelet.runtime import Runtime
+from volsim_models.kubelet.runtime_manager import RuntimeManager
+from volsim_models.kubelet.status_manager import StatusManager
+from volsim_models.kubelet.volumemanager.base import Volumes
+from volsim_models.kubelet.volumemanager.manager import VolumeManager
+from volsim_models.kubelet.volumemanager.plugins import Plugins
+from volsim_models.legacy.kubelet import EarlyPodWorkers, EarlyVolumes
+from volsim_models.volume.csi_plugin import Endpoint
+from volsim_models.volume.mount_utils import Mounter
+from volsim_models.volume.plugin import VolumeHost
+
+HOUSEKEEPING_PERIOD = 2 * SECOND
+REGISTRATION_PERIOD = SECOND
+FIRST_PODS = Spread(100, 100, 10 * SECOND)  # from a start to the API server's list of pods
+FIRST_PODS_AFTER_NODE = Spread(750, 750, 10 * SECOND)
+
+
+class Kubelet:
+    def __init__(
+        self,
+        component: Component,
+        node: NodeSpec,
+        runtime: Runtime,
+        endpoints: dict[str, Endpoint],
+        cloud: Cloud,
+        fresh: bool,
+    ) -> None:
+        """It is `fresh` if it starts now, and not if it has been running since before time 0."""
+        self.component, self._node, self._endpoints = component, node.name, endpoints
+        actor, release, kernel = component.actor, component.release, runtime.kernel
+        self._process = kernel.init.spawn("kubelet")
+        mounter = release.patched(Mounter)(component, self._process, node.missing_mount_helpers)
+        host = VolumeHost(component, node.name, self._process, mounter, cloud)
+        pods, plugins = PodManager(), Plugins(host, endpoints)
+        self.volumes: Volumes = (
+            release.patched(VolumeManager)(host, plugins, pods, self._resync_may_matter)
+            if Change.VOLUME_MANAGER in release
+            else EarlyVolumes(host, plugins)
+        )
+        self._disk_changed = Signal()
+        self._parts = parts = KubeletParts(
+            component,
+            pods,
+            runtime,
+            Pleg(actor, runtime, self._handle_pleg_event),
+            RuntimeManager(component, runtime, ContainerMounts(host, self.volumes)),
+            self.volumes,
+            release.patched(PodDirectories)(host, self.volumes),
+            StatusManager(component, pods),
+            self._disk_changed,
+        )
+        parts.statuses.states = self._workers = _design_of_workers(release)(parts)
+        if isinstance(self.volumes, VolumeManager):
+            self.volumes.populator.states = self._workers
+        NodeStatus(component, node, self.volumes, fresh)
+        first = actor.choose("housekeeping", "phase", phase(1300, HOUSEKEEPING_PERIOD))
+        self._housekeeping = actor.clock(HOUSEKEEPING_PERIOD, first)
+        self._registration = actor.clock(REGISTRATION_PERIOD, 40)
+        self._departed = set(runtime.pods)
+        # For explanations: the pods and the mounts that were there before it.
+        self.inherited = frozenset(runtime.pods)
+        self.first_mount_id = max(mount.id for mount in kernel.host.mounts) + 1
+        for signal in (self._disk_changed, self.volumes.changed):
+            signal.listeners += [parts.statuses.volumes_changed, self._housekeeping.poke]
+        pods.listeners.append(lambda _: self._housekeeping.poke())
+        runtime.subscribe(pods.touch)
+        kernel.changed.listeners.append(self._disk_changed.fire)
+        for endpoint in endpoints.values():
+            endpoint.registered = not fresh
+        actor.start("plugin manager", self._register_plugins())
+        if fresh:
+            self.sockets_changed()
+            actor.start("syncLoop", self._start_sync_loop())
+        else:
+            self._sync_loop()
+
+    def stop(self) -> None:
+        self.component.actor.record(KubeletStopped(self._node))
+        self.component.stop()
+        self._parts.runtime.hang_up()
+        self._process.kernel.changed.listeners.remove(self._disk_changed.fire)
+        self._process.exit()
+
+    def sockets_changed(self) -> None:
+        self._registration.poke()
+
+    def disturbed(self) -> None:
+        """Someone else has changed files or mounts, which a periodic sync may run into."""
+        for uid in self._parts.pods.by_uid:
+            self._resync_may_matter(uid)
+
+    def _register_plugins(self) -> Steps[None]:
+        """The plugin manager. A driver that dies leaves its socket, and so stays registered."""
+        while True:
+            yield self._registration
+            for endpoint in self._endpoints.values():
+                endpoint.registered |= endpoint.server is not None
+
+    def _start_sync_loop(self) -> Steps[None]:
+        later = Change.PODS_AFTER_NODE_SYNC in self.component.release
+        yield Pause("first pods", FIRST_PODS_AFTER_NODE if later else FIRST_PODS)
+        while not self.component.client.link.up:
+            yield Until(self.component.client.link.changed)
+        self._sync_loop()
+
+    def _sync_loop(self) -> None:
+        """syncLoop. Nothing is cleaned up until the first list of pods has come."""
+        client, pods = self.component.client, self._parts.pods
+        client.informer(Pod, self._node).subscribe(self._handle_pod_update)
+        client.informer(Secret).subscribe(self._handle_data_change)
+        client.informer(ConfigMap).subscribe(self._handle_data_change)
+        client.link.changed.listeners.append(self.disturbed)
+        self._departed -= pods.by_uid.keys()
+        pods.ready = True
+        pods.touch("")
+        self.component.actor.start("housekeeping", self._handle_pod_cleanups())
+
+    def _handle_pod_update(self, old: Pod | None, new: Pod | None) -> None:
+        """HandlePodAdditions, HandlePodUpdates and HandlePodRemoves."""
+        pods = self._parts.pods
+        if old and not (new and new.uid == old.uid):
+            del pods.by_uid[old.uid]
+            self._departed.add(old.uid)
+            self._workers.remove_pod(old)
+            if Change.POD_WORKER_PHASES not in self.component.release:
+                self.volumes.unregister_pod(old.uid)
+            pods.touch(old.uid)
+            old = None
+        if new:
+            pods.by_uid[new.uid] = new
+            if not old:
+                self.volumes.register_pod(new)
+            if not old or (old.deleting, old.deletion_grace) != (new.deleting, new.deletion_grace):
+                self._workers.update_pod(new)
+                pods.touch(new.uid)
+            if new.status.node_lost:
+                self._parts.statuses.reconcile(new.uid)
+            for claim in () if old else new.spec.claims:
+                self.component.client.notice(Claim, claim, self._notice_claim)
+            if new.deleting:
+                status, why = self._parts.statuses.get_pod_status, self._workers.why_not_deleted
+                self.component.waits.guard(("go", new.uid), lambda: why(new, status(new)))
+
+    def _handle_pleg_event(self, uid: str) -> None:
+        self._workers.sync_again(uid)
+
+    def _handle_data_change(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        self.disturbed()
+
+    def _notice_claim(self, old: Claim | None, new: Claim | None) -> None:
+        if old and (not new or new.deleting):
+            for uid, pod in self._parts.pods.by_uid.items():
+                if old.name in pod.spec.claims:
+                    self._resync_may_matter(uid)
+
+    def _resync_may_matter(self, uid: str) -> None:
+        self._workers.resync_may_matter(uid)
+
+    def _handle_pod_cleanups(self) -> Steps[None]:
+        """HandlePodCleanups."""
+        parts = self._parts
+        while True:
+            yield self._housekeeping
+            self._workers.clean_up()
+            running = {uid for uid, entry in parts.runtime.pods.items() if entry.status.sandbox}
+            known = running | parts.pods.by_uid.keys()
+            yield from parts.volumes.cleanup_orphaned_volumes(known)
+            if leaving := self._departed - known:
+                yield Pause("cleanupOrphanedPodDirs")
+            parts.directories.cleanup_orphaned_pod_dirs(known | parts.pods.by_uid.keys())
+            for uid in sorted(leaving - self._workers.workers.keys()):
+                self._forget(uid)
+
+    def _forget(self, uid: str) -> None:
+        parts = self._parts
+        if not parts.runtime.get_pod_status(uid).sandbox:
+            self._departed.remove(uid)
+            parts.runtime.remove_pod(uid)
+            for part in (parts.pleg, parts.containers, parts.statuses):
+                part.forget(uid)
+
+
+def _design_of_workers(release: Release) -> type[Workers]:
+    if Change.POD_WORKER_PHASES in release:
+        return PodWorkers
+    return UnphasedPodWorkers if Change.VOLUME_MANAGER in release else EarlyPodWorkers

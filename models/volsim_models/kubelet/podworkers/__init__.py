@@ -1,0 +1,1 @@
+"""The pod workers, in their two designs."""

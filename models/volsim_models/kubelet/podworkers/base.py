@@ -1,0 +1,206 @@
+"""What both designs of pod worker share: one goroutine for each pod, and when it runs again."""
+
+from typing import ClassVar
+
+from attrs import define, field, frozen
+
+from volsim_models.api.component import Component
+from volsim_models.api.klog import quote
+from volsim_models.api.objects import Pod, PodStatus
+from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
+from volsim_models.kubelet.pleg import Pleg
+from volsim_models.kubelet.pod_directories import PodDirectories
+from volsim_models.kubelet.pod_manager import PodManager
+from volsim_models.kubelet.pod_status import generate_api_pod_status
+from volsim_models.kubelet.runtime import Runtime, RuntimeStatus
+from volsim_models.kubelet.runtime_manager import BackOffError, RuntimeManager
+from volsim_models.kubelet.status_manager import StatusManager
+from volsim_models.kubelet.volumemanager.base import Volumes
+from volsim_models.kubelet.volumemanager.manager import WaitInterruptedError
+
+RESYNC = Spread(75 * SECOND, 60 * SECOND, 91 * SECOND, "timing")
+AFTER_ERROR = Spread(13 * SECOND, 10 * SECOND, 16 * SECOND, "timing")
+
+
+@frozen
+class KubeletParts:
+    component: Component
+    pods: PodManager
+    runtime: Runtime
+    pleg: Pleg
+    containers: RuntimeManager
+    volumes: Volumes
+    directories: PodDirectories
+    statuses: StatusManager
+    disk_changed: Signal
+
+
+@define(eq=False)
+class Worker:
+    pod: Pod
+    resync: Clock
+    updates: int = 0
+    started: bool = False
+    busy: bool = False
+    last_sync: int | None = None
+    retry: Timer | None = None
+    outdated: bool = False  # whether something that a sync reads has changed since the last began
+    cancelled: bool = False
+    cancel: Signal = field(factory=Signal)
+
+
+class Workers:
+    """A subclass says what an update does. It also implements `pods.PodStates`."""
+
+    IDLE_BACKLOG: ClassVar[int]  # how many updates an idle worker takes without merging them
+
+    def __init__(self, parts: KubeletParts) -> None:
+        self.parts, self.actor = parts, parts.component.actor
+        self.workers: dict[str, Worker] = {}
+        self._being_killed: set[str] = set()
+
+    def update_pod(self, pod: Pod) -> None:
+        """The pod was added or changed, or is due for a sync."""
+        raise NotImplementedError
+
+    def remove_pod(self, pod: Pod) -> None:
+        """Its object has gone."""
+        raise NotImplementedError
+
+    def clean_up(self) -> None:
+        """The workers' part of HandlePodCleanups."""
+        raise NotImplementedError
+
+    def work(self, worker: Worker) -> Steps[None]:
+        raise NotImplementedError
+
+    def should_containers_be_terminating(self, pod: Pod) -> bool:
+        raise NotImplementedError
+
+    def should_runtime_be_removed(self, uid: str) -> bool:
+        raise NotImplementedError
+
+    def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
+        raise NotImplementedError
+
+    def sync_again(self, uid: str) -> None:
+        if pod := self.parts.pods.by_uid.get(uid):
+            self.update_pod(pod)
+
+    def resync_may_matter(self, uid: str) -> None:
+        """Something has changed that only the pod's periodic sync would notice."""
+        if worker := self.workers.get(uid):
+            worker.outdated = True
+            if not (worker.started or worker.retry):
+                self._resync_when_due(worker)
+
+    def worker_for(self, pod: Pod) -> Worker:
+        if pod.uid not in self.workers:
+            clock = self.actor.clock(RESYNC.typical, RESYNC.typical)
+            self.workers[pod.uid] = worker = Worker(pod, clock)
+            self.actor.start(pod.uid, self._resync(worker))
+        return self.workers[pod.uid]
+
+    def dispatch(self, worker: Worker) -> None:
+        worker.updates = min(worker.updates + 1, 1 if worker.busy else self.IDLE_BACKLOG)
+        if not worker.started:
+            worker.started = True
+            self.actor.start(worker.pod.uid, self._pod_worker_loop(worker))
+
+    def set_status(self, pod: Pod, runtime: RuntimeStatus, stopped: bool = False) -> PodStatus:
+        reasons = self.parts.containers.reasons.get(pod.uid, {})
+        status = generate_api_pod_status(pod, runtime, reasons, stopped)
+        ending = status.finished and status.running  # its sidecars have yet to stop
+        self.parts.statuses.set_pod_status(
+            pod, status._replace(phase="Running") if ending else status
+        )
+        return status
+
+    def kill_unmanaged(self, pod: Pod, grace: int | None = None) -> None:
+        """podKiller: stop a pod that no worker looks after."""
+
+        def kill() -> Steps[None]:
+            yield from self.parts.containers.kill_pod(pod, grace)
+            self._being_killed.remove(pod.uid)
+
+        if self.parts.runtime.get_pod_status(pod.uid).sandbox and pod.uid not in self._being_killed:
+            self._being_killed.add(pod.uid)
+            self.actor.start(pod.uid, kill())
+
+    def start_pod(self, worker: Worker, pod: Pod, runtime: RuntimeStatus) -> Steps[None]:
+        """The latter half of SyncPod: directories, volumes, then containers."""
+        parts = self.parts
+        parts.directories.make_pod_data_dirs(pod.uid)
+        try:
+            wait = parts.volumes.wait_for_attach_and_mount
+            yield from wait(pod, lambda: worker.cancelled, worker.cancel)
+        except WaitInterruptedError:
+            raise
+        except Failure as error:
+            self.report_unmounted(pod, error)
+            raise
+        parts.component.waits.guard(("start", pod.uid), lambda: self._why_sync_hangs(pod))
+        yield Pause("SyncPod")
+        if not worker.cancelled:
+            yield from parts.containers.sync_pod(pod, runtime)
+
+    def report_unmounted(self, pod: Pod, error: Failure) -> None:
+        log, text = self.parts.component.log, "Unable to attach or mount volumes"
+        log.warning_event(pod, "FailedMount", f"{text}: {error}", error.causes)
+        plain = f"{text} for pod {quote(pod.described)}: {error}; skipping pod"
+        log.error_s(plain, f"{text} for pod; skipping pod", error, pod=pod)
+
+    def _why_sync_hangs(self, pod: Pod) -> list[Causes]:
+        mounted = self.parts.volumes.get_mounted_volumes_for_pod(pod.uid).values()
+        text = "its sync has not returned"
+        return [(Cause(text, "sync-hangs", (), ("answer", use.spec.known_as)),) for use in mounted]
+
+    def _resync_when_due(self, worker: Worker) -> None:
+        """It counts as a retry, since an error that each sync meets again asks for the next."""
+        self.actor.after(0, worker.resync.poke, Purpose.RETRY)
+
+    def _resync(self, worker: Worker) -> Steps[None]:
+        while self.workers.get(worker.pod.uid) is worker:
+            yield worker.resync
+            if worker.started or worker.retry:
+                continue
+            self.sync_again(worker.pod.uid)
+
+    def _pod_worker_loop(self, worker: Worker) -> Steps[None]:
+        """podWorkerLoop, and managePodLoop before it."""
+        while worker.updates:
+            worker.updates -= 1
+            worker.busy, worker.outdated = True, False
+            failure = None
+            try:
+                yield from self.work(worker)
+            except Failure as error:
+                failure = error
+            self._complete_work(worker, failure)
+        worker.started = worker.busy = False
+
+    def _complete_work(self, worker: Worker, error: Failure | None) -> None:
+        """completeWork."""
+        pod, component = worker.pod, self.parts.component
+        worker.last_sync = self.actor.now
+        if worker.retry:
+            worker.retry.cancel()
+            worker.retry = None
+        if error is None:
+            worker.resync.restart(self.actor.choose(pod.uid, "resync", RESYNC))
+            if worker.outdated:
+                self._resync_when_due(worker)
+            return
+        plain = f"Error syncing pod {pod.uid} ({quote(pod.described)}), skipping: {error}"
+        component.log.error_s(plain, "Error syncing pod, skipping", error, pod=pod, podUID=pod.uid)
+        component.waits.block(("start", pod.uid), error.causes)
+        purpose = Purpose.POLL if isinstance(error, BackOffError) else Purpose.RETRY
+        delay = self.actor.choose(pod.uid, "retry", AFTER_ERROR)
+        worker.retry = self.actor.after(delay, lambda: self.retry(worker), purpose)
+
+    def retry(self, worker: Worker) -> None:
+        self.sync_again(worker.pod.uid)
+
+
+CONTAINERS_RUN = Cause("its containers have not stopped", "containers-running")

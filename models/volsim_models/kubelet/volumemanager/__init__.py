@@ -1,0 +1,1 @@
+"""pkg/kubelet/volumemanager: the caches, the populator, the reconciler and reconstruction."""

@@ -1,0 +1,149 @@
+"""What a kubelet that has just started can learn of its volumes from the disk.
+
+Only the pods' volume folders are read. Staging mounts, subPaths and hostPaths leave no trace there.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from volsim_models.api.klog import quote
+from volsim_models.api.objects import Pod, name_in
+from volsim_models.api.placement import Placement
+from volsim_models.api.specs import EmptyDirSource, PodSpec
+from volsim_models.core import layout
+from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.extension import overridable
+from volsim_models.core.protocol import Signal, Steps
+from volsim_models.core.releases import Change, Phrase
+from volsim_models.kubelet.volumemanager.cache import ActualState, DesiredState, PodVolume
+from volsim_models.kubelet.volumemanager.plugins import Plugins
+from volsim_models.kubelet.volumemanager.populator import Populator
+from volsim_models.linux import files
+from volsim_models.linux.errno import SyscallError
+from volsim_models.linux.files import patiently
+from volsim_models.volume.plugin import DevicePlugin, VolumeHost, VolumePlugin, VolumeSpec
+
+_NO_SPEC = PodSpec((), (), {}, "", 0, "", Placement(), {})
+
+
+class Found(NamedTuple):
+    """podVolume: one folder."""
+
+    uid: str
+    plugin: VolumePlugin
+    name: str
+
+    @property
+    def pod(self) -> Pod:
+        return Pod(name=name_in(self.uid), uid=self.uid, spec=_NO_SPEC)
+
+    def construct_volume_spec(self) -> VolumeSpec:
+        path = layout.volume_directory(self.uid, self.plugin.name, self.name)
+        return self.plugin.construct_volume_spec(self.name, path)
+
+    def to_clean(self) -> PodVolume:
+        """As cleanupMounts names it. If no spec can be made, neither can an unmounter."""
+        try:
+            spec = self.construct_volume_spec()
+        except Failure:
+            spec = VolumeSpec(self.name, EmptyDirSource())
+        return PodVolume(self.name, "", spec, self.plugin, self.pod)
+
+
+def get_volumes_from_pod_dir(host: VolumeHost, plugins: Plugins) -> Iterator[Found]:
+    """getVolumesFromPodDir."""
+    by_folder = {layout.plugin_directory(plugin.name): plugin for plugin in plugins.all()}
+    for uid in _entries(host, layout.PODS):
+        top = f"{layout.pod_directory(uid)}/volumes"
+        for folder in _entries(host, top):
+            for name in _entries(host, f"{top}/{folder}") if folder in by_folder else ():
+                yield Found(uid, by_folder[folder], name)
+
+
+def _entries(host: VolumeHost, path: str) -> list[str]:
+    try:
+        return files.entries(host.process, path)
+    except SyscallError:
+        return []
+
+
+class Recovery:
+    """Reconstruction, old and new. It has `desired` and `actual`."""
+
+    def __init__(
+        self,
+        host: VolumeHost,
+        plugins: Plugins,
+        caches: tuple[DesiredState, ActualState],
+        populator: Populator,
+        changed: Signal,
+    ) -> None:
+        self.host, self.plugins, self.populator, self._changed = host, plugins, populator, changed
+        self.desired, self.actual = caches
+        self.release, self.log = host.component.release, host.component.log
+        self.synced = False  # StatesHasBeenSynced
+        self.look_again = Signal()  # the reconciler needs a pass over everything
+        populator.first_pass.listeners.append(self.look_again.fire)
+
+    @property
+    def ready_to_unmount(self) -> bool:
+        return True
+
+    def before_first_pass(self) -> Steps[None]:
+        yield from ()
+
+    def after_pass(self) -> Steps[list[PodVolume]]:
+        """Returns the volumes to give to cleanupMounts."""
+        raise NotImplementedError
+
+    def mark_synced(self) -> None:
+        self.synced = True
+        self._changed.fire()
+        self.look_again.fire()
+
+    def is_desired(self, found: Found) -> bool:
+        """VolumeExistsWithSpecName."""
+        uses = self.desired.by_pod.get(found.uid, {}).values()
+        return any(use.spec.name == found.name for use in uses)
+
+    @overridable("reconstructVolume")
+    def reconstruct_volume(self, found: Found) -> Steps[PodVolume]:
+        plugin, pod, spec = found.plugin, found.pod, found.construct_volume_spec()
+        use = PodVolume(plugin.unique_name(spec, pod.uid), found.name, spec, plugin, pod)
+        try:
+            plugin.new_mounter(spec, pod)
+        except Failure as error:
+            names = f'"{use.name}" (spec.Name: "{spec.name}") pod "{pod.uid}" (UID: "{pod.uid}")'
+            raise error.within(
+                f"reconstructVolume.NewMounter failed for volume {names} with"
+            ) from None
+        if self._must_be_mounted(use):
+            yield from self._check_volume_existence(use)
+        return use
+
+    def explain_loss(self, found: Found) -> None:
+        """Nothing tries again after cleanupMounts, so this outlasts the operation's own reasons."""
+        text = f"the restarted kubelet could not reconstruct {found.name}, and tried only once"
+        cause = Cause(f"{text} to clean it up", "not-reconstructed", ("volume", found.name))
+        self.host.component.waits.block(("reconstruct", found.uid), (cause,))
+
+    def _must_be_mounted(self, use: PodVolume) -> bool:
+        if Change.RECONSTRUCTION_UNCHECKED in self.release:
+            return False
+        by_spec = Change.MOUNT_CHECK_BY_SPEC in self.release
+        return use.attachable if by_spec else isinstance(use.plugin, DevicePlugin)
+
+    def _check_volume_existence(self, use: PodVolume) -> Steps[None]:
+        """CheckVolumeExistenceOperation."""
+        try:
+            unmounted = yield from patiently(self.host.mounter.is_likely_not_mount_point, use.path)
+        except SyscallError as error:
+            uid = use.pod.uid
+            names = f'"{use.name}" (spec.Name: "{use.spec.name}") pod "{uid}" (UID: "{uid}")'
+            raise error.within(
+                f"{self.release.says(Phrase.COULD_NOT)} check whether the volume {names} is "
+                "mounted with"
+            ) from None
+        if unmounted:
+            cause = Cause("nothing is mounted there, as after a reboot", "routine")
+            raise Failure(f"volume: {quote(use.name)} is not mounted", cause)

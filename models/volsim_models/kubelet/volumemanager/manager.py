@@ -1,0 +1,171 @@
+"""The volume manager: its caches, its two loops, and the waits that pod workers make."""
+
+from collections.abc import Callable
+
+from volsim_models.api.klog import go_list
+from volsim_models.api.objects import Pod
+from volsim_models.api.specs import CloudDiskSource
+from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.extension import overridable
+from volsim_models.core.loops import poll
+from volsim_models.core.protocol import MILLISECOND, MINUTE, SECOND, Signal, Steps
+from volsim_models.core.releases import Change
+from volsim_models.kubelet.pod_manager import PodManager
+from volsim_models.kubelet.volumemanager.base import Volumes
+from volsim_models.kubelet.volumemanager.cache import by_outer_name
+from volsim_models.kubelet.volumemanager.operation_generator import OperationGenerator
+from volsim_models.kubelet.volumemanager.plugins import Plugins
+from volsim_models.kubelet.volumemanager.populator import Populator
+from volsim_models.kubelet.volumemanager.reconciler import Reconciler
+from volsim_models.kubelet.volumemanager.reconstruction import Reconstruction
+from volsim_models.kubelet.volumemanager.sync_states import SyncStates
+from volsim_models.volume.plugin import VolumeHost
+
+WAIT_POLL = 300 * MILLISECOND
+WAIT_TIMEOUT = 2 * MINUTE + 3 * SECOND
+_UNREPORTED = Cause(
+    "the kubelet stopped reporting it in use, as it was no longer wanted and not yet staged",
+    "unreported-while-staging",
+)
+
+
+class WaitInterruptedError(Failure):
+    """A wait ended with nothing to report but its own end."""
+
+
+class VolumeManager(Volumes):
+    """The kubelet's volume manager. It has `desired` and `actual`."""
+
+    def __init__(
+        self,
+        host: VolumeHost,
+        plugins: Plugins,
+        pods: PodManager,
+        on_pod_error: Callable[[str], None],
+    ) -> None:
+        super().__init__(host, plugins)
+        self._pods, self._on_pod_error = pods, on_pod_error
+        component, caches = host.component, (self.desired, self.actual)
+        patched = component.release.patched
+        generator = patched(OperationGenerator)(component, host, self.actual, self.subpather)
+        self.populator = patched(Populator)(component, pods, caches, plugins, self._pod_error)
+        design = Reconstruction if Change.NEW_RECONSTRUCTION in component.release else SyncStates
+        self._recovery = patched(design)(host, plugins, caches, self.populator, self.changed)
+        self._reconciler = patched(Reconciler)(
+            component, host.node, caches, generator, self._recovery
+        )
+        self.changed.listeners.append(self.populator.actual_state_changed)
+
+    @overridable("GetVolumesInUse")
+    def get_volumes_in_use(self) -> tuple[str, ...] | None:
+        """The attachable volumes of both caches, or None until the state is synced."""
+        if not self._recovery.synced:
+            return None
+        desired = {name for name, each in self.desired.volumes.items() if each.attachable}
+        actual = {name for name, each in self.actual.volumes.items() if each.attachable}
+        if Change.IN_USE_WHILE_ATTACHED not in self._component.release:
+            for name in actual - desired:
+                if not (volume := self.actual.volumes[name]).device_may_be_mounted:
+                    actual.remove(name)
+                    goal = "unreported", self._host.node, volume.spec.known_as
+                    self._component.waits.block(goal, (_UNREPORTED,))
+        return tuple(sorted(desired | actual))
+
+    def wait_for_attach_and_mount(
+        self, pod: Pod, cancelled: Callable[[], bool], cancel: Signal
+    ) -> Steps[None]:
+        """WaitForAttachAndMount. Giving up cancels no operation."""
+        if not pod.spec.volumes:
+            return
+        uid, errors = pod.uid, self.desired.pod_errors
+        self.populator.reprocess_pod(uid)
+        self._component.waits.guard(("start", uid), lambda: self._why_unmounted(pod))
+
+        def settled() -> bool:
+            return uid in errors or not self._unmounted(pod) or cancelled()
+
+        actor = self._component.actor
+        yield from poll(actor, WAIT_POLL, settled, (self.changed, cancel), WAIT_TIMEOUT)
+        if failures := list(errors.pop(uid, {}).values()):
+            text = "; ".join(sorted({failure.message for failure in failures}))
+            error = Failure(text, *failures[0].causes)
+        elif not self._unmounted(pod):
+            return
+        else:
+            error = self._interruption(cancelled(), self._why_unmounted(pod)[0])
+        if self._unmounted(pod):
+            raise error.within(self._describe_unmounted(pod))
+
+    @overridable("WaitForUnmount")
+    def wait_for_unmount(self, pod: Pod) -> Steps[None]:
+        """It does not wait for uncertain mounts."""
+
+        def mounted() -> list[str]:
+            return sorted(self.get_mounted_volumes_for_pod(pod.uid))
+
+        actor = self._component.actor
+        if not (
+            yield from poll(actor, WAIT_POLL, lambda: not mounted(), [self.changed], WAIT_TIMEOUT)
+        ):
+            error = self._interruption(False, self.why_mounted(pod.uid)[0])
+            raise error.within(f"mounted volumes={go_list(mounted())}")
+
+    def _unmounted(self, pod: Pod) -> list[str]:
+        mounted = self.get_mounted_volumes_for_pod(pod.uid)
+        return sorted(name for name in pod.spec.volumes if name not in mounted)
+
+    def _why_unmounted(self, pod: Pod) -> list[Causes]:
+        desired = by_outer_name(self.desired.by_pod.get(pod.uid, {}).values())
+        obstacles: list[Causes] = []
+        for outer_name in self._unmounted(pod):
+            use = desired.get(outer_name)
+            if use and (mount := self.actual.find(use)) and mount.mounted:
+                text = f'the restarted kubelet knows its mounted volume "{outer_name}" only as'
+                obstacles.append((Cause(f"{text} {mount.use.outer_name}", "found-mount-misnamed"),))
+            elif use:
+                name = use.spec.name
+                text, goal = f"its volume {name} is not mounted", ("set up", pod.uid, name)
+                obstacles.append((Cause(text, "not-mounted", ("volume", name), goal),))
+            elif pod.uid not in self._pods.by_uid or self._pods.by_uid[pod.uid].deleting:
+                text = "its worker went on waiting after the pod was deleted"
+                obstacles.append((Cause(text, "routine"),))
+            elif _names_one_twice(pod):
+                text = f'it names one volume twice, and the kubelet loses track of "{outer_name}"'
+                obstacles.append((Cause(text, "claim-named-twice"),))
+            else:
+                text = f'its volume "{outer_name}" is not in the desired state'
+                why = self.desired.last_errors.get(pod.uid, ())
+                obstacles.append((Cause(text, "not-desired"), *why))
+        return obstacles
+
+    def _describe_unmounted(self, pod: Pod) -> str:
+        lists = {"unmounted": self._unmounted(pod), "unattached": sorted(pod.spec.volumes)}
+        if Change.WAIT_LISTS_UNPROCESSED in self._component.release:
+            desired = by_outer_name(self.desired.by_pod.get(pod.uid, {}).values())
+            attached = self.actual.volumes
+            lists["unattached"] = sorted(
+                n for n, use in desired.items() if use.name not in attached
+            )
+            lists["failed to process"] = sorted(pod.spec.volumes.keys() - desired.keys())
+        return ", ".join(f"{what} volumes={go_list(names)}" for what, names in lists.items())
+
+    def _interruption(self, cancelled: bool, causes: Causes) -> Failure:
+        if Change.WAIT_IS_CANCELLED not in self._component.release:
+            return Failure("timed out waiting for the condition", *causes)
+        if cancelled:
+            cause = Cause("the pod was deleted while it waited for its volumes", "routine")
+            return WaitInterruptedError("context canceled", cause)
+        return WaitInterruptedError("context deadline exceeded", *causes)
+
+    def _volume_changed(self, name: str) -> None:
+        self._reconciler.loop.mark(name)
+        self.changed.fire()
+
+    def _pod_error(self, uid: str) -> None:
+        self.changed.fire()
+        self._on_pod_error(uid)
+
+
+def _names_one_twice(pod: Pod) -> bool:
+    disks = [each.disk for each in pod.spec.volumes.values() if isinstance(each, CloudDiskSource)]
+    return any(len(set(names)) < len(names) for names in (pod.spec.claims, disks))

@@ -1,0 +1,253 @@
+"""The bodies of the kubelet's volume operations. The actual state changes only after each call."""
+
+from collections.abc import Callable
+from functools import partial
+
+from volsim_models.api.component import Component
+from volsim_models.api.klog import go_list
+from volsim_models.api.objects import Node
+from volsim_models.api.placement import matches_node
+from volsim_models.api.server import ApiError
+from volsim_models.core.errors import Cause, Failure, TransientFailure, UncertainProgress
+from volsim_models.core.extension import overridable
+from volsim_models.core.protocol import Pause, Steps
+from volsim_models.core.releases import Change, Phrase
+from volsim_models.kubelet.volumemanager.cache import ActualState, AttachedVolume, PodVolume
+from volsim_models.volume.plugin import DevicePlugin, Occasion, VolumeHost
+from volsim_models.volume.subpath import Subpather
+
+NOT_REPORTED = Cause(
+    "the kubelet mounts only after its next status report has marked the volume in use",
+    "not-reported-in-use",
+)
+
+
+def not_listed(use: PodVolume, node: str) -> Cause:
+    text, name = "the node's status does not list it as attached", use.spec.known_as
+    return Cause(text, "not-listed-as-attached", ("attachment", name), ("attach", node, name))
+
+
+def for_mount(use: PodVolume) -> str:
+    """The tail of GenerateMsgDetailed."""
+    pod = f'pod "{use.pod.name}" (UID: "{use.pod.uid}")'
+    return f'for volume "{use.spec.name}" (UniqueName: "{use.name}") {pod}'
+
+
+def for_unmount(use: PodVolume) -> str:
+    pod = f'pod "{use.pod.uid}" (UID: "{use.pod.uid}")'
+    return f'for volume "{use.outer_name}" (UniqueName: "{use.name}") {pod}'
+
+
+def for_device(volume: AttachedVolume, node: str) -> str:
+    return f'for volume "{volume.spec.name}" (UniqueName: "{volume.name}") on node "{node}"'
+
+
+class OperationGenerator:
+    """The kubelet's operations. It has `actual` and `mounter`."""
+
+    def __init__(
+        self, component: Component, host: VolumeHost, actual: ActualState, subpather: Subpather
+    ) -> None:
+        self._component, self._release, self._log = component, component.release, component.log
+        self._host, self.actual, self._subpather = host, actual, subpather
+        self.mounter = host.mounter
+
+    @overridable("GenerateVerifyControllerAttachedVolumeFunc")
+    def verify_controller_attached_volume(self, use: PodVolume, reported: bool) -> Steps[None]:
+        """Once the volume is reported in use, it reads whether the node's status lists it."""
+        if use.attachable:
+            if not reported:
+                text = "Volume has not been added to the list of VolumesInUse in the node's volume"
+                raise Failure(f"{text} status {for_mount(use)} ", NOT_REPORTED)
+            name = self._host.node
+            try:
+                node = yield from self._component.client.get(Node, ("", name))
+            except ApiError as error:
+                text = "VerifyControllerAttachedVolume failed fetching node from API server"
+                raise error.within(f"{text} {for_mount(use)} ") from None
+            if use.name not in node.volumes_attached:
+                text = "Volume not attached according to node status"
+                raise Failure(f"{text} {for_mount(use)} ", not_listed(use, name))
+            self._log.info(f'Controller attach succeeded {for_mount(use)} device path: ""')
+            yield Pause("MarkVolumeAsAttached")
+        self.actual.mark_volume_as_attached(use)
+
+    @overridable("GenerateMountVolumeFunc")
+    def mount_volume(self, use: PodVolume, remount: bool) -> Steps[None]:
+        step = "NodeAffinity check"
+        try:
+            self._check_node_affinity(use)
+            step = "NewMounter initialization"
+            use.plugin.new_mounter(use.spec, use.pod)
+            step = "SetUp"
+            self._check_read_write_once_pod(use)
+            if plugin := use.device_plugin:
+                if use.attachable:
+                    step = "WaitForAttach"
+                    volume = self.actual.volumes.get(use.name)
+                    plugin.check_device_path(use.spec, not volume or volume.has_device_path)
+                    yield from plugin.wait_for_attach(use.spec)
+                step = "MountDevice"
+                if (yield from self._mount_device(use, plugin)):
+                    step = "MarkDeviceAsMounted"
+                    yield Pause(step)
+                    self.actual.mark_device(use.name, "mounted")
+            step = "SetUp"
+            yield from self._set_up(use, remount)
+        except Failure as error:
+            failed = f"MountVolume.{step} failed"
+            text = f'{failed} for volume "{use.spec.name}" : {error}'
+            self._log.warning_event(use.pod, "FailedMount", text, error.causes)
+            raise error.within(
+                f"{failed} {for_mount(use)} ", Cause(f"MountVolume.{step} fails")
+            ) from None
+        if not remount:
+            self._log.info(f"MountVolume.SetUp succeeded {for_mount(use)}")
+
+    @overridable("GenerateUnmountVolumeFunc")
+    def unmount_volume(self, use: PodVolume) -> Steps[None]:
+        """If the subPaths will not go, the driver is never called."""
+        try:
+            yield from self._subpather.clean_subpaths(use.pod.uid, use.spec.name)
+        except Failure as error:
+            text = f"error cleaning subPath mounts {for_unmount(use)} "
+            raise error.within(text, Cause("subPath clean-up fails")) from None
+        try:
+            yield from use.plugin.tear_down(use.spec, use.pod)
+        except Failure as error:
+            if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
+                known = self.actual.find(use)
+                event = "unmount failed" if known else "outcome unknown"
+                self._mark_after_unmount(use, event, "MarkVolumeMountAsUncertain")
+            text = f"UnmountVolume.TearDown failed {for_unmount(use)} "
+            raise error.within(text, Cause("UnmountVolume.TearDown fails")) from None
+        self._log.info(
+            f'UnmountVolume.TearDown succeeded for volume "{use.name}" (OuterVolumeSpecName: '
+            f'"{use.outer_name}") pod "{use.pod.uid}" (UID: "{use.pod.uid}"). InnerVolumeSpecName '
+            f'"{use.spec.name}". PluginName "{use.plugin.name}", VolumeGidValue ""'
+        )
+        yield Pause("MarkVolumeAsUnmounted")
+        if self.actual.find(use) or use.name not in self.actual.volumes:
+            self._mark_after_unmount(use, "unmounted", "MarkVolumeAsUnmounted")
+
+    @overridable("GenerateUnmountDeviceFunc")
+    def unmount_device(self, volume: AttachedVolume) -> Steps[None]:
+        plugin, node = volume.plugin, self._host.node
+        assert isinstance(plugin, DevicePlugin)
+        path, described = plugin.get_device_mount_path(volume.spec), for_device(volume, node)
+        if references := (yield from self.mounter.get_mount_refs(path)):
+            first = references[0]
+            text = f"the kubelet will not unstage while {first} is mounted"
+            raise Failure(
+                f"GetDeviceMountRefs check failed {described} : "
+                f'{self._release.says(Phrase.DEVICE_PATH)} "{path}" '
+                f"is still mounted by other references {go_list(references)}",
+                Cause(text, "other-reference", ("mount", first), ("unmount", node, first)),
+            )
+        try:
+            yield from plugin.unmount_device(volume.spec)
+        except Failure as error:
+            if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
+                self.actual.mark_device(volume.name, "unmount failed")
+            text = f"UnmountDevice failed {described} "
+            raise error.within(text, Cause("UnmountDevice fails")) from None
+        if plugin.is_device_opened(volume.spec):
+            if Change.OPEN_DEVICE_UNCERTAIN in self._release:
+                self.actual.mark_device(volume.name, "unmount failed")
+            text = "the device is in use when it was no longer expected to be in use"
+            name = volume.spec.known_as
+            cause = Cause("its device is still open", "device-open", (), ("close", node, name))
+            raise Failure(f"UnmountDevice failed {described} : {text}", cause)
+        self._log.info(f"UnmountDevice succeeded {described}")
+        yield Pause("MarkDeviceAsUnmounted")
+        volume.has_device_path = Change.DEVICE_PATH_KEPT in self._release
+        self.actual.mark_device(volume.name, "unmounted")
+
+    @overridable("markDeviceErrorState")
+    def mark_device_error_state(self, use: PodVolume, error: Failure) -> None:
+        """What the kubelet believes of a device after a failed MountDevice."""
+        volume, state = self.actual.volumes.get(use.name), self.actual.device_state(use.name)
+        kept = volume and volume.reconstructed and Change.NEW_RECONSTRUCTION in self._release
+        if not (kept and state == "uncertain"):
+            _mark_error_state(error, state, partial(self.actual.mark_device, use.name))
+
+    @overridable("markVolumeErrorState")
+    def mark_volume_error_state(self, use: PodVolume, error: Failure) -> None:
+        """What it believes of a pod's mount after a failed SetUp."""
+        mount, state = self.actual.find(use), self.actual.pod_state(use)
+        if not (mount and mount.reconstructed):
+            _mark_error_state(error, state, partial(self.actual.mark_pod, use))
+
+    def _mark_after_unmount(self, use: PodVolume, event: str, function: str) -> None:
+        """A volume that could not be reconstructed is unmounted without being in the state."""
+        try:
+            self.actual.mark_pod(use, event)
+        except Failure as error:
+            cause = Cause("the kubelet cleans up a volume that it could not reconstruct", "routine")
+            self._log.error(
+                f"UnmountVolume.{function} failed {for_unmount(use)} : {error}", (cause,)
+            )
+
+    def _check_node_affinity(self, use: PodVolume) -> None:
+        """checkNodeAffinity, which catches a pod that the scheduler did not place."""
+        name, terms = self._host.node, use.spec.node_terms
+        node = terms and self._component.client.informer(Node, name).find(("", name))
+        if node and not matches_node(terms, name, node.labels):
+            text = f"{name} does not match the node affinity of {use.spec.name}"
+            raise Failure("no matching NodeSelectorTerms", Cause(text, "volume-affinity"))
+
+    def _check_read_write_once_pod(self, use: PodVolume) -> None:
+        volume = self.actual.volumes.get(use.name)
+        if volume and "ReadWriteOncePod" in use.spec.access_modes:
+            for uid, other in volume.pods.items():
+                if uid != use.pod.uid:
+                    text = f"it is ReadWriteOncePod, and mounted for pod {other.use.pod.name}"
+                    raise Failure(
+                        "volume uses the ReadWriteOncePod access mode and is already in use by "
+                        "another pod",
+                        Cause(
+                            text,
+                            "single-pod-volume",
+                            ("pod", uid),
+                            ("tear down", uid, use.spec.name),
+                        ),
+                    )
+
+    def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[bool]:
+        """Returns whether it asked the plugin."""
+        staged = self.actual.device_state(use.name) == "mounted"
+        if staged and Change.UNCERTAIN_MOUNTS in self._release:
+            return False  # before that change, each pod's mount asked the plugin again
+        try:
+            yield from plugin.mount_device(use.spec)
+        except Failure as error:
+            self.mark_device_error_state(use, error)
+            raise
+        path = plugin.get_device_mount_path(use.spec)
+        self._log.info(
+            f'MountVolume.MountDevice succeeded {for_mount(use)} device mount path "{path}"'
+        )
+        return True
+
+    def _set_up(self, use: PodVolume, remount: bool) -> Steps[None]:
+        mount, occasion = self.actual.find(use), Occasion.REMOUNT if remount else Occasion.FIRST
+        if mount and mount.reconstructed:
+            occasion = Occasion.FOUND
+        try:
+            yield from use.plugin.set_up(use.spec, use.pod, occasion)
+        except Failure as error:
+            self.mark_volume_error_state(use, error)
+            raise
+        yield Pause("MarkVolumeAsMounted")
+        if Change.NEW_RECONSTRUCTION in self._release:
+            self.actual.sync_reconstructed_volume(use)
+        self.actual.mark_pod(use, "mounted")
+
+
+def _mark_error_state(error: Failure, state: str, mark: Callable[[str], None]) -> None:
+    """A final error means no teardown is owed."""
+    if isinstance(error, UncertainProgress):
+        if state == "not mounted":
+            mark("outcome unknown")
+    elif state == "uncertain" and not isinstance(error, TransientFailure):
+        mark("failed for good")

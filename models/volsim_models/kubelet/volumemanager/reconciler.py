@@ -1,0 +1,229 @@
+"""The volume manager's reconciler. It only starts operations; they finish on their own."""
+
+from collections.abc import Callable
+
+from volsim_models.api.component import Component
+from volsim_models.api.objects import Node
+from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.extension import helper, overridable
+from volsim_models.core.loops import Loop, map_order
+from volsim_models.core.protocol import MILLISECOND, Pause, Steps
+from volsim_models.core.releases import Change
+from volsim_models.kubelet.volumemanager.cache import (
+    ActualState,
+    AttachedVolume,
+    DesiredState,
+    PodVolume,
+)
+from volsim_models.kubelet.volumemanager.found_volumes import Recovery
+from volsim_models.kubelet.volumemanager.operation_generator import (
+    NOT_REPORTED,
+    OperationGenerator,
+    for_device,
+    for_mount,
+    for_unmount,
+    not_listed,
+)
+from volsim_models.volume.pending_operations import Operation, OperationKey, PendingOperations
+from volsim_models.volume.plugin import DevicePlugin
+
+PERIOD = 100 * MILLISECOND
+
+
+def _subject(use: PodVolume) -> str:
+    return f"{use.spec.name} of {use.pod.name}"
+
+
+class Reconciler:
+    """The kubelet's reconciler. It has `desired` and `actual`."""
+
+    def __init__(
+        self,
+        component: Component,
+        node: str,
+        caches: tuple[DesiredState, ActualState],
+        generator: OperationGenerator,
+        recovery: Recovery,
+    ) -> None:
+        self._recovery = recovery
+        recovery.look_again.listeners.append(self._look_at_everything)
+        self._component, self._node, self._generator = component, node, generator
+        self.desired, self.actual = caches
+        self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
+        self._operations = component.release.patched(PendingOperations)(component, self.loop.mark)
+        self._complaints: set[str] = set()
+        self._nodes = component.client.informer(Node, node)
+        self._nodes.subscribe(self._node_changed)
+        component.actor.start("reconciler", self._reconcile())
+
+    def _node_changed(self, old: Node | None, new: Node | None) -> None:
+        for name in self.desired.volumes.keys() - self.actual.volumes.keys():
+            self.loop.mark(name)
+
+    def _all_volumes(self) -> list[str]:
+        return [*self.desired.volumes, *self.actual.volumes]
+
+    def _look_at_everything(self) -> None:
+        self.loop.clock.poke()
+        for name in self._all_volumes():
+            self.loop.mark(name)
+
+    def _reconcile(self) -> Steps[None]:
+        """reconcile."""
+        yield from self._recovery.before_first_pass()
+        self.loop.clock.poke()
+        while True:
+            names = yield from self.loop.next_pass()
+            ready = self.ready_to_unmount()
+            if ready:
+                yield from self.unmount_volumes(names)
+            yield from self.mount_or_attach_volumes(names)
+            if ready:
+                yield from self.unmount_detach_devices(names)
+            for orphan in (yield from self._recovery.after_pass()):
+                yield from self.unmount_volume(orphan)  # cleanupMounts
+
+    @helper
+    def look_again(self, name: str, after: int = 0) -> None:
+        """A pass visits only the volumes that changed. A guard that waits for a time asks here."""
+        self._component.actor.after(after, lambda: self.loop.mark(name))
+
+    @overridable("readyToUnmount")
+    def ready_to_unmount(self) -> bool:
+        """Whether a starting kubelet knows enough of its pods to take anything down."""
+        return self._recovery.ready_to_unmount
+
+    @overridable("ReportedInUse")
+    def is_reported_in_use(self, use: PodVolume) -> bool:
+        """The kubelet's half of the handshake: whether the node's status marks it in use."""
+        return use.name in self.desired.volumes and self.desired.volumes[use.name].reported_in_use
+
+    @overridable("unmountVolumes")
+    def unmount_volumes(self, names: list[str]) -> Steps[None]:
+        """`names` are the unique names of the volumes that have changed since the last pass."""
+        unwanted = [
+            mount.use
+            for name in names
+            if (volume := self.actual.volumes.get(name))
+            for uid, mount in volume.pods.items()
+            if not self.desired.pod_exists_in_volume(uid, name)
+        ]
+        for use in map_order(self._component.actor, "reconciler", "unmountVolumes", unwanted):
+            yield from self.unmount_volume(use)
+
+    @overridable("mountOrAttachVolumes")
+    def mount_or_attach_volumes(self, names: list[str]) -> Steps[None]:
+        wanted = [
+            use
+            for name in names
+            if (volume := self.desired.volumes.get(name))
+            for use in volume.pods.values()
+            if not (mount := self.actual.find(use)) or not mount.mounted or mount.remount_required
+        ]
+        for use in map_order(self._component.actor, "reconciler", "mountOrAttachVolumes", wanted):
+            if use.name not in self.actual.volumes:
+                yield from self.wait_for_volume_attach(use)
+            else:
+                yield from self.mount_attached_volume(use)
+
+    @overridable("unmountDetachDevices")
+    def unmount_detach_devices(self, names: list[str]) -> Steps[None]:
+        unused = [
+            (volume, volume.device_may_be_mounted)
+            for name in names
+            if (volume := self.actual.volumes.get(name))
+            and not volume.pods
+            and name not in self.desired.volumes
+        ]
+        for volume, may_be_mounted in unused:
+            if isinstance(volume.plugin, DevicePlugin):
+                yield Pause("unmountDetachDevices", subject=volume.spec.name)
+            pending = self._operations.is_operation_pending(OperationKey(volume.name))
+            waits = may_be_mounted or Change.DROP_AFTER_OPERATION in self._component.release
+            if (pending and waits) or self.desired.volume_exists(volume.name):
+                continue
+            if Change.DEVICE_STATE_REREAD in self._component.release:
+                may_be_mounted = volume.device_may_be_mounted
+            if may_be_mounted:
+                self.unmount_device(volume)
+            else:
+                self.actual.mark_volume_as_detached(volume.name)
+                self._component.log.info(f"Volume detached {for_device(volume, self._node)}")
+
+    @overridable("waitForVolumeAttach")
+    def wait_for_volume_attach(self, use: PodVolume) -> Steps[None]:
+        reported = self.is_reported_in_use(use)
+        if use.attachable and Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release:
+            node = self._nodes.find(("", self._node))
+            if not reported or (node and use.name not in node.volumes_attached):
+                cause = not_listed(use, self._node) if reported else NOT_REPORTED
+                self._component.waits.block(("set up", use.pod.uid, use.spec.name), (cause,))
+                return
+        verify = self._generator.verify_controller_attached_volume
+        yield from self._start(
+            "VerifyControllerAttachedVolume", use, "", lambda: verify(use, reported)
+        )
+
+    @overridable("mountAttachedVolumes")
+    def mount_attached_volume(self, use: PodVolume) -> Steps[None]:
+        """A shared volume's mount excludes everything else on the volume."""
+        mount = self.actual.find(use)
+        remount = mount is not None and mount.mounted
+        if mount and remount and not mount.remount_required:
+            return
+        pod = "" if use.device_plugin else use.pod.uid
+        mount_volume = self._generator.mount_volume
+        yield from self._start("MountVolume", use, pod, lambda: mount_volume(use, remount), remount)
+
+    def _start(
+        self,
+        name: str,
+        use: PodVolume,
+        pod: str,
+        body: Callable[[], Steps[None]],
+        quiet: bool = False,
+    ) -> Steps[None]:
+        goal = "set up", use.pod.uid, use.spec.name
+        operation = Operation(name, OperationKey(use.name, pod), goal, _subject(use), body)
+        if (yield from self._run(operation)) and not quiet:
+            self._component.log.info(f"operationExecutor.{name} started {for_mount(use)}")
+
+    @overridable("UnmountVolume")
+    def unmount_volume(self, use: PodVolume) -> Steps[None]:
+        """Starts the operation, unless another is in its way."""
+        log, uid = self._component.log, use.pod.uid
+        goal, key = ("tear down", uid, use.spec.name), OperationKey(use.name, uid)
+        try:
+            use.plugin.new_unmounter(use.spec, uid)
+        except Failure as error:  # upstream repeats this on every pass, with no back-off
+            self._component.waits.block(goal, (Cause("UnmountVolume cannot start"), *error.causes))
+            error.within(f"UnmountVolume.NewUnmounter failed {for_unmount(use)} ")
+            failed = "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true)"
+            if not use.outer_name:
+                failed = "volumeHandler.UnmountVolumeHandler for UnmountVolume failed"
+            text = f"{failed} {for_unmount(use)} : {error}"
+            if text not in self._complaints:
+                self._complaints.add(text)
+                log.error_s(text, text, error)
+            return
+        unmount = self._generator.unmount_volume
+        operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))
+        if (yield from self._run(operation)):
+            log.info(f"operationExecutor.UnmountVolume started {for_unmount(use)}")
+
+    @overridable("UnmountDevice")
+    def unmount_device(self, volume: AttachedVolume) -> None:
+        """Starts the operation, unless another is in its way."""
+        name, unmount = volume.spec.known_as, self._generator.unmount_device
+        key, goal = OperationKey(volume.name), ("unstage", self._node, name)
+        if self._operations.run(
+            Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))
+        ):
+            self.loop.mark(volume.name)  # upstream's next pass copies the state while it runs
+            described = for_device(volume, self._node)
+            self._component.log.info(f"operationExecutor.UnmountDevice started {described}")
+
+    def _run(self, operation: Operation) -> Steps[bool]:
+        if self._operations.is_safe_to_retry(operation.key, operation.name):
+            yield Pause(operation.name, subject=operation.subject)
+        return self._operations.run(operation)

@@ -1,0 +1,73 @@
+"""Reconstruction before 1.28: once, after the desired state is filled, and only of the unwanted."""
+
+from volsim_models.core.errors import Failure
+from volsim_models.core.loops import map_order
+from volsim_models.core.protocol import Steps
+from volsim_models.core.releases import Change
+from volsim_models.kubelet.volumemanager.cache import PodVolume
+from volsim_models.kubelet.volumemanager.found_volumes import (
+    Found,
+    Recovery,
+    get_volumes_from_pod_dir,
+)
+
+
+class SyncStates(Recovery):
+    _skipped: tuple[PodVolume, ...] = ()  # found and wanted, but not yet known to be attached
+
+    def after_pass(self) -> Steps[list[PodVolume]]:
+        self._process_reconstructed_volumes()
+        if self.synced or not self.populator.has_added_pods:
+            return []
+        orphans = yield from self.sync_states()
+        self.mark_synced()
+        return orphans
+
+    def sync_states(self) -> Steps[list[PodVolume]]:
+        """syncStates. A wanted volume enters the actual state only if its SetUp works."""
+        wanted, unwanted, orphans = list[PodVolume](), list[PodVolume](), []
+        for found in get_volumes_from_pod_dir(self.host, self.plugins):
+            if any(each.use.spec.name == found.name for each in self.actual.mounts_of(found.uid)):
+                continue
+            desired = self.is_desired(found)
+            try:
+                use = yield from self.reconstruct_volume(found)
+            except Failure as error:
+                if not desired:
+                    self._report(found, error)
+                    orphans.append(found.to_clean())
+            else:
+                (wanted if desired else unwanted).append(use)
+        self._update_states(unwanted)
+        if wanted:
+            self.desired.mark_volumes_reported_in_use({use.name for use in wanted})
+        if Change.FOUND_MOUNTS_UNCERTAIN in self.release:
+            self._skipped = tuple(wanted)
+            self.look_again.fire()
+        return orphans
+
+    def _update_states(self, unwanted: list[PodVolume]) -> None:
+        """updateStates. At first it kept one pod for each volume, and lost any others."""
+        if Change.FOUND_MOUNTS_UNCERTAIN not in self.release:
+            in_order = map_order(self.host.component.actor, "reconciler", "syncStates", unwanted)
+            unwanted = list({use.name: use for use in in_order}.values())
+        for use in unwanted:
+            self.actual.mark_found(use, Change.UNWANTED_MOUNTS_UNCERTAIN not in self.release)
+
+    def _process_reconstructed_volumes(self) -> None:
+        """processReconstructedVolumes."""
+        attached = [use for use in self._skipped if use.name in self.actual.volumes]
+        self._skipped = tuple(use for use in self._skipped if use not in attached)
+        for use in attached:
+            if Change.FOUND_MOUNTS_RENAMED in self.release:
+                use = self.desired.by_pod.get(use.pod.uid, {}).get(use.name, use)
+            self.actual.mark_found(use, mounted=False)
+
+    def _report(self, found: Found, error: Failure) -> None:
+        self.explain_loss(found)
+        if Change.STRUCTURED_LOGS not in self.release:  # from then on it is no warning
+            self.log.warning(
+                "Could not construct volume information, cleanup the mounts. "
+                f"(pod.UID {found.uid}, volume.SpecName {found.name}): {error}",
+                error.causes,
+            )

@@ -1,0 +1,66 @@
+"""mount(8) and umount(8): what they print when they fail."""
+
+from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.protocol import COMMAND, Pause, Steps, Until
+from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import Filesystem, Health
+from volsim_models.linux.mounts import Mount, Origin, Place
+from volsim_models.linux.process import Process
+
+_SEE_DMESG = "\n       dmesg(1) may have more information after failed mount system call."
+_UMOUNT_WORDS = {
+    Errno.EBUSY: "target is busy",
+    Errno.EINVAL: "not mounted",
+    Errno.ENOENT: "no mount point specified",
+}
+
+
+class CommandError(Failure):
+    """Exit status 32. The message is the program's output."""
+
+    not_mounted = False
+
+
+def mount_error(target: str, words: str, *causes: Cause) -> CommandError:
+    return CommandError(f"mount: {target}: {words}.{_SEE_DMESG}", *causes)
+
+
+def bind(process: Process, source: str | Place, target: str, origin: Origin) -> Steps[Mount]:
+    yield Pause("mount", COMMAND)
+    try:
+        return (yield from patiently(process.bind, source, target, origin))
+    except SyscallError as error:
+        words = f"mount(2) system call failed: {error.errno.in_libc}"
+        cause = Cause(f"`mount --bind` gives {error.errno.name}", "mount-error", ("mount", target))
+        raise mount_error(target, words, cause, *error.causes) from None
+
+
+def hung_at(process: Process, path: str) -> Filesystem | None:
+    """The filesystem that is mounted there, if it hangs."""
+    mounts = process.namespace.mounts if path in process.namespace.points else ()
+    top = next((mount.top() for mount in mounts if mount.point == path), None)
+    return top.filesystem if top and top.filesystem.health is Health.HUNG else None
+
+
+def umount(
+    process: Process, path: str, lazy: bool = False, force_after: int | None = None
+) -> Steps[None]:
+    """`force_after` forces only an unmount that hangs for that long."""
+    force = False
+    if force_after and (filesystem := hung_at(process, path)):
+        force = not (yield Until(filesystem.changed, force_after))
+    yield Pause("umount", COMMAND)
+    yield from patiently(umount_now, process, path, lazy, force)
+
+
+def umount_now(process: Process, path: str, lazy: bool = False, force: bool = False) -> None:
+    try:
+        process.umount(path, lazy, force)
+    except SyscallError as error:
+        words = _UMOUNT_WORDS.get(error.errno, error.errno.in_libc)
+        text = f"`umount` gives {error.errno.name} ({words})"
+        cause = Cause(text, "umount-error", ("mount", path))
+        failure = CommandError(f"umount: {path}: {words}.", cause, *error.causes)
+        failure.not_mounted = error.errno is Errno.EINVAL
+        raise failure from None

@@ -1,1 +1,0 @@
-"""One machine: its kubelet and its container runtime."""

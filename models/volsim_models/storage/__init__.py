@@ -1,1 +1,0 @@
-"""Volume plugins, CSI drivers and the storage behind them."""

@@ -1,0 +1,1 @@
+"""pkg/volume: the volume plugins, mount-utils, subPaths and pending operations."""

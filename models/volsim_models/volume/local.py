@@ -1,0 +1,126 @@
+"""The plugins for volumes that are plain paths on the node: hostPath, emptyDir and local."""
+
+from volsim_models.api.objects import Pod
+from volsim_models.api.specs import EmptyDirSource, HostPathSource, LocalSource
+from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.extension import overridable
+from volsim_models.core.protocol import Pause, Steps
+from volsim_models.core.releases import Phrase
+from volsim_models.linux import files
+from volsim_models.linux.errno import SyscallError, WouldBlock
+from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import Kind
+from volsim_models.linux.mounts import Origin
+from volsim_models.volume.bound import BoundPlugin
+from volsim_models.volume.plugin import Occasion, VolumePlugin, VolumeSpec
+
+HOST_PATH_KINDS = {
+    "Directory": Kind.DIRECTORY,
+    "DirectoryOrCreate": Kind.DIRECTORY,
+    "File": Kind.FILE,
+    "FileOrCreate": Kind.FILE,
+    "Socket": Kind.SOCKET,
+    "CharDevice": Kind.CHARACTER_DEVICE,
+    "BlockDevice": Kind.BLOCK_DEVICE,
+}
+
+
+class HostPathPlugin(VolumePlugin):
+    name = "kubernetes.io/host-path"
+
+    def get_path(self, spec: VolumeSpec, uid: str) -> str:
+        assert isinstance(spec.source, HostPathSource)
+        return spec.source.path
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        """checkType. With no type, nothing is checked and nothing is made."""
+        assert isinstance(spec.source, HostPathSource)
+        path, type = spec.source.path, spec.source.type
+        if not type:
+            return
+        try:
+            found = (yield from patiently(self.process.stat, path)).kind
+        except SyscallError:
+            found = None
+        if found is None and type == "DirectoryOrCreate":
+            files.mkdir_all(self.process, path)
+        elif found is None and type == "FileOrCreate":
+            self.process.create(path)
+        elif found is not (wanted := HOST_PATH_KINDS[type]):
+            actual = f"is a {found.value}" if found else "does not exist"
+            text = f"the hostPath has type {type}, and {path} {actual} on the node"
+            cause = Cause(text, "wrong-host-path" if found else "missing-host-path")
+            raise Failure(f"hostPath type check failed: {path} is not a {wanted.value}", cause)
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        yield from ()
+
+
+class EmptyDirPlugin(VolumePlugin):
+    """emptyDir, which Secret and ConfigMap volumes wrap. It has `mounter`."""
+
+    name = "kubernetes.io/empty-dir"
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return VolumeSpec(name, EmptyDirSource())
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        assert isinstance(spec.source, EmptyDirSource)
+        yield from self.set_up_at(self.get_path(spec, pod.uid), spec.source.memory)
+
+    def set_up_at(self, path: str, memory: bool) -> Steps[None]:
+        """SetUpAt."""
+        yield Pause("mkdir")
+        files.mkdir_all(self.process, path)
+        if memory and (yield from patiently(self.mounter.is_likely_not_mount_point, path)):
+            tmpfs = self.process.kernel.new_filesystem("tmpfs")
+            yield from self.mounter.mount(tmpfs, path, [], Origin("mounted by the kubelet"))
+
+    @overridable("TearDownAt")
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        """The removal descends into any mount that is left inside."""
+        path = self.get_path(spec, pod.uid)
+        if not (yield from patiently(files.exists, self.process, path)):
+            return
+        mounted = not (yield from patiently(self.mounter.is_likely_not_mount_point, path))
+        if mounted and self.process.resolve(path).mount.filesystem.type == "tmpfs":
+            yield from self.mounter.unmount(path)
+        elif function := self.release.says(Phrase.QUOTA_WARNING):
+            text = f"Failed to clear quota on {path}: {function} called, but quotas disabled"
+            self.log.warning(f"Warning: {text}", (Cause("every clean-up logs this", "routine"),))
+        yield Pause("RemoveAll")
+        yield from patiently(files.remove_all, self.process, path)
+
+
+class LocalPlugin(BoundPlugin):
+    """A folder on the node, which each pod binds. The folder itself stands for the device."""
+
+    name = "kubernetes.io/local-volume"
+
+    def unique_name(self, spec: VolumeSpec, uid: str) -> str:
+        return f"{self.name}/{spec.name}"
+
+    def can_attach(self, spec: VolumeSpec) -> bool:
+        return False
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        return VolumeSpec(name, LocalSource(""))
+
+    def get_device_mount_path(self, spec: VolumeSpec) -> str:
+        assert isinstance(spec.source, LocalSource)
+        return spec.source.path
+
+    def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
+        if not (path := self.get_device_mount_path(spec)):
+            raise Failure("local volume source is nil or local path is not set")
+        try:
+            self.process.resolve(path)
+        except (SyscallError, WouldBlock):
+            cause = Cause(f"{path} is not on the node", "missing-host-path", ("volume", spec.name))
+            raise Failure(f'path "{path}" does not exist', cause) from None
+
+    def mount_device(self, spec: VolumeSpec) -> Steps[None]:
+        yield from ()
+
+    def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
+        yield from ()

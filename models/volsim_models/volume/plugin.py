@@ -1,0 +1,123 @@
+"""What a volume plugin offers the kubelet, and what it is given."""
+
+from enum import Enum
+
+from attrs import Factory, field, frozen
+
+from volsim_models.api.component import Component
+from volsim_models.api.objects import Pod
+from volsim_models.api.placement import NodeTerms
+from volsim_models.api.specs import Source
+from volsim_models.backend.cloud import Cloud
+from volsim_models.core import layout
+from volsim_models.core.extension import helper
+from volsim_models.core.protocol import Steps
+from volsim_models.linux.process import Process
+from volsim_models.volume.mount_utils import Mounter
+
+
+@frozen
+class VolumeSpec:
+    """volume.Spec: a pod's own volume, or the PV behind its claim."""
+
+    name: str  # the inner name, which directories use: the PV's for a claim
+    source: Source
+    read_only: bool = False
+    access_modes: tuple[str, ...] = ()
+    mount_options: tuple[str, ...] = ()
+    node_terms: NodeTerms = ()
+    # What explanations call it, which is the same for pods that give one disk two names.
+    known_as: str = field(default=Factory(lambda self: self.name, takes_self=True), kw_only=True)
+
+
+class Occasion(Enum):
+    """Why a volume is set up."""
+
+    FIRST = "it is not known to be mounted"
+    REMOUNT = "it is mounted, and its plugin refreshes it"
+    FOUND = "it was found on disk when the kubelet started"
+
+
+@frozen
+class VolumeHost:
+    component: Component
+    node: str
+    process: Process
+    mounter: Mounter
+    cloud: Cloud
+    registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
+
+
+class VolumePlugin:
+    """A plugin whose volumes belong to one pod each."""
+
+    name: str
+
+    def __init__(self, host: VolumeHost) -> None:
+        self.host, self.process, self.mounter = host, host.process, host.mounter
+        self.release, self.log = host.component.release, host.component.log
+
+    def unique_name(self, spec: VolumeSpec, uid: str) -> str:
+        return f"{self.name}/{uid}-{spec.name}"
+
+    @helper
+    def get_path(self, spec: VolumeSpec, uid: str) -> str:
+        """GetPath."""
+        return layout.volume_directory(uid, self.name, spec.name)
+
+    def requires_remount(self, spec: VolumeSpec) -> bool:
+        """RequiresRemount."""
+        return False
+
+    def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
+        """ConstructVolumeSpec: as much as a pod's folder at `path` tells of its volume."""
+        raise NotImplementedError
+
+    def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
+        """NewMounter."""
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        """SetUp."""
+        raise NotImplementedError
+
+    def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
+        """NewUnmounter."""
+
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        """TearDown."""
+        raise NotImplementedError
+
+
+class DevicePlugin(VolumePlugin):
+    """A plugin whose volumes are mounted once for the node, and shared by its pods."""
+
+    def can_device_mount(self, spec: VolumeSpec) -> bool:
+        """CanDeviceMount."""
+        return True
+
+    def is_device_opened(self, spec: VolumeSpec) -> bool:
+        """isDeviceOpened, which can tell only if the kubelet knows a real device's path."""
+        return False
+
+    def can_attach(self, spec: VolumeSpec) -> bool:
+        """CanAttach."""
+        raise NotImplementedError
+
+    def check_device_path(self, spec: VolumeSpec, known: bool) -> None:
+        """How WaitForAttach begins, if the plugin cannot find its device without the path."""
+
+    def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
+        """WaitForAttach."""
+        raise NotImplementedError
+
+    def get_device_mount_path(self, spec: VolumeSpec) -> str:
+        """GetDeviceMountPath."""
+        raise NotImplementedError
+
+    def mount_device(self, spec: VolumeSpec) -> Steps[None]:
+        """MountDevice."""
+        raise NotImplementedError
+
+    def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
+        """UnmountDevice."""
+        raise NotImplementedError

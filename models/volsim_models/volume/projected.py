@@ -1,0 +1,115 @@
+"""The plugins that write API data into an emptyDir: secret, configMap, projected, downwardAPI."""
+
+from volsim_models.api.klog import wall_clock
+from volsim_models.api.objects import ConfigMap, Pod, Secret
+from volsim_models.api.specs import FilesSource, Projection
+from volsim_models.core import layout
+from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.protocol import Pause, Steps
+from volsim_models.linux import files
+from volsim_models.linux.errno import SyscallError
+from volsim_models.linux.inodes import FILE
+from volsim_models.volume.local import EmptyDirPlugin
+from volsim_models.volume.plugin import Occasion, VolumeHost, VolumeSpec
+
+KINDS: dict[str, type[Secret] | type[ConfigMap]] = {"secret": Secret, "configmap": ConfigMap}
+_MISSING_KEY = {
+    "secret": "references non-existent secret key",
+    "configmap": "configmap references non-existent config key",
+}
+
+
+class FilesPlugin(EmptyDirPlugin):
+    def __init__(self, host: VolumeHost, plugin: str) -> None:
+        super().__init__(host)
+        self.name = f"kubernetes.io/{plugin}"
+
+    def requires_remount(self, spec: VolumeSpec) -> bool:
+        """Which is how the files come to be refreshed."""
+        return True
+
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        assert isinstance(spec.source, FilesSource)
+        payload: dict[str, str] = {}
+        try:
+            for projection in spec.source.projections:
+                payload |= self._make_payload(projection, pod)
+        except Failure as error:
+            if spec.source.plugin == "projected":
+                where = f"projected volume {spec.name} for pod {pod.namespace}/{pod.name}"
+                self.log.error(f"Error preparing data for {where}: {error}", error.causes)
+            raise
+        path = self.get_path(spec, pod.uid)
+        yield from self.set_up_at(path, memory=spec.source.plugin != "configmap")
+        self._make_nested_mountpoints(spec.name, path, pod)
+        yield Pause("AtomicWriter.Write")
+        self._write(path, payload)
+
+    def _make_payload(self, projection: Projection, pod: Pod) -> dict[str, str]:
+        """MakePayload: each file's path and content."""
+        kind, name = projection.kind, projection.name
+        if not kind:
+            return {path: key for key, path in projection.items}
+        if pod.uid not in self.host.registered and not self._is_watched(projection, pod):
+            cause = Cause(f"the pod has ended, so its {kind} is no longer watched", "not-watched")
+            raise Failure(f'object "{pod.namespace}"/"{name}" not registered', cause)
+        found = self.host.component.client.informer(KINDS[kind]).find((pod.namespace, name))
+        if found is None and not projection.optional:
+            cause = Cause(f'there is no {kind} "{name}"', f"missing-{kind}")
+            raise Failure(f'{kind} "{name}" not found', cause)
+        data = found.data if isinstance(found, Secret | ConfigMap) else {}
+        for key, _ in projection.items:
+            if key not in data and not projection.optional:
+                cause = Cause(f'{kind} "{name}" has no key "{key}"', "missing-key")
+                raise Failure(f"{_MISSING_KEY[kind]}: {key}", cause)
+        if not projection.items:
+            return data
+        return {path: data[key] for key, path in projection.items if key in data}
+
+    def _is_watched(self, projection: Projection, pod: Pod) -> bool:
+        """Whether another pod keeps the object in the kubelet's cache."""
+        wanted = pod.namespace, projection.kind, projection.name
+        return any(
+            (other.namespace, each.kind, each.name) == wanted
+            for other in self.host.registered.values()
+            for each in other.spec.projections
+        )
+
+    def _make_nested_mountpoints(self, name: str, path: str, pod: Pod) -> None:
+        """MakeNestedMountpoints: the container sees this volume read-only, so could not."""
+        for container in pod.spec.all_containers:
+            for outer in (m.path.rstrip("/") for m in container.mounts if m.volume == name):
+                for inner in container.mounts:
+                    if inner.path.startswith(f"{outer}/"):
+                        files.mkdir_all(self.process, path + inner.path.removeprefix(outer))
+
+    def _write(self, path: str, payload: dict[str, str]) -> None:
+        """AtomicWriter.Write: a new folder, the ..data link, the visible links, the old folder."""
+        process = self.process
+        old, written = self._current(path)
+        if old and written == payload:
+            return
+        new = f"..{wall_clock(self.host.component.actor.now):%Y_%m_%d_%H_%M_%S.%f}"
+        new += "0" * (new == old)
+        process.mkdir(f"{path}/{new}")
+        for name, content in payload.items():
+            files.mkdir_all(process, layout.parent(f"{path}/{new}/{name}"))
+            process.write(f"{path}/{new}/{name}", content)
+        files.remove(process, f"{path}/..data", missing_ok=True)
+        process.symlink(new, f"{path}/..data")
+        visible = {name.partition("/")[0] for name in payload}
+        for name in sorted({name.partition("/")[0] for name in written} - visible):
+            files.remove(process, f"{path}/{name}", missing_ok=True)
+        for name in sorted(visible - set(process.listdir(path))):
+            process.symlink(f"..data/{name}", f"{path}/{name}")
+        if old:
+            files.remove_all(process, f"{path}/{old}")
+
+    def _current(self, path: str) -> tuple[str, dict[str, str]]:
+        """The folder that ..data points to, and the files in it."""
+        try:
+            folder = self.process.stat(f"{path}/..data").inode
+        except SyscallError:
+            return "", {}
+        contents = {each.path(folder)[1:]: each.data for each in folder.walk() if each.kind is FILE}
+        return folder.name, contents

@@ -1,0 +1,1 @@
+"""Runs the model's generators, and makes the choices that a plan names."""

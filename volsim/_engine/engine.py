@@ -1,0 +1,331 @@
+"""Runs the models' generators on SimPy's event queue, and decides when nothing more can change.
+
+SimPy's time is milliseconds times `SLOTS`, plus a slot. Each clock has a slot of its own, and all
+other timers share the last. So within one millisecond, loops tick first and always in the same
+order, whether or not their idle ticks were skipped.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import count
+from typing import Any, NamedTuple, Protocol
+
+import simpy
+
+from volsim._engine.choices import Chooser, Departure, Label
+from volsim_models.core.protocol import MINUTE, Pause, Purpose, Sleep, Spread, Steps, Until
+
+SLOTS = 1 << 24
+FRUITLESS_ATTEMPTS = 2  # by every retrying task, before a state counts as final
+LONG_WAIT = 11 * MINUTE  # longer than any of upstream's own timeouts
+STANDSTILL = 40 * MINUTE
+
+TaskKey = tuple[str, str]  # actor and subject: a task and its later retries share one
+_DEADLINE, _RETRY, _REPEAT = Purpose.DEADLINE, Purpose.RETRY, Purpose.REPEAT
+
+
+class Entry(NamedTuple):
+    """One record in a trace."""
+
+    time: int
+    actor: str
+    record: object
+    cause: int | None  # the index of the entry that led to this one
+
+
+class Observer(Protocol):
+    """It is told of what the models record even when no trace is kept."""
+
+    def recorded(self, actor: "Actor", record: object) -> None: ...
+
+    def stopped(self, actor: "Actor") -> None: ...
+
+
+class Engine:
+    def __init__(self, chooser: Chooser, recording: bool, polling: bool = False) -> None:
+        self.env = simpy.Environment()
+        self.chooser, self.recording, self.polling = chooser, recording, polling
+        self.now = 0
+        self.events = self.faults = 0
+        self.trace: list[Entry] = []
+        self.departures: list[Departure] = []
+        self.visits: dict[tuple[str, str, str], int] = {}
+        self.slots = count()
+        self.at_pause: Callable[[Actor, str, str], None] | None = None  # may make a fault strike
+        self.observer: Observer | None = None
+        # Whose work is running, and the latest record in its chain of causes.
+        self.task: TaskKey = ("", "")
+        self.cause: int | None = None
+        # The timers that are set, and each task's failed attempts since anything last changed.
+        self.deadlines = self.long_deadlines = 0
+        self.waiting: dict[TaskKey, int] = {}
+        self.attempts: dict[TaskKey, int] = {}
+        self.attempted = False
+
+    def actor(self, name: str) -> "Actor":
+        return Actor(self, name)
+
+    def run_until(self, done: Callable[[], bool], most_events: int) -> bool:
+        step = self.env.step
+        while not done():
+            if self.events >= most_events or not (self.deadlines or self.waiting):
+                return False
+            step()
+        return True
+
+    def settle(self, digest: Callable[[], Hashable], most_events: int, until: int) -> bool:
+        """Run until only retries remain and they change nothing. False if a limit came first.
+
+        Many slow retries may overlap so that one is always in flight. The state is then final
+        once it has stood for longer than several rounds of the slowest take.
+        """
+        step, last, changed_at, looked_at = self.env.step, None, self.now, self.now
+        while self.deadlines or self.waiting:
+            if self.attempted and (not self.deadlines or self.now - looked_at > LONG_WAIT):
+                self.attempted, looked_at = False, self.now
+                if (state := (digest(), self.faults)) != last:  # a fault must play out too
+                    last, changed_at = state, self.now
+                    self.attempts.clear()
+                elif self._is_fruitless(self.now - changed_at):
+                    break
+            if self.events >= most_events or self.now >= until:
+                return False
+            step()
+        return True
+
+    def _is_fruitless(self, unchanged_for: int) -> bool:
+        if unchanged_for >= STANDSTILL and not self.long_deadlines:
+            return True
+        tried = (self.attempts.get(key, 0) >= FRUITLESS_ATTEMPTS for key in self.waiting)
+        return not self.deadlines and all(tried)
+
+    def choose(self, label: Label, spread: Spread) -> int:
+        value = self.chooser.number(label, spread)
+        if value != spread.typical:
+            self.departures.append(Departure(self.now, label, value, spread))
+        return value
+
+    def label(self, actor: str, subject: str, site: str) -> Label:
+        place = actor, subject, site
+        self.visits[place] = occurrence = self.visits.get(place, 0) + 1
+        return Label(actor, subject, site, occurrence)
+
+
+class _Timer:
+    __slots__ = ("_actor", "_callback", "_cause", "_long", "_purpose", "_tasks", "_time")
+
+    def __init__(
+        self, actor: "Actor", time: int, slot: int, callback: Callable[[], None], purpose: Purpose
+    ) -> None:
+        engine = actor.engine
+        self._actor, self._time, self._callback, self._purpose = actor, time, callback, purpose
+        self._tasks, self._cause = [engine.task], engine.cause
+        if not actor.alive:
+            return
+        actor.timers[self] = None
+        if purpose is _DEADLINE:
+            self._long = time - engine.now > LONG_WAIT
+            engine.deadlines += 1
+            engine.long_deadlines += self._long
+        elif purpose is not _REPEAT:
+            engine.waiting[engine.task] = engine.waiting.get(engine.task, 0) + 1
+            if purpose is _RETRY:
+                engine.attempts[engine.task] = engine.attempts.get(engine.task, 0) + 1
+                engine.attempted = True
+        env = engine.env
+        simpy.Timeout(env, time * SLOTS + slot - env.now).callbacks.append(self._fire)
+
+    def share(self) -> None:
+        """The running task waits for this poll too."""
+        engine = self._actor.engine
+        if engine.task not in self._tasks and self in self._actor.timers:
+            self._tasks.append(engine.task)
+            engine.waiting[engine.task] = engine.waiting.get(engine.task, 0) + 1
+
+    def cancel(self) -> None:
+        if self._actor.timers.pop(self, self) is self:
+            return
+        engine = self._actor.engine
+        if self._purpose is _DEADLINE:
+            engine.deadlines -= 1
+            engine.long_deadlines -= self._long
+        elif self._purpose is not _REPEAT:
+            for task in self._tasks:
+                engine.waiting[task] -= 1
+                if not engine.waiting[task]:
+                    del engine.waiting[task]
+
+    def _fire(self, event: object) -> None:
+        if self in self._actor.timers:
+            self.cancel()
+            engine = self._actor.engine
+            engine.now, engine.task, engine.cause = self._time, self._tasks[0], self._cause
+            engine.events += 1
+            self._callback()
+
+
+class _Clock:
+    """A tick that is due counts as part of the work of the tasks that poked it."""
+
+    __slots__ = ("_actor", "_due", "_period", "_phase", "_poked", "_slot", "_waiter")
+
+    def __init__(self, actor: "Actor", period: int, first: int) -> None:
+        self._actor, self._period, self._phase = actor, period, actor.now + first
+        self._slot = next(actor.engine.slots) % (SLOTS - 1)
+        self._waiter: _Task | None = None
+        self._due: _Timer | None = None
+        self._poked = False
+        if actor.engine.polling:
+            self._poll()
+
+    def poke(self) -> None:
+        if self._due:
+            self._due.share()
+        elif self._waiter:
+            self._due = _Timer(self._actor, self._next(), self._slot, self._tick, Purpose.POLL)
+        else:
+            self._poked = True
+
+    def restart(self, period: int) -> None:
+        self._period, self._phase = period, self._actor.now + period
+        if due := self._due:
+            due.cancel()
+            self._due = None
+            self.poke()
+        if self._actor.engine.polling:
+            self._poll()
+
+    def tick_after(self, moment: int) -> int:
+        return self._phase + max(0, (moment - self._phase) // self._period + 1) * self._period
+
+    def wait(self, task: "_Task") -> None:
+        self._waiter = task
+        if self._poked:
+            self._poked = False
+            self.poke()
+
+    def _next(self) -> int:
+        now = self._actor.now
+        slot_is_ahead = now * SLOTS + self._slot > self._actor.engine.env.now
+        return self.tick_after(now - 1 if slot_is_ahead else now)
+
+    def _tick(self) -> None:
+        if self._due:
+            self._due.cancel()
+        task, self._waiter, self._due = self._waiter, None, None
+        if task:
+            task.resume()
+
+    def _poll(self) -> None:
+        """Plain polling, which a test holds equal to skipping idle ticks."""
+        phase = self._phase
+
+        def tick() -> None:
+            if phase == self._phase:
+                self._poll()
+                self._tick()
+
+        _Timer(self._actor, self._next(), self._slot, tick, _REPEAT)
+
+
+class _Task:
+    __slots__ = ("_actor", "_body", "_key", "_subject")
+
+    def __init__(self, actor: "Actor", subject: str, body: Steps[None]) -> None:
+        self._actor, self._subject, self._body = actor, subject, body
+        self._key = actor.name, subject
+
+    def resume(self, value: Any = None) -> None:
+        actor, send = self._actor, self._body.send
+        actor.engine.task = self._key
+        while actor.alive:
+            try:
+                wait = send(value)
+            except StopIteration:
+                return
+            value = None
+            if isinstance(wait, Pause):
+                subject = wait.subject or self._subject
+                if at_pause := actor.engine.at_pause:
+                    at_pause(actor, subject, wait.site)
+                delay = actor.choose(subject, wait.site, wait.spread)
+                if not delay:
+                    continue
+                actor.after(delay, self.resume)
+            elif isinstance(wait, _Clock):
+                wait.wait(self)
+            elif isinstance(wait, Sleep):
+                actor.after(wait.duration, self.resume, wait.purpose)
+            else:
+                assert isinstance(wait, Until)
+                self._wait_for(wait)
+            return
+
+    def _wait_for(self, wait: Until) -> None:
+        def fired() -> None:
+            wait.signal.listeners.remove(fired)
+            if timer:
+                timer.cancel()
+            self._actor.after(0, lambda: self.resume(True))
+
+        def expired() -> None:
+            wait.signal.listeners.remove(fired)
+            self.resume(False)
+
+        timer = None if wait.timeout is None else self._actor.after(wait.timeout, expired)
+        wait.signal.listeners.append(fired)
+
+
+class Actor:
+    """The engine as one component sees it: `volsim_models.core.protocol.Actor`."""
+
+    __slots__ = ("alive", "engine", "name", "polling", "recording", "timers")
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        self.engine, self.name = engine, name
+        self.recording, self.polling = engine.recording, engine.polling
+        self.alive = True
+        self.timers: dict[_Timer, None] = {}
+
+    @property
+    def now(self) -> int:
+        return self.engine.now
+
+    def spawn(self, name: str) -> "Actor":
+        return Actor(self.engine, name)
+
+    def stop(self) -> None:
+        self.alive = False
+        for timer in list(self.timers):
+            timer.cancel()
+        if self.engine.observer:
+            self.engine.observer.stopped(self)
+
+    def start(self, subject: str, body: Steps[None]) -> None:
+        self.after(0, _Task(self, subject, body).resume)
+
+    def after(
+        self, delay: int, callback: Callable[[], None], purpose: Purpose = _DEADLINE
+    ) -> _Timer:
+        return _Timer(self, self.engine.now + delay, SLOTS - 1, callback, purpose)
+
+    def clock(self, period: int, first: int) -> _Clock:
+        return _Clock(self, period, first)
+
+    def choose(self, subject: str, site: str, spread: Spread) -> int:
+        return self.engine.choose(self.engine.label(self.name, subject, site), spread)
+
+    def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
+        engine = self.engine
+        label = engine.label(self.name, subject, site)
+        if kind := engine.chooser.fault(label, kinds):
+            engine.departures.append(Departure(engine.now, label, kind, None))
+            engine.faults += 1
+        return kind
+
+    def record(self, record: object) -> None:
+        engine = self.engine
+        if engine.observer:
+            engine.observer.recorded(self, record)
+        if self.recording:
+            engine.trace.append(Entry(engine.now, self.name, record, engine.cause))
+            engine.cause = len(engine.trace) - 1

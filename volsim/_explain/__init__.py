@@ -1,0 +1,1 @@
+"""From a broken property to its chain of causes."""

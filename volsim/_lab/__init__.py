@@ -1,1 +1,0 @@
-"""A real throwaway cluster. All of this runs inside the namespaces that `_confirm.launch` makes."""

@@ -1,0 +1,121 @@
+"""An exercise's rules, and the folder that a learner starts from."""
+
+import os
+from pathlib import Path
+
+from attrs import frozen
+
+from volsim._errors import InputError
+from volsim._learn.folders import data_files
+from volsim._output import check_writable, write_whole
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.sources import read_sources
+from volsim._scenario.scenario import Overrides, Scenario, build
+from volsim._scenario.steps import SHORT_KINDS, VERBS
+
+PLACE = "your steps go here"
+USUAL_RUNS = 50
+
+
+@frozen
+class Exercise:
+    scenario: Path
+    add: tuple[str, ...]  # the kinds of step that an answer may add
+    most: int
+    change: dict[str, tuple[str, ...]]  # the fields that it may change, by KIND/NAME
+    fix: str  # or the method that a fix starts from
+    runs: int
+    hint: str
+
+    @property
+    def answer_file(self) -> str:
+        return "fix.py" if self.fix else self.scenario.name
+
+    def documents(self) -> list[Value]:
+        return read_sources([str(self.scenario)])
+
+    def load(self) -> Scenario:
+        return build(self.documents(), self.scenario.stem, str(self.scenario), Overrides())
+
+
+def read_exercise(rules: Value, folder: Path) -> Exercise:
+    rules.only("add", "most", "change", "fix", "runs", "hint")
+    if bool(rules["fix"]) == bool(rules["add"].items() or rules["change"].mapping()):
+        rules.fail("an exercise has either `fix`, or `add` or `change`")
+    own = folder / "exercise.yaml"
+    scenario = own if os.path.exists(own) else folder / "scenario.yaml"
+    if not os.path.isfile(scenario):
+        rules.fail("an exercise needs an exercise.yaml or a scenario.yaml beside it")
+    verbs = [verb for verb in VERBS if verb != "parallel"]
+    exercise = Exercise(
+        scenario,
+        tuple(each.one_of(verbs, "step") for each in rules["add"].items()),
+        rules["most"].number(1, least=1),
+        {_spelt_out(key): fields.texts() for key, fields in rules["change"].mapping().items()},
+        rules["fix"].text(""),
+        rules["runs"].number(USUAL_RUNS, least=1),
+        " ".join(rules["hint"].text("").split()),
+    )
+    exercise.load()
+    documents = by_name(exercise.documents())
+    for key, fields in rules["change"].mapping().items():
+        fields.replaced(_spelt_out(key)).one_of(documents, "document")
+    if exercise.add and sum(map(is_place, steps_of(documents))) != 1:
+        rules["add"].fail(f"{scenario.name} needs one step `note: {PLACE}`")
+    if exercise.fix:
+        from volsim._tools.new_fix import find_method
+
+        try:
+            find_method(exercise.fix)
+        except InputError as error:
+            rules["fix"].fail(str(error))
+    return exercise
+
+
+def by_name(documents: list[Value]) -> dict[str, Value]:
+    """By KIND/NAME, but for the Scenario, which is `scenario`."""
+    named: dict[str, Value] = {}
+    for each in documents:
+        kind = each["kind"].text().lower()
+        key = kind if kind == "scenario" else f"{kind}/{each['metadata']['name'].text('')}"
+        if named.setdefault(key, each) is not each:
+            each.fail(f"{key} is also given on line {named[key].line}")
+    return named
+
+
+def steps_of(documents: dict[str, Value]) -> list[Value]:
+    return documents["scenario"]["spec"]["steps"].items() if "scenario" in documents else []
+
+
+def is_place(step: Value) -> bool:
+    return bool(step.plain() == {"note": PLACE})
+
+
+def starting_fix(exercise: Exercise) -> str:
+    """Made here and not copied, so that no Python ever comes from a lesson."""
+    from volsim._tools.new_fix import find_method, new_fix
+
+    release = exercise.load().release.name
+    return new_fix(find_method(exercise.fix), release, [exercise.scenario.name])
+
+
+def write_start(exercise: Exercise, folder: Path) -> None:
+    """With all of the lesson's scenarios, so that its commands work there too."""
+    if os.path.lexists(folder):
+        advice = "to start again, move it away"
+        raise InputError(f"{folder}: this exists already, and is left as it is; {advice}")
+    check_writable(folder, ())
+    files = data_files(exercise.scenario.parent)
+    if exercise.fix:
+        files[exercise.answer_file] = starting_fix(exercise).encode()
+    try:
+        folder.mkdir()
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from None
+    for name, content in files.items():
+        write_whole(folder / name, content)
+
+
+def _spelt_out(key: str) -> str:
+    kind, slash, name = key.partition("/")
+    return SHORT_KINDS.get(kind.lower(), kind.lower()) + slash + name

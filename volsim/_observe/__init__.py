@@ -1,0 +1,1 @@
+"""Observers that follow a cluster, and views of its state."""

@@ -1,0 +1,62 @@
+"""Follows every pod as kubectl would show it."""
+
+from typing import NamedTuple
+
+from attrs import define
+
+from volsim_models.api.objects import ApiObject, Pod
+from volsim_models.core.protocol import Signal
+from volsim_models.kubelet.pod_status import status_word
+from volsim_models.world.cluster import Cluster
+
+
+class StatusChange(NamedTuple):
+    uid: str
+    pod: str
+    status: str
+
+
+@define
+class PodLife:
+    pod: Pod  # its latest version
+    created: int
+    status: str = ""  # kubectl's STATUS column, or Gone
+    started: int | None = None
+    ready_since: int = 0
+    running_until: int | None = None
+    deleted: int | None = None
+    gone: int | None = None
+
+
+class PodHistory:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self.lives: dict[str, PodLife] = {}  # by UID
+        self.newest: dict[str, PodLife] = {}  # by name
+        self.changed = Signal()
+        cluster.api.observers.append(self._observe)
+
+    def status(self, name: str) -> str:
+        return self.newest[name].status if name in self.newest else ""
+
+    def _observe(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        pod, actor = new or old, self._cluster.actor
+        if not isinstance(pod, Pod):
+            return
+        if pod.uid not in self.lives:
+            self.lives[pod.uid] = self.newest[pod.name] = PodLife(pod, actor.now)
+        life = self.lives[pod.uid]
+        status = status_word(pod, self._cluster.release) if new else "Gone"
+        if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):
+            life.started = actor.now
+        if pod.status.ready and pod.status != life.pod.status:  # or a container has restarted
+            life.ready_since = actor.now
+        if life.pod.status.ready and not pod.status.ready:
+            life.running_until = actor.now
+        if life.deleted is None and pod.deleting:
+            life.deleted = actor.now
+        life.pod, life.gone = pod, None if new else actor.now
+        if status != life.status:
+            life.status = status
+            actor.record(StatusChange(pod.uid, pod.name, status))
+            self.changed.fire()

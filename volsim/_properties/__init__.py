@@ -1,0 +1,1 @@
+"""What must hold of a run: safety, the CSI rules, liveness, leaks and deadlines."""

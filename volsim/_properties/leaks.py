@@ -1,0 +1,126 @@
+"""What outlives its last user. Nothing does on a node that stays off."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from volsim._explain.chains import findings_for, obstacles, why_left_attached
+from volsim._explain.findings import Finding
+from volsim._observe.pods import PodHistory
+from volsim._observe.state import pod_directories, volume_names
+from volsim_models.api.objects import Claim, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.specs import ClaimSource, name_for
+from volsim_models.backend.cloud import Store
+from volsim_models.core import layout
+from volsim_models.core.errors import Cause
+from volsim_models.core.releases import Change
+from volsim_models.csi.calls import Call
+from volsim_models.linux.mounts import Mount
+from volsim_models.world.cluster import Cluster
+from volsim_models.world.host import Host
+
+_THINGS = {
+    "mount": ("mount", "mounts"),
+    "pod": ("pod directory", "pod directories"),
+    "volume": ("in-use mark", "in-use marks"),
+    "attachment": ("attachment", "attachments"),
+}
+
+
+class Leaks:
+    def __init__(self, cluster: Cluster, pod_history: PodHistory) -> None:
+        self._cluster, self._pod_history = cluster, pod_history
+
+    def findings(self) -> list[Finding]:
+        return _merged(
+            self._leaks(
+                [life.pod for life in self._pod_history.lives.values() if life.gone is None]
+            )
+        )
+
+    def _leaks(self, pods: list[Pod]) -> Iterator[Finding]:
+        api = self._cluster.api
+        keeps = Change.VOLUME_MANAGER not in self._cluster.release  # a finished pod's volumes
+        users = [pod for pod in pods if keeps or pod.deleting or not pod.status.finished]
+        used = {(pod.node, volume) for pod in users for volume in self._volumes_of(pod)}
+        using, existing = {pod.uid for pod in users}, {pod.uid for pod in pods}
+        hosts = {name: host for name, host in self._cluster.hosts.items() if host.kernel.running}
+        for node, host in hosts.items():
+            for mount in host.kernel.host.table():
+                if self._is_leaked(mount, using, used, node):
+                    path = mount.point
+                    yield from self._leak(
+                        f"the mount at {path}", ("mount", path), ("unmount", node, path)
+                    )
+            yield from self._leaked_directories(host, existing)
+            status = api.find(Node, ("", node))
+            for volume in volume_names(self._cluster, status.volumes_in_use if status else ()):
+                if (node, volume) not in used:
+                    yield from self._leak(
+                        f"the in-use mark of {volume}",
+                        ("volume", volume),
+                        ("release", node, volume),
+                    )
+        stores = self._cluster.cloud.stores.values()
+        attached = [(node, store.name) for store in stores for node in store.attached]
+        attached += [(each.node, each.volume) for each in api.all(VolumeAttachment)]
+        for node, volume in dict.fromkeys(attached):
+            if node in hosts and (node, volume) not in used:
+                yield from self._leaked_attachment(volume, node)
+
+    def _volumes_of(self, pod: Pod) -> Iterator[str]:
+        """By the names of their stores."""
+        api, store_of = self._cluster.api, self._cluster.store_of
+        for name, source in pod.spec.volumes.items():
+            if not isinstance(source, ClaimSource):
+                store = store_of(source, name_for(source, name))
+                yield store.name if store else name
+            elif claim := api.find(Claim, (pod.namespace, source.claim)):
+                volume = api.find(PersistentVolume, ("", claim.volume))
+                store = store_of(volume.source, volume.name) if volume else None
+                yield store.name if store else claim.volume
+
+    @staticmethod
+    def _is_leaked(mount: Mount, uids: set[str], used: set[tuple[str, str]], node: str) -> bool:
+        if uid := layout.pod_of(mount.point):
+            return uid not in uids
+        maker = mount.origin.maker
+        return isinstance(maker, Call | Store) and (node, mount.filesystem.volume) not in used
+
+    def _leaked_directories(self, host: Host, uids: set[str]) -> Iterator[Finding]:
+        for uid in pod_directories(host):
+            if uid not in uids:
+                path = layout.pod_directory(uid)
+                yield from self._leak(f"the directory {path}", ("pod", uid), ("sweep", uid))
+
+    def _leaked_attachment(self, volume: str, node: str) -> list[Finding]:
+        what, about = f"the attachment of {volume} to {node}", ("attachment", volume)
+        if obstacles(self._cluster, goal := ("detach", node, volume)):
+            return self._leak(what, about, goal)
+        return self._leak(what, about, (), *why_left_attached(self._cluster, node, volume))
+
+    def _leak(
+        self, what: str, about: tuple[str, ...], goal: tuple[str, ...], *why: Cause
+    ) -> list[Finding]:
+        symptom = Cause(f"{what} outlives its last user", "", about, goal)
+        since = max((life.gone or 0 for life in self._pod_history.lives.values()), default=0)
+        subject = f"{about[0]}/{about[1].lstrip('/')}"
+        return findings_for(self._cluster, "leak", "nothing-leaks", subject, since, symptom, *why)
+
+
+def _merged(leaks: Iterator[Finding]) -> list[Finding]:
+    """Things that leak for one root cause make one finding, which names the first."""
+    groups: dict[Cause, list[Finding]] = {}
+    for leak in leaks:
+        groups.setdefault(leak.causes[-1], []).append(leak)
+    merged = []
+    for first, *others in groups.values():
+        symptom, kinds = first.causes[0], [each.causes[0].about[0] for each in others]
+        if others:
+            counts = Counter(_THINGS[kind] for kind in kinds).items()
+            more = ", ".join(f"{n} {one if n == 1 else many}" for (one, many), n in counts)
+            symptom = symptom._replace(text=f"{symptom.text} (and with it: {more})")
+        leaked = tuple(dict.fromkeys((symptom.about[0], *kinds)))
+        merged.append(evolve(first, causes=(symptom, *first.causes[1:]), leaked=leaked))
+    return merged

@@ -1,1 +1,0 @@
-"""One run: the engine, the steps, and the verdict on what happened."""

@@ -1,0 +1,1 @@
+"""Reads YAML and JSON documents, and checks what they say."""

@@ -1,0 +1,317 @@
+"""YAML values that remember where they were written, so that every error can say so."""
+
+import codecs
+import gc
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import yaml
+
+from volsim._errors import InputError
+from volsim._scenario.reading import templates
+from volsim._scenario.reading.snippets import unwrapped
+from volsim._scenario.reading.templates import UNRENDERED, is_template
+from volsim._text import did_you_mean
+from volsim_models.core.protocol import HOUR, MILLISECOND, MINUTE, SECOND
+
+MOST_DEPTH = 100
+MOST_VALUES = 2_000_000  # in one file, counting each alias as a copy
+MOST_OBJECTS = 20_000
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_TAG = "tag:yaml.org,2002:"
+_UNITS = {"ms": MILLISECOND, "s": SECOND, "m": MINUTE, "h": HOUR}
+_DURATION = re.compile(r"(\d+\.?\d*|\.\d+)(ms|s|m|h)")
+_SURROGATES = re.compile(r"(?<!\\)(?:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})+", re.IGNORECASE)
+_LONGEST = 1000 * HOUR
+
+
+class Value:
+    """A mapping, a list, a scalar's text, or None for something null or absent."""
+
+    __slots__ = ("content", "file", "line", "path", "tag")
+
+    def __init__(
+        self,
+        content: "dict[str, Value] | list[Value] | str | None",
+        file: str,
+        line: int,
+        path: str = "",
+        tag: str = "str",
+    ) -> None:
+        self.content, self.file, self.line, self.path, self.tag = content, file, line, path, tag
+
+    def __bool__(self) -> bool:
+        return self.content is not None
+
+    def __getitem__(self, key: str) -> "Value":
+        absent = Value(None, self.file, self.line, f"{self.path}.{key}".lstrip("."))
+        return self.mapping().get(key, absent)
+
+    def peek(self, *keys: str) -> "dict[str, Value] | list[Value] | str | None":
+        """What is at that path, if anything. Whatever its shape, this does not fail."""
+        content = self.content
+        for key in keys:
+            content = content[key].content if isinstance(content, dict) and key in content else None
+        return content
+
+    def fail(self, cause: str) -> NoReturn:
+        where = f"{self.file}:{self.line}" if self.line else self.file
+        raise InputError(f"{where}: {self.path + ': ' if self.path else ''}{cause}")
+
+    def required(self) -> "Value":
+        if not self:
+            self.fail("this is required")
+        return self
+
+    def mapping(self) -> "dict[str, Value]":
+        if self and not isinstance(self.content, dict):
+            self._expected("a mapping")
+        return self.content if isinstance(self.content, dict) else {}
+
+    def only(self, *fields: str) -> "Value":
+        for key, value in self.mapping().items():
+            if key not in fields:
+                if is_template(key):
+                    self._at(value).fail(UNRENDERED)
+                self._at(value).fail(f'unknown field "{key}"{did_you_mean(key, fields)}')
+        return self
+
+    def items(self) -> "list[Value]":
+        if self and not isinstance(self.content, list):
+            self._expected("a list")
+        return self.content if isinstance(self.content, list) else []
+
+    def text(self, default: str | None = None) -> str:
+        """As written, so that an unquoted 1.20 stays 1.20. Required if there is no default."""
+        text = self.verbatim(default)
+        if "{{" in text and is_template(text):
+            self.fail(UNRENDERED)
+        return text
+
+    def verbatim(self, default: str | None = None) -> str:
+        """Text whose meaning does not matter, and which may therefore be a template."""
+        if not self and default is not None:
+            return default
+        if not isinstance(self.required().content, str):
+            self._expected("text")
+        return str(self.content)
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(item.text() for item in self.items())
+
+    def text_mapping(self) -> dict[str, str]:
+        """Such as labels, which are only compared, so that a template does as well as any text."""
+        pairs = () if is_template(self.content) else self.mapping().items()
+        return {key: value.verbatim("") for key, value in pairs}
+
+    def one_of(self, known: Collection[str], what: str, default: str | None = None) -> str:
+        word = self.text(default)
+        if word not in known and word != default:
+            self.fail(f'unknown {what} "{word}"{did_you_mean(word, known)}')
+        return word
+
+    def in_any_case(self, known: Collection[str], what: str, default: str | None = None) -> str:
+        """As `one_of`. From now on it holds the usual spelling."""
+        if self and (word := self.text()) not in known:
+            self.content = next((each for each in known if each.lower() == word.lower()), word)
+        return self.one_of(known, what, default)
+
+    def flag(self, default: bool = False) -> bool:
+        if self and self.tag != "bool":
+            self._expected("true or false")
+        return self.text().lower() in ("true", "yes", "on") if self else default
+
+    def number(self, default: int | None = None, least: int = 0, most: int = 10**9) -> int:
+        if not self and default is not None:
+            return default
+        if not re.fullmatch(r"-?[0-9]{1,18}", self.text()):
+            self._expected("a whole number")
+        if not least <= int(self.text()) <= most:
+            self.fail(f"must be between {least} and {most:,}")
+        return int(self.text())
+
+    def duration(self, default: int | None = None) -> int:
+        """Go's form, such as 1m30s, or a number of seconds. Returns milliseconds."""
+        if not self and default is not None:
+            return default
+        text = self.text() + "s" * (self.tag in ("int", "float"))
+        if _DURATION.sub("", text) or not text:
+            self._expected("a duration such as 500ms, 30s or 1m30s")
+        total = sum(float(amount) * _UNITS[unit] for amount, unit in _DURATION.findall(text))
+        if total > _LONGEST:
+            self.fail(f"must be at most {_LONGEST // HOUR}h")
+        return round(total)
+
+    def plain(self) -> Any:
+        """As JSON would hold it. Fractions stay text, as they were written."""
+        if isinstance(self.content, dict):
+            return {key: value.plain() for key, value in self.content.items()}
+        if isinstance(self.content, list):
+            return [item.plain() for item in self.content]
+        if self.tag == "bool":
+            return self.flag()
+        if self.tag == "int" and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", self.text()):
+            return int(self.text())
+        return self.verbatim() + "s" * self._is_fractional_duration() if self else None
+
+    def replaced(self, content: "dict[str, Value] | list[Value] | str | None") -> "Value":
+        return Value(content, self.file, self.line, self.path)
+
+    def merged(self, patch: "Value") -> "Value":
+        """A JSON merge patch (RFC 7386)."""
+        if not isinstance(patch.content, dict):
+            return patch
+        merged = dict(self.content) if isinstance(self.content, dict) else {}
+        for key, value in patch.content.items():
+            merged[key] = merged.get(key, value.replaced(None)).merged(value)
+        return self.replaced({key: value for key, value in merged.items() if value})
+
+    def _is_fractional_duration(self) -> bool:
+        fields = "sleep", "delay", "timeout", "deadline", "attachTime", "detachTime", "stageTime"
+        return self.tag == "float" and self.path.endswith(fields)
+
+    def _at(self, other: "Value") -> "Value":
+        return Value(None, other.file, other.line, self.path)
+
+    def _expected(self, what: str) -> NoReturn:
+        if is_template(self.content):
+            self.fail(UNRENDERED)
+        found = {"dict": "a mapping", "list": "a list"}.get(type(self.content).__name__)
+        self.fail(f"expected {what}, but found {found or repr(str(self.content)[:40])}")
+
+
+def decoded(data: bytes, file: str) -> str:
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise InputError(f"{file}:{line}: not text in UTF-8 or UTF-16") from None
+
+
+def read_documents(data: bytes, file: str) -> list[Value]:
+    """Every document that is not empty. Tags construct nothing, so no file can run code."""
+    text = unwrapped(decoded(data, file))
+    if "\\ud" in text or "\\uD" in text:  # JSON's escape for an emoji, which libyaml refuses
+        text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
+    try:
+        if "{{" in text:
+            with suppress(yaml.MarkedYAMLError, _UnquotedTemplateError):
+                return _parse(text, _Converter(file))
+            return _parse(templates.hidden(text), _Converter(file, templates.shown))
+        return _parse(text, _Converter(file))
+    except yaml.MarkedYAMLError as error:
+        raise InputError(_describe(error, text, file)) from None
+    except yaml.reader.ReaderError as error:
+        line = text[: error.position].count("\n") + 1
+        raise InputError(f"{file}:{line}: not valid YAML: {error.reason}") from None
+
+
+class _UnquotedTemplateError(InputError):
+    """To YAML, `{{ x }}` is a mapping whose key is a mapping."""
+
+
+def _parse(text: str, converter: "_Converter") -> list[Value]:
+    _check_limits(text, converter.file)
+    nodes = yaml.compose_all(text, _LOADER)
+    collecting = gc.isenabled()
+    gc.disable()  # nothing here is garbage yet, and looking for it takes half of a large read
+    try:
+        return [value for node in nodes if (value := converter.convert(node, "", 0))]
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _check_limits(text: str, file: str) -> None:
+    """Before anything is built. libyaml's composer recurses without a limit of its own."""
+    halves = objects = 0  # a mapping's key and its value are each half a value
+    weights = [2]
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.CollectionEndEvent):
+            weights.pop()
+        elif isinstance(event, yaml.NodeEvent):
+            halves += weights[-1]
+            if isinstance(event, yaml.CollectionStartEvent):
+                objects += len(weights) == 1
+                weights.append(1 if isinstance(event, yaml.MappingStartEvent) else 2)
+        if len(weights) > MOST_DEPTH + 1:
+            cause = f"nested over {MOST_DEPTH} deep"
+        elif objects > MOST_OBJECTS:
+            cause = f"it has over {MOST_OBJECTS:,} objects; give fewer"
+        elif halves > 2 * MOST_VALUES:
+            cause = f"it has over {MOST_VALUES:,} values; give fewer objects"
+        else:
+            continue
+        raise InputError(f"{file}:{event.start_mark.line + 1 if event.start_mark else 1}: {cause}")
+
+
+def _describe(error: yaml.MarkedYAMLError, text: str, file: str) -> str:
+    line = error.problem_mark.line if error.problem_mark else 0
+    lines = text.splitlines()
+    suspects = [line, error.context_mark.line] if error.context_mark else [line]
+    cause = error.problem or "it cannot be parsed"
+    if line < len(lines) and re.match(r" *\t", lines[line]):
+        cause = "a tab is used to indent; YAML needs spaces"
+    elif (blamed := templates.line_to_blame(lines, suspects)) is not None:
+        return f"{file}:{blamed + 1}: {UNRENDERED}"
+    elif error.context and error.context_mark and error.context_mark.line != line:
+        cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
+    return f"{file}:{min(line + 1, max(len(lines), 1))}: not valid YAML: {cause}"
+
+
+class _Converter:
+    def __init__(self, file: str, restore: Callable[[str], str] = str) -> None:
+        self.file, self._restore, self._values = file, restore, 0
+        self._sizes: dict[yaml.Node, int] = {}
+
+    def convert(self, node: yaml.Node, path: str, depth: int, line: int = 0) -> Value:
+        value = Value(None, self.file, line or node.start_mark.line + 1, path)
+        self._values += 0 if depth else self._size(node, 0)
+        if self._values > MOST_VALUES or depth > MOST_DEPTH:
+            value.path = ""
+            value.fail(f"with its aliases expanded, it has over {MOST_VALUES:,} values or loops")
+        if isinstance(node, yaml.MappingNode):
+            value.content = dict(self._pairs(node, value, depth))
+        elif isinstance(node, yaml.SequenceNode):
+            items = enumerate(node.value)
+            value.content = [self.convert(each, f"{path}[{n}]", depth + 1) for n, each in items]
+        elif node.tag != f"{_TAG}null":
+            value.content, value.tag = self._restore(node.value), node.tag.removeprefix(_TAG)
+        return value
+
+    def _size(self, node: yaml.Node, depth: int) -> int:
+        """With its aliases expanded, but without expanding them."""
+        if isinstance(node, yaml.ScalarNode) or depth > MOST_DEPTH:
+            return 1
+        if node not in self._sizes:
+            mapping = isinstance(node, yaml.MappingNode)
+            items = [item for _, item in node.value] if mapping else node.value
+            self._sizes[node] = MOST_VALUES  # which a loop finds
+            self._sizes[node] = 1 + sum(self._size(item, depth + 1) for item in items)
+        return self._sizes[node]
+
+    def _pairs(self, node: yaml.Node, parent: Value, depth: int) -> Iterator[tuple[str, Value]]:
+        """Merged keys come first, so that the mapping's own override them."""
+        own: dict[str, Value] = {}
+        for key, item in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise _UnquotedTemplateError(f"{self.file}:{line}: a key must be plain text")
+            name = self._restore(key.value)
+            if key.tag == f"{_TAG}merge":
+                merged = self.convert(item, parent.path, depth + 1)
+                for each in reversed(
+                    merged.items() if isinstance(merged.content, list) else [merged]
+                ):
+                    yield from each.mapping().items()
+            elif name in own:
+                again = Value(None, self.file, line, parent.path)
+                again.fail(f'duplicate key "{name}", first given on line {own[name].line}')
+            else:
+                path = f"{parent.path}.{name}".lstrip(".")
+                own[name] = self.convert(item, path, depth + 1, line)
+        yield from own.items()

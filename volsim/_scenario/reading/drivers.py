@@ -1,0 +1,74 @@
+"""How each CSI driver behaves: as the Scenario says, as its profile has it, or by default."""
+
+from attrs import evolve
+
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.fields import read_driver_name
+from volsim_models.api.specs import DriverSpec
+from volsim_models.csi.drivers.profiles import TITLES, profile_for
+
+FIELDS = (
+    *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
+    *("attachTime", "detachTime", "stageTime", "maxVolumes"),
+)
+_FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
+
+
+def read_drivers(
+    declared: Value, objects: list[Value], used: dict[str, set[str]], notes: Notes
+) -> tuple[DriverSpec, ...]:
+    """`objects` are CSIDrivers, and `used` has the access modes that are asked of each driver."""
+    specs = {each["metadata"]["name"].text(): each["spec"] for each in objects}
+    drivers = {driver.name: driver for driver in map(_read_driver, declared.items())}
+    for name, modes in used.items():
+        if name not in drivers:
+            drivers[name] = _assumed(name, modes, specs.get(name), notes)
+    return tuple(_honouring(each, specs.get(name)) for name, each in drivers.items())
+
+
+def _read_driver(item: Value) -> DriverSpec:
+    """One with a `kind` is a plain driver of that kind, whatever its name."""
+    name = read_driver_name(item.only(*FIELDS)["name"])
+    kind = item["kind"].one_of(("disk", "network", "fuse"), "kind of driver", "disk")
+    base = (not item["kind"] and profile_for(name)) or DriverSpec(name, kind, kind == "disk")
+    recover = item["recover"].one_of(("none", "rebind"), "recovery", base.recover)
+    if recover != "none" and base.kind != "fuse":
+        item["recover"].fail("only a driver of kind fuse recovers")
+    return evolve(
+        base,
+        attach=item["attach"].flag(base.attach),
+        stage=item["stage"].flag(base.stage),
+        recover=recover,
+        lock=item["lock"].flag(base.lock),
+        checks_staging=item["checksStaging"].flag(base.checks_staging),
+        attach_time=item["attachTime"].duration(base.attach_time),
+        detach_time=item["detachTime"].duration(base.detach_time),
+        stage_time=item["stageTime"].duration(base.stage_time),
+        max_volumes=item["maxVolumes"].number() if item["maxVolumes"] else None,
+    )
+
+
+def _assumed(name: str, modes: set[str], spec: Value | None, notes: Notes) -> DriverSpec:
+    if profile := profile_for(name):
+        notes.assume(f"that {name} behaves as volsim's profile of {TITLES[profile.profile]}")
+        return profile
+    single = bool(modes) and not any(mode.endswith("Many") for mode in modes)
+    attach = single if spec is None else spec["attachRequired"].flag(True)
+    kind = "disk" if attach and modes and "ReadWriteMany" not in modes else "network"
+    does = "attaches and stages" if attach else "stages, but does not attach"
+    notes.assume(f"that {name} is a {kind} driver that {does}")
+    return DriverSpec(name, kind, attach)
+
+
+def _honouring(driver: DriverSpec, spec: Value | None) -> DriverSpec:
+    if spec is None:
+        return driver
+    return evolve(
+        driver,
+        attach=spec["attachRequired"].flag(True),
+        republish=spec["requiresRepublish"].flag(),
+        fs_group_policy=spec["fsGroupPolicy"].one_of(
+            _FS_GROUP_POLICIES, "policy", _FS_GROUP_POLICIES[0]
+        ),
+    )

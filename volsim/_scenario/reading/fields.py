@@ -1,0 +1,54 @@
+"""Checks that many fields of a manifest share."""
+
+import re
+from collections.abc import Collection
+
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.templates import UNRENDERED, is_template
+
+DATA_KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
+_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
+
+
+def read_name(value: Value) -> str:
+    if not _NAME.fullmatch(name := value.text()):
+        value.fail(f"{name[:80]!r} is not a valid name: use a-z, 0-9, '-' and '.'")
+    return name
+
+
+def read_driver_name(value: Value) -> str:
+    """As any other name, but in either case, and perhaps an in-tree provisioner's path."""
+    read_name(value.replaced(value.text().lower().replace("/", ".").replace("_", ".")))
+    return value.text()
+
+
+def absolute_path(value: Value) -> str:
+    path = value.text()
+    if value.path.endswith("hostPath.path") and re.match(r"[A-Za-z]:|\\", path):
+        value.fail("this is a Windows path, and only Linux nodes are modelled; leave this pod out")
+    if not path.startswith("/") or ".." in path.split("/") or path.count("/") > 100:
+        value.fail(f"expected an absolute path without '..', but found {path[:80]!r}")
+    return "/" + "/".join(part for part in path.split("/") if part not in ("", "."))
+
+
+def refuse_misspelt(value: Value, fields: Collection[str]) -> None:
+    """Most fields of a manifest are skipped, but a slip in one that matters must not be."""
+    for key, item in value.mapping().items():
+        if key in fields:
+            continue
+        if is_template(key):
+            item.fail(UNRENDERED)
+        for field in fields:
+            if _plainly(key) == _plainly(field):
+                item.fail(f'unknown field; did you mean "{field}"?')
+
+
+def _plainly(word: str) -> str:
+    return word.lower().replace("_", "").replace("-", "").removesuffix("s")
+
+
+def relative_path(value: Value, default: str | None = None) -> str:
+    path = value.text(default)
+    if path.startswith("/") or ".." in path.split("/") or path.count("/") > 100:
+        value.fail(f"expected a relative path without '..', but found {path[:80]!r}")
+    return path

@@ -1,0 +1,83 @@
+"""The names that steps may use: those of the manifests, and of what the run will make."""
+
+import re
+from collections import defaultdict
+
+from volsim._scenario.reading.document import Value
+from volsim._text import did_you_mean
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    Deployment,
+    PersistentVolume,
+    Pod,
+    ReplicaSet,
+    StatefulSet,
+    Workload,
+    pod_spec_of,
+)
+from volsim_models.api.specs import ClaimSource, RemoteSource, name_for
+
+Reference = tuple[str, str]  # a kind in lower case, and a name
+
+
+class Names:
+    def __init__(self, objects: list[ApiObject]) -> None:
+        self._objects = objects
+        # Each has the namespaces in which it is found. In a pattern, # is a pod's number.
+        self._exact: dict[Reference, set[str]] = defaultdict(set)
+        self._patterns: dict[Reference, set[str]] = defaultdict(set)
+        self.inline_volumes: set[str] = set()  # written in a pod, with a server or a disk
+        for item in objects:
+            self._add(item)
+
+    def check(self, reference: Reference, value: Value) -> None:
+        kind, name = reference
+        namespaces = self._namespaces(kind, name)
+        if not namespaces:
+            value.fail(f'there is no {kind} "{name}"{did_you_mean(name, self._examples(kind))}')
+        if len(namespaces) > 1:
+            first, second, *_ = sorted(namespaces)
+            text = f'the namespaces {first} and {second} both have a {kind} "{name}"'
+            value.fail(f"{text}, and steps go by name alone; rename one, or leave it out")
+
+    def _add(self, item: ApiObject) -> None:
+        exact, patterns, space = self._exact, self._patterns, item.namespace
+        exact[item.kind, item.name].add(space)
+        if isinstance(item, Claim) and item.volume:
+            exact[PersistentVolume.kind, item.volume].add("")
+        if isinstance(item, Workload):
+            patterns[Pod.kind, f"{item.name}-#"].add(space)
+        templates = [claim.name for claim in getattr(item, "claim_templates", ())]
+        for name in templates:
+            patterns[Claim.kind, f"{name}-{item.name}-#"].add(space)
+        if not (spec := pod_spec_of(item)):
+            return
+        for each in spec.projections:
+            exact[each.kind, each.name].add(space)
+        for outer, source in spec.volumes.items():
+            if isinstance(source, RemoteSource):
+                self.inline_volumes.add(name_for(source, outer))
+            elif isinstance(source, ClaimSource) and source.template:
+                exact[Claim.kind, f"{item.name}-{outer}"].add(space)
+                patterns[Claim.kind, f"{item.name}-#-{outer}"].add(space)
+            elif isinstance(source, ClaimSource):
+                exact[Claim.kind, source.claim].add(space)
+
+    def _namespaces(self, kind: str, name: str) -> set[str]:
+        found = set(self._exact.get((kind, name), ()))
+        for number in re.finditer(r"(?<=-)\d+(?=-|$)", name[:300]):
+            pattern = f"{name[: number.start()]}#{name[number.end() :]}"
+            found.update(self._patterns.get((kind, pattern), ()))
+        if kind == ReplicaSet.kind:
+            found.update(self._exact.get((Deployment.kind, name.rpartition("-")[0]), ()))
+        if kind == PersistentVolume.kind and not found and name.startswith("pvc-"):
+            return {""} if self._namespaces(Claim.kind, name.removeprefix("pvc-")) else set()
+        return found
+
+    def _examples(self, kind: str) -> list[str]:
+        known = [item.name for item in self._objects if item.kind == kind]
+        for item in self._objects if kind == Pod.kind else ():
+            if isinstance(item, Workload):
+                known.append(f"{item.name}-{0 if isinstance(item, StatefulSet) else 1}")
+        return known

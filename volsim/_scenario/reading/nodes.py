@@ -1,0 +1,83 @@
+"""Settles which nodes there are."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.fields import absolute_path, read_name
+from volsim._scenario.reading.placements import read_taint
+from volsim._text import did_you_mean
+from volsim_models.api.objects import ApiObject, Node, pod_spec_of
+from volsim_models.api.specs import HostPathSource, NodeSpec
+
+MOST_NODES = 1_000
+FIELDS = (
+    *("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories"),
+    *("suitsAll", "missingPaths"),
+)
+
+
+def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[NodeSpec]:
+    """Those that the Scenario lists; else those that the manifests name; else one."""
+    if given and not 0 < len(given.items()) <= MOST_NODES:
+        given.fail(f"list between 1 and {MOST_NODES:,} nodes")
+    nodes: dict[str, NodeSpec] = {}
+    for item in given.items():
+        node = _read_node(item)
+        if nodes.setdefault(node.name, node) is not node:
+            item.fail(f'the node "{node.name}" is listed twice')
+    for document, manifest in manifests:
+        spec = pod_spec_of(manifest)
+        name = manifest.name if isinstance(manifest, Node) else spec.node_name if spec else ""
+        if name and name not in nodes:
+            if given:
+                document.fail(f'the Scenario has no node "{name}"{did_you_mean(name, nodes)}')
+            nodes[name] = NodeSpec(name)
+        if isinstance(manifest, Node):
+            nodes[name] = _with_manifest(nodes[name], manifest)
+    return list(nodes.values()) or [NodeSpec("node-1")]
+
+
+def furnished(
+    nodes: list[NodeSpec], given: Value, paths: Iterable[HostPathSource]
+) -> list[NodeSpec]:
+    """An assumed node has every path that the manifests name, and so has one that `suitsAll`."""
+    entries, named = {item["name"].text(): item for item in given.items()}, list(paths)
+
+    def furnish(node: NodeSpec) -> NodeSpec:
+        entry = entries.get(node.name)
+        missing = [absolute_path(each) for each in entry["missingPaths"].items()] if entry else []
+        there = [*node.paths, *(named if not entry or entry["suitsAll"].flag() else ())]
+        kept = (p for p in there if not any(f"{p.path}/".startswith(f"{m}/") for m in missing))
+        return evolve(node, paths=tuple(kept))
+
+    return list(map(furnish, nodes))
+
+
+def _usual_labels(name: str) -> dict[str, str]:
+    return {
+        "kubernetes.io/hostname": name,
+        "kubernetes.io/os": "linux",
+        "kubernetes.io/arch": "amd64",
+    }
+
+
+def _with_manifest(node: NodeSpec, manifest: Node) -> NodeSpec:
+    labels = node.labels
+    if manifest.labels:
+        labels = (labels or _usual_labels(node.name)) | manifest.labels
+    taints = (*node.taints, *manifest.taints)
+    return evolve(node, labels=labels, taints=taints, unschedulable=manifest.unschedulable)
+
+
+def _read_node(item: Value) -> NodeSpec:
+    name, helpers = read_name(item.only(*FIELDS)["name"]), item["missingMountHelpers"].items()
+    return NodeSpec(
+        name,
+        None if item["suitsAll"].flag() else _usual_labels(name) | item["labels"].text_mapping(),
+        item["rootFilesystem"].one_of(("ext4", "overlay"), "filesystem", "ext4"),
+        tuple(each.one_of(("glusterfs", "nfs"), "helper") for each in helpers),
+        tuple(HostPathSource(absolute_path(each)) for each in item["directories"].items()),
+        tuple(read_taint(each.only("key", "effect", "value")) for each in item["taints"].items()),
+    )

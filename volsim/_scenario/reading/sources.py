@@ -1,0 +1,139 @@
+"""Where documents come from: files, folders, standard input and shipped experiments."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from volsim._errors import InputError
+from volsim._scenario.reading.document import Value, read_documents
+from volsim._scenario.reading.templates import UNRENDERED, is_template
+from volsim._text import did_you_mean
+
+MOST_BYTES = 50_000_000
+_SUFFIXES = (".yaml", ".yml", ".json")
+_EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
+_NOT_MANIFESTS = {
+    "kustomization": "kustomize build",
+    **dict.fromkeys(("chart", "values"), "helm template"),
+}
+
+
+def shipped_folder(in_checkout: str, in_wheel: str) -> Path:
+    package = Path(__file__).parents[2]
+    return package / in_wheel if (package / in_wheel).is_dir() else package.parent / in_checkout
+
+
+def experiments_folder() -> Path:
+    return shipped_folder("experiments", "_experiments")
+
+
+def experiments() -> dict[str, Path]:
+    """Each shipped scenario by name. An experiment's control is NAME/control."""
+    found = {}
+    for path in sorted(experiments_folder().glob("*/*.yaml")):
+        name = path.parent.name
+        found[name if path.stem == "scenario" else f"{name}/{path.stem}"] = path
+    return dict(sorted(found.items()))
+
+
+def read_file(path: Path, shown: str = "") -> list[Value]:
+    shown = shown or str(path)
+    try:
+        with path.open("rb") as file:
+            return _read(file.read(MOST_BYTES + 1), shown)
+    except OSError as error:
+        raise InputError(f"{shown}: {error.strerror}") from None
+
+
+def read_sources(sources: Sequence[str]) -> list[Value]:
+    """A `List`, such as kubectl prints, gives its items."""
+    documents = [each for source in sources for each in _read_source(source)]
+    return [item for document in documents for item in _flatten(document)]
+
+
+def read_text(text: str, shown: str) -> list[Value]:
+    documents = _read(text.encode(errors="replace"), shown)
+    return [item for document in documents for item in _flatten(document)]
+
+
+def files_behind(sources: Iterable[str]) -> Iterator[Path]:
+    """The files that reading these would open."""
+    for source in sources:
+        if (path := Path(source)).is_dir():
+            yield from _files_in(path)
+        elif path.exists():
+            yield path
+        elif shipped := experiments().get(source):
+            yield shipped
+
+
+def _read(data: bytes, shown: str) -> list[Value]:
+    if len(data) > MOST_BYTES:
+        raise InputError(f"{shown}: larger than {MOST_BYTES // 1_000_000} MB")
+    return read_documents(data, shown)
+
+
+def _read_source(source: str) -> list[Value]:
+    if source == "-":
+        return _read(sys.stdin.buffer.read(MOST_BYTES + 1), "<stdin>")
+    path = Path(source)
+    try:
+        is_folder, exists = path.is_dir(), path.exists()
+    except OSError as error:
+        raise InputError(f"{source}: {error.strerror}") from None
+    if is_folder:
+        return [each for file in _files_in(path) for each in read_file(file)]
+    if exists:
+        return read_file(path)
+    shipped = experiments()
+    if source not in shipped:
+        hint = did_you_mean(source, shipped, "`volsim list` shows the experiments")
+        raise InputError(f"{source}: no such file, folder or experiment{hint}")
+    return read_file(shipped[source], source)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """Beside a scenario.yaml, a file with a Scenario of its own is a variant, and is left out."""
+    files = sorted(
+        each for each in folder.iterdir() if each.suffix.lower() in _SUFFIXES and each.is_file()
+    )
+    if not files:
+        raise InputError(f"{folder}: this folder has no {', '.join(_SUFFIXES)} file")
+    main = folder / "scenario.yaml"
+    return [each for each in files if each == main or main not in files or not _has_scenario(each)]
+
+
+def _has_scenario(path: Path) -> bool:
+    documents = (each for each in read_file(path) if isinstance(each.content, dict))
+    return any(document["kind"].content == "Scenario" for document in documents)
+
+
+def _renderer_of(document: Value) -> str:
+    """The tool that it is meant for, if skipping it would change what the manifests mean."""
+    if not document["kind"]:
+        return _NOT_MANIFESTS.get(Path(document.file).stem.lower(), "")
+    is_kustomization = document.peek("kind") == "Kustomization"
+    return "kustomize build" if is_kustomization and any(map(document.peek, _EDITS)) else ""
+
+
+def _flatten(document: Value) -> Iterator[Value]:
+    """A List, a PodList as the API serves it, and an array as jq prints it give their items."""
+    content = document.content
+    if isinstance(content, list) and content and all(each.peek("kind") for each in content):
+        for item in content:
+            yield from _flatten(item)
+        return
+    if is_template(content):
+        document.fail(UNRENDERED)
+    if not isinstance(content, dict):
+        found = "a list" if isinstance(content, list) else "plain text"
+        document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
+    if advice := _renderer_of(document):
+        document.fail(f"this is not a manifest; pipe in the output of `{advice}`")
+    if (kind := document["kind"].text()).endswith("List") and "items" in content:
+        for item in document["items"].items():
+            if kind != "List" and isinstance(item.content, dict) and not item["kind"]:
+                item.content = {"kind": item.replaced(kind.removesuffix("List"))} | item.content
+            yield from _flatten(item)
+    else:
+        yield document

@@ -1,0 +1,72 @@
+"""Reads the release, and refuses what its API server would."""
+
+import re
+from collections.abc import Iterator
+
+from volsim._scenario.reading.document import Value
+from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StatefulSet, pod_spec_of
+from volsim_models.api.specs import AwsEbsSource, ClaimSource, CsiSource, LocalSource
+from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change, Release
+
+MODELLED = f"1.{MINORS[0]}, and 1.{MINORS[1]} to 1.{MINORS[-1]}"
+_MODERN = Change.VOLUME_MANAGER  # stands for all that came between the two oldest releases
+
+
+def read_version(value: Value) -> tuple[int, int | None]:
+    if not value:
+        return MINORS[-1], None
+    found = re.fullmatch(r"v?1\.([0-9]{1,3})(?:\.([0-9]{1,3}))?(?:[-+].*)?", value.text())
+    if not found:
+        value.fail(f"{value.text()[:40]!r} is not a Kubernetes release; volsim models {MODELLED}")
+    minor = int(found[1])
+    if minor not in MINORS:
+        nearest = min(MINORS, key=lambda each: abs(each - minor))
+        text = f"Kubernetes 1.{minor} is not modelled; the nearest is 1.{nearest}"
+        value.fail(f"{text} (volsim models {MODELLED})")
+    return minor, int(found[2]) if found[2] else None
+
+
+def read_pull_request(value: Value, minor: int) -> int:
+    number = value.text().lstrip("#")
+    if not (number.isascii() and number.isdigit() and len(number) < 9 and int(number) in BY_PR):
+        text = f'unknown upstream pull request "{number[:40]}"'
+        value.fail(f"{text}; `volsim changes` lists those that are modelled")
+    change = BY_PR[int(number)]
+    if change in STRUCTURAL:
+        first = f"1.{change.first_minor}"
+        value.fail(f"{number} is a whole design, from {first}; choose a release with or without it")
+    if minor < _MODERN.first_minor:
+        value.fail(f"{number} changes code that Kubernetes 1.{minor} does not have")
+    return int(number)
+
+
+def check_features(document: Value, item: ApiObject, release: Release) -> None:
+    for feature, change in _features(item):
+        if change not in release:
+            first = max(change.first_minor, MINORS[1])
+            text = f"{item.kind}/{item.name} needs {feature}, which Kubernetes {release.name} lacks"
+            document.fail(f"{text}; try 1.{first} or later")
+
+
+def _features(item: ApiObject) -> Iterator[tuple[str, Change]]:
+    spec = pod_spec_of(item)
+    sources = [*(spec.volumes.values() if spec else ()), getattr(item, "source", None)]
+    claims = [item, *getattr(item, "claim_templates", ())]
+    for source in sources:
+        if isinstance(source, CsiSource | LocalSource):
+            yield "CSI" if isinstance(source, CsiSource) else "local volumes", _MODERN
+        elif isinstance(source, ClaimSource) and source.template:
+            yield "ephemeral volumes", Change.EPHEMERAL_VOLUMES
+    for each in claims:
+        if isinstance(each, Claim | PersistentVolume) and "ReadWriteOncePod" in each.access_modes:
+            yield "ReadWriteOncePod", Change.SINGLE_POD_ACCESS
+    provisions_ebs = getattr(item, "provisioner", "") == AwsEbsSource.plugin
+    if provisions_ebs or any(isinstance(source, AwsEbsSource) for source in sources):
+        yield "the attach/detach controller for AWS EBS", _MODERN
+    if isinstance(item, StatefulSet):
+        yield "StatefulSets", _MODERN
+    for container in spec.all_containers if spec else ():
+        if container.sidecar:
+            yield "sidecar containers", Change.SIDECARS
+        if any(mount.sub_path or mount.sub_path_expr for mount in container.mounts):
+            yield "subPath", _MODERN

@@ -1,0 +1,1 @@
+"""The Simulation: a live cluster, the steps and faults that act on it, and its result."""

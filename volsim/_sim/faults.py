@@ -1,0 +1,154 @@
+"""The faults that strike the world and not one call. Each pause of each task is a chance."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from volsim._engine.choices import particular
+from volsim._engine.engine import Actor
+from volsim._observe.pods import PodHistory
+from volsim._scenario.scenario import WORLD_FAULTS
+from volsim._sim.node_steps import follow_holder
+from volsim._sim.switches import Name, Switches
+from volsim_models.api.klog import go_duration
+from volsim_models.core import layout
+from volsim_models.core.errors import Failure
+from volsim_models.core.protocol import MINUTE, SECOND, Spread
+from volsim_models.kubelet.runtime import KILLED
+from volsim_models.linux.errno import WouldBlock
+from volsim_models.world.cluster import Cluster
+from volsim_models.world.host import Host
+
+# A moment; past a status report; past a call's timeout; past an eviction and a forced detach.
+OUTAGES = (SECOND, 20 * SECOND, 150 * SECOND, 15 * MINUTE)
+_OUTAGE = Spread(OUTAGES[0], OUTAGES[0], OUTAGES[-1], "outage")
+
+
+Json = dict[str, object]
+
+
+class _Target(NamedTuple):
+    text: str  # what happens to it
+    strike: Callable[[], object]
+    steps: tuple[Json, ...]  # that would do it, and undo it
+    heal: Callable[[], object] | None = None
+
+
+class Strike(NamedTuple):
+    time: int
+    story: str
+    steps: tuple[Json, ...]  # the same, as a Scenario would have it
+
+
+class WorldFaults:
+    def __init__(
+        self, cluster: Cluster, pod_history: PodHistory, switches: Switches, kinds: Collection[str]
+    ) -> None:
+        self._cluster, self._pod_history, self._switches = cluster, pod_history, switches
+        self.kinds = [kind for kind in WORLD_FAULTS if kind in kinds]
+        self.strikes: list[Strike] = []
+
+    def offer(self, actor: Actor, subject: str, site: str) -> None:
+        here = actor.name.partition("/")[2]
+        hosts = [host for host in self._cluster.hosts.values() if host.kernel.running]
+        hosts.sort(key=lambda host: host.name != here)
+        possible = [kind for kind in self.kinds if any(self._targets(kind, hosts))]
+        if kind := actor.choose_fault(subject, f"{site}.strike", possible):
+            engine, targets = actor.engine, list(self._targets(kind, hosts))
+            strike = engine.departures[-1].label
+            spread = Spread(0, 0, len(targets) - 1, "target")
+            target = targets[engine.choose(particular(strike, "target"), spread) % len(targets)]
+            story, steps = target.text, target.steps
+            if target.heal:
+                outage = engine.choose(particular(strike, "outage"), _OUTAGE)
+                self._cluster.actor.after(outage, partial(_quietly, target.heal))
+                story += f" for {go_duration(outage)}"
+                steps = steps[0], {"sleep": go_duration(outage)}, steps[1]
+            self.strikes.append(Strike(engine.now, story, steps))
+            target.strike()
+
+    def particulars(self, kind: str) -> tuple[int, bool]:
+        hosts = [host for host in self._cluster.hosts.values() if host.kernel.running]
+        targets = list(self._targets(kind, hosts)) if kind in WORLD_FAULTS else []
+        return len(targets), any(target.heal for target in targets)
+
+    def _targets(self, kind: str, hosts: list[Host]) -> Iterator[_Target]:
+        cluster, outage = self._cluster, self._outage
+        if kind == "restart-controller" and cluster.manager:
+            yield outage(("controller-manager",), "the controller manager is down")
+        elif kind == "hang-storage":
+            for store in cluster.cloud.stores.values():
+                if store.medium.answering:
+                    yield outage(("storage", store.name), f"the server of {store.name} hangs")
+        elif kind == "force-delete":
+            for life in self._pod_history.lives.values():
+                if life.pod.deleting and life.gone is None:
+                    delete = partial(cluster.api.delete, life.pod, 0)
+                    step: Json = {"delete": {"object": f"pod/{life.pod.name}", "force": True}}
+                    yield _Target(f"pod {life.pod.name} is force-deleted", delete, (step,))
+        for host in hosts:
+            yield from self._targets_on(kind, host)
+
+    def _targets_on(self, kind: str, host: Host) -> Iterator[_Target]:
+        node, outage = host.name, self._outage
+        match kind:
+            case "restart-kubelet" if host.kubelet:
+                yield outage(("kubelet", node), f"the kubelet on {node} is down")
+            case "restart-driver" if any(each.server for each in host.endpoints.values()):
+                yield outage(("driver", node), f"the node plugin on {node} is down")
+            case "restart-fuse":
+                for store in (each for fuse in host.fuse_services() for each in fuse.serving()):
+                    text = f"the FUSE daemon of {store.name} on {node} is down"
+                    yield outage(("fuse", node, store.name), text)
+            case "reboot-node":
+                yield outage(("node", node), f"{node} is off")
+            case "partition-node" if host.link.up:
+                yield outage(("network", node), f"{node} is cut off from the API server")
+            case "crash-node":
+                crash = partial(self._crash, host)
+                yield _Target(f"{node} loses power for good", crash, ({"stop": f"node/{node}"},))
+            case "kill-container":
+                for uid, entry in host.runtime.pods.items():
+                    for name in entry.running:
+                        kill = partial(host.runtime.end, uid, name, KILLED)
+                        step: Json = {"kill": {"pod": entry.pod.name, "container": name}}
+                        text = f'container "{name}" of pod {entry.pod.name} dies'
+                        yield _Target(text, kill, (step,))
+            case "hold-open":
+                for point in host.kernel.host.points:
+                    if layout.pod_of(point):
+                        yield self._holding(host, point)
+
+    def _outage(self, name: Name, text: str) -> _Target:
+        switches = self._switches
+
+        def heal() -> None:
+            if name not in switches.left_off:
+                switches[name].start()
+
+        steps: tuple[Json, ...] = {"stop": "/".join(name)}, {"start": "/".join(name)}
+        return _Target(text, partial(_quietly, lambda: switches[name].stop()), steps, heal)
+
+    def _crash(self, host: Host) -> None:
+        self._switches.left_off.add(("node", host.name))
+        host.power_off()
+
+    def _holding(self, host: Host, point: str) -> _Target:
+        name, holders = f"holder-{len(self.strikes) + 1}", []
+
+        def hold() -> None:
+            holders.append(process := host.kernel.init.spawn(name))
+            follow_holder(self._cluster, process)
+            with suppress(Failure, WouldBlock):
+                process.open(point)
+
+        text = f'process "{name}" on {host.name} holds {point} open'
+        opening: Json = {"open": {"as": name, "node": host.name, "path": point}}
+        return _Target(text, hold, (opening, {"close": name}), lambda: holders[0].exit())
+
+
+def _quietly(action: Callable[[], object]) -> None:
+    """Its node may have lost power meanwhile."""
+    with suppress(Failure):
+        action()

@@ -1,0 +1,1 @@
+"""What is built from many runs: check, bisect, remedies, diagnose and confirm."""

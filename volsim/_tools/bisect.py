@@ -1,0 +1,121 @@
+"""On which releases a finding shows, and which upstream change brings it or takes it away."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+from attrs import Factory, define, evolve
+
+from volsim._errors import InputError
+from volsim._scenario.scenario import Scenario, on_release
+from volsim._search.explore import Budget, explore, ranked
+from volsim._search.nearby import look_nearby
+from volsim._search.trial import Tally
+from volsim._sim.runs import Result, quiet_run
+from volsim._tools.check.comparison import SHRINKING_RUNS
+from volsim_models.core.releases import MINORS, STRUCTURAL, Change
+
+
+class Boundary(NamedTuple):
+    comes: bool  # or goes
+    release: str  # the first on its new side
+    changes: list[Change]  # that make the difference between them
+    alone: bool  # whether each is enough alone, or all are needed
+
+
+@define
+class Bisection:
+    scenario: Scenario
+    seed: int
+    releases: dict[str, Scenario] = Factory(dict)  # those that can run it
+    refused: list[str] = Factory(list)
+    shown: dict[str, dict[str, Result]] = Factory(dict)  # by signature, then release
+    boundaries: dict[str, list[Boundary]] = Factory(dict)
+    tally: Tally = Factory(Tally)
+
+    @property
+    def signatures(self) -> list[str]:
+        """The one that the scenario expects, then the worst."""
+        worst = ranked({key: next(iter(each.values())) for key, each in self.shown.items()})
+        return sorted(worst, key=lambda each: each != self.scenario.known_signature)
+
+
+def bisect(scenario: Scenario, budget: Budget) -> Bisection:
+    """A finding can come back, so it searches every release, and tries each plan on the others."""
+    done = Bisection(scenario, budget.seed)
+    for minor in MINORS:
+        try:
+            done.releases[f"1.{minor}"] = on_release(scenario, minor)
+        except InputError:
+            done.refused.append(f"1.{minor}")
+    count = len(done.releases)
+    for index, (name, other) in enumerate(done.releases.items()):
+        budget.report(f"release {name}", index / count, ())
+        part = evolve(
+            budget, seconds=budget.seconds and budget.seconds / count, report=Budget().report
+        )
+        search = explore(
+            other, evolve(part, seed=budget.seed + index), shrinking_runs=SHRINKING_RUNS // 3
+        )
+        if search.interrupted:
+            raise KeyboardInterrupt
+        done.tally.merge(search.tally)
+        for signature, result in search.found.items():
+            done.shown.setdefault(signature, {})[name] = result
+    for signature in done.signatures:
+        budget.report(f"the changes behind {signature}", 1, ())
+        _spread(done, signature)
+        done.boundaries[signature] = [
+            _boundary(done, signature, older, newer)
+            for older, newer in pairwise(done.releases)
+            if (older in done.shown[signature]) != (newer in done.shown[signature])
+        ]
+    return done
+
+
+def _spread(done: Bisection, signature: str) -> None:
+    """So that a boundary is not merely where one search was luckier than the next."""
+    shown, names = done.shown[signature], list(done.releases)
+    plans = {frozenset(each.plan.items()): each.plan for each in shown.values()}.values()
+    for name in (each for each in names if each not in shown):
+        for result in (quiet_run(done.releases[name], plan) for plan in plans):
+            if signature in result.signatures:
+                shown[name] = result
+                break
+    for known, other in (*pairwise(names), *pairwise(reversed(names))):
+        if known in shown and other not in shown:
+            found = look_nearby(done.releases[other], shown[known], signature, done.seed)
+            shown |= {other: found} if found else {}
+    done.shown[signature] = {name: shown[name] for name in names if name in shown}
+
+
+def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Boundary:
+    """From the release that shows it, towards the other by as few changes as make it go."""
+    comes = newer in done.shown[signature]
+    shown = done.shown[signature][newer if comes else older]
+    clear = done.releases[older if comes else newer]
+    release = shown.scenario.release
+    between = [each for each in Change if (each in release) != (each in clear.release)]
+    if designs := [each for each in between if each in STRUCTURAL]:
+        return Boundary(comes, newer, designs, False)
+
+    def flipped(changes: list[Change]) -> Scenario:
+        return evolve(
+            shown.scenario, release=evolve(release, changes=release.changes ^ set(changes))
+        )
+
+    def clears(changes: list[Change]) -> bool:
+        other = flipped(changes)
+        replays = signature in quiet_run(other, shown.plan).signatures
+        return not (replays or look_nearby(other, shown, signature, done.seed))
+
+    if enough := [each for each in between if clears([each])]:
+        return Boundary(comes, newer, enough, True)
+    return Boundary(comes, newer, _fewest(between, clears), False)
+
+
+def _fewest(changes: list[Change], clears: Callable[[list[Change]], bool]) -> list[Change]:
+    for change in list(changes):
+        if clears(rest := [each for each in changes if each is not change]):
+            changes = rest
+    return changes

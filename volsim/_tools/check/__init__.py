@@ -1,0 +1,1 @@
+"""Compares runs with a fix and without it."""

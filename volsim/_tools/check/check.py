@@ -1,0 +1,200 @@
+"""Whether a fix cures what it is meant to, and what else it breaks."""
+
+import time
+from collections.abc import Sequence
+
+from attrs import Factory, define, evolve
+
+from volsim._errors import InputError
+from volsim._explain.findings import severity
+from volsim._scenario.fix_files import is_pull_request, read_patch, release_of, scenarios_of
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.sources import experiments
+from volsim._scenario.reading.versions import read_pull_request
+from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
+from volsim._search.defaults import REGRESSION_FACTOR
+from volsim._search.explore import Budget, Exploration, explore
+from volsim._search.nearby import look_nearby
+from volsim._search.trial import Tally
+from volsim._tools.check.comparison import SHRINKING_RUNS, Evidence, Fix, evidence, is_new, smallest
+from volsim._tools.check.regressions import Regressions, search_for_regressions
+from volsim._tools.check.workloads import Workload
+from volsim_models.core.releases import BY_PR, MINORS
+
+
+@define
+class Check:
+    fix: Fix
+    release: str
+    seed: int
+    scenarios: list[Scenario]  # without the fix
+    searches: list[tuple[Exploration, Exploration]] = Factory(list)  # without it and with it
+    regressions: Regressions = Factory(Regressions)
+    went: dict[str, Evidence] = Factory(dict)
+    stayed: dict[str, Evidence] = Factory(dict)
+    came: dict[str, Evidence] = Factory(dict)
+    doubts: list[str] = Factory(list)  # why it is no cure, where that is not a signature's staying
+    goals: dict[str, None] = Factory(dict)  # the signatures that must go
+    interrupted: bool = False
+    seconds: float = 0
+
+    @property
+    def outcome(self) -> str:
+        if self.came:
+            return "regresses"
+        cured = self.goals and not self.doubts and self.goals.keys() <= self.went.keys()
+        return "fixes" if cured else "does-not-fix"
+
+    @property
+    def tally(self) -> Tally:
+        """Of all the runs with the fix."""
+        whole = Tally()
+        for part in (*(after.tally for _, after in self.searches), self.regressions.tally):
+            whole.merge(part)
+        return whole
+
+    @property
+    def elsewhere(self) -> list[str]:
+        """What the other workloads show with the fix and without it."""
+        return sorted(self.regressions.shared - self.came.keys())
+
+    @property
+    def telling(self) -> Evidence | None:
+        """The plan that says most about the outcome."""
+        left = [self.stayed[each] for each in self.goals if each in self.stayed]
+        cured = [self.went[each] for each in self.goals if each in self.went]
+        others = (*self.went.values(), *self.stayed.values())
+        return next(iter((*self.came.values(), *left, *cured, *others)), None)
+
+
+def read_fix(name: str) -> Fix:
+    if is_pull_request(name):
+        return Fix(pr=read_pull_request(Value(name, "FIX", 0), MINORS[-1]))
+    return Fix(read_patch(name))
+
+
+def check(
+    fix: Fix,
+    sources: Sequence[str | Scenario],
+    overrides: Overrides,
+    budget: Budget,
+    properties: tuple[Property, ...] = (),
+) -> Check:
+    """Each source is a scenario of its own. Ctrl-C ends it, and then it does not pass."""
+    began = time.monotonic()
+    if fix.patch:
+        overrides = evolve(overrides, kubernetes=overrides.kubernetes or release_of(fix.patch))
+        sources = sources or scenarios_of(fix.patch)
+    elif not (sources or overrides.kubernetes):
+        raise InputError(f"{fix.pr}: name a scenario to check it on, or give --kubernetes")
+    scenarios = [_base(fix, source, overrides, properties) for source in sources]
+    if scenarios and not overrides.kubernetes:
+        overrides = evolve(overrides, kubernetes=Value(scenarios[0].release.name, "", 0))
+    if fix.pr:
+        overrides = evolve(overrides, reverts=(*overrides.reverts, Value(str(fix.pr), "FIX", 0)))
+    plainest = from_data(Workload(volume="nfs").documents(), "", overrides)  # every release has it
+    release = fix.applied_to(plainest).release.name  # so any error is one in the flags
+    done = Check(fix, release, budget.seed, scenarios)
+    share = 1 / (2 * len(scenarios) + REGRESSION_FACTOR)
+    try:
+        for index, scenario in enumerate(scenarios):
+            _compare(done, scenario, budget, 2 * index * share, share)
+        named = {scenario.name for scenario in scenarios}
+        others = [name for name in experiments() if "/" not in name and name not in named]
+        rest = _part(budget, "", 1 - REGRESSION_FACTOR * share, share, REGRESSION_FACTOR)
+        search_for_regressions(done.regressions, fix, overrides, properties, others, rest)
+    except KeyboardInterrupt:
+        done.interrupted = True
+    _conclude(done)
+    done.seconds = time.monotonic() - began
+    return done
+
+
+def _base(
+    fix: Fix, source: str | Scenario, overrides: Overrides, properties: tuple[Property, ...]
+) -> Scenario:
+    """A release that has the pull request already is compared with itself without it."""
+    if isinstance(source, str):
+        scenario = load([source], overrides)
+    else:
+        kept = {"fixes": source.fixes, "reverts": source.reverts}
+        given = {key: tuple(Value(str(pr), "", 0) for pr in prs) for key, prs in kept.items()}
+        release = overrides.kubernetes or Value(source.release.name, "", 0)
+        own = Overrides(release, given["fixes"], given["reverts"], overrides.faults, source.patches)
+        scenario = from_data(source.documents, source.name, own)
+        if overrides.faults is None:
+            scenario = evolve(
+                scenario, most_faults=source.most_faults, fault_kinds=source.fault_kinds
+            )
+    if fix.pr and BY_PR[fix.pr] in scenario.release:
+        without = evolve(scenario.release, changes=scenario.release.changes - {BY_PR[fix.pr]})
+        fixes = tuple(pr for pr in scenario.fixes if pr != fix.pr)
+        scenario = evolve(
+            scenario, release=without, fixes=fixes, reverts=(*scenario.reverts, fix.pr)
+        )
+    fix.applied_to(scenario)  # which a release may refuse
+    return evolve(scenario, properties=properties)
+
+
+def _part(budget: Budget, title: str, start: float, share: float, factor: int = 1) -> Budget:
+    whole = share * factor
+    return evolve(
+        budget,
+        runs=budget.runs and budget.runs * factor,
+        seconds=budget.seconds and budget.seconds * whole,
+        report=lambda text, done, _: budget.report(title + text, start + min(done, 1) * whole, ()),
+    )
+
+
+def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: float) -> None:
+    """The same search on both sides. What only one of them finds is looked for on the other."""
+    fix, fixed, seed = done.fix, done.fix.applied_to(base), budget.seed
+    before = _whole(base, _part(budget, "without the fix: ", start, share))
+    same = evolve(budget, runs=before.runs, seconds=None)
+    after = _whole(fixed, _part(same, "with the fix: ", start + share, share))
+    done.searches.append((before, after))
+    for signature in dict.fromkeys(before.signatures + after.signatures):
+        old, new = before.found.get(signature), after.found.get(signature)
+        if old and not new and (new := look_nearby(fixed, old, signature, seed)):
+            new = smallest(new, signature)
+        shown = new or old
+        assert shown
+        came = not old and is_new(base, shown, signature, seed)
+        group = done.came if came else done.stayed if new else done.went
+        group.setdefault(signature, evidence(signature, base, fix, shown.plan))
+    known = base.known_signature
+    done.goals |= dict.fromkeys([known] if known else before.signatures)
+    if known and known not in (*before.found, *done.stayed, *done.came):
+        done.doubts.append(f"{base.name} did not show {known} even without the fix")
+    if before.tally.started and not after.tally.started:
+        done.doubts.append(f"with the fix, no pod of {base.name} ever starts")
+
+
+def _whole(scenario: Scenario, budget: Budget) -> Exploration:
+    search = explore(scenario, budget, shrinking_runs=SHRINKING_RUNS)
+    if search.interrupted:
+        raise KeyboardInterrupt
+    return search
+
+
+def _conclude(done: Check) -> None:
+    came = done.regressions.came | done.came
+    done.came = dict(sorted(came.items(), key=lambda pair: severity(pair[1].verdict)))
+    done.went = {key: each for key, each in done.went.items() if key not in done.stayed}
+    if done.interrupted:
+        done.doubts.insert(0, "the check was interrupted")
+    elif done.fix.patch and not done.tally.calls[done.fix.name]:
+        done.doubts.insert(
+            0, f"the fix never ran: no run called {', '.join(done.fix.patch.overrides)}"
+        )
+    elif (
+        done.fix.patch
+        and done.searches
+        and not any(after.tally.calls[done.fix.name] for _, after in done.searches)
+    ):
+        done.doubts.insert(0, "the fix never ran in the scenarios that it is meant to cure")
+    elif not done.goals:
+        found = (
+            "nothing was found to cure" if done.scenarios else "no scenario is named for it to cure"
+        )
+        done.doubts.append(found)

@@ -1,0 +1,63 @@
+"""Two models, one without a fix and one with it, and the evidence that tells them apart."""
+
+from typing import NamedTuple
+
+from attrs import frozen
+
+from volsim._engine.choices import Plan
+from volsim._fixes.patch import Patch
+from volsim._scenario.reading.document import Value
+from volsim._scenario.scenario import Scenario, with_fixes
+from volsim._search.nearby import look_nearby
+from volsim._search.shrink import shrink
+from volsim._sim.runs import Result, quiet_run
+
+SHRINKING_RUNS = 150
+
+
+@frozen
+class Fix:
+    """A Python file, or an upstream pull request."""
+
+    patch: Patch | None = None
+    pr: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.patch.name if self.patch else str(self.pr)
+
+    def applied_to(self, scenario: Scenario) -> Scenario:
+        return with_fixes(
+            scenario,
+            [Value(str(self.pr), "FIX", 0)] * bool(self.pr),
+            [self.patch] if self.patch else [],
+        )
+
+
+class Evidence(NamedTuple):
+    """One plan, run without the fix and with it. At least one of the two shows the signature."""
+
+    signature: str
+    before: Result
+    after: Result
+
+    @property
+    def shown(self) -> Result:
+        return self.after if self.signature in self.after.signatures else self.before
+
+    @property
+    def verdict(self) -> str:
+        return self.shown.finding(self.signature).verdict
+
+
+def smallest(result: Result, signature: str) -> Result:
+    return [result, *shrink(result, signature, SHRINKING_RUNS)][-1]
+
+
+def evidence(signature: str, base: Scenario, fix: Fix, plan: Plan) -> Evidence:
+    return Evidence(signature, quiet_run(base, plan), quiet_run(fix.applied_to(base), plan))
+
+
+def is_new(base: Scenario, shown: Result, signature: str, seed: int) -> bool:
+    """Whether its plan, and a short search around that, fail to show it without the fix."""
+    return look_nearby(base, shown, signature, seed) is None

@@ -1,0 +1,190 @@
+"""What may be wrong with a node, a volume or a driver. Each follows from the pod's volumes alone.
+
+They are listed in the order in which two of them happen.
+"""
+
+import re
+from collections.abc import Iterator
+
+from volsim._tools.diagnose.assumptions import Assumption, Steps
+from volsim._tools.diagnose.subject import Cast, Json, Volume
+from volsim_models.api.specs import (
+    AttachableSource,
+    FilesSource,
+    GlusterfsSource,
+    HostPathSource,
+    LocalSource,
+    NfsSource,
+    RemoteSource,
+)
+from volsim_models.csi.calls import CODES, METHODS
+
+_SETTLE, _AWHILE = {"sleep": "15s"}, {"sleep": "2m"}
+
+
+def troubles(cast: Cast, symptom: str) -> list[Assumption]:
+    found = [
+        Assumption("the cluster has a second node", 0.2, spare_node=True, pairs=False),
+        Assumption(
+            f"the root of {cast.node} is overlayfs", 1.2, node={"rootFilesystem": "overlay"}
+        ),
+        *(each for volume in cast.volumes for each in _traits(cast, volume)),
+        *(each for volume in cast.volumes for each in _objects(cast, volume)),
+        *(each for volume in cast.volumes for each in _storage(cast, volume)),
+        *_driver_errors(cast, symptom),
+        *(each for volume in cast.volumes for each in _holders(cast, volume)),
+        *(each._replace(outage=True) for each in _outages(cast)),
+    ]
+    return list({each.text: each for each in found}.values())
+
+
+def _traits(cast: Cast, volume: Volume) -> Iterator[Assumption]:
+    source, node, name = volume.source, cast.node, volume.name
+    if isinstance(source, HostPathSource | LocalSource):
+        yield Assumption(f"{node} lacks {source.path}", 0.8, node={"missingPaths": [source.path]})
+    if isinstance(source, NfsSource | GlusterfsSource):
+        helper = "nfs" if isinstance(source, NfsSource) else "glusterfs"
+        yield Assumption(
+            f"{node} lacks mount.{helper}", 0.8, node={"missingMountHelpers": [helper]}
+        )
+    if isinstance(source, NfsSource) and volume.mount.sub_path:
+        nested = {"volumes": [{"name": name, "automounts": [volume.mount.sub_path]}]}
+        yield Assumption(f"{volume.mount.sub_path} is a nested filesystem", 1.8, spec=nested)
+    if cast.pod.spec.fs_group is not None and volume.claim:
+        large = {"volumes": [{"name": name, "files": 1_000_000}], "deadline": "2m"}
+        yield Assumption(f"{name} has a million files", 0.8, spec=large)
+    if (driver := volume.driver) and not driver.profile:
+        entry = _entry(volume)
+        yield Assumption(f"{driver.name} locks each volume", 0.2, driver=entry | {"lock": True})
+        trusting = entry | {"checksStaging": False}
+        yield Assumption(f"{driver.name} trusts its staging path", 0.2, driver=trusting)
+
+
+def _entry(volume: Volume) -> Json:
+    """Its driver as it is, for a Scenario."""
+    assert volume.driver
+    return {key: getattr(volume.driver, key) for key in ("name", "kind", "attach", "stage")}
+
+
+def _objects(cast: Cast, volume: Volume) -> Iterator[Assumption]:
+    given = {(each["kind"].lower(), each["metadata"].get("name")) for each in cast.documents}
+    needed = [("persistentvolumeclaim", volume.claim)] * bool(volume.claim)
+    if isinstance(volume.source, FilesSource):
+        for each in (each for each in volume.source.projections if each.kind):
+            needed.append((each.kind, each.name))
+            if (each.kind, each.name) in given:
+                keys = [volume.mount.sub_path or "key", *(key for key, _ in each.items)]
+                merge = {"stringData" if each.kind == "secret" else "data": {keys[-1]: "changed"}}
+                patch = {"patch": {"object": f"{each.kind}/{each.name}", "merge": merge}}
+                yield Assumption(f"{each.kind}/{each.name} changes", 0.4, then=(patch, _AWHILE))
+    for kind, name in needed:
+        if (kind, name) not in given:
+            missing = {"missing": [f"{kind}/{name}"]}
+            yield Assumption(f"{kind}/{name} does not exist", 0.5, spec=missing)
+        deletion = {"delete": f"{kind}/{name}"}, _SETTLE
+        yield Assumption(f"{kind}/{name} is deleted under the pod", 0.9, then=deletion)
+
+
+def _storage(cast: Cast, volume: Volume) -> Iterator[Assumption]:
+    name, node, driver = volume.name, cast.node, volume.driver
+    if isinstance(volume.source, RemoteSource):
+        hang = ({"stop": f"storage/{name}"},)
+        yield Assumption(f"the server of {name} does not answer", 1, first=hang)
+        yield Assumption(f"the server of {name} stops answering", 1, then=hang)
+    if isinstance(volume.source, AttachableSource):
+        detach = {"detach": {"volume": name, "node": node}}
+        yield Assumption(f"{name} is detached by hand", 1.6, then=(detach, _SETTLE))
+        remade = ({"stop": f"node/{node}"}, {"delete": f"node/{node}"}, detach, {"sleep": "55s"})
+        text = f"{node} is deleted and made again"
+        yield Assumption(text, 1.5, then=(*remade, {"start": f"node/{node}"}, _SETTLE))
+    if driver and (driver.kind == "fuse" or (driver.kind == "network" and not driver.profile)):
+        daemon, unknown = f"fuse/{node}/{name}", driver.kind != "fuse"
+        fuse = _entry(volume) | {"kind": "fuse"} if unknown else None
+        text = f"{name} is FUSE, and its daemon" if unknown else "the FUSE daemon"
+        cost = 0.4 * unknown
+        yield Assumption(f"{text} dies", 1 + cost, then=({"stop": daemon}, _SETTLE), driver=fuse)
+        rebinding, restart = fuse and fuse | {"recover": "rebind"}, ({"restart": daemon}, _SETTLE)
+        yield Assumption(f"{text} restarts", 0.8 + cost, then=restart, driver=rebinding)
+    if volume.path and (folder := volume.mount.sub_path):
+        removal = ({"remove": {"node": node, "path": f"{volume.path}/{folder}"}},)
+        yield Assumption(f"{folder} is removed from {name}", 1.3, then=removal)
+
+
+def _driver_errors(cast: Cast, symptom: str) -> Iterator[Assumption]:
+    """With the gRPC code that the symptom has, if it has one."""
+    named = [code for code in re.findall(r"code = (\w+)", symptom) if code in CODES]
+    code = named[-1] if named else "Internal"
+    for driver in (each.driver for each in cast.volumes if each.driver):
+        for method in METHODS:
+            if ("Controller" in method and not driver.attach) or (
+                "tage" in method and not driver.stage
+            ):
+                continue
+            failing = ({"inject": {"call": method, "code": code}},)
+            yield Assumption(f"the driver fails every {method}", 1.2, first=failing)
+            late = {"call": method, "code": "DeadlineExceeded", "effect": True, "times": 8}
+            text = f"{method} works, but times out for a while"
+            yield Assumption(text, 1.1, first=({"inject": late},))
+
+
+def _holders(cast: Cast, volume: Volume) -> Iterator[Assumption]:
+    node = cast.node
+    for point in volume.points:
+        hold = {"open": {"as": "agent", "node": node, "path": point}}
+        yield Assumption(f"a process on the host holds {point} open", 1, then=(hold,))
+    if volume.path.startswith("/var/lib/kubelet/"):
+        inside = ({"mount": {"node": node, "path": f"{volume.path}/inner"}},)
+        yield Assumption(f"something is mounted inside {volume.name}", 1.5, then=inside)
+    if volume.points:
+        copy = ({"unshare": {"as": "daemon", "node": node}},)
+        yield Assumption("a process on the host has a copy of the mount table", 1.3, then=copy)
+        unmount = ({"umount": {"node": node, "path": volume.points[0]}},)
+        yield Assumption(f"{volume.points[0]} is unmounted by hand", 2, then=unmount)
+    if volume.claim and volume.mount.path:
+        name = cast.neighbour or "neighbour"
+        extra = () if cast.neighbour else (_copy(cast, volume),)
+        running = {"wait": {"pod": name, "status": "Running"}}
+        writing = {"open": {"as": "writer", "pod": name, "path": volume.mount.path}}
+        text = f"another pod on {node} uses {volume.name}, and has a file open"
+        yield Assumption(text, 0.7 if extra else 0.3, then=(running, writing), manifests=extra)
+
+
+def _copy(cast: Cast, volume: Volume) -> Json:
+    """A pod that mounts the claim as the suspect does."""
+    given = volume.mount
+    mount = {"name": "data", "mountPath": given.path, "subPath": given.sub_path}
+    mount = {k: v for k, v in (mount | {"mountPropagation": given.propagation}).items() if v}
+    spec = {
+        "nodeName": cast.node,
+        "containers": [{"name": "app", "image": "busybox", "volumeMounts": [mount]}],
+        "volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": volume.claim}}],
+    }
+    metadata = {"name": "neighbour", "namespace": cast.pod.namespace}
+    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}
+
+
+def _outages(cast: Cast) -> Iterator[Assumption]:
+    node = cast.node
+    kubelet, power = f"kubelet/{node}", f"node/{node}"
+
+    def during(text: str, cost: float, part: str, *back: Json) -> Assumption:
+        last: Steps = (*back, {"start": part}) if back else ()
+        return Assumption(text, cost, then=({"stop": part},), last=last, spare_node=part == power)
+
+    yield Assumption(f"the kubelet on {node} restarts", 0.6, then=({"restart": kubelet}, _SETTLE))
+    yield Assumption(
+        f"the kubelet on {node} restarts right afterwards", 0.9, last=({"restart": kubelet},)
+    )
+    yield Assumption(f"{node} reboots", 0.8, then=({"restart": power}, _SETTLE))
+    yield during(f"the kubelet on {node} is down for a while", 0.9, kubelet, _SETTLE)
+    yield during(f"{node} is off for ten minutes", 1, power, {"sleep": "10m"})
+    yield during(f"{node} is off for good", 0.9, power)
+    yield during(f"the kubelet on {node} is down", 1.1, kubelet)
+    yield during(f"{node} is cut off from the API server", 1.2, f"network/{node}")
+    if drivers := [each.driver for each in cast.volumes if each.driver]:
+        plugin = ({"stop": f"driver/{node}"},)
+        yield Assumption(f"the node plugin on {node} goes down", 0.9, then=plugin)
+        text = f"the node plugin on {node} never registers"
+        yield Assumption(text, 0.9, first=(*plugin, {"restart": kubelet}))
+    if any(each.attach for each in drivers):
+        yield Assumption("the attacher is down", 1.2, first=({"stop": "attacher"},))

@@ -1,0 +1,123 @@
+"""The pods as kubectl lists them, and each keeper's desired state beside its actual state."""
+
+from collections.abc import Iterator
+
+from volsim._observe.pods import PodHistory
+from volsim._observe.state import volume_names
+from volsim._views.html.rows import About, Belief, Fact, Key, PodRow, Row
+from volsim._views.html.scope import Scope
+from volsim_models.api.objects import Node, VolumeAttachment, name_in
+from volsim_models.core.releases import Change
+from volsim_models.kubelet.volumemanager.base import Volumes
+from volsim_models.world.cluster import Cluster
+from volsim_models.world.host import Host
+
+CONTROLLER, REQUESTS, CLOUD = "attach/detach controller", "VolumeAttachments", "the cloud"
+Found = Iterator[tuple[Key, Row]]
+
+
+def pod_rows(pod_history: PodHistory, scope: Scope) -> Found:
+    for uid, pod in scope.live.items():
+        life, containers = pod_history.lives[uid], pod.status.containers
+        containers += tuple(each for each in pod.status.init_containers if each.sidecar)
+        sidecars = sum(each.sidecar for each in pod.spec.init_containers)
+        running = sum(each.state == "running" for each in containers)
+        ready = f"{running}/{len(pod.spec.containers) + sidecars}"
+        restarts = sum(each.restarts for each in containers)
+        row = PodRow(About(pod.name), ready, life.status, restarts, life.created, pod.node)
+        yield ("pods", pod.name, uid), row
+
+
+def state_rows(cluster: Cluster, scope: Scope) -> Found:
+    yield from _controller(cluster, scope)
+    yield from _disks(cluster, scope)
+    for name in scope.nodes:
+        if host := cluster.hosts.get(name):
+            yield from _node(cluster, host, scope)
+
+
+def _controller(cluster: Cluster, scope: Scope) -> Found:
+    if not cluster.manager:
+        down, up = "the controller manager is down", "the controller manager is up again"
+        yield ("state", 0), Fact(About(), CONTROLLER, down, up, ("manager", ""))
+    if not cluster.attacher:
+        down, up = "the attacher is down", "the attacher is up again"
+        yield ("state", 1), Fact(About(), REQUESTS, down, up, ("attacher", ""))
+    for volume in cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ():
+        if (volume.desired or volume.actual) and scope.shows(about := About("", volume.name)):
+            for node in volume.desired | volume.actual:
+                wish, known = volume.desired.get(node), volume.actual.get(node)
+                pods = [pod.name for pod in wish.pods.values()] if wish else []
+                more = f" and {len(pods) - 3} more" * (len(pods) > 3)
+                whom = f"pod{'s' * (len(pods) > 1)} {', '.join(pods[:3])}{more}"
+                desired = f"attached, for {whom}" if pods else ""
+                actual = known.machine.state if known else ""
+                settled = bool(wish) and actual == "attached"
+                thing = f"{volume.name} on {node}"
+                row = Belief(about, CONTROLLER, node, thing, desired, actual, settled)
+                yield ("state", 0, volume.name, node), row
+
+
+def _disks(cluster: Cluster, scope: Scope) -> Found:
+    for each in cluster.api.all(VolumeAttachment):
+        if scope.shows(about := About("", each.volume)):
+            desired = "detached" if each.deleting else "attached"
+            actual = "attached" if each.attached else "detached"
+            thing = f"{each.volume} on {each.node}"
+            row = Belief(about, REQUESTS, each.node, thing, desired, actual, desired == actual)
+            yield ("state", 1, each.volume, each.node), row
+    for store in cluster.cloud.stores.values():
+        if store.attached and scope.shows(about := About("", store.name)):
+            for node, read_only in store.attached.items():
+                text = f"{store.name} is attached to {node}{', read-only' * read_only}"
+                yield ("state", 2, store.name, node), Fact(about, CLOUD, text, "")
+
+
+def _node(cluster: Cluster, host: Host, scope: Scope) -> Found:
+    name, place = host.name, ("state", 3, host.name)
+    if trouble := host.trouble():
+        back = f"the kubelet on {name} is up, and reaches the API server"
+        yield (*place, 0), Fact(About(), f"kubelet on {name}", trouble.text, back, trouble.about)
+    if host.kubelet:
+        has_desired = Change.VOLUME_MANAGER in cluster.release
+        for key, row in _kubelet(name, host.kubelet.volumes, scope):
+            yield (*place, 1, *key), row if has_desired else row._replace(desired="?", settled=True)
+    if node := cluster.api.find(Node, ("", name)):
+        keeper = f"status of {name}"
+        if not node.ready:
+            text, back = f"{name} is NotReady", f"{name} is Ready again"
+            yield (*place, 2), Fact(About(), keeper, text, back)
+        lists = {"volumesAttached": node.volumes_attached, "volumesInUse": node.volumes_in_use}
+        for field, names in lists.items():
+            for volume in volume_names(cluster, names) if names else ():
+                if scope.shows(about := About("", volume)):
+                    texts = f"{field} lists {volume}", f"{field} no longer lists {volume}"
+                    yield (*place, 2, volume, field), Fact(about, keeper, *texts)
+
+
+def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, Belief]]:
+    keeper = f"kubelet on {node}"
+    for unique in volumes.desired.volumes | volumes.actual.volumes:
+        wanted, known = volumes.desired.volumes.get(unique), volumes.actual.volumes.get(unique)
+        uses = {uid: each.use for uid, each in known.pods.items()} if known else {}
+        uses |= wanted.pods if wanted else {}
+        spec = known.spec if known else next(iter(uses.values())).spec
+        name = spec.known_as
+        for uid, use in uses.items():
+            if scope.shows(about := About(name_in(uid), name)):
+                scope.note(about)
+                desired = "mounted" if wanted and uid in wanted.pods else ""
+                actual = known.pods[uid].machine.state if known and uid in known.pods else ""
+                thing = f"{use.spec.name} of {about.pod}"
+                row = Belief(about, keeper, node, thing, desired, actual, desired == actual)
+                yield (name, unique, uid), row
+        shared = any(use.device_plugin for use in uses.values()) or (
+            known and (known.attachable or known.device_may_be_mounted)
+        )
+        if shared and scope.shows(about := About("", name)):
+            desired = "mounted" if wanted else ""
+            attached = "attached" if known and known.attachable else ""
+            actual = known.device.state if known and known.device_may_be_mounted else attached
+            thing = f"{name} device"
+            row = Belief(about, keeper, node, thing, desired, actual, desired == actual)
+            yield (name, unique), row

@@ -1,0 +1,81 @@
+"""The page itself: one file with its data, its style and its scripts, which may fetch nothing."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from volsim._errors import InputError
+from volsim._sim.runs import Result, recorded, run
+from volsim._text import printable
+from volsim._tools.check.comparison import Evidence
+from volsim._views.html.frames import film
+from volsim._views.html.pairing import pair
+from volsim._views.html.playback import reel
+from volsim._views.html.scope import pods_of
+from volsim._views.html.templates import fill, joined
+from volsim_models.core.lifecycles import LIFECYCLES
+
+_STYLES = ("page.css", "timeline.css", "panels.css")
+_SCRIPTS = (
+    *("dom.js", "reel.js", "following.js", "timeline.js", "panels.js", "machines.js"),
+    *("waits.js", "side.js", "summary.js", "main.js"),
+)
+
+
+def check_name(path: Path) -> None:
+    """A browser goes by the suffix, and a slip cannot then overwrite a manifest or a fix."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path}: a page's name must end in .html")
+
+
+def page_of_run(result: Result, signature: str = "") -> str:
+    """One that departs from the default order is shown beside that."""
+    if not result.departures:
+        return _page({"": result}, signature)
+    return _page({"This order": result, "Default order": run(result.scenario)}, signature)
+
+
+def page_of_evidence(evidence: Evidence) -> str:
+    sides = {"Without the fix": evidence.before, "With the fix": evidence.after}
+    return _page(sides, evidence.signature, evidence.after.scenario.title)
+
+
+def _page(sides: dict[str, Result], signature: str, title: str = "") -> str:
+    results = [recorded(each) for each in sides.values()]
+    favoured = pods_of(finding for each in results for finding in each.findings)
+    films = [film(each, favoured) for each in results]
+    title = title or results[0].scenario.title
+    data: dict[str, Any] = {
+        "lifecycles": [
+            (each.name, [(state, list(events.items())) for state, events in each.table.items()])
+            for each in LIFECYCLES
+        ],
+        "reels": [reel(each, label, signature) for label, each in zip(sides, films, strict=True)],
+        "pairing": pair(*films)._asdict() if len(films) == 2 else None,
+    }
+    text = json.dumps(_printable(data), separators=(",", ":"))
+    style, script = joined(*_STYLES), f'"use strict";\n{joined(*_SCRIPTS)}'
+    return fill(
+        "page.html",
+        title=title,
+        results=results,
+        data=text.replace("<", r"\u003c"),  # so that no name can end its element
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; "
+        f"script-src {_hash(script)}",
+    )
+
+
+def _printable(data: object) -> object:
+    if isinstance(data, str):
+        return printable(data)
+    if isinstance(data, dict):
+        return {key: _printable(value) for key, value in data.items()}
+    return list(map(_printable, data)) if isinstance(data, list | tuple) else data
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

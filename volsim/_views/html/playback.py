@@ -1,0 +1,172 @@
+"""A film as the JSON that the page plays. Each step lists only the rows that change."""
+
+from bisect import bisect_left
+from typing import Any
+
+from volsim._explain.findings import Finding
+from volsim._views.html.frames import MOST_STEPS, Film, Frame
+from volsim._views.html.mount_tree import about_path
+from volsim._views.html.narration import DEED, DEPARTURE, FAILURE, LOG, Told, root_cause
+from volsim._views.html.rows import About, Row
+from volsim._views.lanes import KINDS, Key, LaneBuilder
+from volsim._views.story import story
+from volsim._views.timeline import clock_time, ranked
+from volsim_models.api.objects import name_in
+from volsim_models.core.errors import Cause
+from volsim_models.core.records import Event, LogLine
+
+MOST_FINDINGS = 8
+MOST_ASIDES = 6  # beside a step's sentence
+_OPENINGS = ("the ", "pod ", "disk ", "process ", "container ", "in the ", "an ", "as ")
+_KINDS = {DEPARTURE: "departure", DEED: "deed", FAILURE: "failure"}
+
+
+def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
+    result = film.result
+    findings = sorted(result.findings, key=lambda each: each.signature() != signature)
+    keys = sorted({key for frame in film.frames for key in frame.changes})
+    ranks = {key: rank for rank, key in enumerate(keys)}
+    rows: dict[Row | None, int] = {None: 0}
+    steps = [
+        _step(frame, [(ranks[k], rows.setdefault(r, len(rows))) for k, r in frame.changes.items()])
+        for frame in film.frames
+    ]
+    for each in (each for each in findings[:MOST_FINDINGS] if each.verdict == "unsafe"):
+        steps[_frame_at(film, each.since)] |= {"kind": "unsafe", "alarm": each.causes[0].text}
+    listed = [_finding(film, each) for each in findings[:MOST_FINDINGS]]
+    if listed:
+        steps[-1]["cause"] = listed[0]["causes"][-1][0]
+    lines = story(result, findings[0].signature() if findings else "") if result.departures else []
+    return {
+        "label": label,
+        "title": result.scenario.title,
+        "verdict": result.verdict,
+        "rows": [row and {"kind": type(row).__name__, **row._asdict()} for row in rows],
+        "steps": steps,
+        "lanes": _lanes(film, findings[0].causes if findings else ()),
+        "uses": [(pod, list(volumes)) for pod, volumes in film.uses.items()],
+        "findings": listed,
+        "story": [
+            (_frame_at(film, time), f"at {clock_time(time)}, {text}") for time, text in lines
+        ],
+        "limits": _limits(film),
+    }
+
+
+def _sentence(told: Told) -> str:
+    """A name keeps its case."""
+    what = told.what[0].upper() + told.what[1:] if told.what.startswith(_OPENINGS) else told.what
+    text = (", because " if told.causes else ": ").join(filter(None, (what, told.why)))
+    return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
+    first, *rest = frame.told
+    asides = list(dict.fromkeys(each.what for each in rest if each.weight > LOG))
+    if (more := len(asides) - MOST_ASIDES) > 0:
+        asides[MOST_ASIDES:] = [f"and {more} more"]
+    if frame.repeats:
+        asides.insert(
+            0, f"this comes {len(frame.repeats) + 1} times, until {clock_time(frame.repeats[-1])}"
+        )
+    lines = []
+    for _, actor, record, _ in frame.entries:
+        if isinstance(record, Event):
+            lines.append(f"{record.type} {record.reason} {record.object}: {record.message}")
+        elif isinstance(record, LogLine):
+            lines.append(f"{record.level} {actor}: {record.message}")
+    abouts = [each.about for each in frame.told if any(each.about) or each.weight > FAILURE]
+    if first.about.pod:  # what one pod does to a shared volume is no step of the others
+        abouts = [each for each in abouts if each.pod]
+    return {
+        "time": frame.time,
+        "what": first.what + f" ({len(frame.repeats) + 1} times)" * bool(frame.repeats),
+        "sentence": _sentence(first),
+        "kind": _KINDS.get(first.weight, ""),
+        "asides": asides,
+        "lines": lines[:MOST_ASIDES],
+        "abouts": list(dict.fromkeys(abouts)) if any(first.about) else [About()],
+        "cause": frame.cause,
+        "changes": changes,
+    }
+
+
+def _frame_at(film: Film, time: int) -> int:
+    """Of several at that time, the weightiest."""
+    frames = film.frames
+    first, after = (bisect_left(frames, t, key=lambda each: each.time) for t in (time, time + 1))
+    at_once = range(first, min(after, len(frames) - 1))
+    return max(at_once, key=lambda n: frames[n].told[0].weight, default=min(first, len(frames) - 1))
+
+
+def _finding(film: Film, finding: Finding) -> dict[str, Any]:
+    since = _frame_at(film, finding.since)
+
+    def frame_of(cause: Cause) -> int:
+        if cause is finding.causes[0]:
+            return since
+        began = film.beginning_of(cause) if cause is finding.causes[-1] else None
+        frame = film.sightings.get(cause.text, since) if began is None else began
+        return min(frame, since) if finding.verdict == "unsafe" else frame
+
+    return {
+        "verdict": finding.verdict,
+        "signature": finding.signature(),
+        "causes": [(frame_of(cause), cause.text) for cause in finding.causes],
+        "root": root_cause(finding.causes),
+        "remedies": [(each.mark, each.summary) for each in finding.remedies],
+    }
+
+
+def _lanes(film: Film, causes: tuple[Cause, ...]) -> list[dict[str, Any]]:
+    """Those of the plot, with frames for times."""
+    builder = LaneBuilder(len(film.result.scenario.cluster.nodes) > 1, None)
+    for number, frame in enumerate(film.frames):
+        for entry in frame.entries:
+            builder.add(number, entry.record)
+    concerned, followed = {cause.about for cause in causes}, film.uses.keys()
+    volumes = {volume for each in film.uses.values() for volume in each}
+    abouts = {}
+    for key, lane in sorted(builder.lanes.items(), key=lambda pair: KINDS.index(pair[0].kind)):
+        lane.is_cause = (key.kind, key.name) in concerned
+        lane.become(len(film.frames))
+        pod, volume = about = _about(key)
+        is_shown = pod in followed if pod else volume in volumes
+        if (lane.spans or lane.failures) and (is_shown or lane.is_cause or not film.pods_left_out):
+            abouts[lane] = about
+    ranks = {lane: rank for rank, lane in enumerate(ranked(list(abouts)))}
+    return [
+        {
+            "label": lane.label,
+            "about": about,
+            "rank": ranks[lane],
+            "isCause": lane.is_cause,
+            "spans": [(s.start, s.end, s.text, s.tone.name.lower()) for s in lane.spans],
+            "failures": [mark.time for mark in lane.failures],
+        }
+        for lane, about in abouts.items()
+    ]
+
+
+def _about(key: Key) -> About:
+    if key.kind == "pod":
+        return About(name_in(key.name))
+    if key.kind == "mount":
+        return about_path(key.name)
+    return About("", "" if key.kind == "holder" else key.name)
+
+
+def _limits(film: Film) -> list[str]:
+    limits = []
+    if film.pods_left_out:
+        whole = len(film.uses) + film.pods_left_out
+        limits.append(
+            f"This page follows {len(film.uses):,} of the {whole:,} pods, those of findings first."
+        )
+    if film.nodes_left_out:
+        limits.append(f"It leaves out {film.nodes_left_out:,} of the nodes.")
+    if film.is_cut:
+        limits.append(f"After {MOST_STEPS:,} steps it skips to the end.")
+    if (more := len(film.result.findings) - MOST_FINDINGS) > 0:
+        limits.append(f"It leaves out {more:,} of the findings, which --json lists.")
+    return limits

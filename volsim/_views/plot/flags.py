@@ -1,0 +1,137 @@
+"""The labelled vertical lines of the plot: steps, faults and the finding."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from volsim._views.axis import Axis
+from volsim._views.plot.sheet import ALARM, GREY, INK, MARGIN, WIDTH, Box, Font, Sheet
+from volsim._views.timeline import Timeline, clock_time
+
+ROW = 17
+KEY_FONT = Font(11)
+_MOST_ROWS = 3
+_WIDEST = 300
+_MOST_TRIES = 3000
+
+
+class _Look(NamedTuple):
+    font: Font
+    colour: str
+    weight: float
+    dashes: str
+
+
+_STEP = _Look(Font(12), GREY, 1, "--")
+_FAULT = _Look(Font(12, bold=True), INK, 1.6, "-.")
+_FINDING = _Look(Font(13, bold=True), ALARM, 2.6, "-")
+
+
+class _Flag(NamedTuple):
+    x: float
+    text: str
+    look: _Look
+
+
+class _Placed(NamedTuple):
+    """Heights are relative to the top of the lanes, and so are negative."""
+
+    flag: _Flag
+    label: Box
+
+    @property
+    def pole(self) -> Box:
+        return Box(self.flag.x - 1, self.label.top, self.flag.x + 1, 0)
+
+    def clashes(self, other: "_Placed") -> bool:
+        mine = self.label._replace(left=self.label.left - 5, right=self.label.right + 5)
+        crossed = self.label.touches(other.pole) or other.label.touches(self.pole)
+        return crossed or mine.touches(other.label)
+
+
+class Flags:
+    """Labels are staggered. If they cannot be, they become numbers, which `key` explains."""
+
+    def __init__(self, timeline: Timeline, axis: Axis, left: float) -> None:
+        flags = [
+            _Flag(left + axis.place(mark.time), mark.text, look)
+            for marks, look in ((timeline.steps, _STEP), (timeline.faults, _FAULT))
+            for mark in marks
+        ]
+        flags.sort(key=lambda flag: flag.x)
+        finding = []
+        if mark := timeline.finding:
+            word = "at" if timeline.verdict == "unsafe" else "since"
+            text = f"{timeline.verdict} {word} {clock_time(mark.time)}"
+            finding = [_Flag(left + axis.place(mark.time), text, _FINDING)]
+        self.key: list[str] = []
+        placed = _stagger(flags + finding)
+        if placed is None:
+            self.key = _key(flags)
+            placed = [*_numbered(flags), *(next(_places(flag, 1)) for flag in finding)]
+        self._placed = placed
+        self.height = -min((each.label.top for each in placed), default=0)
+        self.lines = [each.flag.x for each in placed]
+
+    def draw(self, sheet: Sheet, top: float, bottom: float) -> None:
+        for (x, text, look), label in self._placed:
+            # Among numbers, which are not staggered, a pole could strike one through.
+            start = top - 1 if self.key else top + label.top + 2
+            style = {"linewidth": look.weight, "linestyle": look.dashes}
+            sheet.line([(x, start), (x, bottom)], look.colour, **style)
+            if self.key and look is _FINDING:
+                sheet.line([(x, top + label.top + 2), (x, top + label.bottom)], ALARM, **style)
+            sheet.text(label.left, top + label.middle, text, look.font, look.colour)
+
+
+def _places(flag: _Flag, row: int) -> Iterator[_Placed]:
+    """To the right of the pole, or to its left."""
+    flag = flag._replace(text=flag.look.font.fit(flag.text, _WIDEST))
+    size = flag.look.font.width(flag.text)
+    for left in (flag.x + 5, flag.x - 5 - size):
+        if left >= MARGIN and left + size <= WIDTH - MARGIN / 2:
+            yield _Placed(flag, Box(left, -(row + 1) * ROW, left + size, -row * ROW))
+
+
+def _stagger(flags: list[_Flag]) -> list[_Placed] | None:
+    """A search for the fewest rows in which no label meets another, or another's pole."""
+    if len(flags) > 5 * _MOST_ROWS:
+        return None
+    for rows in range(1, _MOST_ROWS + 1):
+        choices = [[each for row in range(rows) for each in _places(flag, row)] for flag in flags]
+        partial: list[list[_Placed]] = [[]]
+        for _ in range(_MOST_TRIES):
+            if not partial:
+                break
+            if len(placed := partial.pop()) == len(flags):
+                return placed
+            for each in reversed(choices[len(placed)]):
+                if not any(map(each.clashes, placed)):
+                    partial.append([*placed, each])
+    return None
+
+
+def _numbered(flags: list[_Flag]) -> Iterator[_Placed]:
+    """Flags too close to tell apart share one line and a range of numbers."""
+    font, first = _STEP.font, 0
+    room = font.width(f"{len(flags)}-{len(flags)}") + 6
+    for index, flag in enumerate(flags, 1):
+        if index == len(flags) or flags[index].x - flags[first].x >= room:
+            text = f"{first + 1}-{index}" if index > first + 1 else str(index)
+            x, half = flags[first].x, font.width(text) / 2
+            look = flag.look._replace(font=font) if index == first + 1 else _STEP
+            yield _Placed(_Flag(x, text, look), Box(x - half, -ROW, x + half, 0))
+            first = index
+
+
+def _key(flags: list[_Flag]) -> list[str]:
+    """Two lines at most. Faults come first, since they are the ones that must not be cut."""
+    numbered = sorted(enumerate(flags, 1), key=lambda pair: pair[1].look is not _FAULT)
+    lines = [""]
+    for done, (number, flag) in enumerate(numbered):
+        entry = f"({number}) {KEY_FONT.fit(flag.text, _WIDEST)}    "
+        if KEY_FONT.width(lines[-1] + entry) > WIDTH - 2 * MARGIN - 110 * (len(lines) - 1):
+            if len(lines) == 2:
+                return [lines[0], f"{lines[1]}and {len(flags) - done:,} more"]
+            lines.append("")
+        lines[-1] += entry
+    return lines

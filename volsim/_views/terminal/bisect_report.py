@@ -1,0 +1,84 @@
+"""Where findings come and go, in words and as JSON."""
+
+from itertools import groupby
+from typing import Any
+
+from rich.console import Console
+
+from volsim._tools.bisect import Bisection, Boundary
+from volsim._views.terminal.printer import Page, styled
+from volsim._views.terminal.search_report import (
+    NO_PROOF,
+    count,
+    coverage_json,
+    covered,
+    print_unreached,
+)
+
+FORMAT = 1
+
+
+def _verdict(done: Bisection, signature: str) -> str:
+    return next(iter(done.shown[signature].values())).finding(signature).verdict
+
+
+def bisect_json(done: Bisection) -> dict[str, Any]:
+    def boundary(each: Boundary) -> dict[str, Any]:
+        changes = [{"pr": change.pr or None, "summary": change.summary} for change in each.changes]
+        what = "comes" if each.comes else "goes"
+        return {
+            "release": each.release,
+            "what": what,
+            "changes": changes,
+            "eachIsEnough": each.alone,
+        }
+
+    findings = [
+        {
+            "signature": signature,
+            "verdict": _verdict(done, signature),
+            "releases": list(done.shown[signature]),
+            "boundaries": list(map(boundary, done.boundaries[signature])),
+        }
+        for signature in done.signatures
+    ]
+    return {
+        "format": FORMAT,
+        "scenario": done.scenario.name,
+        "releases": list(done.releases),
+        "refused": done.refused,
+        "findings": findings,
+        "search": coverage_json(done.tally) | {"seed": done.seed},
+    }
+
+
+def _spans(names: list[str], chosen: list[str]) -> str:
+    runs = [list(group) for is_in, group in groupby(names, key=chosen.__contains__) if is_in]
+    for run in runs:
+        if run[0] == "1.2" and run[1:]:  # the releases after it are not modelled
+            runs.insert(0, [run.pop(0)])
+            break
+    return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
+
+
+def print_bisection(console: Console, done: Bisection) -> None:
+    page, names = Page(console), list(done.releases)
+    page.line((f"{done.scenario.name} on Kubernetes {_spans(names, names)}", "bold"))
+    if not done.shown:
+        page.item("", "Nothing was found on any of them.")
+    for signature in done.signatures:
+        page.heading(styled(_verdict(done, signature)), (f"  {signature}", "bold"))
+        page.item("  ", f"shows on {_spans(names, list(done.shown[signature]))}")
+        for each in done.boundaries[signature]:
+            which = "any one of" if each.alone else "these together"
+            which = f" {which}:" if len(each.changes) > 1 else ":"
+            page.item("  ", f"{'comes' if each.comes else 'goes'} in {each.release}, with{which}")
+            for change in each.changes:
+                page.item(
+                    "    ", f"{f'PR {change.pr}' if change.pr else 'a change'}: {change.summary}"
+                )
+    page.heading((f"Searched {count(done.tally.runs, 'run')} with seed {done.seed}.", "bold"))
+    if done.refused:
+        page.item("", f"Left out, as they lack something that it needs: {', '.join(done.refused)}.")
+    page.item("", f"It reached {covered(done.tally)}. {NO_PROOF}")
+    print_unreached(page, done.tally)
