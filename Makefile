@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test confirm kernel-soak soak bench mutants hunt docs
+.PHONY: demo test confirm kernel-soak soak planted bench mutants hunt docs
 
 demo: .venv/ready  ## find a real race, explain it and draw it
 	@mkdir -p build
@@ -11,6 +11,7 @@ test: .venv/ready-dev  ## lint, types and tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto
 
 confirm: .venv/ready-dev  ## three scenarios and a wrong model on real clusters; needs root
@@ -22,8 +23,12 @@ kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on t
 soak: .venv/ready-dev  ## 50,000 generated scenarios, on every core
 	$(BIN)/python -m tests.soak 50000
 
+planted: .venv/ready-dev  ## whether chains cite one planted trouble, in 5,000 runs
+	$(BIN)/python -m tests.planted.trial 5000
+
 bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/run_cost.py
+	$(BIN)/python benchmarks/side_by_side.py
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/strategies.py
 	$(BIN)/python benchmarks/incidents.py
@@ -31,7 +36,7 @@ bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/input.py
 
 mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmless changes be
-	$(BIN)/python benchmarks/mutants.py
+	$(BIN)/python -m benchmarks.mutants
 	$(BIN)/python benchmarks/harmless.py
 
 hunt: .venv/ready  ## an hour's search of the newest release

@@ -47,7 +47,8 @@ def main(minutes, folder, first="0"):
     with ProcessPoolExecutor(initializer=tune_collector) as pool:
         while time.monotonic() < until:
             for made, found in pool.map(search, islice(seeds, BATCH)):
-                runs += [made] * bool(made)
+                if made:
+                    runs.append(made)
                 workloads.update(found.keys())
                 for signature, saved in found.items():
                     if signature not in smallest or size(saved) < size(smallest[signature]):

@@ -16,7 +16,7 @@ import simpy
 from attrs import evolve
 
 from volsim._scenario.scenario import load
-from volsim._scenario.steps import Step
+from volsim._scenario.steps.control import SleepStep
 from volsim._sim.runs import run
 from volsim_models.core.protocol import HOUR
 
@@ -57,7 +57,7 @@ def main():
         compileall.compile_dir(Path(__file__).parents[1] / folder, quiet=1)
     plain = load([str(SCENARIO)])
     running, *rest = plain.steps
-    idle = evolve(plain, steps=(running, Step("sleep", {"duration": HOUR}), *rest))
+    idle = evolve(plain, steps=(running, SleepStep(HOUR), *rest))
     rounds = [(bare_timeout(), one_run(plain), one_run(idle)) for _ in range(ROUNDS)]
     unit, seconds, _ = map(statistics.median, zip(*rounds, strict=True))
     cost = statistics.median(each / unit for unit, each, _ in rounds)

@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from volsim._collector import tune_collector
 from volsim._engine.choices import Chooser
 from volsim._scenario.scenario import load
+from volsim._search.exhaustive import alternatives
 from volsim._search.explore import Budget, explore
 from volsim._search.portfolio import STRATEGIES
 from volsim._sim.runs import run, survey
@@ -99,7 +100,7 @@ def _departures(scenario):
     """The faults, and the others."""
     points = survey(scenario, {}, scenario.fault_kinds)
     return [
-        [d for p in points if bool(p.spread) == other for d in departures(p)]
+        [d for p in points if bool(p.spread) == other for d in alternatives(p)]
         for other in (False, True)
     ]
 
@@ -151,7 +152,7 @@ def time_to_find(case):
 def cell(times):
     found = [each for each in times if each is not None]
     median = statistics.median(SECONDS * 9 if each is None else each for each in times)
-    return f"{len(found)}/{len(times)}" + f", {median:.1f} s" * (median <= SECONDS)
+    return f"{len(found)}/{len(times)}" + (f", {median:.1f} s" if median <= SECONDS else "")
 
 
 def main(*names):

@@ -1,11 +1,16 @@
 """Writes the pages that follow from the code: python docs/generate.py."""
 
+import sys
+import textwrap
+from collections import defaultdict
+from itertools import groupby
 from pathlib import Path
 
 from volsim._fixes.surface import introduced_by, offered_classes, patchable_classes
 from volsim._tools.new_fix import usage
 from volsim._views.terminal.listing import changes
 from volsim.model import ActualState, DesiredState
+from volsim_models.core.causes.catalogue import entries
 from volsim_models.core.lifecycles import LIFECYCLES
 from volsim_models.core.releases import MINORS, RECORDED
 
@@ -55,7 +60,7 @@ def class_section(owner):
     rows = ["| `{}` | {} | {} |".format(*each) for each in cells]
     parents = [each.__name__ for each in owner.__mro__[1:] if each in offered_classes()]
     also = f" It has the methods of `{parents[0]}`." if parents else ""
-    table = ["", "| method | in Go | notes |", "| --- | --- | --- |", *rows] * bool(rows)
+    table = ["", "| method | in Go | notes |", "| --- | --- | --- |", *rows] if rows else []
     return "\n".join([f"### {owner.__name__}", "", summary(owner) + also, *table])
 
 
@@ -99,7 +104,10 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `VolumeAttachment` | `volume`, `node`, `attached`, `deleting` |
 | `OperationKey` | `volume`, `pod`, `node` |
 | `Found` | `uid`, `name` |
-| `Call` | `method`, `node`, `volume`, `pod` |
+| `Call` | `method`, `node`, `volume`, `pod`, `request` |
+| `Request` | `volume_id`, `staging_target_path`, `target_path`, `volume_capability`, `readonly` |
+| | `publish_context`, `volume_context`, `secrets` (digests stand for the values) |
+| `VolumeCapability` | `access_mode`, such as `"SINGLE_NODE_WRITER"`; `fs_type`, `mount_flags` |
 | `Store` (what lies behind a volume) | `name`, `handle`, `attached` (its keys are nodes) |
 | `Occasion` | `FIRST`, `REMOUNT`, `FOUND` |
 | `Place` | `path` |
@@ -133,8 +141,9 @@ def lifecycles():
 
 <!-- Written by docs/generate.py. -->
 
-Each diagram is drawn from a table in [lifecycles.py](../models/volsim_models/lifecycles.py), which
-the model enforces as it runs. A table covers every release, so an old one may never reach a state.
+Each diagram is drawn from a table in [lifecycles.py](../models/volsim_models/core/lifecycles.py),
+which the model enforces as it runs. A table covers every release, so an old one may never reach a
+state.
 [`--html`](page.md) shows the same machines, with the current states lit.
 
 A state is what its keeper believes, and that can differ from the truth. `uncertain` means that a
@@ -144,7 +153,55 @@ upon traces of the volume.
 {sections}"""
 
 
-PAGES = {"lifecycles.md": lifecycles, "releases.md": releases, "overridable.md": overridable}
+def cause_rows(group):
+    """One row for each kind of cause."""
+    by_kind = defaultdict(list)
+    for entry in group:
+        by_kind[entry.kind].append(entry)
+    for kind, alike in by_kind.items():
+        sentences = "<br>".join(dict.fromkeys(each.sentence for each in alike))
+        checks = dict.fromkeys(f"`{each.check.command}`" for each in alike if each.check)
+        mends = dict.fromkeys(mend.value for each in alike for mend in each.mends)
+        cells = f"`{kind}`", sentences, "<br>".join(checks), "; ".join(mends)
+        yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def causes():
+    roots = [each for each in entries() if each.explains]
+    sections = []
+    for module, group in groupby(roots, lambda each: each.__module__):
+        rows = "\n".join(cause_rows(group))
+        title = module.rpartition(".")[2].replace("_", " ").capitalize()
+        head = "| kind | says | check | mend |\n| --- | --- | --- | --- |"
+        sections.append(f"## {title}\n\n{summary(sys.modules[module])}\n\n{head}\n{rows}\n")
+    body = "\n".join(sections)
+    links = {each.kind for each in entries()} - {each.kind for each in roots}
+    others = textwrap.fill(
+        ", ".join(f"`{kind}`" for kind in sorted(links)), 120, break_on_hyphens=False
+    )
+    return f"""# Causes
+
+<!-- Written by docs/generate.py. -->
+
+A finding's chain ends in one of these root causes, and the kind is the second half of its
+signature. A check only reads, and shows whether a real cluster has the cause. Each mend is
+[tried on a replay](commands.md#remedies).
+
+{body}
+## Links
+
+These kinds lie on the way from a symptom to a root cause:
+
+{others}.
+"""
+
+
+PAGES = {
+    "causes.md": causes,
+    "lifecycles.md": lifecycles,
+    "releases.md": releases,
+    "overridable.md": overridable,
+}
 
 if __name__ == "__main__":
     for name, page in PAGES.items():

@@ -14,6 +14,7 @@ from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests/cases"
 RECORDINGS = ROOT / "tests/recordings"
 CLAIMED = "persistentVolumeClaim: {claimName: data}"
 RUNNING = "wait: {pod: a, status: Running}"

@@ -1,11 +1,9 @@
 import json
 import runpy
-import subprocess
 
 import pytest
 
 from tests.helpers import ROOT, claim, pod, volsim
-from volsim._tools.diagnose.checks import _CHECKS
 from volsim._tools.diagnose.symptom import Line, parse_symptom
 
 BLIND = runpy.run_path(str(ROOT / "benchmarks/diagnose.py"))["blind"]
@@ -109,8 +107,3 @@ def test_with_no_match_it_says_what_it_tried():
 def test_a_bad_symptom_is_bad_input(symptom, error):
     outcome = volsim("diagnose", "overlay-subpath", "--symptom", symptom)
     assert (outcome.exit_code, error in outcome.stderr) == (2, True)
-
-
-def test_every_check_is_valid_shell():
-    script = "\n".join(check.command for check in _CHECKS.values())
-    assert subprocess.run(["sh", "-n"], input=script, text=True).returncode == 0

@@ -67,6 +67,14 @@ def test_the_commands_on_a_page_work(page, expected, tmp_path, monkeypatch):
     assert statuses == expected
 
 
+@pytest.mark.parametrize("page", ["walk.md", "extending.md"])
+def test_a_page_about_the_code_names_files_that_exist(page):
+    paths = re.findall(r"`(\w+/[\w/.]+)`", (ROOT / "docs" / page).read_text())
+    tops = ROOT, ROOT / "models/volsim_models"
+    assert paths
+    assert [each for each in paths if not any((top / each).exists() for top in tops)] == []
+
+
 def test_the_map_to_upstream_names_files_that_exist():
     rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/upstream.md").read_text(), re.M)
     files = [ROOT / "models/volsim_models" / each for each in re.findall(r"`(.*?)`", str(rows))]

@@ -88,7 +88,7 @@ def test_the_start_is_wrong_and_so_is_an_idle_edit(number):
 @pytest.mark.parametrize(
     ("number", "answer", "reason"),
     [
-        (1, "- inject: {call: NodeUnpublishVolume, code: Internal}", "pod a cannot go"),
+        (1, "- inject: {call: NodeUnpublishVolume, code: Internal}", "pod a is stuck Terminating"),
         (1, "- inject: {call: ControllerUnpublishVolume, code: Internal}", "no log line has said"),
         (1, "- stop: driver/node-1", "a `stop` step may not be added"),
         (2, "- close: scanner\n- close: logger", 'process "bash"'),

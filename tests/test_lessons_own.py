@@ -83,7 +83,7 @@ def test_a_fix_is_judged_on_the_lessons_scenario_whatever_it_says_itself():
 def test_a_line_that_is_not_printed_is_reported_with_the_whole_output():
     outcome = learn(transcript("$ volsim run scenario.yaml", "slow on Kubernetes 1.34: ok", "..."))
     assert outcome.exit_code == 1
-    assert "pod a cannot go" in outcome.stdout
+    assert "pod a is stuck Terminating" in outcome.stdout
     assert "own/README.md:5: the lesson expects what was not printed" in outcome.stdout
 
 

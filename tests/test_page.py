@@ -8,8 +8,10 @@ import pytest
 import volsim as api
 from tests.helpers import RUNNING, header, pod, scenario_of, volsim, workload
 from tests.worlds import generate
+from volsim._engine.choices import Chooser
 from volsim._search.schedule import RandomChooser
 from volsim._sim.runs import recorded, run
+from volsim._sim.simulation import Simulation
 from volsim._views.html import frames as camera
 from volsim._views.html.document import page_of_run
 
@@ -85,8 +87,11 @@ def test_a_long_run_skips_to_its_end(monkeypatch):
 
 
 @pytest.mark.parametrize("number", range(4))
-def test_looking_at_a_generated_run_does_not_change_it(number):
+def test_looking_at_a_generated_run_does_not_change_it(number, monkeypatch):
     text, schedule = generate(number)
     result = recorded(run(scenario_of(text), RandomChooser(schedule)))
-    watched = camera._FilmedRun(result, []).result()
+    simulation = Simulation(result.scenario, Chooser(result.plan))
+    monkeypatch.setattr(camera, "Simulation", lambda *_: simulation)
+    camera.film(result, [])
+    watched = simulation.result()
     assert (watched.findings, watched.events) == (result.findings, result.events)

@@ -114,7 +114,10 @@ def test_stepping_updates_every_panel(reader, fuse):
     assert "pv-1 of web-2 — ≠ mounted" in reader.texts("section.state tr")
     assert reader.text(".mounts tr:has(.held)").endswith("logger holds ./log 1 master:3")
     assert "left behind" in reader.tab.locator(".state.lit").all_text_contents()
-    assert reader.texts(".goal") == ["pod web-2 goes", "pv-1 is unmounted for pod web-2"]
+    assert reader.texts(".goal") == [
+        "pod web-2 finishes terminating",
+        "pv-1 is unmounted for pod web-2",
+    ]
     assert reader.text(".sink").startswith('process "logger" holds')
 
 
@@ -137,7 +140,9 @@ def test_dragging_along_the_timeline_scrubs(reader, fuse):
     mouse.move(box["x"] + box["width"] - 1, box["y"] + 5)
     mouse.up()
     assert reader.step == last
-    assert reader.text(".sentence").startswith("The run ends as stuck: pod web-2 cannot go")
+    assert reader.text(".sentence").startswith(
+        "The run ends as stuck: pod web-2 is stuck Terminating"
+    )
     cursor = reader.tab.locator(".cursor").bounding_box()
     assert cursor["x"] == pytest.approx(box["x"] + box["width"], abs=15)
 

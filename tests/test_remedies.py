@@ -1,6 +1,19 @@
 """Remedies are tried, and what comes of each is reported."""
 
-from tests.helpers import RUNNING, claim, header, pod, recorded_scenario, scenario_of
+import pytest
+
+from tests.helpers import (
+    RUNNING,
+    TWO_NODES,
+    claim,
+    header,
+    on,
+    pod,
+    recorded_scenario,
+    scenario_of,
+    volsim,
+    workload,
+)
 from volsim._scenario.scenario import load
 from volsim._sim.runs import run
 from volsim._tools.remedies.trial import with_remedies
@@ -8,6 +21,8 @@ from volsim._views.result_json import result_json
 
 SUBPATH = "/var/lib/kubelet/pods/<a>/volume-subpaths/pv-1/app/0"
 HELD = (RUNNING, f"open: {{as: backup, node: node-1, path: {SUBPATH}/log}}", "delete: pod/a")
+WEB_RUNNING = "wait: {pod: web-1, status: Running}"
+ROLL_OUT = "patch: {object: deploy/web, merge: {spec: {template: {metadata: {labels: {v: b}}}}}}"
 
 
 def remedies(scenario):
@@ -35,8 +50,10 @@ def test_each_remedy_for_an_open_file_says_what_it_breaks():
         "Run 1.37 instead": (False, []),
     }
     summary = remedies(held())["Force-delete pod a"]["summary"]
-    assert summary.startswith("Force-delete pod a: the pod goes after 1s, but the mount leaks")
-    assert summary.endswith("the disk never detaches")
+    assert summary.startswith(
+        "Force-delete pod a: the pod is removed after 1s, but the mount leaks"
+    )
+    assert "the disk never detaches. First confirm that its containers have stopped" in summary
 
 
 def test_a_remedys_steps_can_be_pasted_into_the_scenario():
@@ -78,4 +95,41 @@ def test_a_successors_wait_is_part_of_a_force_deletes_price():
     force = remedies(recorded_scenario("node-crash-out-of-service", "1.20"))[
         "Force-delete pod web-0"
     ]
-    assert "the pod goes after 1s, and its successor runs after 6m" in force["summary"]
+    assert "the pod is removed after 1s, and its successor runs after 6m" in force["summary"]
+
+
+@pytest.mark.parametrize(
+    ("text", "mend"),
+    [
+        (
+            header(spec="missing: [secret/tls]") + pod(volume="secret: {secretName: tls}"),
+            "Create secret/tls",
+        ),
+        (
+            header(spec="nodes: [{name: node-1, missingMountHelpers: [nfs]}]")
+            + pod(volume="nfs: {server: nas, path: /export}"),
+            "Install mount.nfs on node-1",
+        ),
+        (
+            header(WEB_RUNNING, ROLL_OUT, spec=TWO_NODES) + claim() + workload(),
+            "Give deployment/web the Recreate strategy",
+        ),
+    ],
+    ids=["secret", "helper", "recreate"],
+)
+def test_the_real_mend_is_offered_and_works(text, mend):
+    assert remedies(scenario_of(text))[mend]["outcome"] == "works"
+
+
+def test_a_force_delete_and_the_out_of_service_taint_say_what_to_confirm_first():
+    found = remedies(load(["gce-pd-dead-node"], on("1.34")))
+    risky = [each for name, each in found.items() if name.startswith(("Force-delete", "Taint"))]
+    assert len(risky) == 2
+    assert all(each["confirmFirst"] in each["summary"] for each in risky)
+
+
+def test_a_report_fits_one_screen_and_verbose_has_the_rest():
+    brief, whole = (volsim("run", "subpath-held-open", *more).stdout for more in ([], ["-v"]))
+    assert len(brief.splitlines()) <= 40
+    assert "    fails  " not in brief
+    assert "    fails  " in whole

@@ -43,7 +43,7 @@ CASES = {
     ),
     "a container restarts on an empty directory": (
         header(RUNNING, f"umount: {{node: node-1, path: {TARGET}}}", "kill: {pod: a}") + claim() + pod(),
-        "1.34", ["no-container-on-empty-directory/believed-mounted"],
+        "1.34", ["no-container-on-empty-directory/manual-unmount"],
     ),
     "a restart takes a stopping pod's volume": (
         header(RUNNING, "delete: pod/a", "sleep: 1s", "restart: kubelet/node-1", spec=driver("kind: network")) + claim() + SLOW_TO_STOP,

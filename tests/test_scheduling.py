@@ -167,7 +167,7 @@ def test_a_folder_on_a_node_does_not_follow_its_pod(provisioner):
     steps = header("wait: {pod: web-1, status: Running}", "drain: node-1", spec=TWO_NODES)
     (finding,) = simulate(steps + storage + workload())["findings"]
     assert finding["signature"] == "pods-start/volume-affinity"
-    assert finding["cause"][-1].endswith("(and node-1 is cordoned)")
+    assert finding["cause"][-2].endswith("node-1 is cordoned")
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,10 @@ import yaml
 from jsonschema import Draft7Validator
 
 from tests.helpers import RECORDINGS, header, volsim
-from volsim._scenario import scenario, steps
+from volsim._scenario import scenario
 from volsim._scenario.reading import drivers, nodes
 from volsim._scenario.reading.sources import experiments
+from volsim._scenario.steps.registry import STEPS
 
 SCHEMA = json.loads(volsim("schema").stdout)
 
@@ -28,7 +29,7 @@ def test_it_has_the_readers_fields_and_steps():
     assert set(spec) == set(scenario.FIELDS)
     assert set(spec["nodes"]["items"]["properties"]) == set(nodes.FIELDS)
     assert set(spec["drivers"]["items"]["properties"]) == set(drivers.FIELDS)
-    assert set(SCHEMA["definitions"]["step"]["properties"]) == set(steps.VERBS)
+    assert set(SCHEMA["definitions"]["step"]["properties"]) == set(STEPS)
 
 
 @pytest.mark.parametrize("step", ["slep: 1s", "wait: {pod: a}", "parallel: [[heal: Mount]]"])

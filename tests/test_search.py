@@ -67,7 +67,7 @@ def test_a_story_says_what_overtook_what_and_by_how_much():
         '"unmountDetachDevices" in kubelet/node-1 for pv-1 takes 20ms, not an instant; '
         "this overtakes it by 10ms: the kubelet marks pv-1 unstaged"
     )
-    assert "outlives its last user" in end
+    assert "in use after its last user" in end
 
 
 def test_several_short_delays_shrink_to_one_long_one():

@@ -8,9 +8,8 @@ import pytest
 import yaml
 
 from tests.helpers import ROOT, TWO_NODES, claim, header, pod, volsim, workload
-from volsim._scenario.steps import VERBS
+from volsim._scenario.steps.registry import STEPS
 from volsim._shell.commands import COMMANDS
-from volsim._shell.typed_steps import EXAMPLES
 
 MOUNT = "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount"
 MANUAL = ROOT / "docs/shell.md"
@@ -142,11 +141,10 @@ def test_journalctl_has_the_kubelets_log():
 
 
 def test_every_step_can_be_typed_as_help_shows_it():
-    assert set(EXAMPLES) == set(VERBS)
-    lines = [f"{verb}: {example}" for verb, example in EXAMPLES.items()]
+    lines = [f"{verb}: {step.example}" for verb, step in STEPS.items()]
     outcome = shell(*lines, "history", source="a.yaml web.yaml")
     assert outcome.stderr == ""
-    assert outcome.stdout.endswith(f"{len(VERBS)}  {lines[-1]}\n")
+    assert outcome.stdout.endswith(f"{len(STEPS)}  {lines[-1]}\n")
 
 
 def test_step_goes_to_each_thing_that_advance_tells_of():

@@ -10,9 +10,10 @@ import yaml
 from volsim._scenario.scenario import FAULTS
 from volsim._search.schedule import Schedule
 from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change
-from volsim_models.csi.calls import METHODS
 from volsim_models.csi.drivers.profiles import PROFILES
+from volsim_models.csi.requests import Method
 
+CALLS = [method.value for method in Method]
 PODS = "/var/lib/kubelet/pods"
 DRIVERS = [
     {"name": "disk", "kind": "disk"},
@@ -172,7 +173,7 @@ class World:
             [
                 ("wait", lambda: {"pod": pod, "status": "Running", "timeout": "40s"}),
                 ("sleep", lambda: self.pick("20s", "100ms", "3s", "7m")),
-                ("wait", lambda: {"call": self.pick(*METHODS), "timeout": "30s"}),
+                ("wait", lambda: {"call": self.pick(*CALLS), "timeout": "30s"}),
                 (
                     "delete",
                     lambda: {"object": f"pod/{pod}", "force": self.pick(False, False, True)},
@@ -202,7 +203,7 @@ class World:
                 ("umount", lambda: at() | self.maybe(lazy=True)),
                 (self.pick("mkdir", "remove", "mount"), at),
                 ("inject", self.injection),
-                ("heal", lambda: self.pick(*METHODS)),
+                ("heal", lambda: self.pick(*CALLS)),
                 ("detach", lambda: {"volume": volume, "node": node}),
             ]
             + [("close", lambda: self.pick(*self.holders))] * bool(self.holders)
@@ -218,7 +219,7 @@ class World:
 
     def injection(self):
         return {
-            "call": self.pick(*METHODS),
+            "call": self.pick(*CALLS),
             "code": self.pick("OK", "Internal", "DeadlineExceeded"),
             "effect": self.pick(True, False),
             **self.maybe(delay=self.pick("5s", "3m")),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         Fault,
         Finding,
         InputError,
+        Link,
         NodeState,
         PodState,
         Property,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
         Scenario,
         Schedule,
         Search,
+        Simulation,
         State,
         always,
         check,
@@ -30,9 +32,9 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    "Check", "Fault", "Finding", "InputError", "NodeState", "PodState", "Property", "Result",
-    "Scenario", "Schedule", "Search", "State", "always", "check", "eventually", "explore", "load",
-    "loads", "replay", "run",
+    "Check", "Fault", "Finding", "InputError", "Link", "NodeState", "PodState", "Property",
+    "Result", "Scenario", "Schedule", "Search", "Simulation", "State", "always", "check",
+    "eventually", "explore", "load", "loads", "replay", "run",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

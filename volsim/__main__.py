@@ -6,9 +6,12 @@ from volsim._collector import tune_collector
 
 
 def main() -> None:
-    tune_collector()
+    gc.disable()  # imports keep all that they make
     from volsim import _cli
 
+    gc.freeze()
+    gc.enable()
+    tune_collector()
     try:
         _cli.main()
     finally:

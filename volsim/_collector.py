@@ -1,8 +1,23 @@
-"""Settings of Python's garbage collector for the command and its workers."""
+"""Settings of Python's garbage collector. Its usual ones take a fifth of a run's time."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+THRESHOLD = 50_000  # new objects between two collections
 
 
 def tune_collector() -> None:
-    """Collects less often, since imports and large runs keep most of what they make."""
-    gc.set_threshold(50_000)
+    """Makes a process of volsim's own collect less often."""
+    gc.set_threshold(THRESHOLD)
+
+
+@contextmanager
+def collecting_rarely() -> Iterator[None]:
+    """Does the same for a while, so that a run's objects are looked at once, after it has ended."""
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], THRESHOLD) if usual[0] else 0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from volsim._errors import InputError
 from volsim._scenario.reading.sources import files_behind
-from volsim._sim.runs import Result, recorded
 
 
 def check_writable(path: Path, inputs: Iterable[str]) -> None:
@@ -50,16 +49,3 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def json_text(content: object) -> str:
     return json.dumps(content, indent=1) + "\n"
-
-
-def plot_format(path: Path) -> str:
-    if (format := path.suffix.lower().lstrip(".")) not in ("png", "svg", "pdf"):
-        raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf")
-    return format
-
-
-def write_plot(path: Path, *results: Result) -> None:
-    from volsim._views.plot.slide import render  # slow to import
-    from volsim._views.timeline import timeline
-
-    write_whole(path, render(plot_format(path), *(timeline(recorded(each)) for each in results)))

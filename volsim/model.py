@@ -14,6 +14,7 @@ from volsim_models.csi.calls import Call, RpcError
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.drivers.plain import ControllerService, NodeService
+from volsim_models.csi.requests import Request, VolumeCapability
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.volumemanager.cache import (
@@ -45,7 +46,8 @@ __all__ = [  # noqa: RUF022
     "FuseService", "JuiceFsService",
     # What their methods are given:
     "ActualState", "AttachedVolume", "Call", "DesiredState", "Found", "Occasion", "OperationKey",
-    "Place", "Pod", "PodVolume", "Store", "Volume", "VolumeAttachment", "VolumeSpec",
+    "Place", "Pod", "PodVolume", "Request", "Store", "Volume", "VolumeAttachment",
+    "VolumeCapability", "VolumeSpec",
     # To raise, and to wait:
     "Failure", "RpcError", "TransientFailure", "UncertainProgress",
     "MINUTE", "SECOND", "Pause", "Sleep", "Steps", "patiently",

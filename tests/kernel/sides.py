@@ -89,7 +89,7 @@ class ModelSide:
     def _dead_fuse(self, process, name, path):
         filesystem = self.kernel.new_filesystem("fuse", name)
         process.mount(filesystem, path)
-        filesystem.set_health(Health.DEAD)
+        filesystem.set_health(Health.DEAD, 0)
 
     def _bind(self, process, source, target, recursive):
         process.bind(source, target, recursive=recursive)

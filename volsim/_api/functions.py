@@ -62,7 +62,7 @@ def run(
     properties: Iterable[Property] = (),
 ) -> Result:
     """One run: the typical one, unless a schedule or faults are given."""
-    checked, given = _prepared(scenario, fixes, properties), schedule or Schedule()
+    checked, given = prepared(scenario, fixes, properties), schedule or Schedule()
     inner = schedules.Schedule(given.seed, given.density, given.slow_sites)
     if faults := list(faults):
         kinds = tuple(dict.fromkeys(fault.kind for fault in faults))
@@ -90,7 +90,7 @@ def explore(
     scheduler: str | None = None,
 ) -> Search:
     """Searches delays, orders and faults. With a `bound`, it tries every plan up to that size."""
-    checked = _prepared(scenario, fixes, properties)
+    checked = prepared(scenario, fixes, properties)
     if faults is not None:
         checked = scenarios.with_faults(checked, read_overrides(faults=_texts(faults)).faults or ())
     usual = None if bound else EXPLORE_RUNS
@@ -171,7 +171,7 @@ def _own(properties: Iterable[Property]) -> tuple[scenarios.Property, ...]:
     return tuple(each._own for each in listed)
 
 
-def _prepared(
+def prepared(
     scenario: Scenario | File, fixes: Iterable[Fix], properties: Iterable[Property]
 ) -> scenarios.Scenario:
     checked = (scenario if isinstance(scenario, Scenario) else load(scenario))._checked

@@ -1,4 +1,4 @@
-"""What comes back."""
+"""The results of runs, searches and checks."""
 
 import os
 from collections.abc import Callable
@@ -12,14 +12,17 @@ from rich.console import Console
 
 from volsim._api.inputs import Scenario
 from volsim._errors import InputError
+from volsim._explain import findings
 from volsim._observe.state import seconds
-from volsim._output import json_text, write_plot, write_whole
+from volsim._output import json_text, write_whole
 from volsim._search.counterexample import counterexample_json
 from volsim._search.explore import Exploration
-from volsim._sim import runs as run
+from volsim._sim.result import Result as RunResult
+from volsim._sim.runs import recorded
 from volsim._tools.check import check
 from volsim._tools.remedies.trial import with_remedies
 from volsim._views.as_test import as_test
+from volsim._views.plot.files import write_plot
 from volsim._views.result_json import result_json
 from volsim._views.story import story
 from volsim._views.terminal import check_report
@@ -31,18 +34,27 @@ File = str | os.PathLike[str]
 
 
 @frozen
+class Link:
+    """One line of a finding's `cause`."""
+
+    kind: str
+    t: float | None  # when the record behind it happened, in seconds; None if it merely stands
+
+
+@frozen
 class Finding:
     verdict: str
     signature: str
     subject: str
     since: float  # in seconds
     cause: tuple[str, ...]  # from the symptom to the root
+    links: tuple[Link, ...] = ()  # one for each line of `cause`
 
 
 class Result:
     """One run. `str()` gives what the command prints."""
 
-    def __init__(self, _run: run.Result, _signature: str = "") -> None:
+    def __init__(self, _run: RunResult, _signature: str = "") -> None:
         self._run, self._signature = _run, _signature or next(iter(_run.signatures), "")
 
     @property
@@ -61,16 +73,8 @@ class Result:
     @property
     def findings(self) -> list[Finding]:
         """Worst first."""
-        return [
-            Finding(
-                f.verdict,
-                f.signature(),
-                f.subject,
-                seconds(f.since),
-                tuple(c.text for c in f.causes),
-            )
-            for f in self._run.findings
-        ]
+        run = self._recorded if self._run.override_calls else self._run  # which names the fix
+        return list(map(_public, run.findings))
 
     @property
     def story(self) -> list[str]:
@@ -117,11 +121,11 @@ class Result:
         return cell(self._whole, signature=self._signature)
 
     @cached_property
-    def _recorded(self) -> run.Result:
-        return run.recorded(self._run)
+    def _recorded(self) -> RunResult:
+        return recorded(self._run)
 
     @cached_property
-    def _whole(self) -> run.Result:
+    def _whole(self) -> RunResult:
         return with_remedies(self._recorded)
 
 
@@ -215,6 +219,18 @@ class Check:
     def _group(self, wanted: str) -> dict[str, Result]:
         chosen = (each for fate, each in check_report.groups(self._check) if fate == wanted)
         return {each.signature: Result(each.shown, each.signature) for each in chosen}
+
+
+def _public(finding: findings.Finding) -> Finding:
+    times = (None if time is None else seconds(time) for time in finding.moments())
+    return Finding(
+        finding.verdict,
+        finding.signature(),
+        finding.subject,
+        seconds(finding.since),
+        tuple(finding.sentences()),
+        tuple(Link(cause.kind, t) for cause, t in zip(finding.causes, times, strict=True)),
+    )
 
 
 def _printed(show: Callable[[Console], None]) -> str:

@@ -90,7 +90,10 @@ def _staged(sources: tuple[str, ...], options: Options) -> "Staged":
     if "end" not in staged.result.checkpoints:
         raise InputError(f"{sources[0]}: the model stops before the last step; see `volsim run`")
     if staged.lost:
-        needs = "".join(f"\n  - {each}" for each in staged.unstaged or ["an exact moment"])
+        from volsim._views.story import told
+
+        lacking = list(map(told, staged.unstaged)) or ["an exact moment"]
+        needs = "".join(f"\n  - {each}" for each in lacking)
         text = f"{staged.lost[0]} cannot be staged from outside Kubernetes, as it needs:{needs}"
         raise InputError(f"{sources[0]}: {text}")
     return staged

@@ -14,6 +14,7 @@ from volsim._cli.options import (
     model_options,
     overrides_of,
     scenario_argument,
+    verbose_option,
 )
 from volsim._output import check_folder, check_writable
 from volsim._scenario.scenario import load
@@ -32,6 +33,7 @@ from volsim._search.defaults import DIAGNOSE_RUNS
 @budget_options(f"Stop after about this many.  [default: {DIAGNOSE_RUNS}]")
 @folder_option("Save a scenario for each cause there.")
 @json_option
+@verbose_option
 def diagnose_command(
     sources: tuple[str, ...], symptom: str, folder: Path | None, **options: Any
 ) -> None:
@@ -57,7 +59,7 @@ def diagnose_command(
     if options["as_json"]:
         showing.print_json(report.diagnosis_json(done, causes))
     else:
-        report.print_diagnosis(showing.console(), done, causes)
+        report.print_diagnosis(showing.console(), done, causes, options["verbose"])
     if folder and causes:
         folder.mkdir(exist_ok=True)
         for number, cause in enumerate(causes, 1):

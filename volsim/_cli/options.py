@@ -8,10 +8,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from volsim._errors import InputError
-from volsim._output import check_writable, plot_format
+from volsim._output import check_writable
 from volsim._scenario.fix_files import read_overrides
 from volsim._scenario.reading.sources import experiments
 from volsim._scenario.scenario import Overrides
+from volsim._views.plot.files import plot_format
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 Options = dict[str, Any]
@@ -50,6 +51,12 @@ scenario_argument = click.argument(
     shell_complete=completing(experiments),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+verbose_option = click.option(
+    "--verbose",
+    "-v",
+    is_flag=True,
+    help="Also print noise, failed remedies and what was not reached.",
+)
 driver_option = click.option(
     "--driver", multiple=True, metavar="FILE", help="Use a driver of your own, in Python."
 )
@@ -69,6 +76,7 @@ result_options = _together(
     file_option("html", "Write a page on which to step through the run."),
     file_option("pytest", "Write the worst finding as a pytest file."),
     json_option,
+    verbose_option,
     click.option("--log", is_flag=True, help="Also print every event and log line."),
 )
 

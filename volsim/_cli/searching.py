@@ -19,6 +19,7 @@ from volsim._cli.options import (
     result_options,
     scenario_argument,
     search_options,
+    verbose_option,
 )
 from volsim._engine.choices import Chooser
 from volsim._output import check_folder, json_text
@@ -67,7 +68,9 @@ def explore_command(
             options["save"], json_text(counterexample_json(result)) if search.found else None
         )
     summary = {"search": search_json(search)}
-    showing.show(result, options, summary, lambda console: print_search(console, search))
+    showing.show(
+        result, options, summary, lambda console: print_search(console, search, options["verbose"])
+    )
     showing.end(result, scenario.expect_explore, signatures=search.signatures)
 
 
@@ -85,6 +88,7 @@ def explore_command(
 @file_option("html", "Write a page on which to step through both.")
 @file_option("pytest", "Write the most telling counterexample as a pytest file.")
 @json_option
+@verbose_option
 def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **options: Any) -> None:
     """Say whether a fix cures its scenarios, and what else it breaks.
 
@@ -107,7 +111,7 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
     if options["as_json"]:
         showing.print_json(check_report.check_json(done))
     else:
-        check_report.print_check(showing.console(), done)
+        check_report.print_check(showing.console(), done, options["verbose"])
     if folder and done.telling:
         folder.mkdir(exist_ok=True)
         for fate, each in check_report.groups(done):
@@ -136,6 +140,7 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
 @driver_option
 @search_options(f"Runs on each release.  [default: {BISECT_RUNS}]")
 @json_option
+@verbose_option
 def bisect_command(sources: tuple[str, ...], **options: Any) -> None:
     """Name the releases, and the upstream changes, where findings come and go.
 
@@ -152,7 +157,7 @@ def bisect_command(sources: tuple[str, ...], **options: Any) -> None:
     if options["as_json"]:
         showing.print_json(bisect_json(done))
     else:
-        print_bisection(showing.console(), done)
+        print_bisection(showing.console(), done, options["verbose"])
 
 
 COMMANDS = explore_command, check_command, bisect_command

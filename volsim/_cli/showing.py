@@ -10,11 +10,12 @@ import click
 from attrs import evolve
 
 from volsim._cli.options import Options
-from volsim._output import json_text, write_plot, write_whole
+from volsim._output import json_text, write_whole
 from volsim._scenario.scenario import Expectation
-from volsim._sim.runs import Result
+from volsim._sim.result import Result
 from volsim._text import printable
 from volsim._tools.remedies.trial import with_remedies
+from volsim._views.plot.files import write_plot
 from volsim._views.result_json import result_json
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def show(
         else:
             from volsim._views.terminal.run_report import print_result
 
-            print_result(terminal := console(), result, options["log"])
+            print_result(terminal := console(), result, options["log"], options["verbose"])
             if more_text:
                 more_text(terminal)
     finally:  # also when a pipe has closed

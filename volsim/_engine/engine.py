@@ -10,15 +10,19 @@ from itertools import count
 from typing import Any, NamedTuple, Protocol
 
 import simpy
+from simpy.events import NORMAL
 
 from volsim._engine.choices import Chooser, Departure, Label
 from volsim_models.core.protocol import MINUTE, Pause, Purpose, Sleep, Spread, Steps, Until
+from volsim_models.core.records import Record
 
 SLOTS = 1 << 24
+_LAST_SLOT = SLOTS - 1
 FRUITLESS_ATTEMPTS = 2  # by every retrying task, before a state counts as final
 LONG_WAIT = 11 * MINUTE  # longer than any of upstream's own timeouts
 STANDSTILL = 40 * MINUTE
 
+_new_tuple = tuple.__new__  # three times as quick as a NamedTuple's own constructor
 TaskKey = tuple[str, str]  # actor and subject: a task and its later retries share one
 _DEADLINE, _RETRY, _REPEAT = Purpose.DEADLINE, Purpose.RETRY, Purpose.REPEAT
 
@@ -28,14 +32,14 @@ class Entry(NamedTuple):
 
     time: int
     actor: str
-    record: object
+    record: Record
     cause: int | None  # the index of the entry that led to this one
 
 
 class Observer(Protocol):
     """It is told of what the models record even when no trace is kept."""
 
-    def recorded(self, actor: "Actor", record: object) -> None: ...
+    def recorded(self, actor: "Actor", record: Record) -> None: ...
 
     def stopped(self, actor: "Actor") -> None: ...
 
@@ -52,6 +56,7 @@ class Engine:
         self.slots = count()
         self.at_pause: Callable[[Actor, str, str], None] | None = None  # may make a fault strike
         self.observer: Observer | None = None
+        self.after_event: list[Callable[[], None]] = []  # called between events
         # Whose work is running, and the latest record in its chain of causes.
         self.task: TaskKey = ("", "")
         self.cause: int | None = None
@@ -65,7 +70,8 @@ class Engine:
         return Actor(self, name)
 
     def run_until(self, done: Callable[[], bool], most_events: int) -> bool:
-        step = self.env.step
+        """Runs events until `done`. False if the limit came first, or nothing was left to do."""
+        step = self._stepper()
         while not done():
             if self.events >= most_events or not (self.deadlines or self.waiting):
                 return False
@@ -75,26 +81,42 @@ class Engine:
     def settle(self, digest: Callable[[], Hashable], most_events: int, until: int) -> bool:
         """Run until only retries remain and they change nothing. False if a limit came first.
 
-        Many slow retries may overlap so that one is always in flight. The state is then final
-        once it has stood for longer than several rounds of the slowest take.
+        Many slow retries may overlap so that one is always in flight, and retries may take the
+        state round in a circle. The run is then over once no new state has come for longer than
+        several rounds of the slowest take.
         """
-        step, last, changed_at, looked_at = self.env.step, None, self.now, self.now
+        step, last, new_at, looked_at = self._stepper(), None, self.now, self.now
+        seen: set[int] = set()
         while self.deadlines or self.waiting:
             if self.attempted and (not self.deadlines or self.now - looked_at > LONG_WAIT):
                 self.attempted, looked_at = False, self.now
-                if (state := (digest(), self.faults)) != last:  # a fault must play out too
-                    last, changed_at = state, self.now
+                state = hash((digest(), self.faults))  # a fault must play out too
+                if state not in seen:
+                    seen.add(state)
+                    new_at = self.now
+                if self.now - new_at >= STANDSTILL and not self.long_deadlines:
+                    break
+                if state != last:
+                    last = state
                     self.attempts.clear()
-                elif self._is_fruitless(self.now - changed_at):
+                elif self._has_each_task_failed_again():
                     break
             if self.events >= most_events or self.now >= until:
                 return False
             step()
         return True
 
-    def _is_fruitless(self, unchanged_for: int) -> bool:
-        if unchanged_for >= STANDSTILL and not self.long_deadlines:
-            return True
+    def _stepper(self) -> Callable[[], None]:
+        """The function that runs the next event. With no listeners it is SimPy's own, for speed."""
+
+        def step_and_tell() -> None:
+            self.env.step()
+            for listener in self.after_event:
+                listener()
+
+        return step_and_tell if self.after_event else self.env.step
+
+    def _has_each_task_failed_again(self) -> bool:
         tried = (self.attempts.get(key, 0) >= FRUITLESS_ATTEMPTS for key in self.waiting)
         return not self.deadlines and all(tried)
 
@@ -107,18 +129,21 @@ class Engine:
     def label(self, actor: str, subject: str, site: str) -> Label:
         place = actor, subject, site
         self.visits[place] = occurrence = self.visits.get(place, 0) + 1
-        return Label(actor, subject, site, occurrence)
+        return _new_tuple(Label, (actor, subject, site, occurrence))
 
 
-class _Timer:
-    __slots__ = ("_actor", "_callback", "_cause", "_long", "_purpose", "_tasks", "_time")
+class _Timer(simpy.Event):
+    """A timeout that can be cancelled. Like SimPy's own, it skips Event.__init__ for speed."""
+
+    __slots__ = ("_actor", "_callback", "_cause", "_long", "_purpose", "_time", "tasks")
+    _ok = True
 
     def __init__(
         self, actor: "Actor", time: int, slot: int, callback: Callable[[], None], purpose: Purpose
     ) -> None:
         engine = actor.engine
         self._actor, self._time, self._callback, self._purpose = actor, time, callback, purpose
-        self._tasks, self._cause = [engine.task], engine.cause
+        self.tasks, self._cause = [engine.task], engine.cause
         if not actor.alive:
             return
         actor.timers[self] = None
@@ -132,13 +157,14 @@ class _Timer:
                 engine.attempts[engine.task] = engine.attempts.get(engine.task, 0) + 1
                 engine.attempted = True
         env = engine.env
-        simpy.Timeout(env, time * SLOTS + slot - env.now).callbacks.append(self._fire)
+        self.callbacks = _ON_EXPIRY
+        env.schedule(self, NORMAL, time * SLOTS + slot - env.now)
 
     def share(self) -> None:
         """The running task waits for this poll too."""
         engine = self._actor.engine
-        if engine.task not in self._tasks and self in self._actor.timers:
-            self._tasks.append(engine.task)
+        if self in self._actor.timers:
+            self.tasks.append(engine.task)
             engine.waiting[engine.task] = engine.waiting.get(engine.task, 0) + 1
 
     def cancel(self) -> None:
@@ -149,18 +175,26 @@ class _Timer:
             engine.deadlines -= 1
             engine.long_deadlines -= self._long
         elif self._purpose is not _REPEAT:
-            for task in self._tasks:
+            for task in self.tasks:
                 engine.waiting[task] -= 1
                 if not engine.waiting[task]:
                     del engine.waiting[task]
 
-    def _fire(self, event: object) -> None:
-        if self in self._actor.timers:
-            self.cancel()
-            engine = self._actor.engine
-            engine.now, engine.task, engine.cause = self._time, self._tasks[0], self._cause
+    def fire(self) -> None:
+        timers, engine = self._actor.timers, self._actor.engine
+        if self in timers:
+            if self._purpose is _DEADLINE:  # the commonest case of `cancel`, for speed
+                del timers[self]
+                engine.deadlines -= 1
+                engine.long_deadlines -= self._long
+            else:
+                self.cancel()
+            engine.now, engine.task, engine.cause = self._time, self.tasks[0], self._cause
             engine.events += 1
             self._callback()
+
+
+_ON_EXPIRY: Any = (_Timer.fire,)  # SimPy passes each callback its event
 
 
 class _Clock:
@@ -170,7 +204,7 @@ class _Clock:
 
     def __init__(self, actor: "Actor", period: int, first: int) -> None:
         self._actor, self._period, self._phase = actor, period, actor.now + first
-        self._slot = next(actor.engine.slots) % (SLOTS - 1)
+        self._slot = next(actor.engine.slots) % _LAST_SLOT
         self._waiter: _Task | None = None
         self._due: _Timer | None = None
         self._poked = False
@@ -178,8 +212,9 @@ class _Clock:
             self._poll()
 
     def poke(self) -> None:
-        if self._due:
-            self._due.share()
+        if due := self._due:
+            if self._actor.engine.task not in due.tasks:
+                due.share()
         elif self._waiter:
             self._due = _Timer(self._actor, self._next(), self._slot, self._tick, Purpose.POLL)
         else:
@@ -209,7 +244,7 @@ class _Clock:
         return self.tick_after(now - 1 if slot_is_ahead else now)
 
     def _tick(self) -> None:
-        if self._due:
+        if self._due and self._actor.polling:
             self._due.cancel()
         task, self._waiter, self._due = self._waiter, None, None
         if task:
@@ -250,7 +285,7 @@ class _Task:
                 delay = actor.choose(subject, wait.site, wait.spread)
                 if not delay:
                     continue
-                actor.after(delay, self.resume)
+                _Timer(actor, actor.engine.now + delay, _LAST_SLOT, self.resume, _DEADLINE)
             elif isinstance(wait, _Clock):
                 wait.wait(self)
             elif isinstance(wait, Sleep):
@@ -301,18 +336,27 @@ class Actor:
             self.engine.observer.stopped(self)
 
     def start(self, subject: str, body: Steps[None]) -> None:
-        self.after(0, _Task(self, subject, body).resume)
+        _Timer(self, self.engine.now, _LAST_SLOT, _Task(self, subject, body).resume, _DEADLINE)
+
+    def start_at_once(self, subject: str, body: Steps[None]) -> None:
+        """Starts a task from outside the simulation, before any other event that is due now."""
+        _Task(self, subject, body).resume()
 
     def after(
         self, delay: int, callback: Callable[[], None], purpose: Purpose = _DEADLINE
     ) -> _Timer:
-        return _Timer(self, self.engine.now + delay, SLOTS - 1, callback, purpose)
+        return _Timer(self, self.engine.now + delay, _LAST_SLOT, callback, purpose)
 
     def clock(self, period: int, first: int) -> _Clock:
         return _Clock(self, period, first)
 
     def choose(self, subject: str, site: str, spread: Spread) -> int:
-        return self.engine.choose(self.engine.label(self.name, subject, site), spread)
+        engine = self.engine
+        label = engine.label(self.name, subject, site)
+        value = engine.chooser.number(label, spread)
+        if value != spread.typical:
+            engine.departures.append(Departure(engine.now, label, value, spread))
+        return value
 
     def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
         engine = self.engine
@@ -322,7 +366,7 @@ class Actor:
             engine.faults += 1
         return kind
 
-    def record(self, record: object) -> None:
+    def record(self, record: Record) -> None:
         engine = self.engine
         if engine.observer:
             engine.observer.recorded(self, record)

@@ -1,10 +1,39 @@
-"""What a run can be found guilty of."""
+"""A broken property, with its chain of causes."""
 
-from attrs import frozen
+from collections import Counter
+from collections.abc import Mapping
+from enum import StrEnum
+
+from attrs import field, frozen
 
 from volsim._scenario.scenario import VERDICTS
-from volsim._scenario.steps import Step
-from volsim_models.core.errors import Causes
+from volsim._scenario.steps.base import Step
+from volsim_models.core.causes.base import Cause, Causes, Thing
+from volsim_models.core.causes.symptoms import (
+    AttachmentLeaks,
+    DirectoryLeaks,
+    InUseMarkLeaks,
+    MountLeaks,
+)
+
+
+class Rule(StrEnum):
+    """The built-in properties. Each equals its name as a string."""
+
+    NO_DETACH_UNDER_FILESYSTEM = "no-detach-under-live-filesystem"
+    SINGLE_WRITER = "single-writer"
+    NO_EMPTY_DIRECTORY = "no-container-on-empty-directory"
+    NO_VOLUME_TAKEN = "no-volume-taken-from-container"
+    NO_DATA_DELETED = "no-data-deleted"
+    CSI_ORDER = "csi-order"
+    PODS_START = "pods-start"
+    PODS_TERMINATE = "pods-terminate"
+    VOLUMES_STAY_USABLE = "volumes-stay-usable"
+    NOTHING_LEAKS = "nothing-leaks"
+    PODS_MEET_DEADLINE = "pods-meet-deadline"
+    RUN_SETTLES = "run-settles"
+    INPUT_IS_MODELLED = "input-is-modelled"
+    LIFECYCLES_HOLD = "lifecycles-hold"
 
 
 @frozen
@@ -17,10 +46,23 @@ class Remedy:
     took: int | None
     breaks: tuple["Finding", ...]
     summary: str
+    caution: str = ""  # what must be confirmed before it is done
 
     @property
-    def mark(self) -> str:
-        return "fails" if not self.works else "harms" if self.breaks else "works"
+    def outcome(self) -> str:
+        """Whatever breaks a safety property harms, and so does a cure that breaks anything."""
+        unsafe = any(each.verdict == "unsafe" for each in self.breaks)
+        if unsafe or (self.works and self.breaks):
+            return "harms"
+        return "works" if self.works else "fails"
+
+
+_LEAKED: dict[type[Cause], tuple[str, str]] = {
+    MountLeaks: ("mount", "mounts"),
+    DirectoryLeaks: ("pod directory", "pod directories"),
+    InUseMarkLeaks: ("in-use mark", "in-use marks"),
+    AttachmentLeaks: ("attachment", "attachments"),
+}
 
 
 @frozen
@@ -30,14 +72,32 @@ class Finding:
     subject: str
     since: int
     causes: Causes  # from the symptom to the root
-    manner: str = ""  # tells apart two ways in which one root cause breaks one property
-    leaked: tuple[str, ...] = ()  # for a leak, each thing's kind: mount, pod, volume, attachment
+    over_force: bool = False  # whether a forced detach went over the root cause
+    also_leaked: Causes = ()  # the symptoms of the other things that leak for this root cause
+    pod_names: Mapping[str, str] = field(factory=dict, eq=False)  # by UID, with their namespaces
     remedies: tuple[Remedy, ...] = ()
 
     def signature(self) -> str:
         """The property and the kind of root cause, without names or times."""
-        kind = next((cause.kind for cause in reversed(self.causes) if cause.kind), "unexplained")
-        return f"{self.property}/{self.manner}{kind}"
+        return f"{self.property}/{'forced-over-' if self.over_force else ''}{self.root().kind}"
+
+    def root(self) -> Cause:
+        return self.causes[-1]
+
+    def pod(self) -> str:
+        """The UID of the pod that the symptom is about, if it is about one."""
+        return self.causes[0].name_of(Thing.POD)
+
+    def sentences(self) -> list[str]:
+        """One for each link of the chain."""
+        symptom, *others = (cause.worded(self.pod_names) for cause in self.causes)
+        counts = Counter(_LEAKED[type(each)] for each in self.also_leaked)
+        more = ", ".join(f"{n} {one if n == 1 else many}" for (one, many), n in counts.items())
+        return [f"{symptom} (and with it: {more})" if more else symptom, *others]
+
+    def moments(self) -> list[int | None]:
+        """For each link, when the record behind it happened."""
+        return [self.since, *(cause.moment for cause in self.causes[1:])]
 
 
 def severity(verdict: str) -> int:

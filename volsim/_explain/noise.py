@@ -1,11 +1,12 @@
 """The errors of a run that lie on no finding's chain of causes."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding
-from volsim._sim.runs import Result
-from volsim_models.core.errors import Causes, Goal
+from volsim_models.core.causes.base import Cause, Causes, Routine
 from volsim_models.core.records import Event, LogLine
 
 _WRAPPING = re.compile(r'Operation for .*?\)\. Error: (?:"(.*)"|(.*))', re.DOTALL)
@@ -17,30 +18,36 @@ class Noise(NamedTuple):
     why: str
 
 
-def noise(result: Result) -> list[Noise]:
-    """One for each kind of root cause. An error that echoes or follows from a finding is none."""
-    texts, goals = _links(result.findings)
-    groups: dict[str, Noise] = {}
-    for entry in result.trace:
+class Chains:
+    """The links of some findings, for telling which errors belong to them."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        links = [cause for finding in findings for cause in finding.causes]
+        self._links = {each.after(None) for link in links for each in link.with_origins()}
+        self._goals = {link.waits_for for link in links if link.waits_for}
+
+    def __contains__(self, cause: Cause) -> bool:
+        return cause.after(None) in self._links
+
+    def explain(self, causes: Causes) -> bool:
+        """Whether an error with these causes is part of a finding, or follows from one."""
+        return causes[-1] in self or causes[-1].waits_for in self._goals
+
+
+def noise(trace: Iterable[Entry], findings: Iterable[Finding]) -> list[Noise]:
+    """One entry for each kind of root cause."""
+    chains = Chains(findings)
+    groups: dict[object, Noise] = {}
+    for entry in trace:
         record = entry.record
         if isinstance(record, Event | LogLine) and record.causes:
+            if chains.explain(record.causes):
+                continue
             root = record.causes[-1]
-            if root.text not in texts and root.waits_for not in goals:
-                kind = root.text if root.kind in ("", "routine") else root.kind
-                known = groups.get(kind) or Noise(_unwrapped(record.message), 0, root.text)
-                groups[kind] = known._replace(times=known.times + 1)
+            kind = type(root) if isinstance(root, Routine) else root.kind
+            known = groups.get(kind) or Noise(_unwrapped(record.message), 0, root.text)
+            groups[kind] = known._replace(times=known.times + 1)
     return list(groups.values())
-
-
-def is_part_of(causes: Causes, findings: list[Finding]) -> bool:
-    """Whether an error with these causes echoes one of the findings, or follows from it."""
-    texts, goals = _links(findings)
-    return causes[-1].text in texts or causes[-1].waits_for in goals
-
-
-def _links(findings: list[Finding]) -> tuple[set[str], set[Goal]]:
-    links = [cause for finding in findings for cause in finding.causes]
-    return {cause.text for cause in links}, {each.waits_for for each in links if each.waits_for}
 
 
 def _unwrapped(message: str) -> str:

@@ -2,21 +2,51 @@
 
 import inspect
 import traceback
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from types import GeneratorType
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
 from volsim._errors import InputError
-from volsim_models.core.protocol import Pause, Sleep, Steps, Until
+from volsim_models.core.causes.symptoms import OverrideCalledWithoutEnd, OverrideRaised
+from volsim_models.core.errors import Failure, RunawayError
+from volsim_models.core.protocol import Now, Pause, Sleep, Steps, Until
 
-# How often each patch has been called in the run at hand, by its name.
-CALLS: ContextVar[Counter[str]] = ContextVar("calls")
+MOST_CALLS = 300_000  # of one override in one run
 IN_PROPERTY = "in the property"  # the note on an error that no fix is to blame for
+
+
+class Override(NamedTuple):
+    """One overriding method of a fix or a driver."""
+
+    patch: str
+    method: str
+
+
+@define
+class OverrideCalls:
+    """The calls of overrides in one run."""
+
+    now: Now
+    # For a replay without an override: after how many calls the model's own method takes over.
+    limits: Mapping[Override, int] = Factory(dict)
+    times: dict[Override, list[int]] = Factory(dict)
+
+    def admit(self, override: Override) -> bool:
+        """Counts a call, unless the override is past its limit."""
+        times = self.times.setdefault(override, [])
+        if len(times) == self.limits.get(override):
+            return False
+        if len(times) == MOST_CALLS:
+            raise RunawayError(OverrideCalledWithoutEnd(*override, MOST_CALLS))
+        times.append(self.now())
+        return True
+
+
+CALLS: ContextVar[OverrideCalls] = ContextVar("calls")  # of the run at hand
 
 
 @frozen
@@ -25,6 +55,10 @@ class Patch:
     file: str
     source: str
     is_fix: bool = True  # or a driver, which `check` has on both of its sides
+
+    @property
+    def role(self) -> str:
+        return "fix" if self.is_fix else "driver"
 
     @property
     def namespace(self) -> dict[str, Any]:
@@ -78,25 +112,38 @@ def _load(patch: Patch) -> tuple[dict[str, Any], tuple[type, ...], list[str]]:
     for subclass, methods in overriding.items():
         for method in methods:
             waits = inspect.isgeneratorfunction(method.function)
-            setattr(subclass, method.name, _counted(patch, getattr(subclass, method.name), waits))
+            setattr(subclass, method.name, _counted(patch, subclass, method.name, waits))
             names.append(str(method))
     return namespace, tuple(overriding), names
 
 
-def _counted(patch: Patch, override: Callable[..., Any], waits: bool) -> Callable[..., Any]:
-    """An override of a method that waits need not wait itself."""
+def _counted(patch: Patch, subclass: type, name: str, waits: bool) -> Callable[..., Any]:
+    """Wraps an override to count its calls. One of a method that waits need not wait itself."""
+    override, key = getattr(subclass, name), Override(patch.name, name)
 
     @wraps(override)
-    def call(*arguments: Any, **named: Any) -> Any:
-        CALLS.get()[patch.name] += 1
-        return override(*arguments, **named)
+    def call(self: object, *arguments: Any, **named: Any) -> Any:
+        if CALLS.get().admit(key):
+            return override(self, *arguments, **named)
+        return getattr(super(subclass, self), name)(*arguments, **named)
 
     @wraps(override)
     def steps(*arguments: Any, **named: Any) -> Steps[Any]:
-        result = call(*arguments, **named)
-        return (yield from _checked(result)) if inspect.isgenerator(result) else result
+        try:
+            result = call(*arguments, **named)
+            return (yield from _checked(result)) if inspect.isgenerator(result) else result
+        except Failure as error:
+            if not error.causes and _raised_in(error) == patch.file:
+                error.because(OverrideRaised(patch.role, patch.name, name, error.message))
+            raise
 
     return steps if waits else call
+
+
+def _raised_in(error: Exception) -> str:
+    """The name of the file whose code raised it."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return frame.f_code.co_filename
 
 
 def _checked(steps: "GeneratorType[Any, Any, Any]") -> Steps[Any]:

@@ -14,7 +14,7 @@ def broken_rules(exercise: Exercise, answer: list[Value], file: str) -> list[str
     broken = [f"{file}: {key} is missing; put it back" for key in old if key not in new]
     broken += [f"{_at(new[key])}: {key} may not be added" for key in new if key not in old]
     for key in (key for key in old if key in new):
-        free = (*exercise.change.get(key, ()), *[_STEPS] * (key == "scenario"))
+        free = (*exercise.change.get(key, ()), *([_STEPS] if key == "scenario" else []))
         for path, value in _differences(old[key], new[key], ""):
             if not any(f"{path}.".startswith((f"{each}.", f"{each}[")) for each in free):
                 broken.append(f"{_at(value)}: {path} of {key} must stay as it was")
@@ -30,7 +30,7 @@ def is_untouched(exercise: Exercise, answer: list[Value]) -> bool:
 def allowance(exercise: Exercise) -> str:
     """The rules, in a sentence."""
     steps = "one step" if exercise.most == 1 else f"up to {exercise.most} steps"
-    rights = [f"add {steps} ({', '.join(exercise.add)})"] * bool(exercise.add)
+    rights = [f"add {steps} ({', '.join(exercise.add)})"] if exercise.add else []
     rights += [f"change {', '.join(fields)} of {key}" for key, fields in exercise.change.items()]
     return f"You may {' and '.join(rights)}, and nothing else."
 

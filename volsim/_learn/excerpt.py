@@ -23,7 +23,8 @@ def excerpt(written: Sequence[Written], output: str) -> Excerpt:
     printed, shown, at, hiding = output.strip("\n").splitlines(), [], 0, False
     for each in written:
         if each.text.strip() == GAP:
-            shown += [each.text] * (not hiding)
+            if not hiding:
+                shown.append(each.text)
             hiding = True
         elif each.text.strip():
             rest = range(at, len(printed))

@@ -10,8 +10,9 @@ from volsim._learn.folders import data_files
 from volsim._output import check_writable, write_whole
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.sources import read_sources
+from volsim._scenario.references import SHORT_KINDS
 from volsim._scenario.scenario import Overrides, Scenario, build
-from volsim._scenario.steps import SHORT_KINDS, VERBS
+from volsim._scenario.steps.registry import STEPS
 
 PLACE = "your steps go here"
 USUAL_RUNS = 50
@@ -46,7 +47,7 @@ def read_exercise(rules: Value, folder: Path) -> Exercise:
     scenario = own if os.path.exists(own) else folder / "scenario.yaml"
     if not os.path.isfile(scenario):
         rules.fail("an exercise needs an exercise.yaml or a scenario.yaml beside it")
-    verbs = [verb for verb in VERBS if verb != "parallel"]
+    verbs = [verb for verb in STEPS if verb != "parallel"]
     exercise = Exercise(
         scenario,
         tuple(each.one_of(verbs, "step") for each in rules["add"].items()),

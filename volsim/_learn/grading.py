@@ -11,8 +11,9 @@ from volsim._scenario.fix_files import read_patch
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.sources import read_sources
 from volsim._scenario.scenario import Overrides, Scenario, build
-from volsim._sim.runs import Result, recorded, run
-from volsim._sim.script import FalseAssertionError
+from volsim._sim.context import FalseAssertionError
+from volsim._sim.result import Result
+from volsim._sim.runs import recorded, run
 from volsim._views.story import story
 from volsim._views.timeline import clock_time
 
@@ -104,5 +105,7 @@ def _telling_seed(exercise: Exercise, scenario: Scenario) -> int:
 
 
 def _chain(result: Result, signature: str = "") -> list[str]:
-    causes = result.finding(signature).causes if signature else ()
-    return [f"{'← ' * bool(index)}{cause.text}" for index, cause in enumerate(causes)]
+    if not signature:
+        return []
+    symptom, *causes = result.finding(signature).sentences()
+    return [symptom, *(f"← {cause}" for cause in causes)]

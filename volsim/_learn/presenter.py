@@ -14,7 +14,7 @@ from volsim._learn.excerpt import Written, excerpt
 from volsim._learn.grading import Grade
 from volsim._learn.lesson import Command, Lesson, Prose, Transcript
 from volsim._text import printable
-from volsim._views.terminal.printer import Page
+from volsim._views.terminal.printer import Printer
 
 WIDEST_PROSE = 100
 _GOOD = re.compile(r"(?<=: )(ok|fixes)$|^ +(works|went)  ")
@@ -36,7 +36,7 @@ class Presenter:
     """At a terminal it stops before each transcript, and after it."""
 
     def __init__(self, console: Console, bench: Bench) -> None:
-        self._console, self._page, self._bench = console, Page(console), bench
+        self._console, self._page, self._bench = console, Printer(console), bench
         self._pauses = bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
         self._true = True
 
@@ -102,12 +102,12 @@ class Presenter:
         answer = sys.stdin.readline()
         self._pauses = bool(answer)  # Ctrl-D lets the rest run
         if not self._console.is_dumb_terminal:
-            self._console.file.write("\x1b[A" * bool(answer) + "\r\x1b[K")
+            self._console.file.write(("\x1b[A" if answer else "") + "\r\x1b[K")
         return answer.strip()
 
 
 def print_grade(console: Console, grade: Grade, hint: str) -> None:
-    page = Page(console)
+    page = Printer(console)
     page.line(("Right.", "bold green") if grade.right else ("Not yet.", "bold red"))
     page.item("", grade.summary)
     for line in grade.details:
@@ -117,7 +117,7 @@ def print_grade(console: Console, grade: Grade, hint: str) -> None:
 
 
 def print_lessons(console: Console, rows: Iterable[tuple[int, str, str]]) -> None:
-    page = Page(console)
+    page = Printer(console)
     for number, name, title in rows:
         page.line((f"{number}  {name:13}", "bold"), (title, ""))
     page.heading(("Start with `volsim learn 1`. Each ends in an exercise that volsim checks.", ""))

@@ -5,7 +5,7 @@ device mount is uncertain", "a NodeStageVolume is running". So their number does
 cluster. It leaves much out, and is a guide for the search and for its reader, not a proof.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
 from hashlib import blake2b
@@ -14,9 +14,9 @@ from volsim._engine.engine import Actor
 from volsim._observe.pods import StatusChange
 from volsim_models.api.objects import ApiObject, Node, VolumeAttachment
 from volsim_models.backend.cloud import Store
-from volsim_models.core.errors import Causes
+from volsim_models.core.causes.base import Causes
 from volsim_models.core.lifecycles import INITIAL_STATES, LIFECYCLES
-from volsim_models.core.records import Transition
+from volsim_models.core.records import Record, Transition
 from volsim_models.csi.calls import Call
 from volsim_models.world.cluster import Cluster
 
@@ -30,7 +30,7 @@ EDGES = [
 
 
 @cache
-def _bits(fact: tuple[str, str]) -> int:
+def _bits(*fact: str) -> int:
     return int.from_bytes(blake2b(repr(fact).encode(), digest_size=7).digest())
 
 
@@ -39,17 +39,19 @@ class Coverage:
         self.states: set[int] = set()
         self.edges: set[Edge] = set()
         self._state = 0
-        self._holders: Counter[int] = Counter()
-        self._facts: dict[Actor | None, dict[Hashable, int]] = {}  # by whose memory they are in
+        self._holders: dict[int, int] = defaultdict(int)
+        # By the component in whose memory they are.
+        self._facts: dict[Actor | None, dict[Hashable, int]] = defaultdict(dict)
         cluster.api.observers.append(self._object_changed)
         cluster.journal.observers.append(self._call_changed)
         cluster.cloud.observers.append(self._disk_changed)
 
-    def recorded(self, actor: Actor, record: object) -> None:
+    def recorded(self, actor: Actor, record: Record) -> None:
         if isinstance(record, Transition):
-            name, subject, before, event, after = record
-            self.edges.add((name, before, event))
-            self._set(actor, (name, subject), name, "" if after == INITIAL_STATES[name] else after)
+            name = record.lifecycle
+            self.edges.add((name, record.before, record.event))
+            state = "" if record.after == INITIAL_STATES[name] else record.after
+            self._set(actor, (name, record.subject), name, state)
         elif isinstance(record, StatusChange):
             self._set(None, record.uid, "pod", record.status)
 
@@ -60,25 +62,27 @@ class Coverage:
 
     def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if isinstance(item := new or old, Node):
-            self._set(None, (item.uid, 0), "node", "in use" * bool(item.volumes_in_use))
-            self._set(None, (item.uid, 1), "node", "lists" * bool(item.volumes_attached))
-            self._set(None, (item.uid, 2), "node", "not ready" * (not item.ready))
+            self._set(None, (item.uid, 0), "node", "in use" if item.volumes_in_use else "")
+            self._set(None, (item.uid, 1), "node", "lists" if item.volumes_attached else "")
+            self._set(None, (item.uid, 2), "node", "" if item.ready else "not ready")
         elif isinstance(item, VolumeAttachment):
-            self._set(None, item.uid, "request", f"{item.deleting} {item.attached}" * bool(new))
+            self._set(None, item.uid, "request", f"{item.deleting} {item.attached}" if new else "")
 
     def _call_changed(self, call: Call) -> None:
-        self._set(None, call, "call", "" if call.over else call.method)
+        self._set(None, call, "call", "" if call.over else call.method.value)
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
-        self._set(None, (store, node), "disk", "attached" * attached)
+        self._set(None, (store, node), "disk", "attached" if attached else "")
 
     def _set(self, owner: Actor | None, thing: Hashable, kind: str, value: str) -> None:
-        facts = self._facts.setdefault(owner, {})
-        if thing in facts:
-            self._count(facts.pop(thing), -1)
-        if value:
-            facts[thing] = _bits((kind, value))
-            self._count(facts[thing], 1)
+        facts = self._facts[owner]
+        old, new = facts.get(thing), _bits(kind, value) if value else None
+        if old != new:
+            if old is not None:
+                self._count(facts.pop(thing), -1)
+            if new is not None:
+                facts[thing] = new
+                self._count(new, 1)
         self.states.add(self._state)
 
     def _count(self, fact: int, change: int) -> None:

@@ -1,18 +1,21 @@
 """Puts the ground truth into the trace: mounts, references, attachments and in-use marks."""
 
 from functools import partial
-from typing import NamedTuple
+
+from attrs import frozen
 
 from volsim._observe.state import volume_names
 from volsim_models.api.objects import ApiObject, Node, VolumeAttachment
 from volsim_models.backend.cloud import Store
-from volsim_models.core.errors import Causes
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.records import Record
 from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
 
-class MountChange(NamedTuple):
+@frozen
+class MountChange(Record):
     node: str
     path: str
     layers: int  # 0 once nothing is mounted there
@@ -21,7 +24,8 @@ class MountChange(NamedTuple):
     volume: str
 
 
-class ReferencesChange(NamedTuple):
+@frozen
+class ReferencesChange(Record):
     """How many mounts, in all namespaces and in none, keep a volume's filesystems alive."""
 
     node: str
@@ -29,13 +33,15 @@ class ReferencesChange(NamedTuple):
     references: int
 
 
-class AttachmentChange(NamedTuple):
+@frozen
+class AttachmentChange(Record):
     node: str
     volume: str
     attached: bool
 
 
-class RequestChange(NamedTuple):
+@frozen
+class RequestChange(Record):
     """What the VolumeAttachment asks for: "attach", "detach", or "" once it has gone."""
 
     node: str
@@ -43,7 +49,8 @@ class RequestChange(NamedTuple):
     request: str
 
 
-class InUseChange(NamedTuple):
+@frozen
+class InUseChange(Record):
     node: str
     volume: str
     in_use: bool

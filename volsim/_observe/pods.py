@@ -1,16 +1,16 @@
 """Follows every pod as kubectl would show it."""
 
-from typing import NamedTuple
-
-from attrs import define
+from attrs import define, frozen
 
 from volsim_models.api.objects import ApiObject, Pod
 from volsim_models.core.protocol import Signal
+from volsim_models.core.records import Record
 from volsim_models.kubelet.pod_status import status_word
 from volsim_models.world.cluster import Cluster
 
 
-class StatusChange(NamedTuple):
+@frozen
+class StatusChange(Record):
     uid: str
     pod: str
     status: str
@@ -33,11 +33,28 @@ class PodHistory:
         self._cluster = cluster
         self.lives: dict[str, PodLife] = {}  # by UID
         self.newest: dict[str, PodLife] = {}  # by name
+        self._qualified: dict[str, PodLife] = {}  # the newest, by NAMESPACE/NAME
+        self._namespaces: dict[str, set[str]] = {}  # in which each name has been used
+        self._all_namespaces: set[str] = set()
         self.changed = Signal()
         cluster.api.observers.append(self._observe)
 
+    def find(self, name: str) -> PodLife | None:
+        """The newest pod with that name, which may begin with its namespace."""
+        return self.newest.get(name) or self._qualified.get(name)
+
     def status(self, name: str) -> str:
-        return self.newest[name].status if name in self.newest else ""
+        life = self.find(name)
+        return life.status if life else ""
+
+    def name_of(self, pod: Pod) -> str:
+        """The name by which a step can tell this pod from those in other namespaces."""
+        shared = len(self._namespaces[pod.name]) > 1
+        return f"{pod.namespace}/{pod.name}" if shared else pod.name
+
+    @property
+    def has_several_namespaces(self) -> bool:
+        return len(self._all_namespaces) > 1
 
     def _observe(self, old: ApiObject | None, new: ApiObject | None) -> None:
         pod, actor = new or old, self._cluster.actor
@@ -45,6 +62,9 @@ class PodHistory:
             return
         if pod.uid not in self.lives:
             self.lives[pod.uid] = self.newest[pod.name] = PodLife(pod, actor.now)
+            self._qualified[f"{pod.namespace}/{pod.name}"] = self.lives[pod.uid]
+            self._namespaces.setdefault(pod.name, set()).add(pod.namespace)
+            self._all_namespaces.add(pod.namespace)
         life = self.lives[pod.uid]
         status = status_word(pod, self._cluster.release) if new else "Gone"
         if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):

@@ -1,15 +1,14 @@
-"""The state of the cluster: as a checkpoint shows it, and as a digest for telling change."""
+"""The state of the cluster, as a checkpoint shows it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from volsim._observe.pods import PodHistory
-from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.migration import migrated
+from volsim_models.api.objects import Node, PersistentVolume, VolumeAttachment
 from volsim_models.core import layout
 from volsim_models.core.protocol import SECOND
-from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.linux.inodes import Inode
-from volsim_models.volume.cloud_disks import migrated
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
@@ -83,59 +82,3 @@ def pod_directories(host: Host) -> list[str]:
 def _is_token(path: str) -> bool:
     """Whether it is a service account's token volume, as dumps of running pods have."""
     return "~projected/kube-api-access-" in path or "~secret/default-token-" in path
-
-
-def digest(cluster: Cluster) -> Hashable:
-    """What runs, mounts, files, attachments, caches and API objects, without versions or times."""
-    attachments = cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ()
-    return (
-        tuple(map(_host_digest, cluster.hosts.values())),
-        (not cluster.manager, not cluster.attacher),
-        tuple((store.medium.answering, *store.attached) for store in cluster.cloud.stores.values()),
-        tuple(
-            (v.name, node, each.machine.state)
-            for v in attachments
-            for node, each in v.actual.items()
-        ),
-        tuple(map(_object_digest, cluster.api.everything())),
-        tuple(injection.times for injection in cluster.journal.injections),
-        cluster.journal.delays_over,  # a slow call that ends lets go of its lock
-    )
-
-
-def _host_digest(host: Host) -> Hashable:
-    return (
-        tuple(sorted(host.kernel.host.points.items())),
-        frozenset(inode.path() for inode in host.kernel.disk.walk()),
-        tuple((uid, *entry.running) for uid, entry in host.runtime.pods.items()),
-        tuple((mount.references, mount.filesystem.health) for mount in host.kernel.host.mounts),
-        (
-            len(host.kernel.processes),
-            host.link.up,
-            *(not e.server for e in host.endpoints.values()),
-        ),
-        host.kubelet and _caches_digest(host.kubelet.volumes),
-    )
-
-
-def _caches_digest(volumes: Volumes) -> Hashable:
-    return (
-        tuple(
-            (name, each.reported_in_use, *each.pods)
-            for name, each in volumes.desired.volumes.items()
-        ),
-        tuple(
-            (name, each.device.state, *((uid, pod.machine.state) for uid, pod in each.pods.items()))
-            for name, each in volumes.actual.volumes.items()
-        ),
-    )
-
-
-def _object_digest(item: ApiObject) -> Hashable:
-    if isinstance(item, Pod):  # a crash loop is one state
-        return item.uid, item.node, item.deleting, item.status.phase, item.status.ready
-    if isinstance(item, Node):
-        return item.uid, item.ready, item.taints, item.volumes_in_use, item.volumes_attached
-    if isinstance(item, VolumeAttachment):
-        return item.uid, item.deleting, item.attached
-    return item.uid, item.version

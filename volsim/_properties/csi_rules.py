@@ -1,31 +1,40 @@
 """The CSI specification's rules on the order of calls, checked as each call arrives."""
 
+from collections import defaultdict
+
 from attrs import Factory, define
 
 from volsim._explain.chains import findings_for
-from volsim._explain.findings import Finding
-from volsim_models.core.errors import Cause, Causes
-from volsim_models.csi.calls import METHODS, Call
+from volsim._explain.findings import Finding, Rule
+from volsim._explain.left_behind import mount_key
+from volsim_models.core.causes.attachments import ForcedAfterTimeout
+from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.drivers import OverlappingCalls, StepForgotten, StepSkipped
+from volsim_models.core.causes.symptoms import CalledTooEarly, CalledTwice, UndoneTooEarly
+from volsim_models.core.causes.volume_manager import TakenAsUnmounted
+from volsim_models.core.topics import Topic
+from volsim_models.csi.calls import Call
+from volsim_models.csi.requests import FORWARD_METHODS, Code, Method
 from volsim_models.world.cluster import Cluster
 
-_ATTACH, _STAGE, _PUBLISH = _FORWARD = METHODS[:3]
-_UNDOES = dict(zip(METHODS[:2:-1], _FORWARD, strict=True))
-_Step = tuple[str, str]  # a forward method, and for a publish its target
+_Step = tuple[Method, str]  # a forward method, and for a publish its target
 
 
 @define
 class _Ledger:
-    """Of one volume on one node. Where a caller gave up, it is given the benefit of the doubt."""
+    """The calls for one volume on one node. An abandoned call is given the benefit of the doubt."""
 
     done: set[_Step] = Factory(set)  # what a later step may build on
-    owed: dict[_Step, None] = Factory(dict)  # what must be undone before an earlier step is
+    owed: dict[_Step, Call] = Factory(dict)  # what must be undone before an earlier step is
     running: list[Call] = Factory(list)
 
 
 class CsiRules:
     def __init__(self, cluster: Cluster) -> None:
         self._cluster = cluster
-        self._ledgers: dict[str, dict[str, _Ledger]] = {name: {} for name in cluster.hosts}
+        self._ledgers: dict[str, dict[tuple[str, str], _Ledger]] = {
+            node: defaultdict(_Ledger) for node in cluster.hosts
+        }
         self._found: dict[tuple[str, str], Finding] = {}
         cluster.journal.observers.append(self._observe)
         for host in cluster.hosts.values():
@@ -35,65 +44,77 @@ class CsiRules:
         return list(self._found.values())
 
     def _discharge(self, node: str) -> None:
+        """A power cut undoes every stage and publish."""
         for ledger in self._ledgers[node].values():
-            ledger.done &= {(_ATTACH, "")}
+            ledger.done &= {(Method.CONTROLLER_PUBLISH, "")}
             ledger.owed.clear()
 
     def _observe(self, call: Call) -> None:
-        ledgers = self._ledgers[call.node]
-        ledger = ledgers.get(call.store) or ledgers.setdefault(call.store, _Ledger())
+        ledger = self._ledgers[call.node][call.driver, call.request.volume_id]
         if not call.over:
             self._check(call, ledger)
             ledger.running.append(call)
             return
         ledger.running.remove(call)
-        forward = _UNDOES.get(call.method, call.method)
-        step = forward, call.path if forward == _PUBLISH else ""
-        worked = call.code == "OK" or call.worked_at is not None
-        known = call.code == "OK" and call.abandoned_at is None
-        if call.method == forward:
+        step = call.method.forward, call.request.target_path
+        worked = call.code is Code.OK or call.worked_at is not None
+        known = call.code is Code.OK and not call.abandoned
+        if not call.method.undoes:
             if worked:
                 ledger.done.add(step)
-            if known and forward != _ATTACH:
-                ledger.owed[step] = None
+            if known and not call.method.is_controller:
+                ledger.owed[step] = call
         elif worked:
             ledger.owed.pop(step, None)
             if known:
                 ledger.done.discard(step)
 
     def _check(self, call: Call, ledger: _Ledger) -> None:
-        if call.method in _UNDOES:
-            later = _FORWARD[_FORWARD.index(_UNDOES[call.method]) + 1 :]
-            for method, _ in (step for step in ledger.owed if step[0] in later):
-                self._report(call, f"its {method} has not been undone", self._why_early(call))
-        elif (needed := self._needed_before(call)) and (needed, "") not in ledger.done:
-            text = f"the kubelet takes the {needed} to have been done"
-            self._report(call, f"no {needed} is in force", (Cause(text, "step-skipped"),))
+        rank = FORWARD_METHODS.index(call.method.forward)
+        if call.method.undoes:
+            for (method, _), owed in ledger.owed.items():
+                if FORWARD_METHODS.index(method) > rank:
+                    self._report(call, UndoneTooEarly, method, *self._why_early(call, owed))
+        elif (needed := self._needed_before(call, rank)) and (needed, "") not in ledger.done:
+            self._report(call, CalledTooEarly, needed, self._why_skipped(call, needed))
         for other in ledger.running:
-            paired = call.method[:4] == other.method[:4] and call.path == other.path
-            if paired and other.abandoned_at is None:
-                cause = Cause("nothing keeps the two operations apart", "overlapping-calls")
-                self._report(call, f"a {other.method} is running", (cause,))
+            alike = call.method.is_controller == other.method.is_controller
+            if alike and call.path == other.path and not other.abandoned:
+                cause = OverlappingCalls(other.method).at(other.arrived)
+                self._report(call, CalledTwice, other.method, cause)
 
-    def _needed_before(self, call: Call) -> str | None:
-        driver = self._cluster.cloud.drivers[
-            getattr(self._cluster.cloud.stores[call.store].source, "driver", "")
-        ]
-        steps = [_ATTACH] * driver.attach + [_STAGE] * driver.stage
-        earlier = [each for each in steps if _FORWARD.index(each) < _FORWARD.index(call.method)]
-        return earlier[-1] if earlier and not call.inline else None
+    def _needed_before(self, call: Call, rank: int) -> Method | None:
+        cloud = self._cluster.cloud
+        driver = cloud.drivers[call.driver]
+        earlier = [each for each in FORWARD_METHODS[:rank] if each.is_served_by(driver)]
+        if not earlier or cloud.store(call.source, call.volume).is_inline:
+            return None
+        return earlier[-1]
 
-    def _why_early(self, call: Call) -> Causes:
-        forced = self._cluster.cloud.waits.obstacles(("detaching", call.node, call.volume))
-        if _UNDOES[call.method] == _ATTACH and forced and forced[0]:
-            return forced[0]
-        return (Cause("the kubelet has lost track of that step", "step-forgotten"),)
+    def _why_skipped(self, call: Call, needed: Method) -> Cause:
+        read = self._cluster.notes.read
+        if needed.is_controller:
+            return StepSkipped(needed).after(read(Topic.NOT_ATTACHED, call.node, call.volume))
+        staging = call.request.staging_target_path
+        return StepSkipped(needed).after(read(Topic.NOT_MOUNTED, call.node, staging))
 
-    def _report(self, call: Call, though: str, why: Causes) -> None:
-        cluster, subject = self._cluster, f"volume/{call.volume}"
-        text = f"{call.method} is called for {call.volume} on {call.node}, though {though}"
-        symptom = Cause(text, "", ("volume", call.volume))
-        for each in findings_for(
-            cluster, "unsafe", "csi-order", subject, call.arrived, symptom, *why
-        ):
+    def _why_early(self, call: Call, owed: Call) -> Causes:
+        """Why the undoing call comes while the later step stands."""
+        notes, host = self._cluster.notes, self._cluster.hosts[call.node]
+        names = call.node, call.volume
+        begun = notes.read(Topic.DETACH_BEGUN, *names) if call.method.is_controller else ()
+        if begun and isinstance(begun[0], ForcedAfterTimeout):
+            return begun
+        if drop := host.tracking.drop_that_left(mount_key(owed.path), owed.arrived):
+            *links, root = drop.causes
+            if isinstance(root, TakenAsUnmounted):
+                skipped = notes.read(Topic.STILL_MOUNTED, call.node, owed.path)
+                return root, StepForgotten().after(skipped)
+            return *links, StepForgotten().after(root)
+        return (*begun, *notes.read(Topic.NOT_IN_USE, *names)) if begun else ()
+
+    def _report(self, call: Call, rule: type[UndoneTooEarly], other: Method, *why: Cause) -> None:
+        subject, now = f"volume/{call.volume}", call.arrived
+        causes = stamped((rule(call.method, call.volume, call.node, other), *why), now)
+        for each in findings_for(self._cluster, "unsafe", Rule.CSI_ORDER, subject, now, *causes):
             self._found.setdefault((each.signature(), subject), each)

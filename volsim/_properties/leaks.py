@@ -1,31 +1,28 @@
 """What outlives its last user. Nothing does on a node that stays off."""
 
-from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from attrs import evolve
 
-from volsim._explain.chains import findings_for, obstacles, why_left_attached
-from volsim._explain.findings import Finding
+from volsim._explain.chains import findings_for
+from volsim._explain.findings import Finding, Rule
 from volsim._observe.pods import PodHistory
 from volsim._observe.state import pod_directories, volume_names
 from volsim_models.api.objects import Claim, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.specs import ClaimSource, name_for
-from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.symptoms import (
+    AttachmentLeaks,
+    DirectoryLeaks,
+    InUseMarkLeaks,
+    MountLeaks,
+)
 from volsim_models.core.releases import Change
-from volsim_models.csi.calls import Call
 from volsim_models.linux.mounts import Mount
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
-
-_THINGS = {
-    "mount": ("mount", "mounts"),
-    "pod": ("pod directory", "pod directories"),
-    "volume": ("in-use mark", "in-use marks"),
-    "attachment": ("attachment", "attachments"),
-}
 
 
 class Leaks:
@@ -49,25 +46,19 @@ class Leaks:
         for node, host in hosts.items():
             for mount in host.kernel.host.table():
                 if self._is_leaked(mount, using, used, node):
-                    path = mount.point
-                    yield from self._leak(
-                        f"the mount at {path}", ("mount", path), ("unmount", node, path)
-                    )
+                    symptom = MountLeaks(node, mount.point)
+                    yield from self._leak(symptom, f"mount{mount.point}", mount.origin.time or 0)
             yield from self._leaked_directories(host, existing)
             status = api.find(Node, ("", node))
             for volume in volume_names(self._cluster, status.volumes_in_use if status else ()):
                 if (node, volume) not in used:
-                    yield from self._leak(
-                        f"the in-use mark of {volume}",
-                        ("volume", volume),
-                        ("release", node, volume),
-                    )
+                    yield from self._leak(InUseMarkLeaks(node, volume), f"volume/{volume}")
         stores = self._cluster.cloud.stores.values()
         attached = [(node, store.name) for store in stores for node in store.attached]
         attached += [(each.node, each.volume) for each in api.all(VolumeAttachment)]
         for node, volume in dict.fromkeys(attached):
             if node in hosts and (node, volume) not in used:
-                yield from self._leaked_attachment(volume, node)
+                yield from self._leak(AttachmentLeaks(node, volume), f"attachment/{volume}")
 
     def _volumes_of(self, pod: Pod) -> Iterator[str]:
         """By the names of their stores."""
@@ -85,42 +76,29 @@ class Leaks:
     def _is_leaked(mount: Mount, uids: set[str], used: set[tuple[str, str]], node: str) -> bool:
         if uid := layout.pod_of(mount.point):
             return uid not in uids
-        maker = mount.origin.maker
-        return isinstance(maker, Call | Store) and (node, mount.filesystem.volume) not in used
+        return mount.origin.serves_node and (node, mount.filesystem.volume) not in used
 
     def _leaked_directories(self, host: Host, uids: set[str]) -> Iterator[Finding]:
         for uid in pod_directories(host):
             if uid not in uids:
-                path = layout.pod_directory(uid)
-                yield from self._leak(f"the directory {path}", ("pod", uid), ("sweep", uid))
+                symptom = DirectoryLeaks(host.name, uid, layout.pod_directory(uid))
+                yield from self._leak(symptom, f"pod/{uid}")
 
-    def _leaked_attachment(self, volume: str, node: str) -> list[Finding]:
-        what, about = f"the attachment of {volume} to {node}", ("attachment", volume)
-        if obstacles(self._cluster, goal := ("detach", node, volume)):
-            return self._leak(what, about, goal)
-        return self._leak(what, about, (), *why_left_attached(self._cluster, node, volume))
+    def _leak(self, symptom: Cause, subject: str, made_at: int = 0) -> list[Finding]:
+        since = max(self._last_pod_gone, made_at)
+        return findings_for(self._cluster, "leak", Rule.NOTHING_LEAKS, subject, since, symptom)
 
-    def _leak(
-        self, what: str, about: tuple[str, ...], goal: tuple[str, ...], *why: Cause
-    ) -> list[Finding]:
-        symptom = Cause(f"{what} outlives its last user", "", about, goal)
-        since = max((life.gone or 0 for life in self._pod_history.lives.values()), default=0)
-        subject = f"{about[0]}/{about[1].lstrip('/')}"
-        return findings_for(self._cluster, "leak", "nothing-leaks", subject, since, symptom, *why)
+    @cached_property
+    def _last_pod_gone(self) -> int:
+        return max((life.gone or 0 for life in self._pod_history.lives.values()), default=0)
 
 
 def _merged(leaks: Iterator[Finding]) -> list[Finding]:
     """Things that leak for one root cause make one finding, which names the first."""
     groups: dict[Cause, list[Finding]] = {}
     for leak in leaks:
-        groups.setdefault(leak.causes[-1], []).append(leak)
-    merged = []
-    for first, *others in groups.values():
-        symptom, kinds = first.causes[0], [each.causes[0].about[0] for each in others]
-        if others:
-            counts = Counter(_THINGS[kind] for kind in kinds).items()
-            more = ", ".join(f"{n} {one if n == 1 else many}" for (one, many), n in counts)
-            symptom = symptom._replace(text=f"{symptom.text} (and with it: {more})")
-        leaked = tuple(dict.fromkeys((symptom.about[0], *kinds)))
-        merged.append(evolve(first, causes=(symptom, *first.causes[1:]), leaked=leaked))
-    return merged
+        groups.setdefault(leak.root(), []).append(leak)
+    return [
+        evolve(first, also_leaked=tuple(each.causes[0] for each in others))
+        for first, *others in groups.values()
+    ]

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
-from volsim._explain.chains import MANAGER_DOWN, findings_for
-from volsim._explain.findings import Finding
+from volsim._explain.chains import findings_for
+from volsim._explain.findings import Finding, Rule
+from volsim._explain.obstacles import manager_down
 from volsim._observe.pods import PodHistory, PodLife
 from volsim._properties.access import why_unusable
 from volsim_models.api.objects import Pod, Workload
-from volsim_models.core.errors import Cause, Causes
-from volsim_models.world.cluster import Cluster
-
-_UNSEEN = Cause(
-    "the node has a working mount there again, which only HostToContainer would let it see"
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.pods import RemountUnseen
+from volsim_models.core.causes.symptoms import (
+    CannotStart,
+    CannotStartAgain,
+    LacksPod,
+    StuckTerminating,
+    VolumeUnusable,
 )
+from volsim_models.world.cluster import Cluster
 
 
 class Liveness:
@@ -21,7 +26,7 @@ class Liveness:
 
     def findings(self) -> list[Finding]:
         lives = [life for life in self._pod_history.lives.values() if life.gone is None]
-        stuck = [finding for life in lives for finding in self._pod_findings(life)]
+        stuck = [finding for life in lives for finding in self.findings_of(life)]
         return [*stuck, *self._unmade_pods()]
 
     def _unmade_pods(self) -> Iterator[Finding]:
@@ -33,31 +38,27 @@ class Liveness:
                 owned += [each for replica_set in owned for each in api.owned_by(replica_set.uid)]
                 if sum(isinstance(each, Pod) for each in owned) < item.replicas:
                     subject = f"{item.kind}/{item.name}"
-                    causes = Cause(f"{subject} lacks a pod"), MANAGER_DOWN
-                    yield Finding("stuck", "pods-start", subject, self._cluster.actor.now, causes)
+                    causes = LacksPod(subject), manager_down(self._cluster)
+                    now = self._cluster.actor.now
+                    yield Finding("stuck", Rule.PODS_START.value, subject, now, causes)
 
-    def _pod_findings(self, life: PodLife) -> list[Finding]:
-        pod, subject, about = life.pod, f"pod/{life.pod.name}", ("pod", life.pod.uid)
+    def findings_of(self, life: PodLife) -> list[Finding]:
+        """What holds one pod up, if nothing more were to change."""
+        pod = life.pod
+
+        def stuck(rule: Rule, since: int, *symptom: Cause) -> list[Finding]:
+            subject = f"pod/{self._pod_history.name_of(pod)}"
+            return findings_for(self._cluster, "stuck", rule, subject, since, *symptom)
+
         if life.deleted is not None:
-            symptom = Cause(f"pod {pod.name} cannot go", "", about, ("go", pod.uid))
-            return findings_for(
-                self._cluster, "stuck", "pods-terminate", subject, life.deleted, symptom
-            )
+            return stuck(Rule.PODS_TERMINATE, life.deleted, StuckTerminating(pod.uid))
         if pod.status.finished:
             return []
         if not self._runs(pod):
-            again = "" if life.started is None else " again"
-            symptom = Cause(f"pod {pod.name} cannot start{again}", "", about, ("start", pod.uid))
-            return findings_for(
-                self._cluster,
-                "stuck",
-                "pods-start",
-                subject,
-                life.running_until or life.created,
-                symptom,
-            )
+            symptom = CannotStart if life.started is None else CannotStartAgain
+            return stuck(Rule.PODS_START, life.running_until or life.created, symptom(pod.uid))
         for causes in self._unusable_volumes(pod):
-            return [Finding("stuck", "volumes-stay-usable", subject, life.started or 0, causes)]
+            return stuck(Rule.VOLUMES_STAY_USABLE, life.started or 0, *causes)
         return []
 
     def _runs(self, pod: Pod) -> bool:
@@ -81,7 +82,9 @@ class Liveness:
             for mount in running.mounts:
                 error = why_unusable(cloud, running.processes[0], mount.target)
                 if error and error.causes:
-                    text = f"running pod {pod.name} can never use {mount.volume} at {mount.target}"
+                    access, *why = error.causes
+                    symptom = [VolumeUnusable(pod.uid, mount.volume, mount.target), access]
                     mended = not why_unusable(cloud, host.kernel.init, mount.source)
-                    unseen = [_UNSEEN] * (mended and mount.propagation in ("", "None"))
-                    yield Cause(f"{text} again", "", ("pod", pod.uid)), *error.causes, *unseen
+                    if mended and mount.propagation in ("", "None"):
+                        symptom.append(RemountUnseen())
+                    yield *symptom, *why

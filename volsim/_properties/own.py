@@ -8,7 +8,7 @@ from volsim._fixes.patch import IN_PROPERTY
 from volsim._observe.pods import PodHistory
 from volsim._observe.state import node_state, pod_states, seconds
 from volsim._scenario.scenario import Property
-from volsim_models.core.errors import Cause
+from volsim_models.core.causes.symptoms import PropertyBroken, PropertyNeverHolds
 from volsim_models.world.cluster import Cluster
 
 
@@ -51,34 +51,33 @@ class OwnProperties:
     def findings(self, at_rest: bool) -> list[Finding]:
         due = [each for each in self._properties if at_rest and not each.always]
         return self._found + [
-            self._finding(each) for each in due if not _holds(each, self._state())
+            self._finding(each)
+            for each in due
+            if not _holds(each, current_state(self._cluster, self._pod_history))
         ]
 
     def _check(self, *_: object) -> None:
         if self._unbroken:
-            state = self._state()
+            state = current_state(self._cluster, self._pod_history)
             for broken in [each for each in self._unbroken if not _holds(each, state)]:
                 self._unbroken.remove(broken)
                 self._found.append(self._finding(broken))
 
     def _finding(self, broken: Property) -> Finding:
-        verdict, kind, text = "stuck", "never-holds", "is false when nothing more can change"
-        if broken.always:
-            verdict, kind, text = "unsafe", "broken", "is false"
-        cause = Cause(f"the property {broken.name} {text}", kind)
+        verdict = "unsafe" if broken.always else "stuck"
+        cause = PropertyBroken(broken.name) if broken.always else PropertyNeverHolds(broken.name)
         return Finding(verdict, broken.name, "cluster", self._cluster.actor.now, (cause,))
 
-    def _state(self) -> State:
-        cluster, nodes = self._cluster, {}
-        for name, host in cluster.hosts.items():
-            seen = node_state(cluster, host)
-            disks = sorted(
-                each.name for each in cluster.cloud.stores.values() if name in each.attached
-            )
-            reported = seen["volumesInUse"], seen["volumesAttached"]
-            nodes[name] = NodeState(seen["mounts"], *reported, disks, host.kernel.running)
-        pods = {name: PodState(**pod) for name, pod in pod_states(self._pod_history).items()}
-        return State(seconds(cluster.actor.now), pods, nodes)
+
+def current_state(cluster: Cluster, pod_history: PodHistory) -> State:
+    nodes = {}
+    for name, host in cluster.hosts.items():
+        seen = node_state(cluster, host)
+        disks = sorted(each.name for each in cluster.cloud.stores.values() if name in each.attached)
+        reported = seen["volumesInUse"], seen["volumesAttached"]
+        nodes[name] = NodeState(seen["mounts"], *reported, disks, host.kernel.running)
+    pods = {name: PodState(**pod) for name, pod in pod_states(pod_history).items()}
+    return State(seconds(cluster.actor.now), pods, nodes)
 
 
 def _holds(own: Property, state: State) -> bool:

@@ -4,14 +4,30 @@ from functools import partial
 
 from attrs import evolve
 
-from volsim._explain.chains import findings_for, obstacles, why_alive, why_running
-from volsim._explain.findings import Finding
+from volsim._explain.chains import explain, findings_for
+from volsim._explain.findings import Finding, Rule
+from volsim._explain.left_behind import why_alive
 from volsim._properties.csi_rules import CsiRules
+from volsim_models.api.specs import CsiSource
 from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Causes
-from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
-from volsim_models.linux import busy
+from volsim_models.core.causes.attachments import ForcedAfterTimeout, UnfencedDisk
+from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.drivers import LateUnmount
+from volsim_models.core.causes.kernel import IsMountPoint
+from volsim_models.core.causes.plugins import CleanupCrossesMounts
+from volsim_models.core.causes.pods import WritesLandOnNode
+from volsim_models.core.causes.symptoms import (
+    DataDeleted,
+    DetachedWhileMounted,
+    RunsOnEmptyDirectory,
+    TwoWriters,
+    Unexplained,
+    VolumeTaken,
+)
+from volsim_models.core.causes.volume_manager import BelievedMounted
+from volsim_models.core.topics import Topic
+from volsim_models.kubelet.runtime import ContainerMount, RunningContainer, RuntimePod
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, Health
 from volsim_models.linux.kernel import Audited
@@ -20,7 +36,6 @@ from volsim_models.linux.process import Process
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
-_NO_DETACH = "no-detach-under-live-filesystem"
 _KUBERNETES = ("kubelet", "driver")  # the processes whose acts count, unlike an operator's
 
 
@@ -40,28 +55,30 @@ class Safety:
         harmed = {finding.subject for finding in found}
         return found + [each for each in self._rules.findings() if each.subject not in harmed]
 
-    def _report(self, name: str, volume: str, *causes: Cause, manner: str = "") -> None:
-        cluster, subject = self._cluster, f"volume/{volume}"
-        for finding in findings_for(cluster, "unsafe", name, subject, cluster.actor.now, *causes):
-            finding = evolve(finding, manner=manner)
+    def _report(self, rule: Rule, volume: str, *causes: Cause, over_force: bool = False) -> None:
+        subject, now = f"volume/{volume}", self._cluster.actor.now
+        causes = stamped(causes, now)
+        for finding in findings_for(self._cluster, "unsafe", rule, subject, now, *causes):
+            finding = evolve(finding, over_force=over_force)
             self._violations.setdefault((finding.signature(), subject), finding)
 
     def _no_detach_under_live_filesystem(
         self, store: Store, node: str, attached: bool, why: Causes
     ) -> None:
-        host = self._cluster.hosts[node]
+        cluster = self._cluster
+        host = cluster.hosts[node]
         if attached or not store.needs_attachment or not (live := store.live_on(host.kernel)):
             return
-        text = f"disk {store.name} is detached from {node} under a live filesystem"
-        symptom = Cause(text, "", ("attachment", store.name))
-        (*alive, last) = why_alive(host, [mount for each in live for mount in each.mounts])
-        forced = () if why else self._cluster.cloud.waits.obstacles(("detaching", node, store.name))
-        why = why or (forced[0] if forced else ())
-        causes = (*alive, last._replace(waits_for=()), *why) if why else (*alive, last)
-        manner = "forced-over-" if forced and why else ""
-        if not why and (unreported := obstacles(self._cluster, ("unreported", node, store.name))):
-            causes = (*alive, last._replace(waits_for=()), *unreported[0])
-        self._report(_NO_DETACH, store.name, symptom, *causes, manner=manner)
+        symptom = DetachedWhileMounted(store.name, node), *why_alive(cluster, host, live)
+        begun = cluster.notes.read(Topic.DETACH_BEGUN, node, store.name)
+        forced = not why and bool(begun) and isinstance(begun[0], ForcedAfterTimeout)
+        if forced:
+            why = begun
+        elif not why and isinstance(explain(cluster, *symptom)[0][-1], Unexplained):
+            # The kubelet knows of the mount, so what failed is the handshake.
+            why = *begun, *cluster.notes.read(Topic.NOT_IN_USE, node, store.name)
+        rule = Rule.NO_DETACH_UNDER_FILESYSTEM
+        self._report(rule, store.name, *symptom, *why, over_force=forced)
 
     def _audit(self, host: Host, action: Audited, process: Process, place: Place) -> None:
         if process.name not in _KUBERNETES:
@@ -88,13 +105,16 @@ class Safety:
         fenced = store.needs_attachment and store.attached
         others = [each.name for each in store.writers() if each is not host.kernel]
         for other in (each for each in others if each in store.attached or not fenced):
-            text = f"disk {store.name} is mounted for writing on {host.name} and on {other}"
-            self._report(
-                "single-writer",
-                store.name,
-                Cause(text, "", ("volume", store.name)),
-                Cause("no attachment keeps a second node from this disk", "unfenced-disk"),
-            )
+            symptom = TwoWriters(store.name, host.name, other)
+            self._report(Rule.SINGLE_WRITER, store.name, symptom, *self._why_unfenced(store, other))
+
+    def _why_unfenced(self, store: Store, other: str) -> Causes:
+        """Why no attachment kept a second writer from the disk."""
+        if isinstance(store.source, CsiSource):
+            driver = self._cluster.cloud.drivers[store.source.driver]
+            if store.is_inline or not driver.attach or driver.attach_is_no_op:
+                return (UnfencedDisk(driver.name),)
+        return self._cluster.notes.read(Topic.NOT_ATTACHED, other, store.name)
 
     def _no_data_deleted(self, host: Host, process: Process, place: Place) -> None:
         mount, inode = place
@@ -103,13 +123,9 @@ class Safety:
         )
         if _is_kubelets(mount.point) and (mount.filesystem.volume or bound_from_disk):
             volume = mount.filesystem.volume or mount.root.path()
-            self._report(
-                "no-data-deleted",
-                volume,
-                Cause(f"the {process.name} deletes data of {volume}", "", ("volume", volume)),
-                Cause(f"its clean-up removes {place.path}, and does not stop at mounts"),
-                busy.why_mount_point(mount)[0],
-            )
+            symptom = DataDeleted(process.name, volume), CleanupCrossesMounts(place.path)
+            inside = IsMountPoint(mount.point).after(mount.origin)
+            self._report(Rule.NO_DATA_DELETED, volume, *symptom, inside)
 
     def _no_volume_taken_from_container(self, host: Host, process: Process, place: Place) -> None:
         """A force delete gives that guarantee up, and a dead mount is no loss."""
@@ -120,15 +136,15 @@ class Safety:
         for name, running in entry.running.items():
             for mount in running.mounts if running.processes[0] in self._promised else ():
                 if mount.source == path and place.mount.filesystem.health is not Health.DEAD:
-                    text = f'the {process.name} takes {mount.volume} from under container "{name}"'
-                    self._report(
-                        "no-volume-taken-from-container",
-                        mount.volume,
-                        Cause(
-                            f"{text} of pod {entry.pod.name}, which still runs", "", ("pod", uid)
-                        ),
-                        *_why_taken(host, running),
-                    )
+                    symptom = VolumeTaken(process.name, mount.volume, name, uid)
+                    why = self._why_taken(host, uid, mount.volume, path)
+                    self._report(Rule.NO_VOLUME_TAKEN, mount.volume, symptom, *why)
+
+    def _why_taken(self, host: Host, uid: str, volume: str, path: str) -> Causes:
+        for call in self._cluster.journal.running:
+            if (call.node, call.path) == (host.name, path) and call.abandoned:
+                return call.abandoned, LateUnmount(call.method)
+        return self._cluster.notes.read(Topic.UNMOUNT_BEGUN, uid, volume)
 
     def _no_container_on_empty_directory(
         self, host: Host, entry: RuntimePod, running: RunningContainer
@@ -139,25 +155,21 @@ class Safety:
             except (SyscallError, WouldBlock):
                 continue
             if bound.filesystem.root is host.kernel.disk and _is_kubelets(inode.path()):
-                text = f"pod {entry.pod.name} runs on an empty directory in place of {mount.volume}"
                 self._report(
-                    "no-container-on-empty-directory",
+                    Rule.NO_EMPTY_DIRECTORY,
                     mount.volume,
-                    Cause(text, "", ("pod", entry.pod.uid)),
-                    Cause(f"what it writes to {mount.target} lands on {host.name}'s own disk"),
-                    Cause(
-                        "the kubelet takes the volume to be mounted, and never checks",
-                        "believed-mounted",
-                        ("volume", mount.volume),
-                    ),
+                    RunsOnEmptyDirectory(entry.pod.uid, mount.volume),
+                    WritesLandOnNode(mount.target, host.name),
+                    *self._why_empty(host, mount),
                 )
 
-
-def _why_taken(host: Host, running: RunningContainer) -> Causes:
-    causes = why_running(host, running.processes[0].namespace)
-    if causes[-1].kind:
-        return causes
-    return (Cause("an unmount that was begun earlier does its work only now", "late-unmount"),)
+    def _why_empty(self, host: Host, mount: ContainerMount) -> Causes:
+        """Why nothing of the volume is where the kubelet takes it to be mounted."""
+        why = self._cluster.notes.read(Topic.NOT_MOUNTED, host.name, mount.volume_path)
+        believed = BelievedMounted(mount.volume)
+        if why and not why[-1].explains:
+            return *why[:-1], believed.after(why[-1])
+        return (believed, *why) if why else (believed, Unexplained())
 
 
 def _is_kubelets(path: str) -> bool:

@@ -4,8 +4,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import yaml
+
 from volsim._scenario.reading.sources import experiments, read_file
 from volsim_models.core.releases import BY_PR, Change
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class Report(NamedTuple):
@@ -23,8 +27,14 @@ def report_of(name: str, path: Path) -> Report | None:
     return Report(name, url, fix, notes["volsim/message"].text(""))
 
 
-@cache
 def reports_with(signature: str) -> list[Report]:
-    expecting = f"signature: {signature}}}".encode()  # far quicker than parsing them all
-    found = [(name, path) for name, path in experiments().items() if expecting in path.read_bytes()]
+    """The reports whose experiments expect that signature."""
+    found = [(name, path) for name, path in experiments().items() if signature in _expected(path)]
     return [report for each in found if (report := report_of(*each))]
+
+
+@cache
+def _expected(path: Path) -> list[str]:
+    header = next(yaml.load_all(path.read_bytes(), _LOADER))
+    expect = header["spec"].get("expect", {})
+    return [each.get("signature") for each in (expect, expect.get("explore", {}))]

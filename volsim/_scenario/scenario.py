@@ -1,6 +1,5 @@
 """A checked scenario, and how it is put together from documents."""
 
-import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,17 +7,20 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 
 from volsim._fixes.patch import Patch
+from volsim._json import Json
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedFolders
-from volsim._scenario.reading.document import Value, read_documents
+from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_drivers
 from volsim._scenario.reading.nodes import furnished, read_nodes
 from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sorting import check_pod_count, refuse_podless, sort_documents
 from volsim._scenario.reading.sources import read_sources
 from volsim._scenario.reading.versions import check_features, read_pull_request, read_version
-from volsim._scenario.steps import Reference, Step, StepReader, read_reference
+from volsim._scenario.references import Reference, read_reference, references_to
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.reader import StepReader
 from volsim_models.api.client import API_FAULTS
 from volsim_models.api.objects import ApiObject, Node, pod_spec_of
 from volsim_models.api.specs import ClusterSpec, NodeSpec
@@ -97,6 +99,18 @@ class Scenario:
         return " ".join([f"{self.name} on Kubernetes {self.release.name}", *changes])
 
     @property
+    def manifests(self) -> list[Any]:
+        """Its documents other than the Scenario."""
+        return [each for each in self.documents if each["kind"] != "Scenario"]
+
+    @property
+    def written_steps(self) -> list[Json]:
+        return [step.data for step in self.steps or ()]
+
+    def is_deferred(self, item: ApiObject) -> bool:
+        return not self.deferred.isdisjoint(references_to(item))
+
+    @property
     def written_spec(self) -> dict[str, Any]:
         """Its Scenario's, with the release and the reverts that are in force."""
         specs = (each.get("spec") for each in self.documents if each["kind"] == "Scenario")
@@ -139,11 +153,12 @@ def build(
         check_features(document, item, release)
     nodes = read_nodes(spec["nodes"], manifests)
     check_pod_count(manifests, len(nodes))
-    reader = StepReader(manifests, [node.name for node in nodes], release, notes)
+    missing = {read_reference(item) for item in spec["missing"].items()}
+    reader = StepReader(manifests, [node.name for node in nodes], missing, release, notes)
     steps = reader.read(spec["steps"]) if spec["steps"] else None
     objects = [item for _, item in manifests if not isinstance(item, Node)]
-    missing = {read_reference(item) for item in spec["missing"].items()}
-    context = Context(objects, reader.patched_objects, missing, release, len(nodes) > 1, notes)
+    merged, deferred = reader.manifests.merged_objects, reader.read_deferred(spec["deferred"])
+    context = Context(objects, merged, missing - reader.created, release, len(nodes) > 1, notes)
     stated = dict(map(reader.read_contents, spec["volumes"].items()))
     folders = AssumedFolders(context.objects + context.patched, stated, notes)
     nodes = furnished(nodes, spec["nodes"], (*context.host_paths(), *folders.host_paths))
@@ -170,7 +185,7 @@ def build(
         ),
         objects=tuple(context.objects),
         patched=tuple(context.patched),
-        deferred=reader.read_deferred(spec["deferred"]),
+        deferred=deferred,
         steps=steps,
         deadline=spec["deadline"].duration() if spec["deadline"] else None,
         most_faults=max(faults["max"].number(1, most=100), bool(overrides.faults)) if kinds else 0,
@@ -191,26 +206,45 @@ def header_for(spec: dict[str, Any], name: str = "") -> dict[str, Any]:
 
 
 def from_data(documents: list[Any], name: str, overrides: Overrides) -> Scenario:
-    (listed,) = read_documents(json.dumps(documents).encode(), name)
-    return build(listed.items(), name, name, overrides)
+    """A scenario from documents that are held as plain data."""
+    return build(value_of(documents, name).items(), name, name, overrides)
 
 
-def on_release(scenario: Scenario, minor: int) -> Scenario:
-    """The same input, drivers, faults and properties on another release, with no fix."""
-    drivers = tuple(patch for patch in scenario.patches if not patch.is_fix)
-    overrides = Overrides(Value(f"1.{minor}", "", 0), patches=drivers)
+def rebuilt(scenario: Scenario, documents: list[Any], minor: int | None = None) -> Scenario:
+    """The scenario with other documents or on another release. Its fixes and faults stay."""
+
+    def given(prs: Sequence[int]) -> tuple[Value, ...]:
+        return tuple(Value(str(pr), "", 0) for pr in prs)
+
+    release = Value(scenario.release.name if minor is None else f"1.{minor}", "", 0)
+    overrides = Overrides(
+        release, given(scenario.fixes), given(scenario.reverts), patches=scenario.patches
+    )
+    values = value_of(documents, scenario.name).items()
     return evolve(
-        from_data(scenario.documents, scenario.name, overrides),
+        build(values, scenario.name, scenario.name, overrides, needs_pod=False),
         most_faults=scenario.most_faults,
         fault_kinds=scenario.fault_kinds,
         properties=scenario.properties,
     )
 
 
+def with_steps(scenario: Scenario, steps: Sequence[Json]) -> Scenario:
+    """The scenario with these steps in place of its own. What waited for an `apply` still does."""
+    deferred = sorted("/".join(each) for each in scenario.deferred)
+    spec = scenario.written_spec | {"deferred": deferred, "steps": list(steps)}
+    spec.pop("expect", None)
+    return rebuilt(scenario, [header_for(spec, scenario.name), *scenario.manifests])
+
+
+def on_release(scenario: Scenario, minor: int) -> Scenario:
+    return rebuilt(scenario, scenario.documents, minor)
+
+
 def with_faults(scenario: Scenario, given: Sequence[Value]) -> Scenario:
     kinds = _read_faults(given)
     return evolve(
-        scenario, fault_kinds=kinds, most_faults=max(scenario.most_faults, 1) * bool(kinds)
+        scenario, fault_kinds=kinds, most_faults=max(scenario.most_faults, 1) if kinds else 0
     )
 
 
@@ -227,12 +261,16 @@ def with_fixes(scenario: Scenario, given: Sequence[Value], patches: Sequence[Pat
 
 
 def _describe_assumed(nodes: list[NodeSpec]) -> str:
-    traits = ["has every hostPath"] * bool(nodes[0].paths)
-    traits += ["matches every selector"] * all(node.labels is None for node in nodes)
-    which = "one node" if len(nodes) == 1 else f"{len(nodes)} nodes"
-    names = ", ".join(node.name for node in nodes[:5]) + ", ..." * (len(nodes) > 5)
-    each = ", which " if len(nodes) == 1 else ", each of which "
-    return f"{which}, {names}{each * bool(traits)}{' and '.join(traits)}"
+    names = ", ".join(node.name for node in nodes[:5]) + (", ..." if len(nodes) > 5 else "")
+    which = f"one node, {names}" if len(nodes) == 1 else f"{len(nodes)} nodes, {names}"
+    traits = []
+    if nodes[0].paths:
+        traits.append("has every hostPath")
+    if all(node.labels is None for node in nodes):
+        traits.append("matches every selector")
+    if not traits:
+        return which
+    return f"{which}, {'which' if len(nodes) == 1 else 'each of which'} {' and '.join(traits)}"
 
 
 def _read_faults(values: Sequence[Value]) -> tuple[str, ...]:

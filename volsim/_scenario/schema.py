@@ -1,24 +1,17 @@
 """A JSON Schema of `Scenario`, for editors. The reader has the last word, and is more lenient."""
 
 from collections.abc import Iterable
-from typing import Any
 
+from volsim._json import Json
 from volsim._scenario.scenario import FAULTS, VERDICTS
-from volsim._scenario.steps import STATUSES
+from volsim._scenario.steps import arguments
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.nodes import MOUNT_HELPERS
+from volsim._scenario.steps.registry import STEPS
 from volsim_models.api.placement import EFFECTS
-from volsim_models.csi.calls import CODES, METHODS
-
-Json = dict[str, Any]
 
 _TEXT, _FLAG, _COUNT = {"type": "string"}, {"type": "boolean"}, {"type": "integer", "minimum": 0}
-_DURATION = {"type": ["string", "number"], "description": "Such as 500ms, 30s or 1m30s."}
-_OBJECT = _TEXT | {"description": "KIND/NAME, such as pod/web-0."}
-_COMPONENT = _TEXT | {
-    "examples": [
-        *("kubelet/NODE", "node/NODE", "driver/NODE", "network/NODE", "fuse/NODE/PV"),
-        *("storage/PV", "controller-manager", "attacher"),
-    ]
-}
+_DURATION, _OBJECT = arguments.DURATION.schema, arguments.OBJECT.schema
 
 
 def _one_of(words: Iterable[str]) -> Json:
@@ -39,46 +32,20 @@ def _fields(*required: str, **fields: Json) -> Json:
     }
 
 
-def _either(*options: Json) -> Json:
-    return {"anyOf": list(options)}
+def _arguments(step: type[Step]) -> Json:
+    """What may follow a step's verb."""
+    declared = step.arguments()
+    forms = [each.type.schema for each in declared if each.name == step.short]
+    if step.has_long_form():
+        required = [each.key for each in declared if each.is_required]
+        forms.append(_fields(*required, **{each.key: each.type.schema for each in declared}))
+        if step.needs_one_of:
+            forms[-1]["anyOf"] = [{"required": list(keys)} for keys in step.needs_one_of]
+    return {"description": step.__doc__, "anyOf": forms}
 
 
 def _step() -> Json:
-    status, call = _either(_one_of(STATUSES), {"pattern": "^Init:"}), _one_of(METHODS)
-    on_host = _fields("node", "path")
-    merge = _fields("object", "merge", object=_OBJECT, merge={"type": "object"})
-    verbs = {
-        "apply": _either(_OBJECT, merge),
-        "patch": merge,
-        "delete": _either(_OBJECT, _fields("object", object=_OBJECT, force=_FLAG)),
-        "wait": _either(
-            _fields("pod", "status", status=status, timeout=_DURATION),
-            _fields("call", call=call, timeout=_DURATION),
-        ),
-        "sleep": _DURATION,
-        "kill": _fields("pod", container=_TEXT),
-        **dict.fromkeys(("stop", "start", "restart"), _COMPONENT),
-        **dict.fromkeys(("checkpoint", "close", "drain", "note"), _TEXT),
-        "open": _fields("as", "path", pod=_TEXT, container=_TEXT, node=_TEXT, cwd=_FLAG),
-        "unshare": _fields("as", "node", propagation=_one_of(("private", "slave"))),
-        **dict.fromkeys(("mkdir", "remove", "mount"), on_host),
-        "umount": _fields("node", "path", lazy=_FLAG),
-        "inject": _fields(
-            "call",
-            call=call,
-            code=_one_of(CODES),
-            delay=_DURATION,
-            effect=_FLAG,
-            times=_COUNT,
-            node=_TEXT,
-            volume=_TEXT,
-        ),
-        "heal": call,
-        "detach": _fields("volume", "node"),
-        "taint": _fields("node", "key", effect=_one_of(EFFECTS), value=_TEXT),
-        "parallel": _list(_list({"$ref": "#/definitions/step"})),
-        "assert": _fields(pod=_TEXT, status=status, canUse=_TEXT, event=_TEXT, log=_TEXT),
-    }
+    verbs = {verb: _arguments(step) for verb, step in STEPS.items()}
     return _fields(**verbs) | {"minProperties": 1, "maxProperties": 1}
 
 
@@ -89,7 +56,7 @@ def _spec() -> Json:
         labels={"type": "object"},
         taints=_list(_fields("key", effect=_one_of(EFFECTS), value=_TEXT)),
         rootFilesystem=_one_of(("ext4", "overlay")),
-        missingMountHelpers=_list(_one_of(("glusterfs", "nfs"))),
+        missingMountHelpers=_list(_one_of(MOUNT_HELPERS)),
         directories=_list(_TEXT),
         suitsAll=_FLAG,
         missingPaths=_list(_TEXT),

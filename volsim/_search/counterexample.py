@@ -8,14 +8,15 @@ from attrs import evolve
 
 from volsim._engine.choices import Label, Plan
 from volsim._errors import InputError
+from volsim._json import FORMAT
 from volsim._scenario.fix_files import read_patch, shipped_fixes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.sources import read_file
 from volsim._scenario.scenario import VERDICTS, Expectation, Overrides, Scenario, build
-from volsim._sim.runs import Result
+from volsim._sim.result import Result
 from volsim_models.core.protocol import HOUR
 
-FORMAT, KIND = 1, "Counterexample"
+KIND = "Counterexample"
 
 
 class Counterexample(NamedTuple):

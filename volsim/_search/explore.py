@@ -20,7 +20,8 @@ from volsim._search.schedule import Schedule
 from volsim._search.shrink import SHRINKING_RUNS, shrink
 from volsim._search.trial import Outcome, Tally, trial
 from volsim._search.workers import Workers, workers_for
-from volsim._sim.runs import Result, quiet_run, survey
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run, survey
 
 LEAST_AHEAD, MOST_AHEAD = 16, 4096  # runs that are chosen before an earlier one's outcome is known
 LARGEST_BATCH = 5000  # in choices, which is about a quarter of a second

@@ -7,7 +7,8 @@ from random import Random
 from volsim._engine.choices import PARTICULARS, Chooser, Departure, Label, Plan, particular
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import RandomChooser, Schedule
-from volsim._sim.runs import Result, run, survey
+from volsim._sim.result import Result
+from volsim._sim.runs import run, survey
 
 MOVES, VARIATIONS = 30, 50
 

@@ -10,7 +10,9 @@ from itertools import chain, islice
 from volsim._engine.choices import PARTICULARS, Plan, Point
 from volsim._search.nearby import moved, without
 from volsim._sim.faults import OUTAGES
-from volsim._sim.runs import Result, quiet_run, survey
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run, survey
+from volsim_models.core.causes.base import Thing, names_of
 
 SHRINKING_RUNS = 500  # for each signature
 MOST_REPLACEMENTS = 120  # that are tried for one plan
@@ -80,7 +82,9 @@ def _replaced(result: Result, signature: str) -> Iterator[Plan]:
     for fault in (each for each in result.departures if others and not each.spread):
         yield from islice(moved(scenario, faults, fault), MOST_REPLACEMENTS // 3)
     if len(others) > 1:
-        names = {cause.about[1] for cause in result.finding(signature).causes if cause.about}
+        causes = result.finding(signature).causes
+        things = Thing.POD, Thing.VOLUME, Thing.DISK
+        names = {name for thing in things for name in names_of(causes, thing)}
         words = {name.strip("<>") for name in names}
         actors = {each.label.actor for each in others}
 

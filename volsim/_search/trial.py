@@ -9,7 +9,8 @@ from volsim._engine.choices import Plan
 from volsim._observe.coverage import EDGES, Edge
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import RandomChooser, Schedule
-from volsim._sim.runs import Result, run
+from volsim._sim.result import Result
+from volsim._sim.runs import run
 
 
 class Outcome(NamedTuple):

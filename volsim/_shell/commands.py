@@ -5,13 +5,12 @@ import textwrap
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.steps import VERBS
+from volsim._scenario.steps.registry import STEPS
 from volsim._shell import insight, timing
 from volsim._shell.filters import FILTERS
 from volsim._shell.kubectl.command import kubectl
 from volsim._shell.node.command import COMMANDS as NODE_COMMANDS
 from volsim._shell.shell import Shell, pass_shell
-from volsim._shell.typed_steps import EXAMPLES
 from volsim._text import did_you_mean
 
 
@@ -29,13 +28,16 @@ def help_command(shell: Shell, words: tuple[str, ...]) -> None:
         if isinstance(command, click.Group) and words[1:] and words[1] in command.commands:
             command, name = command.commands[words[1]], f"{name} {words[1]}"
         shell.say(command.get_help(click.Context(command, info_name=name, help_option_names=[])))
-    elif name not in VERBS:
-        raise InputError(f'help: unknown command "{name}"{did_you_mean(name, [*COMMANDS, *VERBS])}')
-    if name in VERBS:
-        shell.say(*[""] * (name in COMMANDS), f"The scenario step: {name}: {EXAMPLES[name]}")
+    elif name not in STEPS:
+        raise InputError(f'help: unknown command "{name}"{did_you_mean(name, [*COMMANDS, *STEPS])}')
+    if name in STEPS:
+        if name in COMMANDS:
+            shell.say("")
+        shell.say(f"The scenario step: {name}: {STEPS[name].example}")
+        shell.say(*textwrap.wrap(STEPS[name].__doc__ or "", 80))
     elif name == "steps":
         shell.say("", "Any step may also be typed, as a scenario has it:", "")
-        shell.say(*(f"  {verb}: {example}" for verb, example in EXAMPLES.items()))
+        shell.say(*(f"  {verb}: {step.example}" for verb, step in STEPS.items()))
 
 
 @click.command()
@@ -86,7 +88,7 @@ def _overview() -> list[str]:
                 summary = ", ".join(n for n, each in command.commands.items() if not each.hidden)
             lines += _entry(usage, summary)
     lines.append("Scenario steps, such as `restart: kubelet/node-1`; `help steps` shows each:")
-    lines += textwrap.wrap(", ".join(VERBS), 80, initial_indent="  ", subsequent_indent="  ")
+    lines += textwrap.wrap(", ".join(STEPS), 80, initial_indent="  ", subsequent_indent="  ")
     return [*lines, f"Output may be piped through {', '.join(FILTERS)}. Tab completes."]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import click
 
-from volsim._scenario.steps import COMPONENTS, VERBS
+from volsim._scenario.steps.registry import STEPS
 from volsim._shell.commands import COMMANDS
 from volsim._shell.filters import FILTERS
 from volsim._shell.interpreter import ALIASES
@@ -15,6 +15,7 @@ from volsim._shell.kubectl.kinds import BY_NAME, KINDS, SPELLINGS, Kind
 from volsim._shell.node.place import names_in
 from volsim._shell.shell import Shell
 from volsim_models.linux.process import Process
+from volsim_models.world.components import ComponentName, Part
 
 
 def completions(shell: Shell, text: str) -> list[str]:
@@ -30,7 +31,7 @@ def completions(shell: Shell, text: str) -> list[str]:
 
 def _offered(shell: Shell, words: list[str], last: str, node: str) -> Iterable[str]:
     if not words:
-        return [*COMMANDS, *(f"{verb}:" for verb in VERBS if verb not in COMMANDS)]
+        return [*COMMANDS, *(f"{verb}:" for verb in STEPS if verb not in COMMANDS)]
     name, hosts = ALIASES.get(words[0], words[0]), shell.cluster.hosts
     if name == "ssh" and words[1:]:
         return _offered(shell, words[2:], last, words[1] if words[1] in hosts else node)
@@ -44,11 +45,11 @@ def _offered(shell: Shell, words: list[str], last: str, node: str) -> Iterable[s
         return hosts
     match name, len(words):
         case "help", 1:
-            return [*COMMANDS, *VERBS]
+            return [*COMMANDS, *STEPS]
         case "help", 2:
             return getattr(COMMANDS.get(words[1]), "commands", ())
         case "why", 1:
-            return shell.run.pod_history.newest
+            return shell.run.pods.newest
         case (("save" | "plot"), _):
             return _files(last)
         case "systemctl", 1:
@@ -103,14 +104,13 @@ def _for_step(shell: Shell, verb: str) -> Iterable[str]:
         case "drain":
             return hosts
         case "start" | "stop" | "restart":
-            known = {"NODE": list(hosts), "PV": _names(shell, BY_NAME["persistentvolume"])}
-            found = []
-            for kind, parts in COMPONENTS.items():
-                names = [kind]
-                for part in parts:
-                    names = [f"{name}/{each}" for name in names for each in known[part]]
-                found += names
-            return found
+            volumes = _names(shell, BY_NAME["persistentvolume"])
+            return [
+                str(ComponentName(part, node, volume))
+                for part in Part
+                for node in (hosts if part.is_on_node else [""])
+                for volume in (volumes if part.serves_volume else [""])
+            ]
     return ()
 
 
@@ -119,10 +119,12 @@ def _names(shell: Shell, kind: Kind) -> list[str]:
 
 
 def _files(start: str) -> list[str]:
-    return [each + "/" * os.path.isdir(each) for each in glob.glob(glob.escape(start) + "*")]
+    return [
+        each + ("/" if os.path.isdir(each) else "") for each in glob.glob(glob.escape(start) + "*")
+    ]
 
 
 def _paths(process: Process, start: str) -> list[str]:
     folder = start.rpartition("/")[0]
     paths = [f"{folder}/{name}" for name in names_in(process, folder or "/")]
-    return [path + "/" * bool(names_in(process, path)) for path in paths]
+    return [path + ("/" if names_in(process, path) else "") for path in paths]

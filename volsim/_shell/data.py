@@ -2,23 +2,9 @@
 
 from typing import Any
 
-from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.document import value_of
 
 Data = dict[str, Any]
-
-
-def value_of(data: Any, where: str, path: str = "") -> Value:
-    """The opposite of `Value.plain`. Errors will name `where`."""
-    value = Value(None, where, 0, path)
-    if isinstance(data, dict):
-        value.content = {k: value_of(v, where, f"{path}.{k}".lstrip(".")) for k, v in data.items()}
-    elif isinstance(data, list):
-        value.content = [value_of(each, where, f"{path}[{n}]") for n, each in enumerate(data)]
-    elif isinstance(data, int):
-        value.content, value.tag = str(data).lower(), type(data).__name__
-    elif data is not None:
-        value.content = data
-    return value
 
 
 def merged(document: Data, patch: Data) -> Data:

@@ -7,19 +7,30 @@ from attrs import evolve
 
 from volsim._errors import InputError
 from volsim._explain.chains import explain
+from volsim._explain.findings import Finding, Rule
 from volsim._observe.pods import PodLife, StatusChange
-from volsim._output import check_writable, plot_format, write_whole
+from volsim._output import check_writable, write_whole
 from volsim._properties.liveness import Liveness
 from volsim._shell.narration import stamp
 from volsim._shell.saving import save_session
 from volsim._shell.shell import Shell, pass_shell
 from volsim._text import did_you_mean
 from volsim._tools.remedies.trial import with_remedies
-from volsim._views.terminal.printer import Page
+from volsim._views.plot.files import plot_format
+from volsim._views.terminal.printer import Printer
 from volsim._views.terminal.run_report import print_result
 from volsim._views.terminal.strip import strip
 from volsim._views.timeline import Timeline, clock_time, timeline
-from volsim_models.core.errors import Cause, Causes
+from volsim_models.core import layout
+from volsim_models.core.causes.base import Cause, Causes, Thing, names_of
+from volsim_models.core.causes.pods import StopUnreported
+from volsim_models.core.causes.symptoms import (
+    Unexplained,
+    VolumeUnusable,
+    VolumeUnusableNow,
+    WaitsToStart,
+    WaitsToTerminate,
+)
 from volsim_models.core.records import FailedAttempt
 
 _FILE = click.Path(path_type=Path)
@@ -30,13 +41,13 @@ _FILE = click.Path(path_type=Path)
 @pass_shell
 def why(shell: Shell, pod: str) -> None:
     """Tell what POD waits for now, and whether that will pass."""
-    known, name = shell.run.pod_history.newest, pod.partition("/")[2] or pod
-    if name not in known:
-        raise InputError(f'why: there is no pod "{name}"{did_you_mean(name, known)}')
-    life = known[name]
+    pods = shell.run.pods
+    name = pod if pods.find(pod) else pod.partition("/")[2] or pod
+    if not (life := pods.find(name)):
+        raise InputError(f'why: there is no pod "{name}"{did_you_mean(name, pods.newest)}')
     chains = [] if life.gone is not None else _chains(shell, life)
     with shell.console() as console:
-        page = Page(console)
+        page = Printer(console)
         for symptom, *causes in chains:
             page.item("", symptom.text, "bold")
             for cause in causes:
@@ -54,23 +65,20 @@ def why(shell: Shell, pod: str) -> None:
 def _chains(shell: Shell, life: PodLife) -> list[Causes]:
     pod = life.pod
     if pod.deleting or not (pod.status.finished or pod.status.ready or pod.status.node_lost):
-        goal = "go" if pod.deleting else "start"
-        text = f"pod {pod.name} is {life.status}, and waits to {goal}"
-        chains = explain(shell.cluster, Cause(text, "", ("pod", pod.uid), (goal, pod.uid)))
-        if pod.deleting and pod.status.running and all(len(each) == 1 for each in chains):
-            return [
-                (*chains[0], Cause("its kubelet has yet to report that its containers stopped"))
-            ]
-        return chains
-    findings = Liveness(shell.cluster, shell.run.pod_history).findings()
-    chains = [each.causes for each in findings if each.subject == f"pod/{pod.name}"]
+        waits = WaitsToTerminate if pod.deleting else WaitsToStart
+        chains = explain(shell.cluster, symptom := waits(pod.uid, life.status), in_progress=True)
+        if chains != [(symptom, Unexplained())]:
+            return chains
+        # Nothing blocks it, so it is only waiting for its turn.
+        return [(symptom, StopUnreported()) if pod.deleting and pod.status.running else (symptom,)]
+    chains = [each.causes for each in Liveness(shell.cluster, shell.run.pods).findings_of(life)]
     return [(_for_now(symptom), *causes) for symptom, *causes in chains]
 
 
 def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
     """When the root cause was last seen, if a step has acted since and may have removed it."""
     roots, run = [chain[-1] for chain in chains], shell.run
-    for time, _, record, _ in reversed(run.engine.trace):
+    for time, _, record, _ in reversed(run.trace):
         if isinstance(record, FailedAttempt) and any(each in roots for each in record.causes):
             acted = any(each.step.acts and each.time >= time for each in run.performed)
             return time if acted else None
@@ -78,37 +86,37 @@ def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
 
 
 def _for_now(symptom: Cause) -> Cause:
-    """Whether it is for ever is for the outlook to say."""
-    if "can never use" not in symptom.text:
-        return symptom
-    return symptom._replace(
-        text=symptom.text.replace("can never use", "cannot use").removesuffix(" again")
-    )
+    """The symptom, without the claim that it lasts. The outlook says whether it does."""
+    if isinstance(symptom, VolumeUnusable):
+        return VolumeUnusableNow(symptom.pod, symptom.volume, symptom.target)
+    return symptom
+
+
+def _concerns(finding: Finding, uid: str) -> bool:
+    mounts = names_of(finding.causes, Thing.MOUNT)
+    return uid in (*names_of(finding.causes, Thing.POD), *map(layout.pod_of, mounts))
 
 
 def _outlook(shell: Shell, life: PodLife, waits: bool) -> list[str]:
     future, uid = shell.session.future(), life.pod.uid
     if life.gone is not None:
-        about = [f for f in future.findings if any(uid in str(each) for each in f.causes)]
-        return [f"Left alone, {each.causes[0].text}." for each in about if each.leaked]
+        leaks = [each for each in future.findings if each.verdict == "leak"]
+        return [f"Left alone, {each.sentences()[0]}." for each in leaks if _concerns(each, uid)]
     changes = [
         (entry.time, entry.record.status)
         for entry in future.trace[future.during_steps :]
         if isinstance(entry.record, StatusChange) and entry.record.uid == uid
     ]
     changes = [each for each in changes if each[0] >= shell.run.now]
-    stuck = [
-        f for f in future.findings if (f.verdict, f.subject) == ("stuck", f"pod/{life.pod.name}")
-    ]
-    if stuck := [each for each in stuck if each.causes[0].about == ("pod", uid)]:
+    if stuck := [f for f in future.findings if f.verdict == "stuck" and f.pod() == uid]:
         return [f"Left alone, it is stuck for good: {stuck[0].signature()}."]
-    if any(each.property == "run-settles" for each in future.findings):
+    if any(each.property == Rule.RUN_SETTLES for each in future.findings):
         return ["Left alone, the run reaches a limit before it comes to rest."]
     if changes:
         time, status = changes[-1]
         does = "goes" if status == "Gone" else f"is {status}"
         return [f"Left alone, it {does} at {stamp(time)}, in {clock_time(time - shell.run.now)}."]
-    return ["Left alone, that passes."] * waits
+    return ["Left alone, that passes."] if waits else []
 
 
 @click.command()
@@ -136,7 +144,7 @@ def plot(shell: Shell, file: Path | None) -> None:
 
 def _timeline_so_far(shell: Shell) -> Timeline:
     """It ends now. Only what is unsafe is marked, since all else may yet pass."""
-    result, now = shell.run.result(), shell.run.now
+    result, now = shell.run.simulation.result(), shell.run.now
     drawn = timeline(evolve(result, findings=[f for f in result.findings if f.verdict == "unsafe"]))
     end = now + 1  # so that what began just now has a width
     for lane in drawn.lanes:
@@ -145,11 +153,12 @@ def _timeline_so_far(shell: Shell) -> Timeline:
 
 
 @click.command()
+@click.option("-v", "--verbose", is_flag=True, help="Also tell of noise and failed remedies.")
 @pass_shell
-def verdict(shell: Shell) -> None:
+def verdict(shell: Shell, verbose: bool) -> None:
     """Tell how it ends if left alone, as `volsim run` would."""
     with shell.console() as console:
-        print_result(console, with_remedies(shell.session.future()))
+        print_result(console, with_remedies(shell.session.future()), verbose=verbose)
 
 
 @click.command()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import click
 
 from volsim._errors import InputError
-from volsim._scenario.steps import VERBS
+from volsim._scenario.steps.registry import STEPS
 from volsim._shell.commands import COMMANDS
 from volsim._shell.filters import read_filter
 from volsim._shell.shell import Refusal, Shell
@@ -53,7 +53,7 @@ def invoke(shell: Shell, words: list[str]) -> None:
         with command.make_context(name, arguments, obj=shell, help_option_names=[]) as context:
             command.invoke(context)
     else:
-        hint = did_you_mean(name.rstrip(":"), [*COMMANDS, *VERBS])
+        hint = did_you_mean(name.rstrip(":"), [*COMMANDS, *STEPS])
         if name in getattr(COMMANDS["kubectl"], "commands", ()):
             hint = f'; did you mean "kubectl {name}"?'
         raise InputError(f'unknown command "{name}"{hint or "; `help` lists them"}')

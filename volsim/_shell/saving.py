@@ -8,8 +8,9 @@ import yaml
 from volsim._errors import InputError
 from volsim._output import check_writable, write_whole
 from volsim._scenario.fix_files import shipped_fixes
+from volsim._scenario.reading.document import value_of
 from volsim._scenario.scenario import Overrides, build
-from volsim._shell.data import Data, value_of
+from volsim._shell.data import Data
 from volsim._shell.session import Session
 from volsim_models.api.objects import pod_spec_of
 

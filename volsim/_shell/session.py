@@ -1,22 +1,25 @@
 """What has been done so far. The cluster is a function of it: each change is a replay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve, frozen
 
 from volsim._engine.engine import Entry
 from volsim._errors import InputError
-from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.manifests import READERS, name_of
 from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sources import read_sources
+from volsim._scenario.references import Reference
 from volsim._scenario.scenario import Overrides, Scenario, build, header_for, name_after
-from volsim._scenario.steps import Reference, Step
-from volsim._shell.data import Data, merged, value_of
+from volsim._scenario.steps.control import flattened
+from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
+from volsim._shell.data import Data, merged
+from volsim._shell.live import LiveRun
 from volsim._shell.narration import news
-from volsim._shell.paused import PausedRun
-from volsim._sim.runs import Result, run
+from volsim._sim.result import Result
+from volsim._sim.runs import run
 from volsim._sim.script import Performed
 
 
@@ -51,7 +54,7 @@ class Session:
         manifests = tuple(each for each in plain if each["kind"] in kinds)
         self.skipped = given.notes.skipped
         self.states = [State(manifests, given.deferred, {})]
-        self.run = PausedRun(self._build(self.state))
+        self.run = LiveRun(self._build(self.state))
         self._future: Result | None = None
 
     @property
@@ -70,7 +73,7 @@ class Session:
         """All or nothing. Gives the steps as they went, and what the trace gained."""
         before, all_steps = self.run, (*self.state.steps, *steps)
         state = evolve(self.state, steps=all_steps, command=command, **changes)
-        after = PausedRun(self._build(state))
+        after = LiveRun(self._build(state))
         if state.manifests != self.state.manifests:
             _check_past(before, after)
         self.states.append(state)
@@ -78,7 +81,7 @@ class Session:
         if any("sleep" not in step for step in steps) or changes:
             self._future = None
         performed = after.performed[len(before.performed) :]
-        trace = after.engine.trace
+        trace = after.trace
         starts = (n for n, entry in enumerate(trace) if performed and entry.record is performed[0])
         return performed, trace[next(starts, len(trace)) :]
 
@@ -89,7 +92,7 @@ class Session:
 
     def back(self, count: int) -> list[State]:
         undone, kept = self.states[-count:], self.states[:-count]
-        self.run, self.states, self._future = PausedRun(self._build(kept[-1])), kept, None
+        self.run, self.states, self._future = LiveRun(self._build(kept[-1])), kept, None
         return undone
 
     def future(self) -> Result:
@@ -116,11 +119,10 @@ class Session:
     def current(self, reference: Reference, namespace: str = "") -> Data | None:
         """Its manifest as the steps have left it."""
         manifest = given = self.given(reference, namespace)
-        for step in _flattened(self.run.scenario.steps or ()):
-            if given and manifest and step.arguments.get("reference") == reference:
-                patch = step.written.get("merge") if isinstance(step.written, dict) else None
-                base = given if step.verb == "apply" else manifest
-                manifest = merged(base, patch) if patch else base
+        for step in flattened(self.run.scenario.steps or ()):
+            if isinstance(step, ApplyStep | PatchStep) and step.reference == reference:
+                base = given if isinstance(step, ApplyStep) else manifest
+                manifest = merged(base, step.merge) if base and step.merge else base
         return manifest
 
     def _build(self, state: State) -> Scenario:
@@ -141,14 +143,7 @@ def _step_value(step: Data) -> Value:
     return Value({verb: value_of(argument, verb)}, verb, 0)
 
 
-def _flattened(steps: Sequence[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        for branch in step.arguments.get("branches", ()):
-            yield from _flattened(branch)
-
-
-def _check_past(before: PausedRun, after: PausedRun) -> None:
+def _check_past(before: LiveRun, after: LiveRun) -> None:
     """What is assumed, and which nodes there are, follows from all the manifests together."""
     advice = "go `back`, and apply the manifests together"
     now = {(item.kind, item.key): item for item in after.scenario.objects}
@@ -156,6 +151,6 @@ def _check_past(before: PausedRun, after: PausedRun) -> None:
         if now.get((item.kind, item.key)) != item:
             name = f"{item.kind}/{item.name}"
             raise InputError(f"this changes what was assumed for {name}; {advice}")
-    past = news(before.engine.trace)
-    if news(after.engine.trace)[: len(past)] != past:
+    past = news(before.trace)
+    if news(after.trace)[: len(past)] != past:
         raise InputError(f"this changes what has already happened; {advice}")

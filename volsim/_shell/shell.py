@@ -11,10 +11,11 @@ import click
 
 from volsim._engine.engine import Entry
 from volsim._shell.data import Data
+from volsim._shell.live import LiveRun
 from volsim._shell.narration import narrate, news, stamp
-from volsim._shell.paused import PausedRun
 from volsim._shell.session import Session
-from volsim._sim.script import FalseAssertionError, Performed
+from volsim._sim.context import FalseAssertionError
+from volsim._sim.script import Performed
 from volsim._text import printable
 from volsim_models.api.objects import pod_spec_of
 from volsim_models.linux.process import Process
@@ -43,7 +44,7 @@ class Shell:
         self.complaints: list[str] = []  # as on standard error, so that no filter drops them
 
     @property
-    def run(self) -> PausedRun:
+    def run(self) -> LiveRun:
         return self.session.run
 
     @property
@@ -79,7 +80,7 @@ class Shell:
 
     def tell_news(self, entries: Sequence[Entry]) -> None:
         if entries:
-            self.say(*narrate(news(self.run.engine.trace, entries[0], entries[-1])))
+            self.say(*narrate(news(self.run.trace, entries[0], entries[-1])))
 
     def tell_errors(self, performed: Iterable[Performed]) -> None:
         for each in performed:

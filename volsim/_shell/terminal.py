@@ -21,7 +21,7 @@ class _Completer(Completer):
         text = document.text_before_cursor
         typed = len(text.rpartition("|")[2].rpartition(" ")[2])
         for word in completions(self._shell, text):
-            yield Completion(word + " " * (not word.endswith("/")), -typed, display=word)
+            yield Completion(word + (" " if not word.endswith("/") else ""), -typed, display=word)
 
 
 def at_terminal(shell: Shell) -> None:

@@ -12,7 +12,7 @@ quiet_option = click.option("-q", "--quiet", is_flag=True, help="Do not tell wha
 
 
 def read_duration(text: str, where: str) -> int:
-    return Value(text + "s" * text.replace(".", "", 1).isdigit(), where, 0).duration()
+    return Value(text + ("s" if text.replace(".", "", 1).isdigit() else ""), where, 0).duration()
 
 
 def _sleep(shell: Shell, duration: int, quiet: bool = False) -> None:
@@ -28,7 +28,7 @@ def step(shell: Shell, count: int) -> None:
     """Go to the next thing that happens, N times."""
     now, future = shell.run.now, shell.session.future()
     moments: list[int] = []
-    for time, _ in news(future.trace)[len(news(shell.run.engine.trace)) :]:
+    for time, _ in news(future.trace)[len(news(shell.run.trace)) :]:
         if len(moments) < count and (not moments or time > moments[-1]):
             moments.append(time)
     if not moments:

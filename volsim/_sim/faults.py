@@ -9,15 +9,21 @@ from volsim._engine.choices import particular
 from volsim._engine.engine import Actor
 from volsim._observe.pods import PodHistory
 from volsim._scenario.scenario import WORLD_FAULTS
-from volsim._sim.node_steps import follow_holder
-from volsim._sim.switches import Name, Switches
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.control import SleepStep
+from volsim._scenario.steps.failures import StartStep, StopStep
+from volsim._scenario.steps.kubectl import DeleteStep
+from volsim._scenario.steps.nodes import CloseStep, KillStep, OpenStep
+from volsim._sim.executors import follow_holder
 from volsim_models.api.klog import go_duration
+from volsim_models.api.objects import Pod
 from volsim_models.core import layout
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MINUTE, SECOND, Spread
 from volsim_models.kubelet.runtime import KILLED
 from volsim_models.linux.errno import WouldBlock
 from volsim_models.world.cluster import Cluster
+from volsim_models.world.components import ComponentName, Part
 from volsim_models.world.host import Host
 
 # A moment; past a status report; past a call's timeout; past an eviction and a forced detach.
@@ -25,27 +31,28 @@ OUTAGES = (SECOND, 20 * SECOND, 150 * SECOND, 15 * MINUTE)
 _OUTAGE = Spread(OUTAGES[0], OUTAGES[0], OUTAGES[-1], "outage")
 
 
-Json = dict[str, object]
-
-
 class _Target(NamedTuple):
     text: str  # what happens to it
     strike: Callable[[], object]
-    steps: tuple[Json, ...]  # that would do it, and undo it
+    steps: tuple[Step, ...]  # that would do it, and undo it
     heal: Callable[[], object] | None = None
 
 
 class Strike(NamedTuple):
     time: int
     story: str
-    steps: tuple[Json, ...]  # the same, as a Scenario would have it
+    steps: tuple[Step, ...]  # the same, as a Scenario would have it
 
 
 class WorldFaults:
     def __init__(
-        self, cluster: Cluster, pod_history: PodHistory, switches: Switches, kinds: Collection[str]
+        self,
+        cluster: Cluster,
+        pod_history: PodHistory,
+        left_off: set[ComponentName],
+        kinds: Collection[str],
     ) -> None:
-        self._cluster, self._pod_history, self._switches = cluster, pod_history, switches
+        self._cluster, self._pod_history, self._left_off = cluster, pod_history, left_off
         self.kinds = [kind for kind in WORLD_FAULTS if kind in kinds]
         self.strikes: list[Strike] = []
 
@@ -64,7 +71,7 @@ class WorldFaults:
                 outage = engine.choose(particular(strike, "outage"), _OUTAGE)
                 self._cluster.actor.after(outage, partial(_quietly, target.heal))
                 story += f" for {go_duration(outage)}"
-                steps = steps[0], {"sleep": go_duration(outage)}, steps[1]
+                steps = steps[0], SleepStep(outage), steps[1]
             self.strikes.append(Strike(engine.now, story, steps))
             target.strike()
 
@@ -76,16 +83,19 @@ class WorldFaults:
     def _targets(self, kind: str, hosts: list[Host]) -> Iterator[_Target]:
         cluster, outage = self._cluster, self._outage
         if kind == "restart-controller" and cluster.manager:
-            yield outage(("controller-manager",), "the controller manager is down")
+            yield outage(ComponentName(Part.CONTROLLER_MANAGER), "the controller manager is down")
         elif kind == "hang-storage":
             for store in cluster.cloud.stores.values():
                 if store.medium.answering:
-                    yield outage(("storage", store.name), f"the server of {store.name} hangs")
+                    yield outage(
+                        ComponentName(Part.STORAGE, volume=store.name),
+                        f"the server of {store.name} hangs",
+                    )
         elif kind == "force-delete":
             for life in self._pod_history.lives.values():
                 if life.pod.deleting and life.gone is None:
                     delete = partial(cluster.api.delete, life.pod, 0)
-                    step: Json = {"delete": {"object": f"pod/{life.pod.name}", "force": True}}
+                    step = DeleteStep((Pod.kind, self._pod_history.name_of(life.pod)), force=True)
                     yield _Target(f"pod {life.pod.name} is force-deleted", delete, (step,))
         for host in hosts:
             yield from self._targets_on(kind, host)
@@ -94,25 +104,31 @@ class WorldFaults:
         node, outage = host.name, self._outage
         match kind:
             case "restart-kubelet" if host.kubelet:
-                yield outage(("kubelet", node), f"the kubelet on {node} is down")
+                yield outage(ComponentName(Part.KUBELET, node), f"the kubelet on {node} is down")
             case "restart-driver" if any(each.server for each in host.endpoints.values()):
-                yield outage(("driver", node), f"the node plugin on {node} is down")
+                yield outage(ComponentName(Part.DRIVER, node), f"the node plugin on {node} is down")
             case "restart-fuse":
                 for store in (each for fuse in host.fuse_services() for each in fuse.serving()):
                     text = f"the FUSE daemon of {store.name} on {node} is down"
-                    yield outage(("fuse", node, store.name), text)
+                    yield outage(ComponentName(Part.FUSE, node, store.name), text)
             case "reboot-node":
-                yield outage(("node", node), f"{node} is off")
+                yield outage(ComponentName(Part.NODE, node), f"{node} is off")
             case "partition-node" if host.link.up:
-                yield outage(("network", node), f"{node} is cut off from the API server")
+                yield outage(
+                    ComponentName(Part.NETWORK, node), f"{node} is cut off from the API server"
+                )
             case "crash-node":
                 crash = partial(self._crash, host)
-                yield _Target(f"{node} loses power for good", crash, ({"stop": f"node/{node}"},))
+                yield _Target(
+                    f"{node} loses power for good",
+                    crash,
+                    (StopStep(ComponentName(Part.NODE, node)),),
+                )
             case "kill-container":
                 for uid, entry in host.runtime.pods.items():
                     for name in entry.running:
                         kill = partial(host.runtime.end, uid, name, KILLED)
-                        step: Json = {"kill": {"pod": entry.pod.name, "container": name}}
+                        step = KillStep(self._pod_history.name_of(entry.pod), name)
                         text = f'container "{name}" of pod {entry.pod.name} dies'
                         yield _Target(text, kill, (step,))
             case "hold-open":
@@ -120,18 +136,18 @@ class WorldFaults:
                     if layout.pod_of(point):
                         yield self._holding(host, point)
 
-    def _outage(self, name: Name, text: str) -> _Target:
-        switches = self._switches
+    def _outage(self, name: ComponentName, text: str) -> _Target:
+        def stop() -> None:
+            self._cluster.switch(name).stop()
 
         def heal() -> None:
-            if name not in switches.left_off:
-                switches[name].start()
+            if name not in self._left_off:
+                self._cluster.switch(name).start()
 
-        steps: tuple[Json, ...] = {"stop": "/".join(name)}, {"start": "/".join(name)}
-        return _Target(text, partial(_quietly, lambda: switches[name].stop()), steps, heal)
+        return _Target(text, partial(_quietly, stop), (StopStep(name), StartStep(name)), heal)
 
     def _crash(self, host: Host) -> None:
-        self._switches.left_off.add(("node", host.name))
+        self._left_off.add(ComponentName(Part.NODE, host.name))
         host.power_off()
 
     def _holding(self, host: Host, point: str) -> _Target:
@@ -144,11 +160,11 @@ class WorldFaults:
                 process.open(point)
 
         text = f'process "{name}" on {host.name} holds {point} open'
-        opening: Json = {"open": {"as": name, "node": host.name, "path": point}}
-        return _Target(text, hold, (opening, {"close": name}), lambda: holders[0].exit())
+        steps = OpenStep(name, point, node=host.name), CloseStep(name)
+        return _Target(text, hold, steps, lambda: holders[0].exit())
 
 
 def _quietly(action: Callable[[], object]) -> None:
-    """Its node may have lost power meanwhile."""
+    """Ignores the action's failure, since its node may have lost power meanwhile."""
     with suppress(Failure):
         action()

@@ -11,7 +11,8 @@ from volsim._scenario.scenario import Scenario, on_release
 from volsim._search.explore import Budget, explore, ranked
 from volsim._search.nearby import look_nearby
 from volsim._search.trial import Tally
-from volsim._sim.runs import Result, quiet_run
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run
 from volsim._tools.check.comparison import SHRINKING_RUNS
 from volsim_models.core.releases import MINORS, STRUCTURAL, Change
 
@@ -41,7 +42,7 @@ class Bisection:
 
 
 def bisect(scenario: Scenario, budget: Budget) -> Bisection:
-    """A finding can come back, so it searches every release, and tries each plan on the others."""
+    """Searches every release, since a finding can come back, and tries each plan on the others."""
     done = Bisection(scenario, budget.seed)
     for minor in MINORS:
         try:

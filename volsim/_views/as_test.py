@@ -10,7 +10,8 @@ from volsim._fixes.patch import Patch
 from volsim._scenario.fix_files import shipped_fixes
 from volsim._scenario.scenario import Property
 from volsim._search.counterexample import counterexample_json
-from volsim._sim.runs import Result, recorded
+from volsim._sim.result import Result
+from volsim._sim.runs import recorded
 from volsim._templates import filled
 from volsim._text import printable
 from volsim._views.story import story

@@ -2,20 +2,20 @@
 
 from volsim._observe.ground_truth import AttachmentChange, InUseChange, RequestChange
 from volsim._observe.pods import StatusChange
-from volsim_models.api.objects import name_in
-from volsim_models.core.records import KubeletStopped, Transition
+from volsim_models.core.causes.base import name_in
+from volsim_models.core.records import KubeletStopped, Record, Transition
 from volsim_models.csi.calls import Call
 
 _STAGED = {"mounted": "staged", "not mounted": "unstaged", "uncertain": "perhaps staged"}
 
 
-def happening(record: object) -> str:
+def happening(record: Record) -> str:
     """Empty for any other record."""
     match record:
         case Call():
             return f"{record.method} is called for {record.subject}"
         case StatusChange(_, pod, status):
-            return f"pod {pod} goes" if status == "Gone" else f"pod {pod} becomes {status}"
+            return f"pod {pod} is removed" if status == "Gone" else f"pod {pod} becomes {status}"
         case AttachmentChange(node, volume, attached):
             return f"disk {volume} is {'attached to' if attached else 'detached from'} {node}"
         case InUseChange(node, volume, in_use):

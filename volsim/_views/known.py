@@ -2,7 +2,7 @@
 
 from volsim._explain.findings import Finding
 from volsim._scenario.reports import Report, reports_with
-from volsim._sim.runs import Result
+from volsim._sim.result import Result
 from volsim_models.core.records import Event, LogLine
 
 

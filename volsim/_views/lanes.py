@@ -14,14 +14,34 @@ from volsim._observe.ground_truth import (
 )
 from volsim._observe.pods import StatusChange
 from volsim_models.core import layout
-from volsim_models.core.errors import Goal
+from volsim_models.core.causes.base import Cause, Causes, Thing, names_of
+from volsim_models.core.goals import (
+    Attach,
+    Detach,
+    Goal,
+    NodeVolumeGoal,
+    PodGoal,
+    SetUp,
+    StartPod,
+    SyncAttachment,
+    TearDown,
+    Unstage,
+)
 from volsim_models.core.lifecycles import DEVICE_MOUNT, HOLDER, POD_MOUNT
-from volsim_models.core.records import FailedAttempt, KubeletStopped, Transition
+from volsim_models.core.records import FailedAttempt, KubeletStopped, Record, Transition
 from volsim_models.csi.calls import Call
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
+from volsim_models.csi.requests import Method
 
 KINDS = ("pod", "volume", "attachment", "mount", "references", "holder")  # in drawing order
+_THINGS = {
+    "pod": Thing.POD,
+    "volume": Thing.VOLUME,
+    "attachment": Thing.DISK,
+    "mount": Thing.MOUNT,
+    "holder": Thing.HOLDER,
+}
 _WAITING = ("Pending", "ContainerCreating", "PodInitializing")
 _ENDING = ("Terminating", "Completed", "Succeeded", "ContainerStatusUnknown")
 
@@ -74,15 +94,17 @@ class Lane:
 
 
 class Key(NamedTuple):
-    """The kind and the name are what a cause says that it is about."""
-
     kind: str
     name: str
     node: str = ""
 
+    def is_named_in(self, causes: Causes) -> bool:
+        """Whether a chain of causes is about this lane's thing."""
+        return self.kind in _THINGS and self.name in names_of(causes, _THINGS[self.kind])
+
 
 class LaneBuilder:
-    def __init__(self, name_nodes: bool, root_cause: str | None) -> None:
+    def __init__(self, name_nodes: bool, root_cause: Cause | None) -> None:
         self.lanes: dict[Key, Lane] = {}
         self.last_change = 0
         self._name_nodes = name_nodes
@@ -90,7 +112,7 @@ class LaneBuilder:
         self._facts: dict[Key, dict[str, object]] = {}
         self._failing: dict[Goal, str] = {}
 
-    def add(self, time: int, record: object) -> None:
+    def add(self, time: int, record: Record) -> None:
         match record:
             case StatusChange(uid, _, status):
                 self._status(time, uid, status)
@@ -108,14 +130,14 @@ class LaneBuilder:
             case KubeletStopped(node):
                 for key in [k for k in self._facts if (k.kind, k.node) == ("volume", node)]:
                     self._volume(time, node, key.name, device="forgotten")
-            case Call(method="NodeStageVolume"):
+            case Call(method=Method.NODE_STAGE):
                 self._volume(time, record.node, record.volume, stages=True)
             case Transition(DEVICE_MOUNT.name, (node, volume), _, event, state):
                 self._volume(time, node, volume, device=state)
                 if event == "unmounted":
-                    self._reached(time, ("unstage", node, volume))
+                    self._reached(time, Unstage(node, volume))
             case Transition(POD_MOUNT.name, subject, _, "mounted" | "unmounted" as event):
-                self._reached(time, ("set up" if event == "mounted" else "tear down", *subject))
+                self._reached(time, SetUp(*subject) if event == "mounted" else TearDown(*subject))
             case Transition(HOLDER.name, (name,), _, _, state):
                 lane = self._lane(Key("holder", name), f'process "{name}"')
                 lane.become(time, "holding" if state == "holding" else "", Tone.HELD)
@@ -132,15 +154,16 @@ class LaneBuilder:
         return self.lanes[key]
 
     def _lane_of(self, goal: Goal) -> Lane:
-        verb, owner, name = goal[0], goal[1], goal[-1]
-        if verb in ("start", "set up", "tear down"):
-            return self._lane(Key("pod", owner), f"pod {owner[1:-1]}", owner)
-        if verb == "unstage":
-            return self._lane(Key("volume", name, owner), f"kubelet's view of {name}")
-        return self._lane(Key("attachment", name, owner), f"{name} attachment")
+        if isinstance(goal, PodGoal):
+            return self._lane(Key("pod", goal.pod), f"pod {goal.pod[1:-1]}", goal.pod)
+        assert isinstance(goal, NodeVolumeGoal)
+        if isinstance(goal, Unstage):
+            key, label = Key("volume", goal.volume, goal.node), f"kubelet's view of {goal.volume}"
+            return self._lane(key, label)
+        return self._lane(Key("attachment", goal.volume, goal.node), f"{goal.volume} attachment")
 
     def _failed(self, time: int, attempt: FailedAttempt) -> None:
-        if is_root := any(cause.text == self._unseen_root for cause in attempt.causes):
+        if is_root := self._unseen_root in attempt.causes:
             self._unseen_root = None
         self._failing[attempt.goal] = attempt.what
         self._lane_of(attempt.goal).failures.append(Mark(time, attempt.what, is_root))
@@ -151,10 +174,10 @@ class LaneBuilder:
             self._lane_of(goals[0]).retries.append(Mark(time, failed[0]))
 
     def _status(self, time: int, uid: str, status: str) -> None:
-        lane = self._lane_of(("start", uid))
+        lane = self._lane_of(StartPod(uid))
         lane.become(time, "" if status == "Gone" else status, _status_tone(status))
         if status == "Running":
-            self._reached(time, ("start", uid))
+            self._reached(time, StartPod(uid))
 
     def _learn(self, key: Key, news: dict[str, object]) -> dict[str, object]:
         facts = self._facts.setdefault(key, {})
@@ -163,7 +186,7 @@ class LaneBuilder:
 
     def _volume(self, time: int, node: str, volume: str, **news: object) -> None:
         facts = self._learn(Key("volume", volume, node), news)
-        lane, device = self._lane_of(("unstage", node, volume)), facts.get("device")
+        lane, device = self._lane_of(Unstage(node, volume)), facts.get("device")
         if device == "mounted":
             # The kubelet counts the device as mounted even if the driver has no staging step.
             lane.become(time, "staged" if facts.get("stages") else "ready, with nothing to stage")
@@ -176,7 +199,7 @@ class LaneBuilder:
 
     def _attachment(self, time: int, node: str, volume: str, **news: object) -> None:
         facts = self._learn(Key("attachment", volume, node), news)
-        lane, request = self._lane_of(("attach", node, volume)), facts.get("request")
+        lane, request = self._lane_of(Attach(node, volume)), facts.get("request")
         if not facts.get("attached"):
             lane.become(time, "attaching" if request == "attach" else "", Tone.WAITING)
         elif request == "detach":
@@ -184,13 +207,15 @@ class LaneBuilder:
         else:
             lane.become(time, "attached")
         if "attached" in news:
-            verb = "attach" if news["attached"] else "detach"
-            self._reached(time, (verb, node, volume), ("attacher", node, volume))
+            goal = Attach(node, volume) if news["attached"] else Detach(node, volume)
+            self._reached(time, goal, SyncAttachment(node, volume))
 
     def _mount(self, time: int, mount: MountChange) -> None:
         words = ["mounted" if mount.health == "ok" else mount.health]
-        words += [f"{mount.layers} layers"] * (mount.layers > 1)
-        words += [f"{mount.references} ref" + "s" * (mount.references > 1)] * (mount.references > 0)
+        if mount.layers > 1:
+            words.append(f"{mount.layers} layers")
+        if mount.references > 0:
+            words.append(f"{mount.references} ref" + ("s" if mount.references > 1 else ""))
         tone = (
             Tone.BROKEN if mount.health != "ok" else Tone.HELD if mount.references else Tone.ACTIVE
         )

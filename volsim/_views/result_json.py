@@ -1,22 +1,19 @@
 """A result in its file format."""
 
-from typing import Any
-
 from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding, Remedy
 from volsim._explain.noise import noise
+from volsim._json import FORMAT, Json
 from volsim._observe.pods import StatusChange
 from volsim._observe.state import seconds
 from volsim._scenario.reading.unread import skipped_fields
-from volsim._sim.runs import Result
-from volsim._sim.script import Performed, TimedOutError
+from volsim._sim.context import TimedOutError
+from volsim._sim.result import Result
+from volsim._sim.script import Performed
 from volsim._views.known import resembled
 from volsim._views.story import story
 from volsim_models.core.records import Event, LogLine
 from volsim_models.csi.calls import Call
-
-FORMAT = 1
-Json = dict[str, Any]
 
 
 def result_json(result: Result) -> Json:
@@ -38,7 +35,7 @@ def result_json(result: Result) -> Json:
         "story": [{"t": seconds(t), "text": text} for t, text in story(result)]
         if result.departures
         else [],
-        "noise": [each._asdict() for each in noise(result)],
+        "noise": [each._asdict() for each in noise(result.trace, result.findings)],
         "assumed": scenario.notes.assumed,
         "skipped": scenario.notes.skipped,
         "skippedFields": skipped_fields(scenario.documents),
@@ -73,7 +70,11 @@ def finding_json(result: Result, finding: Finding) -> Json:
         "signature": finding.signature(),
         "subject": finding.subject,
         "since": seconds(finding.since),
-        "cause": [cause.text for cause in finding.causes],
+        "cause": finding.sentences(),
+        "links": [
+            {"kind": cause.kind, "t": None if time is None else seconds(time)}
+            for cause, time in zip(finding.causes, finding.moments(), strict=True)
+        ],
         "upstream": [report.url for report in resembled(result, finding)],
         "remedies": [_remedy(each) for each in finding.remedies],
     }
@@ -82,8 +83,10 @@ def finding_json(result: Result, finding: Finding) -> Json:
 def _remedy(remedy: Remedy) -> Json:
     return {
         "remedy": remedy.action,
-        "steps": [{step.verb: step.written} for step in remedy.steps],
+        "steps": [step.data for step in remedy.steps],
         "works": remedy.works,
+        "outcome": remedy.outcome,
+        "confirmFirst": remedy.caution or None,
         "seconds": None if remedy.took is None else seconds(remedy.took),
         "breaks": [finding.signature() for finding in remedy.breaks],
         "summary": remedy.summary,
@@ -91,17 +94,17 @@ def _remedy(remedy: Remedy) -> Json:
 
 
 def _call(call: Call) -> Json:
-    fields: Json = {"call": call.method, "node": call.node, "volume": call.volume}
+    fields: Json = {"call": call.method.value, "node": call.node, "volume": call.volume}
     fields |= {"pod": call.pod} if call.pod else {}
-    fields |= {"code": call.code}
+    fields |= {"code": call.code.value if call.code else None}
     fields |= {"message": call.description} if call.description else {}
     fields |= {} if call.answered is None else {"answered": seconds(call.answered)}
-    return fields | ({} if call.abandoned_at is None else {"abandoned": True})
+    return fields | ({"abandoned": True} if call.abandoned else {})
 
 
 def _step(performed: Performed) -> Json:
     step, error = performed.step, performed.error
-    fields: Json = {"t": seconds(performed.time), "step": {step.verb: step.written}}
+    fields: Json = {"t": seconds(performed.time), "step": step.data}
     if isinstance(error, TimedOutError):
         return fields | {"timedOut": True}
     return fields | ({"error": error.message} if error else {})

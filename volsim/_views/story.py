@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from volsim._engine.choices import PARTICULARS, Chooser, Departure
 from volsim._search.nearby import without
-from volsim._sim.runs import Result, quiet_run, run, survey
-from volsim._tools.remedies.trial import is_too_long
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run, run, survey
 from volsim._views.happenings import happening
 from volsim_models.api.klog import go_duration
-from volsim_models.api.objects import name_in
+from volsim_models.core.causes.base import name_in
 from volsim_models.core.protocol import WATCH
-from volsim_models.csi.calls import METHODS
+from volsim_models.csi.requests import Method
 
 MOST_ANALYSED = 8  # departures; each takes a few more runs to explain
 MOST_STEPS = 6
@@ -34,7 +34,7 @@ class Line(NamedTuple):
 def story(result: Result, signature: str = "") -> list[Line]:
     """`result` was recorded. The story ends in that signature's finding, or else in the worst."""
     finding = result.finding(signature) if signature else next(iter(result.findings), None)
-    analyse = len(result.departures) <= MOST_ANALYSED and not is_too_long(result)
+    analyse = len(result.departures) <= MOST_ANALYSED and not result.is_too_long_to_replay
     lines = list(departure_lines(result, finding.signature() if finding and analyse else ""))
     last = finding.since if finding and finding.verdict == "unsafe" else result.ended
     steps = [
@@ -46,7 +46,7 @@ def story(result: Result, signature: str = "") -> list[Line]:
     lines.sort(key=lambda line: line.time)
     if finding:
         moment = max([finding.since, *(line.time for line in lines if finding.verdict != "unsafe")])
-        lines.append(Line(moment, finding.causes[0].text))
+        lines.append(Line(moment, finding.sentences()[0]))
     return lines
 
 
@@ -94,7 +94,7 @@ def _slow_step(actor: str, subject: str, site: str) -> str:
         return f"the news of {kind} {subject} on its way to {actor}"
     if verb in _REQUESTS and kind:
         return f"the request of {actor} to {verb} {kind} {subject}"
-    if site in METHODS:
+    if site in list(Method):
         return f"{site} for {subject}"
     if actor == "operator":
         return "the scenario's next step" if site == "wait" else f"the scenario's {site}"

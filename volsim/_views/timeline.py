@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Self
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
-from volsim._sim.runs import Result
+from volsim._sim.result import Result
 from volsim._views.lanes import KINDS, Lane, LaneBuilder, Mark
 from volsim_models.core.protocol import SECOND
 
@@ -22,12 +22,19 @@ class Timeline:
     finding: Mark | None  # when the worst finding began, and its symptom
     causes: list[str]  # its chain, from the symptom to the root
     end: int
+    cause_times: list[int | None] = Factory(list)  # for each link, when its record happened
     left_out: int = 0  # how many more lanes there were
+
+    @property
+    def root(self) -> Mark | None:
+        """When the root cause came about, if it did at one moment."""
+        time = self.cause_times[-1] if len(self.cause_times) > 1 else None
+        return None if time is None else Mark(time, self.causes[-1])
 
     def moments(self) -> list[int]:
         """Every time at which something new happens, in order. A repeated failure is not new."""
         times = {0, self.end, *(mark.time for mark in self.steps + self.faults)}
-        times |= {self.finding.time} if self.finding else set()
+        times |= {mark.time for mark in (self.finding, self.root) if mark}
         for lane in self.lanes:
             times |= {time for span in lane.spans for time in span[:2]}
             times |= {mark.time for mark in lane.retries}
@@ -60,21 +67,24 @@ def clock_time(time: int) -> str:
     return f"{minutes}m{rest:02}s" if minutes < 100 else f"{minutes // 60}h{minutes % 60:02}m"
 
 
+def with_time(sentence: str, time: int | None) -> str:
+    """A link of a chain, and when its record happened."""
+    return sentence if time is None else f"{sentence} (at {clock_time(time)})"
+
+
 def timeline(result: Result) -> Timeline:
     worst = result.findings[0] if result.findings else None
-    finding = Mark(worst.since, worst.causes[0].text) if worst else None
+    finding = Mark(worst.since, worst.sentences()[0]) if worst else None
+    times = worst.moments() if worst else []
     causes = worst.causes if worst else ()
-    builder = LaneBuilder(
-        len(result.scenario.cluster.nodes) > 1, causes[-1].text if causes else None
-    )
+    builder = LaneBuilder(len(result.scenario.cluster.nodes) > 1, causes[-1] if causes else None)
     for entry in result.trace:
         builder.add(entry.time, entry.record)
     steps, faults = _steps(result), _faults(result)
     marks = [*steps, *faults, *([finding] if finding else [])]
-    end = max([builder.last_change, *(mark.time for mark in marks)]) + SECOND
-    concerned = {cause.about for cause in causes}
+    end = max([builder.last_change, *filter(None, times), *(mark.time for mark in marks)]) + SECOND
     for key, lane in builder.lanes.items():
-        lane.is_cause = (key.kind, key.name) in concerned
+        lane.is_cause = key.is_named_in(causes)
         lane.become(end)
     lanes = [lane for lane in builder.lanes.values() if lane.spans or lane.failures]
     return Timeline(
@@ -84,7 +94,8 @@ def timeline(result: Result) -> Timeline:
         steps=steps,
         faults=faults,
         finding=finding,
-        causes=[cause.text for cause in causes],
+        causes=worst.sentences() if worst else [],
+        cause_times=times,
         end=end,
     )
 
@@ -98,5 +109,7 @@ def _faults(result: Result) -> list[Mark]:
     marks = []
     for each in (each for each in result.departures if not each.spread):
         site, _, how = each.label.site.rpartition(".")
-        marks.append(Mark(each.time, f"fault: {each.value}" + f" on {site}" * (how == "fault")))
+        marks.append(
+            Mark(each.time, f"fault: {each.value}" + (f" on {site}" if how == "fault" else ""))
+        )
     return marks

@@ -1,11 +1,12 @@
 """A component's connection to the API server: requests that take time, and late watches."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, Generic
 
 from volsim_models.api.objects import ApiObject, Key
-from volsim_models.api.server import ApiError, ApiServer, Handler, O, index_of
-from volsim_models.core.errors import Cause
+from volsim_models.api.server import ApiError, ApiServer, Handler, O
+from volsim_models.core.causes.components import ApiServerUnreachable, RequestFailed
 from volsim_models.core.protocol import (
     REQUEST,
     SECOND,
@@ -78,7 +79,9 @@ class Informer(Generic[O]):
         self._watching = True
         self._api.watch(self._kind, self._index, self._sent)
         everything = self._api.all(self._kind)
-        listed = {i.key: i for i in everything if self._index in (None, index_of(i))}
+        if not (everything or self._cache):
+            return
+        listed = {each.key: each for each in everything if self._index in (None, each.index)}
         for key in {**self._cache, **listed}:
             if listed.get(key) is not self._cache.get(key):
                 self._received(key, listed.get(key))
@@ -92,15 +95,16 @@ class Informer(Generic[O]):
         item, actor = new or old, self._actor
         assert item
         delay = actor.choose(item.name, self._site, WATCH)
-        self._last_due = max(self._last_due, actor.now + delay)
-        actor.after(self._last_due - actor.now, lambda: self._received(item.key, new))
+        now = actor.now
+        self._last_due = max(self._last_due, now + delay)
+        actor.after(self._last_due - now, partial(self._received, item.key, new))
 
     def _received(self, key: Key, new: O | None) -> None:
         old = self._cache.get(key)
-        if old and not (new and index_of(new) == index_of(old)):
-            del self._indexed[index_of(old)][key]
+        if old and not (new and new.index == old.index):
+            del self._indexed[old.index][key]
         if new:
-            self._cache[key] = self._indexed.setdefault(index_of(new), {})[key] = new
+            self._cache[key] = self._indexed.setdefault(new.index, {})[key] = new
         elif old:
             del self._cache[key]
         else:
@@ -164,11 +168,10 @@ class Client:
     def _request(self, site: str, name: str) -> Steps[None]:
         yield Pause(site, REQUEST)
         if not self.link.up and not (yield Until(self.link.changed, REQUEST_TIMEOUT)):
-            cause = Cause("the API server cannot be reached", "node-partitioned")
+            cause = ApiServerUnreachable().at(self._cut_at)
             raise ApiError("Client.Timeout exceeded while awaiting headers", cause)
         if self._actor.choose_fault(name, f"{site}.fault", API_FAULTS):
-            cause = Cause(f"a request to {site} fails", "api-error")
-            raise ApiError("etcdserver: request timed out", cause)
+            raise ApiError("etcdserver: request timed out", RequestFailed(site).at(self._actor.now))
 
     def _link_changed(self) -> None:
         """Retransmissions and reconnects both back off, so a longer break takes longer to mend."""

@@ -4,6 +4,7 @@ from attrs import frozen
 
 from volsim_models.api.client import Client
 from volsim_models.api.klog import Log
+from volsim_models.core.notes import Notes
 from volsim_models.core.protocol import Actor
 from volsim_models.core.releases import Release
 from volsim_models.core.waits import Waits
@@ -18,6 +19,7 @@ class Component:
     client: Client
     log: Log
     waits: Waits
+    notes: Notes  # shared by the whole cluster
 
     def stop(self) -> None:
         """It dies where it stands, and its memory with it."""

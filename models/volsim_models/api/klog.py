@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from volsim_models.api.client import Link
 from volsim_models.api.objects import ApiObject, Pod
-from volsim_models.core.errors import Causes, Failure
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MINUTE, SECOND, Actor
 from volsim_models.core.records import Event, LogLine
 from volsim_models.core.releases import Change, Release

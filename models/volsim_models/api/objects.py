@@ -1,5 +1,6 @@
 """API objects. They never change: an update stores a new one."""
 
+from collections.abc import Hashable
 from typing import ClassVar, NamedTuple
 
 from attrs import field, frozen
@@ -25,6 +26,15 @@ class ApiObject:
     @property
     def key(self) -> Key:
         return self.namespace, self.name
+
+    @property
+    def index(self) -> str | None:
+        """What a watch may be narrowed to: a pod's node, or a node's or a claim's name."""
+        return None
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return self.uid, self.version
 
 
 class ContainerStatus(NamedTuple):
@@ -67,14 +77,17 @@ class Pod(ApiObject):
     status: PodStatus = field(factory=PodStatus)
 
     @property
+    def index(self) -> str:
+        return self.node
+
+    @property
     def described(self) -> str:
         """format.Pod."""
         return f"{self.name}_{self.namespace}({self.uid})"
 
-
-def name_in(uid: str) -> str:
-    """The name of the pod with this UID."""
-    return uid.strip("<>").partition("#")[0]
+    def digest(self) -> Hashable:
+        """A crash loop counts as one state."""
+        return self.uid, self.node, self.deleting, self.status.phase, self.status.ready
 
 
 def is_pod_terminated(pod: Pod, status: PodStatus) -> bool:
@@ -93,6 +106,14 @@ class Node(ApiObject):
     volumes_in_use: tuple[str, ...] = ()
     volumes_attached: tuple[str, ...] = ()
     heartbeat: int = 0
+
+    @property
+    def index(self) -> str:
+        return self.name
+
+    def digest(self) -> Hashable:
+        """A heartbeat is no change."""
+        return self.uid, self.ready, self.taints, self.volumes_in_use, self.volumes_attached
 
     def has_taint(self, key: str) -> bool:
         return any(taint.key == key for taint in self.taints)
@@ -137,6 +158,10 @@ class Claim(ApiObject):
     provisioner: str = ""  # the one that the binder has asked for a volume
     phase: str = "Pending"
 
+    @property
+    def index(self) -> str:
+        return self.name
+
 
 @frozen(kw_only=True)
 class StorageClass(ApiObject):
@@ -158,8 +183,17 @@ class VolumeAttachment(ApiObject):
     node: str
     read_only: bool = False
     attached: bool = False
+    publish_context: tuple[tuple[str, str], ...] = ()  # status.attachmentMetadata
     attach_error: str = ""
     detach_error: str = ""
+
+    @property
+    def index(self) -> str:
+        return self.node
+
+    def digest(self) -> Hashable:
+        """An error that is written again is no change."""
+        return self.uid, self.deleting, self.attached
 
 
 @frozen(kw_only=True)

@@ -2,20 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from attrs import evolve
+from attrs import fields_dict
 
+from volsim_models.api.history import History
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
     Key,
-    Node,
     PersistentVolume,
     Pod,
-    VolumeAttachment,
 )
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.components import WriteConflict
+from volsim_models.core.errors import Failure
+from volsim_models.core.protocol import Now
 
 O = TypeVar("O", bound=ApiObject)  # noqa: E741
 Handler = Callable[[O | None, O | None], None]  # an object before and after; None if absent
@@ -31,8 +35,7 @@ class ApiError(Failure):
 
 
 class NotFoundError(ApiError):
-    def __init__(self, kind: type[ApiObject], name: str) -> None:
-        cause = Cause(f'there is no {kind.kind} "{name}"', f"missing-{kind.kind}")
+    def __init__(self, kind: type[ApiObject], name: str, cause: Cause) -> None:
         super().__init__(f'{_plural(kind)} "{name}" not found', cause)
 
 
@@ -46,7 +49,7 @@ class ConflictError(ApiError):
         super().__init__(
             f'Operation cannot be fulfilled on {_plural(type(item))} "{item.name}": the object has '
             "been modified; please apply your changes to the latest version and try again",
-            Cause("a write from an outdated copy was refused, and is made again", "conflict"),
+            WriteConflict(),
         )
 
 
@@ -56,17 +59,23 @@ def _plural(kind: type[ApiObject]) -> str:
     return kind.kind if kind.kind.endswith("s") else f"{kind.kind}s"
 
 
-def index_of(item: ApiObject | None) -> str | None:
-    """What a watch may be narrowed to: a pod's node, or a node's or a claim's name."""
-    if isinstance(item, Pod | VolumeAttachment):
-        return item.node
-    return item.name if isinstance(item, Node | Claim) else None
+@cache
+def _field_reader(kind: type[ApiObject]) -> tuple[list[str], Callable[[Any], Any]]:
+    names = list(fields_dict(kind))
+    return names, attrgetter(*names)
+
+
+def _changed(item: O, changes: dict[str, Any]) -> O:
+    """Does what attrs.evolve does, in half the time."""
+    names, read = _field_reader(type(item))  # type: ignore[arg-type]
+    return type(item)(**dict(zip(names, read(item), strict=True), **changes))
 
 
 class ApiServer:
     """Calls take no time here; `client.Client` adds the way there."""
 
-    def __init__(self, protects: bool = True) -> None:
+    def __init__(self, now: Now, protects: bool = True) -> None:
+        self.history = History(now)
         self._protections = PROTECTIONS if protects else {}
         self.observers: list[Handler[ApiObject]] = []  # told at once, unlike watches
         self._objects: dict[type[ApiObject], dict[Key, Any]] = {}
@@ -88,7 +97,7 @@ class ApiServer:
     def get(self, kind: type[O], key: Key) -> O:
         if item := self.find(kind, key):
             return item
-        raise NotFoundError(kind, key[1])
+        raise NotFoundError(kind, key[1], self.history.why_missing(kind, key))
 
     def all(self, kind: type[O]) -> Iterable[O]:
         return self._objects.get(kind, {}).values()
@@ -150,12 +159,13 @@ class ApiServer:
     def _same(self, item: O) -> O:
         current = self.get(type(item), item.key)
         if item.uid and current.uid != item.uid:
-            raise NotFoundError(type(item), item.name)
+            why = self.history.why_missing(type(item), item.key)
+            raise NotFoundError(type(item), item.name, why)
         return current
 
     def _store(self, old: O | None, base: O, **changes: Any) -> O:
         self._version += 1
-        new = evolve(base, version=self._version, **changes)
+        new = _changed(base, {"version": self._version, **changes})
         self._objects.setdefault(type(new), {})[new.key] = self.by_uid[new.uid] = new
         if new.owner:
             self._owned.setdefault(new.owner, {})[new.uid] = new
@@ -169,11 +179,12 @@ class ApiServer:
         self._announce(type(old), old, None)
 
     def _announce(self, kind: type[O], old: O | None, new: O | None) -> None:
+        self.history.record(old, new)
         for observer in self.observers:
             observer(old, new)
         for handler in self._watches.get((kind, None), ()):
             handler(old, new)
-        before, after = index_of(old), index_of(new)
+        before, after = old.index if old else None, new.index if new else None
         if before is not None and before != after:
             for handler in self._watches.get((kind, before), ()):
                 handler(old, None)

@@ -1,6 +1,6 @@
 """What manifests ask for, as far as it touches volumes."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from attrs import evolve, field, frozen
 
@@ -18,14 +18,23 @@ class ClaimSource:
     template: "Claim | None" = None  # of a generic ephemeral volume
 
 
+class SecretRefs(NamedTuple):
+    """The namespace and name of the Secret for each call. An inline volume's has only a name."""
+
+    controller_publish: tuple[str, str] | None = None
+    node_stage: tuple[str, str] | None = None
+    node_publish: tuple[str, str] | None = None
+
+
 @frozen
 class CsiSource:
     driver: str
     handle: str
     read_only: bool = False
     fs_type: str = ""
-    attributes: tuple[tuple[str, str], ...] = ()  # those that say where the data is
+    attributes: tuple[tuple[str, str], ...] = ()  # volumeAttributes
     inline: bool = False  # whether it is written in the pod, and lives as long as that
+    secrets: SecretRefs = SecretRefs()  # noqa: RUF009
 
     @property
     def unique_name(self) -> str:
@@ -193,6 +202,7 @@ class DriverSpec:
     force_unmount_after: int | None = None
     # What its CSIDriver object says:
     republish: bool = False
+    pod_info_on_mount: bool = False
     fs_group_policy: str = "ReadWriteOnceWithFSType"
 
 

@@ -1,6 +1,7 @@
 """The storage back end: each volume's data, and the nodes that it is attached to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from typing import NamedTuple
 
 from attrs import define, field
 
@@ -14,10 +15,15 @@ from volsim_models.api.specs import (
     RemoteSource,
     Source,
 )
-from volsim_models.core.errors import Cause, Causes
-from volsim_models.core.protocol import Signal
+from volsim_models.backend.exports import export_of
+from volsim_models.core.causes.attachments import AttachedElsewhere, DetachedUnderFilesystem
+from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.kernel import HungStorage
+from volsim_models.core.goals import StorageAnswers
+from volsim_models.core.notes import Notes
+from volsim_models.core.protocol import Now, Signal
+from volsim_models.core.topics import Topic
 from volsim_models.core.waits import Waits
-from volsim_models.csi.drivers.profiles import export_of
 from volsim_models.linux.inodes import FILE, Filesystem, Health, Inode
 from volsim_models.linux.kernel import Kernel
 
@@ -30,8 +36,19 @@ class Medium:
 
     data: Inode = field(factory=Inode)
     filesystems: list[tuple[Kernel, Filesystem]] = field(factory=list)
-    answering: bool = True
+    hung_since: int | None = None
     changed: Signal = field(factory=Signal)
+
+    @property
+    def answering(self) -> bool:
+        return self.hung_since is None
+
+
+class Attached(NamedTuple):
+    """When a disk was attached to a node, and why if that was not as asked."""
+
+    time: int
+    why: Causes
 
 
 @define(eq=False)
@@ -46,6 +63,12 @@ class Store:
     is_disk: bool  # whether only one node may write it
     needs_attachment: bool  # whether a detach cuts a node's filesystem off
     attached: dict[str, bool] = field(factory=dict)  # by node: whether read-only
+    attached_by: dict[str, Attached] = field(factory=dict)  # by node, for explanations
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether it is a CSI volume that is written in a pod, and so is never attached."""
+        return isinstance(self.source, CsiSource) and self.source.inline
 
     def live_on(self, kernel: Kernel) -> list[Filesystem]:
         """Its filesystems that this kernel still holds a reference to."""
@@ -63,7 +86,7 @@ class Store:
             medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
         medium.filesystems.append((kernel, filesystem))
         if not medium.answering:
-            filesystem.health = Health.HUNG
+            filesystem.set_health(Health.HUNG, medium.hung_since)
         return filesystem
 
     def filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
@@ -77,22 +100,27 @@ class Store:
         return next((each for each in others if not (read_only and self.attached[each])), None)
 
     def held_by(self, node: str) -> Cause:
-        text, goal = f"the disk is attached to {node}", ("detach", node, self.name)
-        return Cause(text, "attached-elsewhere", ("attachment", self.name), goal)
+        return AttachedElsewhere(node, self.name).at(self.attached_by[node].time)
+
+    def why_hung(self) -> Cause:
+        return HungStorage(self.name).at(self.medium.hung_since)
 
 
 class Cloud:
-    def __init__(self, drivers: dict[str, DriverSpec], contents: dict[str, Contents]) -> None:
-        self.drivers, self.contents = drivers, contents
+    def __init__(
+        self, drivers: dict[str, DriverSpec], contents: dict[str, Contents], now: Now, notes: Notes
+    ) -> None:
+        self.drivers, self.contents, self._now = drivers, contents, now
+        self._notes = notes
         self.groups = {name: each.group for name, each in contents.items()}  # of their files
         self.stores: dict[str, Store] = {}  # those that attach go by their unique names
         self.disks: dict[Inode, Store] = {}  # by the root of their data
-        self.cut_off: set[Filesystem] = set()  # whose disks were detached under them
+        self.cut_off: dict[Filesystem, Cause] = {}  # whose disks were detached under them
         self._filled: set[tuple[str, str]] = set()  # several names may stand for one store
         self._media: dict[str, Medium] = {}
         # Told of the store, the node, whether it is now attached, and why if that is known.
         self.observers: list[Callable[[Store, str, bool, Causes], None]] = []
-        self.waits = Waits()  # what is known here outlives every component
+        self.waits = Waits(now)  # what is known here outlives every component
 
     def store(self, source: RemoteSource, name: str) -> Store:
         if isinstance(source, NfsSource | GlusterfsSource):
@@ -115,32 +143,41 @@ class Cloud:
         """The name of a volume's store, or else its own."""
         return self.store(source, name).name if isinstance(source, RemoteSource) else name
 
-    def attach(self, store: Store, node: str, read_only: bool = False) -> None:
+    def attach(self, store: Store, node: str, read_only: bool = False, why: Causes = ()) -> None:
         if node not in store.attached:
             store.attached[node] = read_only
+            store.attached_by[node] = Attached(self._now(), stamped(why, self._now()))
             self._announce(store, node, ())
 
     def detach(self, store: Store, node: str, why: Causes = ()) -> None:
-        if store.attached.pop(node, None) is not None:
-            if store.needs_attachment:
-                pairs = store.medium.filesystems
-                self.cut_off.update(
-                    each for kernel, each in pairs if kernel.name == node and each.mounts
-                )
-            self._announce(store, node, why)
+        """`why` is given if the controller's own request is not the reason."""
+        if store.attached.pop(node, None) is None:
+            return
+        why = stamped(why, self._now())
+        if store.needs_attachment:
+            cut = DetachedUnderFilesystem(store.name).at(self._now()).after(why)
+            for kernel, filesystem in store.medium.filesystems:
+                if kernel.name == node and filesystem.mounts:
+                    self.cut_off.setdefault(filesystem, cut)
+        self._announce(store, node, why)
 
     def set_answering(self, medium: Medium, answering: bool) -> None:
         """While a server does not answer, all I/O on its filesystems hangs."""
-        medium.answering = answering
+        if answering or medium.answering:
+            medium.hung_since = None if answering else self._now()
         before, after = (Health.HUNG, Health.OK) if answering else (Health.OK, Health.HUNG)
         for kernel, filesystem in medium.filesystems:
             if filesystem.health is before:
-                filesystem.set_health(after)
+                filesystem.set_health(after, medium.hung_since)
                 kernel.mounts_changed.fire()
         medium.changed.fire()
         for store in self.stores.values():
             if store.medium is medium:
                 self._explain_silence(store)
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return tuple((store.medium.answering, *store.attached) for store in self.stores.values())
 
     def _announce(self, store: Store, node: str, why: Causes) -> None:
         for observer in self.observers:
@@ -148,9 +185,11 @@ class Cloud:
 
     def _explain_silence(self, store: Store) -> None:
         if store.medium.answering:
-            self.waits.clear(("answer", store.name))
+            self.waits.clear(StorageAnswers(store.name))
+            self._notes.write(Topic.HUNG, "", store.name)
         else:
-            self.waits.block(("answer", store.name), (Health.HUNG.trouble(store.name),))
+            self.waits.block(StorageAnswers(store.name), (store.why_hung(),))
+            self._notes.write(Topic.HUNG, "", store.name, store.why_hung())
 
     def _new_store(self, id: str, source: RemoteSource, name: str) -> Store:
         handle, server, path, is_disk, real_attach = id, id, "", False, False

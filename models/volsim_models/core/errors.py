@@ -1,20 +1,8 @@
 """Errors that carry both upstream's text and, in plain words, what lies behind it."""
 
-from typing import NamedTuple, Self
+from typing import Self
 
-Goal = tuple[str, ...]  # something that ought to happen; `waits` lists the kinds
-
-
-class Cause(NamedTuple):
-    """One link in a chain from a symptom to its root."""
-
-    text: str
-    kind: str = ""  # what sort of root cause this is, without names or times; part of a signature
-    about: tuple[str, ...] = ()  # the thing concerned, such as ("holder", "backup")
-    waits_for: Goal = ()  # where the chain goes on, if that is blocked too
-
-
-Causes = tuple[Cause, ...]
+from volsim_models.core.causes.base import Cause, Causes
 
 
 class Failure(Exception):
@@ -34,6 +22,15 @@ class Failure(Exception):
         """Put these causes, which are nearer to the symptom, before the earlier ones."""
         self.causes = causes + self.causes
         return self
+
+    def behind(self, cause: Cause) -> Causes:
+        """The chain of a failure that this error has led to.
+
+        A mere fact, such as that a mount is read-only, is said in that cause's own sentence.
+        """
+        if len(self.causes) == 1 and not self.causes[0].happens:
+            return (cause.after(self.causes),)
+        return cause, *self.causes
 
     def __str__(self) -> str:
         return self.message

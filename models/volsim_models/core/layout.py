@@ -28,3 +28,21 @@ def pod_of(path: str) -> str:
 
 def plugin_directory(plugin: str) -> str:
     return plugin.replace("/", "~")
+
+
+def pod_volume_of(path: str) -> tuple[str, str] | None:
+    """The pod's UID and the volume's name, if this is a volume's mount point or a subPath's."""
+    match path.removeprefix(f"{PODS}/").split("/"):
+        case [uid, "volumes", _, name] | [uid, "volume-subpaths", name, _, _]:
+            return uid, name
+        case [uid, "volumes", "kubernetes.io~csi", name, "mount"]:
+            return uid, name
+    return None
+
+
+def volume_above(path: str) -> str:
+    """The name of the pod's volume in whose directories this path lies, if any."""
+    match path.removeprefix(f"{PODS}/").split("/"):
+        case [_, "volumes", _, name, *_] | [_, "volume-subpaths", name, *_]:
+            return name
+    return ""

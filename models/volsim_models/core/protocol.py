@@ -12,9 +12,13 @@ Times are whole milliseconds, so that ticks line up exactly.
 
 from collections.abc import Callable, Generator, Sequence
 from enum import Enum
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from volsim_models.core.records import Record
 
 T = TypeVar("T")
+Now: TypeAlias = Callable[[], int]  # gives the simulated time
 
 MILLISECOND = 1
 SECOND = 1000 * MILLISECOND
@@ -143,4 +147,4 @@ class Actor(Protocol):
     def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
         """Which of these kinds of fault strikes here, if any."""
 
-    def record(self, record: object) -> None: ...
+    def record(self, record: "Record") -> None: ...

@@ -1,11 +1,21 @@
 """What the models put in a trace."""
 
-from typing import NamedTuple
+from attrs import frozen
 
-from volsim_models.core.errors import Causes, Goal
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.goals import Goal
 
 
-class Transition(NamedTuple):
+class Record:
+    """Something that happened. The engine adds when, and in which component."""
+
+    __slots__ = ()
+
+
+@frozen
+class Transition(Record):
+    """One thing has moved in its lifecycle."""
+
     lifecycle: str
     subject: tuple[str, ...]
     before: str
@@ -13,7 +23,17 @@ class Transition(NamedTuple):
     after: str
 
 
-class Event(NamedTuple):
+@frozen
+class OperationStarted(Record):
+    """Comes just before the transition that starts a pending operation."""
+
+    name: str
+    subject: str
+    is_remount: bool
+
+
+@frozen
+class Event(Record):
     """A Kubernetes event."""
 
     object: str
@@ -23,13 +43,15 @@ class Event(NamedTuple):
     causes: Causes
 
 
-class LogLine(NamedTuple):
+@frozen
+class LogLine(Record):
     level: str  # klog's letter: I, W or E
     message: str
     causes: Causes
 
 
-class FailedAttempt(NamedTuple):
+@frozen
+class FailedAttempt(Record):
     """An operation or a container start failed."""
 
     what: str
@@ -37,7 +59,9 @@ class FailedAttempt(NamedTuple):
     causes: Causes
 
 
-class KubeletStopped(NamedTuple):
-    """It has died, and its memory with it."""
+@frozen
+class KubeletStopped(Record):
+    """A kubelet has died, and its memory with it."""
 
     node: str
+    why: Cause

@@ -1,31 +1,10 @@
-"""What blocked guards say that they wait for: the edges of the wait-for graph.
-
-A goal is a tuple. Volumes go by the names that users know, and pods by UID.
-
-    ("start", pod)                the pod's containers run
-    ("go", pod)                   the deleted pod's object goes
-    ("sweep", pod)                its directory is removed
-    ("reconstruct", pod)          not a goal: which of its volumes a restarted kubelet gave up on
-    ("set up", pod, volume)       the volume is mounted for the pod
-    ("tear down", pod, volume)    and unmounted again
-    ("unstage", node, volume)     the staged volume is unmounted
-    ("close", node, volume)       the last reference to its filesystem goes
-    ("release", node, volume)     the kubelet stops reporting it in use
-    ("unreported", node, volume)  not a goal: why it stopped while it still had the volume
-    ("attach", node, volume)      the controller attaches it
-    ("detach", node, volume)      and detaches it
-    ("detaching", node, volume)   not a goal: why the controller last began a detach, if by force
-    ("attacher", node, volume)    the attacher does what the VolumeAttachment asks
-    ("place", pod)                the scheduler gives the pod a node
-    ("ready", node)               the node's kubelet reports again
-    ("bind", namespace, claim)    the claim is bound
-    ("answer", volume)            the volume's server answers
-    ("unmount", node, path)       a mount that no component knows of is unmounted
-"""
+"""What blocked guards say that they wait for: the edges of the wait-for graph."""
 
 from collections.abc import Callable, Sequence
 
-from volsim_models.core.errors import Causes, Goal
+from volsim_models.core.causes.base import Causes, stamped
+from volsim_models.core.goals import Goal
+from volsim_models.core.protocol import Now
 
 Guard = Callable[[], Sequence[Causes]]
 
@@ -33,18 +12,32 @@ Guard = Callable[[], Sequence[Causes]]
 class Waits:
     """For each goal, what one component's guard says: a chain of causes for each obstacle."""
 
-    def __init__(self) -> None:
+    def __init__(self, now: Now) -> None:
+        self._now = now
         self._guards: dict[Goal, Guard] = {}
+        self._failures: dict[Goal, Causes] = {}
 
     def block(self, goal: Goal, *obstacles: Causes) -> None:
+        """Says what stands in the goal's way now."""
         self._guards[goal] = lambda: obstacles
 
+    def fail(self, goal: Goal, causes: Causes) -> None:
+        """Says why an attempt has just failed. A repeated failure keeps its first times."""
+        if self._failures.get(goal) != causes:
+            self._failures[goal] = stamped(causes, self._now())
+        self.block(goal, self._failures[goal])
+
     def guard(self, goal: Goal, guard: Guard) -> None:
-        """For a guard whose reasons change while it waits."""
+        """Gives a function to ask, for a guard whose reasons change while it waits."""
         self._guards[goal] = guard
 
     def clear(self, goal: Goal) -> None:
         self._guards.pop(goal, None)
+        self._failures.pop(goal, None)
+
+    def last_failure(self, goal: Goal) -> Causes:
+        """Why the last attempt failed, unless one has succeeded since."""
+        return self._failures.get(goal, ())
 
     def obstacles(self, goal: Goal) -> Sequence[Causes]:
         return self._guards[goal]() if goal in self._guards else ()

@@ -1,11 +1,23 @@
 """CSI calls on the wire: their journal, their deadlines, and the faults that strike them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 
 from attrs import define, field
 
 from volsim_models.api.component import Component
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.api.klog import go_duration
+from volsim_models.api.specs import CsiSource
+from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.components import DriverDied
+from volsim_models.core.causes.drivers import (
+    CallerStopped,
+    DriverError,
+    DriverErrorAfterWork,
+    DriverLock,
+    DriverLockLost,
+    DriverTimeout,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import (
     SECOND,
     Actor,
@@ -17,51 +29,41 @@ from volsim_models.core.protocol import (
     Steps,
     Until,
 )
+from volsim_models.core.records import Record
 from volsim_models.core.releases import Phrase
+from volsim_models.csi.requests import Code, Method, Request
 
-METHODS = (
-    "ControllerPublishVolume",
-    "NodeStageVolume",
-    "NodePublishVolume",
-    "NodeUnpublishVolume",
-    "NodeUnstageVolume",
-    "ControllerUnpublishVolume",
-)
 CSI_FAULTS = ("csi-error", "csi-timeout", "csi-late")
-# isFinalError: after one of these, the work may still be going on.
-OPEN_ENDED = ("Canceled", "DeadlineExceeded", "Unavailable", "ResourceExhausted", "Aborted")
-CODES = (
-    *OPEN_ENDED,
-    *("OK", "Unknown", "InvalidArgument", "NotFound", "AlreadyExists", "PermissionDenied"),
-    *("FailedPrecondition", "OutOfRange", "Unimplemented", "Internal", "DataLoss"),
-    "Unauthenticated",
-)
 LATENESS = Spread(30 * SECOND, SECOND, 60 * SECOND, "timing")
 
 
 class RpcError(Failure):
+    """A gRPC status other than OK."""
+
     def __init__(self, code: str, description: str, *causes: Cause) -> None:
         super().__init__(f"rpc error: code = {code} desc = {description}", *causes)
-        self.code, self.description = code, description
+        self.code = code if isinstance(code, Code) else Code.spelt(code) or Code.UNKNOWN
+        self.description = description
 
 
 @define(eq=False)
-class Call:
-    method: str
+class Call(Record):
+    """One call to a driver. It is recorded on arrival, and its outcome is filled in later."""
+
+    method: Method
+    driver: str
     node: str
-    volume: str
-    path: str = ""
+    volume: str  # as users know it
+    request: Request
     pod: str = ""
-    handle: str = ""
-    store: str = ""  # the volume's unique name
-    inline: bool = False
     arrived: int = 0
     answered: int | None = None
-    code: str | None = None
+    code: Code | None = None
     description: str = ""
     causes: Causes = ()
+    publish_context: Mapping[str, str] = field(factory=dict)  # ControllerPublishVolume's response
     worked_at: int | None = None  # when it finished its work, if it did
-    abandoned_at: int | None = None  # when its caller gave up, if it did
+    abandoned: Cause | None = None  # why and when its caller stopped waiting, if it did
     over: bool = False  # whether it was answered, or died with the driver
     done: Signal = field(factory=Signal)
 
@@ -69,11 +71,27 @@ class Call:
     def subject(self) -> str:
         return f"{self.volume} of {self.pod}" if self.pod else self.volume
 
+    @property
+    def path(self) -> str:
+        """The path that a node's call mounts or unmounts."""
+        return self.request.target_path or self.request.staging_target_path
+
+    @property
+    def source(self) -> CsiSource:
+        """The volume, as far as the request tells."""
+        attributes = tuple(self.request.volume_context.items())
+        return CsiSource(self.driver, self.request.volume_id, attributes=attributes)
+
+
+Handler = Callable[[Call], Steps[None]]
+
 
 @define(eq=False)
 class Injection:
-    method: str
-    code: str = "OK"
+    """What a driver is to do in place of its usual answer."""
+
+    method: Method
+    code: Code = Code.OK
     delay: int = 0
     effect: bool = True
     times: int | None = None
@@ -92,14 +110,24 @@ class Journal:
 
     def __init__(self) -> None:
         self.calls: list[Call] = []
+        self.running: dict[Call, None] = {}
         self.arrived = Signal()
         self.observers: list[Callable[[Call], None]] = []  # told on arrival, and when it is over
         self.injections: list[Injection] = []
         self.delays_over = 0  # of those that do not come again with each retry
 
     def announce(self, call: Call) -> None:
+        """Tells the observers that a call has arrived, or is over."""
+        if call.over:
+            del self.running[call]
+        else:
+            self.running[call] = None
         for observer in self.observers:
             observer(call)
+
+    def digest(self) -> Hashable:
+        """What counts as a change here. A slow call that ends lets go of its lock."""
+        return tuple(injection.times for injection in self.injections), self.delays_over
 
     def take_injection(self, call: Call) -> Injection | None:
         injection = next((each for each in self.injections if each.matches(call)), None)
@@ -113,42 +141,47 @@ class Journal:
 class Server:
     """One life of a driver's gRPC endpoint. Its work goes on after a caller has given up."""
 
-    def __init__(self, actor: Actor, journal: Journal, locks: bool = False) -> None:
-        self.actor, self._journal, self._locks = actor, journal, locks
+    def __init__(
+        self, actor: Actor, journal: Journal, handler: Handler, locks: bool = False
+    ) -> None:
+        """With `locks`, it refuses a call for a volume on which another is running."""
+        self.actor, self._journal, self._handler, self._locks = actor, journal, handler, locks
         self._running: dict[Call, None] = {}
+        self._lock_holders: dict[str, Call] = {}  # by volume ID
+        self._refused: set[str] = set()  # the paths of the calls that last met a lock
 
-    def call(
-        self, component: Component, call: Call, work: Callable[[], Steps[None]], timeout: int
-    ) -> Steps[None]:
+    def call(self, component: Component, call: Call, timeout: int) -> Steps[None]:
+        """The caller's side: waits for the answer, and raises RpcError unless it is OK."""
         caller = component.actor
         call.arrived = caller.now
         self._journal.calls.append(call)
         self._running[call] = None
         self.actor.record(call)
-        self.actor.start(call.subject, self._serve(call, work, timeout))
+        self.actor.start(call.subject, self._serve(call, timeout))
         self._journal.announce(call)
         self._journal.arrived.fire()
         if not (yield Until(call.done, timeout)):
-            call.abandoned_at = caller.now
-            text = f"the driver does not answer {call.method} within {timeout // SECOND} s"
-            cause = Cause(text, "driver-timeout", ("volume", call.volume), ("answer", call.volume))
-            raise RpcError("DeadlineExceeded", "context deadline exceeded", cause)
+            cause = DriverTimeout(call.method, timeout // SECOND, call.volume).at(caller.now)
+            call.abandoned = cause
+            raise RpcError(Code.DEADLINE_EXCEEDED, "context deadline exceeded", cause)
         if call.code is None:
-            cause = Cause(f"the driver died during {call.method}", "driver-down")
-            raise RpcError("Unavailable", component.release.says(Phrase.HUNG_UP), cause)
+            raise RpcError(Code.UNAVAILABLE, component.release.says(Phrase.HUNG_UP), *call.causes)
         yield Pause(f"{call.method}.answer")
-        if call.code != "OK":
+        if call.code is not Code.OK:
             raise RpcError(call.code, call.description, *call.causes)
 
     def hang_up(self) -> None:
-        """The caller has died."""
+        """The kubelet has died, and no longer waits for its calls."""
+        now = self.actor.now
         for call in self._running:
-            if call.abandoned_at is None:
-                call.abandoned_at = self.actor.now
+            if not call.abandoned:
+                elapsed = go_duration(round(now - call.arrived, -2) or now - call.arrived)
+                call.abandoned = CallerStopped(call.method, elapsed).at(now)
 
     def stop(self) -> None:
         self.actor.stop()
         for call in self._running:
+            call.causes = (DriverDied(call.method).at(self.actor.now),)
             self._finish(call)
 
     def _finish(self, call: Call) -> None:
@@ -156,53 +189,65 @@ class Server:
         self._journal.announce(call)
         call.done.fire()
 
-    def _serve(self, call: Call, work: Callable[[], Steps[None]], timeout: int) -> Steps[None]:
+    def _serve(self, call: Call, timeout: int) -> Steps[None]:
         try:
             self._check_lock(call)
-            yield from self._perform(call, work, timeout)
-            call.code = "OK"
+            yield from self._perform(call, timeout)
+            call.code = Code.OK
         except Failure as error:
-            rpc = isinstance(error, RpcError) and error
-            call.code = rpc.code if rpc else "Internal"
-            call.description = rpc.description if rpc else error.message
-            call.causes = error.causes
+            if isinstance(error, RpcError):
+                call.code, call.description = error.code, error.description
+            else:
+                call.code, call.description = Code.INTERNAL, error.message
+            causes = error.causes or (DriverError(call.method, call.code, call.volume),)
+            call.causes = stamped(causes, self.actor.now)
         call.answered = self.actor.now
         del self._running[call]
         self._finish(call)
 
     def _check_lock(self, call: Call) -> None:
+        """Of calls that arrive in one instant, the one that was refused last time wins.
+
+        On a real node chance decides, so neither of two retries in step loses for ever.
+        """
         if not self._locks:
             return
-        first = next(other for other in self._running if other.handle == call.handle)
-        if first is not call:
-            text = f"the driver's lock on {call.volume} is held by an earlier {first.method}"
-            cause = Cause(text, "driver-lock", ("volume", call.volume), ("answer", call.volume))
-            raise RpcError("Aborted", f"another call for {call.handle} is running", cause)
+        handle = call.request.volume_id
+        holder = self._lock_holders.get(handle)
+        if holder is None or holder.over:
+            rivals = [each for each in self._running if each.request.volume_id == handle]
+            holder = next((each for each in rivals if each.path in self._refused), rivals[0])
+            self._lock_holders[handle] = holder
+            self._refused.discard(holder.path)
+        if holder is not call:
+            self._refused.add(call.path)
+            refusal = DriverLockLost if holder.arrived == call.arrived else DriverLock
+            cause = refusal(call.volume, holder.method).at(holder.arrived)
+            raise RpcError(Code.ABORTED, f"another call for {handle} is running", cause)
 
-    def _perform(self, call: Call, work: Callable[[], Steps[None]], timeout: int) -> Steps[None]:
+    def _perform(self, call: Call, timeout: int) -> Steps[None]:
         injection = self._journal.take_injection(call) or self._fault(call, timeout)
-        yield Pause(call.method, Spread(5, 5, timeout // 2))
+        yield Pause(call.method.value, Spread(5, 5, timeout // 2))
         if injection and injection.delay:
             repeats = injection.used and injection.times is None
             injection.used = True
             yield Sleep(injection.delay, Purpose.REPEAT if repeats else Purpose.DEADLINE)
             self._journal.delays_over += not repeats
         if not injection or injection.effect:
-            yield from work()
+            yield from self._handler(call)
             call.worked_at = self.actor.now
-        if injection and injection.code != "OK":
-            did = "does its work but " if injection.effect else ""
-            text = f"the driver {did}answers {call.method} with {injection.code}"
-            cause = Cause(text, "driver-error", ("volume", call.volume))
+        if injection and injection.code is not Code.OK:
+            failure = DriverErrorAfterWork if injection.effect else DriverError
+            cause = failure(call.method, injection.code, call.volume)
             raise RpcError(injection.code, injection.description, cause)
 
     def _fault(self, call: Call, timeout: int) -> Injection | None:
         match self.actor.choose_fault(call.subject, f"{call.method}.fault", CSI_FAULTS):
             case "csi-error":
-                return Injection(call.method, "Internal", effect=False)
+                return Injection(call.method, Code.INTERNAL, effect=False)
             case "csi-timeout":
                 late = "context deadline exceeded"
-                return Injection(call.method, "DeadlineExceeded", description=late)
+                return Injection(call.method, Code.DEADLINE_EXCEEDED, description=late)
             case "csi-late":
                 lateness = self.actor.choose(call.subject, f"{call.method}.lateness", LATENESS)
                 return Injection(call.method, delay=timeout + lateness)

@@ -12,7 +12,20 @@ from volsim_models.api.specs import (
     VolumeMount,
 )
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.kernel import NotADirectory
+from volsim_models.core.causes.plugins import (
+    HostPathIsFile,
+    MissingUntypedHostPath,
+    MissingVolumePath,
+    SubPathEscapes,
+    SubPathNeedsRoot,
+    SubPathNotBound,
+    SubPathNotMade,
+    SubPathVariableUnset,
+)
+from volsim_models.core.causes.volume_manager import VolumeNotMounted
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.kubelet.runtime import ContainerMount
 from volsim_models.kubelet.volumemanager.base import Volumes
@@ -37,9 +50,7 @@ class ContainerMounts:
             if not (use := mounted.get(mount.volume)):
                 into = f'to mount into container "{container.name}"'
                 text = f'cannot find volume "{mount.volume}" {into}'
-                raise Failure(
-                    text, Cause(f'its volume "{mount.volume}" is not mounted', "not-mounted")
-                )
+                raise Failure(text, VolumeNotMounted(mount.volume))
             source = use.path
             if sub_path := mount.sub_path or _expand(mount.sub_path_expr, pod, container):
                 source = (
@@ -52,7 +63,13 @@ class ContainerMounts:
             persistent = isinstance(use.spec.source, RemoteSource | LocalSource)
             made.append(
                 ContainerMount(
-                    use.spec.name, source, mount.path, read_only, mount.propagation, persistent
+                    use.spec.name,
+                    source,
+                    mount.path,
+                    read_only,
+                    mount.propagation,
+                    persistent,
+                    use.path,
                 )
             )
         return made + self._termination_log(pod, container)
@@ -71,7 +88,7 @@ class ContainerMounts:
         self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str
     ) -> Steps[None]:
         if sub_path.startswith("/") or ".." in sub_path.split("/"):
-            cause = Cause(f"the subPath {sub_path} leads out of the volume", "subpath-escapes")
+            cause = SubPathEscapes(sub_path)
             raise Failure(f"unable to provision SubPath `{sub_path}`: must not contain '..'", cause)
         path = f"{use.path.rstrip('/')}/{sub_path.rstrip('/')}"
         where = f'for volumeMount "{mount.volume}" of container "{container.name}"'
@@ -84,9 +101,7 @@ class ContainerMounts:
             except SyscallError as error:
                 text = f"failed to create subPath directory {where}"
                 message = "Failed to create subPath directory for volumeMount of the container"
-                error.because(
-                    Cause(f"{path} cannot be made: {error.errno.value}", "subpath-not-made")
-                )
+                error.causes = error.behind(SubPathNotMade(path, error.errno.value))
                 self._log.error_s(f"{text}: {error}", message, error, **pairs)
                 raise Failure(text, *error.causes) from None
         try:
@@ -95,7 +110,10 @@ class ContainerMounts:
             text = f"failed to prepare subPath {where}"
             message = "Failed to prepare subPath for volumeMount of the container"
             self._log.error_s(f"{text}: {error}", message, error, **pairs)
-            raise Failure(text, Cause("its subPath cannot be bound"), *error.causes) from None
+            causes = error.causes
+            if isinstance(use.spec.source, HostPathSource) and NotADirectory(use.path) in causes:
+                causes = (HostPathIsFile(use.path),)
+            raise Failure(text, SubPathNotBound(), *causes) from None
 
     def _is_missing(self, path: str) -> Steps[bool]:
         try:
@@ -113,15 +131,11 @@ class ContainerMounts:
             yield from patiently(self._process.stat, use.path)
         except SyscallError as error:
             if error.errno is Errno.ENOENT:
-                why = Cause(f"{use.path} does not exist", "missing-volume-path")
+                why: Cause = MissingVolumePath(use.path)
                 if isinstance(use.spec.source, HostPathSource):
-                    text = (
-                        f"{use.path} is not on the node, and nothing makes a hostPath with no type"
-                    )
-                    why = Cause(text, "missing-host-path", ("volume", use.spec.name))
-                error.because(
-                    Cause("to make its subPath, the kubelet stats the volume's root"), why
-                )
+                    why = MissingUntypedHostPath(use.path, use.spec.name)
+                deletion = self._process.kernel.deletion_of(use.path)
+                error.causes = SubPathNeedsRoot(), why.after(deletion)
             raise
 
 
@@ -139,6 +153,6 @@ def _expand(expression: str, pod: Pod, container: Container) -> str:
     for name, value in container.env:
         values[name] = _VARIABLE.sub(lambda found: (fields | values).get(found[1], found[0]), value)
     if missing := sorted({name for name in _VARIABLE.findall(expression) if not values.get(name)}):
-        cause = Cause(f"its subPathExpr needs {missing[0]}, which is not set", "subpath-variable")
+        cause = SubPathVariableUnset(missing[0])
         raise Failure(f"missing value for {', '.join(missing)}", cause)
     return _VARIABLE.sub(lambda found: values[found[1]], expression)

@@ -1,12 +1,19 @@
 """The kubelet: its parts, and the sync loop that feeds them."""
 
+from collections.abc import Hashable
+
+from attrs import frozen
+
 from volsim_models.api.component import Component
 from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Pod, Secret
 from volsim_models.api.specs import NodeSpec
-from volsim_models.backend.cloud import Cloud
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.goals import TerminatePod
+from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
 from volsim_models.core.records import KubeletStopped
-from volsim_models.core.releases import Change, Release
+from volsim_models.core.releases import Change
+from volsim_models.csi.endpoint import Endpoint
 from volsim_models.kubelet.container_mounts import ContainerMounts
 from volsim_models.kubelet.node_status import NodeStatus
 from volsim_models.kubelet.pleg import Pleg
@@ -21,10 +28,9 @@ from volsim_models.kubelet.status_manager import StatusManager
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
 from volsim_models.kubelet.volumemanager.plugins import Plugins
-from volsim_models.legacy.kubelet import EarlyPodWorkers, EarlyVolumes
-from volsim_models.volume.csi_plugin import Endpoint
 from volsim_models.volume.mount_utils import Mounter
-from volsim_models.volume.plugin import VolumeHost
+from volsim_models.volume.node_storage import NodeStorage
+from volsim_models.volume.plugin import MountKey, VolumeHost
 
 HOUSEKEEPING_PERIOD = 2 * SECOND
 REGISTRATION_PERIOD = SECOND
@@ -32,28 +38,32 @@ FIRST_PODS = Spread(100, 100, 10 * SECOND)  # from a start to the API server's l
 FIRST_PODS_AFTER_NODE = Spread(750, 750, 10 * SECOND)
 
 
+@frozen
+class NodeParts:
+    """What a machine has for each kubelet that runs on it."""
+
+    spec: NodeSpec
+    runtime: Runtime
+    endpoints: dict[str, Endpoint]  # by driver
+    storage: NodeStorage
+    tracking: Tracking[MountKey]
+    missing_mount_helpers: set[str]
+
+
 class Kubelet:
-    def __init__(
-        self,
-        component: Component,
-        node: NodeSpec,
-        runtime: Runtime,
-        endpoints: dict[str, Endpoint],
-        cloud: Cloud,
-        fresh: bool,
-    ) -> None:
-        """It is `fresh` if it starts now, and not if it has been running since before time 0."""
-        self.component, self._node, self._endpoints = component, node.name, endpoints
+    def __init__(self, component: Component, node: NodeParts, restart: Causes) -> None:
+        """`restart` says what stopped the last one. The first has run since before time 0."""
+        runtime, endpoints, fresh = node.runtime, node.endpoints, bool(restart)
+        self.component, self._node, self._endpoints = component, node.spec.name, endpoints
+        self._tracking = node.tracking
         actor, release, kernel = component.actor, component.release, runtime.kernel
         self._process = kernel.init.spawn("kubelet")
         mounter = release.patched(Mounter)(component, self._process, node.missing_mount_helpers)
-        host = VolumeHost(component, node.name, self._process, mounter, cloud)
-        pods, plugins = PodManager(), Plugins(host, endpoints)
-        self.volumes: Volumes = (
-            release.patched(VolumeManager)(host, plugins, pods, self._resync_may_matter)
-            if Change.VOLUME_MANAGER in release
-            else EarlyVolumes(host, plugins)
+        host = VolumeHost(
+            component, self._node, self._process, mounter, node.storage, node.tracking, restart
         )
+        pods = PodManager()
+        self.volumes = self._new_volumes(host, Plugins(host, endpoints), pods)
         self._disk_changed = Signal()
         self._parts = parts = KubeletParts(
             component,
@@ -66,17 +76,14 @@ class Kubelet:
             StatusManager(component, pods),
             self._disk_changed,
         )
-        parts.statuses.states = self._workers = _design_of_workers(release)(parts)
+        parts.statuses.states = self._workers = self._new_workers(parts)
         if isinstance(self.volumes, VolumeManager):
             self.volumes.populator.states = self._workers
-        NodeStatus(component, node, self.volumes, fresh)
+        NodeStatus(component, node.spec, self.volumes, fresh)
         first = actor.choose("housekeeping", "phase", phase(1300, HOUSEKEEPING_PERIOD))
         self._housekeeping = actor.clock(HOUSEKEEPING_PERIOD, first)
         self._registration = actor.clock(REGISTRATION_PERIOD, 40)
         self._departed = set(runtime.pods)
-        # For explanations: the pods and the mounts that were there before it.
-        self.inherited = frozenset(runtime.pods)
-        self.first_mount_id = max(mount.id for mount in kernel.host.mounts) + 1
         for signal in (self._disk_changed, self.volumes.changed):
             signal.listeners += [parts.statuses.volumes_changed, self._housekeeping.poke]
         pods.listeners.append(lambda _: self._housekeeping.poke())
@@ -91,8 +98,21 @@ class Kubelet:
         else:
             self._sync_loop()
 
-    def stop(self) -> None:
-        self.component.actor.record(KubeletStopped(self._node))
+    def _new_volumes(self, host: VolumeHost, plugins: Plugins, pods: PodManager) -> Volumes:
+        manager = self.component.release.patched(VolumeManager)
+        return manager(host, plugins, pods, self._resync_may_matter)
+
+    def _new_workers(self, parts: KubeletParts) -> Workers:
+        phased = Change.POD_WORKER_PHASES in self.component.release
+        return PodWorkers(parts) if phased else UnphasedPodWorkers(parts)
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return self.volumes.desired.digest(), self.volumes.actual.digest()
+
+    def stop(self, why: Cause) -> None:
+        self.component.actor.record(KubeletStopped(self._node, why))
+        self._tracking.lose_memory(why)
         self.component.stop()
         self._parts.runtime.hang_up()
         self._process.kernel.changed.listeners.remove(self._disk_changed.fire)
@@ -156,7 +176,7 @@ class Kubelet:
                 self.component.client.notice(Claim, claim, self._notice_claim)
             if new.deleting:
                 status, why = self._parts.statuses.get_pod_status, self._workers.why_not_deleted
-                self.component.waits.guard(("go", new.uid), lambda: why(new, status(new)))
+                self.component.waits.guard(TerminatePod(new.uid), lambda: why(new, status(new)))
 
     def _handle_pleg_event(self, uid: str) -> None:
         self._workers.sync_again(uid)
@@ -195,9 +215,3 @@ class Kubelet:
             parts.runtime.remove_pod(uid)
             for part in (parts.pleg, parts.containers, parts.statuses):
                 part.forget(uid)
-
-
-def _design_of_workers(release: Release) -> type[Workers]:
-    if Change.POD_WORKER_PHASES in release:
-        return PodWorkers
-    return UnphasedPodWorkers if Change.VOLUME_MANAGER in release else EarlyPodWorkers

@@ -1,9 +1,23 @@
 """kubelet_volumes.go: what a pod has on disk, and the sweep that removes it. It never unmounts."""
 
+from functools import partial
+
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.causes.base import Causes, folded
+from volsim_models.core.causes.drivers import LateDirectory
+from volsim_models.core.causes.volume_manager import (
+    MountNeverFinished,
+    NotReconstructed,
+    OrphanedDirectory,
+    PathStillMounted,
+    PodVolumesExist,
+    SweptDuringMount,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
+from volsim_models.core.goals import RemovePodDirectory
 from volsim_models.core.releases import Change, Phrase
+from volsim_models.core.topics import Topic
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -19,9 +33,9 @@ class PodDirectories:
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._component = host.component
         self._release = host.component.release
-        self._node = host.node
+        self._node, self._tracking = host.node, host.tracking
         self._process, self.mounter, self._volumes = host.process, host.mounter, volumes
-        self._last_complaint = ""
+        self._last_errors: list[str] = []
 
     def make_pod_data_dirs(self, uid: str) -> None:
         """makePodDataDirs."""
@@ -35,23 +49,13 @@ class PodDirectories:
     def why_volumes_exist(self, uid: str) -> list[Causes]:
         if not self.pod_volumes_exist(uid):
             return []
-        return self._mounted(uid) or [(Cause("podVolumesExist says so", "volumes-exist"),)]
+        return self._mounted(uid) or [(PodVolumesExist(),)]
 
     def _mounted(self, uid: str) -> list[Causes]:
         if believed := self._volumes.why_mounted(uid):
             return believed
-        return [
-            (
-                Cause(
-                    f"{path} is still mounted",
-                    "still-mounted",
-                    ("mount", path),
-                    ("unmount", self._node, path),
-                ),
-            )
-            for path in self._volume_paths(uid)
-            if self._looks_mounted(path)
-        ]
+        mounted = filter(self._looks_mounted, self._volume_paths(uid))
+        return [(PathStillMounted(self._node, path),) for path in mounted]
 
     @overridable("cleanupOrphanedPodDirs")
     def cleanup_orphaned_pod_dirs(self, known: set[str]) -> None:
@@ -61,24 +65,26 @@ class PodDirectories:
             if uid in known:
                 continue
             if obstacles := self.why_volumes_exist(uid):
-                waits.block(("sweep", uid), *obstacles)
+                waits.block(RemovePodDirectory(uid), *obstacles)
                 continue
             try:
                 self._remove_volume_dirs(uid)
+                self._component.log.info(f'Orphaned pod "{uid}" found, removing')
                 self._remove_one_filesystem(layout.pod_directory(uid))
-                waits.clear(("sweep", uid))
+                waits.clear(RemovePodDirectory(uid))
             except Failure as error:
                 error.message = f'orphaned pod "{uid}" found, but {error}'
-                waits.block(("sweep", uid), error.causes)
+                waits.fail(goal := RemovePodDirectory(uid), error.causes)
+                waits.guard(goal, partial(self._why_left, uid, waits.last_failure(goal)))
                 errors.append(error)
-        complaint = errors[0].message if errors else ""
-        if errors and complaint != self._last_complaint:
+        messages = [error.message for error in errors]
+        if errors and messages != self._last_errors:
             advice = "Turn up verbosity to see them."
             total = f"There were a total of {len(errors)} errors similar to this."
-            plain = f"{complaint} : {total} {advice}"
+            plain = f"{errors[0]} : {total} {advice}"
             message = f"There were many similar errors. {advice}"
             self._component.log.error_s(plain, message, errors[0], numErrs=len(errors))
-        self._last_complaint = complaint
+        self._last_errors = messages
 
     def _volume_paths(self, uid: str) -> list[str]:
         """getPodVolumePathListFromDisk."""
@@ -106,7 +112,8 @@ class PodDirectories:
             if volumes:
                 raise Failure("volume paths are still present on disk", *self._left(volumes[0]))
             if Change.ORPHAN_SUBPATHS_SPARED in self._release and files.exists(self._process, top):
-                raise Failure("volume subpaths are still present on disk", *self._left(top))
+                left = "/".join([top, *self._entries(top)[:1]])
+                raise Failure("volume subpaths are still present on disk", *self._left(left))
             return
         for path in volumes:
             self._remove(path, "failed to rmdir() volume at path", file_too=False)
@@ -126,7 +133,7 @@ class PodDirectories:
 
     def _remove(self, path: str, failed: str, file_too: bool) -> None:
         try:
-            files.remove(self._process, path) if file_too else self._process.rmdir(path)
+            self._remove_entry(path, file_too)
         except SyscallError as error:
             reason = error.message if file_too else error.errno.value
             raise Failure(f"{failed} {path}: {reason}", *self._left(path)) from None
@@ -140,22 +147,43 @@ class PodDirectories:
             if self._process.stat(path, follow=False).kind is DIRECTORY:
                 for name in self._process.listdir(path):
                     self._remove_one_filesystem(f"{path}/{name}", files_too)
-            files.remove(self._process, path) if files_too else self._process.rmdir(path)
+            self._remove_entry(path, files_too)
         except SyscallError as error:
             if error.errno is not Errno.ENOENT:
                 raise Failure(error.errno.value, *self._left(path)) from None
+
+    def _remove_entry(self, path: str, file_too: bool) -> None:
+        if file_too:
+            files.remove(self._process, path)
+        else:
+            self._process.rmdir(path)
+        key, kernel = (layout.pod_of(path), layout.volume_above(path)), self._process.kernel
+        if self._tracking.is_being_made(key):
+            kernel.deletions[path] = SweptDuringMount(*key).at(kernel.now())
 
     def _left(self, path: str) -> Causes:
         mounts = [
             point for point in self._process.namespace.points if f"{point}/".startswith(f"{path}/")
         ]
         if mounts:
-            goal = "unmount", self._node, mounts[0]
-            return (
-                Cause(f"{mounts[0]} is still mounted", "still-mounted", ("mount", mounts[0]), goal),
-            )
-        text = f"no operation removes {path}, and the orphan sweep will not"
-        return (Cause(text, "orphaned-directory"),)
+            return (PathStillMounted(self._node, mounts[0]),)
+        return (OrphanedDirectory(path),)
+
+    def _why_left(self, uid: str, causes: Causes) -> list[Causes]:
+        """The sweep's failure, and the note on why no operation cleans that volume up."""
+        if not (causes and isinstance(left := causes[-1], OrphanedDirectory)):
+            return [causes]
+        key = uid, layout.volume_above(left.path)
+        drop = self._tracking.last_drop(key)
+        failed = self._component.notes.read(Topic.MOUNT_FAILED, *key)
+        if drop and isinstance(drop.causes[-1], NotReconstructed):
+            return [(*causes, *drop.causes)]
+        why = folded(drop.causes) if drop else None
+        if failed and isinstance(failed[-1], LateDirectory):
+            why = failed[-1]
+        elif failed and not drop:
+            why = MountNeverFinished().after(failed)
+        return [(*causes[:-1], left.after(why))]
 
     def _entries(self, path: str) -> list[str]:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from volsim_models.api.objects import Pod, PodStatus
-from volsim_models.core.errors import Causes
+from volsim_models.core.causes.base import Causes
 
 
 class PodManager:

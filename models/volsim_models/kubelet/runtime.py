@@ -1,6 +1,6 @@
 """The container runtime. Each container gets a mount namespace of its own."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Hashable
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -10,14 +10,17 @@ from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import Container
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure, RunawayError
+from volsim_models.core.causes.origins import BoundByRuntime, BoundForTerminationLog
+from volsim_models.core.causes.pods import MountsMultiply, RuntimeCannotBind, RuntimeCannotStat
+from volsim_models.core.causes.symptoms import MountsStacked
+from volsim_models.core.errors import Failure, RunawayError
 from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import DIRECTORY
 from volsim_models.linux.kernel import Kernel
-from volsim_models.linux.mounts import Origin, Place
+from volsim_models.linux.mounts import Place
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
 
@@ -36,6 +39,7 @@ class ContainerMount(NamedTuple):
     read_only: bool
     propagation: str
     persistent: bool  # whether its data belongs anywhere but in the kubelet's own directory
+    volume_path: str = ""  # where the whole volume is, which differs from `source` for a subPath
 
 
 class ContainerState(NamedTuple):
@@ -104,6 +108,10 @@ class Runtime:
                 self.end(uid, name, LOST)
             self._set_sandbox(entry, False)
 
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return tuple((uid, *entry.running) for uid, entry in self.pods.items())
+
     def get_pod_status(self, uid: str) -> RuntimeStatus:
         return self.pods[uid].status if uid in self.pods else NOTHING
 
@@ -142,7 +150,7 @@ class Runtime:
                 raise error.within(
                     f'failed to generate container "{self.container_id(pod, name)}" spec: '
                     f"failed to generate spec: failed to stat {quote(mount.source)}",
-                    Cause(f"the runtime cannot stat {mount.source}", "", ("mount", mount.source)),
+                    RuntimeCannotStat(mount.source),
                 ) from None
 
     def start_container(
@@ -206,34 +214,24 @@ class Runtime:
     def _check_stacks(self, owner: str) -> None:
         points = self.kernel.host.points
         if points[point := max(points, key=points.__getitem__)] > MOST_STACKED:
-            raise RunawayError(
-                Cause(f"{points[point]} mounts are stacked at {point}, and volsim stops there"),
-                Cause(
-                    f"each start of {owner} mounts inside a Bidirectional volume, and that "
-                    "propagates to every copy that an earlier start left on the host",
-                    "mounts-multiply",
-                    ("mount", point),
-                ),
-            )
+            raise RunawayError(MountsStacked(points[point], point), MountsMultiply(owner, point))
 
     def _bind_into(self, process: Process, mount: ContainerMount) -> Steps[None]:
         try:
             yield from patiently(self.kernel.init.stat, mount.source)
             source = self.kernel.init.automount(self.kernel.init.resolve(mount.source))
             yield from patiently(self._make_mount_point, process, source, mount.target)
-            what = "" if mount.volume else ", for its termination message"
-            origin = Origin(f"bound into {process.namespace.owner} by the runtime{what}")
+            bound_for = BoundByRuntime if mount.volume else BoundForTerminationLog
+            origin = bound_for(process.namespace.owner)
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
-            text = f"the runtime cannot bind {mount.source} into the container: {error.errno.name}"
             raise Failure(
                 "failed to create containerd task: failed to create shim task: OCI runtime create "
                 "failed: runc create failed: unable to start container process: error during "
                 f"container init: error mounting {quote(mount.source)} to rootfs at "
                 f"{quote(mount.target)}: mount {mount.source}:{mount.target} "
                 f"(via /proc/self/fd/6), flags: 0x5001: {error.errno.value}: unknown",
-                Cause(text, "container-mount-error", ("mount", mount.source)),
-                *error.causes,
+                *error.behind(RuntimeCannotBind(mount.source, error.errno.name)),
             ) from None
         self.kernel.propagator.change(bound.tree(), _PROPAGATIONS.get(mount.propagation, "private"))
         bound.read_only |= mount.read_only

@@ -4,7 +4,9 @@ from volsim_models.api.component import Component
 from volsim_models.api.klog import go_duration, go_list, quote
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import Container
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.pods import ContainerBackOff, ContainerStartFails
+from volsim_models.core.errors import Failure
+from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Signal, Steps, Until
 from volsim_models.core.records import FailedAttempt
 from volsim_models.core.releases import Change, Phrase, Release
@@ -111,7 +113,8 @@ class RuntimeManager:
                 state.running if container.sidecar else not (state.running or state.exit_code)
             )
             if not done and (container.sidecar or not initialized):
-                due += [container] * is_due(container, True)
+                if is_due(container, True):
+                    due.append(container)
                 if not initialized:
                     return due
         return due + [each for each in pod.spec.containers if is_due(each, False)]
@@ -129,11 +132,7 @@ class RuntimeManager:
             backoffs[name] = min(2 * delay or FIRST_BACKOFF, LONGEST_BACKOFF), now
             return
         earlier = self.reasons[pod.uid].get(name)
-        causes = (
-            earlier.causes
-            if earlier
-            else (Cause("a container that died restarts after a delay", "back-off"),)
-        )
+        causes = earlier.causes if earlier else (ContainerBackOff().at(last.finished_at),)
         which = self._component.release.says(Phrase.BACK_OFF).format(
             container=name, pod=pod.described
         )
@@ -157,7 +156,7 @@ class RuntimeManager:
             reason = "RunContainerError"
             yield from self._runtime.start_container(pod, container, mounts, exits)
         except Failure as failure:
-            cause = Cause(f'container "{name}" fails to start with {reason}', "container-start")
+            cause = ContainerStartFails(name, reason)
             error = StartError(failure.message, cause, *failure.causes)
             error.reason = reason
             self._report(pod, container, error)
@@ -168,7 +167,7 @@ class RuntimeManager:
         actor, release = self._component.actor, self._component.release
         if not actor.recording:
             return
-        actor.record(FailedAttempt("StartContainer", ("start", pod.uid), error.causes))
+        actor.record(FailedAttempt("StartContainer", StartPod(pod.uid), error.causes))
         if error.reason != "CreateContainerConfigError":
             self._log_runtime_error(pod, container, error)
         self._log.warning_event(pod, "Failed", f"Error: {error}", error.causes)

@@ -1,11 +1,14 @@
 """mount(8) and umount(8): what they print when they fail."""
 
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.kernel import MountRefused, UnmountRefused
+from volsim_models.core.causes.origins import Origin
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import COMMAND, Pause, Steps, Until
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Filesystem, Health
-from volsim_models.linux.mounts import Mount, Origin, Place
+from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
 
 _SEE_DMESG = "\n       dmesg(1) may have more information after failed mount system call."
@@ -32,7 +35,7 @@ def bind(process: Process, source: str | Place, target: str, origin: Origin) -> 
         return (yield from patiently(process.bind, source, target, origin))
     except SyscallError as error:
         words = f"mount(2) system call failed: {error.errno.in_libc}"
-        cause = Cause(f"`mount --bind` gives {error.errno.name}", "mount-error", ("mount", target))
+        cause = MountRefused("mount --bind", error.errno.name, target)
         raise mount_error(target, words, cause, *error.causes) from None
 
 
@@ -59,8 +62,7 @@ def umount_now(process: Process, path: str, lazy: bool = False, force: bool = Fa
         process.umount(path, lazy, force)
     except SyscallError as error:
         words = _UMOUNT_WORDS.get(error.errno, error.errno.in_libc)
-        text = f"`umount` gives {error.errno.name} ({words})"
-        cause = Cause(text, "umount-error", ("mount", path))
+        cause = UnmountRefused(error.errno.name, words, path)
         failure = CommandError(f"umount: {path}: {words}.", cause, *error.causes)
         failure.not_mounted = error.errno is Errno.EINVAL
         raise failure from None

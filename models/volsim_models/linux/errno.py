@@ -3,7 +3,8 @@
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.errors import Failure
 
 if TYPE_CHECKING:
     from volsim_models.linux.inodes import Filesystem
@@ -25,6 +26,11 @@ class Errno(Enum):
     ELOOP = "too many levels of symbolic links"
     ENOTCONN = "transport endpoint is not connected"
     ESTALE = "stale NFS file handle"
+
+    @property
+    def is_corruption(self) -> bool:
+        """Whether it says that a mount's daemon or server no longer serves it."""
+        return self in (Errno.ENOTCONN, Errno.ESTALE)
 
     @property
     def in_libc(self) -> str:

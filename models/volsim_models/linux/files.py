@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ParamSpec
 
+from volsim_models.core.causes.kernel import NotADirectory
 from volsim_models.core.protocol import Steps, T, Until
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, Health
@@ -55,7 +56,7 @@ def mkdir_all(process: Process, path: str) -> None:
         elif error.errno is not Errno.EEXIST:
             raise
         elif not _is_directory(process, path):
-            raise SyscallError(Errno.ENOTDIR, "mkdir", path) from None
+            raise SyscallError(Errno.ENOTDIR, "mkdir", path, NotADirectory(path)) from None
 
 
 def _is_directory(process: Process, path: str) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from volsim_models.core.errors import Cause, Causes
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.kernel import DeadFuse, HungStorage, StaleHandle
 from volsim_models.core.protocol import Signal
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 
@@ -25,7 +26,7 @@ DIRECTORY, FILE, SYMLINK = Kind.DIRECTORY, Kind.FILE, Kind.SYMLINK
 
 
 class Inode:
-    __slots__ = ("data", "entries", "kind", "mounts", "name", "nested", "parent", "unlinked")
+    __slots__ = ("data", "deletion", "entries", "kind", "mounts", "name", "nested", "parent")
 
     def __init__(
         self, kind: Kind = DIRECTORY, parent: "Inode | None" = None, name: str = "", data: str = ""
@@ -34,10 +35,14 @@ class Inode:
         self.data = data  # a file's content or a symlink's target
         self.entries: dict[str, Inode] = {}
         self.mounts: list[Mount] = []  # those mounted on it, in any namespace
-        self.unlinked = False
+        self.deletion: Cause | None = None  # who unlinked it, and when
         self.nested: Inode | None = None  # the root of a filesystem that is mounted here on demand
         if parent:
             parent.entries[name] = self
+
+    @property
+    def unlinked(self) -> bool:
+        return self.deletion is not None
 
     def path(self, top: "Inode | None" = None) -> str:
         """The path below `top` or the filesystem's root; empty for that directory itself."""
@@ -72,15 +77,15 @@ class Health(Enum):
     HUNG = "hung"  # its server does not answer
 
     def trouble(self, volume: str) -> Cause:
-        text, kind = _TROUBLES[self]
-        return Cause(text.format(volume), kind, ("volume", volume))
+        """The cause that stands for this state, which is not OK."""
+        return _TROUBLES[self](volume)
 
 
 _ERRNOS = {Health.DEAD: Errno.ENOTCONN, Health.STALE: Errno.ESTALE}
-_TROUBLES = {
-    Health.DEAD: ("the FUSE daemon that served this mount of {} has died", "dead-fuse"),
-    Health.STALE: ("the server of {} no longer knows this file handle", "stale-handle"),
-    Health.HUNG: ("the server of {} does not answer", "hung-storage"),
+_TROUBLES: dict[Health, type[DeadFuse | StaleHandle | HungStorage]] = {
+    Health.DEAD: DeadFuse,
+    Health.STALE: StaleHandle,
+    Health.HUNG: HungStorage,
 }
 
 
@@ -88,7 +93,6 @@ class Filesystem:
     """A superblock. Several may show one tree of inodes, as NFS clients or FUSE daemons do."""
 
     __slots__ = (
-        "_why",
         "changed",
         "device",
         "file_device",
@@ -96,6 +100,7 @@ class Filesystem:
         "mounts",
         "root",
         "source",
+        "trouble",
         "type",
         "volume",
     )
@@ -105,22 +110,27 @@ class Filesystem:
         self.volume = volume  # the name of the volume that it holds, if any
         self.file_device = device  # overlayfs gives non-directories their layer's number
         self.health = Health.OK
-        self._why: Causes = ()
+        self.trouble: Causes = ()  # why its health is not OK
         self.changed = Signal()
         self.mounts: dict[Mount, None] = {}  # its references: attached, or detached and held
 
-    def set_health(self, health: Health, *why: Cause) -> None:
-        self.health, self._why = health, why
+    def set_health(self, health: Health, since: int | None, *why: Cause) -> None:
+        self.health, self.trouble = health, ()
+        if health is not Health.OK:
+            self.trouble = health.trouble(self.volume or self.source).at(since), *why
+        self.changed.fire()
+
+    def follow_health_of(self, other: "Filesystem") -> None:
+        self.health, self.trouble = other.health, other.trouble
         self.changed.fire()
 
     def touch(self, inode: Inode, call: str, path: str) -> None:
-        """Ask the filesystem about an inode, which fails or blocks unless it is well."""
-        health = self.health
-        if health is Health.OK:
-            if not (inode.unlinked and self.type == "nfs"):
-                return
-            health = Health.STALE
-        if health is Health.HUNG:
+        """Asks the filesystem about an inode, which fails or blocks unless it is healthy."""
+        if self.health is Health.OK:
+            if inode.deletion and self.type == "nfs":
+                stale = StaleHandle(self.volume or self.source).after(inode.deletion)
+                raise SyscallError(Errno.ESTALE, call, path, stale)
+        elif self.health is Health.HUNG:
             raise WouldBlock(self)
-        trouble = health.trouble(self.volume or self.source)
-        raise SyscallError(_ERRNOS[health], call, path, trouble, *self._why)
+        else:
+            raise SyscallError(_ERRNOS[self.health], call, path, *self.trouble)

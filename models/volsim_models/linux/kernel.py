@@ -1,12 +1,14 @@
 """One machine's kernel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from itertools import count
 from typing import Literal
 
-from volsim_models.core.protocol import Signal
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.origins import MountedAsRoot, Origin
+from volsim_models.core.protocol import Now, Signal
 from volsim_models.linux.inodes import Filesystem, Inode
-from volsim_models.linux.mounts import Mount, Namespace, Origin, Place
+from volsim_models.linux.mounts import Mount, Namespace, Place
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagator
 
@@ -14,10 +16,15 @@ Audited = Literal["mount", "umount", "delete"]
 
 
 class Kernel:
-    def __init__(self, name: str, disk: Inode, root_type: str = "ext4") -> None:
+    def __init__(self, name: str, disk: Inode, root_type: str = "ext4", now: Now = int) -> None:
         """`disk` is the root filesystem's content, which outlives a power cut."""
         self.name, self.disk, self._root_type = name, disk, root_type
+        self.now = now
         self.propagator = Propagator()
+        # Who deleted each path of the host that is not there now, and when.
+        self.deletions: dict[str, Cause] = {}
+        self.deleted_by_hand = False  # whether any of those was
+        self.made_by_hand: dict[Inode, Cause] = {}
         self.changed = Signal()  # a file, a mount or a reference came or went
         self.mounts_changed = Signal()  # not just a file
         self.mounts_changed.listeners.append(self.changed.fire)
@@ -43,6 +50,21 @@ class Kernel:
         for process in reversed(list(self.processes.values())):
             process.exit()
 
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return (
+            tuple(sorted(self.host.points.items())),
+            tuple((mount.references, mount.filesystem.health) for mount in self.host.mounts),
+            frozenset(inode.path() for inode in self.disk.walk()),
+            len(self.processes),
+        )
+
+    def deletion_of(self, path: str) -> Cause | None:
+        """Who deleted this path of the host, or the nearest directory above it."""
+        while path and path not in self.deletions:
+            path = path.rpartition("/")[0]
+        return self.deletions.get(path)
+
     def audit(self, action: Audited, process: Process, place: Place) -> None:
         for auditor in self.auditors:
             auditor(action, process, place)
@@ -60,15 +82,16 @@ class Kernel:
         """It has one superblock, and its server is the outer one's."""
         if not (root in self._nested and self._nested[root].mounts):
             self._nested[root] = inner = self.new_filesystem(outer.type, source, root, outer.volume)
-            outer.changed.listeners.append(lambda: inner.set_health(outer.health))
+            outer.changed.listeners.append(lambda: inner.follow_health_of(outer))
         return self._nested[root]
 
     def new_mount(self, filesystem: Filesystem, origin: Origin, root: Inode | None = None) -> Mount:
-        return Mount(next(self.propagator.mount_ids), filesystem, root or filesystem.root, origin)
+        id, made = next(self.propagator.mount_ids), origin.at(self.now())
+        return Mount(id, filesystem, root or filesystem.root, made)
 
     def new_namespace(self, owner: str, root: Filesystem) -> Namespace:
         """A namespace that holds only its root, as a container's does after pivot_root."""
-        namespace = Namespace(owner)
-        namespace.root = self.new_mount(root, Origin("mounted as the root"))
+        namespace = Namespace(owner, self.now())
+        namespace.root = self.new_mount(root, MountedAsRoot())
         namespace.root.enter(namespace)
         return namespace

@@ -3,17 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from volsim_models.core.causes.origins import Origin
 from volsim_models.linux.inodes import Filesystem, Inode
 
 if TYPE_CHECKING:
     from volsim_models.linux.process import OpenFile
-
-
-class Origin(NamedTuple):
-    """Who made a mount, for explanations. Copies share their original's."""
-
-    text: str  # completes "it was ..."
-    maker: object = None
 
 
 class PeerGroup:
@@ -28,12 +22,13 @@ class PeerGroup:
 
 
 class Namespace:
-    __slots__ = ("mounts", "owner", "points", "processes", "root")
+    __slots__ = ("made_at", "mounts", "owner", "points", "processes", "root")
 
     root: "Mount"
 
-    def __init__(self, owner: str) -> None:
+    def __init__(self, owner: str, made_at: int) -> None:
         self.owner = owner  # completes "in ..."
+        self.made_at = made_at
         self.mounts: dict[Mount, None] = {}
         self.points: dict[str, int] = {}  # how many lines of mountinfo have each mount point
         self.processes = 0

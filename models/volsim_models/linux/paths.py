@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from volsim_models.core.causes.kernel import NotADirectory
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.inodes import DIRECTORY, SYMLINK, Health, Inode
 from volsim_models.linux.mounts import Mount, Place
@@ -23,19 +24,20 @@ class NeedsAutomount(Exception):
         self.place = place
 
 
-def resolve(root: Place, start: Place, path: str, call: str, shown: str, follow: bool) -> Place:
-    """Walk `path` from `start`. Errors name the system call `call` and the path `shown`."""
+def resolve(
+    root: Place, start: Place, path: str, call: str, shown: str, follow: bool, links: int = 0
+) -> Place:
+    """Walks `path` from `start`. Errors name the system call `call` and the path `shown`."""
     mount, inode = root if path.startswith("/") else start
-    names, position, links = components(path), 0, 0
-    while position < len(names):
-        name = names[position]
-        position += 1
-        if inode.kind is not DIRECTORY:
-            raise SyscallError(Errno.ENOTDIR, call, shown)
-        if (mount.filesystem.health is not _OK or inode.unlinked) and name not in _DOTS:
-            mount.filesystem.touch(inode, call, shown)
+    names = iter(components(path))
+    is_healthy, children = mount.filesystem.health is _OK, mount.children
+    for name in names:
         entry = inode.entries.get(name)
-        if entry is None:
+        if entry is None or not is_healthy:  # a file and a deleted directory have no entries
+            if inode.kind is not DIRECTORY:
+                raise not_a_directory(Place(mount, inode), call, shown)
+            if name not in _DOTS:
+                mount.filesystem.touch(inode, call, shown)
             if inode.nested and name != "..":
                 raise NeedsAutomount(Place(mount, inode))
             if name == ".":
@@ -43,19 +45,23 @@ def resolve(root: Place, start: Place, path: str, call: str, shown: str, follow:
             if name != "..":
                 raise SyscallError(Errno.ENOENT, call, shown)
             mount, entry = _parent(root, mount, inode)
-        if entry.kind is SYMLINK and (follow or position < len(names)):
-            links += 1
-            if links > MAX_SYMLINKS:
+            is_healthy, children = mount.filesystem.health is _OK, mount.children
+        if entry.kind is SYMLINK and ((rest := "/".join(names)) or follow):
+            if links == MAX_SYMLINKS:
                 raise SyscallError(Errno.ELOOP, call, shown)
-            names, position = components(entry.data) + names[position:], 0
-            if entry.data.startswith("/"):
-                mount, inode = root
-            continue
+            here, onward = Place(mount, inode), f"{entry.data}/{rest}"
+            return resolve(root, here, onward, call, shown, follow, links + 1)
         inode = entry
-        while inode in mount.children:
-            mount = mount.children[inode]
-            inode = mount.root
+        while inode in children:
+            mount = children[inode]
+            inode, children = mount.root, mount.children
+            is_healthy = mount.filesystem.health is _OK
     return Place(mount, inode)
+
+
+def not_a_directory(place: Place, call: str, shown: str) -> SyscallError:
+    """The error for a walk that meets a file at `place`."""
+    return SyscallError(Errno.ENOTDIR, call, shown, NotADirectory(place.path))
 
 
 def _parent(root: Place, mount: Mount, inode: Inode) -> tuple[Mount, Inode]:

@@ -1,19 +1,30 @@
 """Processes, and the system calls that they make."""
 
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
+from volsim_models.core.causes.drivers import StrayFiles
+from volsim_models.core.causes.kernel import (
+    Deleted,
+    DeletedByHand,
+    KindMismatch,
+    MadeByHand,
+    PathMissing,
+    ReadOnlyMount,
+)
+from volsim_models.core.causes.origins import Automounted, MountedByHand, Origin
 from volsim_models.core.protocol import Signal
 from volsim_models.linux import busy, paths, propagation
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Filesystem, Health, Inode, Kind
-from volsim_models.linux.mounts import Mount, Namespace, Origin, Place
+from volsim_models.linux.mounts import Mount, Namespace, Place
 from volsim_models.linux.propagation import Propagation
 
 if TYPE_CHECKING:
     from volsim_models.linux.kernel import Kernel
 
 MOUNT_MAX = 100_000  # fs.mount-max, for each namespace
-_BY_HAND = Origin("mounted by hand")
+_BY_HAND = MountedByHand()
 
 
 class Stat(NamedTuple):
@@ -25,10 +36,11 @@ class Stat(NamedTuple):
 class OpenFile:
     """An open file or a working directory: one reference to one mount."""
 
-    __slots__ = ("is_cwd", "place", "process")
+    __slots__ = ("is_cwd", "opened_at", "place", "process")
 
     def __init__(self, process: "Process", place: Place, is_cwd: bool = False) -> None:
         self.process, self.place, self.is_cwd = process, place, is_cwd
+        self.opened_at = process.kernel.now()
         place.mount.holders.append(self)
         process.files.append(self)
         process.kernel.mounts_changed.fire()
@@ -46,21 +58,28 @@ class Process:
     def __init__(self, kernel: "Kernel", name: str, namespace: Namespace) -> None:
         self.kernel, self.name, self.namespace = kernel, name, namespace
         self.pid = next(kernel.pids)
+        self.is_by_hand = False  # whether a person types what it does
         self.root = self._cwd = Place(namespace.root, namespace.root.root)
         self.files: list[OpenFile] = []
         self.exited = Signal()
         namespace.processes += 1
         kernel.processes[self.pid] = self
 
-    # PodLife and death
+    # Starting and ending
 
     def spawn(self, name: str) -> "Process":
         """A new process in this one's mount namespace."""
         return Process(self.kernel, name, self.namespace)
 
+    def by_hand(self) -> "Process":
+        """This process, for one command that a person types."""
+        typed = copy(self)
+        typed.is_by_hand = True
+        return typed
+
     def unshare(self, name: str, propagation: Propagation | None = None) -> "Process":
         """unshare(1): a new process with its own copy of the mount table."""
-        namespace = Namespace(f'the mount namespace of process "{name}"')
+        namespace = Namespace(f'the mount namespace of process "{name}"', self.kernel.now())
         namespace.root = self.kernel.propagator.clone(self.root)
         namespace.root.enter(namespace)
         if propagation:
@@ -93,6 +112,8 @@ class Process:
         except paths.NeedsAutomount as needed:
             self.automount(needed.place)
             return self.resolve(path, call, follow)
+        except SyscallError as error:
+            raise self._explained(error, path) from None
 
     def automount(self, place: Place) -> Place:
         """follow_automount. Walking through, opening and binding do this; stat does not."""
@@ -100,8 +121,8 @@ class Process:
             return place
         outer = place.mount.filesystem
         source = outer.source + place.inode.path(place.mount.root)
-        origin = Origin("mounted by the kernel, as the server has another filesystem there")
-        mount = self.kernel.new_mount(self.kernel.nested_filesystem(outer, source, root), origin)
+        inner = self.kernel.nested_filesystem(outer, source, root)
+        mount = self.kernel.new_mount(inner, Automounted())
         mount.shrinkable = True
         return Place(self._attach(mount, place), root)
 
@@ -112,10 +133,10 @@ class Process:
         return Stat(inode.kind, device, inode)
 
     def listdir(self, path: str) -> list[str]:
-        inode = self.automount(self._reach(path, "open")).inode
-        if inode.kind is not DIRECTORY:
-            raise SyscallError(Errno.ENOTDIR, "open", path)
-        return sorted(inode.entries)
+        place = self.automount(self._reach(path, "open"))
+        if place.inode.kind is not DIRECTORY:
+            raise paths.not_a_directory(place, "open", path)
+        return sorted(place.inode.entries)
 
     def read(self, path: str) -> str:
         inode = self._reach(path, "open").inode
@@ -152,10 +173,13 @@ class Process:
         if name in directory.entries or name in ("", ".", ".."):
             raise SyscallError(Errno.EEXIST, call, path)
         if directory.unlinked:
-            raise SyscallError(Errno.ENOENT, call, path)
+            raise SyscallError(Errno.ENOENT, call, path, busy.why_unlinked(mount))
         if mount.read_only:
-            raise SyscallError(Errno.EROFS, call, path)
-        Inode(kind, directory, name, data)
+            raise SyscallError(Errno.EROFS, call, path, ReadOnlyMount(mount.point))
+        inode = Inode(kind, directory, name, data)
+        if self.is_by_hand:
+            self.kernel.made_by_hand[inode] = MadeByHand(path).at(self.kernel.now())
+        self.kernel.deletions.pop(path, None)
         self.kernel.changed.fire()
 
     def write(self, path: str, data: str) -> None:
@@ -170,7 +194,7 @@ class Process:
         if inode.kind is DIRECTORY:
             raise SyscallError(Errno.EISDIR, "open", path)
         if mount.read_only:
-            raise SyscallError(Errno.EROFS, "open", path)
+            raise SyscallError(Errno.EROFS, "open", path, ReadOnlyMount(mount.point))
         inode.data = data
 
     def unlink(self, path: str, call: str = "unlink") -> None:
@@ -185,7 +209,7 @@ class Process:
             refusal = {"": Errno.EBUSY, ".": Errno.EINVAL, "..": Errno.ENOTEMPTY}[name]
             raise SyscallError(refusal if directory else Errno.EISDIR, call, path)
         if mount.read_only:
-            raise SyscallError(Errno.EROFS, call, path)
+            raise SyscallError(Errno.EROFS, call, path, ReadOnlyMount(mount.point))
         mount.filesystem.touch(parent, call, path)
         inode = parent.entries.get(name)
         if inode is None:
@@ -197,10 +221,16 @@ class Process:
             if covering.namespace is self.namespace:
                 raise SyscallError(Errno.EBUSY, call, path, *busy.why_mount_point(covering))
         if inode.entries:
-            raise SyscallError(Errno.ENOTEMPTY, call, path)
+            made = next(
+                filter(None, map(self.kernel.made_by_hand.get, inode.entries.values())), None
+            )
+            stray = StrayFiles(self.kernel.name, path).after(made)
+            raise SyscallError(Errno.ENOTEMPTY, call, path, stray)
         self.kernel.audit("delete", self, Place(mount, inode))
         del parent.entries[name]
-        inode.unlinked = True
+        who = DeletedByHand() if self.is_by_hand else Deleted(self.name)
+        inode.deletion = self.kernel.deletions[path] = who.at(self.kernel.now())
+        self.kernel.deleted_by_hand |= self.is_by_hand
         for covering in on_it:  # other namespaces lose what they had mounted on it
             propagation.detach(covering, propagate=False)
         (self.kernel.mounts_changed if on_it else self.kernel.changed).fire()
@@ -240,7 +270,7 @@ class Process:
             raise SyscallError(Errno.ENOENT, "mount", target, busy.why_unlinked(source.mount))
         self._check_room(place, len(list(source.mount.tree())) if recursive else 1, target)
         mount = self.kernel.propagator.clone(source, recursive)
-        mount.origin, mount.propagated = origin, False
+        mount.origin, mount.propagated = origin.at(self.kernel.now()), False
         return self._attach(mount, place)
 
     def set_propagation(self, path: str, propagation: Propagation, recursive: bool = False) -> None:
@@ -256,16 +286,15 @@ class Process:
         mount = self._mount_at(path, "umount")
         filesystem = mount.filesystem
         if force and filesystem.type.startswith("fuse"):
-            filesystem.set_health(Health.DEAD)
+            filesystem.set_health(Health.DEAD, self.kernel.now())
         elif filesystem.health is Health.HUNG and not (lazy or force):
             raise WouldBlock(filesystem)
         if mount is self.namespace.root:
             raise SyscallError(Errno.EBUSY, "umount", path)
-        for each in [] if lazy else list(mount.tree())[:0:-1]:  # shrink_submounts
-            if each.shrinkable and each.namespace and not busy.why_busy(each):
-                propagation.detach(each, propagate=True)
-        if not lazy and (causes := busy.why_busy(mount)):
-            raise SyscallError(Errno.EBUSY, "umount", path, *causes)
+        if not lazy:
+            _shrink_submounts(mount)
+            if causes := busy.why_busy(mount):
+                raise SyscallError(Errno.EBUSY, "umount", path, *causes)
         self.kernel.audit("umount", self, Place(mount, mount.root))
         propagation.detach(mount, propagate=True)
         self.kernel.mounts_changed.fire()
@@ -283,7 +312,7 @@ class Process:
         if inode.unlinked:
             raise SyscallError(Errno.ENOENT, "mount", target, busy.why_unlinked(mount))
         if (inode.kind is DIRECTORY) != (kind is DIRECTORY):
-            raise SyscallError(Errno.ENOTDIR, "mount", target)
+            raise SyscallError(Errno.ENOTDIR, "mount", target, KindMismatch(target))
         return Place(mount, inode)
 
     def _check_room(self, place: Place, size: int, target: str) -> None:
@@ -309,6 +338,24 @@ class Process:
         except paths.NeedsAutomount as needed:
             self.automount(needed.place)
             return self._directory_of(path, call)
+        except SyscallError as error:
+            raise self._explained(error, head) from None
         if place.inode.kind is not DIRECTORY:
-            raise SyscallError(Errno.ENOTDIR, call, path)
+            raise paths.not_a_directory(place, call, path)
         return self.automount(place) if place.inode.nested else place, name
+
+    def _explained(self, error: SyscallError, path: str) -> SyscallError:
+        """Says so if a path is missing because a person deleted it."""
+        if error.errno is Errno.ENOENT and self.kernel.deleted_by_hand:
+            deletion = self.kernel.deletion_of(path)
+            if isinstance(deletion, DeletedByHand):
+                error.because(PathMissing(path).after(deletion))
+        return error
+
+
+def _shrink_submounts(mount: Mount) -> None:
+    """shrink_submounts: takes the idle automounts below a mount away, the deepest first."""
+    _, *below = mount.tree()
+    for each in reversed(below):
+        if each.shrinkable and each.namespace and not busy.why_busy(each):
+            propagation.detach(each, propagate=True)

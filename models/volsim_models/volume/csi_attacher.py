@@ -7,7 +7,12 @@ from volsim_models.api.component import Component
 from volsim_models.api.objects import VolumeAttachment
 from volsim_models.api.server import AlreadyExistsError, NotFoundError
 from volsim_models.api.specs import CsiSource, Source
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.attachments import (
+    AttachmentBeingDeleted,
+    AttachmentFailed,
+    AttachmentUnanswered,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MILLISECOND, SECOND, Signal, Sleep, Steps, Until
 from volsim_models.core.releases import Change
 from volsim_models.volume.csi_plugin import CSI_TIMEOUT, NAME, attachment_name
@@ -30,7 +35,7 @@ class CsiAttacher:
         def attached(found: VolumeAttachment | None) -> bool:
             if found and found.deleting:
                 raise Failure(
-                    "volume attachment is being deleted", _waiting(wanted, "is being deleted")
+                    "volume attachment is being deleted", AttachmentBeingDeleted(node, volume)
                 )
             if found and not found.attached and found.attach_error:
                 self._fail(f"attachment for {source.handle}", found.attach_error, wanted)
@@ -81,10 +86,10 @@ class CsiAttacher:
             else:
                 yield Until(self._changed.setdefault(wanted.name, Signal()), deadline - actor.now)
         text = f"timed out waiting for external-attacher of {to_do} volume {wanted.source.handle}"
-        raise Failure(text, _waiting(wanted, "gets no answer"))
+        raise Failure(text, AttachmentUnanswered(wanted.node, wanted.volume))
 
     def _fail(self, what: str, message: str, wanted: VolumeAttachment) -> None:
-        cause = _waiting(wanted, "reports an error")
+        cause = AttachmentFailed(wanted.node, wanted.volume)
         self._component.log.error(f"{NAME}: {what} failed: {message}", (cause,))
         raise Failure(message, cause)
 
@@ -101,8 +106,3 @@ def _attachment(
 ) -> VolumeAttachment:
     name = attachment_name(source, node)
     return VolumeAttachment(name=name, volume=volume, source=source, node=node, read_only=read_only)
-
-
-def _waiting(attachment: VolumeAttachment, trouble: str) -> Cause:
-    volume, goal = attachment.volume, ("attacher", attachment.node, attachment.volume)
-    return Cause(f"its VolumeAttachment {trouble}", "attacher", ("attachment", volume), goal)

@@ -1,26 +1,36 @@
 """The kubelet's CSI plugin: pkg/volume/csi."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
 
-from attrs import define
-
-from volsim_models.api.objects import Pod, VolumeAttachment
-from volsim_models.api.server import ApiError
+from volsim_models.api.objects import Key, Pod, Secret, VolumeAttachment
+from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.specs import CsiSource
-from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure, TransientFailure, UncertainProgress
+from volsim_models.core.causes.attachments import AttachmentGoing, AttachmentNotReady
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.components import DriverNotRegistered, NodePluginDown
+from volsim_models.core.causes.volume_manager import UnstageSkipped
+from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import MINUTE, Pause, Steps
 from volsim_models.core.releases import Change, Phrase
-from volsim_models.csi.calls import OPEN_ENDED, Call, RpcError, Server
-from volsim_models.csi.drivers.plain import NodeService, stray_files
+from volsim_models.core.topics import Topic
+from volsim_models.csi.calls import Call, RpcError, Server
+from volsim_models.csi.endpoint import Endpoint
+from volsim_models.csi.requests import (
+    OPEN_ENDED,
+    AccessMode,
+    Code,
+    Method,
+    Request,
+    VolumeCapability,
+)
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
-from volsim_models.volume.mount_utils import is_corrupted_mnt
+from volsim_models.volume import volume_data
 from volsim_models.volume.ownership import set_volume_ownership
 from volsim_models.volume.plugin import DevicePlugin, Occasion, VolumeHost, VolumeSpec
 
@@ -47,22 +57,9 @@ def inline_handle(uid: str, name: str) -> str:
     return f"csi-{_digest(uid + name)}"
 
 
-@define
-class Endpoint:
-    """A driver's socket on a node."""
-
-    service: NodeService
-    server: Server | None = None  # None while the node plugin is down
-    registered: bool = False  # with the kubelet that is running now
-
-
 def _source(spec: VolumeSpec) -> CsiSource:
     assert isinstance(spec.source, CsiSource)
     return spec.source
-
-
-def _data_file(mount_path: str) -> str:
-    return f"{layout.parent(mount_path)}/vol_data.json"
 
 
 class CsiPlugin(DevicePlugin):
@@ -79,17 +76,17 @@ class CsiPlugin(DevicePlugin):
         return super().unique_name(spec, uid) if source.inline else source.unique_name
 
     def can_attach(self, spec: VolumeSpec) -> bool:
-        return self._endpoint(spec).service.spec.attach and self.can_device_mount(spec)
+        return self._endpoint(spec).driver.attach and self.can_device_mount(spec)
 
     def can_device_mount(self, spec: VolumeSpec) -> bool:
         return not _source(spec).inline
 
     def requires_remount(self, spec: VolumeSpec) -> bool:
-        return self._endpoint(spec).service.spec.republish
+        return self._endpoint(spec).driver.republish
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
-        store = self.host.cloud.stores[self._load_volume_data(f"{path}/mount")]
-        return VolumeSpec(name, store.source, known_as=store.name)
+        source = volume_data.load(self.process, f"{path}/mount")
+        return VolumeSpec(name, source, known_as=self.host.storage.known_as(source, name))
 
     @helper
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
@@ -106,20 +103,18 @@ class CsiPlugin(DevicePlugin):
     def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
         source, node = _source(spec), self.host.node
         name = attachment_name(source, node)
-        text = "the VolumeAttachment does not say that the volume is attached"
-        cause = Cause(
-            text, "not-attached", ("attachment", spec.known_as), ("attach", node, spec.known_as)
-        )
+        cause: Cause = AttachmentNotReady(node, spec.known_as)
         try:
             attachment = yield from self.host.component.client.get(VolumeAttachment, ("", name))
         except ApiError as error:
             failed = f"attacher.WaitForAttach failed for volume [{source.handle}]"
+            if not isinstance(error, NotFoundError):
+                cause = error.causes[-1]
             self.log.error(f"{NAME}: {failed} (will continue to try): {error}", (cause,))
             text = f"volume {source.handle} has GET error for volume attachment {name}: {error}"
             raise Failure(text, cause) from None
         if attachment.deleting:
-            goal = "attacher", node, spec.known_as
-            cause = cause._replace(text="its VolumeAttachment is being deleted", waits_for=goal)
+            cause = AttachmentGoing(node, spec.known_as)
             text = "has deletion timestamp, will not continue to wait for attachment"
             self.log.error(f"{NAME}: VolumeAttachment [{name}] {text}", (cause,))
             raise Failure("volume attachment is being deleted", cause)
@@ -135,14 +130,14 @@ class CsiPlugin(DevicePlugin):
             return
         if Change.CAPABILITIES_FIRST in self.release:
             self._ask_before_staging(endpoint)
+        secrets = yield from self._fetch_secret("NodeStage", _source(spec).secrets.node_stage)
         yield from self._make_directory(path)
         self._save_volume_data(spec, path)
         try:
             self._ask_before_staging(endpoint)
-            if endpoint.service.spec.stage:
-                call = Call("NodeStageVolume", self.host.node, spec.known_as, path)
-                stage = endpoint.service.node_stage_volume
-                yield from self._forward(spec, call, lambda store: stage(call, store, path))
+            if endpoint.driver.stage:
+                request = self._mount_request(spec, path, "", secrets)
+                yield from self._forward(spec, Method.NODE_STAGE, request)
         except (UncertainProgress, TransientFailure):
             raise
         except Failure as error:
@@ -154,11 +149,18 @@ class CsiPlugin(DevicePlugin):
     def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
         path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
         try:
-            self._load_volume_data(path)
+            volume_data.load(self.process, path)
         except Failure as error:
-            if Change.MISSING_STAGING_DATA_IS_FINE in self.release:
+            if Change.MISSING_STAGING_DATA_IS_FINE not in self.release:
+                self._find_volume_by_path(path, error)
+            elif isinstance(error, SyscallError) and error.errno is Errno.ENOENT:
+                why = UnstageSkipped().after(error.causes)
+                self.host.component.notes.write(Topic.STILL_MOUNTED, self.host.node, path, why)
                 return
-            self._find_volume_by_path(path, error)
+            else:
+                text = "attacher.UnmountDevice failed to get driver and volume name from device"
+                self.log.error(f"{NAME}: {text} mount path: {error}", error.causes)
+                raise
         self._new_client(endpoint, "attacher.UnmountDevice failed to create newCsiDriverClient")
         try:
             self._get_capabilities(endpoint)
@@ -166,10 +168,9 @@ class CsiPlugin(DevicePlugin):
             text = "attacher.UnmountDevice failed to check whether STAGE_UNSTAGE_VOLUME set"
             raise error.within(f"{NAME}: {text}") from None
         try:
-            if endpoint.service.spec.stage:
-                call = Call("NodeUnstageVolume", self.host.node, spec.known_as, path)
-                unstage = endpoint.service.node_unstage_volume
-                yield from self._call(spec, call, lambda store: unstage(call, store, path))
+            if endpoint.driver.stage:
+                request = Request(_source(spec).handle, staging_target_path=path)
+                yield from self._call(spec, Method.NODE_UNSTAGE, request)
         except RpcError as error:
             raise error.within(f"{NAME}: attacher.UnmountDevice failed") from None
         try:
@@ -192,18 +193,19 @@ class CsiPlugin(DevicePlugin):
         except RpcError as error:
             text = f"{NAME}: mounter.SetUpAt failed to check for STAGE_UNSTAGE_VOLUME capability"
             raise TransientFailure(f"{text}: {error}", *error.causes) from None
+        secret = _source(spec).secrets.node_publish
+        if secret and _source(spec).inline:
+            secret = pod.namespace, secret[1]
+        secrets = yield from self._fetch_secret("NodePublish", secret)
         by_driver = Change.DRIVER_MAKES_TARGET in self.release
         yield from self._make_directory(layout.parent(path) if by_driver else path)
         if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release:
             self._save_volume_data(spec, path)
-        stages = endpoint.service.spec.stage and self.can_device_mount(spec)
+        stages = endpoint.driver.stage and self.can_device_mount(spec)
         staging = self.get_device_mount_path(spec) if stages else ""
-        call = Call("NodePublishVolume", self.host.node, spec.known_as, path, pod.name)
-        publish, read_only = endpoint.service.node_publish_volume, spec.read_only
+        request = self._mount_request(spec, staging, path, secrets, pod)
         try:
-            yield from self._forward(
-                spec, call, lambda store: publish(call, store, staging, path, read_only)
-            )
+            yield from self._forward(spec, Method.NODE_PUBLISH, request, pod.name)
         except RpcError as error:
             if not (occasion in _KEEPS_FILES and _KEEPS_FILES[occasion] in self.release):
                 yield from self._tidy_up(path)
@@ -220,7 +222,7 @@ class CsiPlugin(DevicePlugin):
     def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
         path = self.get_path(spec, uid)
         try:
-            self._load_volume_data(path)
+            volume_data.load(self.process, path)
         except Failure as error:
             text = f"{NAME}: unmounter failed to load volume data file [{path}]"
             raise error.within(text) from None
@@ -231,10 +233,9 @@ class CsiPlugin(DevicePlugin):
         who = self.release.says(Phrase.CSI_UNMOUNTER)
         no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
         self._new_client(endpoint, no_client)
-        unpublish = endpoint.service.node_unpublish_volume
-        call = Call("NodeUnpublishVolume", self.host.node, spec.known_as, path, pod.name)
+        request = Request(_source(spec).handle, target_path=path)
         try:
-            yield from self._call(spec, call, lambda store: unpublish(call, store, path))
+            yield from self._call(spec, Method.NODE_UNPUBLISH, request, pod.name)
         except RpcError as error:
             raise error.within(f"{NAME}: {who}.TearDownAt failed") from None
         try:
@@ -253,7 +254,7 @@ class CsiPlugin(DevicePlugin):
 
     def _supports_fs_group(self, spec: VolumeSpec) -> bool:
         """supportsFSGroup."""
-        policy = self._endpoint(spec).service.spec.fs_group_policy
+        policy = self._endpoint(spec).driver.fs_group_policy
         if policy != "ReadWriteOnceWithFSType":
             return policy == "File"
         source = _source(spec)
@@ -263,11 +264,11 @@ class CsiPlugin(DevicePlugin):
     def _new_client(self, endpoint: Endpoint, failed: str, kind: type[Failure] = Failure) -> None:
         """newCsiDriverClient."""
         if not endpoint.registered:
-            name, node = endpoint.service.spec.name, self.host.node
+            name, node = endpoint.driver.name, self.host.node
             raise kind(
                 f"{NAME}: {failed}: driver name {name} not found in the list of registered CSI "
                 "drivers",
-                Cause(f"the driver has not registered with {node}'s kubelet", "driver-down"),
+                DriverNotRegistered(node).at(endpoint.down_since),
             )
 
     def _ask_before_staging(self, endpoint: Endpoint) -> None:
@@ -285,26 +286,72 @@ class CsiPlugin(DevicePlugin):
         """NodeGetCapabilities, which fails only as any call to a dead socket does."""
         if endpoint.server:
             return endpoint.server
-        socket = f"{layout.PLUGINS}/{endpoint.service.spec.name}/csi.sock"
+        socket = f"{layout.PLUGINS}/{endpoint.driver.name}/csi.sock"
         refusal = f"dial unix {socket}: connect: connection refused"
-        cause = Cause(f"the driver's node plugin on {self.host.node} is down", "driver-down")
-        raise RpcError("Unavailable", self.release.says(Phrase.DIAL_ERROR).format(refusal), cause)
+        cause = NodePluginDown(self.host.node).at(endpoint.down_since)
+        raise RpcError(
+            Code.UNAVAILABLE, self.release.says(Phrase.DIAL_ERROR).format(refusal), cause
+        )
+
+    def _fetch_secret(self, call: str, key: Key | None) -> Steps[Mapping[str, str]]:
+        """getCredentialsFromSecret."""
+        if key is None:
+            return {}
+        try:
+            return (yield from self.host.component.client.get(Secret, key)).data
+        except ApiError as error:
+            namespace, name = key
+            raise TransientFailure(
+                f"fetching {call}SecretRef {namespace}/{name} failed: {NAME}: failed to find the "
+                f"secret {name} in the namespace {namespace} with error: {error}",
+                *error.causes,
+            ) from None
+
+    def _mount_request(
+        self,
+        spec: VolumeSpec,
+        staging: str,
+        target: str,
+        secrets: Mapping[str, str],
+        pod: Pod | None = None,
+    ) -> Request:
+        """The request of a stage, or with a pod that of a publish."""
+        source, mode = _source(spec), AccessMode.for_node(spec.access_modes)
+        context = dict(source.attributes)
+        if pod and self._endpoint(spec).driver.pod_info_on_mount:
+            context |= {
+                "csi.storage.k8s.io/pod.name": pod.name,
+                "csi.storage.k8s.io/pod.namespace": pod.namespace,
+                "csi.storage.k8s.io/pod.uid": pod.uid,
+                "csi.storage.k8s.io/ephemeral": "true" if source.inline else "false",
+            }
+        key = "", attachment_name(source, self.host.node)
+        attachment = self.host.component.client.server.find(VolumeAttachment, key)
+        return Request(
+            source.handle,
+            staging,
+            target,
+            VolumeCapability(mode, source.fs_type, spec.mount_options),
+            pod is not None and spec.read_only,
+            dict(attachment.publish_context) if attachment else {},
+            context,
+            secrets,
+        )
 
     def _call(
-        self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
+        self, spec: VolumeSpec, method: Method, request: Request, pod: str = ""
     ) -> Steps[None]:
-        yield Pause(f"{call.method}.request")
-        source, server = _source(spec), self._get_capabilities(self._endpoint(spec))
-        store = self.host.cloud.store(source, spec.name)
-        call.handle, call.inline, call.store = store.handle, source.inline, source.unique_name
-        yield from server.call(self.host.component, call, lambda: work(store), CSI_TIMEOUT)
+        yield Pause(f"{method}.request")
+        server = self._get_capabilities(self._endpoint(spec))
+        call = Call(method, _source(spec).driver, self.host.node, spec.known_as, request, pod)
+        yield from server.call(self.host.component, call, CSI_TIMEOUT)
 
     def _forward(
-        self, spec: VolumeSpec, call: Call, work: Callable[[Store], Steps[None]]
+        self, spec: VolumeSpec, method: Method, request: Request, pod: str = ""
     ) -> Steps[None]:
-        """A stage or a publish."""
+        """Makes a stage or a publish, whose failure may leave the mount uncertain."""
         try:
-            yield from self._call(spec, call, work)
+            yield from self._call(spec, method, request, pod)
         except RpcError as error:
             if not self.is_final_error(error):
                 raise UncertainProgress(error.message, *error.causes) from None
@@ -317,7 +364,7 @@ class CsiPlugin(DevicePlugin):
         try:
             return (yield from self._is_dir_mounted(path))
         except SyscallError as error:
-            if is_corrupted_mnt(error):
+            if error.errno.is_corruption:
                 return False
             raise
 
@@ -326,7 +373,8 @@ class CsiPlugin(DevicePlugin):
         try:
             yield from patiently(files.mkdir_all, self.process, path)
         except SyscallError as error:
-            if Change.DRIVER_MAKES_TARGET in self.release or not error.causes:
+            corrupted = error.errno.is_corruption or error.errno is Errno.EEXIST
+            if Change.DRIVER_MAKES_TARGET in self.release or not corrupted:
                 text = f'{NAME}: attacher.MountDevice failed to create dir "{path}"'
                 raise Failure(f"{text}:  {error}", *error.causes) from None
 
@@ -339,19 +387,8 @@ class CsiPlugin(DevicePlugin):
             raise
 
     def _save_volume_data(self, spec: VolumeSpec, path: str) -> None:
-        files.mkdir_all(self.process, layout.parent(path))
-        self.host.cloud.store(_source(spec), spec.name)  # where the name will be looked up
-        self.process.write(_data_file(path), _source(spec).unique_name)
-
-    def _load_volume_data(self, path: str) -> str:
-        try:
-            return self.process.read(_data_file(path))
-        except SyscallError as error:
-            cause = Cause(
-                f"{_data_file(path)} has been deleted", "volume-data-lost", ("mount", path)
-            )
-            text = f"{NAME}: failed to open volume data file [{_data_file(path)}]"
-            raise error.within(text, cause) from None
+        source, node = _source(spec), self.host.node
+        volume_data.save(self.process, path, spec.name, source, attachment_name(source, node))
 
     def _find_volume_by_path(self, path: str, lost: Failure) -> None:
         """getDriverAndVolNameFromDeviceMountPath, which takes the folder's name for a PV's."""
@@ -370,12 +407,11 @@ class CsiPlugin(DevicePlugin):
         yield Pause("removeMountDir")
         if (yield from self._is_dir_mounted(path)):
             return
-        for each in (path, _data_file(path), layout.parent(path)):
+        for each in (path, volume_data.file_beside(path), layout.parent(path)):
             try:
                 files.remove(self.process, each, missing_ok=True)
             except SyscallError as error:
-                causes = () if error.causes else (stray_files(each),)
-                raise error.within(f"{NAME}: failed to remove dir [{each}]", *causes) from None
+                raise error.within(f"{NAME}: failed to remove dir [{each}]") from None
 
     def _tidy_up(self, path: str) -> Steps[None]:
         try:

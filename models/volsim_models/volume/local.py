@@ -2,7 +2,15 @@
 
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import EmptyDirSource, HostPathSource, LocalSource
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.origins import MountedByKubelet
+from volsim_models.core.causes.plugins import (
+    MissingHostPath,
+    MissingTypedHostPath,
+    QuotaWarning,
+    WrongHostPath,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Phrase
@@ -10,7 +18,6 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Kind
-from volsim_models.linux.mounts import Origin
 from volsim_models.volume.bound import BoundPlugin
 from volsim_models.volume.plugin import Occasion, VolumePlugin, VolumeSpec
 
@@ -47,9 +54,11 @@ class HostPathPlugin(VolumePlugin):
         elif found is None and type == "FileOrCreate":
             self.process.create(path)
         elif found is not (wanted := HOST_PATH_KINDS[type]):
-            actual = f"is a {found.value}" if found else "does not exist"
-            text = f"the hostPath has type {type}, and {path} {actual} on the node"
-            cause = Cause(text, "wrong-host-path" if found else "missing-host-path")
+            cause: Cause = MissingTypedHostPath(path, spec.name, type).after(
+                self.process.kernel.deletion_of(path)
+            )
+            if found:
+                cause = WrongHostPath(type, path, found.value)
             raise Failure(f"hostPath type check failed: {path} is not a {wanted.value}", cause)
 
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
@@ -74,7 +83,7 @@ class EmptyDirPlugin(VolumePlugin):
         files.mkdir_all(self.process, path)
         if memory and (yield from patiently(self.mounter.is_likely_not_mount_point, path)):
             tmpfs = self.process.kernel.new_filesystem("tmpfs")
-            yield from self.mounter.mount(tmpfs, path, [], Origin("mounted by the kubelet"))
+            yield from self.mounter.mount(tmpfs, path, [], MountedByKubelet())
 
     @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
@@ -87,7 +96,7 @@ class EmptyDirPlugin(VolumePlugin):
             yield from self.mounter.unmount(path)
         elif function := self.release.says(Phrase.QUOTA_WARNING):
             text = f"Failed to clear quota on {path}: {function} called, but quotas disabled"
-            self.log.warning(f"Warning: {text}", (Cause("every clean-up logs this", "routine"),))
+            self.log.warning(f"Warning: {text}", (QuotaWarning(),))
         yield Pause("RemoveAll")
         yield from patiently(files.remove_all, self.process, path)
 
@@ -116,7 +125,7 @@ class LocalPlugin(BoundPlugin):
         try:
             self.process.resolve(path)
         except (SyscallError, WouldBlock):
-            cause = Cause(f"{path} is not on the node", "missing-host-path", ("volume", spec.name))
+            cause = MissingHostPath(path, spec.name).after(self.process.kernel.deletion_of(path))
             raise Failure(f'path "{path}" does not exist', cause) from None
 
     def mount_device(self, spec: VolumeSpec) -> Steps[None]:

@@ -1,9 +1,22 @@
 """k8s.io/mount-utils: how the kubelet mounts, unmounts, and tells what is mounted."""
 
+from collections.abc import Collection
+
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.kernel import MountRefused
+from volsim_models.core.causes.origins import BoundByKubelet, Origin
+from volsim_models.core.causes.plugins import (
+    FileTakenForMountPoint,
+    NoMountHelper,
+    NothingLeftToUnmount,
+    OverlayDeviceNumber,
+    StillLooksMounted,
+    UnknownFilesystemType,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import COMMAND, Pause, Steps, Until
 from volsim_models.core.releases import Change
@@ -12,21 +25,14 @@ from volsim_models.linux.commands import CommandError
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Filesystem, Health, Inode
-from volsim_models.linux.mounts import Mount, Origin, Place
+from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
-
-_ROUTINE = (Cause("clean-up says this whenever it finds nothing left to unmount", "routine"),)
-
-
-def is_corrupted_mnt(error: SyscallError) -> bool:
-    """IsCorruptedMnt."""
-    return error.errno in (Errno.ENOTCONN, Errno.ESTALE)
 
 
 class Mounter:
     """k8s.io/mount-utils, as the kubelet uses it."""
 
-    def __init__(self, component: Component, host: Process, missing_helpers: tuple[str, ...]):
+    def __init__(self, component: Component, host: Process, missing_helpers: Collection[str]):
         self._release, self._log = component.release, component.log
         self._host, self._missing_helpers = host, missing_helpers
 
@@ -45,10 +51,7 @@ class Mounter:
         arguments = f"-t {filesystem.type} {flags}{source} {target}"
         kind = filesystem.type.removeprefix("fuse.")
         if kind in self._missing_helpers:
-            causes = (
-                Cause(f"`mount` exits with 32: unknown filesystem type '{kind}'"),
-                Cause(f"the node has no mount.{kind} helper program", "no-mount-program"),
-            )
+            causes = UnknownFilesystemType(kind), NoMountHelper(self._host.kernel.name, kind)
             error = commands.mount_error(target, f"unknown filesystem type '{kind}'", *causes)
             raise self._mount_failed(arguments.replace("fuse.", "", 1), error)
         while filesystem.health is Health.HUNG:
@@ -56,8 +59,8 @@ class Mounter:
         try:
             self._host.mount(filesystem, target, origin, "ro" in options, root)
         except SyscallError as refusal:
-            cause = Cause(f"`mount` gives {refusal.errno.name}", "mount-error", ("mount", target))
-            error = commands.mount_error(target, refusal.errno.value, cause)
+            cause = MountRefused("mount", refusal.errno.name, target)
+            error = commands.mount_error(target, refusal.errno.value, cause, *refusal.causes)
             raise self._mount_failed(arguments, error) from None
 
     def bind(self, source: str | Place, target: str, origin: Origin) -> Steps[Mount]:
@@ -75,7 +78,7 @@ class Mounter:
         if target in self._host.namespace.points:
             return False
         yield from patiently(files.mkdir_all, self._host, target)
-        mount = yield from self.bind(source, target, Origin("bound by the kubelet"))
+        mount = yield from self.bind(source, target, BoundByKubelet())
         mount.read_only |= read_only
         return True
 
@@ -135,7 +138,7 @@ class Mounter:
         except SyscallError as error:
             if error.errno is Errno.ENOENT:
                 return False, False
-            if not is_corrupted_mnt(error):
+            if not error.errno.is_corruption:
                 raise error.within("Error checking path") from None
             return True, True
         return True, False
@@ -144,8 +147,7 @@ class Mounter:
     def failed_to_unmount(self, path: str) -> Failure:
         """The error to raise for a path that still looks mounted after its unmount."""
         causes = self._why_mistaken(path) or busy.why_mount_point(self._host.resolve(path).mount)
-        text = "the unmount works, but the path still looks mounted"
-        return Failure(f"Failed to unmount path {path}", Cause(text), *causes)
+        return Failure(f"Failed to unmount path {path}", StillLooksMounted(), *causes)
 
     @helper
     def mount_points(self) -> list[str]:
@@ -158,7 +160,7 @@ class Mounter:
         try:
             yield from patiently(self._host.stat, path)
         except SyscallError as error:
-            if is_corrupted_mnt(error):
+            if error.errno.is_corruption:
                 text = f"GetMountRefs found corrupted mount at {path}, treating as unmounted path"
                 self._log.warning(text, error.causes)
             return []
@@ -171,7 +173,9 @@ class Mounter:
         if not (yield from patiently(check, path)):
             return False
         if noisy:
-            self._log.warning(f"Warning: {quote(path)} is not a mountpoint, deleting", _ROUTINE)
+            self._log.warning(
+                f"Warning: {quote(path)} is not a mountpoint, deleting", (NothingLeftToUnmount(),)
+            )
         yield from self.remove(path)
         return True
 
@@ -191,15 +195,7 @@ class Mounter:
             return ()
         if self._host.stat(path).device == self._host.stat(layout.parent(path)).device:
             return ()
-        return (
-            Cause(
-                f"the kubelet takes the plain file {path} for a mount point", "", ("mount", path)
-            ),
-            Cause(
-                "it compares device numbers, and on overlayfs a file's differs from its folder's",
-                "overlay-device-number",
-            ),
-        )
+        return FileTakenForMountPoint(path), OverlayDeviceNumber()
 
     def _mount_failed(self, arguments: str, error: CommandError) -> Failure:
         details = f"exit status 32\nMounting command: mount\nMounting arguments: {arguments}\n"

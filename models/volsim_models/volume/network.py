@@ -7,7 +7,9 @@ from volsim_models.api.objects import Endpoints, Pod
 from volsim_models.api.server import ApiError
 from volsim_models.api.specs import GlusterfsSource, NfsSource
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.origins import MountedByKubelet
+from volsim_models.core.causes.plugins import DaemonInKubeletCgroup
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import MINUTE, Steps
 from volsim_models.core.releases import Change
@@ -15,10 +17,9 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Filesystem, Health
-from volsim_models.linux.mounts import Origin
 from volsim_models.volume.plugin import Occasion, VolumePlugin, VolumeSpec
 
-_ORIGIN = Origin("mounted by the kubelet")
+_ORIGIN = MountedByKubelet()
 
 
 class _NetworkPlugin(VolumePlugin):
@@ -49,10 +50,9 @@ class NfsPlugin(_NetworkPlugin):
 
     def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
         assert isinstance(spec.source, NfsSource)
-        store = self.host.cloud.store(spec.source, spec.name)
-        filesystem = store.filesystem(self.process.kernel, "nfs", store.handle)
+        filesystem, root = self.host.storage.nfs_export(spec.source, spec.name)
         try:
-            export = store.handle, store.root
+            export = f"{spec.source.server}:{spec.source.path}", root
             yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN, export)
         except Failure:
             with suppress(SyscallError):
@@ -84,9 +84,7 @@ class GlusterfsPlugin(_NetworkPlugin):
         options += ["auto_unmount", f"log-file={log_file}", "log-level=ERROR"]
         if len(addresses) > 1:
             options.append(f"backup-volfile-servers={':'.join(addresses)}")
-        filesystem = self.host.cloud.store(source, spec.name).new_filesystem(
-            self.process.kernel, "fuse.glusterfs", f"{addresses[0]}:{source.path}"
-        )
+        filesystem = self.host.storage.gluster_client(source, spec.name, addresses[0])
         try:
             yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN)
         except Failure as error:
@@ -103,8 +101,8 @@ class GlusterfsPlugin(_NetworkPlugin):
 
     def _kill_daemon(self, filesystem: Filesystem) -> None:
         """It is in the cgroup of the kubelet's service, all of which systemd kills."""
-        text = "it was forked in the kubelet's cgroup, and was killed when the kubelet stopped"
-        filesystem.set_health(Health.DEAD, Cause(text, "daemon-in-kubelet-cgroup"))
+        now = self.process.kernel.now()
+        filesystem.set_health(Health.DEAD, now, DaemonInKubeletCgroup().at(now))
         self.process.kernel.mounts_changed.fire()
 
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:

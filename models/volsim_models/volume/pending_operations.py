@@ -7,11 +7,18 @@ from attrs import define
 
 from volsim_models.api.component import Component
 from volsim_models.api.klog import go_duration, go_time, quote
-from volsim_models.core.errors import Cause, Failure, Goal
+from volsim_models.core.causes.drivers import DriverLockLost
+from volsim_models.core.causes.volume_manager import (
+    OperationInFlight,
+    OtherOperation,
+    RetryInFlight,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
+from volsim_models.core.goals import NodeVolumeGoal, PodVolumeGoal
 from volsim_models.core.lifecycles import OPERATION, Machine
 from volsim_models.core.protocol import MILLISECOND, MINUTE, SECOND, Pause, Purpose, Steps
-from volsim_models.core.records import FailedAttempt
+from volsim_models.core.records import FailedAttempt, OperationStarted
 from volsim_models.core.releases import Change
 
 FIRST_BACKOFF = 500 * MILLISECOND
@@ -32,9 +39,10 @@ class OperationKey(NamedTuple):
 class Operation(NamedTuple):
     name: str  # as upstream's functions have it: MountVolume
     key: OperationKey
-    goal: Goal  # ends with the volume's name
+    goal: PodVolumeGoal | NodeVolumeGoal
     subject: str  # for the labels of its choices
     body: Callable[[], Steps[None]]
+    is_remount: bool = False
 
 
 @define(eq=False)
@@ -84,15 +92,19 @@ class PendingOperations:
             self._records.setdefault(operation.key.volume, []).append(record)
         elif self._refuses(record, operation.name):
             if (other := record.operation).goal != operation.goal:
-                text = f"its {operation.name} must wait for the {other.name} of {other.subject}"
-                waits.block(operation.goal, (Cause(text, "other-operation", (), other.goal),))
+                cause = OtherOperation(operation.name, other.name, other.subject, other.goal)
+                waits.block(operation.goal, (cause,))
             return False
         elif actor.now <= record.not_before:
             record.backoff_name, record.delay = operation.name, 0
         record.operation = operation
+        if actor.recording:
+            actor.record(OperationStarted(operation.name, operation.subject, operation.is_remount))
         record.machine.fire("started")
-        text, server = f"{operation.name} has not returned", ("answer", operation.goal[-1])
-        waits.block(operation.goal, (Cause(text, "call-in-flight", (), server),))
+        in_flight = OperationInFlight(operation.name, operation.goal.volume)
+        if failure := waits.last_failure(operation.goal):
+            in_flight = RetryInFlight(operation.name, operation.goal.volume).after(failure)
+        waits.block(operation.goal, (in_flight.at(actor.now),))
         actor.start(operation.subject, self._perform(record))
         return True
 
@@ -133,7 +145,10 @@ class PendingOperations:
         record.machine.fire("failed")
         record.delay = min(2 * record.delay or FIRST_BACKOFF, LONGEST_BACKOFF)
         record.not_before = actor.now + record.delay
-        component.waits.block(operation.goal, error.causes)
+        # Losing a driver's lock by chance hides nothing of why the attempts before have failed.
+        by_chance = any(isinstance(cause, DriverLockLost) for cause in error.causes)
+        earlier = component.waits.last_failure(operation.goal) if by_chance else ()
+        component.waits.fail(operation.goal, earlier or error.causes)
         self._look_again(volume)
         actor.after(record.delay, lambda: self._look_again(volume), Purpose.RETRY)
         if actor.recording:

@@ -8,12 +8,14 @@ from volsim_models.api.component import Component
 from volsim_models.api.objects import Pod
 from volsim_models.api.placement import NodeTerms
 from volsim_models.api.specs import Source
-from volsim_models.backend.cloud import Cloud
 from volsim_models.core import layout
+from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.extension import helper
+from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import Steps
 from volsim_models.linux.process import Process
 from volsim_models.volume.mount_utils import Mounter
+from volsim_models.volume.node_storage import NodeStorage
 
 
 @frozen
@@ -38,13 +40,21 @@ class Occasion(Enum):
     FOUND = "it was found on disk when the kubelet started"
 
 
+# A pod's UID and its volume's name, or "" and the path of a mount for the whole node.
+MountKey = tuple[str, str]
+
+
 @frozen
 class VolumeHost:
+    """volume.VolumeHost: what the kubelet gives its plugins."""
+
     component: Component
     node: str
     process: Process
     mounter: Mounter
-    cloud: Cloud
+    storage: NodeStorage
+    tracking: Tracking[MountKey]
+    restart: Causes  # what stopped the kubelet before this one, if there was one
     registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
 
 
@@ -103,8 +113,8 @@ class DevicePlugin(VolumePlugin):
         """CanAttach."""
         raise NotImplementedError
 
-    def check_device_path(self, spec: VolumeSpec, known: bool) -> None:
-        """How WaitForAttach begins, if the plugin cannot find its device without the path."""
+    def check_device_path(self, spec: VolumeSpec, blanked: Cause | None) -> None:
+        """How WaitForAttach begins. `blanked` says why the kubelet lacks the device's path."""
 
     def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
         """WaitForAttach."""

@@ -4,7 +4,10 @@ from volsim_models.api.klog import wall_clock
 from volsim_models.api.objects import ConfigMap, Pod, Secret
 from volsim_models.api.specs import FilesSource, Projection
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.objects import MissingKey
+from volsim_models.core.causes.plugins import NoLongerWatched
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.linux import files
 from volsim_models.linux.errno import SyscallError
@@ -51,16 +54,19 @@ class FilesPlugin(EmptyDirPlugin):
         if not kind:
             return {path: key for key, path in projection.items}
         if pod.uid not in self.host.registered and not self._is_watched(projection, pod):
-            cause = Cause(f"the pod has ended, so its {kind} is no longer watched", "not-watched")
+            cause: Cause = NoLongerWatched(kind)
             raise Failure(f'object "{pod.namespace}"/"{name}" not registered', cause)
-        found = self.host.component.client.informer(KINDS[kind]).find((pod.namespace, name))
+        client = self.host.component.client
+        found = client.informer(KINDS[kind]).find((pod.namespace, name))
         if found is None and not projection.optional:
-            cause = Cause(f'there is no {kind} "{name}"', f"missing-{kind}")
+            cause = client.server.history.why_missing(KINDS[kind], (pod.namespace, name))
             raise Failure(f'{kind} "{name}" not found', cause)
         data = found.data if isinstance(found, Secret | ConfigMap) else {}
         for key, _ in projection.items:
             if key not in data and not projection.optional:
-                cause = Cause(f'{kind} "{name}" has no key "{key}"', "missing-key")
+                assert found
+                since = client.server.history.revised_at(found)
+                cause = MissingKey(kind, pod.namespace, name, key).at(since)
                 raise Failure(f"{_MISSING_KEY[kind]}: {key}", cause)
         if not projection.items:
             return data
@@ -90,7 +96,8 @@ class FilesPlugin(EmptyDirPlugin):
         if old and written == payload:
             return
         new = f"..{wall_clock(self.host.component.actor.now):%Y_%m_%d_%H_%M_%S.%f}"
-        new += "0" * (new == old)
+        if new == old:
+            new += "0"
         process.mkdir(f"{path}/{new}")
         for name, content in payload.items():
             files.mkdir_all(process, layout.parent(f"{path}/{new}/{name}"))

@@ -4,7 +4,9 @@ from contextlib import suppress
 
 from volsim_models.api.klog import quote
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.origins import BoundBeforeAutomount, BoundForSubPath
+from volsim_models.core.causes.plugins import OldSubPathUnmounted, SubPathEscapes, SubPathNotStatted
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.lifecycles import SUBPATH_BIND, Machine
 from volsim_models.core.protocol import Pause, Steps
@@ -12,8 +14,7 @@ from volsim_models.core.releases import Change
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
-from volsim_models.linux.mounts import Origin, Place
-from volsim_models.volume.mount_utils import is_corrupted_mnt
+from volsim_models.linux.mounts import Place
 from volsim_models.volume.plugin import VolumeHost
 
 
@@ -31,13 +32,14 @@ class Subpather:
         source = yield from self._eval_symlinks(path)
         if not f"{source.path}/".startswith(f"{base.path.rstrip('/')}/"):
             text = f"subpath {quote(source.path)} not within volume path {quote(base.path)}"
-            raise Failure(text, Cause("the subPath leads out of the volume", "subpath-escapes"))
+            raise Failure(text, SubPathEscapes(path))
         if Change.SUBPATH_AUTOMOUNTED in self._component.release:
             source = self._process.automount(source)
         if (yield from self.prepare_subpath_target(source, target)):
             return
+        origin = BoundBeforeAutomount() if source.inode.nested else BoundForSubPath()
         try:
-            yield from self.mounter.bind(source, target, Origin("bound for a subPath"))
+            yield from self.mounter.bind(source, target, origin)
         except Failure as error:
             with suppress(Failure):
                 yield from self.clean_subpath(target)
@@ -64,7 +66,7 @@ class Subpather:
                 lazy = not dead and Change.CHANGED_SUBPATH_DETACHED in release
                 yield from self.mounter.unmount(target, lazy=lazy)
             except Failure as error:
-                cause = Cause("the kubelet first unmounts the bind that the last container used")
+                cause = OldSubPathUnmounted()
                 raise error.within(f"error ummounting {target}", cause) from None
         files.mkdir_all(self._process, layout.parent(target))
         with suppress(SyscallError):  # it may be there already
@@ -112,7 +114,7 @@ class Subpather:
             for name in files.entries(self._process, folder):
                 yield from patiently(self._process.stat, f"{folder}/{name}", follow=False)
         except SyscallError as error:
-            cause = Cause("it gives up when it cannot stat a subPath, and never tries `umount`")
+            cause = SubPathNotStatted()
             raise error.within(f"error reading {folder}", cause) from None
 
     def _walk_into(self, target: str) -> None:
@@ -124,7 +126,7 @@ class Subpather:
         try:
             yield from patiently(self._process.stat, target)
         except SyscallError as error:
-            return is_corrupted_mnt(error)
+            return error.errno.is_corruption
         return False
 
     def _is_same_subpath(self, source: Place, target: str) -> Steps[bool]:

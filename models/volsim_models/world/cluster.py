@@ -1,14 +1,16 @@
 """The whole simulated world, wired together, with a switch for each part that can die."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 
 from volsim_models.api.client import Client, Link
 from volsim_models.api.component import Component
 from volsim_models.api.klog import Log
+from volsim_models.api.migration import migrated
 from volsim_models.api.objects import (
     ApiObject,
     Lease,
+    PersistentVolume,
     ReplicaSet,
     ReplicationController,
     StatefulSet,
@@ -16,6 +18,7 @@ from volsim_models.api.objects import (
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import CloudDiskSource, ClusterSpec, RemoteSource, Source
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.controllers.attachdetach.cache import AttachmentKey
 from volsim_models.controllers.attachdetach.controller import AttachDetachController
 from volsim_models.controllers.nodelifecycle.eviction import PodGc, TaintEviction
 from volsim_models.controllers.nodelifecycle.health import NodeLifecycleController
@@ -27,26 +30,24 @@ from volsim_models.controllers.workloads.daemon_sets import DaemonSetController
 from volsim_models.controllers.workloads.deployments import DeploymentController
 from volsim_models.controllers.workloads.jobs import JobController
 from volsim_models.controllers.workloads.stateful_sets import StatefulSetController
-from volsim_models.core.errors import Causes
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.components import ControllerManagerRestarted
+from volsim_models.core.errors import Failure
+from volsim_models.core.notes import Notes, Tracking
 from volsim_models.core.protocol import SECOND, Actor, Spread, Timer
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.waits import Waits
 from volsim_models.csi.calls import Journal, Server
+from volsim_models.csi.drivers.plain import ControllerService, controller_handler
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.provisioner import Provisioner, bind_at_once
 from volsim_models.kubelet.node_status import node_object
 from volsim_models.legacy.control_plane import EarlyBinder, EarlyNodeController
-from volsim_models.volume.cloud_disks import migrated
+from volsim_models.world.components import ComponentName, Part, Switch
 from volsim_models.world.host import Host
+from volsim_models.world.outcomes import CallOutcomes
 
 MANAGER_START = Spread(SECOND, SECOND, 20 * SECOND)  # until its caches have synced
-
-
-class Switch(NamedTuple):
-    """Either may be used twice in a row, to no further effect."""
-
-    stop: Callable[[], None]
-    start: Callable[[], None]
 
 
 class Cluster:
@@ -55,8 +56,14 @@ class Cluster:
     ) -> None:
         """`objects` exist from before time 0, with their claims bound."""
         self.actor, self.release, self._spec = actor, release, spec
-        self.api, self.journal = ApiServer(Change.PROTECTION_FINALIZERS in release), Journal()
-        self.cloud = Cloud({driver.name: driver for driver in spec.drivers}, spec.contents)
+        self.api = ApiServer(self._now, Change.PROTECTION_FINALIZERS in release)
+        self.journal, self.notes = Journal(), Notes(self._now)
+        drivers = {each.name: each for each in spec.drivers}
+        self.cloud = Cloud(drivers, spec.contents, self._now, self.notes)
+        self.attachment_tracking: Tracking[AttachmentKey] = Tracking(self._now)
+        # For explanations: when each last stopped.
+        self.manager_stopped_at: int | None = None
+        self.attacher_stopped_at: int | None = None
         self.cloud.observers.append(self._disk_changed)
         for node in spec.nodes:
             self.api.create(node_object(node))
@@ -65,9 +72,14 @@ class Cluster:
             self.api.create(item)
         bind_at_once(self.api, self.cloud)
         self.hosts = {
-            node.name: Host(node, actor, release, self._launch, self.api, self.cloud, self.journal)
+            node.name: Host(
+                node, actor, release, self._launch, self.api, self.cloud, self.journal, self.notes
+            )
             for node in spec.nodes
         }
+        outcomes = CallOutcomes(self.hosts, self.cloud, self.notes)
+        self.journal.observers.append(outcomes.call_changed)
+        self.cloud.observers.append(outcomes.disk_changed)
         self.manager: Component | None = None
         self.attach_detach: AttachDetachController | None = None
         self._manager_starting: Timer | None = None
@@ -92,18 +104,50 @@ class Cluster:
             if component:
                 yield component.waits
 
-    def switch(self, kind: str, node: str = "") -> Switch:
-        if kind == "controller-manager":
+    def store_named(self, volume: str) -> Store:
+        """What lies behind a PV, or behind a volume that is written in a pod."""
+        if not self.api.find(PersistentVolume, ("", volume)):
+            for store in self.cloud.stores.values():
+                if store.name == volume:
+                    return store
+        source = self.api.get(PersistentVolume, ("", volume)).source
+        if not (found := self.store_of(source, volume)):
+            raise Failure(f"{volume} is a path on the node, and has no server")
+        return found
+
+    def switch(self, name: ComponentName) -> Switch:
+        if name.part is Part.CONTROLLER_MANAGER:
             return Switch(self._stop_manager, self._start_manager)
-        if kind == "attacher":
+        if name.part is Part.ATTACHER:
             return Switch(self._stop_attacher, self._start_attacher)
-        host = self.hosts[node]
+        if name.part is Part.STORAGE:
+            answer = partial(self.cloud.set_answering, self.store_named(name.volume).medium)
+            return Switch(partial(answer, False), partial(answer, True))
+        host = self.hosts[name.node]
+        if name.part is Part.FUSE:
+            store = self.store_named(name.volume)
+            return Switch(partial(host.stop_fuse, store), partial(host.start_fuse, store))
         return {
-            "node": Switch(host.power_off, host.power_on),
-            "kubelet": Switch(host.stop_kubelet, host.start_kubelet),
-            "driver": Switch(host.stop_drivers, host.start_drivers),
-            "network": Switch(lambda: host.link.set(False), lambda: host.link.set(True)),
-        }[kind]
+            Part.NODE: Switch(host.power_off, host.power_on),
+            Part.KUBELET: Switch(host.stop_kubelet, host.start_kubelet),
+            Part.DRIVER: Switch(host.stop_drivers, host.start_drivers),
+            Part.NETWORK: Switch(partial(host.link.set, False), partial(host.link.set, True)),
+        }[name.part]
+
+    def digest(self) -> Hashable:
+        """All that counts as a change. A run has come to rest when retries leave this alone."""
+        return (
+            tuple(host.digest() for host in self.hosts.values()),
+            self.manager is None,
+            self.attacher is None,
+            self.attach_detach.state.digest() if self.attach_detach else (),
+            self.cloud.digest(),
+            self.journal.digest(),
+            tuple(item.digest() for item in self.api.everything()),
+        )
+
+    def _now(self) -> int:
+        return self.actor.now
 
     def _start_manager(self) -> None:
         if not (self.manager or self._manager_starting):
@@ -116,6 +160,8 @@ class Cluster:
             self._manager_starting.cancel()
         if self.manager:
             self.manager.stop()
+            self.manager_stopped_at = self.actor.now
+            self.attachment_tracking.lose_memory(ControllerManagerRestarted().at(self.actor.now))
         self.manager = self.attach_detach = self._manager_starting = None
 
     def _run_manager(self) -> None:
@@ -124,7 +170,7 @@ class Cluster:
         if Change.ATTACH_CONTROLLER in release:
             forces = self._spec.force_detach_on_timeout
             self.attach_detach = release.patched(AttachDetachController)(
-                manager, self.cloud, forces
+                manager, self.cloud, self.attachment_tracking, forces
             )
         if Change.TAINT_EVICTION in release:
             NodeLifecycleController(manager)
@@ -144,13 +190,21 @@ class Cluster:
 
     def _start_attacher(self) -> None:
         if not self.attacher:
-            server = Server(self.actor.spawn("driver/controller"), self.journal)
+            drivers, patched = self.cloud.drivers, self.release.patched
+            services = {
+                name: patched(ControllerService, name)(driver, self.cloud)
+                for name, driver in drivers.items()
+            }
+            actor = self.actor.spawn("driver/controller")
+            server = Server(actor, self.journal, controller_handler(services))
             self.attacher = self._launch("attacher"), server
-            self.release.patched(Attacher)(self.attacher[0], self.cloud, server)
+            patched(Attacher)(self.attacher[0], drivers, server)
 
     def _stop_attacher(self) -> None:
-        for part in self.attacher or ():
-            part.stop()
+        if self.attacher:
+            self.attacher_stopped_at = self.actor.now
+            for part in self.attacher:
+                part.stop()
         self.attacher = None
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
@@ -161,5 +215,10 @@ class Cluster:
         actor = self.actor.spawn(name)
         client = Client(actor, self.api, link)
         return Component(
-            actor, self.release, client, Log(actor, self.release, client.link), Waits()
+            actor,
+            self.release,
+            client,
+            Log(actor, self.release, client.link),
+            Waits(self._now),
+            self.notes,
         )

@@ -1,39 +1,55 @@
 """One machine: its disk, and what runs on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 
 from volsim_models.api.client import Link
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Lease
 from volsim_models.api.server import ApiServer
-from volsim_models.api.specs import DriverSpec, HostPathSource, NodeSpec
+from volsim_models.api.specs import DriverSpec, NodeSpec
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.backend.node_view import NodeView
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.components import (
+    KubeletDown,
+    KubeletRestarted,
+    NodeOff,
+    NodePartitioned,
+    NodeRebooted,
+)
+from volsim_models.core.causes.kernel import LayerLeft, LostWithPower, Unmounted, UnmountedByHand
+from volsim_models.core.errors import Failure
+from volsim_models.core.notes import Notes, Tracking
 from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
 from volsim_models.core.releases import Change, Release
+from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Journal, Server
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
-from volsim_models.csi.drivers.plain import NodeService
+from volsim_models.csi.drivers.plain import NodeService, node_handler
 from volsim_models.csi.drivers.profiles import JUICEFS
-from volsim_models.kubelet.kubelet import Kubelet
+from volsim_models.csi.endpoint import Endpoint
+from volsim_models.kubelet.kubelet import Kubelet, NodeParts
 from volsim_models.kubelet.runtime import Runtime
+from volsim_models.legacy.kubelet import EarlyKubelet
 from volsim_models.linux import files
-from volsim_models.linux.inodes import DIRECTORY, Inode
-from volsim_models.linux.kernel import Kernel
-from volsim_models.volume.csi_plugin import Endpoint
+from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Inode, Kind
+from volsim_models.linux.kernel import Audited, Kernel
+from volsim_models.linux.mounts import Place
+from volsim_models.linux.process import Process
 from volsim_models.volume.local import HOST_PATH_KINDS
+from volsim_models.volume.plugin import MountKey
 
 USUAL_DIRECTORIES = (
     *("dev", "etc", "proc", "run", "sys", "tmp", "usr", "lib/modules", "var/log/pods"),
     "var/lib/kubelet/plugins_registry",
 )
-USUAL_FILES = (
-    HostPathSource("/run/containerd/containerd.sock", "Socket"),
-    *(HostPathSource(f"/etc/{name}", "File") for name in ("localtime", "machine-id", "os-release")),
-)
+USUAL_FILES = {
+    "/run/containerd/containerd.sock": Kind.SOCKET,
+    **{f"/etc/{name}": FILE for name in ("localtime", "machine-id", "os-release")},
+}
 KUBELET_START = Spread(300, 300, 10 * SECOND)
 KUBELET_START_WITH_PROBE = Spread(5 * SECOND, 5 * SECOND, 20 * SECOND)
 DRIVER_START = Spread(600, 0, 30 * SECOND, "timing")  # after a boot: a little after the kubelet
@@ -50,32 +66,50 @@ class Host:
         api: ApiServer,
         cloud: Cloud,
         journal: Journal,
+        notes: Notes,
     ) -> None:
         self.name, self._spec, self._actor, self._release = spec.name, spec, actor, release
         self._launch, self._api, self._cloud, self._journal = launch, api, cloud, journal
-        self.kernel = Kernel(spec.name, Inode(), spec.root_filesystem)
+        self._notes = notes
+        self.kernel = Kernel(spec.name, Inode(), spec.root_filesystem, lambda: actor.now)
+        self.kernel.auditors.append(self._note_unmount)
+        self.tracking: Tracking[MountKey] = Tracking(self.kernel.now)
+        self.missing_mount_helpers = set(spec.missing_mount_helpers)
+        # For explanations: when each of these last happened.
+        self._powered_off_at: int | None = None
+        self._partitioned_at: int | None = None
+        self._kubelet_stop: Causes = ()
         self.runtime = Runtime(actor.spawn(f"runtime/{self.name}"), self.kernel)
         self.link = Link()
-        self.link.changed.listeners.append(self._write_lease)
+        self.link.changed.listeners.append(self._link_changed)
         self.power_cuts: list[Callable[[str], None]] = []  # told the node's name
         self.kubelet: Kubelet | None = None
         self._starting: dict[str, Actor] = {}
         self._renewing_since: int | None = actor.now - SECOND
-        self._furnish()
+        self._lay_out_disk()
         self._boot()
         self.start_drivers()
-        self._run_kubelet(fresh=False)
+        self._run_kubelet()
 
     def trouble(self) -> Cause | None:
         """Why nothing that needs its kubelet can happen."""
-        about = "node", self.name
         if not self.kernel.running:
-            return Cause(f"{self.name} is powered off", "node-off", about)
+            return NodeOff(self.name).at(self._powered_off_at)
         if not self.link.up:
-            return Cause(f"{self.name} cannot reach the API server", "node-partitioned", about)
+            return NodePartitioned(self.name).at(self._partitioned_at)
         if not self.kubelet:
-            return Cause(f"the kubelet on {self.name} is down", "kubelet-down", about)
+            return KubeletDown(self.name).at(self._kubelet_stop[0].time)
         return None
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return (
+            self.kernel.digest(),
+            self.runtime.digest(),
+            self.kubelet and self.kubelet.digest(),
+            self.link.up,
+            *(endpoint.server is None for endpoint in self.endpoints.values()),
+        )
 
     def check_power(self) -> None:
         if not self.kernel.running:
@@ -84,8 +118,13 @@ class Host:
     def power_off(self) -> None:
         """Every process and mount goes. The root filesystem and the cloud's attachments stay."""
         if self.kernel.running:
-            self.stop_kubelet()
+            self._powered_off_at = self._actor.now
+            self._stop_kubelet(NodeRebooted(self.name))
             self.stop_drivers()
+            for point in self.kernel.host.points:
+                self._notes.write(
+                    Topic.NOT_MOUNTED, self.name, point, LostWithPower(point, self.name)
+                )
             self._daemons.stop()
             self.runtime.lose_power()
             self.kernel.halt()
@@ -101,10 +140,14 @@ class Host:
             self._start_later("driver", self._start_drivers_after_boot())
 
     def stop_kubelet(self) -> None:
+        self._stop_kubelet(KubeletRestarted(self.name))
+
+    def _stop_kubelet(self, why: Cause) -> None:
         self._cancel_start("kubelet")
         if kubelet := self.kubelet:
-            self.kubelet = None
-            kubelet.stop()
+            why = why.at(self._actor.now)
+            self.kubelet, self._kubelet_stop = None, (why,)
+            kubelet.stop(why)
             self._write_lease()
             for endpoint in self.endpoints.values():
                 if endpoint.server:
@@ -119,21 +162,21 @@ class Host:
         self._cancel_start("driver")
         for endpoint in self.endpoints.values():
             if server := endpoint.server:
-                endpoint.server = None
+                endpoint.server, endpoint.down_since = None, self._actor.now
                 server.stop()
 
     def start_drivers(self) -> None:
         self.check_power()
-        for endpoint in self.endpoints.values():
+        for name, endpoint in self.endpoints.items():
             if not endpoint.server:
                 actor = self._actor.spawn(f"driver/{self.name}")
-                endpoint.server = Server(actor, self._journal, endpoint.service.spec.lock)
+                handler = node_handler(self._services[name], self._cloud)
+                endpoint.server = Server(actor, self._journal, handler, endpoint.driver.lock)
         if self.kubelet:
             self.kubelet.sockets_changed()
 
     def fuse_services(self) -> list[FuseService]:
-        services = (endpoint.service for endpoint in self.endpoints.values())
-        return [service for service in services if isinstance(service, FuseService)]
+        return [each for each in self._services.values() if isinstance(each, FuseService)]
 
     def stop_fuse(self, store: Store) -> None:
         self._serving(store).kill_daemon(store)
@@ -156,11 +199,14 @@ class Host:
         init = self.kernel.init
         init.set_propagation("/", "shared")  # as systemd does
         self._daemons, process = self._actor.spawn(f"fuse/{self.name}"), init.spawn("driver")
+        drivers = self._cloud.drivers
+        self._services = {
+            name: self._release.patched(_service_of(driver), name)(driver, process, self._api)
+            for name, driver in drivers.items()
+        }
         self.endpoints = {
-            name: Endpoint(
-                self._release.patched(_service_of(driver), name)(driver, process, self._api)
-            )
-            for name, driver in self._cloud.drivers.items()
+            name: Endpoint(driver, down_since=self._powered_off_at)
+            for name, driver in drivers.items()
         }
 
     def _start_later(self, name: str, body: Steps[None]) -> None:
@@ -185,13 +231,31 @@ class Host:
         while not self.link.up:
             yield Until(self.link.changed)
         del self._starting["kubelet"]
-        self._run_kubelet(fresh=True)
+        self._run_kubelet()
 
-    def _run_kubelet(self, fresh: bool) -> None:
+    def _run_kubelet(self) -> None:
         component = self._launch(f"kubelet/{self.name}", self.link)
-        self.kubelet = Kubelet(
-            component, self._spec, self.runtime, self.endpoints, self._cloud, fresh
-        )
+        storage = NodeView(self._cloud, self.kernel)
+        helpers = self.missing_mount_helpers
+        parts = NodeParts(self._spec, self.runtime, self.endpoints, storage, self.tracking, helpers)
+        if Change.VOLUME_MANAGER in self._release:
+            self.kubelet = Kubelet(component, parts, self._kubelet_stop)
+        else:
+            self.kubelet = EarlyKubelet(component, parts, self._kubelet_stop, self._cloud)
+        self._write_lease()
+
+    def _note_unmount(self, action: Audited, process: Process, place: Place) -> None:
+        if action == "umount" and place.mount.namespace is self.kernel.host:
+            top = place.mount.point
+            why = UnmountedByHand(top) if process.is_by_hand else Unmounted(process.name, top)
+            for mount in place.mount.tree():
+                self._notes.write(Topic.NOT_MOUNTED, self.name, mount.point, why)
+            left = [LayerLeft(top)] if self.kernel.host.points[top] > 1 else []
+            self._notes.write(Topic.STILL_MOUNTED, self.name, top, *left)
+
+    def _link_changed(self) -> None:
+        if not self.link.up:
+            self._partitioned_at = self._actor.now
         self._write_lease()
 
     def _write_lease(self) -> None:
@@ -202,15 +266,21 @@ class Host:
             last = None if since is None else now - (now - since) % LEASE_PERIOD
             self._api.patch(Lease(name=self.name), last_renewed=last)
 
-    def _furnish(self) -> None:
-        init = self.kernel.init
+    def _lay_out_disk(self) -> None:
+        """Makes the paths that the node's spec lists, and those that every node has."""
+        init, disk = self.kernel.init, self.kernel.disk
         for path in (*USUAL_DIRECTORIES, layout.PODS, layout.PLUGINS):
-            self.kernel.disk.make_folders(path)
-        init.symlink("/run", "/var/run")
-        for wanted in sorted((*self._spec.paths, *USUAL_FILES), key=lambda each: -len(each.path)):
+            disk.make_folders(path)
+        Inode(SYMLINK, disk.entries["var"], "run", "/run")
+        for wanted in sorted(self._spec.paths, key=lambda each: -len(each.path)):
             with suppress(Failure):  # it is there already
                 files.mkdir_all(init, layout.parent(wanted.path.rstrip("/")))
                 init.create(wanted.path, HOST_PATH_KINDS.get(wanted.type, DIRECTORY))
+        for path, kind in USUAL_FILES.items():
+            parent, _, name = path.rpartition("/")
+            folder = disk.make_folders(parent)
+            if folder.kind is DIRECTORY and name not in folder.entries:
+                Inode(kind, folder, name)
 
 
 def _service_of(driver: DriverSpec) -> type[NodeService]:

@@ -7,7 +7,7 @@ from itertools import islice
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
-from volsim._scenario.steps import Reference
+from volsim._scenario.references import Reference
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -96,6 +96,7 @@ class Context:
             for item in self.objects
         ]
         self._add_data()
+        self._add_csi_secrets()
         self._add_endpoints()
         self._add_drivers()
 
@@ -180,7 +181,7 @@ class Context:
         name = name or f"default-{'network' if driver == NETWORK_DRIVER else 'disk'}"
         if self._lacks(StorageClass, "", name):
             self._classes[name] = StorageClass(name=name, provisioner=driver)
-            others = " for claims that the given volumes do not fit" * static
+            others = " for claims that the given volumes do not fit" if static else ""
             self._assume(self._classes[name], f", which provisions with {driver}{others}")
         if (known := self._classes.get(name)) and not known.provisioner and not static:
             self._classes[name] = evolve(known, provisioner=NODE_LOCAL)
@@ -229,6 +230,14 @@ class Context:
                         data.update(dict.fromkeys(keys, "assumed"))
         for (kind, namespace, name), data in wanted.items():
             self._assume(kind(name=name, namespace=namespace, data=data))
+
+    def _add_csi_secrets(self) -> None:
+        for pod_namespace, source in self._sources():
+            if isinstance(source, CsiSource):
+                for namespace, name in filter(None, source.secrets):
+                    namespace = pod_namespace if source.inline else namespace
+                    if self._lacks(Secret, namespace, name):
+                        self._assume(Secret(name=name, namespace=namespace, data={}))
 
     def _add_endpoints(self) -> None:
         for namespace, source in self._sources():

@@ -4,7 +4,7 @@ import codecs
 import gc
 import json
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -137,7 +137,7 @@ class Value:
         """Go's form, such as 1m30s, or a number of seconds. Returns milliseconds."""
         if not self and default is not None:
             return default
-        text = self.text() + "s" * (self.tag in ("int", "float"))
+        text = self.text() + ("s" if self.tag in ("int", "float") else "")
         if _DURATION.sub("", text) or not text:
             self._expected("a duration such as 500ms, 30s or 1m30s")
         total = sum(float(amount) * _UNITS[unit] for amount, unit in _DURATION.findall(text))
@@ -155,7 +155,7 @@ class Value:
             return self.flag()
         if self.tag == "int" and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", self.text()):
             return int(self.text())
-        return self.verbatim() + "s" * self._is_fractional_duration() if self else None
+        return self.verbatim() + ("s" if self._is_fractional_duration() else "") if self else None
 
     def replaced(self, content: "dict[str, Value] | list[Value] | str | None") -> "Value":
         return Value(content, self.file, self.line, self.path)
@@ -181,6 +181,22 @@ class Value:
             self.fail(UNRENDERED)
         found = {"dict": "a mapping", "list": "a list"}.get(type(self.content).__name__)
         self.fail(f"expected {what}, but found {found or repr(str(self.content)[:40])}")
+
+
+def value_of(data: Any, where: str, path: str = "") -> Value:
+    """The opposite of `Value.plain`. Errors will name `where`."""
+    value = Value(None, where, 0, path)
+    if isinstance(data, Mapping):
+        value.content = {
+            str(k): value_of(v, where, f"{path}.{k}".lstrip(".")) for k, v in data.items()
+        }
+    elif isinstance(data, list | tuple):
+        value.content = [value_of(each, where, f"{path}[{n}]") for n, each in enumerate(data)]
+    elif isinstance(data, int | float):
+        value.content, value.tag = str(data).lower(), type(data).__name__
+    elif data is not None:
+        value.content = str(data)
+    return value
 
 
 def decoded(data: bytes, file: str) -> str:

@@ -67,6 +67,7 @@ def _honouring(driver: DriverSpec, spec: Value | None) -> DriverSpec:
     return evolve(
         driver,
         attach=spec["attachRequired"].flag(True),
+        pod_info_on_mount=spec["podInfoOnMount"].flag(),
         republish=spec["requiresRepublish"].flag(),
         fs_group_policy=spec["fsGroupPolicy"].one_of(
             _FS_GROUP_POLICIES, "policy", _FS_GROUP_POLICIES[0]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from volsim._scenario.reading.document import Value
+from volsim._scenario.references import Reference
 from volsim._text import did_you_mean
 from volsim_models.api.objects import (
     ApiObject,
@@ -12,13 +13,12 @@ from volsim_models.api.objects import (
     PersistentVolume,
     Pod,
     ReplicaSet,
+    Secret,
     StatefulSet,
     Workload,
     pod_spec_of,
 )
-from volsim_models.api.specs import ClaimSource, RemoteSource, name_for
-
-Reference = tuple[str, str]  # a kind in lower case, and a name
+from volsim_models.api.specs import ClaimSource, CsiSource, RemoteSource, name_for
 
 
 class Names:
@@ -33,19 +33,25 @@ class Names:
 
     def check(self, reference: Reference, value: Value) -> None:
         kind, name = reference
-        namespaces = self._namespaces(kind, name)
+        namespace, slash, bare = name.rpartition("/")
+        namespaces = self._namespaces(kind, bare)
+        if slash:
+            namespaces &= {namespace}
         if not namespaces:
             value.fail(f'there is no {kind} "{name}"{did_you_mean(name, self._examples(kind))}')
         if len(namespaces) > 1:
             first, second, *_ = sorted(namespaces)
             text = f'the namespaces {first} and {second} both have a {kind} "{name}"'
-            value.fail(f"{text}, and steps go by name alone; rename one, or leave it out")
+            value.fail(f"{text}; say which, as in {first}/{name}")
 
     def _add(self, item: ApiObject) -> None:
         exact, patterns, space = self._exact, self._patterns, item.namespace
         exact[item.kind, item.name].add(space)
         if isinstance(item, Claim) and item.volume:
             exact[PersistentVolume.kind, item.volume].add("")
+        if isinstance(item, PersistentVolume) and isinstance(item.source, CsiSource):
+            for namespace, name in filter(None, item.source.secrets):
+                exact[Secret.kind, name].add(namespace)
         if isinstance(item, Workload):
             patterns[Pod.kind, f"{item.name}-#"].add(space)
         templates = [claim.name for claim in getattr(item, "claim_templates", ())]

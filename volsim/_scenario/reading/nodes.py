@@ -7,6 +7,7 @@ from attrs import evolve
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name
 from volsim._scenario.reading.placements import read_taint
+from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Node, pod_spec_of
 from volsim_models.api.specs import HostPathSource, NodeSpec
@@ -77,7 +78,7 @@ def _read_node(item: Value) -> NodeSpec:
         name,
         None if item["suitsAll"].flag() else _usual_labels(name) | item["labels"].text_mapping(),
         item["rootFilesystem"].one_of(("ext4", "overlay"), "filesystem", "ext4"),
-        tuple(each.one_of(("glusterfs", "nfs"), "helper") for each in helpers),
+        tuple(each.one_of(MOUNT_HELPERS, "helper") for each in helpers),
         tuple(HostPathSource(absolute_path(each)) for each in item["directories"].items()),
         tuple(read_taint(each.only("key", "effect", "value")) for each in item["taints"].items()),
     )

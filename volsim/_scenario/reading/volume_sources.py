@@ -27,9 +27,9 @@ from volsim_models.api.specs import (
     LocalSource,
     NfsSource,
     Projection,
+    SecretRefs,
     Source,
 )
-from volsim_models.csi.drivers.profiles import LOCATING_ATTRIBUTES
 from volsim_models.volume.local import HOST_PATH_KINDS
 
 _SHARED_SOURCES = (
@@ -104,9 +104,7 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
 
 
 def read_attributes(given: Value) -> tuple[tuple[str, str], ...]:
-    """Only those that say where a volume's data is."""
-    pairs = ((key.lower(), value) for key, value in given.mapping().items())
-    return tuple((key, value.text("")) for key, value in pairs if key in LOCATING_ATTRIBUTES)
+    return tuple(given.text_mapping().items())
 
 
 def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource:
@@ -171,7 +169,18 @@ def _read_csi(source: Value, handle: str) -> CsiSource:
         source["readOnly"].flag(),
         source["fsType"].text(""),
         read_attributes(source["volumeAttributes"]),
+        secrets=SecretRefs(
+            _read_secret_ref(source["controllerPublishSecretRef"]),
+            _read_secret_ref(source["nodeStageSecretRef"]),
+            _read_secret_ref(source["nodePublishSecretRef"]),
+        ),
     )
+
+
+def _read_secret_ref(reference: Value) -> tuple[str, str] | None:
+    if not reference:
+        return None
+    return reference["namespace"].text("default"), reference["name"].text()
 
 
 def _read_projection(kind: str, source: Value, name_field: str = "name") -> Projection:

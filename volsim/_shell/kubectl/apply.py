@@ -94,7 +94,8 @@ class Application:
             given = self._session.given((kind.lower(), name_of(document)))
             if given and given != data:
                 document.fail(f"a {kind} cannot be changed here")
-            self._manifests += [data] * (not given)
+            if not given:
+                self._manifests.append(data)
             if kind == "CSIDriver":
                 outcome = "unchanged" if given else "created"
                 self._lines.append(f"csidriver.storage.k8s.io/{name_of(document)} {outcome}")
@@ -145,5 +146,5 @@ class Application:
         spec, cluster = pod_spec_of(item), self._shell.cluster
         name = spec.node_name if spec else item.name if isinstance(item, Node) else ""
         unborn = isinstance(item, Node) and not cluster.api.find(Node, item.key)
-        if unborn or (name and name not in cluster.hosts and self._shell.run.pod_history.lives):
+        if unborn or (name and name not in cluster.hosts and self._shell.run.pods.lives):
             document.fail(f'there is no node "{name}"; nodes come from the scenario, at the start')

@@ -7,9 +7,9 @@ import click
 
 from volsim._errors import InputError
 from volsim._scenario.notes import Notes
-from volsim._scenario.reading.document import Value, read_documents
+from volsim._scenario.reading.document import Value, read_documents, value_of
 from volsim._scenario.reading.manifests import READERS, read_manifest
-from volsim._shell.data import Data, value_of
+from volsim._shell.data import Data
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.apply import read_files
 from volsim._shell.kubectl.kinds import BY_NAME, find, read_wanted
@@ -41,7 +41,7 @@ def reference_to(shell: Shell, item: ApiObject) -> str:
 def chosen(shell: Shell, words: Sequence[str], flags: dict[str, Any]) -> list[ApiObject]:
     wanted, selector = read_wanted(words), flags.get("selector", "")
     if not (all(name for _, name in wanted) or selector or flags.get("everything")):
-        raise InputError("give a name" + ", -l LABELS or --all" * ("everything" in flags))
+        raise InputError("give a name" + (", -l LABELS or --all" if "everything" in flags else ""))
     namespace = options.scope(shell, flags.get("namespace"))
     items = find(shell, wanted, namespace, selector, flags.get("ignore_not_found", False))
     if not (items or shell.complaints or flags.get("ignore_not_found")):
@@ -89,13 +89,14 @@ def delete(shell: Shell, /, words: tuple[str, ...], files: tuple[str, ...], **fl
     waited = [item.name for item in items if flags["wait"] and isinstance(item, Pod)]
     steps += [{"wait": {"pod": name, "status": "Gone", "timeout": timeout}} for name in waited]
     performed = shell.perform(steps) if steps else []
-    shell.say(*[_FORCED] * bool(force and items))
+    if force and items:
+        shell.say(_FORCED)
     for item, each in zip(items, performed, strict=False):
         kind = BY_NAME[item.kind]
         done = f'{kind.name}{kind.suffix} "{item.name}" {"force " * force}deleted'
         shell.say(kind.not_found(item.name) if each.error else done)
     for name, each in zip(waited, performed[len(items) :], strict=True):
-        if each.error and shell.run.pod_history.newest[name].pod.deleting:
+        if each.error and shell.run.pods.newest[name].pod.deleting:
             shell.complain(f"error: timed out waiting for the condition on pods/{name}")
 
 

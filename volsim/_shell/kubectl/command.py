@@ -30,7 +30,7 @@ def _plainly(word: str) -> list[str]:
         return [word[:2], word[3:]]
     flag, _, value = word.partition("=")
     if flag[:2] == "--" and value in ("true", "false"):
-        return [flag] * (value == "true")
+        return [flag] if value == "true" else []
     return [word]
 
 

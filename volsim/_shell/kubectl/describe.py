@@ -45,7 +45,7 @@ def describe(shell: Shell, /, words: tuple[str, ...], **flags: Any) -> None:
             shell.complain(kind.not_found(name))
         items += found
     for number, item in enumerate(items):
-        shell.say(*["", ""] * bool(number), *laid_out(_lines(shell, item)))
+        shell.say(*(["", ""] if number else []), *laid_out(_lines(shell, item)))
     if not (items or shell.complaints):
         shell.complain(options.nothing_found(namespace))
 
@@ -117,7 +117,7 @@ def _pod(shell: Shell, pod: Pod) -> Lines:
         for container, each in zip(*pair, strict=False)
     }
     yield from _containers(spec, states)
-    conditions = [("Ready", str(status.ready))] * bool(status.containers)
+    conditions = [("Ready", str(status.ready))] if status.containers else []
     conditions.append(("PodScheduled", str(bool(pod.node))))
     yield from section("Conditions", [("Type", "Status"), *conditions])
     yield from volume_lines(spec)
@@ -231,7 +231,7 @@ def _volume(shell: Shell, volume: objects.PersistentVolume) -> Lines:
         for n, term in enumerate(volume.node_terms)
         for each in term
     )
-    heading = [("Required Terms:", "")] * bool(volume.node_terms)
+    heading = [("Required Terms:", "")] if volume.node_terms else []
     yield from section("Node Affinity", [*heading, *terms])
     yield from section("Source", ((f"  {name}", x) for name, x in source_lines(volume.source)))
 

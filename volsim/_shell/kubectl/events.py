@@ -30,14 +30,14 @@ class Series:
     count: int = 1
 
     def age(self, now: int) -> str:
-        repeats = f" (x{self.count} over {human(now - self.first)})" * (self.count > 1)
+        repeats = f" (x{self.count} over {human(now - self.first)})" if self.count > 1 else ""
         return human(now - self.last) + repeats
 
 
 def all_events(shell: Shell) -> list[Series]:
     """By when each was last seen."""
     found: dict[tuple[str, ...], Series] = {}
-    for time, actor, event, _ in shell.run.engine.trace:
+    for time, actor, event, _ in shell.run.trace:
         if isinstance(event, Event):
             holders = shell.run.holders[event.object]
             item = next((each for since, each in reversed(holders) if since <= time), holders[0][1])

@@ -111,7 +111,8 @@ def _print_tables(
             if flags["show_labels"]:
                 row["LABELS"] = pairs(labels_of(shell, item))
             rows.append(_spaced(row, item.namespace, flags["all_namespaces"]))
-        shell.say(*[""] * bool(number))
+        if number:
+            shell.say("")
         _print_rows(shell, rows, flags)
 
 

@@ -71,7 +71,9 @@ def container_lines(container: specs.Container, state: Iterable[Line] = ()) -> L
 
 
 def _mount(mount: specs.VolumeMount) -> str:
-    flags = ("ro" if mount.read_only else "rw") + f',path="{mount.sub_path}"' * bool(mount.sub_path)
+    flags = ("ro" if mount.read_only else "rw") + (
+        f',path="{mount.sub_path}"' if mount.sub_path else ""
+    )
     return f"{mount.path} from {mount.volume} ({flags})"
 
 
@@ -114,7 +116,7 @@ def _source(source: specs.Source | specs.ClaimSource) -> tuple[str, dict[str, ob
             fields = {"Path": source.path, "HostPathType": source.type}
             return "HostPath (bare host directory volume)", fields
         case specs.EmptyDirSource():
-            medium = "Memory" * source.memory
+            medium = "Memory" if source.memory else ""
             return f"EmptyDir (a temporary directory {_LIFETIME})", {"Medium": medium}
         case specs.NfsSource():
             fields = {"Server": source.server, "Path": source.path, **read_only}

@@ -89,7 +89,8 @@ def _columns(shell: Shell, item: ApiObject) -> tuple[Row, Row]:
             return _workload(shell, item)
         case Node():
             status = "Ready" if item.ready else "NotReady"
-            status += ",SchedulingDisabled" * item.unschedulable
+            if item.unschedulable:
+                status += ",SchedulingDisabled"
             more = "INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"
             return {"STATUS": status, "ROLES": roles_of(item)}, dict.fromkeys(more, UNKNOWN)
         case Claim():
@@ -143,7 +144,7 @@ def _pod(shell: Shell, pod: Pod) -> tuple[Row, Row]:
     run, status = shell.run, pod.status
     lasting = [each for each in pod.spec.all_containers if each.sidecar] + [*pod.spec.containers]
     statuses = [each for each in status.init_containers if each.sidecar] + [*status.containers]
-    word = run.pod_history.lives[pod.uid].status
+    word = run.pods.lives[pod.uid].status
     counted = status.init_containers if word.startswith("Init:") else statuses
     restarts = str(sum(each.restarts for each in counted))
     exits = [time for each in pod.spec.all_containers for time in run.exits[pod.uid, each.name]]

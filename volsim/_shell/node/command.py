@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from volsim._errors import InputError
+from volsim._scenario.steps.nodes import OpenStep, UnshareStep
 from volsim._shell.data import Data
 from volsim._shell.node.findmnt import access, findmnt
 from volsim._shell.node.journal import journalctl
@@ -97,7 +98,7 @@ def ls(shell: Shell, paths: tuple[str, ...], hidden: bool, ignored: bool, node: 
                 shell.say(path)
                 continue
             if len(found) > 1:
-                shell.say(*[""] * bool(shell.output), f"{path}:")
+                shell.say(*([""] if shell.output else []), f"{path}:")
             shell.say(*(name for name in process.listdir(path) if hidden or name[0] != "."))
 
 
@@ -141,11 +142,12 @@ def kill(shell: Shell, pid: int, ignored: bool, node: str | None) -> None:
         {"kill": {"pod": entry.pod.name, "container": name}}
         for uid, entry in host.runtime.pods.items()
         for name, running in entry.running.items()
-        if running.processes[0] is process
-        and shell.run.pod_history.newest[entry.pod.name].pod.uid == uid
+        if running.processes[0] is process and shell.run.pods.newest[entry.pod.name].pod.uid == uid
     ]
-    started = {each.step.arguments.get("name") for each in shell.run.performed}
-    steps += [{"close": process.name}] * (not steps and process.name in started)
+    done = [each.step for each in shell.run.performed]
+    started = {step.name for step in done if isinstance(step, OpenStep | UnshareStep)}
+    if not steps and process.name in started:
+        steps.append({"close": process.name})
     if not steps:
         raise InputError(f"kill: {process.name} cannot be killed here; see `help stop`")
     shell.tell_errors(shell.perform(steps))

@@ -17,7 +17,7 @@ from volsim_models.linux.views import optional_fields
 
 
 def _source(mount: Mount) -> str:
-    return mount.filesystem.source + f"[{mount.root_path}]" * (mount.root_path != "/")
+    return mount.filesystem.source + (f"[{mount.root_path}]" if mount.root_path != "/" else "")
 
 
 def access(mount: Mount) -> str:
@@ -30,7 +30,7 @@ COLUMNS: dict[str, Callable[[Mount], object]] = {
     "FSTYPE": lambda mount: mount.filesystem.type,
     "OPTIONS": access,
     "FSROOT": lambda mount: mount.root_path,
-    "PROPAGATION": lambda m: ("shared" if m.group else "private") + ",slave" * bool(m.master),
+    "PROPAGATION": lambda m: ("shared" if m.group else "private") + (",slave" if m.master else ""),
     "OPT-FIELDS": lambda mount: " ".join(optional_fields(mount)),
     "ID": lambda mount: mount.id,
     "PARENT": lambda mount: (mount.parent or mount).id,

@@ -41,7 +41,7 @@ def journalctl(
     except re.error as error:
         raise InputError(f"--grep: {error}") from None
     rows = []
-    for index, (time, actor, record, _) in enumerate(shell.run.engine.trace):
+    for index, (time, actor, record, _) in enumerate(shell.run.trace):
         if isinstance(record, LogLine) and actor == f"kubelet/{node}" and time >= since:
             pid = next(pid for start, pid in reversed(shell.run.kubelets[node]) if start <= index)
             stem = f"{wall_clock(time):%b %d %H:%M:%S} {node} kubelet[{pid}]: "

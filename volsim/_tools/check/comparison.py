@@ -10,7 +10,8 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import Scenario, with_fixes
 from volsim._search.nearby import look_nearby
 from volsim._search.shrink import shrink
-from volsim._sim.runs import Result, quiet_run
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run
 
 SHRINKING_RUNS = 150
 
@@ -29,7 +30,7 @@ class Fix:
     def applied_to(self, scenario: Scenario) -> Scenario:
         return with_fixes(
             scenario,
-            [Value(str(self.pr), "FIX", 0)] * bool(self.pr),
+            ([Value(str(self.pr), "FIX", 0)] if self.pr else []),
             [self.patch] if self.patch else [],
         )
 

@@ -20,7 +20,8 @@ from volsim._scenario.scenario import FAULTS, Overrides, Property, Scenario, fro
 from volsim._search.explore import Budget
 from volsim._search.portfolio import Portfolio, Shape, draw_shapes
 from volsim._search.trial import Outcome, Tally, outcome_of, trial
-from volsim._sim.runs import Result, quiet_run, run
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run, run
 from volsim._tools.check.comparison import Evidence, Fix, evidence, is_new, smallest
 from volsim._tools.check.workloads import Workload, every_trouble, mutated, random_workload
 

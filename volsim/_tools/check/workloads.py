@@ -7,11 +7,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from volsim_models.csi.calls import METHODS
+from volsim._json import Json
 from volsim_models.csi.drivers.profiles import JUICEFS, profile_for
+from volsim_models.csi.requests import FORWARD_METHODS, Method
 
-Json = dict[str, Any]
-
+_CALLS = tuple(method.value for method in Method)
 _DRIVERS: dict[str, Json] = {
     "disk": {"name": "disk.example.com", "kind": "disk"},
     "locking-disk": {"name": "disk.example.com", "kind": "disk", "lock": True},
@@ -50,7 +50,7 @@ OPTIONS: dict[str, tuple[Any, ...]] = {
     "sub_path": (False, False, True),
     "stubborn": (False, False, True),
     "neighbour": (False, False, True),
-    "call": METHODS,
+    "call": _CALLS,
     "hasty": (False, True),
     "ending": ("delete", "delete", "force-delete", "force-delete", "kill-first", "drain"),
     "trouble": ("none", "none", *_INJECTIONS, *_OUTAGES, "restart", "holder", "daemon"),
@@ -65,7 +65,7 @@ class Workload:
     sub_path: bool = False
     stubborn: bool = False  # whether its container ignores SIGTERM
     neighbour: bool = False  # whether a second pod shares the volume
-    call: str = METHODS[0]  # the one that haste and trouble are about
+    call: str = Method.CONTROLLER_PUBLISH.value  # the one that haste and trouble are about
     hasty: bool = False  # whether the pod is deleted, or comes back, as soon as that call arrives
     ending: str = "delete"
     trouble: str = "none"
@@ -81,7 +81,8 @@ class Workload:
         drivers = [driver] if (driver := self._driver()) else []
         spec = {"nodes": nodes, "drivers": drivers, "steps": list(self._steps())}
         pods = [self._workload()]
-        pods += [_manifest("Pod", "b", {"nodeName": "node-1", **self._pod_spec()})] * self.neighbour
+        if self.neighbour:
+            pods.append(_manifest("Pod", "b", {"nodeName": "node-1", **self._pod_spec()}))
         return [_manifest("Scenario", "generated", spec, "volsim/v1"), *self._storage(), *pods]
 
     def _driver(self) -> Json | None:
@@ -126,7 +127,7 @@ class Workload:
         whole, trouble = f"{self.owner.lower()}/a", self.trouble
         pod = {"Pod": "a", "StatefulSet": "a-0", "Deployment": "a-1"}[self.owner]
         on_call = {"wait": {"call": self.call, "timeout": "1m"}}
-        early = self.hasty and self.call in METHODS[:3]
+        early = self.hasty and self.call in FORWARD_METHODS
         if trouble in _INJECTIONS:
             yield {"inject": {"call": self.call, **_INJECTIONS[trouble]}}
         yield {"apply": whole}
@@ -143,7 +144,7 @@ class Workload:
         if self.hasty and not early and self.owner == "Pod":
             yield from (on_call, {"apply": whole})
         yield {"sleep": "1m"}
-        yield from ({"delete": each} for each in (whole, *["pod/b"] * self.neighbour))
+        yield from ({"delete": each} for each in (whole, *(["pod/b"] if self.neighbour else [])))
         if trouble == "holder":
             yield from ({"sleep": "8m"}, {"close": "backup"})
 
@@ -181,9 +182,9 @@ def every_trouble(random: Random) -> Iterator[Workload]:
     cases: list[Json] = [
         {"trouble": trouble, "call": call, "hasty": hasty}
         for trouble, call, hasty in product(
-            dict.fromkeys(OPTIONS["trouble"]), METHODS, (False, True)
+            dict.fromkeys(OPTIONS["trouble"]), _CALLS, (False, True)
         )
-        if hasty or trouble in _INJECTIONS or call == METHODS[0]
+        if hasty or trouble in _INJECTIONS or call == Method.CONTROLLER_PUBLISH.value
     ]
     while True:
         for case in random.sample(cases, len(cases)):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-Json = dict[str, Any]
+from volsim._json import Json
 
 # A crash-looping pod cycles through these words.
 CRASHING = {"CrashLoopBackOff", "Error", "RunContainerError", "StartError"}
@@ -36,7 +36,7 @@ def facts(result: Json) -> Json:
 def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
     for name, pod in state["pods"].items():
         crashing = pod["status"] in CRASHING and not pod["deleting"]
-        where = f"on {pod['node'] or 'no node'}" + ", deleted" * pod["deleting"]
+        where = f"on {pod['node'] or 'no node'}" + (", deleted" if pod["deleting"] else "")
         yield f"pod {name}", f"{'crashing' if crashing else pod['status']} {where}"
     for name, node in state["nodes"].items():
         for path, layers in Counter(node["mounts"]).items():

@@ -7,17 +7,17 @@ import signal
 import subprocess
 import sys
 import tempfile
+from importlib.resources import files
 from pathlib import Path
 
-import volsim
-import volsim_models
 from volsim._errors import InputError
+from volsim._json import Json
 from volsim._tools.confirm import cgroups
 from volsim._tools.confirm.lab.brief import FILE, Brief
-from volsim._tools.confirm.lab.common import UNSHARE, Json
+from volsim._tools.confirm.lab.common import UNSHARE
 from volsim._tools.confirm.parts import SYSTEM_PATH, Parts
 
-_PACKAGES = [Path(each.__path__[0]).resolve() for each in (volsim, volsim_models)]
+_PACKAGES = [Path(str(files(name))).resolve() for name in ("volsim", "volsim_models")]
 # The lab's root is a tmpfs that holds the brief, the output folder and the nodes' shared state.
 _BOOT = """set -e
 printf '%s\\n' "$LAB_CGROUPS" | while read -r group; do echo $$ >"$group/cgroup.procs"; done

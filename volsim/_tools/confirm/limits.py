@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 
 from volsim._scenario.scenario import Scenario
-from volsim._scenario.steps import Step
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.control import flattened
+from volsim._scenario.steps.failures import ComponentStep
+from volsim._scenario.steps.nodes import InstallStep, MountStep, RemoveStep, UmountStep
 from volsim._tools.confirm.manifests import volumes_of
 from volsim_models.api.objects import pod_spec_of
 from volsim_models.api.specs import CloudDiskSource, GlusterfsSource, NfsSource
 from volsim_models.core.releases import Change
+from volsim_models.world.components import ComponentName, Part
 
 MOST_NODES = 10
 # Unmounting or removing these would take the lab's own isolation apart.
@@ -42,11 +46,11 @@ def _in_cluster(scenario: Scenario) -> Iterator[str]:
 
 
 def _in_steps(steps: Sequence[Step]) -> Iterator[str]:
-    for step in steps:
-        given = step.arguments
-        if given.get("component", [""])[0] == "storage":
-            yield "storage that hangs"
-        if step.verb in ("remove", "mount", "umount") and _LABS_OWN.match(given["path"]):
-            yield f"`{step.verb}` of {given['path']}, which belongs to the lab"
-        for branch in given.get("branches", ()):
-            yield from _in_steps(branch)
+    for step in flattened(steps):
+        match step:
+            case ComponentStep(component=ComponentName(part=Part.STORAGE)):
+                yield "storage that hangs"
+            case RemoveStep() | MountStep() | UmountStep() if _LABS_OWN.match(step.path):
+                yield f"`{step.verb}` of {step.path}, which belongs to the lab"
+            case InstallStep():
+                yield f"a server for what mount.{step.helper} would mount"

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from volsim._engine.choices import Chooser
+from volsim._json import Json
 from volsim._scenario.scenario import Scenario
-from volsim._sim.runs import Run
+from volsim._sim.simulation import Simulation
 from volsim._tools.confirm.lab import image
-from volsim._tools.confirm.lab.common import Json
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -26,21 +25,18 @@ _GROUPS = {
 _ANY_NODE = {"key": "kubernetes.io/hostname", "operator": "Exists"}
 
 
-class _Provisioning(Run):
-    """The lab has no provisioner, so each volume that the model makes is there from the start."""
-
-    def _begin(self) -> None:
-        super()._begin()
-        self.volumes = {each.name: each for each in self.cluster.api.all(PersistentVolume)}
-        self.cluster.api.observers.append(self._note)
-
-    def _note(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        if isinstance(new, PersistentVolume):
-            self.volumes.setdefault(new.name, new)
-
-
 def volumes_of(scenario: Scenario) -> list[PersistentVolume]:
-    return list(_Provisioning(scenario, Chooser({}), recording=False).volumes.values())
+    """Every volume that the model has or makes. The lab has them all from the start."""
+    simulation = Simulation(scenario, recording=False)
+    volumes = {each.name: each for each in simulation.cluster.api.all(PersistentVolume)}
+
+    def keep(old: ApiObject | None, new: ApiObject | None) -> None:
+        if isinstance(new, PersistentVolume):
+            volumes.setdefault(new.name, new)
+
+    simulation.cluster.api.observers.append(keep)
+    simulation.settle()
+    return list(volumes.values())
 
 
 def manifests_for(scenario: Scenario) -> dict[str, Json]:

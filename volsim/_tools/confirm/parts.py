@@ -54,7 +54,7 @@ def _from_path() -> dict[str, Path]:
 def missing_needs(release: Release) -> list[str]:
     if sys.platform != "linux" or platform.machine() not in ("x86_64", "aarch64"):
         return ["Linux, on x86-64 or Arm"]
-    needs = ["root"] * (os.geteuid() != 0)
+    needs = ["root"] if os.geteuid() != 0 else []
     if not needs and not cgroups.parents():
         needs.append(f"cgroups that it may write, with {', '.join(sorted(cgroups.NEEDED))}")
     if cgroups.is_unified() and release.minor < FIRST_WITH_CGROUP_V2:

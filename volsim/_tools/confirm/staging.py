@@ -7,29 +7,30 @@ from typing import NamedTuple
 from attrs import evolve
 
 from volsim._engine.choices import PARTICULARS, Chooser, Departure, Plan
+from volsim._json import Json
 from volsim._observe.pods import StatusChange
-from volsim._scenario.scenario import WORLD_FAULTS, Overrides, Scenario, from_data, header_for
+from volsim._scenario.scenario import WORLD_FAULTS, Scenario, header_for, rebuilt
 from volsim._search.schedule import RandomChooser, Schedule
-from volsim._sim.runs import Result, run
-from volsim._sim.script import REACTION
-from volsim._tools.confirm.lab.common import Json
-from volsim._views.story import told
+from volsim._sim.context import REACTION
+from volsim._sim.result import Result
+from volsim._sim.runs import run
 from volsim_models.api.klog import go_duration
 from volsim_models.core.protocol import COMMAND, MINUTE, SECOND
 from volsim_models.core.records import Transition
-from volsim_models.csi.calls import LATENESS, METHODS, Call
+from volsim_models.csi.calls import LATENESS, Call
+from volsim_models.csi.requests import Method
 from volsim_models.volume.csi_plugin import CSI_TIMEOUT
 
 CLEARANCE = 30 * SECOND  # between the last change and the last look, as real times vary
 HOLD = 20 * SECOND  # for which a call that times out may keep its caller waiting
 UPSET_RUNS, UPSET_DENSITY = 30, 0.1
 LONGEST_WAIT = 10 * MINUTE
-_WORK = {"attach": METHODS[0], "detach": METHODS[-1]}  # a controller call's own pauses
+_WORK = {"attach": Method.CONTROLLER_PUBLISH, "detach": Method.CONTROLLER_UNPUBLISH}  # by pause
 
 
 class Staged(NamedTuple):
     result: Result  # the model's run of it
-    unstaged: list[str]  # departures that no step can bring about
+    unstaged: list[Departure]  # those that no step can bring about
     lost: list[str]  # the plan's signatures that do not show without those
     steadiness: float
 
@@ -46,9 +47,7 @@ def stage(scenario: Scenario, plan: Plan) -> Staged:
     result = run(_with_steps(scenario, steps))
     if (wait := _still_changing(result)) > 0:
         result = run(_with_steps(scenario, [*steps, {"sleep": f"{wait // SECOND + 1}s"}]))
-    unstaged = [
-        told(each) for each in planned.departures if not (_method(each) or _is_strike(each))
-    ]
+    unstaged = [each for each in planned.departures if not (_method(each) or _is_strike(each))]
     lost = [each for each in wanted if each not in result.signatures]
     return Staged(result, unstaged, lost, max(steadiness))
 
@@ -56,7 +55,7 @@ def stage(scenario: Scenario, plan: Plan) -> Staged:
 def _steps_for(planned: Result, hold: int) -> list[Json]:
     written = planned.scenario.written_spec.get("steps")
     if written is None:
-        written = [{"sleep": "2s"}, *({s.step.verb: s.step.written} for s in planned.steps)]
+        written = [{"sleep": "2s"}, *(s.step.data for s in planned.steps)]
     if branches := list(_strikes(planned)):
         written = [{"parallel": [written, *branches]}]
     return [*_injections(planned, hold), *written]
@@ -71,13 +70,13 @@ def _steadiness(scenario: Scenario, wanted: list[str]) -> float:
 
 
 def _with_steps(scenario: Scenario, steps: list[Json]) -> Scenario:
+    """A scenario that a real cluster can take: it has these steps, and allows no faults."""
     spec = {k: v for k, v in scenario.written_spec.items() if k not in ("faults", "expect")}
     spec["steps"] = steps
     if scenario.deferred:
         spec["deferred"] = sorted("/".join(each) for each in scenario.deferred)
-    others = [each for each in scenario.documents if each["kind"] != "Scenario"]
-    again = from_data([header_for(spec, scenario.name), *others], scenario.name, Overrides())
-    return evolve(again, release=scenario.release, fixes=scenario.fixes, patches=scenario.patches)
+    again = rebuilt(scenario, [header_for(spec, scenario.name), *scenario.manifests])
+    return evolve(again, most_faults=0, fault_kinds=())
 
 
 def _method(departure: Departure) -> str:
@@ -85,7 +84,7 @@ def _method(departure: Departure) -> str:
     site, _, aspect = departure.label.site.partition(".")
     method = _WORK.get(site, site)
     by_driver = departure.label.actor.startswith("driver/") and aspect in ("", "fault", "lateness")
-    return method if method in METHODS and by_driver else ""
+    return str(method) if method in list(Method) and by_driver else ""
 
 
 def _is_strike(departure: Departure) -> bool:
@@ -102,7 +101,7 @@ def _injections(result: Result, hold: int) -> Iterator[Json]:
     for method, volume in dict.fromkeys((call.method, call.volume) for call in by_call):
         alike = [call for call in calls if (call.method, call.volume) == (method, volume)]
         for call in alike[: 1 + max(map(alike.index, by_call.keys() & alike))]:
-            where = {"call": method, "volume": volume, "times": 1}
+            where = {"call": method.value, "volume": volume, "times": 1}
             yield {"inject": where | _effect(by_call.get(call, []), hold)}
 
 
@@ -124,14 +123,18 @@ def _strikes(result: Result) -> Iterator[list[Json]]:
     firsts: dict[str, int] = {}
     for time, _, record, _ in result.trace:
         if isinstance(record, Call):
-            firsts.setdefault(record.method, time)
+            firsts.setdefault(record.method.value, time)
     for strike in result.strikes:
         before = [(time, method) for method, time in firsts.items() if time <= strike.time]
         since, method = max(before, default=(0, ""))
         timeout = go_duration(since + 2 * MINUTE)
         anchor: list[Json] = [{"wait": {"call": method, "timeout": timeout}}] if method else []
         lag = COMMAND.typical + REACTION.typical * bool(anchor)
-        yield [*anchor, {"sleep": go_duration(max(0, strike.time - since - lag))}, *strike.steps]
+        yield [
+            *anchor,
+            {"sleep": go_duration(max(0, strike.time - since - lag))},
+            *(step.data for step in strike.steps),
+        ]
 
 
 def _still_changing(result: Result) -> int:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from volsim._json import Json
 from volsim._scenario.scenario import header_for
-from volsim._tools.diagnose.subject import Cast, Json
+from volsim._tools.diagnose.subject import Cast
 
 Steps = tuple[Json, ...]
 

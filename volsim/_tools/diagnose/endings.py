@@ -1,7 +1,8 @@
 """What may have become of the pod. These are everyday events, and assume little."""
 
+from volsim._json import Json
 from volsim._tools.diagnose.assumptions import Assumption, Steps, spare_node
-from volsim._tools.diagnose.subject import Cast, Json
+from volsim._tools.diagnose.subject import Cast
 
 
 def endings(cast: Cast) -> list[Assumption]:

@@ -2,15 +2,16 @@
 
 import errno
 import os
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from volsim._explain.findings import Finding
-from volsim._explain.noise import is_part_of
+from volsim._explain.findings import Finding, Rule
+from volsim._explain.noise import Chains
 from volsim._observe.pods import StatusChange
-from volsim._sim.runs import Result
+from volsim._sim.result import Result
 from volsim._tools.diagnose.symptom import Line
+from volsim_models.core.causes.pods import AccessFails
+from volsim_models.core.causes.symptoms import SlowToStart, SlowToTerminate, StuckTerminating
 from volsim_models.core.records import Event, LogLine
 
 # kubectl's STATUS differs between `get` and `describe`, and over a back-off.
@@ -26,11 +27,12 @@ class Evidence(NamedTuple):
 def evidence(lines: list[Line], result: Result, finding: Finding | None) -> Evidence:
     """With no finding, there is only noise."""
     own, other = dict.fromkeys(_seen_in_pod(finding) if finding else ()), {}
+    this, every = Chains([finding] if finding else []), Chains(result.findings)
     for _, _, record, _ in result.trace:
         if isinstance(record, Event | LogLine) and record.causes:
-            if finding and is_part_of(record.causes, [finding]):
+            if this.explain(record.causes):
                 own[record.message] = None
-            elif not is_part_of(record.causes, result.findings):
+            elif not every.explain(record.causes):
                 other[record.message] = record.causes[-1].text
     found, statuses = Evidence({}, {}), _statuses(result, finding) if finding else []
     for line in lines:
@@ -45,22 +47,22 @@ def evidence(lines: list[Line], result: Result, finding: Finding | None) -> Evid
 
 def _seen_in_pod(finding: Finding) -> Iterator[str]:
     """What a program in the pod would print."""
-    if finding.property == "no-detach-under-live-filesystem":
+    if finding.property == Rule.NO_DETACH_UNDER_FILESYSTEM:
         yield f"/path: {os.strerror(errno.EIO)}"
-    for cause in finding.causes if finding.property == "volumes-stay-usable" else ():
-        for name in re.findall(r"gives (E[A-Z]+)$", cause.text):
-            yield f"/path: {os.strerror(getattr(errno, name))}"
+    for cause in finding.causes:
+        if isinstance(cause, AccessFails):
+            yield f"/path: {os.strerror(getattr(errno, cause.errno))}"
 
 
 def _statuses(result: Result, finding: Finding) -> list[str]:
     """What kubectl says of the pod while it is held up."""
     symptom = finding.causes[0]
-    if finding.property == "pods-terminate" or symptom.kind == "slow-to-go":
+    if isinstance(symptom, StuckTerminating | SlowToTerminate):
         return ["terminating"]
-    if finding.property != "pods-start":
-        return ["pending"] * (symptom.kind == "slow-to-start")
+    if finding.property != Rule.PODS_START:
+        return ["pending"] if isinstance(symptom, SlowToStart) else []
     changes = (each.record for each in result.trace if isinstance(each.record, StatusChange))
-    words = [each.status.lower() for each in changes if ("pod", each.uid) == symptom.about]
+    words = [each.status.lower() for each in changes if each.uid == finding.pod()]
     return words[-1:] + [each for each in words[-3:] if each.startswith("createcontainer")]
 
 

@@ -12,15 +12,17 @@ from typing import NamedTuple
 from attrs import Factory, define, evolve
 
 from volsim._errors import InputError
-from volsim._explain.findings import Finding
+from volsim._explain.findings import Finding, Rule
+from volsim._json import Json
 from volsim._scenario.scenario import Overrides, Scenario, from_data, header_for
 from volsim._search.explore import Budget, explore
 from volsim._search.shrink import shrink
-from volsim._sim.runs import Result, quiet_run, recorded
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run, recorded
 from volsim._tools.diagnose.assumptions import Assumption, Hypothesis, cost_of, documents_for
 from volsim._tools.diagnose.endings import endings, hasty_endings
 from volsim._tools.diagnose.evidence import Evidence, evidence
-from volsim._tools.diagnose.subject import Cast, Json, cast_of, suspected
+from volsim._tools.diagnose.subject import Cast, cast_of, suspected
 from volsim._tools.diagnose.symptom import Line, Symptom
 from volsim._tools.diagnose.troubles import troubles
 
@@ -49,7 +51,7 @@ class Candidate(NamedTuple):
 
     @property
     def root(self) -> str:
-        return self.finding.signature().partition("/")[2].removeprefix(self.finding.manner)
+        return self.finding.root().kind
 
 
 @define
@@ -127,7 +129,8 @@ class _Search:
         if not (cast := plain and cast_of(plain, documents, makers, done.symptom.text)):
             return
         done.pod, possible = cast.pod.name, troubles(cast, done.symptom.text)
-        singles = [(*each, end) for each in [(), *zip(possible)] for end in endings(cast)]
+        singles: list[Hypothesis] = [(end,) for end in endings(cast)]
+        singles += [(trouble, end) for trouble in possible for end in endings(cast)]
         promising = [each for each in _by_cost(singles) if self._try(each, cast, 1)]
         for pair in _by_cost(
             _pairs([each for each in possible if each.pairs], endings(cast), promising)
@@ -169,7 +172,7 @@ class _Search:
         self._compare(hypothesis, result)
         if any(0.5 <= self.done.share(each) < 1 for each in self.done.candidates[known:]):
             return True
-        return all(each.property == "volumes-stay-usable" for each in _findings(result))
+        return all(each.property == Rule.VOLUMES_STAY_USABLE for each in _findings(result))
 
     def _search_timings(self, ending: Assumption, cast: Cast, searches_left: int) -> None:
         budget, left = self._budget, (1 - self._spent()) / searches_left
@@ -199,10 +202,7 @@ class _Search:
         """Recording is slow, so a chain that was seen with fewer assumptions is passed over."""
         cost, fresh = cost_of(hypothesis) + len(result.departures), []
         for finding in _findings(result):
-            chain = (
-                finding.property,
-                *(cause.kind or cause.text[:24] for cause in finding.causes[1:]),
-            )
+            chain = finding.property, *map(type, finding.causes[1:])
             if cost < self._cheapest.get(chain, float("inf")):
                 self._cheapest[chain] = cost
                 fresh.append(finding)

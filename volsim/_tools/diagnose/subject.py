@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve
 
-from volsim._engine.choices import Chooser
+from volsim._json import Json
 from volsim._scenario.scenario import Scenario
-from volsim._scenario.steps import Step
-from volsim._sim.runs import Run
+from volsim._scenario.steps.control import SleepStep
+from volsim._sim.simulation import Simulation
+from volsim_models.api.migration import migrated
 from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, Pod, pod_spec_of
 from volsim_models.api.specs import (
     ClaimSource,
@@ -21,9 +22,7 @@ from volsim_models.api.specs import (
 )
 from volsim_models.core import layout
 from volsim_models.core.protocol import MINUTE
-from volsim_models.volume.cloud_disks import migrated
 
-Json = dict[str, Any]
 MOST_VOLUMES = 3
 
 
@@ -94,14 +93,15 @@ def _interest(item: ApiObject, symptom: str) -> tuple[int, ...]:
 
 def cast_of(plain: Scenario, documents: list[Json], makers: list[str], symptom: str) -> Cast | None:
     """`plain` has those documents. None if its workload makes no pod."""
-    run = Run(evolve(plain, steps=(Step("sleep", {"duration": 3 * MINUTE}),)), Chooser({}), False)
-    api, pods = run.cluster.api, [life.pod for life in run.pod_history.lives.values()]
+    run = Simulation(evolve(plain, steps=(SleepStep(3 * MINUTE),)), recording=False)
+    run.settle()
+    api, pods = run.cluster.api, [life.pod for life in run.pods.lives.values()]
 
     def maker(item: ApiObject) -> str:
         owner = api.by_uid.get(item.owner)
         return maker(owner) if owner else f"{item.kind}/{item.name}"
 
-    own = [run.pod_history.lives[each.uid] for each in pods if maker(each) == makers[0]]
+    own = [run.pods.lives[each.uid] for each in pods if maker(each) == makers[0]]
     if not own:
         return None
     pod = own[0].pod
@@ -111,7 +111,7 @@ def cast_of(plain: Scenario, documents: list[Json], makers: list[str], symptom: 
     volumes = sorted(_volumes(run, pod), key=lambda each: _dullness(each, symptom))
     kept = tuple(volumes[:MOST_VOLUMES])
     others = tuple(makers[1:])
-    return Cast(pod, makers[0], others, neighbour, tuple(nodes), kept, documents, run.engine.events)
+    return Cast(pod, makers[0], others, neighbour, tuple(nodes), kept, documents, run.events)
 
 
 def _dullness(volume: Volume, symptom: str) -> tuple[bool, ...]:
@@ -119,7 +119,7 @@ def _dullness(volume: Volume, symptom: str) -> tuple[bool, ...]:
     return not named, not volume.claim, not volume.mount.sub_path
 
 
-def _volumes(run: Run, pod: Pod) -> Iterator[Volume]:
+def _volumes(run: Simulation, pod: Pod) -> Iterator[Volume]:
     cluster = run.cluster
     host = cluster.hosts.get(pod.node)
     mounts = host.kernel.host.table() if host else []

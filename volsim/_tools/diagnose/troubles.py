@@ -6,8 +6,9 @@ They are listed in the order in which two of them happen.
 import re
 from collections.abc import Iterator
 
+from volsim._json import Json
 from volsim._tools.diagnose.assumptions import Assumption, Steps
-from volsim._tools.diagnose.subject import Cast, Json, Volume
+from volsim._tools.diagnose.subject import Cast, Volume
 from volsim_models.api.specs import (
     AttachableSource,
     FilesSource,
@@ -17,7 +18,7 @@ from volsim_models.api.specs import (
     NfsSource,
     RemoteSource,
 )
-from volsim_models.csi.calls import CODES, METHODS
+from volsim_models.csi.requests import Code, Method
 
 _SETTLE, _AWHILE = {"sleep": "15s"}, {"sleep": "2m"}
 
@@ -68,7 +69,7 @@ def _entry(volume: Volume) -> Json:
 
 def _objects(cast: Cast, volume: Volume) -> Iterator[Assumption]:
     given = {(each["kind"].lower(), each["metadata"].get("name")) for each in cast.documents}
-    needed = [("persistentvolumeclaim", volume.claim)] * bool(volume.claim)
+    needed = [("persistentvolumeclaim", volume.claim)] if volume.claim else []
     if isinstance(volume.source, FilesSource):
         for each in (each for each in volume.source.projections if each.kind):
             needed.append((each.kind, each.name))
@@ -112,14 +113,10 @@ def _storage(cast: Cast, volume: Volume) -> Iterator[Assumption]:
 
 def _driver_errors(cast: Cast, symptom: str) -> Iterator[Assumption]:
     """With the gRPC code that the symptom has, if it has one."""
-    named = [code for code in re.findall(r"code = (\w+)", symptom) if code in CODES]
+    named = [code for code in re.findall(r"code = (\w+)", symptom) if code in list(Code)]
     code = named[-1] if named else "Internal"
     for driver in (each.driver for each in cast.volumes if each.driver):
-        for method in METHODS:
-            if ("Controller" in method and not driver.attach) or (
-                "tage" in method and not driver.stage
-            ):
-                continue
+        for method in (each.value for each in Method if each.is_served_by(driver)):
             failing = ({"inject": {"call": method, "code": code}},)
             yield Assumption(f"the driver fails every {method}", 1.2, first=failing)
             late = {"call": method, "code": "DeadlineExceeded", "effect": True, "times": 8}

@@ -1,140 +1,201 @@
 """What an operator might try against a finding, as steps."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from volsim._explain.findings import Finding
+from volsim._explain.findings import Finding, Rule
 from volsim._observe.state import pod_directories
-from volsim._scenario.steps import Step
-from volsim._sim.runs import Run
-from volsim_models.api.objects import Node, Pod
-from volsim_models.api.placement import OUT_OF_SERVICE, Taint
+from volsim._scenario.references import Reference
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.failures import DetachStep, HealStep, RestartStep, StartStep
+from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, TaintStep
+from volsim._scenario.steps.nodes import CloseStep, InstallStep, KillStep, MkdirStep, UmountStep
+from volsim._sim.simulation import Simulation
+from volsim_models.api.objects import Deployment, Node, Pod, Secret
+from volsim_models.api.placement import OUT_OF_SERVICE
+from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
+from volsim_models.core.causes.components import KubeletDown, NodeOff, NodePartitioned
+from volsim_models.core.causes.drivers import DriverError, DriverTimeout
+from volsim_models.core.causes.kernel import DeadFuse, HungStorage
+from volsim_models.core.causes.objects import MissingKey, MissingObject
+from volsim_models.core.causes.plugins import MissingHostPath, NoMountHelper
+from volsim_models.core.causes.scheduling import (
+    NodeCordoned,
+    NodeTainted,
+    RollingUpdate,
+    Unschedulable,
+)
 from volsim_models.core.releases import Change
+from volsim_models.csi.requests import Method
+from volsim_models.world.components import ComponentName, Part
 
-_DOWN = {"node-off": "node", "kubelet-down": "kubelet", "node-partitioned": "network"}
-
-_BRINGING_BACK = {
-    "node": "Power {} on",
-    "kubelet": "Start the kubelet on {}",
-    "network": "Reconnect {}",
+_STOPPED = "that its containers have stopped, or its node is off; else two pods may write at once"
+_POWERED_OFF = "that the node is powered off; else its pods go on writing to detached disks"
+_UNMOUNTED = "that the node is off, or no longer has the disk mounted"
+_BRINGING_BACK: dict[type[Cause], tuple[Part, str]] = {
+    NodeOff: (Part.NODE, "Power {} on"),
+    KubeletDown: (Part.KUBELET, "Start the kubelet on {}"),
+    NodePartitioned: (Part.NETWORK, "Reconnect {}"),
 }
 
 
-class Attempt(NamedTuple):
+class Suggestion(NamedTuple):
     action: str
     step: Step
+    caution: str = ""  # completes "first confirm ..."
 
 
 class Suggestions:
-    """What is plausible follows from the things that the chain of causes is about."""
+    """The mends that the chain's causes name, then what suits the things that it is about."""
 
-    def __init__(self, run: Run, finding: Finding) -> None:
-        self._run, self._cluster, self._finding = run, run.cluster, finding
-        uids = self._about("pod")
-        self._pods = [
-            pod for uid in uids if isinstance(pod := run.cluster.api.by_uid.get(uid), Pod)
-        ]
-        goals = [cause.waits_for for cause in finding.causes if cause.waits_for]
-        named = {*self._about("node"), *(pod.node for pod in self._pods), *(g[1] for g in goals)}
+    def __init__(self, simulation: Simulation, finding: Finding) -> None:
+        self._simulation, self._cluster, self._finding = simulation, simulation.cluster, finding
+        self._links = [each for cause in finding.causes for each in cause.with_origins()]
+        uids, api = self._named(Thing.POD), self._cluster.api
+        self._pods = [pod for uid in uids if isinstance(pod := api.by_uid.get(uid), Pod)]
+        nodes = {*self._named(Thing.NODE), *(pod.node for pod in self._pods)}
         self._hosts = [
             host
-            for name, host in run.cluster.hosts.items()
-            if name in named or any(uid in pod_directories(host) for uid in uids)
+            for name, host in self._cluster.hosts.items()
+            if name in nodes or any(uid in pod_directories(host) for uid in uids)
         ]
 
-    def all(self) -> Iterator[Attempt]:
-        yield from self._for_holders()
-        yield from self._for_mounts()
-        yield from self._for_components()
-        yield from self._for_pods()
-        yield from self._for_attachments()
+    def all(self) -> list[Suggestion]:
+        found = [
+            *(
+                each
+                for link in self._links
+                for mend in link.mends
+                for each in self._for(link, mend)
+            ),
+            *self._for_mounts(),
+            *self._for_hosts(),
+            *self._for_pods(),
+            *self._for_attachments(),
+        ]
+        return list({each.action: each for each in found}.values())
 
-    def _about(self, kind: str) -> list[str]:
-        abouts = (cause.about for cause in self._finding.causes)
-        return list(dict.fromkeys(about[1] for about in abouts if about[:1] == (kind,)))
+    def _named(self, thing: Thing) -> list[str]:
+        return names_of(self._finding.causes, thing)
 
-    def _for_holders(self) -> Iterator[Attempt]:
-        for name in self._about("holder"):
-            yield _attempt(f'End process "{name}"', "close", name, name=name)
-            for host in self._hosts:
-                for entry in host.runtime.pods.values():
-                    joined = [p.name for each in entry.running.values() for p in each.processes]
-                    if name in joined and entry.pod.uid not in self._about("pod"):
-                        yield _deletion("Delete the neighbour,", entry.pod, force=False)
+    def _for(self, cause: Cause, mend: Mend) -> Iterator[Suggestion]:
+        match mend, cause:
+            case Mend.END_PROCESS, _ if holder := cause.name_of(Thing.HOLDER):
+                yield from self._for_holder(holder)
+            case Mend.RESTART_NODE_PLUGIN, _:
+                for host in (each for each in self._hosts if not each.trouble()):
+                    step = RestartStep(ComponentName(Part.DRIVER, host.name))
+                    yield Suggestion(f"Restart the node plugin on {host.name}", step)
+            case Mend.RESTART_FUSE, DeadFuse(volume=volume):
+                yield from self._for_dead_daemon(volume)
+            case Mend.START_STORAGE, HungStorage(volume=volume):
+                start = StartStep(ComponentName(Part.STORAGE, volume=volume))
+                yield Suggestion(f"Bring the server of {volume} back", start)
+            case Mend.START_CONTROLLER_MANAGER, _:
+                start = StartStep(ComponentName(Part.CONTROLLER_MANAGER))
+                yield Suggestion("Start the controller-manager", start)
+            case Mend.START_ATTACHER, _:
+                yield Suggestion("Start the attacher", StartStep(ComponentName(Part.ATTACHER)))
+            case Mend.MEND_DRIVER, DriverError(method=method) | DriverTimeout(method=method):
+                if any(each.method == method for each in self._cluster.journal.injections):
+                    yield Suggestion(f"Mend the driver's {method}", HealStep(Method(method)))
+            case Mend.CREATE_OBJECT, MissingObject(object_kind=kind) if kind != Node.kind:
+                reference = self._reference(kind, cause.namespace, cause.name)
+                yield Suggestion(f"Create {'/'.join(reference)}", ApplyStep(reference))
+            case Mend.ADD_KEY, MissingKey(object_kind=kind, key=key):
+                reference = self._reference(kind, cause.namespace, cause.name)
+                merge = {"stringData" if kind == Secret.kind else "data": {key: "value"}}
+                action = f'Add the key "{key}" to {"/".join(reference)}'
+                yield Suggestion(action, PatchStep(reference, merge))
+            case Mend.INSTALL_HELPER, NoMountHelper(node=node, type=type):
+                yield Suggestion(f"Install mount.{type} on {node}", InstallStep(type, node))
+            case Mend.MAKE_DIRECTORY, MissingHostPath(path=path):
+                for host in self._hosts:
+                    yield Suggestion(f"Make {path} on {host.name}", MkdirStep(host.name, path))
+            case Mend.USE_RECREATE, RollingUpdate(namespace=namespace, deployment=name):
+                reference = self._reference(Deployment.kind, namespace, name)
+                recreate = {"spec": {"strategy": {"type": "Recreate", "rollingUpdate": None}}}
+                action = f"Give {'/'.join(reference)} the Recreate strategy"
+                yield Suggestion(action, PatchStep(reference, recreate))
+            case Mend.UNCORDON, NodeCordoned(node=node):
+                uncordon = PatchStep((Node.kind, node), {"spec": {"unschedulable": False}})
+                yield Suggestion(f"Uncordon {node}", uncordon)
+            case Mend.REMOVE_TAINT, NodeTainted(node=node, key=key):
+                yield from self._for_taint(node, key)
 
-    def _for_mounts(self) -> Iterator[Attempt]:
-        for path in self._about("mount")[-1:]:
+    def _reference(self, kind: str, namespace: str, name: str) -> Reference:
+        """It has the namespace only if another namespace has that name too."""
+        objects = self._simulation.scenario.objects
+        others = (each for each in objects if each.namespace != namespace)
+        is_shared = any((each.kind, each.name) == (kind, name) for each in others)
+        return kind, f"{namespace}/{name}" if is_shared else name
+
+    def _for_holder(self, name: str) -> Iterator[Suggestion]:
+        yield Suggestion(f'End process "{name}"', CloseStep(name))
+        for entry in (entry for host in self._hosts for entry in host.runtime.pods.values()):
+            inside = [process.name for each in entry.running.values() for process in each.processes]
+            if name in inside and entry.pod.uid not in self._named(Thing.POD):
+                yield self._deletion("Delete the neighbour,", entry.pod)
+
+    def _for_dead_daemon(self, volume: str) -> Iterator[Suggestion]:
+        for host in self._hosts:
+            services = host.fuse_services()
+            if services and all(s.name != volume for each in services for s in each.serving()):
+                start = StartStep(ComponentName(Part.FUSE, host.name, volume))
+                yield Suggestion(f"Start the FUSE daemon of {volume} on {host.name}", start)
+
+    def _for_taint(self, name: str, key: str) -> Iterator[Suggestion]:
+        if node := self._cluster.api.find(Node, ("", name)):
+            others = [each._asdict() for each in node.taints if each.key != key]
+            untaint = PatchStep((Node.kind, name), {"spec": {"taints": others}})
+            yield Suggestion(f"Take the taint {key} off {name}", untaint)
+
+    def _for_mounts(self) -> Iterator[Suggestion]:
+        for path in self._named(Thing.MOUNT)[-1:]:
             for host in self._hosts:
                 if path in host.kernel.host.points:
-                    given = {"node": host.name, "path": path, "lazy": True}
-                    yield _attempt(f"Unmount {path} lazily", "umount", given, **given)
+                    step = UmountStep(host.name, path, lazy=True)
+                    yield Suggestion(f"Unmount {path} lazily", step)
 
-    def _for_components(self) -> Iterator[Attempt]:
-        kinds = {cause.kind for cause in self._finding.causes}
+    def _for_hosts(self) -> Iterator[Suggestion]:
+        is_unplaced = any(isinstance(each, Unschedulable) for each in self._links)
         for host in self._hosts:
             if trouble := host.trouble():
-                name = _DOWN[trouble.kind], host.name
-                yield _switch(_BRINGING_BACK[name[0]].format(host.name), "start", name)
-                continue
-            yield _switch(f"Restart the kubelet on {host.name}", "restart", ("kubelet", host.name))
-            if kinds & {"driver-down", "driver-lock", "driver-timeout"}:
-                action = f"Restart the node plugin on {host.name}"
-                yield _switch(action, "restart", ("driver", host.name))
-        for volume in self._about("volume") if "hung-storage" in kinds else ():
-            yield _switch(f"Bring the server of {volume} back", "start", ("storage", volume))
-        for node in self._cluster.api.all(Node) if self._about("scheduler") else ():
-            if node.unschedulable:
-                written = {
-                    "object": f"node/{node.name}",
-                    "merge": {"spec": {"unschedulable": False}},
-                }
-                changes = {"unschedulable": False}
-                yield _attempt(
-                    f"Uncordon {node.name}",
-                    "patch",
-                    written,
-                    reference=("node", node.name),
-                    changes=changes,
+                part, action = _BRINGING_BACK[type(trouble)]
+                yield Suggestion(
+                    action.format(host.name), StartStep(ComponentName(part, host.name))
                 )
-        for kind, part in ("controller-down", "controller-manager"), ("attacher-down", "attacher"):
-            if kind in kinds:
-                yield _switch(f"Start the {part}", "start", (part,))
+            elif not is_unplaced:
+                restart = RestartStep(ComponentName(Part.KUBELET, host.name))
+                yield Suggestion(f"Restart the kubelet on {host.name}", restart)
 
-    def _for_pods(self) -> Iterator[Attempt]:
+    def _for_pods(self) -> Iterator[Suggestion]:
         for pod in self._pods:
-            if self._finding.property == "volumes-stay-usable":
-                action = f"Restart the container of pod {pod.name}"
-                yield _attempt(action, "kill", {"pod": pod.name}, pod=pod.name, container="")
+            if self._finding.property == Rule.VOLUMES_STAY_USABLE:
+                kill = KillStep(self._simulation.pods.name_of(pod))
+                yield Suggestion(f"Restart the container of pod {self._shown(pod)}", kill)
             if pod.deleting:
-                yield _deletion("Force-delete", pod, force=True)
-            elif pod.owner or f"pod/{pod.name}" != self._finding.subject:
-                yield _deletion("Delete", pod, force=False)
+                yield self._deletion("Force-delete", pod, force=True)
+            elif pod.owner or pod.uid != self._finding.pod():
+                yield self._deletion("Delete", pod)
 
-    def _for_attachments(self) -> Iterator[Attempt]:
-        cluster, volumes = self._cluster, self._about("attachment")
+    def _for_attachments(self) -> Iterator[Suggestion]:
+        cluster = self._cluster
+        has_taint = Change.OUT_OF_SERVICE_TAINT in cluster.release
         for host in self._hosts:
-            known = Change.OUT_OF_SERVICE_TAINT in cluster.release
-            if host.trouble() and known and cluster.api.find(Node, ("", host.name)):
-                given = {"node": host.name, "key": OUT_OF_SERVICE, "effect": "NoExecute"}
-                taint = Taint(OUT_OF_SERVICE, "NoExecute")
-                action = f"Taint {host.name} out-of-service"
-                yield _attempt(action, "taint", given, node=host.name, taint=taint)
-        for store in (each for each in cluster.cloud.stores.values() if each.name in volumes):
+            if has_taint and host.trouble() and cluster.api.find(Node, ("", host.name)):
+                taint = TaintStep(host.name, OUT_OF_SERVICE)
+                yield Suggestion(f"Taint {host.name} out-of-service", taint, _POWERED_OFF)
+        disks = names_of((*self._finding.causes, *self._finding.also_leaked), Thing.DISK)
+        for store in (each for each in cluster.cloud.stores.values() if each.name in disks):
             for node in store.attached:
-                given = {"volume": store.name, "node": node}
-                yield _attempt(f"Detach {store.name} from {node} by hand", "detach", given, **given)
+                action = f"Detach {store.name} from {node} by hand"
+                yield Suggestion(action, DetachStep(store.name, node), _UNMOUNTED)
 
+    def _deletion(self, verb: str, pod: Pod, force: bool = False) -> Suggestion:
+        step = DeleteStep((Pod.kind, self._simulation.pods.name_of(pod)), force)
+        return Suggestion(f"{verb} pod {self._shown(pod)}", step, _STOPPED if force else "")
 
-def _attempt(action: str, verb: str, written: object, **arguments: Any) -> Attempt:
-    return Attempt(action, Step(verb, arguments, written))
-
-
-def _switch(action: str, verb: str, name: tuple[str, ...]) -> Attempt:
-    return _attempt(action, verb, "/".join(name), component=name)
-
-
-def _deletion(words: str, pod: Pod, force: bool) -> Attempt:
-    written = {"object": f"pod/{pod.name}", "force": True} if force else f"pod/{pod.name}"
-    return _attempt(
-        f"{words} pod {pod.name}", "delete", written, reference=("pod", pod.name), force=force
-    )
+    def _shown(self, pod: Pod) -> str:
+        several = self._simulation.pods.has_several_namespaces
+        return f"{pod.namespace}/{pod.name}" if several else pod.name

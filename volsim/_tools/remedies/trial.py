@@ -6,32 +6,35 @@ from attrs import evolve
 
 from volsim._engine.choices import Chooser
 from volsim._errors import InputError
-from volsim._explain.findings import Finding, Remedy
+from volsim._explain.findings import Finding, Remedy, Rule
 from volsim._observe.pods import PodLife
-from volsim._scenario.scenario import on_release
-from volsim._sim.runs import Result, Run, quiet_run
-from volsim._tools.remedies.suggestions import Attempt, Suggestions
+from volsim._scenario.reading.document import Value
+from volsim._scenario.scenario import Scenario, on_release, with_fixes, with_steps
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run
+from volsim._sim.simulation import Simulation
+from volsim._tools.remedies.suggestions import Suggestion, Suggestions
 from volsim_models.api.klog import go_duration
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.symptoms import AttachmentLeaks, DirectoryLeaks, MountLeaks
 from volsim_models.core.protocol import SECOND
 from volsim_models.core.releases import MINORS
 
 MOST_FINDINGS = 3  # that get remedies
-MOST_EVENTS = 100_000  # in a run that is worth replaying so often
-_LEAKS = {
-    "mount": "the mount leaks",
-    "pod": "its directory stays",
-    "attachment": "the disk never detaches",
+_LEAKS: dict[type[Cause], str] = {
+    MountLeaks: "the mount leaks",
+    DirectoryLeaks: "its directory stays",
+    AttachmentLeaks: "the disk never detaches",
 }
-_CURES = {
-    "pods-terminate": ("the pod goes", "the pod stays"),
-    "pods-start": ("the pod runs", "the pod still does not run"),
-    "volumes-stay-usable": ("the volume can be used again", "the volume stays unusable"),
-    "nothing-leaks": ("the leak is cleared", "the leak stays"),
+# What to say if a remedy works, and if it does not.
+_CURES: dict[str, tuple[str, str]] = {
+    Rule.PODS_TERMINATE: ("the pod is removed", "the pod stays Terminating"),
+    Rule.PODS_START: ("the pod runs", "the pod still does not run"),
+    Rule.VOLUMES_STAY_USABLE: ("the volume can be used again", "the volume stays unusable"),
+    Rule.NOTHING_LEAKS: ("the leak is cleared", "the leak stays"),
 }
-
-
-def is_too_long(result: Result) -> bool:
-    return result.events > MOST_EVENTS
 
 
 def with_remedies(result: Result) -> Result:
@@ -43,75 +46,113 @@ def with_remedies(result: Result) -> Result:
 
 
 def with_remedies_for(result: Result, finding: Finding) -> Finding:
-    if finding.property not in _CURES or is_too_long(result):
+    """The finding, with what came of each remedy. A replay keeps the run's fixes and drivers."""
+    if finding.property not in _CURES or result.is_too_long_to_replay:
         return finding
-    attempts = Suggestions(_replay(result), finding).all()
-    tried = [_try(result, finding, each) for each in attempts]
-    return evolve(finding, remedies=(*tried, *_newer_release(result, finding)))
+    suggestions = Suggestions(_replay(result.scenario, result), finding).all()
+    tried = filter(None, (_try(result, finding, each) for each in suggestions))
+    others = *_restored_changes(result, finding), *_newer_release(result, finding)
+    return evolve(finding, remedies=(*tried, *others))
 
 
-def _replay(result: Result) -> Run:
-    return Run(result.scenario, Chooser(result.plan), recording=False)
+def _replay(scenario: Scenario, result: Result) -> Simulation:
+    simulation = Simulation(scenario, Chooser(result.plan), recording=False)
+    simulation.settle()
+    return simulation
 
 
-def _try(result: Result, finding: Finding, attempt: Attempt) -> Remedy:
-    run = _replay(result)
-    began = tidied = run.engine.now
+def _prepared(scenario: Scenario, step: Step) -> tuple[Scenario, Step]:
+    """A step that applies or patches a manifest is read against the scenario's documents."""
+    if not isinstance(step, ApplyStep | PatchStep):
+        return scenario, step
+    extended = with_steps(scenario, [*scenario.written_steps, step.data])
+    assert extended.steps
+    return evolve(extended, steps=scenario.steps), extended.steps[-1]
+
+
+def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | None:
+    """None if the input rules the step out."""
+    try:
+        scenario, step = _prepared(result.scenario, suggestion.step)
+    except InputError:
+        return None
+    simulation = _replay(scenario, result)
+    began = last_change = simulation.now
 
     def changed(*_: object) -> None:
-        nonlocal tidied
-        tidied = run.engine.now
+        nonlocal last_change
+        last_change = simulation.now
 
-    run.cluster.cloud.observers.append(changed)
-    for host in run.cluster.hosts.values():
+    simulation.cluster.cloud.observers.append(changed)
+    for host in simulation.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
-    before = [life for life in run.pod_history.lives.values() if life.gone is None]
-    run.go_on((attempt.step,))
-    after = run.result()
-    known = {(each.property, each.subject) for each in result.findings}
-    new = [each for each in after.findings if (each.property, each.subject) not in known]
-    stays = any(
-        (each.property, each.subject) == (finding.property, finding.subject)
-        for each in after.findings
-    )
-    subject = next((life for life in before if f"pod/{life.pod.name}" == finding.subject), None)
-    runs_at = _runs_again(run, subject, began) if subject else None
-    gone_at = subject.gone if subject else None
-    cured_at = {"nothing-leaks": tidied, "pods-terminate": gone_at}.get(finding.property, runs_at)
-    works = not stays and cured_at is not None and after.verdict != "undecided"
-    if finding.property == "volumes-stay-usable" and subject and subject.gone is None:
-        works, cured_at = not stays, max(began, runs_at or 0)
+    simulation.perform(step)
+    simulation.settle()
+    after = simulation.result()
+    life = None if finding.verdict == "leak" else simulation.pods.lives.get(finding.pod())
+    runs_at = _runs_again(simulation, life, began) if life else None
+    cured_at = _cured_at(finding, life, runs_at, began, last_change)
+    stays = any(_is_same(each, finding) for each in after.findings)
+    works = not stays and cured_at is not None and not simulation.cut_short
     took = max(0, cured_at - began) if works and cured_at is not None else None
     cured, uncured = _CURES[finding.property]
     outcome = uncured if took is None else f"{cured} after {_roughly(took)}"
-    if works and finding.property == "pods-terminate" and runs_at:
-        outcome += f", and its successor runs after {_roughly(runs_at - began)}"
-    elif not works and subject and subject.gone and not subject.pod.owner:
-        outcome = "the pod is deleted, and nothing makes another"
     if error := after.steps[-1].error:
         outcome = f"it cannot be done: {error}"
+    elif works and finding.property == Rule.PODS_TERMINATE and runs_at:
+        outcome += f", and its successor runs after {_roughly(runs_at - began)}"
+    elif not works and life and life.gone and not life.pod.owner:
+        outcome = "the pod is deleted, and nothing makes another"
+    new = [a for a in after.findings if not any(_is_same(a, each) for each in result.findings)]
     breaks = tuple(each for each in new if works or each.property != finding.property)
-    harm = _harm(breaks).replace(
-        finding.subject.replace("/", " ") + " cannot start", "its successor cannot start"
-    )
-    summary = f"{attempt.action}: {outcome}" + f", {'but' if works else 'and'} {harm}" * bool(harm)
-    return Remedy(attempt.action, (attempt.step,), works, took, breaks, summary)
+    summary = f"{suggestion.action}: {outcome}"
+    if harm := _harm(breaks, finding):
+        summary += f", {'but' if works else 'and'} {harm}"
+    if suggestion.caution:
+        summary += f". First confirm {suggestion.caution}"
+    steps = (suggestion.step,)
+    return Remedy(suggestion.action, steps, works, took, breaks, summary, suggestion.caution)
 
 
-def _harm(breaks: tuple[Finding, ...]) -> str:
-    texts = [each.causes[0].text for each in breaks if not each.leaked][:2]
-    leaked = {kind for each in breaks for kind in each.leaked}
+def _is_same(one: Finding, other: Finding) -> bool:
+    """Whether both say that one thing breaks one property, for whatever cause."""
+    return (one.property, one.subject) == (other.property, other.subject)
+
+
+def _cured_at(
+    finding: Finding, life: PodLife | None, runs_at: int | None, began: int, last_change: int
+) -> int | None:
+    """When what the finding wanted came about, if it did."""
+    if life is None:
+        return last_change
+    if finding.property == Rule.PODS_TERMINATE:
+        return life.gone
+    if finding.property == Rule.VOLUMES_STAY_USABLE and life.gone is None:
+        return runs_at or began
+    return runs_at
+
+
+def _harm(breaks: tuple[Finding, ...], cured: Finding) -> str:
+    """What a remedy breaks, as a list in words."""
+    texts = [
+        "its successor cannot start"
+        if each.property == Rule.PODS_START and each.subject == cured.subject
+        else each.sentences()[0]
+        for each in breaks
+        if each.verdict != "leak"
+    ][:2]
+    leaked = {type(symptom) for each in breaks for symptom in (each.causes[0], *each.also_leaked)}
     texts += [text for kind, text in _LEAKS.items() if kind in leaked]
     *others, last = dict.fromkeys(texts) or [""]
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _runs_again(run: Run, life: PodLife, began: int) -> int | None:
+def _runs_again(simulation: Simulation, life: PodLife, began: int) -> int | None:
     """When the pod, or another of its owner's, first came to run after the remedy."""
     owner = life.pod.owner
     lives = [
         each
-        for each in run.pod_history.lives.values()
+        for each in simulation.pods.lives.values()
         if each is life or (owner and each.pod.owner == owner)
     ]
     moments = [each.ready_since or each.started or 0 for each in lives]
@@ -122,26 +163,39 @@ def _roughly(duration: int) -> str:
     return go_duration(max(SECOND, round(duration / SECOND) * SECOND))
 
 
-def _newer_release(result: Result, finding: Finding) -> Iterator[Remedy]:
-    """The same run from its start, on the first release that has nothing of the kind."""
-    scenario = result.scenario
-    newer = [minor for minor in MINORS if minor > scenario.release.minor]
+def _rerun(result: Result, finding: Finding, action: str, scenario: Scenario) -> Remedy:
+    """The same plan from its start, on another model."""
+    after = quiet_run(scenario, result.plan)
+    works = all(each.property != finding.property for each in after.findings)
+    new = [each for each in after.findings if each.signature() not in result.signatures]
+    breaks = tuple(each for each in new if works or each.verdict == "unsafe")
+    summary = f"{action}: {'this does not happen' if works else _CURES[finding.property][1]}"
+    if harm := _harm(breaks, finding):
+        summary += f", {'but' if works else 'and'} {harm}"
+    return Remedy(action, (), works, None, breaks, summary)
 
-    def on(minor: int) -> Result | None:
+
+def _restored_changes(result: Result, finding: Finding) -> Iterator[Remedy]:
+    """The run with each upstream change that it had taken out."""
+    for pr in result.scenario.reverts:
+        restored = with_fixes(result.scenario, [Value(str(pr), "", 0)], ())
+        yield _rerun(result, finding, f"Apply upstream PR {pr}", restored)
+
+
+def _newer_release(result: Result, finding: Finding) -> Iterator[Remedy]:
+    """The first release that has nothing of the kind, or else the newest."""
+    scenario = result.scenario
+    still = "".join(f", still without {pr}" for pr in scenario.reverts)
+
+    def on(minor: int) -> Remedy | None:
         try:
             other = on_release(scenario, minor)
         except InputError:
             return None
-        after = quiet_run(other, result.plan)
-        return None if any(each.property == finding.property for each in after.findings) else after
+        return _rerun(result, finding, f"Run 1.{minor} instead{still}", other)
 
-    if not newer:
+    newer = [minor for minor in MINORS if minor > scenario.release.minor]
+    if not (newer and (newest := on(newer[-1]))):
         return
-    if not on(newer[-1]):
-        action = f"Run 1.{newer[-1]} instead"
-        yield Remedy(action, (), False, None, (), f"{action}: {_CURES[finding.property][1]}")
-        return
-    minor, after = next((minor, after) for minor in newer if (after := on(minor)))
-    breaks = tuple(each for each in after.findings if each.signature() not in result.signatures)
-    action, harm = f"Run 1.{minor} instead", f", but {_harm(breaks)}" if breaks else ""
-    yield Remedy(action, (), True, None, breaks, f"{action}: this does not happen{harm}")
+    earlier = filter(None, map(on, newer[:-1])) if newest.works else ()
+    yield next((each for each in earlier if each.works), newest)

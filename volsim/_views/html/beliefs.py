@@ -6,13 +6,16 @@ from volsim._observe.pods import PodHistory
 from volsim._observe.state import volume_names
 from volsim._views.html.rows import About, Belief, Fact, Key, PodRow, Row
 from volsim._views.html.scope import Scope
-from volsim_models.api.objects import Node, VolumeAttachment, name_in
+from volsim_models.api.objects import Node, VolumeAttachment
+from volsim_models.core.causes.base import name_in
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
 CONTROLLER, REQUESTS, CLOUD = "attach/detach controller", "VolumeAttachments", "the cloud"
+_WHY_LISTED = "the controller tells the kubelet there what it may mount"
+
 Found = Iterator[tuple[Key, Row]]
 
 
@@ -39,16 +42,16 @@ def state_rows(cluster: Cluster, scope: Scope) -> Found:
 def _controller(cluster: Cluster, scope: Scope) -> Found:
     if not cluster.manager:
         down, up = "the controller manager is down", "the controller manager is up again"
-        yield ("state", 0), Fact(About(), CONTROLLER, down, up, ("manager", ""))
+        yield ("state", 0), Fact(About(), CONTROLLER, down, up, True)
     if not cluster.attacher:
         down, up = "the attacher is down", "the attacher is up again"
-        yield ("state", 1), Fact(About(), REQUESTS, down, up, ("attacher", ""))
+        yield ("state", 1), Fact(About(), REQUESTS, down, up, True)
     for volume in cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ():
         if (volume.desired or volume.actual) and scope.shows(about := About("", volume.name)):
             for node in volume.desired | volume.actual:
                 wish, known = volume.desired.get(node), volume.actual.get(node)
                 pods = [pod.name for pod in wish.pods.values()] if wish else []
-                more = f" and {len(pods) - 3} more" * (len(pods) > 3)
+                more = f" and {len(pods) - 3} more" if len(pods) > 3 else ""
                 whom = f"pod{'s' * (len(pods) > 1)} {', '.join(pods[:3])}{more}"
                 desired = f"attached, for {whom}" if pods else ""
                 actual = known.machine.state if known else ""
@@ -77,7 +80,7 @@ def _node(cluster: Cluster, host: Host, scope: Scope) -> Found:
     name, place = host.name, ("state", 3, host.name)
     if trouble := host.trouble():
         back = f"the kubelet on {name} is up, and reaches the API server"
-        yield (*place, 0), Fact(About(), f"kubelet on {name}", trouble.text, back, trouble.about)
+        yield (*place, 0), Fact(About(), f"kubelet on {name}", trouble.text, back, True)
     if host.kubelet:
         has_desired = Change.VOLUME_MANAGER in cluster.release
         for key, row in _kubelet(name, host.kubelet.volumes, scope):
@@ -92,7 +95,8 @@ def _node(cluster: Cluster, host: Host, scope: Scope) -> Found:
             for volume in volume_names(cluster, names) if names else ():
                 if scope.shows(about := About("", volume)):
                     texts = f"{field} lists {volume}", f"{field} no longer lists {volume}"
-                    yield (*place, 2, volume, field), Fact(about, keeper, *texts)
+                    why = _WHY_LISTED if field == "volumesAttached" else ""
+                    yield (*place, 2, volume, field), Fact(about, keeper, *texts, why=why)
 
 
 def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, Belief]]:

@@ -19,7 +19,7 @@ def tell_change(old: Row | None, new: Row | None, cluster: Cluster) -> Told | No
                 return Told(MINOR, pod.about, what, "its kubelet reports so")
         case Belief() as belief:
             return _belief(belief, old if isinstance(old, Belief) else None, bool(new))
-        case Fact(about, keeper, text, opposite, trouble) if keeper != CLOUD:
+        case Fact(about, keeper, text, opposite, trouble, why) if keeper != CLOUD:
             what = text if new else opposite
             if trouble:
                 why = (
@@ -27,12 +27,11 @@ def tell_change(old: Row | None, new: Row | None, cluster: Cluster) -> Told | No
                     if new
                     else "it has been restored"
                 )
-                return Told(FAILURE, about, what, why, begins=trouble if new else ())
+                return Told(FAILURE, about, what, why)
             if not about.volume:
                 why = f"its heartbeats have {'stopped' if new else 'resumed'}"
                 return Told(MAJOR, about, what, why)
-            if text.startswith("volumesAttached"):
-                why = "the controller tells the kubelet there what it may mount"
+            if why:
                 return Told(STATE, about, f"in the {keeper}, {what}", why)
         case MountRow() as mount if mount.path != "/" or mount.namespace:
             return _mount(mount, old if isinstance(old, MountRow) else None, bool(new), cluster)
@@ -84,12 +83,9 @@ def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -
         why = "a lazy unmount waits for the last holder"
         return None if stays and old else Told(MAJOR, about, what, why)
     if not old:
-        copied = "propagation copied it when another was" if row.propagated else "it was"
-        why = f"{copied} {row.origin}".replace(f"into {row.namespace} ", "in ")
-        why = why.replace(f"dead {path}", "dead one")
-        begins = () if row.namespace else ("mount", row.path)
+        why = f"propagation copied it from where {row.origin}" if row.propagated else row.origin
         weight = MINOR if row.propagated else STATE
-        return Told(weight, about, f"{where} gets a mount at {path}", why, begins=begins)
+        return Told(weight, about, f"{where} gets a mount at {path}", why)
     if not stays:
         why = _why_gone(row, cluster)
         return Told(STATE, about, f"{where} loses the mount at {path}", why)
@@ -97,7 +93,7 @@ def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -
         what, why = f"the filesystem at {path} is now {row.health}", "its server answers again"
         if row.health != "ok":
             why = Health(row.health).trouble(about.volume).text
-        return Told(MAJOR, about, what, why, begins=(why,))
+        return Told(MAJOR, about, what, why)
     if row.peers != old.peers:
         what, why = f"the mount at {path} is now {row.peers}", "its propagation has changed"
         return Told(STATE, about, what, why)

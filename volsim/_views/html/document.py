@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from volsim._errors import InputError
-from volsim._sim.runs import Result, recorded, run
+from volsim._sim.result import Result
+from volsim._sim.runs import recorded, run
 from volsim._text import printable
 from volsim._tools.check.comparison import Evidence
 from volsim._views.html.frames import film

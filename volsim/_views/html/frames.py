@@ -1,12 +1,14 @@
 """Makes a run again, and looks at the cluster between the engine's events."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from attrs import Factory, define
 
 from volsim._engine.choices import PARTICULARS, Chooser
 from volsim._engine.engine import Entry
-from volsim._sim.runs import Result, Run
+from volsim._sim.result import Result
+from volsim._sim.simulation import Simulation
 from volsim._views.html.beliefs import pod_rows, state_rows
 from volsim._views.html.changes import tell_change
 from volsim._views.html.machines import Machines
@@ -19,13 +21,13 @@ from volsim._views.html.narration import (
     Answer,
     Narrator,
     Told,
-    root_cause,
 )
-from volsim._views.html.rows import About, Key, Row, Rows, WaitRow
+from volsim._views.html.rows import About, Key, Row, Rows
 from volsim._views.html.scope import Scope
 from volsim._views.html.wait_graph import wait_rows, wanted
 from volsim._views.story import departure_lines
-from volsim_models.core.errors import Cause, Goal
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.goals import Goal
 from volsim_models.core.records import Transition
 from volsim_models.csi.calls import Call
 
@@ -52,40 +54,35 @@ class Film:
     pods_left_out: int = 0
     nodes_left_out: int = 0
     is_cut: bool = False
-    # The frame in which each thing that causes are about last began, and each cause first showed.
-    beginnings: dict[tuple[str, ...], int] = Factory(dict)
-    sightings: dict[str, int] = Factory(dict)
+    sightings: dict[Cause, int] = Factory(dict)  # the frame in which each cause first showed
 
-    def beginning_of(self, cause: Cause) -> int | None:
-        return self.beginnings.get((cause.text,), self.beginnings.get(cause.about))
+    def frame_at(self, time: int, cause: Cause | None = None) -> int:
+        """The cause's own frame at that time, or the weightiest, or else the last before it."""
+        frames = self.frames
+        first = bisect_left(frames, time, key=lambda frame: frame.time)
+        after = bisect_right(frames, time, key=lambda frame: frame.time)
+        at_once = [n for n in range(first, after) if not n or frames[n].told[0].weight < BOUNDARY]
+
+        def rank(number: int) -> tuple[bool, int]:
+            told = frames[number].told
+            return any(cause in each.causes for each in told), told[0].weight
+
+        return max(at_once, key=rank, default=max(first - 1, 0))
 
 
 def film(result: Result, favoured: list[str]) -> Film:
     """`result` was recorded. A big cluster's page keeps to the `favoured` pods and a few more."""
-    return _FilmedRun(result, favoured).camera.finish()
-
-
-class _FilmedRun(Run):
-    def __init__(self, result: Result, favoured: list[str]) -> None:
-        self._film, self._favoured = Film(result), favoured
-        super().__init__(result.scenario, Chooser(result.plan), recording=True)
-
-    def _begin(self) -> None:
-        super()._begin()
-        self.camera = camera = _Camera(self, self._film, self._favoured)
-        step = self.engine.env.step
-
-        def step_and_look() -> None:
-            step()
-            camera.look()
-
-        self.engine.env.step = step_and_look  # type: ignore[method-assign]
-        camera.look(Told(BOUNDARY, About(), "the run begins", "its manifests are applied"))
+    simulation = Simulation(result.scenario, Chooser(result.plan))
+    camera = _Camera(simulation, Film(result), favoured)
+    camera.look(Told(BOUNDARY, About(), "the run begins", "its manifests are applied"))
+    simulation.after_event.append(camera.look)
+    simulation.settle()
+    return camera.finish()
 
 
 class _Camera:
-    def __init__(self, run: Run, film: Film, favoured: list[str]) -> None:
-        self._engine, self._cluster, self._pod_history = run.engine, run.cluster, run.pod_history
+    def __init__(self, run: Simulation, film: Film, favoured: list[str]) -> None:
+        self._simulation, self._cluster, self._pod_history = run, run.cluster, run.pods
         self._film, self._scope = film, Scope(run.cluster, favoured)
         self._machines, self._narrator = Machines(run.cluster, self._scope), Narrator()
         self._departure_lines = departure_lines(film.result, "")
@@ -97,11 +94,11 @@ class _Camera:
         run.cluster.journal.observers.append(self._call_changed)
 
     def look(self, *known: Told) -> None:
-        trace, film, first = self._engine.trace, self._film, self._entries_seen
+        trace, film, first = self._simulation.trace, self._film, self._entries_seen
         self._entries_seen = len(trace)
         told, entries = self._news(trace[first:])
         told += known
-        cause = trace[first].cause if first < len(trace) else self._engine.cause
+        cause = trace[first].cause if first < len(trace) else self._simulation.latest_cause
         frame = None if cause is None or cause >= first else self._frame_of[cause]
         # In a big cluster, most events concern other pods, and are not worth a look.
         worth_it = told or not (self._scope.left_out or film.is_cut)
@@ -123,16 +120,17 @@ class _Camera:
 
     def _call_changed(self, call: Call) -> None:
         if call.over:
-            self._answers.append((call, self._engine.cause))
+            self._answers.append((call, self._simulation.latest_cause))
 
     def _news(self, entries: list[Entry]) -> tuple[list[Told], list[Entry]]:
         told, kept, scope = list(self._tell_departures()), [], self._scope
-        answers = [Entry(self._engine.now, "", Answer(call), why) for call, why in self._answers]
+        answers = [
+            Entry(self._simulation.now, "", Answer(call), why) for call, why in self._answers
+        ]
         self._answers.clear()
         entries = entries + answers
-        for index, entry in enumerate(entries, 1):
-            following = entries[index].record if index < len(entries) else None
-            each = self._narrator.tell(entry.actor, entry.record, following)
+        for entry in entries:
+            each = self._narrator.tell(entry.actor, entry.record)
             if each is None:
                 kept.append(entry)
             elif scope.shows(each.about) or (not any(each.about) and each.weight >= MAJOR):
@@ -144,7 +142,7 @@ class _Camera:
         return told, kept
 
     def _tell_departures(self) -> Iterator[Told]:
-        departures, first = self._engine.departures, self._departures_seen
+        departures, first = self._simulation.departures, self._departures_seen
         self._departures_seen = len(departures)
         for each in departures[first:]:
             if each.kind not in PARTICULARS:
@@ -165,41 +163,31 @@ class _Camera:
             told += filter(None, [tell_change(self._rows.get(key), new, cluster)])
         if not told:
             return False
-        waits = wait_rows(cluster, [*wanted(scope, state.values()), *goals])
+        seen = [cause for each in told for cause in each.causes]
+        waits = wait_rows(cluster, [*wanted(scope, state.values()), *goals], seen)
         changes |= _difference(self._waits, waits)
         self._rows, self._waits = rows, waits
         self._machines.forget_the_idle()
         told.sort(key=lambda each: -each.weight)
         if told[0].weight == LOG and not changes and told == film.frames[-1].told:
-            film.frames[-1].repeats.append(self._engine.now)
+            film.frames[-1].repeats.append(self._simulation.now)
             return True
-        if told[0].causes and (began := film.beginning_of(told[0].causes[-1])) is not None:
-            cause = began
-        frame = Frame(self._engine.now, told, entries, changes, cause)
-        _index(film, frame)
-        film.frames.append(frame)
+        began = told[0].causes[-1].moment if told[0].causes else None
+        if began is not None and began < self._simulation.now:
+            cause = film.frame_at(began, told[0].causes[-1])
+        for each in seen:
+            film.sightings.setdefault(each, len(film.frames))
+        film.frames.append(Frame(self._simulation.now, told, entries, changes, cause))
         return True
 
 
 def _outcome(result: Result) -> str:
     if not result.findings:
         return "nothing is stuck, unsafe or left behind"
-    symptom, *causes = result.findings[0].causes
-    why = f", and the root cause is that {root_cause(tuple(causes))}" if causes else ""
-    return short_path(symptom.text) + why
+    symptom, *causes = map(short_path, result.findings[0].sentences())
+    return f"{symptom}, and the root cause is that {causes[-1]}" if causes else symptom
 
 
 def _difference(old: Rows, new: Rows) -> dict[Key, Row | None]:
     changed: dict[Key, Row | None] = {key: row for key, row in new.items() if old.get(key) != row}
     return changed | {key: None for key in old if key not in new}
-
-
-def _index(film: Film, frame: Frame) -> None:
-    number = len(film.frames)
-    film.beginnings |= {each.begins: number for each in frame.told if each.begins}
-    texts = [cause.text for each in frame.told for cause in each.causes]
-    for row in frame.changes.values():
-        if isinstance(row, WaitRow):
-            texts += [text for obstacle in row.obstacles for text in obstacle.reasons]
-    for text in texts:
-        film.sightings.setdefault(text, number)

@@ -4,8 +4,8 @@ from volsim._views.html.mount_tree import about_path
 from volsim._views.html.rows import About, MachineRow, Rows
 from volsim._views.html.scope import Scope
 from volsim_models.api.component import Component
-from volsim_models.api.objects import name_in
 from volsim_models.core import lifecycles
+from volsim_models.core.causes.base import name_in
 from volsim_models.core.lifecycles import INITIAL_STATES
 from volsim_models.core.records import Transition
 from volsim_models.kubelet.podworkers.phased import PodWorkers
@@ -39,9 +39,10 @@ class Machines:
 
     def fired(self, actor: str, transition: Transition) -> None:
         about, name = identify(transition)
-        lifecycle, subject, before, event, after = transition
-        key = "machines", lifecycle, *subject, actor
-        self._memory(actor)[key] = MachineRow(about, lifecycle, name, after, before, event)
+        key = "machines", transition.lifecycle, *transition.subject, actor
+        self._memory(actor)[key] = MachineRow(
+            about, transition.lifecycle, name, transition.after, transition.before, transition.event
+        )
 
     def rows(self) -> Rows:
         for node in self._scope.nodes:

@@ -4,8 +4,8 @@ import re
 
 from volsim._views.html.rows import About, Key, MountRow, Rows
 from volsim._views.html.scope import Scope
-from volsim_models.api.objects import name_in
 from volsim_models.core import layout
+from volsim_models.core.causes.base import name_in
 from volsim_models.linux.mounts import Mount
 from volsim_models.linux.views import optional_fields
 from volsim_models.world.host import Host
@@ -85,7 +85,7 @@ def _row(mount: Mount, about: About, node: str, namespace: str, depth: int) -> M
     short = short_path(mount.point)
     if above != "/":
         short = f"…{mount.point.removeprefix(above)}" if mount.point != above else "(stacked on it)"
-    inside = f"[{short_path(mount.root_path)}]" * (mount.root_path != "/")
+    inside = f"[{short_path(mount.root_path)}]" if mount.root_path != "/" else ""
     holders = tuple(
         f"{file.process.name} {'works in' if file.is_cwd else 'holds'} "
         f".{file.place.inode.path(mount.root)}"

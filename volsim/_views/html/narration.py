@@ -4,6 +4,8 @@ import re
 from textwrap import shorten
 from typing import NamedTuple
 
+from attrs import frozen
+
 from volsim._observe.ground_truth import (
     AttachmentChange,
     InUseChange,
@@ -11,23 +13,32 @@ from volsim._observe.ground_truth import (
     RequestChange,
 )
 from volsim._observe.pods import StatusChange
+from volsim._scenario.steps.control import AssertStep, NoteStep
 from volsim._sim.script import Performed
 from volsim._views.html.machines import identify
 from volsim._views.html.mount_tree import short_path
 from volsim._views.html.rows import About
 from volsim._views.html.wait_graph import describe
-from volsim_models.api.objects import name_in
 from volsim_models.core import lifecycles
-from volsim_models.core.errors import Causes
-from volsim_models.core.records import Event, FailedAttempt, KubeletStopped, LogLine, Transition
+from volsim_models.core.causes.base import Causes, name_in
+from volsim_models.core.causes.drivers import DriverError
+from volsim_models.core.records import (
+    Event,
+    FailedAttempt,
+    KubeletStopped,
+    LogLine,
+    OperationStarted,
+    Record,
+    Transition,
+)
 from volsim_models.csi.calls import Call
+from volsim_models.csi.requests import Code, Method
 
 # Of several things in one step, the weightiest makes its sentence.
 LOG, MINOR, STATE, MAJOR, FAILURE, DEED, DEPARTURE, BOUNDARY = range(8)
 
 _UID = re.compile(r"<[^<>\s]+>")
 _DETAILS = re.compile(r' for volume |: | ?[("]')
-_STARTED = re.compile(r"\w+\.(\w+) started ")
 _REMOUNT = "a repeat of MountVolume"
 _STATUSES = {
     "Pending": "it exists, but no kubelet has reported on it",
@@ -41,12 +52,12 @@ _STATUSES = {
     "Gone": "its object was removed from the API server",
 }
 _CALLS = {
-    "ControllerPublishVolume": "a VolumeAttachment asks for it on {node}",
-    "ControllerUnpublishVolume": "its VolumeAttachment for {node} is being deleted",
-    "NodeStageVolume": "a volume is mounted once on {node} before any pod gets it",
-    "NodePublishVolume": "each pod gets the volume in a directory of its own",
-    "NodeUnpublishVolume": "the kubelet no longer wants it for that pod",
-    "NodeUnstageVolume": "the kubelet knows of no pod on {node} that uses it",
+    Method.CONTROLLER_PUBLISH: "a VolumeAttachment asks for it on {node}",
+    Method.CONTROLLER_UNPUBLISH: "its VolumeAttachment for {node} is being deleted",
+    Method.NODE_STAGE: "a volume is mounted once on {node} before any pod gets it",
+    Method.NODE_PUBLISH: "each pod gets the volume in a directory of its own",
+    Method.NODE_UNPUBLISH: "the kubelet no longer wants it for that pod",
+    Method.NODE_UNSTAGE: "the kubelet knows of no pod on {node} that uses it",
 }
 _MARKS = {
     "attached": "the attach has succeeded",
@@ -100,10 +111,10 @@ class Told(NamedTuple):
     what: str
     why: str = ""  # completes "because ..."
     causes: Causes = ()
-    begins: tuple[str, ...] = ()  # what a later cause may say that it is about
 
 
-class Answer(NamedTuple):
+@frozen
+class Answer(Record):
     """A call is over."""
 
     call: Call
@@ -113,13 +124,12 @@ class Narrator:
     def __init__(self) -> None:
         self._operations: dict[tuple[str, str], str] = {}  # the latest, by actor and subject
 
-    def tell(self, actor: str, record: object, following: object = None) -> Told | None:
-        """Only the log line that follows says which operation has started. A remount has none."""
+    def tell(self, actor: str, record: Record) -> Told | None:
+        if isinstance(record, OperationStarted):
+            self._operations[actor, record.subject] = _REMOUNT if record.is_remount else record.name
+            return None
         if isinstance(record, Transition) and record.lifecycle == lifecycles.OPERATION.name:
             key = actor, record.subject[0]
-            if record.event == "started":
-                named = isinstance(following, LogLine) and _STARTED.match(following.message)
-                self._operations[key] = named[1] if named else _REMOUNT
             return _operation(_who(actor), record, self._operations.get(key, "an operation"))
         return _of_record(_who(actor), record)
 
@@ -132,34 +142,31 @@ def _who(actor: str) -> str:
 
 
 def root_cause(causes: Causes) -> str:
-    """The last link, so that it can be read without those before it."""
-    lean = len(causes) > 1 and causes[-1].text.startswith("it ")
-    text = short_path(": ".join(cause.text for cause in causes[-1 - lean :]))
-    return text.replace("that copy", "a copy of the mount").replace("that mount", "the mount")
+    """The last link, with its paths shortened."""
+    return short_path(causes[-1].text) if causes else ""
 
 
 def whose(about: About) -> str:
     return " of ".join(filter(None, (about.volume, about.pod and f"pod {about.pod}")))
 
 
-def _of_record(who: str, record: object) -> Told | None:
+def _of_record(who: str, record: Record) -> Told | None:
     match record:
-        case Performed(step=step) if step.verb == "note":
+        case Performed(step=NoteStep() as step):
             return Told(DEED, About(), str(step))
-        case Performed(step=step) if step.acts or step.verb == "assert":
+        case Performed(step=step) if step.acts or isinstance(step, AssertStep):
             return Told(DEED, About(), f"the scenario's next step is `{step}`")
         case StatusChange(_, pod, status):
             what = f"pod {pod} goes" if status == "Gone" else f"pod {pod} is now {status}"
             return Told(MAJOR, About(pod), what, _STATUSES.get(status, "its kubelet reports so"))
         case Call(method=method, node=node, pod=pod, volume=volume):
             what = f"the driver gets {method} for {whose(About(pod, volume))}"
-            return Told(MAJOR, About(pod, volume), what, _CALLS.get(method, "").format(node=node))
+            return Told(MAJOR, About(pod, volume), what, _CALLS[method].format(node=node))
         case Answer(call):
             return _answer(call)
         case AttachmentChange(node, volume, attached):
             what = f"disk {volume} is {'attached to' if attached else 'detached from'} {node}"
-            why, begins = "the cloud has carried out a request", ("attachment", volume) * attached
-            return Told(MAJOR, About("", volume), what, why, begins=begins)
+            return Told(MAJOR, About("", volume), what, "the cloud has carried out a request")
         case RequestChange(node, volume, request):
             verb, why = {
                 "attach": ("is created", "that is how the controller asks for an attach"),
@@ -212,13 +219,14 @@ def _answer(call: Call) -> Told:
     asked = f"{call.method} for {whose(about)}"
     if call.code is None:
         return Told(MAJOR, about, f"{asked} is cut off", "the driver has died")
-    late = ", too late for its caller" * (call.abandoned_at is not None)
+    late = ", too late for its caller" if call.abandoned else ""
     what = f"the driver answers {asked} with {call.code}{late}"
-    if call.code == "OK":
+    if call.code is Code.OK:
         return Told(MAJOR if late else MINOR, about, what, "its work is done")
     why = root_cause(call.causes)
-    if call.causes and call.causes[-1].kind == "driver-error":
-        why = "a fault was injected" + ", though the work is done" * (call.worked_at is not None)
+    if call.causes and isinstance(call.causes[-1], DriverError):
+        done = "" if call.worked_at is None else ", though the work is done"
+        why = f"a fault was injected{done}"
     return Told(FAILURE, about, what, why, call.causes)
 
 
@@ -259,7 +267,7 @@ def _transition(record: Transition) -> Told | None:
         case lifecycles.HOLDER.name if event == "opened":
             what = f'process "{name}" takes hold'
             why = "it has opened a file there, or entered a namespace that has it"
-            return Told(MAJOR, about, f"{what} of a mount", why, begins=("holder", name))
+            return Told(MAJOR, about, f"{what} of a mount", why)
         case lifecycles.HOLDER.name:
             return Told(MAJOR, about, f'process "{name}" lets go of its mounts', "it has exited")
     return None

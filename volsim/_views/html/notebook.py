@@ -2,7 +2,8 @@
 
 from base64 import b64encode
 
-from volsim._sim.runs import Result, recorded
+from volsim._sim.result import Result
+from volsim._sim.runs import recorded
 from volsim._views.html.templates import fill
 from volsim._views.plot.slide import render
 from volsim._views.story import story

@@ -1,18 +1,16 @@
 """A film as the JSON that the page plays. Each step lists only the rows that change."""
 
-from bisect import bisect_left
 from typing import Any
 
 from volsim._explain.findings import Finding
 from volsim._views.html.frames import MOST_STEPS, Film, Frame
-from volsim._views.html.mount_tree import about_path
-from volsim._views.html.narration import DEED, DEPARTURE, FAILURE, LOG, Told, root_cause
+from volsim._views.html.mount_tree import about_path, short_path
+from volsim._views.html.narration import DEED, DEPARTURE, FAILURE, LOG, Told
 from volsim._views.html.rows import About, Row
 from volsim._views.lanes import KINDS, Key, LaneBuilder
 from volsim._views.story import story
 from volsim._views.timeline import clock_time, ranked
-from volsim_models.api.objects import name_in
-from volsim_models.core.errors import Cause
+from volsim_models.core.causes.base import Cause, name_in
 from volsim_models.core.records import Event, LogLine
 
 MOST_FINDINGS = 8
@@ -32,7 +30,7 @@ def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
         for frame in film.frames
     ]
     for each in (each for each in findings[:MOST_FINDINGS] if each.verdict == "unsafe"):
-        steps[_frame_at(film, each.since)] |= {"kind": "unsafe", "alarm": each.causes[0].text}
+        steps[film.frame_at(each.since)] |= {"kind": "unsafe", "alarm": each.sentences()[0]}
     listed = [_finding(film, each) for each in findings[:MOST_FINDINGS]]
     if listed:
         steps[-1]["cause"] = listed[0]["causes"][-1][0]
@@ -46,9 +44,7 @@ def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
         "lanes": _lanes(film, findings[0].causes if findings else ()),
         "uses": [(pod, list(volumes)) for pod, volumes in film.uses.items()],
         "findings": listed,
-        "story": [
-            (_frame_at(film, time), f"at {clock_time(time)}, {text}") for time, text in lines
-        ],
+        "story": [(film.frame_at(time), f"at {clock_time(time)}, {text}") for time, text in lines],
         "limits": _limits(film),
     }
 
@@ -80,7 +76,7 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
         abouts = [each for each in abouts if each.pod]
     return {
         "time": frame.time,
-        "what": first.what + f" ({len(frame.repeats) + 1} times)" * bool(frame.repeats),
+        "what": first.what + (f" ({len(frame.repeats) + 1} times)" if frame.repeats else ""),
         "sentence": _sentence(first),
         "kind": _KINDS.get(first.weight, ""),
         "asides": asides,
@@ -91,30 +87,23 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
     }
 
 
-def _frame_at(film: Film, time: int) -> int:
-    """Of several at that time, the weightiest."""
-    frames = film.frames
-    first, after = (bisect_left(frames, t, key=lambda each: each.time) for t in (time, time + 1))
-    at_once = range(first, min(after, len(frames) - 1))
-    return max(at_once, key=lambda n: frames[n].told[0].weight, default=min(first, len(frames) - 1))
-
-
 def _finding(film: Film, finding: Finding) -> dict[str, Any]:
-    since = _frame_at(film, finding.since)
+    since = film.frame_at(finding.since)
 
-    def frame_of(cause: Cause) -> int:
-        if cause is finding.causes[0]:
-            return since
-        began = film.beginning_of(cause) if cause is finding.causes[-1] else None
-        frame = film.sightings.get(cause.text, since) if began is None else began
+    def frame_of(cause: Cause, time: int | None) -> int:
+        """A link that merely stands leads to where it was first seen."""
+        if time is not None:
+            return film.frame_at(time, cause)
+        frame = film.sightings.get(cause, since)
         return min(frame, since) if finding.verdict == "unsafe" else frame
 
+    frames = map(frame_of, finding.causes, finding.moments())
     return {
         "verdict": finding.verdict,
         "signature": finding.signature(),
-        "causes": [(frame_of(cause), cause.text) for cause in finding.causes],
-        "root": root_cause(finding.causes),
-        "remedies": [(each.mark, each.summary) for each in finding.remedies],
+        "causes": list(zip(frames, finding.sentences(), strict=True)),
+        "root": short_path(finding.sentences()[-1]),
+        "remedies": [(each.outcome, each.summary) for each in finding.remedies],
     }
 
 
@@ -124,11 +113,11 @@ def _lanes(film: Film, causes: tuple[Cause, ...]) -> list[dict[str, Any]]:
     for number, frame in enumerate(film.frames):
         for entry in frame.entries:
             builder.add(number, entry.record)
-    concerned, followed = {cause.about for cause in causes}, film.uses.keys()
+    followed = film.uses.keys()
     volumes = {volume for each in film.uses.values() for volume in each}
     abouts = {}
     for key, lane in sorted(builder.lanes.items(), key=lambda pair: KINDS.index(pair[0].kind)):
-        lane.is_cause = (key.kind, key.name) in concerned
+        lane.is_cause = key.is_named_in(causes)
         lane.become(len(film.frames))
         pod, volume = about = _about(key)
         is_shown = pod in followed if pod else volume in volumes

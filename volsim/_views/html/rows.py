@@ -36,7 +36,8 @@ class Fact(NamedTuple):
     keeper: str
     text: str
     opposite: str  # what to say once it is no longer so
-    trouble: tuple[str, ...] = ()  # what a cause would say that it is about
+    is_trouble: bool = False  # whether it says that a component is down
+    why: str = ""  # it changes, if that is a step of its own
 
 
 class MountRow(NamedTuple):
@@ -51,7 +52,7 @@ class MountRow(NamedTuple):
     peers: str
     holders: tuple[str, ...]
     health: str
-    origin: str  # completes "it was ..."
+    origin: str  # says who made it
     propagated: bool
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from volsim._explain.findings import Finding
 from volsim._views.html.rows import About
-from volsim_models.api.objects import ApiObject, Claim, Pod, name_in
+from volsim_models.api.objects import ApiObject, Claim, Pod
 from volsim_models.api.specs import ClaimSource, name_for
+from volsim_models.core.causes.base import Thing, name_in, names_of
 from volsim_models.world.cluster import Cluster
 
 MOST_PODS = 30  # at one time
@@ -14,8 +15,8 @@ MOST_NODES = 10  # beside those of its pods
 
 def pods_of(findings: Iterable[Finding]) -> list[str]:
     """The names of those on the chains of causes, worst first."""
-    abouts = (cause.about for finding in findings for cause in finding.causes)
-    return list(dict.fromkeys(name_in(each[1]) for each in abouts if each[:1] == ("pod",)))
+    causes = (cause for finding in findings for cause in finding.causes)
+    return list(dict.fromkeys(map(name_in, names_of(causes, Thing.POD))))
 
 
 class Scope:

@@ -1,4 +1,4 @@
-"""The labelled vertical lines of the plot: steps, faults and the finding."""
+"""The labelled vertical lines of the plot: steps, faults, the root cause and the finding."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class _Look(NamedTuple):
 _STEP = _Look(Font(12), GREY, 1, "--")
 _FAULT = _Look(Font(12, bold=True), INK, 1.6, "-.")
 _FINDING = _Look(Font(13, bold=True), ALARM, 2.6, "-")
+_ROOT = _Look(Font(12, bold=True), ALARM, 1.6, ":")
 
 
 class _Flag(NamedTuple):
@@ -57,6 +58,9 @@ class Flags:
             for marks, look in ((timeline.steps, _STEP), (timeline.faults, _FAULT))
             for mark in marks
         ]
+        if (root := timeline.root) and timeline.finding and root.time != timeline.finding.time:
+            text = f"root cause at {clock_time(root.time)}"
+            flags.append(_Flag(left + axis.place(root.time), text, _ROOT))
         flags.sort(key=lambda flag: flag.x)
         finding = []
         if mark := timeline.finding:
@@ -124,8 +128,8 @@ def _numbered(flags: list[_Flag]) -> Iterator[_Placed]:
 
 
 def _key(flags: list[_Flag]) -> list[str]:
-    """Two lines at most. Faults come first, since they are the ones that must not be cut."""
-    numbered = sorted(enumerate(flags, 1), key=lambda pair: pair[1].look is not _FAULT)
+    """Two lines at most. Steps come last, since they are the ones that may be cut."""
+    numbered = sorted(enumerate(flags, 1), key=lambda pair: pair[1].look is _STEP)
     lines = [""]
     for done, (number, flag) in enumerate(numbered):
         entry = f"({number}) {KEY_FONT.fit(flag.text, _WIDEST)}    "

@@ -26,7 +26,7 @@ from volsim._views.plot.sheet import (
     Sheet,
     new_figure,
 )
-from volsim._views.timeline import Timeline
+from volsim._views.timeline import Timeline, with_time
 
 _MOST_LANES = 22
 _THINNEST_LANE, _THICKEST_LANE = 15.5, 44
@@ -67,7 +67,7 @@ def draw(*timelines: Timeline) -> Figure:
 
 
 def _slide(sheet: Sheet, timeline: Timeline) -> None:
-    chain = _Chain(timeline.causes)
+    chain = _Chain(list(map(with_time, timeline.causes, [None, *timeline.cause_times[1:]])))
     timeline, axis, flags, area = _lay_out(timeline, HEIGHT - 12 - chain.height)
     _title(sheet, timeline)
     _lanes(sheet, timeline, axis, flags, area)

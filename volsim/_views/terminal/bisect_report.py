@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 
 from volsim._tools.bisect import Bisection, Boundary
-from volsim._views.terminal.printer import Page, styled
+from volsim._views.terminal.printer import Printer, styled
 from volsim._views.terminal.search_report import (
     NO_PROOF,
     count,
@@ -61,24 +61,28 @@ def _spans(names: list[str], chosen: list[str]) -> str:
     return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
 
 
-def print_bisection(console: Console, done: Bisection) -> None:
-    page, names = Page(console), list(done.releases)
-    page.line((f"{done.scenario.name} on Kubernetes {_spans(names, names)}", "bold"))
+def print_bisection(console: Console, done: Bisection, verbose: bool) -> None:
+    printer, names = Printer(console, verbose), list(done.releases)
+    printer.line((f"{done.scenario.name} on Kubernetes {_spans(names, names)}", "bold"))
     if not done.shown:
-        page.item("", "Nothing was found on any of them.")
+        printer.item("", "Nothing was found on any of them.")
     for signature in done.signatures:
-        page.heading(styled(_verdict(done, signature)), (f"  {signature}", "bold"))
-        page.item("  ", f"shows on {_spans(names, list(done.shown[signature]))}")
+        printer.heading(styled(_verdict(done, signature)), (f"  {signature}", "bold"))
+        printer.item("  ", f"shows on {_spans(names, list(done.shown[signature]))}")
         for each in done.boundaries[signature]:
             which = "any one of" if each.alone else "these together"
             which = f" {which}:" if len(each.changes) > 1 else ":"
-            page.item("  ", f"{'comes' if each.comes else 'goes'} in {each.release}, with{which}")
+            printer.item(
+                "  ", f"{'comes' if each.comes else 'goes'} in {each.release}, with{which}"
+            )
             for change in each.changes:
-                page.item(
+                printer.item(
                     "    ", f"{f'PR {change.pr}' if change.pr else 'a change'}: {change.summary}"
                 )
-    page.heading((f"Searched {count(done.tally.runs, 'run')} with seed {done.seed}.", "bold"))
+    printer.heading((f"Searched {count(done.tally.runs, 'run')} with seed {done.seed}.", "bold"))
     if done.refused:
-        page.item("", f"Left out, as they lack something that it needs: {', '.join(done.refused)}.")
-    page.item("", f"It reached {covered(done.tally)}. {NO_PROOF}")
-    print_unreached(page, done.tally)
+        printer.item(
+            "", f"Left out, as they lack something that it needs: {', '.join(done.refused)}."
+        )
+    printer.item("", f"It reached {covered(done.tally)}. {NO_PROOF}")
+    print_unreached(printer, done.tally)

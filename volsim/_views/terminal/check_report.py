@@ -9,13 +9,14 @@ from rich.console import Console
 
 from volsim._scenario.fix_files import summary_of
 from volsim._search.counterexample import counterexample_json
-from volsim._sim.runs import Result, recorded
+from volsim._sim.result import Result
+from volsim._sim.runs import recorded
 from volsim._text import printable
 from volsim._tools.check.check import Check
 from volsim._tools.check.comparison import Evidence
 from volsim._views.story import count_departures, story
-from volsim._views.terminal.printer import Page, styled
-from volsim._views.terminal.run_report import print_story, print_strip
+from volsim._views.terminal.printer import Printer, styled
+from volsim._views.terminal.run_report import print_links, print_story, print_strip
 from volsim._views.terminal.search_report import (
     NO_PROOF,
     count,
@@ -66,8 +67,8 @@ def check_json(check: Check) -> dict[str, Any]:
 
 
 def _example_json(evidence: Evidence) -> dict[str, Any]:
-    lines = story(recorded(evidence.shown), evidence.signature)
-    chain = [cause.text for cause in evidence.shown.finding(evidence.signature).causes]
+    shown = recorded(evidence.shown)
+    lines, chain = story(shown, evidence.signature), shown.finding(evidence.signature).sentences()
     return counterexample_json(evidence.shown) | {
         "story": [line.text for line in lines],
         "cause": chain,
@@ -76,9 +77,10 @@ def _example_json(evidence: Evidence) -> dict[str, Any]:
 
 def _why(check: Check) -> str:
     left = [each for each in check.goals if each in check.stayed]
-    reasons = [f"{', '.join(check.came)} came with it"] * bool(check.came)
+    reasons = [f"{', '.join(check.came)} came with it"] if check.came else []
     reasons += check.doubts[: len(check.doubts) if check.goals or not check.came else 0]
-    reasons += [f"{', '.join(left)} stayed"] * bool(left)
+    if left:
+        reasons.append(f"{', '.join(left)} stayed")
     return "; ".join(reasons) or f"{', '.join(check.goals)} went, and nothing came"
 
 
@@ -97,14 +99,13 @@ def _searched(check: Check) -> Iterator[str]:
         yield (
             f"Regressions: {count(found.tally.runs, 'run')} of {' and '.join(cases)}. The "
             f"{found.paired:,} that used the fix and had a finding were also made without it."
-            + " It stopped early, so more may have come."
-            * found.cut_short
+            + (" It stopped early, so more may have come." if found.cut_short else "")
         )
     if check.fix.patch:
         yield f"The fix ran in {tally.calls[check.fix.name]:,} of {count(tally.runs, 'run')}."
     yield f"With the fix, the runs reached {covered(tally)}. {NO_PROOF}"
     if names := sorted(check.elsewhere, key=lambda each: each not in check.went):
-        more = f" and {len(names) - MOST_ELSEWHERE} more" * (len(names) > MOST_ELSEWHERE)
+        more = f" and {len(names) - MOST_ELSEWHERE} more" if len(names) > MOST_ELSEWHERE else ""
         listed = ", ".join(names[:MOST_ELSEWHERE]) + more
         yield f"With the fix and without, other workloads show {listed}."
 
@@ -120,31 +121,32 @@ def _where(evidence: Evidence) -> str:
     return f"in {evidence.shown.scenario.name}, with {count_departures(evidence.shown)}"
 
 
-def print_check(console: Console, check: Check) -> None:
-    page = Page(console)
-    page.line((f"{check.fix.name} on Kubernetes {check.release}: ", "bold"), styled(check.outcome))
-    page.item("", _what(check))
-    page.item("Why: ", f"{_why(check)}.")
+def print_check(console: Console, check: Check, verbose: bool = False) -> None:
+    printer = Printer(console, verbose)
+    printer.line(
+        (f"{check.fix.name} on Kubernetes {check.release}: ", "bold"), styled(check.outcome)
+    )
+    printer.item("", _what(check))
+    printer.item("Why: ", f"{_why(check)}.")
     if any(groups(check)):
         console.print()
     for fate, each in groups(check):
         style = {"went": "green", "stayed": "yellow", "came": "bold red"}[fate]
-        page.line((f"  {fate:8}", style), (f"{each.verdict:10}{each.signature}", ""))
+        printer.line((f"  {fate:8}", style), (f"{each.verdict:10}{each.signature}", ""))
     for fate, each in groups(check):
         if fate != "went":
-            page.heading(
+            printer.heading(
                 (f"{fate.capitalize()}: {each.signature}", "bold"), (f", {_where(each)}", "")
             )
-            print_story(page, recorded(each.shown), each.signature)
-            for cause in each.shown.finding(each.signature).causes[1:]:
-                page.item("     ← ", cause.text)
+            print_story(printer, shown := recorded(each.shown), each.signature)
+            print_links(printer, shown.finding(each.signature), "     ")
     for side, result in _sides(check.telling) if check.telling else ():
-        page.heading((f"{side}, {result.scenario.name}: ", "bold"), styled(result.verdict))
+        printer.heading((f"{side}, {result.scenario.name}: ", "bold"), styled(result.verdict))
         print_strip(console, result)
-    page.heading((f"Searched with seed {check.seed}:", "bold"))
+    printer.heading((f"Searched with seed {check.seed}:", "bold"))
     for line in _searched(check):
-        page.item("  - ", line)
-    print_unreached(page, check.tally)
+        printer.item("  - ", line)
+    print_unreached(printer, check.tally)
 
 
 def markdown(check: Check) -> str:
@@ -174,10 +176,10 @@ def markdown(check: Check) -> str:
 
 
 def _example(evidence: Evidence) -> Iterator[str]:
-    shown = evidence.shown
-    lines = enumerate(story(recorded(shown), evidence.signature), 1)
+    shown = recorded(evidence.shown)
+    lines = enumerate(story(shown, evidence.signature), 1)
     because = [
-        f"   - because {_plain(c.text)}" for c in shown.finding(evidence.signature).causes[1:]
+        f"   - because {_plain(c)}" for c in shown.finding(evidence.signature).sentences()[1:]
     ]
     yield "\n".join(
         [*(f"{n}. At {clock_time(t)}, {_plain(text)}" for n, (t, text) in lines), *because]

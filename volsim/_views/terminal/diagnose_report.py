@@ -2,11 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
 import yaml
 from rich.console import Console
 
+from volsim._json import Json
 from volsim._output import json_text
 from volsim._scenario.scenario import header_for
 from volsim._search.counterexample import counterexample_json
@@ -16,12 +16,11 @@ from volsim._tools.diagnose.symptom import Line
 from volsim._tools.remedies.trial import with_remedies_for
 from volsim._views.result_json import finding_json
 from volsim._views.story import story
-from volsim._views.terminal.printer import Page
+from volsim._views.terminal.printer import Printer
 from volsim._views.terminal.run_report import print_chain, print_notes, print_story
 
 FORMAT = 1
 MOST_CAUSES, MOST_LISTED, LONGEST_LINE = 5, 12, 160
-Json = dict[str, Any]
 
 
 def leading(done: Diagnosis) -> list[Candidate]:
@@ -92,60 +91,62 @@ def files_for(cause: Candidate, number: int) -> Iterator[tuple[str, str]]:
         yield f"{stem}.json", json_text(counterexample_json(result))
 
 
-def print_diagnosis(console: Console, done: Diagnosis, causes: list[Candidate]) -> None:
-    page, count = Page(console), len(done.causes)
+def print_diagnosis(
+    console: Console, done: Diagnosis, causes: list[Candidate], verbose: bool
+) -> None:
+    printer, count = Printer(console, verbose), len(done.causes)
     found = (
         f"{count} cause{'s give' if count > 1 else ' gives'}" if count else "nothing tried gives"
     )
-    page.line((f"{done.scenario.title}: {found} this symptom", "bold"))
+    printer.line((f"{done.scenario.title}: {found} this symptom", "bold"))
     for number, cause in enumerate(causes, 1):
-        _print_cause(page, done, cause, number)
+        _print_cause(printer, done, cause, number)
     if count > len(causes):
-        page.heading((f"And {count - len(causes)} less likely.", ""))
+        printer.heading((f"And {count - len(causes)} less likely.", ""))
     if noise := _noise(done, causes):
-        page.heading(("Set aside, as a run has them and comes to no harm:", "bold"))
+        printer.heading(("Set aside, as a run has them and comes to no harm:", "bold"))
     for line, why in noise.items():
-        page.item("  - ", _short(line))
-        page.item("    ← ", why, "dim")
+        printer.item("  - ", _short(line))
+        printer.item("    ← ", why, "dim")
     if unexplained := _unexplained(done, causes):
-        page.heading(("Not explained:", "bold"))
+        printer.heading(("Not explained:", "bold"))
     for line in unexplained[:MOST_LISTED]:
-        page.item("  - ", _short(line))
+        printer.item("  - ", _short(line))
     if more := len(unexplained[MOST_LISTED:]):
-        page.line((f"  And {more} more, which --json lists.", ""))
-    _print_search(page, done, bool(causes))
-    print_notes(page, done.scenario)
+        printer.line((f"  And {more} more, which --json lists.", ""))
+    _print_search(printer, done, bool(causes))
+    print_notes(printer, done.scenario)
 
 
-def _print_cause(page: Page, done: Diagnosis, cause: Candidate, number: int) -> None:
+def _print_cause(printer: Printer, done: Diagnosis, cause: Candidate, number: int) -> None:
     explained, check = cause.evidence.explained, check_for(cause.finding)
     lines = f"explains {len(explained)} of {len(done.symptom.lines)} lines"
-    page.heading((f"{number}. {cause.finding.signature()}", "bold"), (f"  {lines}", "dim"))
-    page.item("  Assumes: ", "; ".join(_assumptions(cause)) or "nothing but your input")
+    printer.heading((f"{number}. {cause.finding.signature()}", "bold"), (f"  {lines}", "dim"))
+    printer.item("  Assumes: ", "; ".join(_assumptions(cause)) or "nothing but your input")
     if cause.result.departures:
-        page.line(("  And this timing:", ""))
-        print_story(page, cause.result, cause.finding.signature())
-    print_chain(page, cause.result, cause.finding)
+        printer.line(("  And this timing:", ""))
+        print_story(printer, cause.result, cause.finding.signature())
+    print_chain(printer, cause.result, cause.finding)
     if any(likeness < 1 for likeness in explained.values()):
-        page.item("  ", "The run's messages are like yours, but not word for word.", "dim")
-    page.line((f"  To check, {check.where}:", ""))
-    page.line((f"    {check.command}", "cyan"))
-    page.item("    ", f"It is the cause if {check.confirms}.")
+        printer.item("  ", "The run's messages are like yours, but not word for word.", "dim")
+    printer.line((f"  To check, {check.where}:", ""))
+    printer.line((f"    {check.command}", "cyan"))
+    printer.item("    ", f"It is the cause if {check.confirms}.")
 
 
-def _print_search(page: Page, done: Diagnosis, found: bool) -> None:
-    timings = f", {done.timings:,} of them with other timings and faults" * bool(done.timings)
-    about = f" about pod {done.pod}" * bool(done.pod)
+def _print_search(printer: Printer, done: Diagnosis, found: bool) -> None:
+    timings = f", {done.timings:,} of them with other timings and faults" if done.timings else ""
+    about = f" about pod {done.pod}" if done.pod else ""
     text = f"Tried {len(done.tried)} assumptions{about}, in {done.runs:,} runs{timings}."
-    page.heading((text + " It was interrupted." * done.interrupted, ""))
+    printer.heading((text + (" It was interrupted." if done.interrupted else ""), ""))
     for each in () if found else done.tried:
-        page.item("  - ", each)
+        printer.item("  - ", each)
     if done.symptom.dropped:
-        page.line(
+        printer.line(
             (f"The first {done.symptom.dropped:,} kinds of line were not compared.", "yellow")
         )
     for each in done.scenario.notes.unmodelled:
-        page.item("Not modelled, so not suspected: ", each, "yellow")
+        printer.item("Not modelled, so not suspected: ", each, "yellow")
 
 
 def _short(line: Line) -> str:

@@ -62,8 +62,8 @@ def print_listing(console: Console, rows: list[dict[str, Any]]) -> None:
         for row in group:
             variants = [f"  /{each.partition('/')[2]}" for each in row["variants"]]
             fixed = f"1.{_first_without(row)}" if row["fixedBy"] else "-"
-            race = " A race: explore it." * (row["run"] != row["explore"])
-            fixes = f" Fixes: {', '.join(row['fixes'])}." * bool(row["fixes"])
+            race = " A race: explore it." if row["run"] != row["explore"] else ""
+            fixes = f" Fixes: {', '.join(row['fixes'])}." if row["fixes"] else ""
             names = "\n".join([row["name"], *variants])
             table.add_row(names, row["kubernetes"], fixed, row["summary"] + race + fixes)
         console.print(table)
@@ -88,13 +88,13 @@ def changes(release: Release | None) -> list[dict[str, Any]]:
 
 def print_changes(console: Console, rows: list[dict[str, Any]]) -> None:
     table, marked = Table(box=None, pad_edge=False), "present" in rows[0]
-    for heading in ("from", "PR", *["has it"] * marked):
+    for heading in ("from", "PR", *(["has it"] if marked else [])):
         table.add_column(heading, no_wrap=True)
     table.add_column("change")
     for row in rows:
         number = str(row["pr"]) if row["switchable"] else f"({row['pr']})" if row["pr"] else "-"
-        also = f" (also {', '.join(row['backports'])})" * bool(row["backports"])
-        has = ["yes" if row.get("present") else "no"] * marked
+        also = f" (also {', '.join(row['backports'])})" if row["backports"] else ""
+        has = ["yes" if row.get("present") else "no"] if marked else []
         table.add_row(row["release"], number, *has, row["summary"] + also)
     console.print(table)
     console.print("\n--fix PR backports a change, and --revert PR takes it out.")

@@ -13,9 +13,9 @@ _STYLES = {
 }
 
 
-class Page:
-    def __init__(self, console: Console) -> None:
-        self.console = console
+class Printer:
+    def __init__(self, console: Console, verbose: bool = False) -> None:
+        self.console, self.verbose = console, verbose
 
     def line(self, *parts: tuple[str, str]) -> None:
         """Each part is a text and its style."""

@@ -1,73 +1,110 @@
 """A result in words, for the terminal."""
 
 import textwrap
+from collections.abc import Sequence
 
 from rich.console import Console
 
-from volsim._explain.findings import Finding
-from volsim._explain.noise import noise
+from volsim._explain.findings import Finding, Remedy
+from volsim._explain.noise import Chains, noise
 from volsim._scenario.fix_files import release_of
 from volsim._scenario.notes import some_of
 from volsim._scenario.reading.unread import skipped_fields
 from volsim._scenario.scenario import Scenario
-from volsim._sim.runs import Result
-from volsim._sim.script import FalseAssertionError
-from volsim._tools.remedies.trial import is_too_long
+from volsim._sim.context import FalseAssertionError
+from volsim._sim.result import Result
 from volsim._views.known import fate, resembled
 from volsim._views.story import count_departures, story
-from volsim._views.terminal.printer import Page, styled
+from volsim._views.terminal.printer import Printer, styled
 from volsim._views.terminal.strip import strip
-from volsim._views.timeline import clock_time, timeline
+from volsim._views.timeline import clock_time, timeline, with_time
 from volsim_models.core.protocol import SECOND
 from volsim_models.core.records import Event, LogLine
 
 MOST_FINDINGS = 8
+MOST_IN_BRIEF = 4
+_OUTCOMES = ("works", "harms", "fails")
 MOST_NAMES = 8
 LONGEST_NOISE = 150  # characters
 
 
-def print_result(console: Console, result: Result, log: bool = False) -> None:
-    page = Page(console)
-    page.line((f"{result.scenario.title}: ", "bold"), styled(result.verdict))
-    for finding in result.findings[:MOST_FINDINGS]:
-        _finding(page, result, finding)
-    if (more := len(result.findings) - MOST_FINDINGS) > 0:
-        page.heading((f"And {more} more findings, which --json lists.", ""))
-    if result.verdict in ("stuck", "leak") and is_too_long(result):
-        page.heading(("No remedies were tried, as the run is too long to replay for each.", ""))
-    for section in (_story, _steps, _symptoms, _noise):
-        section(page, result)
+def print_result(
+    console: Console, result: Result, log: bool = False, verbose: bool = False
+) -> None:
+    """By default it fits one screen: the worst finding in full, and a line for each of the rest."""
+    printer = Printer(console, verbose)
+    printer.line((f"{result.scenario.title}: ", "bold"), styled(result.verdict))
+    in_full = MOST_FINDINGS if verbose else 1
+    for finding in result.findings[:in_full]:
+        _finding(printer, result, finding)
+    _other_findings(printer, result.findings[in_full:])
+    if result.verdict in ("stuck", "leak") and result.is_too_long_to_replay:
+        printer.heading(("No remedies were tried, as the run is too long to replay for each.", ""))
+    for section in (_story, _steps, _symptoms):
+        section(printer, result)
+    if verbose:
+        _noise(printer, result)
     console.print()
     print_strip(console, result)
-    _notes(page, result)
+    _notes(printer, result)
     if log:
-        _log(page, result)
+        _log(printer, result)
 
 
-def _finding(page: Page, result: Result, finding: Finding) -> None:
-    when = f"  {'at' if finding.verdict == 'unsafe' else 'since'} {clock_time(finding.since)}"
-    details = f"  {finding.signature()}{when * (finding.verdict != 'undecided')}"
-    page.heading(styled(finding.verdict), (details, "dim"))
-    print_chain(page, result, finding)
+def _finding(printer: Printer, result: Result, finding: Finding) -> None:
+    details = f"  {finding.signature()}"
+    if finding.verdict != "undecided":
+        details += (
+            f"  {'at' if finding.verdict == 'unsafe' else 'since'} {clock_time(finding.since)}"
+        )
+    printer.heading(styled(finding.verdict), (details, "dim"))
+    print_chain(printer, result, finding)
 
 
-def print_chain(page: Page, result: Result, finding: Finding) -> None:
-    symptom, *causes = finding.causes
-    page.item("  ", symptom.text, "bold")
-    for cause in causes:
-        page.item("  ← ", cause.text, "bold" if cause is causes[-1] else "")
+def _other_findings(printer: Printer, findings: list[Finding]) -> None:
+    if findings:
+        printer.heading(("Also:" if printer.verbose else "Also, in full with --verbose:", "bold"))
+    for finding in findings[:MOST_IN_BRIEF]:
+        symptom, *causes = finding.sentences()
+        text = " ← ".join([symptom, *causes[-1:]])
+        printer.item(f"  {finding.verdict}  ", f"{text} ({finding.signature()})")
+    if more := len(findings[MOST_IN_BRIEF:]):
+        printer.line((f"  And {more} more findings, which --json lists.", ""))
+
+
+def print_links(printer: Printer, finding: Finding, indent: str = "  ") -> None:
+    """The chain after its symptom. A cause that can be a root has its time."""
+    links = list(zip(finding.causes, finding.sentences(), strict=True))
+    for cause, sentence in links[1:]:
+        text = with_time(sentence, cause.moment if cause.explains else None)
+        printer.item(f"{indent}← ", text, "bold" if cause is finding.root() else "")
+
+
+def print_chain(printer: Printer, result: Result, finding: Finding) -> None:
+    printer.item("  ", finding.sentences()[0], "bold")
+    print_links(printer, finding)
     for report in resembled(result, finding):
-        like = f"Like {report.experiment}, " * (report.experiment != result.scenario.name)
-        page.item("  Upstream: ", f"{like}{report.url} ({fate(report)})")
-    if finding.remedies:
-        page.line(("  Remedies, each tried on a replay:", ""))
-    for remedy in sorted(finding.remedies, key=lambda each: (not each.works, bool(each.breaks))):
-        page.item(f"    {remedy.mark}  ", remedy.summary, "green" * (remedy.mark == "works"))
+        like = "" if report.experiment == result.scenario.name else f"Like {report.experiment}, "
+        printer.item("  Upstream: ", f"{like}{report.url} ({fate(report)})")
+    _remedies(printer, finding.remedies)
 
 
-def print_story(page: Page, result: Result, signature: str = "") -> None:
+def _remedies(printer: Printer, remedies: Sequence[Remedy]) -> None:
+    shown = [each for each in remedies if printer.verbose or each.outcome != "fails"]
+    hidden = len(remedies) - len(shown)
+    if shown:
+        failed = f" (--verbose has {hidden} that failed)" if hidden else ""
+        printer.line((f"  Remedies, each tried on a replay{failed}:", ""))
+    elif remedies:
+        printer.line((f"  No remedy worked on a replay; --verbose has the {hidden} tried.", ""))
+    for remedy in sorted(shown, key=lambda each: _OUTCOMES.index(each.outcome)):
+        style = "green" if remedy.outcome == "works" else ""
+        printer.item(f"    {remedy.outcome}  ", remedy.summary, style)
+
+
+def print_story(printer: Printer, result: Result, signature: str = "") -> None:
     for number, (time, text) in enumerate(story(result, signature), 1):
-        page.item(f"  {number}. ", f"at {clock_time(time)}, {text}")
+        printer.item(f"  {number}. ", f"at {clock_time(time)}, {text}")
 
 
 def print_strip(console: Console, result: Result) -> None:
@@ -75,85 +112,83 @@ def print_strip(console: Console, result: Result) -> None:
         console.print(row, soft_wrap=True)
 
 
-def _story(page: Page, result: Result) -> None:
+def _story(printer: Printer, result: Result) -> None:
     if result.departures:
-        page.heading((f"How it comes about, with {count_departures(result)}:", "bold"))
-        print_story(page, result)
+        printer.heading((f"How it comes about, with {count_departures(result)}:", "bold"))
+        print_story(printer, result)
 
 
-def _steps(page: Page, result: Result) -> None:
+def _steps(printer: Printer, result: Result) -> None:
     failed = [each for each in result.steps if each.error]
     if failed:
-        page.heading(("Steps that did not go as written:", "bold"))
+        printer.heading(("Steps that did not go as written:", "bold"))
     for each in failed:
         false = isinstance(each.error, FalseAssertionError)
-        text = f"{each.step}, from {clock_time(each.time)}: {'false: ' * false}{each.error}"
-        page.item("  - ", text, "bold red" if false else "")
+        text = (
+            f"{each.step}, from {clock_time(each.time)}: {'false: ' if false else ''}{each.error}"
+        )
+        printer.item("  - ", text, "bold red" if false else "")
 
 
-def _symptoms(page: Page, result: Result) -> None:
+def _symptoms(printer: Printer, result: Result) -> None:
     """The event and the log line that share most with the worst finding's chain."""
-    chain = {cause.text for finding in result.findings[:1] for cause in finding.causes}
+    chain = Chains(result.findings[:1])
     best: dict[str, tuple[int, int, str]] = {}
     for _, actor, record, _ in result.trace:
-        if (
-            isinstance(record, Event | LogLine)
-            and record.causes
-            and record.causes[-1].text in chain
-        ):
+        if isinstance(record, Event | LogLine) and record.causes and record.causes[-1] in chain:
             kind, source = (
                 ("event", f"{record.object} {record.reason}")
                 if isinstance(record, Event)
                 else ("log", actor)
             )
-            shared = sum(cause.text in chain for cause in record.causes)
+            shared = sum(cause in chain for cause in record.causes)
             dump = "&Container{" in record.message
             candidate = shared - dump, -len(record.message) // 20, f"{source}: {record.message}"
             best[kind] = max(best.get(kind, candidate), candidate, key=lambda each: each[:2])
     if best:
-        page.heading(("What the cluster shows:", "bold"))
-    for kind, (_, _, line) in sorted(best.items()):
-        page.item(f"  {kind:6}", line)
+        printer.heading(("What the cluster shows:", "bold"))
+    for kind, (_, _, line) in sorted(best.items())[: None if printer.verbose else 1]:
+        printer.item(f"  {kind:6}", line)
 
 
-def _noise(page: Page, result: Result) -> None:
-    if errors := noise(result):
-        page.heading(("Noise (errors that passed, or that cause no finding):", "bold"))
+def _noise(printer: Printer, result: Result) -> None:
+    if errors := noise(result.trace, result.findings):
+        printer.heading(("Noise (errors that passed, or that cause no finding):", "bold"))
     for error in errors:
         line, bullet = error.message.partition("\n")[0], f"  {error.times}x "
-        page.item(bullet, textwrap.shorten(line, LONGEST_NOISE, placeholder=" ..."))
-        page.item(f"{' ' * len(bullet)}← ", error.why, "dim")
+        printer.item(bullet, textwrap.shorten(line, LONGEST_NOISE, placeholder=" ..."))
+        printer.item(f"{' ' * len(bullet)}← ", error.why, "dim")
 
 
-def _notes(page: Page, result: Result) -> None:
+def _notes(printer: Printer, result: Result) -> None:
     notes = result.scenario.notes
     unused = [patch.name for patch in result.scenario.patches if not result.calls[patch.name]]
     if notes.assumed or notes.skipped or skipped_fields(result.scenario.documents) or unused:
-        page.console.print()
+        printer.console.print()
     if unused:
-        page.item("Never called in this run: ", f"{', '.join(unused)}.", "bold yellow")
+        printer.item("Never called in this run: ", f"{', '.join(unused)}.", "bold yellow")
     for patch in (each for each in result.scenario.patches if each.is_fix):
         if (release := release_of(patch).text()) != result.scenario.release.name:
-            page.item("Written for another release: ", f"{patch.name}, for {release}.", "yellow")
-    print_notes(page, result.scenario)
+            printer.item("Written for another release: ", f"{patch.name}, for {release}.", "yellow")
+    print_notes(printer, result.scenario)
 
 
-def print_notes(page: Page, scenario: Scenario) -> None:
+def print_notes(printer: Printer, scenario: Scenario) -> None:
     notes = scenario.notes
     if notes.assumed:
-        page.item("Assumed: ", "; ".join(notes.assumed) + ".")
+        printer.item("Assumed: ", "; ".join(notes.assumed) + ".")
     skipped = [some_of(notes.skipped, MOST_NAMES)] if notes.skipped else []
     if fields := skipped_fields(scenario.documents):
         skipped.append(f"the field{'s' * (len(fields) > 1)} {some_of(fields, MOST_NAMES)}")
     if skipped:
-        page.item("Skipped: ", f"{' and '.join(skipped)}, as not touching volumes.")
+        printer.item("Skipped: ", f"{' and '.join(skipped)}, as not touching volumes.")
 
 
-def _log(page: Page, result: Result) -> None:
-    page.heading(("Events and log lines:", "bold"))
+def _log(printer: Printer, result: Result) -> None:
+    printer.heading(("Events and log lines:", "bold"))
     for time, actor, record, _ in result.trace:
         stamp = f"{time / SECOND:7.2f} "
         if isinstance(record, Event):
-            page.item(stamp, f"{record.type} {record.reason} {record.object}: {record.message}")
+            printer.item(stamp, f"{record.type} {record.reason} {record.object}: {record.message}")
         elif isinstance(record, LogLine):
-            page.item(stamp, f"{record.level} {actor}: {record.message}")
+            printer.item(stamp, f"{record.level} {actor}: {record.message}")

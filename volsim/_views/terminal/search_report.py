@@ -10,7 +10,7 @@ from volsim._search.exhaustive import GRID
 from volsim._search.explore import Exploration
 from volsim._search.trial import Tally
 from volsim._views.story import count_departures
-from volsim._views.terminal.printer import Page, styled
+from volsim._views.terminal.printer import Printer, styled
 
 NO_PROOF = "That is a sample of the orderings, not a proof."
 
@@ -37,11 +37,11 @@ def unreached(tally: Tally) -> list[str]:
     return lines
 
 
-def print_unreached(page: Page, tally: Tally) -> None:
-    if lines := unreached(tally):
-        page.line(("Transitions never reached:", "dim"))
-    for line in lines:
-        page.item("  ", line, "dim")
+def print_unreached(printer: Printer, tally: Tally) -> None:
+    if printer.verbose and (lines := unreached(tally)):
+        printer.line(("Transitions never reached:", "dim"))
+        for line in lines:
+            printer.item("  ", line, "dim")
 
 
 def coverage_json(tally: Tally) -> dict[str, Any]:
@@ -60,8 +60,8 @@ def search_json(search: Exploration) -> dict[str, Any]:
     }
 
 
-def print_search(console: Console, search: Exploration) -> None:
-    page, scenario = Page(console), search.scenario
+def print_search(console: Console, search: Exploration, verbose: bool = False) -> None:
+    printer, scenario = Printer(console, verbose), search.scenario
     faults = f"up to {scenario.most_faults} of {', '.join(scenario.fault_kinds)}"
     varied = f"delays, order and {faults}" if scenario.most_faults else "delays and order"
     runs, caveat = count(search.runs, "run"), NO_PROOF
@@ -73,16 +73,16 @@ def print_search(console: Console, search: Exploration) -> None:
         if not search.finished:
             heading = f"Not finished: {search.runs:,} of the {plans}, varying {varied}."
         caveat = "That is not a proof: more departures, or other values, may find something."
-    page.heading((heading, "bold"))
+    printer.heading((heading, "bold"))
     if search.bound:
-        page.item("", f"Values tried: {GRID}.")
+        printer.item("", f"Values tried: {GRID}.")
     if not search.found:
-        page.item("", f"Nothing was found. {caveat}")
+        printer.item("", f"Nothing was found. {caveat}")
     for signature in search.signatures:
         result = search.found[signature]
         verdict, style = styled(result.finding(signature).verdict)
-        page.line(
+        printer.line(
             (f"  {verdict:10}", style), (signature, ""), (f"  ({count_departures(result)})", "dim")
         )
-    page.item("", f"It reached {covered(search.tally)}.")
-    print_unreached(page, search.tally)
+    printer.item("", f"It reached {covered(search.tally)}.")
+    print_unreached(printer, search.tally)

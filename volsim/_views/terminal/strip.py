@@ -144,5 +144,5 @@ def _legend(used: set[Cell], width: int) -> Iterator[Text]:
         if len(line) + len(entry) >= width:
             yield line
             line = Text()
-        line += Text("  " if roomy else " " * bool(line)) + entry
+        line += Text("  " if roomy else (" " if line else "")) + entry
     yield line

@@ -1,10 +1,11 @@
 """The attach/detach controller's desired and actual state. Both live only in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from attrs import define, field
 
 from volsim_models.api.component import Component
+from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
 from volsim_models.api.specs import (
     AttachableSource,
@@ -15,9 +16,13 @@ from volsim_models.api.specs import (
     name_for,
 )
 from volsim_models.backend.cloud import Cloud
+from volsim_models.core.causes.attachments import TakenAsDetached
 from volsim_models.core.lifecycles import ATTACHMENT, Machine
+from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import Timer
-from volsim_models.volume.cloud_disks import migrated
+from volsim_models.core.topics import Topic
+
+AttachmentKey = tuple[str, str]  # a node and a volume
 
 
 @define(eq=False)
@@ -67,9 +72,16 @@ class Volume:
 
 
 class Attachments:
-    def __init__(self, component: Component, cloud: Cloud, changed: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        component: Component,
+        cloud: Cloud,
+        tracking: Tracking[AttachmentKey],
+        changed: Callable[[str], None],
+    ) -> None:
         """`changed` is told the unique name of each volume that needs another look."""
         self._component, self._cloud, self._changed = component, cloud, changed
+        self._tracking = tracking
         self.volumes: dict[str, Volume] = {}
         self.on_node: dict[str, dict[str, Volume]] = {}  # of the actual state
         self.listed: dict[str, set[str]] = {}  # what each node's volumesAttached should be
@@ -80,6 +92,13 @@ class Attachments:
         client = component.client
         self._claims, self._pvs = client.informer(Claim), client.informer(PersistentVolume)
         self._pods = client.informer(Pod)
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        volumes = self.volumes.values()
+        return tuple(
+            (v.name, node, a.machine.state) for v in volumes for node, a in v.actual.items()
+        )
 
     def follow_pods(self) -> None:
         self._pods.subscribe(self._pod_changed)
@@ -181,12 +200,17 @@ class Attachments:
         if event == "detached":
             volume.actual.pop(node).forget_detach_request()
             del self.on_node[node][volume.unique_name]
+            self._tracking.drop((node, volume.name), TakenAsDetached(volume.name))
+        else:
+            self._tracking.adopt((node, volume.name))
         self.report(volume, node, event == "attached")
         self._changed(volume.unique_name)
 
     def report(self, volume: Volume, node: str, listed: bool) -> None:
         """AddVolumeToReportAsAttached and RemoveVolumeFromReportAsAttached."""
         names = self.listed.setdefault(node, set())
+        if listed:
+            self._component.notes.write(Topic.UNLISTED, node, volume.name)
         if listed != (volume.unique_name in names):
             names ^= {volume.unique_name}
             self.stale_nodes.add(node)

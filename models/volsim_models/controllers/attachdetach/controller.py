@@ -6,13 +6,40 @@ from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.specs import CsiSource
 from volsim_models.backend.cloud import Cloud
-from volsim_models.controllers.attachdetach.cache import Attachment, Attachments, Volume, Wish
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.controllers.attachdetach.cache import (
+    Attachment,
+    AttachmentKey,
+    Attachments,
+    Volume,
+    Wish,
+)
+from volsim_models.controllers.attachdetach.cloud_attacher import CloudDiskAttacher
+from volsim_models.core.causes.attachments import (
+    AttachmentNotRecovered,
+    DetachedAsUnused,
+    DetachedFromDeletedNode,
+    FailedAttachForgotten,
+    ForcedAfterTimeout,
+    ForcedByTaint,
+    ListedAfterFailedDetach,
+    MultiAttach,
+    NodeListDropped,
+    NoSpecToVerify,
+    ReportedInUse,
+    TakenAsAttached,
+    UnlistedInBackoff,
+    WantedElsewhere,
+)
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.volume_manager import OperationFails
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
+from volsim_models.core.goals import Attach, Detach
 from volsim_models.core.loops import Loop
+from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import MILLISECOND, MINUTE, Pause, Purpose, Steps
 from volsim_models.core.releases import Change
-from volsim_models.volume.cloud_disks import CloudDiskAttacher
+from volsim_models.core.topics import Topic
 from volsim_models.volume.csi_attacher import CsiAttacher
 from volsim_models.volume.pending_operations import Operation, OperationKey, PendingOperations
 
@@ -24,18 +51,31 @@ MAX_WAIT_FOR_UNMOUNT = 6 * MINUTE
 class AttachDetachController:
     """The attach/detach controller."""
 
-    def __init__(self, component: Component, cloud: Cloud, forces_on_timeout: bool) -> None:
-        self._component, self._release, self._cloud = component, component.release, cloud
+    def __init__(
+        self,
+        component: Component,
+        cloud: Cloud,
+        tracking: Tracking[AttachmentKey],
+        forces_on_timeout: bool,
+    ) -> None:
+        self._component, self._release, self._notes = component, component.release, component.notes
+        self._tracking, self._started = tracking, component.actor.now
         self._forces = forces_on_timeout or Change.FORCE_DETACH_OPTIONAL not in self._release
         self._csi, self._in_tree = CsiAttacher(component), CloudDiskAttacher(cloud)
         actor, client = component.actor, component.client
-        self.state = state = Attachments(component, cloud, lambda name: self._loop.mark(name))
+        self.state = state = Attachments(
+            component, cloud, tracking, lambda name: self._loop.mark(name)
+        )
         self._loop: Loop[str] = Loop(actor, "reconciler", PERIOD, 60, state.volumes.keys)
         self._verify = Loop(actor, "syncStates", VERIFY_PERIOD, 55_000, state.volumes.keys)
         self._operations = self._release.patched(PendingOperations)(component, self._loop.mark)
         self._nodes = client.informer(Node)
         self._nodes.subscribe(self._node_changed)
+        if actor.now:
+            component.log.info("Starting attach detach controller")
         self.populate_actual_state_of_world()
+        for key, stop in list(tracking.lost.items()):
+            tracking.drop(key, stop, AttachmentNotRecovered(key[1]))
         state.follow_pods()
         for name, volume in state.volumes.items():  # populateDesiredStateOfWorld
             volume.has_spec |= any(node in volume.actual for node in volume.desired)
@@ -108,13 +148,20 @@ class AttachDetachController:
                 yield from self._component.client.patch(Node(name=node), volumes_attached=names)
             except NotFoundError:
                 if Change.MISSING_NODE_TOLD_LATER not in self._release:
-                    del state.listed[node]  # RemoveNodeFromAttachUpdates
-                    state.stale_nodes.discard(node)
+                    self._forget_list_of(node)
             except ApiError:
                 state.stale_nodes.add(node)
                 self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
                 return False
         return True
+
+    def _forget_list_of(self, node: str) -> None:
+        """RemoveNodeFromAttachUpdates."""
+        removal = self._component.client.server.history.removal_of(Node, ("", node))
+        for name in self.state.listed.pop(node):
+            volume = self.state.volumes[name].name
+            self._notes.write(Topic.UNLISTED, node, volume, NodeListDropped(node).after(removal))
+        self.state.stale_nodes.discard(node)
 
     def _reconcile(self) -> Steps[None]:
         """reconcile: detaches first, then attaches, then the nodes' statuses."""
@@ -144,7 +191,7 @@ class AttachDetachController:
         """The controller's half of the handshake: unlist the volume, then look at the node."""
         component = self._component
         key = self._key(volume, node)
-        goal = ("detach", node, volume.name)
+        goal = Detach(node, volume.name)
         if Change.BACKOFF_BEFORE_UNLISTING in self._release:
             if not self._operations.is_safe_to_retry(key, "DetachVolume"):
                 return
@@ -157,7 +204,7 @@ class AttachDetachController:
         tainted = bool(status and status.has_taint(OUT_OF_SERVICE))
         tainted &= Change.OUT_OF_SERVICE_TAINT in self._release
         spared = Change.FORCE_DETACH_ONLY_UNHEALTHY in self._release and self.node_is_healthy(node)
-        in_use = _in_use(volume, node)
+        in_use = ReportedInUse(node, volume.name)
         if self.is_mounted_by_node(volume, node) and not (tainted or (expired and not spared)):
             component.waits.block(goal, (in_use,))
             return
@@ -167,9 +214,10 @@ class AttachDetachController:
             return
         why: Causes = ()
         if attachment.mounted_by_node and (tainted or expired):
-            reason = "the node is tainted out-of-service" if tainted else "6 minutes had passed"
-            text = f"the controller forced the detach without an unmount, as {reason}"
-            why = (Cause(text, "forced-detach", ("attachment", volume.name)), in_use)
+            forced = (
+                self._why_forced(volume, status) if tainted else ForcedAfterTimeout(volume.name)
+            )
+            why = forced, in_use
         verify = not (expired or tainted)
         detach = Operation(
             "DetachVolume", key, goal, volume.name, lambda: self._detach(volume, node, verify, why)
@@ -181,6 +229,16 @@ class AttachDetachController:
                 component.log.warning(f"{text} {unsafe} expired, force detaching", why)
             else:
                 component.log.info(text)
+        elif failure := component.waits.last_failure(goal):
+            unlisted = UnlistedInBackoff(volume.name).after(failure)
+            self._notes.write(Topic.UNLISTED, node, volume.name, unlisted)
+
+    def _why_forced(self, volume: Volume, node: Node | None) -> Cause:
+        """The detach is forced, since the node has the out-of-service taint."""
+        assert node
+        taint = next(each for each in node.taints if each.key == OUT_OF_SERVICE)
+        since = self._component.client.server.history.tainted_at(node, taint)
+        return ForcedByTaint(volume.name).at(since)
 
     @overridable("attachDesiredVolumes")
     def attach_desired_volume(self, volume: Volume, node: str) -> None:
@@ -193,14 +251,14 @@ class AttachDetachController:
         if attachment and attachment.confirmed:
             attachment.forget_detach_request()
             waits = self._component.waits
-            waits.guard(("detach", node, volume.name), lambda: _why_wanted(volume, node))
-            waits.guard(("attach", node, volume.name), lambda: self._why_trusted(volume, node))
+            waits.guard(Detach(node, volume.name), lambda: _why_wanted(volume, node))
+            waits.guard(Attach(node, volume.name), lambda: self._why_trusted(volume, node))
             return
         others = [name for name, each in volume.actual.items() if each.confirmed]
         if others and not self.is_multi_attach_allowed(volume):
             self._report_multi_attach_error(volume, node, wish, others)
             return
-        goal, pods = ("attach", node, volume.name), list(wish.pods.values())
+        goal, pods = Attach(node, volume.name), list(wish.pods.values())
         attach = Operation(
             "AttachVolume", key, goal, volume.name, lambda: self._attach(volume, node, wish, pods)
         )
@@ -236,28 +294,21 @@ class AttachDetachController:
         """Why a kubelet waits for a volume that the controller takes to be attached."""
         if not ((attachment := volume.actual.get(node)) and attachment.confirmed):
             return []
-        about = "attachment", volume.name
-        idle = Cause("the controller takes it to be attached, and so does nothing")
-        if node not in self.state.listed:
-            text = f"it found no object for {node}, and threw its list for that node away"
-            return [(idle, Cause(text, "node-list-dropped", about))]
-        if not self._is_listed(volume, node):
-            text = "it had unlisted the volume again while a failed detach was backing off"
-            return [(idle, Cause(text, "unlisted-in-backoff", about))]
+        idle = TakenAsAttached(volume.name)
+        if unlisted := self._notes.read(Topic.UNLISTED, node, volume.name):
+            return [(idle, *unlisted)]
         if volume.has_spec or self._attacher(volume).is_attached(volume.source, node):
             return []
-        blind = Cause("it restarted while no pod wanted the volume, so it has no spec to verify")
-        text = "the node's status still listed the volume after a failed detach, which later worked"
-        return [(idle, blind, Cause(text, "detach-trusted", about))]
+        why = self._notes.read(Topic.LISTED, node, volume.name)
+        why = why or self._notes.read(Topic.NOT_ATTACHED, node, volume.name)
+        return [(idle, NoSpecToVerify(volume.name).at(self._started), *why)]
 
     def _report_multi_attach_error(
         self, volume: Volume, node: str, wish: Wish, others: list[str]
     ) -> None:
         """reportMultiAttachError, once for each volume and node."""
-        text = f"the volume attaches to one node at a time, and is attached to {others[0]}"
-        goal, log = ("detach", others[0], volume.name), self._component.log
-        causes = (Cause(text, "multi-attach", ("attachment", volume.name), goal),)
-        self._component.waits.block(("attach", node, volume.name), causes)
+        log, causes = self._component.log, (MultiAttach(others[0], volume.name),)
+        self._component.waits.block(Attach(node, volume.name), causes)
         if wish.multi_attach_reported:
             return
         wish.multi_attach_reported = True
@@ -288,20 +339,27 @@ class AttachDetachController:
     def _attach(self, volume: Volume, node: str, wish: Wish, pods: list[Pod]) -> Steps[None]:
         """GenerateAttachVolumeFunc."""
         log, attacher = self._component.log, self._attacher(volume)
+        self._tracking.begin(key := (node, volume.name))
+        self._notes.write(Topic.LISTED, *key)
         try:
             yield from attacher.attach(volume.name, volume.source, node, wish.read_only)
         except Failure as error:
+            self._tracking.end(key)
             volume.has_spec = True
             self.mark_volume_as_uncertain(volume, node)
+            if node not in volume.actual:
+                forgotten = FailedAttachForgotten(volume.name).after(error.causes)
+                self._tracking.drop(key, self._notes.with_origin(forgotten))
             for pod in pods:
                 text = f'AttachVolume.Attach failed for volume "{volume.name}" : {error}'
                 log.warning_event(pod, "FailedAttachVolume", text, error.causes)
             text = f"AttachVolume.Attach failed {volume.describe('from', node)} "
-            raise error.within(text, Cause("AttachVolume fails")) from None
+            raise error.within(text, OperationFails("AttachVolume")) from None
         for pod in pods:
             text = f'AttachVolume.Attach succeeded for volume "{volume.name}" '
             log.event(pod, "SuccessfulAttachVolume", text)
         yield Pause("MarkVolumeAsAttached")
+        self._tracking.end(key)
         volume.has_spec = True
         self.state.mark(volume, node, "attached")
 
@@ -311,7 +369,10 @@ class AttachDetachController:
         try:
             if verify:
                 yield from self.verify_volume_is_safe_to_detach(volume, node)
-            self._cloud.waits.block(("detaching", node, volume.name), why)
+                self._component.log.info(f"Verified volume is safe to detach {described}")
+            self._notes.write(
+                Topic.DETACH_BEGUN, node, volume.name, *(why or self._why_safe(volume, node))
+            )
             yield from self._attacher(volume).detach(volume.name, volume.source, node)
         except Failure as error:
             if node not in volume.actual:
@@ -320,11 +381,20 @@ class AttachDetachController:
                 self.state.mark(volume, node, "detach failed")
             else:
                 self.state.report(volume, node, True)
+                listed = ListedAfterFailedDetach(volume.name).after(error.causes)
+                self._notes.write(Topic.LISTED, node, volume.name, listed)
             text = f"DetachVolume.Detach failed {described} "
-            raise error.within(text, Cause("DetachVolume fails")) from None
+            raise error.within(text, OperationFails("DetachVolume")) from None
         self._component.log.info(f"DetachVolume.Detach succeeded {described}")
         yield Pause("MarkVolumeAsDetached")
         self.state.mark(volume, node, "detached")
+
+    def _why_safe(self, volume: Volume, node: str) -> Causes:
+        """Why the controller takes a detach that it does not force to be safe."""
+        api = self._component.client.server
+        if api.find(Node, ("", node)):
+            return (DetachedAsUnused(node, volume.name),)
+        return (DetachedFromDeletedNode(node).after(api.history.removal_of(Node, ("", node))),)
 
     @overridable("verifyVolumeIsSafeToDetach")
     def verify_volume_is_safe_to_detach(self, volume: Volume, name: str) -> Steps[None]:
@@ -336,21 +406,13 @@ class AttachDetachController:
         if volume.unique_name in node.volumes_in_use:
             text = "volume is still in use by node, according to Node status"
             failed = f"DetachVolume failed {volume.describe('on', name)} : {text}"
-            raise Failure(failed, _in_use(volume, name))
-
-
-def _in_use(volume: Volume, node: str) -> Cause:
-    goal = "release", node, volume.name
-    return Cause(f"{node} reports it in use", "in-use", ("volume", volume.name), goal)
+            raise Failure(failed, ReportedInUse(name, volume.name))
 
 
 def _why_wanted(volume: Volume, node: str) -> list[Causes]:
     """Why the controller does not even try to detach it."""
-    obstacles: list[Causes] = []
-    for pod in volume.desired[node].pods.values() if node in volume.desired else ():
-        text = f"pod {pod.name} on {node} still wants it"
-        obstacles.append((Cause(text, "wanted-elsewhere", ("pod", pod.uid), ("go", pod.uid)),))
-    return obstacles
+    pods = volume.desired[node].pods if node in volume.desired else {}
+    return [(WantedElsewhere(uid, node),) for uid in pods]
 
 
 def _holders(pod: Pod, users: list[Pod], reworded: bool) -> str:

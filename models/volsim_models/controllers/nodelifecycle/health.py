@@ -4,7 +4,7 @@ from volsim_models.api.component import Component
 from volsim_models.api.objects import Lease, Node, Pod
 from volsim_models.api.placement import UNREACHABLE, Taint
 from volsim_models.api.server import ApiError, NotFoundError
-from volsim_models.core.errors import Cause
+from volsim_models.core.causes.components import NodeSilent
 from volsim_models.core.loops import Loop
 from volsim_models.core.protocol import SECOND, Steps, Timer
 from volsim_models.core.releases import Change
@@ -78,7 +78,7 @@ class NodeLifecycleController:
             return
         yield from self.client.update(node, ready=False)
         self._not_ready.add(node.name)
-        log, causes = self.component.log, (Cause(f"{node.name} has gone silent", "node-silent"),)
+        log, causes = self.component.log, (NodeSilent(node.name),)
         log.event(node, "NodeNotReady", f"Node {node.name} status is now: NodeNotReady")
         for pod in self.pods.on_node(node.name):
             if pod.status.ready:

@@ -1,106 +1,15 @@
 """The persistent volume controller: binds claims to volumes, and releases them again."""
 
-from collections.abc import Callable, Iterable
-
+from volsim_models.api.binding import VolumeIndex, provisioning_class, waits_for_consumer
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Claim, Key, PersistentVolume, StorageClass
-from volsim_models.api.placement import matches
-from volsim_models.api.server import ApiServer
 from volsim_models.api.workqueue import WorkQueue
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.objects import ClaimAwaitsScheduler
+from volsim_models.core.errors import Failure
+from volsim_models.core.goals import BindClaim
 from volsim_models.core.protocol import SECOND, Steps
 
 RESYNC = 15 * SECOND
-
-
-class VolumeIndex:
-    """A cache of volumes. Its owner's writes enter it at once, ahead of the watch."""
-
-    def __init__(self, volumes: Iterable[PersistentVolume] = ()) -> None:
-        self._by_name: dict[str, PersistentVolume] = {}
-        self._by_claim: dict[Key | None, dict[str, PersistentVolume]] = {}
-        for volume in volumes:
-            self.remember(volume)
-
-    def changed(self, old: PersistentVolume | None, new: PersistentVolume | None) -> None:
-        if new:
-            self.remember(new)
-        elif old:
-            self._drop(old.name)
-
-    def remember(self, volume: PersistentVolume) -> None:
-        """storeVolumeUpdate, which keeps the newer of two versions."""
-        known = self._by_name.get(volume.name)
-        if not known or known.version < volume.version:
-            self._drop(volume.name)
-            self._by_name[volume.name] = volume
-            self._by_claim.setdefault(volume.claim, {})[volume.name] = volume
-
-    def find(self, name: str) -> PersistentVolume | None:
-        return self._by_name.get(name)
-
-    def reserved_for(self, claim: Claim) -> PersistentVolume | None:
-        candidates = self._by_claim.get(claim.key, {}).values()
-        return next((each for each in candidates if each.claim_uid in ("", claim.uid)), None)
-
-    def best_match(
-        self, claim: Claim, usable: Callable[[PersistentVolume], bool] = lambda _: True
-    ) -> PersistentVolume | None:
-        """findBestMatchForClaim: one that it names or that names it, else the smallest fit."""
-        reserved = self.reserved_for(claim)
-        if claim.volume:
-            named = self.find(claim.volume)
-            return named if named and (named is reserved or _fits(named, claim)) else None
-        if reserved:
-            return reserved
-        fitting = [
-            each
-            for each in self._by_claim.get(None, {}).values()
-            if _fits(each, claim) and matches(claim.selector, each.labels) and usable(each)
-        ]
-        return min(fitting, key=lambda each: (len(each.access_modes), each.capacity), default=None)
-
-    def _drop(self, name: str) -> None:
-        if known := self._by_name.pop(name, None):
-            del self._by_claim[known.claim][name]
-
-
-def _fits(volume: PersistentVolume, claim: Claim) -> bool:
-    return (
-        volume.claim is None
-        and not volume.deleting
-        and volume.capacity >= claim.request
-        and volume.storage_class == (claim.storage_class or "")
-        and set(claim.access_modes) <= set(volume.access_modes)
-    )
-
-
-def class_of(api: ApiServer, claim: Claim) -> StorageClass | None:
-    return api.find(StorageClass, ("", claim.storage_class or ""))
-
-
-def waits_for_consumer(api: ApiServer, claim: Claim) -> bool:
-    storage_class = class_of(api, claim)
-    return bool(storage_class and storage_class.waits_for_consumer and not claim.volume)
-
-
-def provisioning_class(api: ApiServer, claim: Claim) -> StorageClass:
-    """The class whose provisioner would make this claim's volume."""
-    storage_class = class_of(api, claim)
-    for volume in () if storage_class and storage_class.provisioner else api.all(PersistentVolume):
-        if volume.claim == claim.key and volume.claim_uid not in ("", claim.uid):
-            text = f"{volume.name} is Released: its claimRef names an earlier claim of that name"
-            raise Failure(text, Cause(text, "released-volume"))
-    if claim.volume:
-        text = f'the volume "{claim.volume}" that it names is missing, taken or does not fit it'
-        raise Failure(text, Cause(text, "unbindable-claim"))
-    if claim.storage_class and not storage_class:
-        text = f'no volume fits it, and there is no storageclass "{claim.storage_class}"'
-        raise Failure(text, Cause(text, "missing-storageclass"))
-    if not storage_class or not storage_class.provisioner:
-        text = "no volume fits it, and nothing provisions one"
-        raise Failure(text, Cause(text, "unbindable-claim"))
-    return storage_class
 
 
 class Binder:
@@ -140,7 +49,7 @@ class Binder:
     def sync_claim(self, key: Key) -> Steps[None]:
         """syncUnboundClaim. A claim that waits for a consumer takes only a reserved volume."""
         component, api = self.component, self.component.client.server
-        claim, goal = api.find(Claim, key), ("bind", *key)
+        claim, goal = api.find(Claim, key), BindClaim(*key)
         if claim is None or claim.phase == "Bound":
             return
         delayed = waits_for_consumer(api, claim)
@@ -149,13 +58,12 @@ class Binder:
             yield from self.bind(volume, claim)
             component.waits.clear(goal)
         elif delayed and not claim.selected_node:
-            text = "its class binds it only once the scheduler has picked a node for a pod"
-            component.waits.block(goal, (Cause(text, "claim-awaits-scheduler"),))
+            component.waits.block(goal, (ClaimAwaitsScheduler(),))
         else:
             try:
                 provisioner = provisioning_class(api, claim).provisioner
             except Failure as error:
-                component.waits.block(goal, error.causes)
+                component.waits.fail(goal, error.causes)
                 self._unbindable[key] = None
                 return
             if claim.provisioner != provisioner:

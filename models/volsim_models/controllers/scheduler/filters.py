@@ -6,17 +6,36 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from volsim_models.api.component import Component
-from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
-from volsim_models.api.placement import UNSCHEDULABLE, PodTerm, Taint, matches, matches_node
-from volsim_models.api.server import NotFoundError
-from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
-from volsim_models.controllers.persistentvolume.binder import (
+from volsim_models.api.binding import (
     VolumeIndex,
     class_of,
     waits_for_consumer,
 )
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.api.component import Component
+from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.placement import UNSCHEDULABLE, PodTerm, Taint, matches, matches_node
+from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.objects import (
+    ClaimDeleted,
+    ClaimNotMadeYet,
+    ClaimNotOwned,
+    ClaimUnbound,
+    NoVolumeOnNode,
+)
+from volsim_models.core.causes.scheduling import (
+    AttachLimit,
+    DiskConflict,
+    NodeCordoned,
+    NodeNotReady,
+    NodeSelectorMismatch,
+    NodeTainted,
+    PodAffinityUnmet,
+    PodAntiAffinity,
+    SinglePodClaim,
+    VolumeAffinityMismatch,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Phrase
 
 _Objection = tuple[str, Cause]  # upstream's reason, and what lies behind it
@@ -24,8 +43,9 @@ _Objection = tuple[str, Cause]  # upstream's reason, and what lies behind it
 
 class Refusal(NamedTuple):
     message: str
-    causes: Causes
+    cause: Cause
     depth: int  # how many filters the node passed first
+    is_selected: bool  # whether the pod's nodeSelector and node affinity allow the node
 
 
 class ClaimError(Failure):
@@ -34,11 +54,6 @@ class ClaimError(Failure):
     def __init__(self, claim: Key, message: str, *causes: Cause) -> None:
         super().__init__(message, *causes)
         self.claim = claim
-
-
-def unbound(claim: Claim) -> Cause:
-    text = f'its claim "{claim.name}" is not bound'
-    return Cause(text, "unbound-claim", (), ("bind", *claim.key))
 
 
 class Placed:
@@ -72,6 +87,7 @@ class Placed:
 class Filters:
     def __init__(self, component: Component, drivers: dict[str, DriverSpec]) -> None:
         self._release, self._client = component.release, component.client
+        self._history = self._client.server.history
         self._limits = {n: d.max_volumes for n, d in drivers.items() if d.max_volumes is not None}
         self._claims, self._nodes = self._client.informer(Claim), self._client.informer(Node)
         self.placed, self.volumes = Placed(), VolumeIndex()
@@ -105,7 +121,8 @@ class Filters:
         )
         for depth, objections in enumerate(checks):
             for message, cause in objections:
-                return Refusal(f"node(s) {message}", (cause,), depth)
+                is_selected = not any(self._node_affinity(pod, node))
+                return Refusal(f"node(s) {message}", cause, depth, is_selected)
         return None
 
     def volume_for(self, claim: Claim, node: Node) -> PersistentVolume | None:
@@ -118,44 +135,44 @@ class Filters:
         claim, named = self._claims.find((pod.namespace, name)), f'persistentvolumeclaim "{name}"'
         if claim is None and source.template:
             text = f"waiting for ephemeral volume controller to create the {named}"
-            goal = "bind", pod.namespace, name
-            raise Failure(
-                text, Cause(f'its claim "{name}" has not been made yet', "routine", (), goal)
-            )
+            raise Failure(text, ClaimNotMadeYet(pod.namespace, name))
         if claim is None:
-            raise Failure(f"{named} not found", *NotFoundError(Claim, name).causes)
+            raise Failure(
+                f"{named} not found", self._history.why_missing(Claim, (pod.namespace, name))
+            )
         if claim.deleting:
-            cause = Cause(f'its claim "{name}" is being deleted', "claim-deleted")
+            cause: Cause = ClaimDeleted(name).at(self._history.deleted_at(claim.uid))
             raise Failure(f"{named} is being deleted", cause)
         if source.template and claim.owner != pod.uid:
             owner = f"pod {pod.namespace}/{pod.name} (pod is not owner)"
-            cause = Cause(f'the claim "{name}" belongs to something else', "claim-not-owned")
+            cause = ClaimNotOwned(name)
             raise Failure(f"PVC {pod.namespace}/{name} was not created for {owner}", cause)
         unnamed = evolve(claim, volume="") if self.volumes.reserved_for(claim) else claim
         delayed = claim.selected_node or waits_for_consumer(self._client.server, unnamed)
         if claim.phase != "Bound" and not delayed:
-            raise Failure("pod has unbound immediate PersistentVolumeClaims", unbound(claim))
+            raise Failure(
+                "pod has unbound immediate PersistentVolumeClaims", ClaimUnbound(*claim.key)
+            )
         return claim
 
     def _check_single_pod(self, pod: Pod, claim: Claim) -> None:
         for other in self.placed.all():
             if other.namespace == pod.namespace and claim.name in other.spec.claims:
-                text = f'its claim "{claim.name}" is ReadWriteOncePod, and pod {other.name} has it'
                 raise Failure(
                     f"{len(self._nodes)} node has pod using PersistentVolumeClaim with the same "
                     "name and ReadWriteOncePod access mode",
-                    Cause(text, "single-pod-volume", ("pod", other.uid), ("go", other.uid)),
+                    SinglePodClaim(claim.name, other.uid),
                 )
 
     def _taints(self, pod: Pod, node: Node) -> Iterator[_Objection]:
         tolerates = pod.spec.placement.toleration_of
         if node.unschedulable and not tolerates(Taint(UNSCHEDULABLE, "NoSchedule")):
-            yield "were unschedulable", Cause(f"{node.name} is cordoned", "node-cordoned")
-        lost = Cause(f"{node.name} is not ready", "node-not-ready", (), ("ready", node.name))
+            yield "were unschedulable", NodeCordoned(node.name).at(self._history.cordoned_at(node))
+        lost = NodeNotReady(node.name)
         for taint in node.taints:
             if taint.effect != "PreferNoSchedule" and not tolerates(taint):
                 text = self._release.says(Phrase.TAINTED)
-                cause = Cause(f"{node.name} has the taint {taint.key}", "node-tainted")
+                cause = NodeTainted(node.name, taint.key).at(self._history.tainted_at(node, taint))
                 yield (
                     text.format(taint=f"{{{taint.key}: {taint.value}}}"),
                     cause if node.ready else lost,
@@ -165,8 +182,7 @@ class Filters:
 
     def _node_affinity(self, pod: Pod, node: Node) -> Iterator[_Objection]:
         if not matches_node(pod.spec.placement.node_terms, node.name, node.labels):
-            text = f"{node.name} does not match its nodeSelector or node affinity"
-            yield self._release.says(Phrase.NODE_MISMATCH), Cause(text, "node-selector")
+            yield self._release.says(Phrase.NODE_MISMATCH), NodeSelectorMismatch(node.name)
 
     def _disk_conflicts(self, pod: Pod, node: Node) -> Iterator[_Objection]:
         """isVolumeConflict, which sees only disks that are written in the pods themselves."""
@@ -175,8 +191,7 @@ class Filters:
                 for theirs in _inline_disks(other):
                     shared = mine.read_only and theirs.read_only and isinstance(mine, GcePdSource)
                     if mine.disk == theirs.disk and not shared:
-                        text = f"pod {other.name} on {node.name} has the disk {mine.disk}"
-                        cause = Cause(text, "disk-conflict", ("pod", other.uid), ("go", other.uid))
+                        cause = DiskConflict(other.uid, node.name, mine.disk)
                         yield "had no available disk", cause
 
     def _volume_limits(self, pod: Pod, node: Node) -> Iterator[_Objection]:
@@ -188,8 +203,7 @@ class Filters:
                     found = self._client.informer(VolumeAttachment).on_node(node.name)
                     held |= {each.volume for each in found if each.source.driver == driver}
                 if wanted - held and len(wanted | held) > most:
-                    text = f"{node.name} has reached its limit of {most} for volumes of {driver}"
-                    yield "exceed max volume count", Cause(text, "attach-limit")
+                    yield "exceed max volume count", AttachLimit(node.name, most, driver)
 
     def _volumes_of(self, pod: Pod, driver: str) -> set[str]:
         """A claim that is not bound yet counts for its provisioner."""
@@ -208,16 +222,17 @@ class Filters:
             storage_class = class_of(self._client.server, claim)
             if volume := self.volume_for(claim, node):
                 if not matches_node(volume.node_terms, node.name, node.labels):
-                    text = f"{node.name} does not match the node affinity of {volume.name}"
-                    yield "had volume node affinity conflict", Cause(text, "volume-affinity")
+                    yield (
+                        "had volume node affinity conflict",
+                        VolumeAffinityMismatch(node.name, volume.name),
+                    )
             elif claim.phase != "Bound" and not (
                 storage_class
                 and storage_class.provisioner
                 and claim.selected_node in ("", node.name)
             ):
-                text = f'no volume on {node.name} fits its claim "{claim.name}"'
                 message = "didn't find available persistent volumes to bind"
-                yield message, Cause(text, "unbindable-claim")
+                yield message, NoVolumeOnNode(node.name, claim.name)
 
     def _inter_pod_affinity(self, pod: Pod, node: Node) -> Iterator[_Objection]:
         """A node whose labels are not known stands for any number of nodes, and so passes."""
@@ -228,8 +243,7 @@ class Filters:
             fellows = [each for each in self.placed.all() if _selects(term, pod, each)]
             first_of_its_kind = not fellows and _selects(term, pod, pod)
             if not (first_of_its_kind or any(self._is_near(term, each, node) for each in fellows)):
-                text = f"no pod that it must be near is near {node.name}"
-                yield "didn't match pod affinity rules", Cause(text, "pod-affinity")
+                yield "didn't match pod affinity rules", PodAffinityUnmet(node.name)
         repelled = [
             (other, "didn't match pod anti-affinity rules")
             for term in placement.anti_affinity
@@ -242,8 +256,7 @@ class Filters:
             if _selects(term, other, pod) and self._is_near(term, other, node)
         ]
         for other, message in repelled:
-            text = f"anti-affinity keeps it off {node.name}, away from pod {other.name}"
-            yield message, Cause(text, "pod-anti-affinity", ("pod", other.uid), ("go", other.uid))
+            yield message, PodAntiAffinity(node.name, other.uid)
 
     def _is_near(self, term: PodTerm, other: Pod, node: Node) -> bool:
         theirs = self._nodes.find(("", self.placed.nodes[other.uid]))

@@ -8,8 +8,12 @@ from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, V
 from volsim_models.api.server import NotFoundError
 from volsim_models.api.specs import DriverSpec
 from volsim_models.api.workqueue import WorkQueue
-from volsim_models.controllers.scheduler.filters import ClaimError, Filters, unbound
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.controllers.scheduler.filters import ClaimError, Filters, Refusal
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.objects import ClaimUnbound
+from volsim_models.core.causes.scheduling import NoNode, OtherNodesRefused, Unschedulable
+from volsim_models.core.errors import Failure
+from volsim_models.core.goals import SchedulePod
 from volsim_models.core.protocol import SECOND, Spread, Steps
 
 
@@ -21,6 +25,7 @@ class Scheduler:
         self._queue = WorkQueue(component.actor, self.schedule_one, SECOND, 10 * SECOND)
         # The pods that wait for a change to one claim, or with None for any other change.
         self._parked: dict[Key | None, dict[Key, None]] = {}
+        self._last_removal: Cause | None = None  # of a node
         self._pods.subscribe(self._pod_changed)
         self._nodes.subscribe(self._node_changed)
         client.informer(Claim).subscribe(self._claim_changed)
@@ -29,6 +34,8 @@ class Scheduler:
             client.informer(VolumeAttachment).subscribe(lambda *_: self._try_again())
 
     def _node_changed(self, old: Node | None, new: Node | None) -> None:
+        if old and not new:
+            self._last_removal = self._component.client.server.history.removal_of(Node, old.key)
         traits = [n and (n.unschedulable, n.labels, n.taints, n.ready) for n in (old, new)]
         if traits[0] != traits[1]:
             self._try_again()
@@ -42,7 +49,7 @@ class Scheduler:
             self._queue.add(new.key)
         elif new and not new.status.finished and not (old and old.node and old.uid == new.uid):
             placed.assume(new, new.node)
-            self._component.waits.clear(("place", new.uid))
+            self._component.waits.clear(SchedulePod(new.uid))
             self._try_again()
 
     def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
@@ -70,14 +77,14 @@ class Scheduler:
             self._park(
                 pod,
                 awaited,
-                Cause("the scheduler cannot place it", "", ("scheduler", "")),
+                Unschedulable(),
                 *error.causes,
             )
             return
         filters.placed.assume(pod, node.name)
         with suppress(NotFoundError):
             if waiting := [claim for claim in claims if claim.phase != "Bound"]:
-                self._park(pod, waiting[0].key, unbound(waiting[0]))
+                self._park(pod, waiting[0].key, ClaimUnbound(*waiting[0].key))
                 for claim in waiting:
                     yield from self._bind_pod_volume(claim, node)
             else:
@@ -106,18 +113,10 @@ class Scheduler:
                 return node
             refusals.append(refusal)
         if not refusals:
-            raise Failure(
-                "no nodes available to schedule pods", Cause("there is no node", "no-node")
-            )
+            raise Failure("no nodes available to schedule pods", NoNode().after(self._last_removal))
         counts = Counter(refusal.message for refusal in refusals)
         text = ", ".join(sorted(f"{count} {message}" for message, count in counts.items()))
-        nearest = max(refusals, key=lambda refusal: refusal.depth)
-        others = {
-            each.message: each.causes[0].text for each in refusals if each.depth < nearest.depth
-        }
-        *links, last = nearest.causes
-        also = f" (and {'; '.join(others.values())})" * bool(others)
-        raise Failure(text, *links, last._replace(text=last.text + also))
+        raise Failure(text, *_why_refused(refusals))
 
     def _bind_pod_volume(self, claim: Claim, node: Node) -> Steps[None]:
         """BindPodVolumes: set a volume aside for the claim, or have one made for that node."""
@@ -131,5 +130,15 @@ class Scheduler:
             yield from client.patch(claim, selected_node=node.name)
 
     def _park(self, pod: Pod, awaited: Key | None, *causes: Cause) -> None:
-        self._component.waits.block(("place", pod.uid), causes)
+        self._component.waits.fail(SchedulePod(pod.uid), causes)
         self._parked.setdefault(awaited, {})[pod.key] = None
+
+
+def _why_refused(refusals: list[Refusal]) -> Causes:
+    """The objection of the node that came nearest to taking the pod, after the others'.
+
+    A node that the pod's selector rules out was never meant for it, and so is the furthest.
+    """
+    nearest = max(refusals, key=lambda each: (each.is_selected, each.depth))
+    others = {each.message: each.cause for each in refusals if each.message != nearest.message}
+    return *map(OtherNodesRefused, others.values()), nearest.cause

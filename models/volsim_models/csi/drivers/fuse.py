@@ -7,6 +7,7 @@ from attrs import define
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 from volsim_models.backend.cloud import Store
+from volsim_models.core.causes.origins import Origin, ReboundByFuse, RemountedByFuse
 from volsim_models.core.extension import overridable
 from volsim_models.core.layout import PODS
 from volsim_models.core.protocol import Steps
@@ -14,7 +15,6 @@ from volsim_models.csi.calls import Call
 from volsim_models.csi.drivers.plain import NodeService
 from volsim_models.linux import commands, files
 from volsim_models.linux.inodes import Filesystem, Health
-from volsim_models.linux.mounts import Origin
 from volsim_models.linux.process import Process
 
 
@@ -71,14 +71,15 @@ class FuseService(NodeService):
         return [store for store, last in lives if last.mounts and last.health is not Health.DEAD]
 
     def kill_daemon(self, store: Store) -> None:
-        self._daemons[store].filesystems[-1].set_health(Health.DEAD)
+        self._daemons[store].filesystems[-1].set_health(Health.DEAD, self.host.kernel.now())
         self.host.kernel.mounts_changed.fire()
 
     def restart_daemon(self, store: Store) -> Steps[None]:
         """Replace the dead mount, then recover what was bound from it."""
         daemon = self._daemons[store]
-        revived = Origin("mounted again by a FUSE daemon that restarted after its last use", store)
-        origin = daemon.origin if self.is_mounted(daemon.point) else revived
+        origin = daemon.origin
+        if not self.is_mounted(daemon.point):
+            origin = RemountedByFuse().after(daemon.filesystems[-1].trouble)
         yield from self.unmount_all(daemon.point, lazy=True)
         dead = {
             mount.point: daemon.point + mount.root.path()
@@ -101,5 +102,4 @@ class FuseService(NodeService):
     @overridable("recoverMount")
     def cover(self, point: str, source: str) -> Steps[None]:
         """Binds the new daemon's folder `source` over one dead mount."""
-        origin = Origin(f"bound over the dead {point} when the FUSE daemon restarted")
-        yield from commands.bind(self.host, source, point, origin)
+        yield from commands.bind(self.host, source, point, ReboundByFuse())

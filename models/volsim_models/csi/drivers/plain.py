@@ -1,20 +1,24 @@
 """A CSI driver for disks or network filesystems. Every call is idempotent."""
 
+from collections.abc import Mapping
+
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 from volsim_models.backend.cloud import Cloud, Store
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.causes.attachments import LateAttach, LateDetach, NotAttached
+from volsim_models.core.causes.drivers import MountedElsewhere, NotStaged
+from volsim_models.core.causes.origins import BoundByCall, BoundByDriver, MountedByCall, Origin
+from volsim_models.core.causes.scheduling import AttachLimit
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import COMMAND, SECOND, Pause, Sleep, Spread, Steps, Until
-from volsim_models.csi.calls import Call, RpcError
+from volsim_models.csi.calls import Call, Handler, RpcError
+from volsim_models.csi.requests import Code, Method
 from volsim_models.linux import commands, files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import Health
-from volsim_models.linux.mounts import Origin
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
-from volsim_models.volume.mount_utils import is_corrupted_mnt
 
 WATCHER_WAIT = 49 * SECOND  # ten tries, from 1 s apart, each wait 1.4 times the last
 
@@ -29,6 +33,15 @@ class ControllerService:
     def __init__(self, spec: DriverSpec, cloud: Cloud) -> None:
         self.spec, self._cloud = spec, cloud
 
+    def _serve(self, call: Call) -> Steps[None]:
+        """Hands a request to its method."""
+        store = self._cloud.store(call.source, call.volume)
+        if call.method is Method.CONTROLLER_UNPUBLISH:
+            return self.controller_unpublish_volume(call, store)
+        if store.needs_attachment:
+            call.publish_context = {"devicePath": _device_path(store)}
+        return self.controller_publish_volume(call, store, call.request.readonly)
+
     @overridable("ControllerPublishVolume")
     def controller_publish_volume(self, call: Call, store: Store, read_only: bool) -> Steps[None]:
         """A disk refuses a second node."""
@@ -37,28 +50,24 @@ class ControllerService:
             self._check_free(call, store, read_only)
             yield Pause("attach", _lasting(self.spec.attach_time))
             self._check_free(call, store, read_only)
-            self._cloud.attach(store, call.node, read_only)
+            why = (LateAttach(store.name).after(call.abandoned),) if call.abandoned else ()
+            self._cloud.attach(store, call.node, read_only, why)
 
     @overridable("ControllerUnpublishVolume")
     def controller_unpublish_volume(self, call: Call, store: Store) -> Steps[None]:
-        yield Pause("detach", _lasting(self.spec.detach_time * (call.node in store.attached)))
-        why: Causes = ()
-        if call.abandoned_at is not None:
-            text = "a ControllerUnpublishVolume did its work after its caller had given up"
-            why = (Cause(text, "late-detach", ("attachment", store.name)),)
+        yield Pause("detach", _lasting(self.spec.detach_time if call.node in store.attached else 0))
+        why = (LateDetach(store.name).after(call.abandoned),) if call.abandoned else ()
         self._cloud.detach(store, call.node, why)
 
     def _check_free(self, call: Call, store: Store, read_only: bool) -> None:
         if store.needs_attachment and (other := store.in_the_way(call.node, read_only)):
             text = f"{store.handle} is attached to {other}"
-            raise RpcError("FailedPrecondition", text, store.held_by(other))
+            raise RpcError(Code.FAILED_PRECONDITION, text, store.held_by(other))
         if (most := self.spec.max_volumes) is not None:
             here = [each for each in self._cloud.stores.values() if call.node in each.attached]
             if sum(getattr(each.source, "driver", "") == self.spec.name for each in here) >= most:
-                cause = Cause(
-                    f"{call.node} has reached its limit of {most} for volumes", "attach-limit"
-                )
-                raise RpcError("ResourceExhausted", "attachment limit exceeded", cause)
+                cause = AttachLimit(call.node, most, self.spec.name)
+                raise RpcError(Code.RESOURCE_EXHAUSTED, "attachment limit exceeded", cause)
 
 
 class NodeService:
@@ -67,23 +76,37 @@ class NodeService:
     def __init__(self, spec: DriverSpec, host: Process, api: ApiServer) -> None:
         self.spec, self.host, self.api = spec, host, api
 
+    def _serve(self, call: Call, store: Store) -> Steps[None]:
+        """Hands a request to its method."""
+        request = call.request
+        staging, target = request.staging_target_path, request.target_path
+        match call.method:
+            case Method.NODE_STAGE:
+                return self.node_stage_volume(call, store, staging)
+            case Method.NODE_PUBLISH:
+                return self.node_publish_volume(call, store, staging, target, request.readonly)
+            case Method.NODE_UNPUBLISH:
+                return self.node_unpublish_volume(call, store, target)
+        return self.node_unstage_volume(call, store, staging)
+
     @overridable("NodeStageVolume")
     def node_stage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
         if self.is_mounted(path):
             return
         if self.spec.attach_is_no_op:
             yield from self._wait_out_other_writers(store)
-        elif self.spec.attach and not call.inline and call.node not in store.attached:
-            text, about = f"{store.name} is not attached to {call.node}", ("attachment", store.name)
-            cause = Cause(text, "not-attached", about)
-            raise RpcError("NotFound", f"{store.handle} is not attached to {call.node}", cause)
+        elif self.spec.attach and not store.is_inline and call.node not in store.attached:
+            cause = NotAttached(call.node, store.name)
+            raise RpcError(Code.NOT_FOUND, f"{store.handle} is not attached to {call.node}", cause)
         yield from patiently(files.mkdir_all, self.host, path)
         yield Pause("mount", COMMAND)
         while not store.medium.answering:
             if not (yield Until(store.medium.changed, self.spec.mount_timeout)):
-                raise RpcError("Internal", "mount timed out", Health.HUNG.trouble(store.name))
+                raise RpcError(Code.INTERNAL, "mount timed out", store.why_hung())
         if not self.is_mounted(path):  # else an overlapping call got there first
-            self.mount_store(store, path, Origin(f"mounted by {call.method}", call))
+            self.mount_store(store, path, MountedByCall(call))
+            if "ro" in call.request.mount_flags:
+                self.host.remount(path, read_only=True)
             if self.spec.stage_time:
                 yield Pause("resize", _lasting(self.spec.stage_time))
 
@@ -102,12 +125,10 @@ class NodeService:
             yield from self.node_stage_volume(call, store, target)
             return
         if self.spec.checks_staging and not self.is_mounted(staging):
-            text = f"{store.name} is not staged, though the kubelet takes it to be"
-            cause = Cause(text, "not-staged", ("mount", staging))
-            raise RpcError("FailedPrecondition", f"{store.handle} is not staged", cause)
+            cause = NotStaged(call.node, store.name, staging)
+            raise RpcError(Code.FAILED_PRECONDITION, f"{store.handle} is not staged", cause)
         yield from patiently(files.mkdir_all, self.host, target)
-        origin = Origin(f"bound by {call.method}", call)
-        mount = yield from commands.bind(self.host, staging, target, origin)
+        mount = yield from commands.bind(self.host, staging, target, BoundByCall(call))
         mount.read_only |= read_only
 
     @overridable("NodeUnpublishVolume")
@@ -117,13 +138,13 @@ class NodeService:
             self.host.rmdir(target, "remove")
         except SyscallError as error:
             if error.errno is not Errno.ENOENT:
-                raise error.because(stray_files(target)) from None
+                raise
 
     def mount_store(self, store: Store, path: str, origin: Origin) -> None:
         """Mount the device or the export itself."""
         kernel, type = self.host.kernel, self.spec.filesystem
         if store.is_disk:
-            filesystem = store.filesystem(kernel, type or "ext4", f"/dev/disk/by-id/{store.handle}")
+            filesystem = store.filesystem(kernel, type or "ext4", _device_path(store))
         else:
             filesystem = store.filesystem(
                 kernel, type or "nfs", f"{self.spec.name}:/{store.handle}"
@@ -142,13 +163,13 @@ class NodeService:
         try:
             yield from patiently(self.host.stat, path)
         except SyscallError as error:
-            return is_corrupted_mnt(error)
+            return error.errno.is_corruption
         return False
 
     @helper
     def bind(self, source: str, target: str) -> Steps[None]:
         """`mount --bind`."""
-        yield from commands.bind(self.host, source, target, Origin("bound by the driver"))
+        yield from commands.bind(self.host, source, target, BoundByDriver())
 
     @helper
     def set_propagation(self, path: str, propagation: Propagation) -> Steps[None]:
@@ -178,11 +199,21 @@ class NodeService:
         if store.is_disk and others():
             yield Sleep(WATCHER_WAIT)
             for node in others():
-                text, goal = f"{node} still has it mounted", ("release", node, store.name)
-                cause = Cause(text, "mounted-elsewhere", ("volume", store.name), goal)
-                raise RpcError("Internal", f"rbd image {store.handle} is still being used", cause)
+                cause = MountedElsewhere(node, store.name)
+                raise RpcError(
+                    Code.INTERNAL, f"rbd image {store.handle} is still being used", cause
+                )
 
 
-def stray_files(path: str) -> Cause:
-    text = f"files were written to {path} while nothing was mounted there"
-    return Cause(text, "stray-files", ("mount", path))
+def _device_path(store: Store) -> str:
+    return f"/dev/disk/by-id/{store.handle}"
+
+
+def controller_handler(services: Mapping[str, ControllerService]) -> Handler:
+    """Serves each call with the controller service of its driver."""
+    return lambda call: services[call.driver]._serve(call)
+
+
+def node_handler(service: NodeService, cloud: Cloud) -> Handler:
+    """Serves each call with this node plugin. The driver is what finds the volume by its ID."""
+    return lambda call: service._serve(call, cloud.store(call.source, call.volume))

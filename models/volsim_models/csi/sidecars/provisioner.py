@@ -2,6 +2,11 @@
 
 from contextlib import suppress
 
+from volsim_models.api.binding import (
+    VolumeIndex,
+    provisioning_class,
+    waits_for_consumer,
+)
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume
 from volsim_models.api.placement import NODE_NAME, ZONE, Requirement
@@ -16,11 +21,6 @@ from volsim_models.api.specs import (
 )
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.backend.cloud import Cloud
-from volsim_models.controllers.persistentvolume.binder import (
-    VolumeIndex,
-    provisioning_class,
-    waits_for_consumer,
-)
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MINUTE, SECOND, Steps
 
@@ -31,13 +31,13 @@ def _new_volume(api: ApiServer, cloud: Cloud, claim: Claim) -> PersistentVolume:
     """A disk stays in the zone of the node that it was made for, and a folder on that node."""
     storage_class = provisioning_class(api, claim)
     serial = api.next_serial(("", f"pvc-{claim.name}"))
-    name = f"pvc-{claim.name}" + f"-{serial}" * (serial > 1)
+    name = f"pvc-{claim.name}" + (f"-{serial}" if serial > 1 else "")
     driver, is_disk = cloud.drivers.get(storage_class.provisioner), True
     source: Source = CLOUD_DISKS.get(storage_class.provisioner, GcePdSource)(f"vol-{name}")
     if driver:
         is_disk = driver.kind == "disk"
         attributes = (*storage_class.attributes, ("subdir", name))
-        source = CsiSource(driver.name, f"vol-{name}", False, "ext4" * is_disk, attributes)
+        source = CsiSource(driver.name, f"vol-{name}", False, "ext4" if is_disk else "", attributes)
     node = api.find(Node, ("", claim.selected_node)) or next(iter(api.all(Node)), None)
     zone = (node.labels or {}).get(ZONE) if node and is_disk else None
     pinned = Requirement(ZONE, "In", (zone,)) if zone else None

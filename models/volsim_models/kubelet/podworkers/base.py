@@ -7,7 +7,10 @@ from attrs import define, field, frozen
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod, PodStatus
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.pods import SyncInFlight
+from volsim_models.core.errors import Failure
+from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
 from volsim_models.kubelet.pleg import Pleg
 from volsim_models.kubelet.pod_directories import PodDirectories
@@ -140,7 +143,7 @@ class Workers:
         except Failure as error:
             self.report_unmounted(pod, error)
             raise
-        parts.component.waits.guard(("start", pod.uid), lambda: self._why_sync_hangs(pod))
+        parts.component.waits.guard(StartPod(pod.uid), lambda: self._why_sync_hangs(pod))
         yield Pause("SyncPod")
         if not worker.cancelled:
             yield from parts.containers.sync_pod(pod, runtime)
@@ -153,8 +156,7 @@ class Workers:
 
     def _why_sync_hangs(self, pod: Pod) -> list[Causes]:
         mounted = self.parts.volumes.get_mounted_volumes_for_pod(pod.uid).values()
-        text = "its sync has not returned"
-        return [(Cause(text, "sync-hangs", (), ("answer", use.spec.known_as)),) for use in mounted]
+        return [(SyncInFlight(use.spec.known_as),) for use in mounted]
 
     def _resync_when_due(self, worker: Worker) -> None:
         """It counts as a retry, since an error that each sync meets again asks for the next."""
@@ -194,13 +196,10 @@ class Workers:
             return
         plain = f"Error syncing pod {pod.uid} ({quote(pod.described)}), skipping: {error}"
         component.log.error_s(plain, "Error syncing pod, skipping", error, pod=pod, podUID=pod.uid)
-        component.waits.block(("start", pod.uid), error.causes)
+        component.waits.fail(StartPod(pod.uid), error.causes)
         purpose = Purpose.POLL if isinstance(error, BackOffError) else Purpose.RETRY
         delay = self.actor.choose(pod.uid, "retry", AFTER_ERROR)
         worker.retry = self.actor.after(delay, lambda: self.retry(worker), purpose)
 
     def retry(self, worker: Worker) -> None:
         self.sync_again(worker.pod.uid)
-
-
-CONTAINERS_RUN = Cause("its containers have not stopped", "containers-running")

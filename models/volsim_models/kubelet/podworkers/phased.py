@@ -1,13 +1,14 @@
 """Pod workers from 1.22: each takes its pod one way through three phases."""
 
 from volsim_models.api.objects import Pod, PodStatus
-from volsim_models.core.errors import Cause, Causes
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.pods import ContainersRunning, WorkerUnfinished
 from volsim_models.core.lifecycles import POD_WORKER, Machine
 from volsim_models.core.loops import poll
 from volsim_models.core.protocol import MILLISECOND, SECOND, Steps
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.pod_status import terminated_status
-from volsim_models.kubelet.podworkers.base import CONTAINERS_RUN, KubeletParts, Worker, Workers
+from volsim_models.kubelet.podworkers.base import KubeletParts, Worker, Workers
 from volsim_models.kubelet.runtime import RuntimeStatus
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
 
@@ -53,13 +54,12 @@ class PodWorkers(Workers):
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         phase = self._phase(pod.uid)
         if phase in ("syncing", "terminating") or status.running:
-            return [(CONTAINERS_RUN._replace(waits_for=("start", pod.uid)),)]
+            return [(ContainersRunning(pod.uid),)]
         if Change.TERMINAL_PHASE_FIRST not in self._release:
             return self.parts.directories.why_volumes_exist(pod.uid)
         if phase == "finished":
             return []
-        unfinished = Cause("its worker has not finished", "worker-unfinished")
-        return self.parts.directories.why_volumes_exist(pod.uid) or [(unfinished,)]
+        return self.parts.directories.why_volumes_exist(pod.uid) or [(WorkerUnfinished(),)]
 
     def work(self, worker: Worker) -> Steps[None]:
         pod, phase = worker.pod, self._phase(worker.pod.uid)

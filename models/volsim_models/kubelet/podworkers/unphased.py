@@ -1,9 +1,10 @@
 """Pod workers before 1.22. No one owns a pod's end: each part judges by the pod's status."""
 
 from volsim_models.api.objects import Pod, PodStatus, is_pod_terminated
-from volsim_models.core.errors import Causes
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.pods import ContainersRunning
 from volsim_models.core.protocol import Steps
-from volsim_models.kubelet.podworkers.base import CONTAINERS_RUN, Worker, Workers
+from volsim_models.kubelet.podworkers.base import Worker, Workers
 
 
 class UnphasedPodWorkers(Workers):
@@ -41,7 +42,7 @@ class UnphasedPodWorkers(Workers):
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         """PodResourcesAreReclaimed."""
         if status.running or self.parts.runtime.get_pod_status(pod.uid).running:
-            return [(CONTAINERS_RUN._replace(waits_for=("start", pod.uid)),)]
+            return [(ContainersRunning(pod.uid),)]
         return self.why_volumes_hold(pod)
 
     def why_volumes_hold(self, pod: Pod) -> list[Causes]:

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from volsim_models.api.objects import Pod
-from volsim_models.core.errors import Cause, Causes, Goal
+from volsim_models.core import layout
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.volume_manager import (
+    MountedForPod,
+    NotTornDown,
+    OperationInFlight,
+    StagedForPods,
+    StillDesired,
+    StillStaged,
+    UsedByPod,
+    VolumeStillMounted,
+)
 from volsim_models.core.protocol import Signal, Steps
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.volumemanager.cache import (
@@ -22,7 +33,7 @@ class Volumes:
         self._component, self._host, self._plugins = host.component, host, plugins
         self.changed = Signal()
         self.desired = DesiredState(self._volume_changed)
-        self.actual = ActualState(host.component.actor, host.node, self._volume_changed)
+        self.actual = ActualState(host, self._volume_changed)
         self.subpather = host.component.release.patched(Subpather)(host)
 
     def wait_for_attach_and_mount(
@@ -56,39 +67,39 @@ class Volumes:
         names = [
             m.use.spec.name for m in self.actual.mounts_of(uid) if m.mounted or uncertain_counts
         ]
-        return [
-            (
-                Cause(
-                    f"its volume {name} is still mounted",
-                    "still-mounted",
-                    ("volume", name),
-                    ("tear down", uid, name),
-                ),
-            )
-            for name in names
-        ]
+        return [(VolumeStillMounted(uid, name),) for name in names]
 
     def why_in_use(self, volume_name: str) -> list[Causes]:
         """Why this volume is still reported in use."""
         obstacles: list[Causes] = []
-        about, node = ("volume", volume_name), self._host.node
         for volume in self.actual.volumes.values():
             if volume.spec.known_as != volume_name:
                 continue
             for uid, mount in volume.pods.items():
-                text = f"the kubelet has it mounted for pod {mount.use.pod.name}"
-                obstacles.append(
-                    (Cause(text, "still-mounted", about, ("tear down", uid, mount.use.spec.name)),)
-                )
+                is_needed = self.desired.pod_exists_in_volume(uid, volume.name)
+                obstacles.append(((UsedByPod if is_needed else MountedForPod)(*mount.use.key),))
             if not obstacles and volume.device_may_be_mounted:
-                goal: Goal = "unstage", node, volume_name
-                obstacles.append((Cause("the kubelet has it staged", "still-staged", about, goal),))
+                obstacles.append((StillStaged(self._host.node, volume_name),))
+                if desired := self.desired.volumes.get(volume.name):
+                    obstacles += [(StillDesired(uid),) for uid in desired.pods]
             if not obstacles:
-                goal = "answer", volume_name
-                obstacles.append(
-                    (Cause("an operation on it is running", "call-in-flight", about, goal),)
-                )
+                obstacles.append((OperationInFlight("an operation on it", volume_name),))
         return obstacles
+
+    def what_undoes(self, path: str) -> Cause | None:
+        """What must happen for the mount at this path to go, if the kubelet is going to do it."""
+        uid = layout.pod_of(path)
+        for volume in self.actual.volumes.values():
+            names = self._host.node, volume.spec.known_as
+            if volume.device_key == ("", path) and volume.pods:
+                return StagedForPods(*names)
+            if volume.device_key == ("", path) and volume.device_may_be_mounted:
+                return StillStaged(*names)
+            if known := volume.pods.get(uid):
+                subpaths = f"{layout.subpaths_directory(uid)}/{known.use.spec.name}/"
+                if f"{path}/".startswith((f"{known.use.path}/", subpaths)):
+                    return NotTornDown(*known.use.key)
+        return None
 
     def _volume_changed(self, name: str) -> None:
         self.changed.fire()

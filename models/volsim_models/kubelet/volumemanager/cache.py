@@ -1,15 +1,21 @@
 """The volume manager's desired and actual state of the world. Both live only in memory."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
 from attrs import define, field
 
 from volsim_models.api.objects import Pod
-from volsim_models.core.errors import Causes, Failure
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.volume_manager import (
+    MountDropped,
+    TakenAsUnmounted,
+    VolumeLeftActualState,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper
 from volsim_models.core.lifecycles import DEVICE_MOUNT, POD_MOUNT, Machine
-from volsim_models.core.protocol import Actor
-from volsim_models.volume.plugin import DevicePlugin, VolumePlugin, VolumeSpec
+from volsim_models.core.topics import Topic
+from volsim_models.volume.plugin import DevicePlugin, MountKey, VolumeHost, VolumePlugin, VolumeSpec
 
 
 @define(eq=False)
@@ -36,6 +42,10 @@ class PodVolume:
         return isinstance(self.plugin, DevicePlugin) and self.plugin.can_attach(self.spec)
 
     @property
+    def key(self) -> MountKey:
+        return self.pod.uid, self.spec.name
+
+    @property
     def path(self) -> str:
         return self.plugin.get_path(self.spec, self.pod.uid)
 
@@ -60,6 +70,10 @@ class DesiredState:
         self.pod_errors: dict[str, dict[str, Failure]] = {}  # by UID and outer name
         self.last_errors: dict[str, Causes] = {}  # for explanations: a wait takes the others away
         self._changed = changed
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return tuple((name, v.reported_in_use, *v.pods) for name, v in self.volumes.items())
 
     def add_pod_to_volume(self, use: PodVolume) -> None:
         """AddPodToVolume. A pod that names one claim twice keeps only the later outer name."""
@@ -121,20 +135,37 @@ class AttachedVolume:
     device: Machine
     pods: dict[str, MountedPod] = field(factory=dict)  # mounted or uncertain
     reconstructed: bool = False
-    has_device_path: bool = True
+    device_path_blanked: Cause | None = None
 
     @property
     def device_may_be_mounted(self) -> bool:
         return self.device.state != "not mounted"
 
+    @property
+    def device_key(self) -> MountKey:
+        return device_key(self.plugin, self.spec)
+
+
+def device_key(plugin: VolumePlugin, spec: VolumeSpec) -> MountKey:
+    """The key of a volume's mount for the whole node, whose path is empty if it has none."""
+    return "", plugin.get_device_mount_path(spec) if isinstance(plugin, DevicePlugin) else ""
+
 
 class ActualState:
     """What the kubelet believes. It never compares this with the mount table."""
 
-    def __init__(self, actor: Actor, node: str, changed: Callable[[str], None]) -> None:
+    def __init__(self, host: VolumeHost, changed: Callable[[str], None]) -> None:
         self.volumes: dict[str, AttachedVolume] = {}
         self._by_pod: dict[str, dict[str, MountedPod]] = {}
-        self._actor, self._node, self._changed = actor, node, changed
+        self._actor, self._node, self._changed = host.component.actor, host.node, changed
+        self._tracking, self._notes = host.tracking, host.component.notes
+
+    def digest(self) -> Hashable:
+        """What counts as a change here, for telling when a run has come to rest."""
+        return tuple(
+            (name, each.device.state, *((uid, pod.machine.state) for uid, pod in each.pods.items()))
+            for name, each in self.volumes.items()
+        )
 
     def mounts_of(self, uid: str) -> Iterator[MountedPod]:
         return iter(self._by_pod.get(uid, {}).values())
@@ -166,13 +197,17 @@ class ActualState:
     def mark_volume_as_detached(self, name: str) -> None:
         """MarkVolumeAsDetached."""
         if name in self.volumes and not self.volumes[name].pods:
-            del self.volumes[name]
+            volume = self.volumes.pop(name)
+            if volume.device_may_be_mounted:
+                self._tracking.drop(volume.device_key, MountDropped(volume.spec.known_as))
             self._changed(name)
 
     @helper
     def mark_device(self, name: str, event: str) -> None:
         """MarkDeviceAsMounted, MarkDeviceAsUncertain and MarkDeviceAsUnmounted, by event."""
-        self._attached(name).device.fire(event)
+        volume = self._attached(name)
+        volume.device.fire(event)
+        self._track(volume.device_key, volume.spec, volume.device.state, event)
         self._changed(name)
 
     @helper
@@ -184,8 +219,11 @@ class ActualState:
             mount = MountedPod(use, Machine(self._actor, POD_MOUNT, uid, use.spec.name))
             volume.pods[uid] = self._by_pod.setdefault(uid, {})[use.name] = mount
         mount.machine.fire(event)
+        self._track(use.key, use.spec, mount.machine.state, event)
         mount.remount_required = False
         if event == "mounted":
+            for name in {use.spec.name, use.spec.known_as}:
+                self._notes.write(Topic.UNMOUNT_BEGUN, uid, name)
             mount.reconstructed = False
         if mount.machine.state == "not mounted":
             del volume.pods[uid], self._by_pod[uid][use.name]
@@ -217,8 +255,16 @@ class ActualState:
                 mount.remount_required = True
                 self._changed(mount.use.name)
 
+    def _track(self, key: MountKey, spec: VolumeSpec, state: str, event: str) -> None:
+        if state != "not mounted":
+            self._tracking.adopt(key)
+        elif event == "unmounted":
+            self._tracking.drop(key, TakenAsUnmounted(spec.known_as))
+        else:
+            self._tracking.drop(key, MountDropped(spec.known_as))
+
     def _attached(self, name: str) -> AttachedVolume:
         if name not in self.volumes:
             text = f'no volume with the name "{name}" exists in the list of attached volumes'
-            raise Failure(text)
+            raise Failure(text, VolumeLeftActualState())
         return self.volumes[name]

@@ -7,15 +7,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from volsim_models.api.klog import quote
-from volsim_models.api.objects import Pod, name_in
+from volsim_models.api.objects import Pod
 from volsim_models.api.placement import Placement
 from volsim_models.api.specs import EmptyDirSource, PodSpec
 from volsim_models.core import layout
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.base import Cause, name_in
+from volsim_models.core.causes.volume_manager import (
+    NothingMounted,
+    StagingNotFound,
+    SubPathNotFound,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import Signal, Steps
 from volsim_models.core.releases import Change, Phrase
-from volsim_models.kubelet.volumemanager.cache import ActualState, DesiredState, PodVolume
+from volsim_models.kubelet.volumemanager.cache import (
+    ActualState,
+    DesiredState,
+    PodVolume,
+    device_key,
+)
 from volsim_models.kubelet.volumemanager.plugins import Plugins
 from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.linux import files
@@ -97,7 +108,12 @@ class Recovery:
         raise NotImplementedError
 
     def mark_synced(self) -> None:
+        """Ends reconstruction. Whatever the last kubelet had and this one did not find is lost."""
         self.synced = True
+        if self.host.restart:
+            self.log.info("Reconciler: start to sync state")
+        for key, stop in list(self.host.tracking.lost.items()):
+            self.host.tracking.drop(key, stop, SubPathNotFound() if key[0] else StagingNotFound())
         self._changed.fire()
         self.look_again.fire()
 
@@ -121,11 +137,15 @@ class Recovery:
             yield from self._check_volume_existence(use)
         return use
 
-    def explain_loss(self, found: Found) -> None:
-        """Nothing tries again after cleanupMounts, so this outlasts the operation's own reasons."""
-        text = f"the restarted kubelet could not reconstruct {found.name}, and tried only once"
-        cause = Cause(f"{text} to clean it up", "not-reconstructed", ("volume", found.name))
-        self.host.component.waits.block(("reconstruct", found.uid), (cause,))
+    def note_loss(self, found: Found, why: Cause, use: PodVolume | None = None) -> None:
+        """Notes why a volume that is on disk does not enter the actual state."""
+        tracking = self.host.tracking
+        keys = [(found.uid, found.name)]
+        if use and (device := device_key(use.plugin, use.spec)) in tracking.lost:
+            keys.append(device)
+        for key in keys:
+            stop = (tracking.lost[key],) if key in tracking.lost else self.host.restart
+            tracking.drop(key, *stop, why)
 
     def _must_be_mounted(self, use: PodVolume) -> bool:
         if Change.RECONSTRUCTION_UNCHECKED in self.release:
@@ -145,5 +165,5 @@ class Recovery:
                 "mounted with"
             ) from None
         if unmounted:
-            cause = Cause("nothing is mounted there, as after a reboot", "routine")
+            cause = NothingMounted(use.path)
             raise Failure(f"volume: {quote(use.name)} is not mounted", cause)

@@ -5,11 +5,22 @@ from collections.abc import Callable
 from volsim_models.api.klog import go_list
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import CloudDiskSource
-from volsim_models.core.errors import Cause, Causes, Failure
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.pods import WaitCancelled, WaitOutlivesPod
+from volsim_models.core.causes.volume_manager import (
+    AwaitsSetUp,
+    ClaimNamedTwice,
+    FoundMountMisnamed,
+    UnreportedWhileStaging,
+    VolumeNotDesired,
+)
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
+from volsim_models.core.goals import StartPod
 from volsim_models.core.loops import poll
 from volsim_models.core.protocol import MILLISECOND, MINUTE, SECOND, Signal, Steps
 from volsim_models.core.releases import Change
+from volsim_models.core.topics import Topic
 from volsim_models.kubelet.pod_manager import PodManager
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.kubelet.volumemanager.cache import by_outer_name
@@ -23,10 +34,6 @@ from volsim_models.volume.plugin import VolumeHost
 
 WAIT_POLL = 300 * MILLISECOND
 WAIT_TIMEOUT = 2 * MINUTE + 3 * SECOND
-_UNREPORTED = Cause(
-    "the kubelet stopped reporting it in use, as it was no longer wanted and not yet staged",
-    "unreported-while-staging",
-)
 
 
 class WaitInterruptedError(Failure):
@@ -48,7 +55,7 @@ class VolumeManager(Volumes):
         component, caches = host.component, (self.desired, self.actual)
         patched = component.release.patched
         generator = patched(OperationGenerator)(component, host, self.actual, self.subpather)
-        self.populator = patched(Populator)(component, pods, caches, plugins, self._pod_error)
+        self.populator = patched(Populator)(host, pods, caches, plugins, self._pod_error)
         design = Reconstruction if Change.NEW_RECONSTRUCTION in component.release else SyncStates
         self._recovery = patched(design)(host, plugins, caches, self.populator, self.changed)
         self._reconciler = patched(Reconciler)(
@@ -64,11 +71,14 @@ class VolumeManager(Volumes):
         desired = {name for name, each in self.desired.volumes.items() if each.attachable}
         actual = {name for name, each in self.actual.volumes.items() if each.attachable}
         if Change.IN_USE_WHILE_ATTACHED not in self._component.release:
-            for name in actual - desired:
-                if not (volume := self.actual.volumes[name]).device_may_be_mounted:
+            for name in list(actual):
+                volume = self.actual.volumes[name]
+                unreported = name not in desired and not volume.device_may_be_mounted
+                if unreported:
                     actual.remove(name)
-                    goal = "unreported", self._host.node, volume.spec.known_as
-                    self._component.waits.block(goal, (_UNREPORTED,))
+                why = [UnreportedWhileStaging()] if unreported else []
+                node, notes = self._host.node, self._component.notes
+                notes.write(Topic.NOT_IN_USE, node, volume.spec.known_as, *why)
         return tuple(sorted(desired | actual))
 
     def wait_for_attach_and_mount(
@@ -79,7 +89,7 @@ class VolumeManager(Volumes):
             return
         uid, errors = pod.uid, self.desired.pod_errors
         self.populator.reprocess_pod(uid)
-        self._component.waits.guard(("start", uid), lambda: self._why_unmounted(pod))
+        self._component.waits.guard(StartPod(uid), lambda: self._why_unmounted(pod))
 
         def settled() -> bool:
             return uid in errors or not self._unmounted(pod) or cancelled()
@@ -120,22 +130,17 @@ class VolumeManager(Volumes):
         for outer_name in self._unmounted(pod):
             use = desired.get(outer_name)
             if use and (mount := self.actual.find(use)) and mount.mounted:
-                text = f'the restarted kubelet knows its mounted volume "{outer_name}" only as'
-                obstacles.append((Cause(f"{text} {mount.use.outer_name}", "found-mount-misnamed"),))
+                misnamed = FoundMountMisnamed(outer_name, mount.use.outer_name)
+                obstacles.append((*self._host.restart, misnamed))
             elif use:
-                name = use.spec.name
-                text, goal = f"its volume {name} is not mounted", ("set up", pod.uid, name)
-                obstacles.append((Cause(text, "not-mounted", ("volume", name), goal),))
+                obstacles.append((AwaitsSetUp(use.spec.name, pod.uid),))
             elif pod.uid not in self._pods.by_uid or self._pods.by_uid[pod.uid].deleting:
-                text = "its worker went on waiting after the pod was deleted"
-                obstacles.append((Cause(text, "routine"),))
+                obstacles.append((WaitOutlivesPod(),))
             elif _names_one_twice(pod):
-                text = f'it names one volume twice, and the kubelet loses track of "{outer_name}"'
-                obstacles.append((Cause(text, "claim-named-twice"),))
+                obstacles.append((ClaimNamedTwice(outer_name),))
             else:
-                text = f'its volume "{outer_name}" is not in the desired state'
                 why = self.desired.last_errors.get(pod.uid, ())
-                obstacles.append((Cause(text, "not-desired"), *why))
+                obstacles.append((VolumeNotDesired(outer_name), *why))
         return obstacles
 
     def _describe_unmounted(self, pod: Pod) -> str:
@@ -153,7 +158,7 @@ class VolumeManager(Volumes):
         if Change.WAIT_IS_CANCELLED not in self._component.release:
             return Failure("timed out waiting for the condition", *causes)
         if cancelled:
-            cause = Cause("the pod was deleted while it waited for its volumes", "routine")
+            cause = WaitCancelled()
             return WaitInterruptedError("context canceled", cause)
         return WaitInterruptedError("context deadline exceeded", *causes)
 

@@ -8,23 +8,34 @@ from volsim_models.api.klog import go_list
 from volsim_models.api.objects import Node
 from volsim_models.api.placement import matches_node
 from volsim_models.api.server import ApiError
-from volsim_models.core.errors import Cause, Failure, TransientFailure, UncertainProgress
+from volsim_models.core.causes.attachments import NotListedAsAttached
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.plugins import DevicePathBlanked, SubPathCleanupFails
+from volsim_models.core.causes.scheduling import VolumeAffinityMismatch
+from volsim_models.core.causes.volume_manager import (
+    CleansUnreconstructed,
+    DeviceOpen,
+    DroppedDuringMount,
+    FailedMountForgotten,
+    MountNotRecorded,
+    NotReportedInUse,
+    OperationFails,
+    OtherReference,
+    SinglePodMount,
+)
+from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Change, Phrase
-from volsim_models.kubelet.volumemanager.cache import ActualState, AttachedVolume, PodVolume
-from volsim_models.volume.plugin import DevicePlugin, Occasion, VolumeHost
-from volsim_models.volume.subpath import Subpather
-
-NOT_REPORTED = Cause(
-    "the kubelet mounts only after its next status report has marked the volume in use",
-    "not-reported-in-use",
+from volsim_models.core.topics import Topic
+from volsim_models.kubelet.volumemanager.cache import (
+    ActualState,
+    AttachedVolume,
+    PodVolume,
+    device_key,
 )
-
-
-def not_listed(use: PodVolume, node: str) -> Cause:
-    text, name = "the node's status does not list it as attached", use.spec.known_as
-    return Cause(text, "not-listed-as-attached", ("attachment", name), ("attach", node, name))
+from volsim_models.volume.plugin import DevicePlugin, MountKey, Occasion, VolumeHost
+from volsim_models.volume.subpath import Subpather
 
 
 def for_mount(use: PodVolume) -> str:
@@ -58,7 +69,7 @@ class OperationGenerator:
         if use.attachable:
             if not reported:
                 text = "Volume has not been added to the list of VolumesInUse in the node's volume"
-                raise Failure(f"{text} status {for_mount(use)} ", NOT_REPORTED)
+                raise Failure(f"{text} status {for_mount(use)} ", NotReportedInUse())
             name = self._host.node
             try:
                 node = yield from self._component.client.get(Node, ("", name))
@@ -67,7 +78,9 @@ class OperationGenerator:
                 raise error.within(f"{text} {for_mount(use)} ") from None
             if use.name not in node.volumes_attached:
                 text = "Volume not attached according to node status"
-                raise Failure(f"{text} {for_mount(use)} ", not_listed(use, name))
+                raise Failure(
+                    f"{text} {for_mount(use)} ", NotListedAsAttached(name, use.spec.known_as)
+                )
             self._log.info(f'Controller attach succeeded {for_mount(use)} device path: ""')
             yield Pause("MarkVolumeAsAttached")
         self.actual.mark_volume_as_attached(use)
@@ -85,22 +98,27 @@ class OperationGenerator:
                 if use.attachable:
                     step = "WaitForAttach"
                     volume = self.actual.volumes.get(use.name)
-                    plugin.check_device_path(use.spec, not volume or volume.has_device_path)
+                    plugin.check_device_path(
+                        use.spec, volume.device_path_blanked if volume else None
+                    )
                     yield from plugin.wait_for_attach(use.spec)
                 step = "MountDevice"
                 if (yield from self._mount_device(use, plugin)):
                     step = "MarkDeviceAsMounted"
                     yield Pause(step)
-                    self.actual.mark_device(use.name, "mounted")
+                    mark = partial(self.actual.mark_device, use.name)
+                    self._mark_mounted(use, device_key(plugin, use.spec), mark)
             step = "SetUp"
             yield from self._set_up(use, remount)
         except Failure as error:
+            self._component.notes.write(Topic.MOUNT_FAILED, *use.key, *error.causes)
             failed = f"MountVolume.{step} failed"
             text = f'{failed} for volume "{use.spec.name}" : {error}'
             self._log.warning_event(use.pod, "FailedMount", text, error.causes)
             raise error.within(
-                f"{failed} {for_mount(use)} ", Cause(f"MountVolume.{step} fails")
+                f"{failed} {for_mount(use)} ", OperationFails(f"MountVolume.{step}")
             ) from None
+        self._component.notes.write(Topic.MOUNT_FAILED, *use.key)
         if not remount:
             self._log.info(f"MountVolume.SetUp succeeded {for_mount(use)}")
 
@@ -111,7 +129,7 @@ class OperationGenerator:
             yield from self._subpather.clean_subpaths(use.pod.uid, use.spec.name)
         except Failure as error:
             text = f"error cleaning subPath mounts {for_unmount(use)} "
-            raise error.within(text, Cause("subPath clean-up fails")) from None
+            raise error.within(text, SubPathCleanupFails()) from None
         try:
             yield from use.plugin.tear_down(use.spec, use.pod)
         except Failure as error:
@@ -120,7 +138,7 @@ class OperationGenerator:
                 event = "unmount failed" if known else "outcome unknown"
                 self._mark_after_unmount(use, event, "MarkVolumeMountAsUncertain")
             text = f"UnmountVolume.TearDown failed {for_unmount(use)} "
-            raise error.within(text, Cause("UnmountVolume.TearDown fails")) from None
+            raise error.within(text, OperationFails("UnmountVolume.TearDown")) from None
         self._log.info(
             f'UnmountVolume.TearDown succeeded for volume "{use.name}" (OuterVolumeSpecName: '
             f'"{use.outer_name}") pod "{use.pod.uid}" (UID: "{use.pod.uid}"). InnerVolumeSpecName '
@@ -136,13 +154,11 @@ class OperationGenerator:
         assert isinstance(plugin, DevicePlugin)
         path, described = plugin.get_device_mount_path(volume.spec), for_device(volume, node)
         if references := (yield from self.mounter.get_mount_refs(path)):
-            first = references[0]
-            text = f"the kubelet will not unstage while {first} is mounted"
             raise Failure(
                 f"GetDeviceMountRefs check failed {described} : "
                 f'{self._release.says(Phrase.DEVICE_PATH)} "{path}" '
                 f"is still mounted by other references {go_list(references)}",
-                Cause(text, "other-reference", ("mount", first), ("unmount", node, first)),
+                OtherReference(node, references[0]),
             )
         try:
             yield from plugin.unmount_device(volume.spec)
@@ -150,17 +166,18 @@ class OperationGenerator:
             if Change.FAILED_UNMOUNT_UNCERTAIN in self._release:
                 self.actual.mark_device(volume.name, "unmount failed")
             text = f"UnmountDevice failed {described} "
-            raise error.within(text, Cause("UnmountDevice fails")) from None
+            raise error.within(text, OperationFails("UnmountDevice")) from None
         if plugin.is_device_opened(volume.spec):
             if Change.OPEN_DEVICE_UNCERTAIN in self._release:
                 self.actual.mark_device(volume.name, "unmount failed")
             text = "the device is in use when it was no longer expected to be in use"
-            name = volume.spec.known_as
-            cause = Cause("its device is still open", "device-open", (), ("close", node, name))
+            cause = DeviceOpen(node, volume.spec.known_as)
             raise Failure(f"UnmountDevice failed {described} : {text}", cause)
         self._log.info(f"UnmountDevice succeeded {described}")
         yield Pause("MarkDeviceAsUnmounted")
-        volume.has_device_path = Change.DEVICE_PATH_KEPT in self._release
+        if Change.DEVICE_PATH_KEPT not in self._release:
+            blanked = DevicePathBlanked(volume.spec.known_as)
+            volume.device_path_blanked = blanked.at(self._component.actor.now)
         self.actual.mark_device(volume.name, "unmounted")
 
     @overridable("markDeviceErrorState")
@@ -183,7 +200,7 @@ class OperationGenerator:
         try:
             self.actual.mark_pod(use, event)
         except Failure as error:
-            cause = Cause("the kubelet cleans up a volume that it could not reconstruct", "routine")
+            cause = CleansUnreconstructed()
             self._log.error(
                 f"UnmountVolume.{function} failed {for_unmount(use)} : {error}", (cause,)
             )
@@ -193,24 +210,18 @@ class OperationGenerator:
         name, terms = self._host.node, use.spec.node_terms
         node = terms and self._component.client.informer(Node, name).find(("", name))
         if node and not matches_node(terms, name, node.labels):
-            text = f"{name} does not match the node affinity of {use.spec.name}"
-            raise Failure("no matching NodeSelectorTerms", Cause(text, "volume-affinity"))
+            cause = VolumeAffinityMismatch(name, use.spec.name)
+            raise Failure("no matching NodeSelectorTerms", cause)
 
     def _check_read_write_once_pod(self, use: PodVolume) -> None:
         volume = self.actual.volumes.get(use.name)
         if volume and "ReadWriteOncePod" in use.spec.access_modes:
-            for uid, other in volume.pods.items():
+            for uid in volume.pods:
                 if uid != use.pod.uid:
-                    text = f"it is ReadWriteOncePod, and mounted for pod {other.use.pod.name}"
                     raise Failure(
                         "volume uses the ReadWriteOncePod access mode and is already in use by "
                         "another pod",
-                        Cause(
-                            text,
-                            "single-pod-volume",
-                            ("pod", uid),
-                            ("tear down", uid, use.spec.name),
-                        ),
+                        SinglePodMount(uid, use.spec.name),
                     )
 
     def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[bool]:
@@ -218,10 +229,13 @@ class OperationGenerator:
         staged = self.actual.device_state(use.name) == "mounted"
         if staged and Change.UNCERTAIN_MOUNTS in self._release:
             return False  # before that change, each pod's mount asked the plugin again
+        self._host.tracking.begin(key := device_key(plugin, use.spec))
         try:
             yield from plugin.mount_device(use.spec)
         except Failure as error:
+            self._host.tracking.end(key)
             self.mark_device_error_state(use, error)
+            self._note_failure(use, key, "MountDevice", self.actual.device_state(use.name), error)
             raise
         path = plugin.get_device_mount_path(use.spec)
         self._log.info(
@@ -233,15 +247,36 @@ class OperationGenerator:
         mount, occasion = self.actual.find(use), Occasion.REMOUNT if remount else Occasion.FIRST
         if mount and mount.reconstructed:
             occasion = Occasion.FOUND
+        self._host.tracking.begin(use.key)
         try:
             yield from use.plugin.set_up(use.spec, use.pod, occasion)
         except Failure as error:
+            self._host.tracking.end(use.key)
             self.mark_volume_error_state(use, error)
+            self._note_failure(use, use.key, "SetUp", self.actual.pod_state(use), error)
             raise
         yield Pause("MarkVolumeAsMounted")
         if Change.NEW_RECONSTRUCTION in self._release:
             self.actual.sync_reconstructed_volume(use)
-        self.actual.mark_pod(use, "mounted")
+        self._mark_mounted(use, use.key, partial(self.actual.mark_pod, use))
+
+    def _mark_mounted(self, use: PodVolume, key: MountKey, mark: Callable[[str], None]) -> None:
+        """Marking fails if the volume has left the actual state while it was being mounted."""
+        self._host.tracking.end(key)
+        try:
+            mark("mounted")
+        except Failure:
+            self._host.tracking.drop(key, DroppedDuringMount(use.spec.known_as))
+            raise
+
+    def _note_failure(
+        self, use: PodVolume, key: MountKey, operation: str, state: str, error: Failure
+    ) -> None:
+        """Notes a failed mount of which the actual state keeps nothing."""
+        if state == "not mounted" and not isinstance(error, TransientFailure):
+            forgotten: Cause = FailedMountForgotten(operation).after(error.causes)
+            forgotten = self._component.notes.with_origin(forgotten)
+            self._host.tracking.drop(key, MountNotRecorded(use.spec.known_as), forgotten)
 
 
 def _mark_error_state(error: Failure, state: str, mark: Callable[[str], None]) -> None:

@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from volsim_models.api.klog import quote
+from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, PersistentVolume, Pod
 from volsim_models.api.server import ApiError
 from volsim_models.api.specs import (
@@ -19,13 +20,15 @@ from volsim_models.api.specs import (
     Source,
     name_for,
 )
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.objects import ClaimDeleted, ClaimUnbound
+from volsim_models.core.causes.plugins import NoPlugin
+from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Steps
 from volsim_models.core.releases import Change
+from volsim_models.csi.endpoint import Endpoint
 from volsim_models.kubelet.volumemanager.cache import PodVolume
-from volsim_models.legacy.gce_pd import EarlyGcePdPlugin
-from volsim_models.volume.cloud_disks import AwsEbsPlugin, GcePdPlugin, migrated
-from volsim_models.volume.csi_plugin import CsiPlugin, Endpoint, inline_handle
+from volsim_models.volume.cloud_disks import AwsEbsPlugin, GcePdPlugin
+from volsim_models.volume.csi_plugin import CsiPlugin, inline_handle
 from volsim_models.volume.local import EmptyDirPlugin, HostPathPlugin, LocalPlugin
 from volsim_models.volume.network import GlusterfsPlugin, NfsPlugin
 from volsim_models.volume.plugin import VolumeHost, VolumePlugin, VolumeSpec
@@ -39,25 +42,22 @@ class Plugins:
 
     def __init__(self, host: VolumeHost, endpoints: dict[str, Endpoint]) -> None:
         self._component, release = host.component, host.component.release
-        self._cloud = host.cloud
-        gce_pd = GcePdPlugin if Change.ATTACH_CONTROLLER in release else EarlyGcePdPlugin
-        self._plugins: dict[object, VolumePlugin] = {
+        self._storage = host.storage
+        self.by_source: dict[object, VolumePlugin] = {
             CsiSource: release.patched(CsiPlugin)(host, endpoints),
             HostPathSource: HostPathPlugin(host),
             EmptyDirSource: release.patched(EmptyDirPlugin)(host),
             LocalSource: LocalPlugin(host),
             NfsSource: release.patched(NfsPlugin)(host),
-            GcePdSource: gce_pd(host),
+            GcePdSource: GcePdPlugin(host),
             AwsEbsSource: AwsEbsPlugin(host),
             **{name: release.patched(FilesPlugin)(host, name) for name in _FILES_PLUGINS},
         }
         if Change.GLUSTERFS_REMOVED not in release:
-            self._plugins[GlusterfsSource] = GlusterfsPlugin(host)
-        if Change.ATTACH_CONTROLLER not in release:
-            del self._plugins[CsiSource], self._plugins[LocalSource], self._plugins[AwsEbsSource]
+            self.by_source[GlusterfsSource] = GlusterfsPlugin(host)
 
     def all(self) -> list[VolumePlugin]:
-        return list(self._plugins.values())
+        return list(self.by_source.values())
 
     def create_pod_volume(
         self, pod: Pod, name: str, source: Source | ClaimSource
@@ -70,12 +70,12 @@ class Plugins:
             log.error_s(plain, "Error processing volume", error, pod=pod, volumeName=name)
             raise
         kind = spec.source.plugin if isinstance(spec.source, FilesSource) else type(spec.source)
-        if plugin := self._plugins.get(kind):
+        if plugin := self.by_source.get(kind):
             return PodVolume(plugin.unique_name(spec, pod.uid), name, spec, plugin, pod)
         failure = Failure(
             f'failed to get Plugin from volumeSpec for volume "{spec.name}" '
             "err=no volume plugin matched",
-            Cause(f"this release has no plugin for volumes like {spec.name}", "no-plugin"),
+            NoPlugin(spec.name),
         )
         text = "Failed to add volume to desiredStateOfWorld"
         pairs = {"pod": pod, "volumeName": name, "volumeSpecName": spec.name}
@@ -90,7 +90,7 @@ class Plugins:
         if isinstance(source, CsiSource):
             source = evolve(source, handle=inline_handle(pod.uid, name))
         if not isinstance(source, ClaimSource):
-            known_as = self._cloud.known_as(migrated(source, release), name_for(source, name))
+            known_as = self._storage.known_as(migrated(source, release), name_for(source, name))
             read_only = getattr(source, "read_only", False)
             return VolumeSpec(name, migrated(source, release), read_only, known_as=known_as)
         try:
@@ -109,7 +109,7 @@ class Plugins:
             pv.access_modes,
             pv.mount_options,
             pv.node_terms,
-            known_as=self._cloud.known_as(migrated(pv.source, release), pv.name),
+            known_as=self._storage.known_as(migrated(pv.source, release), pv.name),
         )
 
     def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:
@@ -118,11 +118,10 @@ class Plugins:
         except ApiError as error:
             raise error.within("failed to fetch PVC from API server") from None
         if claim.deleting and Change.PROTECTED_CLAIM_USABLE not in self._component.release:
-            cause = Cause(f'its claim "{name}" is being deleted', "claim-deleted")
+            cause = ClaimDeleted(name).at(
+                self._component.client.server.history.deleted_at(claim.uid)
+            )
             raise Failure("PVC is being deleted", cause)
         if claim.phase != "Bound":
-            cause = Cause(
-                f'its claim "{name}" is not bound', "unbound-claim", (), ("bind", *claim.key)
-            )
-            raise Failure("PVC is not bound", cause)
+            raise Failure("PVC is not bound", ClaimUnbound(*claim.key))
         return claim

@@ -2,8 +2,15 @@
 
 from collections.abc import Callable
 
-from volsim_models.api.component import Component
 from volsim_models.api.objects import Pod
+from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.volume_manager import (
+    NotPopulated,
+    NotPopulatedYet,
+    PodGoneAtStart,
+    PodTakenAsStopped,
+    StoppingPodSkipped,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.loops import Loop, map_order
@@ -11,7 +18,9 @@ from volsim_models.core.protocol import MILLISECOND, SECOND, Pause, Purpose, Sig
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.pod_manager import PodManager, PodStates
 from volsim_models.kubelet.volumemanager.cache import ActualState, DesiredState, PodVolume
+from volsim_models.kubelet.volumemanager.operation_generator import for_mount
 from volsim_models.kubelet.volumemanager.plugins import Plugins
+from volsim_models.volume.plugin import VolumeHost
 
 PERIOD = 100 * MILLISECOND
 RUNTIME_QUERY_PERIOD = 2 * SECOND
@@ -24,13 +33,15 @@ class Populator:
 
     def __init__(
         self,
-        component: Component,
+        host: VolumeHost,
         pods: PodManager,
         caches: tuple[DesiredState, ActualState],
         plugins: Plugins,
         on_error: Callable[[str], None],
     ) -> None:
-        self._component, self._pods = component, pods
+        component = self._component = host.component
+        self._pods, self._restart = pods, host.restart
+        self._unwanted: dict[str, Causes] = {}  # by UID: why its volumes are not desired
         self.desired, self.actual = caches
         self._plugins, self._on_error = plugins, on_error
         self.has_added_pods = False
@@ -47,6 +58,20 @@ class Populator:
         """ReprocessPod."""
         self._processed.discard(uid)
         self.loop.mark(uid)
+
+    def why_unwanted(self, uid: str) -> Causes:
+        """Why a volume of this pod is not in the desired state."""
+        if uid in self._unwanted:
+            return self._unwanted[uid]
+        if self._pods.ready and uid not in self._pods.by_uid:
+            return *self._restart, PodGoneAtStart(uid).after(self._deletion_of(uid))
+        return *self._restart, NotPopulatedYet(uid)
+
+    def _note_unwanted(self, uid: str, *causes: Cause) -> None:
+        self._unwanted[uid] = stamped(causes, self._component.actor.now)
+
+    def _deletion_of(self, uid: str) -> Cause | None:
+        return self._component.client.server.history.deletion_of(uid)
 
     def _all_pods(self) -> list[str]:
         return [*self._pods.by_uid, *self.desired.by_pod]
@@ -70,6 +95,9 @@ class Populator:
             if pod.spec.volumes and not self._is_too_late_for(pod):
                 yield Pause("processPodVolumes", subject=pod.uid)
                 yield from self.process_pod_volumes(pod)
+            elif pod.spec.volumes and pod.uid not in self._unwanted:
+                skipped = StoppingPodSkipped(pod.uid).after(self._deletion_of(pod.uid))
+                self._note_unwanted(pod.uid, *self._restart, skipped)
 
     @overridable("processPodVolumes")
     def process_pod_volumes(self, pod: Pod) -> Steps[None]:
@@ -90,7 +118,8 @@ class Populator:
         self._processed.add(pod.uid)
         if errors:
             self.desired.pod_errors[pod.uid] = errors
-            self.desired.last_errors[pod.uid] = next(iter(errors.values())).causes
+            causes = self.desired.last_errors[pod.uid] = next(iter(errors.values())).causes
+            self._note_unwanted(pod.uid, *self._restart, NotPopulated(pod.uid), *causes)
             self._on_error(pod.uid)
         else:
             self.desired.pod_errors.pop(pod.uid, None)
@@ -114,9 +143,15 @@ class Populator:
                 for use in list(self.desired.by_pod.get(uid, {}).values()):
                     if uid not in self._pods.by_uid or self._was_mounted(use):
                         yield Pause("DeletePodFromVolume", subject=uid)
-                        self.desired.delete_pod_from_volume(use)
-                        self._processed.discard(uid)
+                        self._delete_pod_from_volume(use)
         self._leaving &= self.desired.by_pod.keys()
+
+    def _delete_pod_from_volume(self, use: PodVolume) -> None:
+        uid = use.pod.uid
+        self.desired.delete_pod_from_volume(use)
+        self._note_unwanted(uid, PodTakenAsStopped(uid).after(self._deletion_of(uid)))
+        self._processed.discard(uid)
+        self._component.log.info(f"Removing volume from desired state {for_mount(use)}")
 
     @overridable("ShouldPodRuntimeBeRemoved")
     def should_runtime_be_removed(self, uid: str) -> bool:

@@ -4,11 +4,15 @@ from collections.abc import Callable
 
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Node
-from volsim_models.core.errors import Cause, Failure
+from volsim_models.core.causes.attachments import NotListedAsAttached
+from volsim_models.core.causes.volume_manager import NotReportedInUse, UnmountCannotStart
+from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
+from volsim_models.core.goals import SetUp, TearDown, Unstage
 from volsim_models.core.loops import Loop, map_order
 from volsim_models.core.protocol import MILLISECOND, Pause, Steps
 from volsim_models.core.releases import Change
+from volsim_models.core.topics import Topic
 from volsim_models.kubelet.volumemanager.cache import (
     ActualState,
     AttachedVolume,
@@ -17,12 +21,10 @@ from volsim_models.kubelet.volumemanager.cache import (
 )
 from volsim_models.kubelet.volumemanager.found_volumes import Recovery
 from volsim_models.kubelet.volumemanager.operation_generator import (
-    NOT_REPORTED,
     OperationGenerator,
     for_device,
     for_mount,
     for_unmount,
-    not_listed,
 )
 from volsim_models.volume.pending_operations import Operation, OperationKey, PendingOperations
 from volsim_models.volume.plugin import DevicePlugin
@@ -156,8 +158,9 @@ class Reconciler:
         if use.attachable and Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release:
             node = self._nodes.find(("", self._node))
             if not reported or (node and use.name not in node.volumes_attached):
-                cause = not_listed(use, self._node) if reported else NOT_REPORTED
-                self._component.waits.block(("set up", use.pod.uid, use.spec.name), (cause,))
+                not_listed = NotListedAsAttached(self._node, use.spec.known_as)
+                cause = not_listed if reported else NotReportedInUse()
+                self._component.waits.block(SetUp(*use.key), (cause,))
                 return
         verify = self._generator.verify_controller_attached_volume
         yield from self._start(
@@ -181,22 +184,22 @@ class Reconciler:
         use: PodVolume,
         pod: str,
         body: Callable[[], Steps[None]],
-        quiet: bool = False,
+        is_remount: bool = False,
     ) -> Steps[None]:
-        goal = "set up", use.pod.uid, use.spec.name
-        operation = Operation(name, OperationKey(use.name, pod), goal, _subject(use), body)
-        if (yield from self._run(operation)) and not quiet:
+        key = OperationKey(use.name, pod)
+        operation = Operation(name, key, SetUp(*use.key), _subject(use), body, is_remount)
+        if (yield from self._run(operation)) and not is_remount:
             self._component.log.info(f"operationExecutor.{name} started {for_mount(use)}")
 
     @overridable("UnmountVolume")
     def unmount_volume(self, use: PodVolume) -> Steps[None]:
         """Starts the operation, unless another is in its way."""
         log, uid = self._component.log, use.pod.uid
-        goal, key = ("tear down", uid, use.spec.name), OperationKey(use.name, uid)
+        goal, key = TearDown(*use.key), OperationKey(use.name, uid)
         try:
             use.plugin.new_unmounter(use.spec, uid)
         except Failure as error:  # upstream repeats this on every pass, with no back-off
-            self._component.waits.block(goal, (Cause("UnmountVolume cannot start"), *error.causes))
+            self._component.waits.fail(goal, (UnmountCannotStart(), *error.causes))
             error.within(f"UnmountVolume.NewUnmounter failed {for_unmount(use)} ")
             failed = "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true)"
             if not use.outer_name:
@@ -208,14 +211,17 @@ class Reconciler:
             return
         unmount = self._generator.unmount_volume
         operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))
+        why = self._recovery.populator.why_unwanted(uid)
         if (yield from self._run(operation)):
+            for name in {use.spec.name, use.spec.known_as}:
+                self._component.notes.write(Topic.UNMOUNT_BEGUN, uid, name, *why)
             log.info(f"operationExecutor.UnmountVolume started {for_unmount(use)}")
 
     @overridable("UnmountDevice")
     def unmount_device(self, volume: AttachedVolume) -> None:
         """Starts the operation, unless another is in its way."""
         name, unmount = volume.spec.known_as, self._generator.unmount_device
-        key, goal = OperationKey(volume.name), ("unstage", self._node, name)
+        key, goal = OperationKey(volume.name), Unstage(self._node, name)
         if self._operations.run(
             Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))
         ):

@@ -2,8 +2,14 @@
 
 from volsim_models.api.objects import Node
 from volsim_models.api.server import ApiError
+from volsim_models.core.causes.volume_manager import (
+    FoundMountSkipped,
+    NotReconstructed,
+    UnreportedAfterRestart,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Purpose, Steps
+from volsim_models.core.topics import Topic
 from volsim_models.kubelet.volumemanager.cache import PodVolume
 from volsim_models.kubelet.volumemanager.found_volumes import (
     Found,
@@ -13,7 +19,7 @@ from volsim_models.kubelet.volumemanager.found_volumes import (
 
 
 class Reconstruction(Recovery):
-    _failed: list[Found]
+    _failed: list[tuple[Found, Failure]]
     _awaiting_status: list[str]
 
     @property
@@ -27,8 +33,9 @@ class Reconstruction(Recovery):
         for found in get_volumes_from_pod_dir(self.host, self.plugins):
             try:
                 use = yield from self.reconstruct_volume(found)
-            except Failure:
-                self._failed.append(found)
+            except Failure as error:
+                self._failed.append((found, error))
+                self.note_loss(found, FoundMountSkipped(found.name).after(error.causes))
             else:
                 self.actual.mark_found(use, mounted=False)
                 self._awaiting_status.append(use.name)
@@ -37,9 +44,9 @@ class Reconstruction(Recovery):
         """cleanOrphanVolumes, then updateReconstructedFromNodeStatus."""
         orphans = []
         if self._failed and self.ready_to_unmount:
-            for found in self._failed:
+            for found, error in self._failed:
                 if not self.is_desired(found):
-                    self.explain_loss(found)
+                    self.note_loss(found, NotReconstructed(found.name).after(error.causes))
                     orphans.append(found.to_clean())
             self._failed = []
         if not self.synced:
@@ -56,4 +63,8 @@ class Reconstruction(Recovery):
             node = yield from self.host.component.client.get(Node, ("", self.host.node))
             for name in self._awaiting_status:
                 if volume := self.actual.volumes.get(name):
+                    if volume.attachable and name not in node.volumes_attached:
+                        why = *self.host.restart, UnreportedAfterRestart()
+                        notes = self.host.component.notes
+                        notes.write(Topic.NOT_IN_USE, node.name, volume.spec.known_as, *why)
                     volume.attachable = name in node.volumes_attached

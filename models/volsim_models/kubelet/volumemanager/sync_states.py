@@ -1,5 +1,10 @@
 """Reconstruction before 1.28: once, after the desired state is filled, and only of the unwanted."""
 
+from volsim_models.core.causes.volume_manager import (
+    FoundMountOverwritten,
+    FoundMountSkipped,
+    NotReconstructed,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.loops import map_order
 from volsim_models.core.protocol import Steps
@@ -25,7 +30,9 @@ class SyncStates(Recovery):
 
     def sync_states(self) -> Steps[list[PodVolume]]:
         """syncStates. A wanted volume enters the actual state only if its SetUp works."""
-        wanted, unwanted, orphans = list[PodVolume](), list[PodVolume](), []
+        wanted: dict[Found, PodVolume] = {}
+        unwanted: dict[Found, PodVolume] = {}
+        orphans = []
         for found in get_volumes_from_pod_dir(self.host, self.plugins):
             if any(each.use.spec.name == found.name for each in self.actual.mounts_of(found.uid)):
                 continue
@@ -33,25 +40,32 @@ class SyncStates(Recovery):
             try:
                 use = yield from self.reconstruct_volume(found)
             except Failure as error:
-                if not desired:
+                if desired:
+                    self.note_loss(found, FoundMountSkipped(found.name).after(error.causes))
+                else:
                     self._report(found, error)
                     orphans.append(found.to_clean())
             else:
-                (wanted if desired else unwanted).append(use)
+                (wanted if desired else unwanted)[found] = use
         self._update_states(unwanted)
+        for found, use in wanted.items():
+            self.note_loss(found, FoundMountSkipped(found.name), use)
         if wanted:
-            self.desired.mark_volumes_reported_in_use({use.name for use in wanted})
+            self.desired.mark_volumes_reported_in_use({use.name for use in wanted.values()})
         if Change.FOUND_MOUNTS_UNCERTAIN in self.release:
-            self._skipped = tuple(wanted)
+            self._skipped = tuple(wanted.values())
             self.look_again.fire()
         return orphans
 
-    def _update_states(self, unwanted: list[PodVolume]) -> None:
+    def _update_states(self, unwanted: dict[Found, PodVolume]) -> None:
         """updateStates. At first it kept one pod for each volume, and lost any others."""
+        kept = list(unwanted.values())
         if Change.FOUND_MOUNTS_UNCERTAIN not in self.release:
-            in_order = map_order(self.host.component.actor, "reconciler", "syncStates", unwanted)
-            unwanted = list({use.name: use for use in in_order}.values())
-        for use in unwanted:
+            in_order = map_order(self.host.component.actor, "reconciler", "syncStates", kept)
+            kept = list({use.name: use for use in in_order}.values())
+            for found in (found for found, use in unwanted.items() if use not in kept):
+                self.note_loss(found, FoundMountOverwritten(found.name))
+        for use in kept:
             self.actual.mark_found(use, Change.UNWANTED_MOUNTS_UNCERTAIN not in self.release)
 
     def _process_reconstructed_volumes(self) -> None:
@@ -64,7 +78,7 @@ class SyncStates(Recovery):
             self.actual.mark_found(use, mounted=False)
 
     def _report(self, found: Found, error: Failure) -> None:
-        self.explain_loss(found)
+        self.note_loss(found, NotReconstructed(found.name).after(error.causes))
         if Change.STRUCTURED_LOGS not in self.release:  # from then on it is no warning
             self.log.warning(
                 "Could not construct volume information, cleanup the mounts. "

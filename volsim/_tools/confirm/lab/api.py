@@ -5,7 +5,8 @@ import ssl
 from collections.abc import Iterator
 from http.client import HTTPResponse, HTTPSConnection
 
-from volsim._tools.confirm.lab.common import API_ADDRESS, STATE, Json
+from volsim._json import Json
+from volsim._tools.confirm.lab.common import API_ADDRESS, STATE
 
 TOKEN = "lab"
 CERTIFICATE = STATE / "tls.crt"

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain
 
+from volsim._json import Json
 from volsim._tools.confirm.lab import api, calls, cloud
-from volsim._tools.confirm.lab.common import Json
 from volsim_models.api.specs import DriverSpec
 from volsim_models.core.protocol import SECOND
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from volsim._tools.confirm.lab.common import Json
+from volsim._json import Json
 
 FILE = "brief.json"
 

@@ -7,7 +7,8 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from volsim._tools.confirm.lab.common import STATE, Json
+from volsim._json import Json
+from volsim._tools.confirm.lab.common import STATE
 
 _JOURNAL = STATE / "calls.jsonl"
 _INJECTIONS = STATE / "injections.json"

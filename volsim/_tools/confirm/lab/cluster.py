@@ -6,10 +6,11 @@ from contextlib import suppress
 
 from attrs import asdict
 
+from volsim._json import Json
 from volsim._scenario.scenario import Scenario
 from volsim._tools.confirm.lab import api, image
 from volsim._tools.confirm.lab.brief import Brief
-from volsim._tools.confirm.lab.common import Json, require, wait_until
+from volsim._tools.confirm.lab.common import require, wait_until
 from volsim._tools.confirm.lab.control_plane import ControlPlane
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.process import Process
@@ -27,8 +28,10 @@ class Cluster:
         self._initial = [item for key, item in brief.manifests.items() if key not in waiting]
         drivers = json.dumps([asdict(driver) for driver in spec.drivers])
         optional = Change.FORCE_DETACH_OPTIONAL in scenario.release
-        flags = ["--disable-force-detach-on-timeout"] * (
-            optional and not spec.force_detach_on_timeout
+        flags = (
+            ["--disable-force-detach-on-timeout"]
+            if optional and not spec.force_detach_on_timeout
+            else []
         )
         self.control_plane = ControlPlane(minor, [brief.controller_manager, *flags])
         self.attacher = Process(

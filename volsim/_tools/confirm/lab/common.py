@@ -3,9 +3,6 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-Json = dict[str, Any]
 
 STATE = Path("/state")  # the one folder that the control plane and all nodes share
 LOGS = STATE / "logs"

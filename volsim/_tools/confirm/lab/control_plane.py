@@ -31,8 +31,9 @@ class ControlPlane:
             --service-account-issuer=https://{API_ADDRESS}""".split() if minor >= 20 else []),
         )  # fmt: skip
         client = [f"--kubeconfig={KUBECONFIG}", "--leader-elect=false"]
-        controllers = _CONTROLLERS.split() + ["ephemeral-volume"] * (minor >= 21)
-        controllers += ["taint-eviction-controller"] * (minor >= 29)
+        controllers = _CONTROLLERS.split() + (["ephemeral-volume"] if minor >= 21 else [])
+        if minor >= 29:
+            controllers.append("taint-eviction-controller")
         self.controller_manager = Process(
             "controller-manager",
             [

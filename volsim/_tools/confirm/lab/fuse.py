@@ -12,8 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from volsim._json import Json
 from volsim._tools.confirm.lab import cloud, mounts
-from volsim._tools.confirm.lab.common import KUBELET, Json, require
+from volsim._tools.confirm.lab.common import KUBELET, require
 
 
 def start(volume: str, point: str) -> None:

@@ -10,7 +10,8 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-from volsim._tools.confirm.lab.common import STATE, Json
+from volsim._json import Json
+from volsim._tools.confirm.lab.common import STATE
 
 NAME = "localhost/busybox:lab"
 ARCHIVE = STATE / "image.tar"

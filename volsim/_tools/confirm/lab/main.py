@@ -8,14 +8,15 @@ import traceback
 from itertools import takewhile
 from pathlib import Path
 
+from volsim._json import FORMAT, Json
 from volsim._scenario.scenario import Overrides, from_data
+from volsim._scenario.steps.failures import InjectStep
 from volsim._tools.confirm.lab import api, logs
 from volsim._tools.confirm.lab.brief import Brief
 from volsim._tools.confirm.lab.cluster import Cluster
-from volsim._tools.confirm.lab.common import LOGS, Json
+from volsim._tools.confirm.lab.common import LOGS
 from volsim._tools.confirm.lab.observer import Observer
 from volsim._tools.confirm.lab.steps import Steps
-from volsim._views.result_json import FORMAT
 
 OUT = Path("/out")
 
@@ -27,7 +28,7 @@ def record(brief: Brief) -> Json:
     cluster.create_storage()
     observer = Observer(cluster.nodes, brief.volume_names())
     steps, given = Steps(scenario, brief, cluster, observer), scenario.steps or ()
-    early = list(takewhile(lambda step: step.verb == "inject", given))  # before any call can come
+    early = list(takewhile(lambda step: isinstance(step, InjectStep), given))  # before any call
     steps.run(early)
     cluster.create_pods()
     steps.run(given[len(early) :])

@@ -5,9 +5,9 @@ import threading
 import time
 from collections.abc import Iterator
 
+from volsim._json import Json
 from volsim._tools.confirm.lab import api, calls
 from volsim._tools.confirm.lab.attacher import ATTACHMENTS
-from volsim._tools.confirm.lab.common import Json
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.pods import Pods
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from volsim._tools.confirm.lab.common import Json
+from volsim._json import Json
 
 
 @dataclass

@@ -1,23 +1,53 @@
-"""A scenario's steps, one method each. They take the arguments that the model's do."""
+"""What each step does to the real cluster."""
 
 import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import singledispatchmethod
 from typing import Any
 
+from volsim._json import Json
+from volsim._scenario.references import Reference
 from volsim._scenario.scenario import Scenario
-from volsim._scenario.steps import Reference, Step
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.control import (
+    AssertStep,
+    CheckpointStep,
+    NoteStep,
+    ParallelStep,
+    SleepStep,
+    WaitStep,
+)
+from volsim._scenario.steps.failures import (
+    DetachStep,
+    HealStep,
+    InjectStep,
+    RestartStep,
+    StartStep,
+    StopStep,
+)
+from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, DrainStep, PatchStep, TaintStep
+from volsim._scenario.steps.nodes import (
+    CloseStep,
+    KillStep,
+    MkdirStep,
+    MountStep,
+    OpenStep,
+    RemoveStep,
+    UmountStep,
+    UnshareStep,
+)
 from volsim._text import printable
 from volsim._tools.confirm.lab import api, calls, cloud, image
 from volsim._tools.confirm.lab.brief import Brief
 from volsim._tools.confirm.lab.cluster import Cluster
-from volsim._tools.confirm.lab.common import Json, require, wait_until
+from volsim._tools.confirm.lab.common import require, wait_until
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.observer import Observer
 from volsim._tools.confirm.lab.process import Process
-from volsim_models.api.placement import Taint
 from volsim_models.core.protocol import SECOND
+from volsim_models.world.components import ComponentName, Part
 
 _HOLD_OPEN = '[ -e "$0" ] || : >"$0"; exec 3<"$0"; echo holding; exec sleep 86400'
 _HOLD_CWD = 'cd "$0"; echo holding; exec sleep 86400'
@@ -40,31 +70,35 @@ class Steps:
         previous = self._observer.zero
         for step in steps:
             started = time.time()
-            entry = {"t": self._observer.since_zero(started), "step": {step.verb: step.written}}
+            entry = {"t": self._observer.since_zero(started), "step": step.data}
             self.trace.append(entry)
-            if step.verb != "parallel":
+            if not isinstance(step, ParallelStep):
                 print(f"{entry['t']:6.0f} s  {printable(str(step))}", file=sys.stderr, flush=True)
             try:
-                if step.verb in ("apply", "patch"):
-                    getattr(self, f"_{step.verb}")(step.arguments["reference"], step.written)
-                elif step.verb != "wait":
-                    getattr(self, f"_{step.verb}")(**step.arguments)
-                elif not self._wait(previous, **step.arguments):
+                if not isinstance(step, WaitStep):
+                    self.execute(step)
+                elif not self._wait(step, previous):
                     entry["timedOut"] = True
             except (ChildProcessError, api.ApiError, LookupError, TimeoutError) as error:
                 entry["error"] = self._pods.to_model(str(error))
             previous = started
 
-    def _apply(self, reference: Reference, written: str | Json) -> None:
-        manifest = self._manifests["/".join(reference)]
-        if isinstance(written, dict):
-            manifest = image.adapted(image.merged(manifest, written["merge"]))
+    @singledispatchmethod
+    def execute(self, step: Step) -> None:
+        raise NotImplementedError(f"the lab has no executor for `{step.verb}`")
+
+    @execute.register
+    def _apply(self, step: ApplyStep) -> None:
+        manifest = self._manifests["/".join(step.reference)]
+        if step.merge is not None:
+            manifest = image.adapted(image.merged(manifest, step.merge))
         api.create(manifest)
         time.sleep(0.2)  # so that the watch sees a new pod before the next step names it
 
-    def _patch(self, reference: Reference, written: Json) -> None:
-        path, merge = self._path(reference), written["merge"]
-        manifest = self._manifests.get("/".join(reference), {"kind": "Node"})
+    @execute.register
+    def _patch(self, step: PatchStep) -> None:
+        path, merge = self._path(step.reference), step.merge
+        manifest = self._manifests.get("/".join(step.reference), {"kind": "Node"})
         if manifest["kind"] == "Secret":
             merge = image.secret_adapted(merge)
         elif image.pod_spec(merge | {"kind": manifest["kind"]}):
@@ -72,107 +106,133 @@ class Steps:
             merge = image.merged(merge, {"spec": {"template": {"spec": changed}}})
         api.request("PATCH", path, merge)
 
-    def _delete(self, reference: Reference, force: bool) -> None:
-        grace = {"gracePeriodSeconds": 0} if force else {}
-        api.request("DELETE", self._path(reference), {"propagationPolicy": "Background", **grace})
+    @execute.register
+    def _delete(self, step: DeleteStep) -> None:
+        grace = {"gracePeriodSeconds": 0} if step.force else {}
+        api.request(
+            "DELETE", self._path(step.reference), {"propagationPolicy": "Background", **grace}
+        )
 
-    def _sleep(self, duration: int) -> None:
-        time.sleep(duration / SECOND)
+    @execute.register
+    def _sleep(self, step: SleepStep) -> None:
+        time.sleep(step.duration / SECOND)
 
-    def _checkpoint(self, name: str) -> None:
-        self._observer.checkpoint(name)
+    @execute.register
+    def _checkpoint(self, step: CheckpointStep) -> None:
+        self._observer.checkpoint(step.name)
 
-    def _note(self, **_: str) -> None:
+    @execute.register
+    def _note(self, step: NoteStep | AssertStep) -> None:
         """The comparison has more to say than an assertion, so those are passed over too."""
 
-    _assert = _note
-
-    def _kill(self, pod: str, container: str) -> None:
-        node, found = self._container(pod, container)
+    @execute.register
+    def _kill(self, step: KillStep) -> None:
+        node, found = self._container(step.pod, step.container)
         node.ctr("tasks", "kill", "--signal=KILL", found)
 
-    def _stop(self, component: tuple[str, ...]) -> None:
-        self._switch(component)[0]()
+    @execute.register
+    def _stop(self, step: StopStep) -> None:
+        self._switch(step.component)[0]()
 
-    def _start(self, component: tuple[str, ...]) -> None:
-        self._switch(component)[1]()
+    @execute.register
+    def _start(self, step: StartStep) -> None:
+        self._switch(step.component)[1]()
 
-    def _restart(self, component: tuple[str, ...]) -> None:
-        self._stop(component)
+    @execute.register
+    def _restart(self, step: RestartStep) -> None:
+        self._switch(step.component)[0]()
         time.sleep(0.2)  # for the killed process to release its sockets
-        self._start(component)
+        self._switch(step.component)[1]()
 
-    def _taint(self, node: str, taint: Taint) -> None:
-        path = self._path(("node", node))
+    @execute.register
+    def _taint(self, step: TaintStep) -> None:
+        path = self._path(("node", step.node))
         taints = api.request("GET", path)["spec"].get("taints", [])
-        added = {"key": taint.key, "effect": taint.effect, "value": taint.value}
+        added = {"key": step.taint.key, "effect": step.taint.effect, "value": step.taint.value}
         api.request("PATCH", path, {"spec": {"taints": [*taints, added]}})
 
-    def _drain(self, node: str) -> None:
-        api.request("PATCH", self._path(("node", node)), {"spec": {"unschedulable": True}})
+    @execute.register
+    def _drain(self, step: DrainStep) -> None:
+        api.request("PATCH", self._path(("node", step.node)), {"spec": {"unschedulable": True}})
         for pod in self._pods.newest().values():
             owners = [each["kind"] for each in pod.manifest["metadata"].get("ownerReferences", ())]
-            here = pod.status != "Gone" and pod.manifest["spec"].get("nodeName") == node
+            here = pod.status != "Gone" and pod.manifest["spec"].get("nodeName") == step.node
             if here and "DaemonSet" not in owners:
-                self._delete(("pod", pod.name), force=False)
+                self.execute(DeleteStep(("pod", pod.name)))
 
-    def _open(
-        self, name: str, path: str, cwd: bool, container: str, pod: str = "", node: str = ""
-    ) -> None:
-        script = _HOLD_CWD if cwd else _HOLD_OPEN
-        command = ["/bin/sh", "-ec", script, self._pods.from_model(path)]
-        if pod:
-            host, found = self._container(pod, container)
+    @execute.register
+    def _open(self, step: OpenStep) -> None:
+        script = _HOLD_CWD if step.cwd else _HOLD_OPEN
+        command = ["/bin/sh", "-ec", script, self._pods.from_model(step.path)]
+        if step.pod:
+            host, found = self._container(step.pod, step.container)
             pids = dict(line.split()[:2] for line in host.ctr("tasks", "list").splitlines())
-            self._hold(name, host, ["nsenter", "-t", pids[found], "-m", "-p", *command])
+            self._hold(step.name, host, ["nsenter", "-t", pids[found], "-m", "-p", *command])
         else:
-            self._hold(name, self._cluster.nodes[node], command)
+            self._hold(step.name, self._cluster.nodes[step.node], command)
 
-    def _unshare(self, name: str, node: str, propagation: str) -> None:
-        unshare = ["unshare", "--mount", f"--propagation={propagation}"]
-        self._hold(name, self._cluster.nodes[node], [*unshare, "sh", "-ec", _HOLD_OPEN, "/"])
+    @execute.register
+    def _unshare(self, step: UnshareStep) -> None:
+        unshare = ["unshare", "--mount", f"--propagation={step.propagation}"]
+        self._hold(
+            step.name, self._cluster.nodes[step.node], [*unshare, "sh", "-ec", _HOLD_OPEN, "/"]
+        )
 
-    def _close(self, name: str) -> None:
-        self._holders.pop(name).stop()
+    @execute.register
+    def _close(self, step: CloseStep) -> None:
+        self._holders.pop(step.name).stop()
 
-    def _mkdir(self, node: str, path: str) -> None:
-        self._on_host(node, path, "mkdir", "-p")
+    @execute.register
+    def _mkdir(self, step: MkdirStep) -> None:
+        self._on_host(step.node, step.path, "mkdir", "-p")
 
-    def _remove(self, node: str, path: str) -> None:
-        self._on_host(node, path, "rm", "-rf")
+    @execute.register
+    def _remove(self, step: RemoveStep) -> None:
+        self._on_host(step.node, step.path, "rm", "-rf")
 
-    def _mount(self, node: str, path: str) -> None:
-        self._on_host(node, path, "mount", "--mkdir", "-t", "tmpfs", "tmpfs")
+    @execute.register
+    def _mount(self, step: MountStep) -> None:
+        self._on_host(step.node, step.path, "mount", "--mkdir", "-t", "tmpfs", "tmpfs")
 
-    def _umount(self, node: str, path: str, lazy: bool) -> None:
-        self._on_host(node, path, "umount", *["--lazy"] * lazy)
+    @execute.register
+    def _umount(self, step: UmountStep) -> None:
+        self._on_host(step.node, step.path, "umount", *(["--lazy"] if step.lazy else []))
 
-    def _inject(self, method: str, delay: int, volume: str, node: str, **how: Any) -> None:
-        where = {"volume": volume and self._handles[volume], "node": node}
-        fault = {"call": method, "delay": delay / SECOND, **how}
+    @execute.register
+    def _inject(self, step: InjectStep) -> None:
+        where = {"volume": step.volume and self._handles[step.volume], "node": step.node}
+        fault: Json = {
+            "call": step.call.value,
+            "delay": step.delay / SECOND,
+            "code": step.code.value,
+        }
+        fault |= {"effect": step.has_effect, "times": step.times}
         with calls.injections() as active:
             active.append(fault | {key: value for key, value in where.items() if value})
 
-    def _heal(self, method: str) -> None:
+    @execute.register
+    def _heal(self, step: HealStep) -> None:
         with calls.injections() as active:
-            active[:] = [fault for fault in active if fault["call"] != method]
+            active[:] = [fault for fault in active if fault["call"] != step.call]
 
-    def _detach(self, volume: str, node: str) -> None:
-        cloud.detach(self._handles[volume], node)
+    @execute.register
+    def _detach(self, step: DetachStep) -> None:
+        cloud.detach(self._handles[step.volume], step.node)
 
-    def _parallel(self, branches: tuple[tuple[Step, ...], ...]) -> None:
-        with ThreadPoolExecutor(max(1, len(branches))) as pool:
-            list(pool.map(self.run, branches))
+    @execute.register
+    def _parallel(self, step: ParallelStep) -> None:
+        with ThreadPoolExecutor(max(1, len(step.branches))) as pool:
+            list(pool.map(self.run, step.branches))
 
-    def _wait(
-        self, since: float, timeout: int, call: str = "", pod: str = "", status: str = ""
-    ) -> bool:
+    def _wait(self, step: WaitStep, since: float) -> bool:
         def reached() -> bool:
-            if call:
-                return any(each["call"] == call and each["t"] >= since for each in calls.journal())
-            return pod in (pods := self._pods.newest()) and pods[pod].status == status
+            if step.call:
+                return any(c["call"] == step.call and c["t"] >= since for c in calls.journal())
+            return (
+                step.pod in (pods := self._pods.newest()) and pods[step.pod].status == step.status
+            )
 
-        return wait_until(reached, timeout / SECOND)
+        return wait_until(reached, step.timeout / SECOND)
 
     def _path(self, reference: Reference) -> str:
         kind, name = reference
@@ -203,18 +263,18 @@ class Steps:
     def _on_host(self, node: str, path: str, *command: str) -> None:
         self._cluster.nodes[node].run(*command, self._pods.from_model(path))
 
-    def _switch(self, component: tuple[str, ...]) -> tuple[Callable[[], Any], Callable[[], Any]]:
+    def _switch(self, component: ComponentName) -> tuple[Callable[[], Any], Callable[[], Any]]:
         """How to stop a component, and how to start it."""
         nodes = self._cluster.nodes
         unit: Process | Node
         match component:
-            case ["controller-manager"]:
+            case Part.CONTROLLER_MANAGER, _, _:
                 unit = self._cluster.control_plane.controller_manager
-            case ["attacher"]:
+            case Part.ATTACHER, _, _:
                 unit = self._cluster.attacher
-            case ["network", node]:
+            case Part.NETWORK, node, _:
                 return lambda: nodes[node].connect(False), lambda: nodes[node].connect(True)
-            case ["fuse", node, pv]:
+            case Part.FUSE, node, pv:
                 csi = self._manifests[f"persistentvolume/{pv}"]["spec"]["csi"]
                 fuse, handle = (
                     (sys.executable, "-m", "volsim._tools.confirm.lab.fuse"),
@@ -225,8 +285,7 @@ class Steps:
                     lambda: nodes[node].run(*fuse, self._drivers[csi["driver"]].recover, handle),
                 )
             case _:
-                kind, host = component[0], nodes[component[1]]
-                unit = (
-                    host if kind == "node" else host.kubelet if kind == "kubelet" else host.plugin
-                )
+                host = nodes[component.node]
+                units: dict[Part, Process | Node] = {Part.NODE: host, Part.KUBELET: host.kubelet}
+                unit = units.get(component.part, host.plugin)
         return unit.stop, unit.start

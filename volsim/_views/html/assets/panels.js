@@ -28,7 +28,7 @@ function podsPanel(rows, reel, view) {
 }
 
 function statePanel(rows) {
-  const fact = (row) => el(`span.fact.${row.mark ?? ""}.${row.trouble.length ? "alarm" : ""}`, row.text);
+  const fact = (row) => el(`span.fact.${row.mark ?? ""}.${row.is_trouble ? "alarm" : ""}`, row.text);
   const belief = (row) => {
     const [thing, actual] = [cell(...words(row.thing)), cell(row.actual || "—")];
     if (row.desired === "?") return line(row, thing, cell("(keeps none)"), cell(), actual);
@@ -55,7 +55,7 @@ function mountsPanel(rows) {
       row.health !== "ok" && el("b.tag.broken", row.health),
       ...row.holders.map((holder) => el("b.tag.held", holder)),
     );
-    path.title = `${row.path}: it was ${row.origin}`;
+    path.title = `${row.path}: ${row.origin}`;
     path.style.paddingLeft = `${1.3 + 0.8 * Math.max(0, Math.min(row.depth, 9) - 1)}em`;
     const references = el(row.holders.length ? "td.count.alarm" : "td.count", `${row.references}`);
     const mount = line(row, path, references, el("td.peers", row.peers));

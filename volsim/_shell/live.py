@@ -1,20 +1,16 @@
-"""A run that stands still after its last step."""
+"""A simulation that stands still after its last step, as the shell looks at it."""
 
 from collections import defaultdict
 
-from volsim._engine.choices import Chooser
 from volsim._errors import InputError
-from volsim._explain.findings import Finding
 from volsim._scenario.scenario import Scenario
-from volsim._sim.runs import MOST_EVENTS_IN_STEPS, Run
-from volsim._sim.script import Performed
+from volsim._sim.simulation import Simulation
 from volsim_models.api.objects import ApiObject, Lease
-from volsim_models.core.errors import Cause, RunawayError
 from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
 
 
-class PausedRun(Run):
-    """It also keeps the times that tools show, which the model has no use for."""
+class LiveRun:
+    """It observes the times that tools show, which the model has no use for."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -25,30 +21,21 @@ class PausedRun(Run):
         self.exits: dict[tuple[str, str], list[int]] = defaultdict(list)
         # For each node, the PID of its kubelet from each place in the trace on.
         self.kubelets: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        super().__init__(scenario, Chooser({}), recording=True)
-
-    @property
-    def performed(self) -> list[Performed]:
-        return self._operator.performed
-
-    def _begin(self) -> None:
-        super()._begin()
+        self.simulation = simulation = Simulation(scenario)
+        self.cluster, self.pods = simulation.cluster, simulation.pods
+        self.trace, self.performed = simulation.trace, simulation.performed
         for item in self.cluster.api.everything():
             self._object_changed(None, item)
         self.cluster.api.observers.append(self._object_changed)
         for host in self.cluster.hosts.values():
             host.runtime.observers.append(self._container_started)
+        simulation.finish_steps()
+        if simulation.cut_short:
+            raise InputError(": ".join(simulation.cut_short.sentences()))
 
-    def _settle(self) -> Finding:
-        with self._users_code():
-            try:
-                finished = self._perform_steps()
-            except RunawayError as error:
-                raise InputError(": ".join(cause.text for cause in error.causes)) from None
-        if not finished:
-            raise InputError(f"a session may take at most {MOST_EVENTS_IN_STEPS:,} events")
-        cause = Cause("the run has not come to rest", "paused")
-        return Finding("undecided", "run-settles", "run", self.now, (cause,))
+    @property
+    def now(self) -> int:
+        return self.simulation.now
 
     def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if new:
@@ -63,7 +50,7 @@ class PausedRun(Run):
     def _look_for_kubelet(self, node: str) -> None:
         processes = self.cluster.hosts[node].kernel.processes.values()
         if pid := next((each.pid for each in processes if each.name == "kubelet"), 0):
-            self.kubelets[node].append((len(self.engine.trace), pid))
+            self.kubelets[node].append((len(self.trace), pid))
 
     def _container_started(self, entry: RuntimePod, running: RunningContainer) -> None:
         key = entry.pod.uid, running.spec.name

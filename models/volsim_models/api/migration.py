@@ -1,0 +1,14 @@
+"""CSI migration of in-tree volumes."""
+
+from volsim_models.api.specs import CloudDiskSource, CsiSource, GcePdSource, Source
+from volsim_models.core.releases import Change, Release
+
+
+def migrated(source: Source, release: Release) -> Source:
+    """TranslateInTreeSpecToCSI."""
+    if isinstance(source, CloudDiskSource) and Change.CLOUD_DISKS_MIGRATED in release:
+        handle = source.disk.rpartition("/")[2]
+        if isinstance(source, GcePdSource):
+            handle = f"projects/UNSPECIFIED/zones/UNSPECIFIED/disks/{handle}"
+        return CsiSource(source.driver, handle, source.read_only, "ext4")
+    return source

@@ -1,0 +1,53 @@
+"""The back end as one node sees it. This implements `volume.node_storage.NodeStorage`."""
+
+from volsim_models.api.specs import CloudDiskSource, Contents, GlusterfsSource, NfsSource, Source
+from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.linux.inodes import Filesystem, Inode
+from volsim_models.linux.kernel import Kernel
+
+
+class NodeView:
+    def __init__(self, cloud: Cloud, kernel: Kernel) -> None:
+        self._cloud, self._kernel = cloud, kernel
+
+    def known_as(self, source: Source, name: str) -> str:
+        return self._cloud.known_as(source, name)
+
+    def has_device(self, disk: CloudDiskSource) -> bool:
+        return self._attached(disk) is not None
+
+    def is_device_read_only(self, disk: CloudDiskSource) -> bool:
+        store = self._attached(disk)
+        return store is not None and store.attached[self._kernel.name]
+
+    def is_device_open(self, disk: CloudDiskSource) -> bool:
+        store = self._attached(disk)
+        return store is not None and bool(store.live_on(self._kernel))
+
+    def device_of(self, filesystem: Filesystem) -> Source | None:
+        store = self._cloud.disks.get(filesystem.root)
+        return store.source if store else None
+
+    def filesystem_on(self, disk: CloudDiskSource, name: str, device: str) -> Filesystem:
+        return self._cloud.store(disk, name).filesystem(self._kernel, "ext4", device)
+
+    def nfs_export(self, source: NfsSource, name: str) -> tuple[Filesystem, Inode]:
+        store = self._cloud.store(source, name)
+        return store.filesystem(self._kernel, "nfs", store.handle), store.root
+
+    def gluster_client(self, source: GlusterfsSource, name: str, server: str) -> Filesystem:
+        store = self._cloud.store(source, name)
+        return store.new_filesystem(self._kernel, "fuse.glusterfs", f"{server}:{source.path}")
+
+    def count_files(self, volume: str) -> int:
+        return self._cloud.contents.get(volume, Contents()).files
+
+    def group_of(self, volume: str) -> int | None:
+        return self._cloud.groups.get(volume)
+
+    def set_group(self, volume: str, group: int) -> None:
+        self._cloud.groups[volume] = group
+
+    def _attached(self, disk: CloudDiskSource) -> Store | None:
+        store = self._cloud.stores.get(disk.unique_name)
+        return store if store and self._kernel.name in store.attached else None

@@ -1,0 +1,132 @@
+"""The methods, status codes and requests of the CSI specification."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from attrs import Factory, frozen
+
+from volsim_models.api.specs import DriverSpec
+
+
+class Method(StrEnum):
+    """The calls of a volume's life, in their order. Each equals its name as a string."""
+
+    CONTROLLER_PUBLISH = "ControllerPublishVolume"
+    NODE_STAGE = "NodeStageVolume"
+    NODE_PUBLISH = "NodePublishVolume"
+    NODE_UNPUBLISH = "NodeUnpublishVolume"
+    NODE_UNSTAGE = "NodeUnstageVolume"
+    CONTROLLER_UNPUBLISH = "ControllerUnpublishVolume"
+
+    @property
+    def undoes(self) -> "Method | None":
+        return _UNDOES.get(self)
+
+    @property
+    def forward(self) -> "Method":
+        """The call that this one undoes, or else itself."""
+        return _UNDOES.get(self, self)
+
+    @property
+    def is_controller(self) -> bool:
+        """Whether the controller service answers it, and not a node's."""
+        return self.forward is Method.CONTROLLER_PUBLISH
+
+    def is_served_by(self, driver: DriverSpec) -> bool:
+        """Whether Kubernetes ever makes this call to such a driver."""
+        if self.is_controller:
+            return driver.attach
+        return driver.stage or self.forward is Method.NODE_PUBLISH
+
+
+_UNDOES = {
+    Method.NODE_UNPUBLISH: Method.NODE_PUBLISH,
+    Method.NODE_UNSTAGE: Method.NODE_STAGE,
+    Method.CONTROLLER_UNPUBLISH: Method.CONTROLLER_PUBLISH,
+}
+FORWARD_METHODS = (Method.CONTROLLER_PUBLISH, Method.NODE_STAGE, Method.NODE_PUBLISH)
+
+
+class Code(StrEnum):
+    """gRPC's status codes, as Go spells them. Each equals its name as a string."""
+
+    CANCELED = "Canceled"
+    DEADLINE_EXCEEDED = "DeadlineExceeded"
+    UNAVAILABLE = "Unavailable"
+    RESOURCE_EXHAUSTED = "ResourceExhausted"
+    ABORTED = "Aborted"
+    OK = "OK"
+    UNKNOWN = "Unknown"
+    INVALID_ARGUMENT = "InvalidArgument"
+    NOT_FOUND = "NotFound"
+    ALREADY_EXISTS = "AlreadyExists"
+    PERMISSION_DENIED = "PermissionDenied"
+    FAILED_PRECONDITION = "FailedPrecondition"
+    OUT_OF_RANGE = "OutOfRange"
+    UNIMPLEMENTED = "Unimplemented"
+    INTERNAL = "Internal"
+    DATA_LOSS = "DataLoss"
+    UNAUTHENTICATED = "Unauthenticated"
+
+    @classmethod
+    def spelt(cls, text: str) -> "Code | None":
+        """The code with that name, also as other languages spell it: FAILED_PRECONDITION."""
+        plain = text.replace("_", "").lower().replace("cancelled", "canceled")
+        return next((code for code in cls if code.lower() == plain), None)
+
+
+# isFinalError: after one of these, the work may still be going on.
+OPEN_ENDED = (
+    Code.CANCELED,
+    Code.DEADLINE_EXCEEDED,
+    Code.UNAVAILABLE,
+    Code.RESOURCE_EXHAUSTED,
+    Code.ABORTED,
+)
+
+
+class AccessMode(StrEnum):
+    SINGLE_NODE_WRITER = "SINGLE_NODE_WRITER"
+    MULTI_NODE_READER_ONLY = "MULTI_NODE_READER_ONLY"
+    MULTI_NODE_MULTI_WRITER = "MULTI_NODE_MULTI_WRITER"
+
+    @classmethod
+    def for_node(cls, access_modes: Sequence[str]) -> "AccessMode":
+        """asCSIAccessModeV1. The kubelet looks at a volume's first access mode only."""
+        return cls.for_controller(access_modes[:1])
+
+    @classmethod
+    def for_controller(cls, access_modes: Sequence[str]) -> "AccessMode":
+        """ToCSIAccessMode, in the attacher."""
+        if "ReadWriteMany" in access_modes:
+            return cls.MULTI_NODE_MULTI_WRITER
+        if "ReadOnlyMany" in access_modes:
+            return cls.MULTI_NODE_READER_ONLY
+        return cls.SINGLE_NODE_WRITER
+
+
+@frozen
+class VolumeCapability:
+    """How a volume is to be used."""
+
+    access_mode: AccessMode
+    fs_type: str = ""
+    mount_flags: tuple[str, ...] = ()
+
+
+@frozen
+class Request:
+    """The fields of a CSI request. Those that its method lacks are empty."""
+
+    volume_id: str
+    staging_target_path: str = ""
+    target_path: str = ""
+    volume_capability: VolumeCapability | None = None
+    readonly: bool = False
+    publish_context: Mapping[str, str] = Factory(dict)
+    volume_context: Mapping[str, str] = Factory(dict)
+    secrets: Mapping[str, str] = Factory(dict)  # the keys, with digests in place of the values
+
+    @property
+    def mount_flags(self) -> tuple[str, ...]:
+        return self.volume_capability.mount_flags if self.volume_capability else ()

@@ -1,0 +1,54 @@
+"""vol_data.json: what the CSI plugin keeps beside a mount, so that it can undo it later."""
+
+import json
+
+from volsim_models.api.specs import CsiSource
+from volsim_models.core import layout
+from volsim_models.core.causes.plugins import VolumeDataDamaged, VolumeDataLost
+from volsim_models.core.errors import Failure
+from volsim_models.linux import files
+from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.process import Process
+
+_PREFIX = "kubernetes.io/csi"
+
+
+def file_beside(mount_path: str) -> str:
+    return f"{layout.parent(mount_path)}/vol_data.json"
+
+
+def save(process: Process, mount_path: str, name: str, source: CsiSource, attachment: str) -> None:
+    """saveVolumeData."""
+    content = {
+        "attachmentID": attachment,
+        "driverName": source.driver,
+        "nodeName": process.kernel.name,
+        "specVolID": name,
+        "volumeHandle": source.handle,
+        "volumeLifecycleMode": "Ephemeral" if source.inline else "Persistent",
+    }
+    if not layout.pod_of(mount_path):
+        content = {key: content[key] for key in ("driverName", "volumeHandle")}
+    files.mkdir_all(process, layout.parent(mount_path))
+    process.write(file_beside(mount_path), json.dumps(content, separators=(",", ":")))
+
+
+def load(process: Process, mount_path: str) -> CsiSource:
+    """loadVolumeData. The file may be missing, empty or damaged."""
+    path = file_beside(mount_path)
+    try:
+        text = process.read(path)
+    except SyscallError as error:
+        if error.errno is Errno.ENOENT:
+            error.causes = (VolumeDataLost(path).after(process.kernel.deletion_of(path)),)
+        raise error.within(f"{_PREFIX}: failed to open volume data file [{path}]") from None
+    try:
+        content = json.loads(text)
+        inline = content.get("volumeLifecycleMode") == "Ephemeral"
+        return CsiSource(content["driverName"], content["volumeHandle"], inline=inline)
+    except (ValueError, KeyError, AttributeError):
+        problem = "invalid character in JSON" if text.strip() else "EOF"
+        raise Failure(
+            f"{_PREFIX}: failed to parse volume data file [{path}]: {problem}",
+            VolumeDataDamaged(path),
+        ) from None

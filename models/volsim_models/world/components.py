@@ -1,0 +1,48 @@
+"""The one table of what can be stopped and started."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Part(StrEnum):
+    """A kind of component. `pattern` shows how a step names one."""
+
+    KUBELET = "kubelet"
+    NODE = "node"
+    DRIVER = "driver"
+    NETWORK = "network"
+    CONTROLLER_MANAGER = "controller-manager"
+    ATTACHER = "attacher"
+    FUSE = "fuse"
+    STORAGE = "storage"
+
+    @property
+    def is_on_node(self) -> bool:
+        return self not in (Part.CONTROLLER_MANAGER, Part.ATTACHER, Part.STORAGE)
+
+    @property
+    def serves_volume(self) -> bool:
+        return self in (Part.FUSE, Part.STORAGE)
+
+    @property
+    def pattern(self) -> str:
+        """Such as fuse/NODE/PV."""
+        node, volume = "NODE" if self.is_on_node else "", "PV" if self.serves_volume else ""
+        return str(ComponentName(self, node, volume))
+
+
+class ComponentName(NamedTuple):
+    part: Part
+    node: str = ""
+    volume: str = ""
+
+    def __str__(self) -> str:
+        return "/".join(filter(None, self))
+
+
+class Switch(NamedTuple):
+    """How to stop a component and start it. Doing either a second time has no effect."""
+
+    stop: Callable[[], None]
+    start: Callable[[], None]

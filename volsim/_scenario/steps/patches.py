@@ -1,0 +1,108 @@
+"""The input's manifests, as `apply` and `patch` steps change them."""
+
+from collections.abc import Callable
+
+from attrs import fields
+
+from volsim._json import Json
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.manifests import read_manifest
+from volsim._scenario.reading.versions import check_features
+from volsim._scenario.references import Reference, references_to
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    Node,
+    PersistentVolume,
+    StorageClass,
+    pod_spec_of,
+)
+from volsim_models.core.releases import Release
+
+_IMMUTABLE = {"name", "namespace", "spec", "source", "claim_templates", "node"}
+
+
+class Manifests:
+    def __init__(
+        self,
+        manifests: list[tuple[Value, ApiObject]],
+        release: Release,
+        notes: Notes,
+        check_node: Callable[[Value], str],
+    ) -> None:
+        self._given = {
+            reference: (document, item)
+            for document, item in manifests
+            for reference in references_to(item)
+        }
+        self._release, self._notes, self._check_node = release, notes, check_node
+        self._patched: dict[Reference, Value] = {}
+        self.merged_objects: list[ApiObject] = []  # each object as a step's merge leaves it
+
+    def __contains__(self, reference: Reference) -> bool:
+        return reference in self._given
+
+    def forget_patches(self, reference: Reference) -> None:
+        """The object is created anew from its manifest."""
+        self._patched.pop(reference, None)
+
+    def apply_merged(self, reference: Reference, merge: Value) -> int:
+        """Gives the index in `merged_objects` of the manifest with that patch on it."""
+        if reference not in self._given:
+            merge.fail("the input has no manifest to merge this into")
+        document, given = self._given[reference]
+        if isinstance(given, Claim | PersistentVolume | StorageClass):
+            merge.fail(f"a {given.kind} can come back only as it was; give this one another name")
+        changed = self._merge(reference, document, merge)
+        if (changed.kind, changed.key) != (given.kind, given.key):
+            merge.fail("the kind, the name and the namespace must stay")
+        return len(self.merged_objects) - 1
+
+    def patch(self, reference: Reference, named: Value, merge: Value) -> tuple[Json, int]:
+        """Gives the fields that the patch changes, and the object's index in `merged_objects`."""
+        document = self._patched.get(reference) or self._manifest_of(reference, named)
+        before = read_manifest(document, Notes())
+        after = self._merge(reference, document, merge)
+        names = [each.name for each in fields(type(after))]
+        changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
+        if changes.keys() & _IMMUTABLE:
+            merge.fail("Kubernetes does not allow these fields to be changed")
+        if changes.keys() & {"request", "capacity"}:
+            self._notes.leave_out(f"the resizing of {'/'.join(reference)}")
+        if "finalizers" in merge["metadata"].mapping():
+            changes["finalizers"] = merge["metadata"]["finalizers"].texts()
+        if isinstance(after, Node):
+            changes = _node_changes(merge, after)
+        return changes, len(self.merged_objects) - 1
+
+    def _merge(self, reference: Reference, document: Value, merge: Value) -> ApiObject:
+        self._patched[reference] = merged = document.merged(merge)
+        merged["kind"].one_of([document["kind"].text()], "kind")
+        after = read_manifest(merged, self._notes)
+        check_features(merge, after, self._release)
+        if (spec := pod_spec_of(after)) and spec.node_name:
+            self._check_node(merge.replaced(spec.node_name))
+        self.merged_objects.append(after)
+        return after
+
+    def _manifest_of(self, reference: Reference, value: Value) -> Value:
+        if reference in self._given:
+            return self._given[reference][0]
+        if reference[0] != Node.kind:
+            value.fail(
+                f"only what has a manifest in the input can be patched, and {value.text()} has none"
+            )
+        metadata = value.replaced({"name": value.replaced(reference[1])})
+        return value.replaced({"kind": value.replaced("Node"), "metadata": metadata})
+
+
+def _node_changes(merge: Value, after: Node) -> Json:
+    """Others write to a node too, so what counts is what the patch names. None removes a label."""
+    changes = {
+        key: getattr(after, key)
+        for key in ("unschedulable", "taints")
+        if key in merge["spec"].mapping()
+    }
+    labels = {key: value.content for key, value in merge["metadata"]["labels"].mapping().items()}
+    return changes | ({"labels": labels} if labels else {})

@@ -1,0 +1,271 @@
+"""What each step that acts does to the model.
+
+An executor raises Failure if its step cannot be done. One that would hang on a dead server fails
+too, so that the next step can run.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import singledispatch
+
+from volsim._scenario.references import references_to
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.failures import (
+    DetachStep,
+    HealStep,
+    InjectStep,
+    RestartStep,
+    StartStep,
+    StopStep,
+)
+from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, DrainStep, PatchStep, TaintStep
+from volsim._scenario.steps.nodes import (
+    CloseStep,
+    InstallStep,
+    KillStep,
+    MkdirStep,
+    MountStep,
+    OpenStep,
+    RemoveStep,
+    UmountStep,
+    UnshareStep,
+)
+from volsim._sim.context import StepContext
+from volsim_models.api.objects import DaemonSet, Node, Pod, Workload
+from volsim_models.api.server import NotFoundError
+from volsim_models.core.causes.attachments import DetachedByHand
+from volsim_models.core.causes.origins import MountedByHand
+from volsim_models.core.errors import Failure
+from volsim_models.core.lifecycles import HOLDER, Machine
+from volsim_models.core.protocol import COMMAND, REQUEST, SECOND, Pause, Sleep, Steps
+from volsim_models.csi.calls import Injection
+from volsim_models.kubelet.runtime import KILLED
+from volsim_models.linux import commands, files
+from volsim_models.linux.errno import WouldBlock
+from volsim_models.linux.process import Process
+from volsim_models.world.cluster import Cluster
+from volsim_models.world.components import Part
+
+AFTER_APPLY = 200  # time for a new object to be seen
+RESTART_GAP = 200
+FUSE_START = 200  # starting a daemon is one command, which the step waits for
+
+
+@singledispatch
+def execute(step: Step, context: StepContext) -> Steps[None] | None:
+    raise NotImplementedError(f"the model has no executor for `{step.verb}`")
+
+
+# On the API server
+
+
+@execute.register
+def _apply(step: ApplyStep, context: StepContext) -> Steps[None]:
+    yield Pause("apply", REQUEST)
+    scenario = context.scenario
+    items = scenario.objects if step.index is None else [scenario.patched[step.index]]
+    if not (item := next((each for each in items if step.reference in references_to(each)), None)):
+        raise Failure(f"nothing in the input needs {'/'.join(step.reference)}")
+    context.cluster.api.create(item)
+    yield Sleep(AFTER_APPLY)
+
+
+@execute.register
+def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
+    yield Pause("patch", REQUEST)
+    item, changes = context.find(step.reference), dict(step.changes)
+    completed = context.scenario.patched[step.index]
+    if "template" in changes and isinstance(completed, Workload):
+        changes["template"] = completed.template
+    if isinstance(item, Node) and "labels" in changes:
+        merged = ((item.labels or {}) | changes["labels"]).items()
+        labels = {key: value for key, value in merged if value is not None}
+        changes["labels"] = None if item.labels is None else labels
+    context.cluster.api.patch(item, **changes)
+
+
+@execute.register
+def _delete(step: DeleteStep, context: StepContext) -> Steps[None]:
+    (kind, name), pods = step.reference, context.pods
+    if kind == Pod.kind:
+        yield from context.until(lambda: bool(pods.find(name)), pods.changed, 5 * SECOND)
+    yield Pause("delete", REQUEST)
+    context.cluster.api.delete(context.find(step.reference), 0 if step.force else None)
+
+
+@execute.register
+def _taint(step: TaintStep, context: StepContext) -> Steps[None]:
+    yield Pause("taint", REQUEST)
+    node = context.cluster.api.get(Node, ("", step.node))
+    context.cluster.api.patch(node, taints=tuple(dict.fromkeys((*node.taints, step.taint))))
+
+
+@execute.register
+def _drain(step: DrainStep, context: StepContext) -> Steps[None]:
+    """kubectl drain --ignore-daemonsets --force, without the wait for the pods to go."""
+    api = context.cluster.api
+    yield Pause("cordon", REQUEST)
+    api.patch(api.get(Node, ("", step.node)), unschedulable=True)
+    for pod in [each for each in api.all(Pod) if each.node == step.node]:
+        if not isinstance(api.by_uid.get(pod.owner), DaemonSet):
+            yield Pause("evict", REQUEST)
+            with suppress(NotFoundError):
+                api.delete(pod)
+
+
+# On components, drivers and disks
+
+
+@execute.register
+def _stop(step: StopStep, context: StepContext) -> Steps[None]:
+    yield Pause("stop", COMMAND)
+    context.cluster.switch(step.component).stop()
+    context.left_off.add(step.component)
+
+
+@execute.register
+def _start(step: StartStep, context: StepContext) -> Steps[None]:
+    yield Pause("start", COMMAND)
+    context.left_off.discard(step.component)
+    context.cluster.switch(step.component).start()
+    yield Sleep(FUSE_START if step.component.part is Part.FUSE else 0)
+
+
+@execute.register
+def _restart(step: RestartStep, context: StepContext) -> Steps[None]:
+    yield from _stop(StopStep(step.component), context)
+    yield Sleep(RESTART_GAP)
+    yield from _start(StartStep(step.component), context)
+
+
+@execute.register
+def _inject(step: InjectStep, context: StepContext) -> None:
+    context.cluster.journal.injections.append(
+        Injection(
+            step.call, step.code, step.delay, step.has_effect, step.times, step.node, step.volume
+        )
+    )
+
+
+@execute.register
+def _heal(step: HealStep, context: StepContext) -> None:
+    injections = context.cluster.journal.injections
+    injections[:] = [each for each in injections if each.method is not step.call]
+
+
+@execute.register
+def _detach(step: DetachStep, context: StepContext) -> Steps[None]:
+    yield Pause("detach", COMMAND)
+    cluster = context.cluster
+    cluster.cloud.detach(cluster.store_named(step.volume), step.node, (DetachedByHand(),))
+
+
+# On a node
+
+
+@execute.register
+def _kill(step: KillStep, context: StepContext) -> Steps[None]:
+    yield Pause("kill", COMMAND)
+    host, running = context.container(step.pod, step.container)
+    host.runtime.end(context.find((Pod.kind, step.pod)).uid, running.spec.name, KILLED)
+
+
+@execute.register
+def _open(step: OpenStep, context: StepContext) -> Steps[None]:
+    yield Pause("open", COMMAND)
+    _check_unused(step.name, context)
+    if step.pod:
+        family = context.container(step.pod, step.container)[1].processes
+    else:
+        family = [context.shell_on(step.node, step.path)]
+    process = family[0].spawn(step.name)
+    try:
+        with _failing_instead_of_hanging():
+            if step.cwd:
+                process.chdir(step.path)
+            else:
+                if not files.exists(process, step.path):
+                    process.create(step.path)
+                process.open(step.path)
+    except Failure:
+        process.exit()
+        raise
+    family.append(process)
+    _hold(process, context)
+
+
+@execute.register
+def _unshare(step: UnshareStep, context: StepContext) -> Steps[None]:
+    yield Pause("unshare", COMMAND)
+    _check_unused(step.name, context)
+    _hold(context.shell_on(step.node).unshare(step.name, step.propagation), context)
+
+
+@execute.register
+def _close(step: CloseStep, context: StepContext) -> Steps[None]:
+    yield Pause("close", COMMAND)
+    if step.name not in context.processes:
+        raise Failure(f'process "{step.name}" never started')
+    context.processes[step.name].exit()
+
+
+@execute.register
+def _mkdir(step: MkdirStep, context: StepContext) -> Steps[None]:
+    yield Pause("mkdir", COMMAND)
+    with _failing_instead_of_hanging():
+        files.mkdir_all(context.shell_on(step.node, step.path), step.path)
+
+
+@execute.register
+def _remove(step: RemoveStep, context: StepContext) -> Steps[None]:
+    yield Pause("remove", COMMAND)
+    with _failing_instead_of_hanging():
+        files.remove_all(context.shell_on(step.node, step.path), step.path)
+
+
+@execute.register
+def _mount(step: MountStep, context: StepContext) -> Steps[None]:
+    yield from _mkdir(MkdirStep(step.node, step.path), context)
+    shell = context.shell_on(step.node, step.path)
+    shell.mount(shell.kernel.new_filesystem("tmpfs"), step.path, MountedByHand())
+
+
+@execute.register
+def _umount(step: UmountStep, context: StepContext) -> Steps[None]:
+    yield Pause("umount", COMMAND)
+    with _failing_instead_of_hanging():
+        commands.umount_now(context.shell_on(step.node, step.path), step.path, step.lazy)
+
+
+@execute.register
+def _install(step: InstallStep, context: StepContext) -> Steps[None]:
+    yield Pause("install", COMMAND)
+    host = context.cluster.hosts[step.node]
+    host.check_power()
+    host.missing_mount_helpers.discard(step.helper)
+
+
+def follow_holder(cluster: Cluster, process: Process) -> None:
+    """Puts a holding process's start and exit into its lifecycle."""
+    machine = Machine(cluster.actor, HOLDER, process.name)
+    machine.fire("opened")
+    process.exited.listeners.append(lambda: machine.fire("exited"))
+
+
+def _hold(process: Process, context: StepContext) -> None:
+    context.processes[process.name] = process
+    follow_holder(context.cluster, process)
+
+
+def _check_unused(name: str, context: StepContext) -> None:
+    if name in context.processes and context.processes[name].alive:
+        raise Failure(f'process "{name}" is still running')
+
+
+@contextmanager
+def _failing_instead_of_hanging() -> Iterator[None]:
+    try:
+        yield
+    except WouldBlock as blocked:
+        volume = blocked.filesystem.volume
+        raise Failure(f"it would hang: the server of {volume} does not answer") from None
