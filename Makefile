@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test confirm kernel-soak soak planted bench mutants hunt docs
+.PHONY: demo test confirm fidelity site test-site kernel-soak soak planted bench mutants hunt docs
 
 demo: .venv/ready  ## find a real race, explain it and draw it
 	@mkdir -p build
@@ -16,6 +16,16 @@ test: .venv/ready-dev  ## lint, types and tests
 
 confirm: .venv/ready-dev  ## three scenarios and a wrong model on real clusters; needs root
 	$(BIN)/pytest -n 5 tests/real_clusters.py
+
+fidelity: .venv/ready-dev  ## random scenarios on the model and on real clusters; needs root
+	$(BIN)/python -m tests.fidelity
+
+site: .venv/ready  ## the workshop in a browser, served on loopback
+	$(BIN)/volsim site build/site
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site
+
+test-site: .venv/ready-dev  ## the slow browser tests of that site
+	$(BIN)/pytest -n 2 tests/site_in_browser.py
 
 kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel
 	$(BIN)/python -m tests.kernel.soak 100000

@@ -17,7 +17,8 @@ from attrs import evolve
 from volsim._collector import tune_collector
 from volsim._errors import InputError
 from volsim._output import json_text
-from volsim._scenario.scenario import FAULTS, Overrides, from_data
+from volsim._scenario.faults import FAULTS
+from volsim._scenario.scenario import Overrides, from_data
 from volsim._search.counterexample import counterexample_json
 from volsim._search.explore import Budget, explore
 from volsim._tools.check.workloads import random_workload

@@ -9,7 +9,8 @@ from hashlib import sha256
 
 from tests.helpers import ROOT, recorded_scenario, recordings
 from volsim._engine.choices import Survey
-from volsim._scenario.scenario import FAULTS, Overrides
+from volsim._scenario.faults import FAULTS
+from volsim._scenario.scenario import Overrides
 from volsim._search.counterexample import load_counterexample
 from volsim._sim.runs import run
 from volsim._views.result_json import result_json

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import seed
 
 from tests.helpers import ROOT, scenario_of, volsim
-from volsim._scenario.scenario import FAULTS
+from volsim._scenario.faults import FAULTS
 from volsim._sim.runs import run
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("experiments/*/README.md")]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import RUNNING, TWO_NODES, claim, header, pod, scenario_of
 from volsim._engine.choices import Chooser, Label
-from volsim._scenario.scenario import FAULTS
+from volsim._scenario.faults import FAULTS
 from volsim._search.explore import Budget, explore
 from volsim._search.schedule import RandomChooser, Schedule
 from volsim._sim.runs import run, survey

@@ -7,7 +7,7 @@ from random import Random
 
 import yaml
 
-from volsim._scenario.scenario import FAULTS
+from volsim._scenario.faults import FAULTS
 from volsim._search.schedule import Schedule
 from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change
 from volsim_models.csi.drivers.profiles import PROFILES

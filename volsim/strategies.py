@@ -7,10 +7,11 @@ from hypothesis import reject
 from hypothesis import strategies as st
 
 from volsim._api import Fault, InputError, Scenario, Schedule
+from volsim._scenario.faults import FAULTS
 from volsim._scenario.fix_files import read_overrides
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.versions import read_version
-from volsim._scenario.scenario import FAULTS, from_data
+from volsim._scenario.scenario import from_data
 from volsim._search.portfolio import DENSITIES, SLOW_SHARES
 from volsim._tools.check.workloads import OPTIONS, Workload
 

@@ -16,7 +16,8 @@ from tests.planted.troubles import DRIVER_KINDS, KINDS_BY_FAULT, troubles
 from tests.planted.workloads import Workload
 from volsim._errors import InputError
 from volsim._fixes.patch import Patch
-from volsim._scenario.scenario import FAULTS, Overrides, from_data, with_steps
+from volsim._scenario.faults import FAULTS
+from volsim._scenario.scenario import Overrides, from_data, with_steps
 from volsim._search.schedule import RandomChooser, Schedule
 from volsim._sim.runs import quiet_run, run, survey
 

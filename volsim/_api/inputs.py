@@ -8,6 +8,7 @@ from attrs.validators import ge, in_, le
 
 from volsim._properties.own import State
 from volsim._scenario import scenario
+from volsim._scenario.faults import FAULTS
 
 
 class Scenario:
@@ -45,7 +46,7 @@ class Schedule:
 class Fault:
     """`when` picks among the chances that the kind has in the run, from the first to the last."""
 
-    kind: str = field(validator=in_(scenario.FAULTS))
+    kind: str = field(validator=in_(FAULTS))
     when: float = field(default=0, validator=[ge(0), le(1)])
 
 

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from volsim._fixes.patch import Patch
 from volsim._json import Json
+from volsim._scenario.faults import FAULTS
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedFolders
@@ -21,20 +22,12 @@ from volsim._scenario.reading.versions import check_features, read_pull_request,
 from volsim._scenario.references import Reference, read_reference, references_to
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.reader import StepReader
-from volsim_models.api.client import API_FAULTS
 from volsim_models.api.objects import ApiObject, Node, pod_spec_of
 from volsim_models.api.specs import ClusterSpec, NodeSpec
 from volsim_models.core import releases
 from volsim_models.core.releases import Release
-from volsim_models.csi.calls import CSI_FAULTS
 
 VERDICTS = ("unsafe", "stuck", "leak", "slow", "undecided", "ok")  # worst first
-WORLD_FAULTS = (
-    *("restart-kubelet", "restart-controller", "restart-driver", "restart-fuse", "reboot-node"),
-    *("partition-node", "hang-storage", "crash-node", "hold-open", "kill-container"),
-    "force-delete",
-)
-FAULTS = (*CSI_FAULTS, *API_FAULTS, *WORLD_FAULTS)
 FIELDS = (
     *("kubernetes", "revert", "missing", "deferred", "nodes", "drivers", "volumes"),
     *("disableForceDetachOnTimeout", "steps", "deadline", "faults", "expect"),

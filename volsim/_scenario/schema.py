@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from volsim._json import Json
-from volsim._scenario.scenario import FAULTS, VERDICTS
+from volsim._scenario.faults import FAULTS
+from volsim._scenario.scenario import VERDICTS
 from volsim._scenario.steps import arguments
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.nodes import MOUNT_HELPERS

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from volsim._engine.choices import particular
 from volsim._engine.engine import Actor
 from volsim._observe.pods import PodHistory
-from volsim._scenario.scenario import WORLD_FAULTS
+from volsim._scenario.faults import WORLD_FAULTS
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import SleepStep
 from volsim._scenario.steps.failures import StartStep, StopStep

@@ -16,7 +16,8 @@ from attrs import Factory, define, evolve
 
 from volsim._engine.choices import Plan, Survey
 from volsim._errors import InputError
-from volsim._scenario.scenario import FAULTS, Overrides, Property, Scenario, from_data, load
+from volsim._scenario.faults import FAULTS
+from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
 from volsim._search.explore import Budget
 from volsim._search.portfolio import Portfolio, Shape, draw_shapes
 from volsim._search.trial import Outcome, Tally, outcome_of, trial

@@ -9,7 +9,8 @@ from attrs import evolve
 from volsim._engine.choices import PARTICULARS, Chooser, Departure, Plan
 from volsim._json import Json
 from volsim._observe.pods import StatusChange
-from volsim._scenario.scenario import WORLD_FAULTS, Scenario, header_for, rebuilt
+from volsim._scenario.faults import WORLD_FAULTS
+from volsim._scenario.scenario import Scenario, header_for, rebuilt
 from volsim._search.schedule import RandomChooser, Schedule
 from volsim._sim.context import REACTION
 from volsim._sim.result import Result
