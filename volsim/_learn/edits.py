@@ -28,7 +28,7 @@ def is_untouched(exercise: Exercise, answer: list[Value]) -> bool:
 
 
 def allowance(exercise: Exercise) -> str:
-    """The rules, in a sentence."""
+    """Says in a sentence what an answer may do."""
     steps = "one step" if exercise.most == 1 else f"up to {exercise.most} steps"
     rights = [f"add {steps} ({', '.join(exercise.add)})"] if exercise.add else []
     rights += [f"change {', '.join(fields)} of {key}" for key, fields in exercise.change.items()]
@@ -36,7 +36,7 @@ def allowance(exercise: Exercise) -> str:
 
 
 def _differences(old: Value, new: Value, path: str) -> Iterator[tuple[str, Value]]:
-    """A mapping that comes or goes differs in each of its fields."""
+    """Yields the path and the new value of each field that was changed, added or removed."""
     if old.plain() == new.plain():
         return
     if all(isinstance(each.content, dict | None) for each in (old, new)):
@@ -56,7 +56,7 @@ def _differences(old: Value, new: Value, path: str) -> Iterator[tuple[str, Value
 def _broken_by_steps(
     exercise: Exercise, old: list[Value], new: list[Value], file: str
 ) -> Iterator[str]:
-    """Notes do nothing, so they may come and go."""
+    """Yields each rule that the answer's steps break. Notes do nothing, and are ignored."""
     place = next((index for index, step in enumerate(old) if is_place(step)), len(old))
     before, after, given = (_acting(each) for each in (old[:place], old[place:], new))
     remaining = (each.plain() for each in given)

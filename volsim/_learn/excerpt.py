@@ -19,7 +19,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(written: Sequence[Written], output: str) -> Excerpt:
-    """Each written line must be printed, in order. Only what lies at a gap is left out."""
+    """Finds each written line in the output, in order, and leaves out what lies at a `...`."""
     printed, shown, at, hiding = output.strip("\n").splitlines(), [], 0, False
     for each in written:
         if each.text.strip() == GAP:
@@ -38,7 +38,7 @@ def excerpt(written: Sequence[Written], output: str) -> Excerpt:
 
 
 def _matches(written: str, printed: str) -> bool:
-    """Spacing does not count, so that a table's columns may move."""
+    """Compares two lines without their spacing, so that a table's columns may move."""
     first, *parts = ("".join(part.split()) for part in _GAPS.split(written))
     text = "".join(printed.split())
     if not parts or not text.startswith(first):

@@ -74,7 +74,7 @@ def read_exercise(rules: Value, folder: Path) -> Exercise:
 
 
 def by_name(documents: list[Value]) -> dict[str, Value]:
-    """By KIND/NAME, but for the Scenario, which is `scenario`."""
+    """Returns the documents by KIND/NAME. The Scenario goes by `scenario`."""
     named: dict[str, Value] = {}
     for each in documents:
         kind = each["kind"].text().lower()
@@ -93,7 +93,7 @@ def is_place(step: Value) -> bool:
 
 
 def starting_fix(exercise: Exercise) -> str:
-    """Made here and not copied, so that no Python ever comes from a lesson."""
+    """Returns the fix to edit. It is generated, so that no Python ever comes from a lesson."""
     from volsim._tools.new_fix import find_method, new_fix
 
     release = exercise.load().release.name
@@ -101,7 +101,7 @@ def starting_fix(exercise: Exercise) -> str:
 
 
 def write_start(exercise: Exercise, folder: Path) -> None:
-    """With all of the lesson's scenarios, so that its commands work there too."""
+    """Writes the file to edit, and all of the lesson's scenarios for its commands to use."""
     if os.path.lexists(folder):
         advice = "to start again, move it away"
         raise InputError(f"{folder}: this exists already, and is left as it is; {advice}")

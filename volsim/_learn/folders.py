@@ -18,14 +18,14 @@ def shipped() -> dict[int, Path]:
 
 
 def short_name(folder: Path) -> str:
-    """Without its number."""
+    """Returns the folder's name without its number."""
     name = folder.resolve().name
     number, _, rest = name.partition("-")
     return rest if number.isdigit() and rest else name
 
 
 def find(word: str) -> Path:
-    """By its folder, or by a shipped lesson's number or name."""
+    """Returns a lesson's folder, given that or a shipped lesson's number or name."""
     if os.path.isfile(Path(word, TEXT)):
         return Path(word)
     for number, folder in shipped().items():
@@ -44,7 +44,7 @@ def find(word: str) -> Path:
 
 
 def data_files(folder: Path) -> dict[str, bytes]:
-    """Scenarios and counterexamples. Nothing else of a lesson is ever copied or run."""
+    """Reads a lesson's scenarios and counterexamples. Nothing else of it is copied or run."""
     try:
         paths = (each for each in sorted(folder.iterdir()) if each.suffix in _DATA)
         return {each.name: each.read_bytes() for each in paths if each.is_file()}

@@ -66,7 +66,7 @@ def _vet_command(command: Command, volsim: click.Group) -> None:
 
 
 def _vet_typed(command: Command) -> None:
-    """By its words wherever they stand, since `ssh` and `kubectl exec` pass commands on."""
+    """Refuses a forbidden word anywhere in the line, since `ssh` and `exec` pass commands on."""
     bare = re.sub(r"""['"\\]""", "", command.text)
     if found := _WRITING.search(bare):
         command.fail(f"a lesson may not use the shell's `{found[0]}`")

@@ -19,7 +19,7 @@ from volsim_models.world.components import ComponentName, Part
 
 
 def completions(shell: Shell, text: str) -> list[str]:
-    """Each may stand for the last word of `text`, which is empty after a space."""
+    """Returns the words that may replace the last word of `text`, which is empty after a space."""
     *before, last = text.rpartition("|")[2].split(" ")
     words = [word for word in before if word not in ("", "sudo", "-")]
     if "|" in text:

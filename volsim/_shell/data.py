@@ -13,7 +13,10 @@ def merged(document: Data, patch: Data) -> Data:
 
 
 def difference(current: Data, wanted: Data, applied: Any) -> Data:
-    """A merge patch. As with kubectl apply, only what was last `applied` can be taken away."""
+    """Returns the merge patch from `current` to `wanted`.
+
+    As with kubectl apply, it removes only the fields that were last `applied`.
+    """
     applied = applied if isinstance(applied, dict) else {}
     patch: Data = {k: None for k in applied if wanted.get(k) is None and current.get(k) is not None}
     for key, value in wanted.items():

@@ -28,7 +28,7 @@ def grep(pattern: str, after: int, before: int, **flags: bool) -> Filter:
         swap = {c: f"\\{c}" for c in "|(){}+?"} | {f"\\{c}": c for c in "|(){}+?"}
         pattern = re.sub(r"\\?.", lambda found: swap.get(found[0], found[0]), pattern)
     try:
-        search = re.compile(pattern, re.IGNORECASE * flags["ignore_case"]).search
+        search = re.compile(pattern, re.IGNORECASE if flags["ignore_case"] else 0).search
     except re.error as error:
         raise InputError(f"grep: {error}") from None
 

@@ -76,7 +76,7 @@ def _chains(shell: Shell, life: PodLife) -> list[Causes]:
 
 
 def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
-    """When the root cause was last seen, if a step has acted since and may have removed it."""
+    """Returns when the root cause was last seen, if a later step may have removed it."""
     roots, run = [chain[-1] for chain in chains], shell.run
     for time, _, record, _ in reversed(run.trace):
         if isinstance(record, FailedAttempt) and any(each in roots for each in record.causes):
@@ -86,7 +86,7 @@ def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
 
 
 def _for_now(symptom: Cause) -> Cause:
-    """The symptom, without the claim that it lasts. The outlook says whether it does."""
+    """Returns the symptom without the claim that it lasts, which is for the outlook to say."""
     if isinstance(symptom, VolumeUnusable):
         return VolumeUnusableNow(symptom.pod, symptom.volume, symptom.target)
     return symptom
@@ -143,7 +143,7 @@ def plot(shell: Shell, file: Path | None) -> None:
 
 
 def _timeline_so_far(shell: Shell) -> Timeline:
-    """It ends now. Only what is unsafe is marked, since all else may yet pass."""
+    """Returns the timeline up to now. It marks only what is unsafe, since all else may pass."""
     result, now = shell.run.simulation.result(), shell.run.now
     drawn = timeline(evolve(result, findings=[f for f in result.findings if f.verdict == "unsafe"]))
     end = now + 1  # so that what began just now has a width

@@ -10,13 +10,14 @@ from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
 
 
 class LiveRun:
-    """It observes the times that tools show, which the model has no use for."""
+    """Performs the steps, and notes the times that kubectl shows but the model does not keep."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         self.created: dict[str, int] = {}  # by UID
         self.deleted: dict[str, int] = {}
-        self.holders: dict[str, list[tuple[int, ApiObject]]] = defaultdict(list)  # of KIND/NAME
+        # Each object that has had a KIND/NAME, with the time of its creation.
+        self.objects_named: dict[str, list[tuple[int, ApiObject]]] = defaultdict(list)
         self.starts: dict[tuple[str, str], list[int]] = defaultdict(list)  # by UID and container
         self.exits: dict[tuple[str, str], list[int]] = defaultdict(list)
         # For each node, the PID of its kubelet from each place in the trace on.
@@ -41,10 +42,10 @@ class LiveRun:
         if new:
             if not old:
                 self.created[new.uid] = self.now
-                self.holders[f"{new.kind}/{new.name}"].append((self.now, new))
+                self.objects_named[f"{new.kind}/{new.name}"].append((self.now, new))
             if new.deleting:
                 self.deleted.setdefault(new.uid, self.now)
-            if isinstance(new, Lease):  # as a kubelet's start does
+            if isinstance(new, Lease):  # a kubelet renews its lease when it starts
                 self._look_for_kubelet(new.name)
 
     def _look_for_kubelet(self, node: str) -> None:

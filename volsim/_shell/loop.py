@@ -12,7 +12,7 @@ from volsim._text import printable
 
 
 def converse(session: Session) -> int:
-    """Gives the exit status."""
+    """Runs commands until the input ends, and returns the exit status."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack the arrows and blocks
     if sys.stdin is None:

@@ -13,7 +13,7 @@ News = list[tuple[int, str]]
 
 
 def news(trace: Iterable[Entry], first: Entry | None = None, last: Entry | None = None) -> News:
-    """From the whole trace, or from the stretch between two of its entries."""
+    """Returns what happens in the whole trace, or between two of its entries."""
     layers: dict[tuple[str, str], int] = {}
     found: News = []
     for entry in trace:
@@ -46,7 +46,7 @@ def _is_remount(record: object) -> bool:
 
 
 def stamp(time: int) -> str:
-    """To the millisecond, such as 0.25s or 6m20.004s."""
+    """Writes a time to the millisecond, such as 0.25s or 6m20.004s."""
     minutes, rest = divmod(time, 60_000)
     seconds = f"{rest / 1000:.3f}".rstrip("0").rstrip(".")
     if minutes >= 60:
@@ -55,7 +55,7 @@ def stamp(time: int) -> str:
 
 
 def narrate(happened: News) -> list[str]:
-    """What happens more than twice is told once, with a count."""
+    """Returns a line for each thing. What happens more than twice gets one line, with a count."""
     times: dict[str, list[int]] = {}
     for time, text in happened:
         times.setdefault(text, []).append(time)

@@ -16,7 +16,7 @@ from volsim_models.api.objects import pod_spec_of
 
 
 def save_session(session: Session, path: Path, force: bool) -> str:
-    """Gives the command that replays it. A data file cannot name a fix, so that may need flags."""
+    """Writes the file, and returns the command that replays it, with a flag for each fix."""
     scenario = session.run.scenario
     if not any(map(pod_spec_of, scenario.objects)):
         raise InputError("save: nothing here makes a pod yet, and a scenario needs one")

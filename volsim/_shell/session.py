@@ -27,10 +27,10 @@ from volsim._sim.script import Performed
 class State:
     manifests: tuple[Data, ...]
     deferred: frozenset[Reference]
-    applied: dict[Reference, Data]  # where it is no longer the manifest
+    applied: dict[Reference, Data]  # what `kubectl apply` last gave for each object
     steps: tuple[Data, ...] = ()
-    played: int = 0  # how many of the scenario's own steps
-    command: str = ""  # that led here
+    played: int = 0  # how many of the scenario's own steps have been performed
+    command: str = ""  # the one that led to this state
 
 
 class Session:
@@ -62,7 +62,7 @@ class Session:
         return self.states[-1]
 
     def redacted(self, documents: Sequence[Value]) -> list[Data]:
-        """Whatever enters the session comes through here, and loses its Secret values."""
+        """Returns the documents as plain data without Secret values. All input passes here."""
         for document in documents:
             self._redactor.redact(document)
         return [document.plain() for document in documents]
@@ -70,7 +70,10 @@ class Session:
     def perform(
         self, command: str, steps: Sequence[Data], **changes: Any
     ) -> tuple[list[Performed], list[Entry]]:
-        """All or nothing. Gives the steps as they went, and what the trace gained."""
+        """Adds the steps, and returns how they went and the new entries of the trace.
+
+        If any step is refused, the session stays as it was.
+        """
         before, all_steps = self.run, (*self.state.steps, *steps)
         state = evolve(self.state, steps=all_steps, command=command, **changes)
         after = LiveRun(self._build(state))
@@ -86,7 +89,7 @@ class Session:
         return performed, trace[next(starts, len(trace)) :]
 
     def play(self, command: str, count: int) -> tuple[list[Performed], list[Entry]]:
-        """The next of the scenario's own steps."""
+        """Performs the next `count` of the scenario's own steps."""
         steps = self._script[self.state.played :][:count]
         return self.perform(command, steps, played=self.state.played + len(steps))
 
@@ -96,20 +99,20 @@ class Session:
         return undone
 
     def future(self) -> Result:
-        """The run as it goes on to rest if it is left alone."""
+        """Returns the run as it goes on to rest if it is left alone."""
         if not self._future or self._future.ended <= self.run.now:
             self._future = run(self.run.scenario)
         return self._future
 
     def documents(self, state: State | None = None) -> list[Data]:
-        """The session as a scenario."""
+        """Returns the session as the documents of a scenario."""
         state = state or self.state
         deferred = sorted("/".join(each) for each in state.deferred)
         spec = self.spec | {"deferred": deferred, "steps": list(state.steps)}
         return [header_for(spec, self.name), *state.manifests]
 
     def given(self, reference: Reference, namespace: str = "") -> Data | None:
-        """Its manifest as it first came."""
+        """Returns an object's manifest as it was first given."""
         for each in self.state.manifests:
             named = reference == (each["kind"].lower(), name_of(value_of(each, "")))
             if named and namespace in ("", each["metadata"].get("namespace") or "default"):
@@ -117,7 +120,7 @@ class Session:
         return None
 
     def current(self, reference: Reference, namespace: str = "") -> Data | None:
-        """Its manifest as the steps have left it."""
+        """Returns an object's manifest with the patches that steps have made."""
         manifest = given = self.given(reference, namespace)
         for step in flattened(self.run.scenario.steps or ()):
             if isinstance(step, ApplyStep | PatchStep) and step.reference == reference:
@@ -138,13 +141,13 @@ def _manifest_value(manifest: Data) -> Value:
 
 
 def _step_value(step: Data) -> Value:
-    """Errors name the verb and the field, since there is no file."""
+    """Wraps a step so that its errors name the verb and the field, since it has no file."""
     ((verb, argument),) = step.items()
     return Value({verb: value_of(argument, verb)}, verb, 0)
 
 
 def _check_past(before: LiveRun, after: LiveRun) -> None:
-    """What is assumed, and which nodes there are, follows from all the manifests together."""
+    """Refuses new manifests that change the past, as they can by changing what is assumed."""
     advice = "go `back`, and apply the manifests together"
     now = {(item.kind, item.key): item for item in after.scenario.objects}
     for item in before.scenario.objects:

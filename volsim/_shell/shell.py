@@ -68,7 +68,7 @@ class Shell:
 
     @contextmanager
     def console(self) -> Iterator["Console"]:
-        """For the views, which keep users' text printable themselves."""
+        """Gives a console for a view to print on. Views escape control characters themselves."""
         from rich.console import Console
 
         file, styled = io.StringIO(), sys.stdout.isatty() and not self.filtered

@@ -25,7 +25,7 @@ class _Completer(Completer):
 
 
 def at_terminal(shell: Shell) -> None:
-    """Its history stays in memory, since a line may hold a Secret's value."""
+    """Reads commands from the keyboard. No history is saved, as a line may hold a Secret."""
     session = PromptSession[str](
         completer=_Completer(shell),
         complete_style=CompleteStyle.READLINE_LIKE,

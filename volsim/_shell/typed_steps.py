@@ -15,7 +15,10 @@ _STEP = re.compile(r"(?:- +)?([a-z]+)(:|(?=\s)|$)\s*(.*)", re.DOTALL)
 
 
 def as_step(line: str, commands: dict[str, click.Command]) -> tuple[str, str] | None:
-    """Its verb and argument. The colon may be left out, unless a tool has that name."""
+    """Returns the verb and the argument if the line is a step.
+
+    The colon may be left out, unless a command has the verb's name.
+    """
     if not (found := _STEP.fullmatch(line)) or found[1] not in STEPS:
         return None
     verb, colon, rest = found.groups()

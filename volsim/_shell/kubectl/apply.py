@@ -142,9 +142,9 @@ class Application:
         return "created"
 
     def _check_nodes(self, document: Value, item: ApiObject) -> None:
-        """A pod may name the first node, but nodes cannot join later."""
+        """Refuses an unknown node. Only the session's first pod may name a node of its own."""
         spec, cluster = pod_spec_of(item), self._shell.cluster
         name = spec.node_name if spec else item.name if isinstance(item, Node) else ""
-        unborn = isinstance(item, Node) and not cluster.api.find(Node, item.key)
-        if unborn or (name and name not in cluster.hosts and self._shell.run.pods.lives):
+        is_new_node = isinstance(item, Node) and not cluster.api.find(Node, item.key)
+        if is_new_node or (name and name not in cluster.hosts and self._shell.run.pods.lives):
             document.fail(f'there is no node "{name}"; nodes come from the scenario, at the start')

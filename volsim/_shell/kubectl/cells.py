@@ -21,7 +21,7 @@ _AGES = (
 
 
 def human(duration: int) -> str:
-    """HumanDuration."""
+    """Writes an age as kubectl's HumanDuration does."""
     if duration <= -2 * SECOND:
         return "<invalid>"
     seconds = max(0, duration // SECOND)
@@ -50,7 +50,7 @@ def pairs(mapping: dict[str, str]) -> str:
 
 
 def aligned(rows: Sequence[Sequence[object]], gap: int = 3, least: int = 6) -> list[str]:
-    """As Go's tabwriter does it."""
+    """Aligns the columns as Go's tabwriter does."""
     cells = [[printable(str(cell)).replace("\n", " ") for cell in row] for row in rows]
     widths = [max(least, max(map(len, column)) + gap) for column in zip(*cells, strict=True)]
     return ["".join(map(str.ljust, row, widths)).rstrip() for row in cells]

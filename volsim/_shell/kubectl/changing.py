@@ -93,7 +93,7 @@ def delete(shell: Shell, /, words: tuple[str, ...], files: tuple[str, ...], **fl
         shell.say(_FORCED)
     for item, each in zip(items, performed, strict=False):
         kind = BY_NAME[item.kind]
-        done = f'{kind.name}{kind.suffix} "{item.name}" {"force " * force}deleted'
+        done = f'{kind.name}{kind.suffix} "{item.name}" {"force deleted" if force else "deleted"}'
         shell.say(kind.not_found(item.name) if each.error else done)
     for name, each in zip(waited, performed[len(items) :], strict=True):
         if each.error and shell.run.pods.newest[name].pod.deleting:

@@ -88,7 +88,7 @@ def _lines(shell: Shell, item: ApiObject) -> Lines:
 
 
 def _status(shell: Shell, item: ApiObject, phase: str, grace: int = 0) -> tuple[str, str]:
-    """It lasts from the deletionTimestamp, which for a pod is the end of the grace period."""
+    """Returns the Status line. A pod's Terminating is counted from the end of its grace period."""
     if not item.deleting:
         return "Status:", phase
     lasted = shell.run.now - shell.run.deleted[item.uid] - grace
@@ -178,10 +178,12 @@ def _workload(shell: Shell, item: Workload) -> Lines:
     template = *labelled(spec.labels), *_containers(spec, {}), *volume_lines(spec)
     yield from section("Pod Template", template)
     if isinstance(item, objects.StatefulSet):
-        yield from section("Volume Claims", (x for c in item.claim_templates for x in _wanted(c)))
+        yield from section(
+            "Volume Claims", (x for c in item.claim_templates for x in _claim_template(c))
+        )
 
 
-def _wanted(claim: Claim) -> Lines:
+def _claim_template(claim: Claim) -> Lines:
     yield "Name:", claim.name
     yield "StorageClass:", claim.storage_class or ""
     yield "Capacity:", quantity(claim.request)
@@ -191,7 +193,9 @@ def _wanted(claim: Claim) -> Lines:
 def _node(shell: Shell, node: Node) -> Lines:
     yield "Roles:", tables.roles_of(node)
     yield from labelled(node.labels or {})
-    taints = (f"{t.key}{'=' * bool(t.value)}{t.value}:{t.effect}" for t in node.taints)
+    taints = (
+        f"{t.key}={t.value}:{t.effect}" if t.value else f"{t.key}:{t.effect}" for t in node.taints
+    )
     yield from listing("Taints", sorted(taints))
     yield "Unschedulable:", node.unschedulable
     ready = ("True", "KubeletReady") if node.ready else ("Unknown", "NodeStatusUnknown")

@@ -41,7 +41,7 @@ def _document(shell: Shell, item: ApiObject) -> Data:
 
 
 def _manifest(shell: Shell, item: ApiObject) -> Data:
-    """A workload's pod has its template, unless that has changed since."""
+    """Returns the manifest. A workload's pod gets the template, unless that has changed since."""
     top = item
     while owner := shell.cluster.api.by_uid.get(top.owner):
         top = owner

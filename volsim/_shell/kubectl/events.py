@@ -35,12 +35,12 @@ class Series:
 
 
 def all_events(shell: Shell) -> list[Series]:
-    """By when each was last seen."""
+    """Returns the events that have not expired, ordered by when each was last seen."""
     found: dict[tuple[str, ...], Series] = {}
     for time, actor, event, _ in shell.run.trace:
         if isinstance(event, Event):
-            holders = shell.run.holders[event.object]
-            item = next((each for since, each in reversed(holders) if since <= time), holders[0][1])
+            named = shell.run.objects_named[event.object]
+            item = next((each for since, each in reversed(named) if since <= time), named[0][1])
             key = item.uid, actor, event.reason, event.message
             if series := found.pop(key, None):
                 series.last, series.count = time, series.count + 1

@@ -89,7 +89,7 @@ def kind_named(word: str) -> Kind:
 
 
 def read_wanted(words: Sequence[str]) -> Wanted:
-    """KIND[,KIND] [NAME...], or KIND/NAME..."""
+    """Reads arguments of the form KIND[,KIND] [NAME...], or KIND/NAME..."""
     if not words:
         raise InputError("name a kind, such as pods; `kubectl api-resources` lists them")
     if any("/" in word for word in words):
@@ -131,7 +131,7 @@ def labels_of(shell: Shell, item: ApiObject) -> dict[str, str]:
 def find(
     shell: Shell, wanted: Wanted, namespace: str | None, selector: str = "", quiet: bool = False
 ) -> list[ApiObject]:
-    """Complains of each name that is not found. A `namespace` of None is all of them."""
+    """Returns the objects, and complains of each missing name. None means every namespace."""
     found, terms = [], read_selector(selector)
     for kind, name in wanted:
         if not kind.model:

@@ -65,7 +65,7 @@ def drain(shell: Shell, /, name: str, **flags: Any) -> None:
         "ignoring DaemonSet-managed Pods": kept,
     }
     shell.perform([{"drain": node.name}])
-    shell.say(f"node/{node.name} {'already ' * node.unschedulable}cordoned")
+    shell.say(f"node/{node.name} {'already cordoned' if node.unschedulable else 'cordoned'}")
     for text, listed in warnings.items():
         if listed:
             shell.say(f"Warning: {text}: {', '.join('/'.join(pod.key) for pod in listed)}")

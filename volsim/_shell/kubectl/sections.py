@@ -14,7 +14,7 @@ _LIFETIME = "that shares a pod's lifetime"
 
 
 def laid_out(lines: Iterable[Line]) -> list[str]:
-    """As Go's tabwriter does it: a column is aligned within each run of lines that have it."""
+    """Aligns each column within each run of lines that have it, as Go's tabwriter does."""
     rows = [[_cell(cell) for cell in line] for line in lines]
     for column in range(max(map(len, rows)) - 1):
         _align(rows, column)

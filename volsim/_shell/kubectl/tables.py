@@ -41,7 +41,7 @@ def volume_of(shell: Shell, claim: Claim) -> PersistentVolume | None:
 
 
 def written(shell: Shell, item: ApiObject, *path: str) -> object:
-    """A field that the model has no use for, from the manifest."""
+    """Reads from the manifest a field that the model does not keep."""
     value: object = shell.session.current((item.kind, item.name), item.namespace)
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
@@ -80,7 +80,7 @@ def job_status(job: objects.Job) -> str:
 
 
 def _columns(shell: Shell, item: ApiObject) -> tuple[Row, Row]:
-    """Those between NAME and AGE, and those of -o wide."""
+    """Returns the columns between NAME and AGE, and those that -o wide adds."""
     classes: Row = {"VOLUMEATTRIBUTESCLASS": "<unset>"} if shell.cluster.release.minor >= 29 else {}
     match item:
         case Pod():
@@ -200,7 +200,7 @@ def _job_duration(shell: Shell, job: objects.Job) -> str:
 
 
 def _nodes_for(shell: Shell, item: objects.DaemonSet) -> int:
-    """desiredNumberScheduled. The controller tolerates the taints that the cluster itself adds."""
+    """Counts desiredNumberScheduled. A DaemonSet tolerates the taints that the cluster adds."""
     placement = item.template.placement
     return sum(
         matches_node(placement.node_terms, node.name, node.labels)

@@ -73,7 +73,10 @@ def findmnt(shell: Shell, /, path: str | None, output: str, node: str | None, **
     flat = flags["list"] or flags["raw"] or (searched and not flags["submounts"])
     listed = [("", each) for each in mounts] if flat or "TARGET" not in names else _tree(mounts)
     rows = [
-        [stem * (name == "TARGET") + printable(str(COLUMNS[name](mount))) for name in names]
+        [
+            (stem if name == "TARGET" else "") + printable(str(COLUMNS[name](mount)))
+            for name in names
+        ]
         for stem, mount in listed
     ]
     if rows:
@@ -104,7 +107,7 @@ def _matching(process: Process, path: str | None, flags: dict[str, Any]) -> list
 
 
 def _tree(mounts: list[Mount]) -> list[tuple[str, Mount]]:
-    """Each hangs from the nearest mount above it that is shown."""
+    """Returns each mount with the lines that join it to its nearest listed ancestor."""
     below: dict[Mount | None, list[Mount]] = {None: [], **{mount: [] for mount in mounts}}
     for mount in mounts:
         parent = mount.parent

@@ -14,7 +14,7 @@ from volsim_models.core.records import LogLine
 
 
 def klog_line(time: int, pid: int, line: LogLine) -> str:
-    """Without the file and line, which are not modelled."""
+    """Writes a line as klog does, but without the file and line, which are not modelled."""
     return f"{line.level}{wall_clock(time):%m%d %H:%M:%S.%f} {pid:7}] {line.message}"
 
 
@@ -37,7 +37,7 @@ def journalctl(
         raise InputError("journalctl: only the unit kubelet is modelled")
     node, since = node_of(shell, node), _moment(shell, flags["since"])
     try:
-        pattern = re.compile(flags["grep"], re.IGNORECASE * flags["grep"].islower())
+        pattern = re.compile(flags["grep"], re.IGNORECASE if flags["grep"].islower() else 0)
     except re.error as error:
         raise InputError(f"--grep: {error}") from None
     rows = []
@@ -46,7 +46,7 @@ def journalctl(
             pid = next(pid for start, pid in reversed(shell.run.kubelets[node]) if start <= index)
             stem = f"{wall_clock(time):%b %d %H:%M:%S} {node} kubelet[{pid}]: "
             found = filter(pattern.search, klog_line(time, pid, record).split("\n"))
-            rows += [stem * (flags["output"] == "short") + row for row in found]
+            rows += [stem + row if flags["output"] == "short" else row for row in found]
     lines = 10 if lines is None and flags["follow"] else lines
     rows = rows if lines is None else rows[max(0, len(rows) - lines) :]
     shell.say(*(rows[::-1] if flags["reverse"] else rows) or ["-- No entries --"])

@@ -56,13 +56,13 @@ def lsof(
 
 
 def _is_below(top: Place, held: Place) -> bool:
-    """By device and inode, as lsof compares. It does not enter other filesystems."""
+    """Compares by device and inode, as lsof does, and so stays out of other filesystems."""
     same = held.mount.filesystem is top.mount.filesystem
     return same and not held.inode.unlinked and held.inode.is_within(top.inode)
 
 
 def _laid_out(files: list[Listed], width: int) -> list[str]:
-    """Sizes and inode numbers are not modelled, and stay blank."""
+    """Lays the table out. Sizes and inode numbers are not modelled, and stay blank."""
     rows = [_HEADING]
     for each in files:
         descriptor = each.descriptor + " " * (2 if each.descriptor == "cwd" else 1)
