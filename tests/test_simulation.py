@@ -4,10 +4,11 @@ import pytest
 
 import volsim
 from tests.helpers import claim, pod
-from volsim._scenario.steps import control
+from volsim._scenario.steps import control, timing
 from volsim._scenario.steps.registry import STEPS
 from volsim._sim.executors import execute
 
+BY_THE_SCRIPT = control.__name__, timing.__name__
 RUNNING = {"wait": {"pod": "a", "status": "Running"}}
 TARGET = "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount"
 
@@ -51,5 +52,5 @@ def test_a_scenarios_own_steps_come_first():
 
 
 def test_each_step_that_acts_has_an_executor():
-    acting = [each for each in STEPS.values() if each.__module__ != control.__name__]
+    acting = [each for each in STEPS.values() if each.__module__ not in BY_THE_SCRIPT]
     assert [each for each in acting if each not in execute.registry] == []

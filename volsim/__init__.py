@@ -1,6 +1,7 @@
 """A deterministic simulator of the Kubernetes volume lifecycle. docs/api.md is the manual.
 
-The names below, `volsim.strategies` and `volsim.model` are public. Every other module is private.
+The names below, `volsim.strategies`, `volsim.stateful` and `volsim.model` are public. Every other
+module is private.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from volsim._api import (
         Check,
+        Departure,
         Fault,
         Finding,
         InputError,
@@ -32,9 +34,9 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    "Check", "Fault", "Finding", "InputError", "Link", "NodeState", "PodState", "Property",
-    "Result", "Scenario", "Schedule", "Search", "Simulation", "State", "always", "check",
-    "eventually", "explore", "load", "loads", "replay", "run",
+    "Check", "Departure", "Fault", "Finding", "InputError", "Link", "NodeState", "PodState",
+    "Property", "Result", "Scenario", "Schedule", "Search", "Simulation", "State", "always",
+    "check", "eventually", "explore", "load", "loads", "replay", "run",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:
@@ -48,4 +50,4 @@ if not TYPE_CHECKING:
         return getattr(_api, name)
 
     def __dir__() -> list[str]:
-        return [*__all__, "model", "strategies"]
+        return [*__all__, "model", "stateful", "strategies"]

@@ -6,16 +6,33 @@ from attrs import asdict
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from volsim._api import Fault, InputError, Scenario, Schedule
+from volsim._api import Departure, Fault, InputError, Scenario, Schedule
+from volsim._api.functions import prepared
+from volsim._api.results import File
 from volsim._scenario.faults import FAULTS
 from volsim._scenario.fix_files import read_overrides
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.versions import read_version
-from volsim._scenario.scenario import from_data
+from volsim._scenario.scenario import from_data, with_faults
+from volsim._search import orderings as drawn
 from volsim._search.portfolio import DENSITIES, SLOW_SHARES
+from volsim._sim.runs import survey
 from volsim._tools.check.workloads import OPTIONS, Workload
 
-__all__ = ["faults", "schedules", "workloads"]
+__all__ = ["faults", "orderings", "schedules", "workloads"]
+
+
+def orderings(
+    scenario: Scenario | File, faults: Iterable[str] = ()
+) -> st.SearchStrategy[tuple[Departure, ...]]:
+    """Draws delays and faults for `volsim.run(scenario, ordering)`, and shrinks to few of them.
+
+    `faults` are the kinds to draw; with none given, they are those that the scenario allows.
+    """
+    checked = prepared(scenario, (), ())
+    if kinds := [faults] if isinstance(faults, str) else list(faults):
+        checked = with_faults(checked, [Value(kind, "faults", 0) for kind in kinds])
+    return drawn.orderings(checked, survey(checked, {}, checked.fault_kinds))
 
 
 def workloads(

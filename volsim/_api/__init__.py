@@ -6,9 +6,10 @@ from volsim._api.results import Check, Finding, Link, Result, Search
 from volsim._api.simulation import Simulation
 from volsim._errors import InputError
 from volsim._properties.own import NodeState, PodState, State
+from volsim._search.departures import Departure
 
 __all__ = [
-    "Check", "Fault", "Finding", "InputError", "Link", "NodeState", "PodState", "Property",
-    "Result", "Scenario", "Schedule", "Search", "Simulation", "State", "always", "check",
-    "eventually", "explore", "load", "loads", "replay", "run",
+    "Check", "Departure", "Fault", "Finding", "InputError", "Link", "NodeState", "PodState",
+    "Property", "Result", "Scenario", "Schedule", "Search", "Simulation", "State", "always",
+    "check", "eventually", "explore", "load", "loads", "replay", "run",
 ]  # fmt: skip

@@ -12,13 +12,15 @@ from volsim._api.inputs import Fault, Property, Scenario, Schedule
 from volsim._api.results import Check, File, Result, Search
 from volsim._errors import InputError
 from volsim._scenario import scenario as scenarios
+from volsim._scenario.faults import FAULTS
 from volsim._scenario.fix_files import read_overrides
-from volsim._scenario.reading.document import read_documents
+from volsim._scenario.reading.document import Value, read_documents
 from volsim._scenario.reading.sources import read_text
 from volsim._search import explore as searches
 from volsim._search import schedule as schedules
 from volsim._search.counterexample import load_counterexample, read_counterexample
 from volsim._search.defaults import CHECK_RUNS, EXPLORE_RUNS
+from volsim._search.departures import Departure, schedule_of
 from volsim._sim import runs as runs_once
 from volsim._tools.check import check as checks
 
@@ -55,15 +57,14 @@ def loads(
 
 def run(
     scenario: Scenario | File,
-    schedule: Schedule | None = None,
+    schedule: Schedule | Iterable[Departure] | None = None,
     *,
     faults: Iterable[Fault] = (),
     fixes: Iterable[Fix] = (),
     properties: Iterable[Property] = (),
 ) -> Result:
-    """One run: the typical one, unless a schedule or faults are given."""
-    checked, given = prepared(scenario, fixes, properties), schedule or Schedule()
-    inner = schedules.Schedule(given.seed, given.density, given.slow_sites)
+    """Makes one run: the typical one, unless a schedule, an ordering or faults are given."""
+    checked, inner = prepared(scenario, fixes, properties), _schedule(schedule or ())
     if faults := list(faults):
         kinds = tuple(dict.fromkeys(fault.kind for fault in faults))
         plan = runs_once.run(checked, schedules.RandomChooser(inner), recording=False).plan
@@ -73,7 +74,23 @@ def run(
         places = [(round(each.when * max(0, chances[each.kind] - 1)), each.kind) for each in faults]
         inner = evolve(inner, faults=tuple(places))
         checked = evolve(checked, fault_kinds=kinds, most_faults=len(faults))
+    elif struck := [each for each in inner.plan.values() if isinstance(each, str)]:
+        checked = evolve(checked, fault_kinds=tuple(dict.fromkeys(struck)), most_faults=len(struck))
     return Result(runs_once.run(checked, schedules.RandomChooser(inner), recording=False))
+
+
+def _schedule(given: Schedule | Iterable[Departure]) -> schedules.Schedule:
+    if isinstance(given, Schedule):
+        return schedules.Schedule(given.seed, given.density, given.slow_sites)
+    ordering = list(given)
+    for each in ordering:
+        if not isinstance(each, Departure):
+            raise InputError(f"an ordering is made of volsim.Departure, and not of {each!r:.60}")
+        if isinstance(each.choice, str):
+            Value(each.choice, repr(each), 0).one_of(FAULTS, "fault")
+        elif not (isinstance(each.choice, int) and each.choice >= 0):
+            raise InputError(f"{each}: the choice is a whole number from 0, or a kind of fault")
+    return schedule_of(ordering)
 
 
 def explore(

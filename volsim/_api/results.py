@@ -16,9 +16,12 @@ from volsim._explain import findings
 from volsim._observe.state import seconds
 from volsim._output import json_text, write_whole
 from volsim._search.counterexample import counterexample_json
+from volsim._search.departures import Ordering, ordering_of
 from volsim._search.explore import Exploration
+from volsim._search.shrink import shrink
 from volsim._sim.result import Result as RunResult
-from volsim._sim.runs import recorded
+from volsim._sim.runs import quiet_run, recorded
+from volsim._text import did_you_mean
 from volsim._tools.check import check
 from volsim._tools.remedies.trial import with_remedies
 from volsim._views.as_test import as_test
@@ -55,7 +58,9 @@ class Result:
     """One run. `str()` gives what the command prints."""
 
     def __init__(self, _run: RunResult, _signature: str = "") -> None:
-        self._run, self._signature = _run, _signature or next(iter(_run.signatures), "")
+        own = {each.name for each in _run.scenario.properties}
+        broken = [each.signature() for each in _run.findings if each.property in own]
+        self._run, self._signature = _run, _signature or next(iter(broken + _run.signatures), "")
 
     @property
     def scenario(self) -> Scenario:
@@ -78,9 +83,28 @@ class Result:
 
     @property
     def story(self) -> list[str]:
-        """The steps and the departures from the typical run, and then the finding."""
+        """The steps and the departures from the typical run, and then the finding.
+
+        That is the breaking of a property of your own if there is one, and else the worst.
+        """
         lines = story(self._recorded, self._signature)
         return [f"at {clock_time(time)}, {text}" for time, text in lines]
+
+    @property
+    def departures(self) -> Ordering:
+        """The choices that depart from the typical run. `run` takes them as an ordering."""
+        return ordering_of(self._run.departures)
+
+    def shrink(self, signature: str = "") -> "Result":
+        """Gives the smallest run that still has that signature, by default the worst."""
+        if not (signature := signature or next(iter(self.signatures), "")):
+            typical = quiet_run(self._run.scenario, {})
+            return self if typical.findings else Result(typical)
+        if signature not in self.signatures:
+            raise InputError(
+                f"this run has no {signature}{did_you_mean(signature, self.signatures)}"
+            )
+        return Result([self._run, *shrink(self._run, signature)][-1], signature)
 
     def to_json(self) -> dict[str, Any]:
         """As `--json` prints it."""

@@ -36,6 +36,11 @@ class Entry(NamedTuple):
     cause: int | None  # the index of the entry that led to this one
 
 
+class Delay(NamedTuple):
+    duration: int
+    times: int | None  # None for every visit
+
+
 class Observer(Protocol):
     """It is told of what the models record even when no trace is kept."""
 
@@ -55,6 +60,7 @@ class Engine:
         self.visits: dict[tuple[str, str, str], int] = {}
         self.slots = count()
         self.at_pause: Callable[[Actor, str, str], None] | None = None  # may make a fault strike
+        self.delays: dict[str, Delay] = {}  # that steps have asked for, by site
         self.observer: Observer | None = None
         self.after_event: list[Callable[[], None]] = []  # called between events
         # Whose work is running, and the latest record in its chain of causes.
@@ -125,6 +131,15 @@ class Engine:
         if value != spread.typical:
             self.departures.append(Departure(self.now, label, value, spread))
         return value
+
+    def take_delay(self, site: str) -> int:
+        """Uses up one of the delays that a step has asked for at this site."""
+        duration, times = self.delays[site]
+        if times == 1:
+            del self.delays[site]
+        elif times:
+            self.delays[site] = Delay(duration, times - 1)
+        return duration
 
     def label(self, actor: str, subject: str, site: str) -> Label:
         place = actor, subject, site
@@ -356,6 +371,8 @@ class Actor:
         value = engine.chooser.number(label, spread)
         if value != spread.typical:
             engine.departures.append(Departure(engine.now, label, value, spread))
+        if engine.delays and site in engine.delays and spread.kind == "delay":
+            return max(value, engine.take_delay(site))
         return value
 
     def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:

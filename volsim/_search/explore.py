@@ -15,7 +15,7 @@ from volsim._explain.findings import severity
 from volsim._scenario.scenario import Scenario
 from volsim._search.defaults import EXPLORE_RUNS
 from volsim._search.exhaustive import all_schedules
-from volsim._search.portfolio import STRATEGIES, Portfolio, draw_shapes
+from volsim._search.portfolio import STRATEGIES, Portfolio
 from volsim._search.schedule import Schedule
 from volsim._search.shrink import SHRINKING_RUNS, shrink
 from volsim._search.trial import Outcome, Tally, trial
@@ -144,8 +144,7 @@ def _outcomes(search: Exploration, budget: Budget, strategies: Sequence[str]) ->
     scenario, tally = search.scenario, search.tally
     yield (typical := trial(scenario, Schedule()))
     points = survey(scenario, {}, scenario.fault_kinds) if search.bound is None else []
-    shapes = draw_shapes(budget.seed, scenario.most_faults) if points else []
-    portfolio = Portfolio(scenario, points, budget.seed, shapes)
+    portfolio = Portfolio(scenario, points, budget.seed)
     schedules = (
         portfolio.schedules(strategies) if points else all_schedules(scenario, search.bound or 0)
     )

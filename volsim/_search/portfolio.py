@@ -1,20 +1,17 @@
 """The ways of choosing a search's next run. docs/performance.md compares them with others."""
 
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import cycle
 from random import Random
-from typing import NamedTuple
 
-import hypothesis
 from attrs import evolve
-from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from volsim._engine.choices import Plan, Point
 from volsim._scenario.scenario import Scenario
+from volsim._search.departures import Ordering, schedule_of
+from volsim._search.orderings import drawer, orderings
 from volsim._search.schedule import Schedule
 from volsim._search.trial import Outcome
 
@@ -22,68 +19,35 @@ DENSITIES = (0.01, 0.03, 0.1, 0.3)
 SLOW_SHARES = (0.02, 0.05, 0.1)
 LATE_WATCHES = 0.3
 SPARE_CHANCES = 2  # for calls that only a fault or a delay brings about
-SHAPES = 64
+MOST_DRAWS = 10
 MOST_PARENTS = 1000
 LONGEST_PARENT = 6  # in choices
 NEAR = 12  # choices, after a plan's last
 
 _Size = tuple[int, int]  # how many faults, and how many other departures
-STRATEGIES = ("scatter", "slow-sites", "late-watches", "frontier")
-
-
-class Shape(NamedTuple):
-    """What Hypothesis draws of a run. The hash of a seed fills in the rest."""
-
-    density: float
-    slow_sites: float
-    calm: bool  # whether only its faults depart from the typical run
-    faults: int
-
-
-@lru_cache(maxsize=8)
-def draw_shapes(seed: int, most_faults: int) -> list[Shape]:
-    """Only small numbers: larger draws take constants from whichever modules are imported."""
-    shapes: list[Shape] = []
-    faults = st.sampled_from([*range(1, min(most_faults, 20) + 1)] * 4 + [0])
-    parts = st.sampled_from(DENSITIES), st.sampled_from(SLOW_SHARES), st.booleans(), faults
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=SHAPES,
-        phases=[hypothesis.Phase.generate],
-        database=None,
-        deadline=None,
-        derandomize=False,
-        verbosity=hypothesis.Verbosity.quiet,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(st.builds(Shape, *parts))
-    def keep(shape: Shape) -> None:
-        shapes.append(shape)
-
-    with tempfile.TemporaryDirectory() as scratch:  # it would leave a cache in the user's folder
-        set_hypothesis_home_dir(scratch)
-        try:
-            keep()
-        finally:
-            set_hypothesis_home_dir(None)
-    return shapes
+STRATEGIES = (
+    *("orderings", "scatter", "frontier", "slow-sites"),
+    *("orderings", "late-watches", "frontier"),
+)
+FAULTLESS = 0.2  # of the runs that the strategies with a hash make
 
 
 class Portfolio:
-    def __init__(
-        self, scenario: Scenario, points: list[Point], seed: int, shapes: Sequence[Shape]
-    ) -> None:
+    def __init__(self, scenario: Scenario, points: list[Point], seed: int) -> None:
         """`points` are the choices of the typical run."""
-        self._scenario, self._random, self._shapes = scenario, Random(seed), shapes
+        self._scenario, self._points, self._random = scenario, points, Random(seed)
         self._chances = Counter(kind for point in points for kind in point.faults)
         self._numbers = max(1, sum(point.spread is not None for point in points))
         self._parents: dict[_Size, list[tuple[Plan, int]]] = {(0, 0): [({}, self._numbers)]}
 
     def schedules(self, strategies: Sequence[str] = STRATEGIES) -> Iterator[Schedule]:
+        """Takes the strategies in turn, without end."""
         for name in cycle(strategies):
             seed = self._random.getrandbits(32)
-            yield self._extension(seed) if name == "frontier" else self._fresh(seed, name)
+            if name == "orderings":
+                yield schedule_of(self._next_ordering())
+            else:
+                yield self._extension(seed) if name == "frontier" else self._hashed(seed, name)
 
     def learn(self, outcome: Outcome) -> None:
         """A short plan that has reached a new state is worth extending."""
@@ -93,17 +57,29 @@ class Portfolio:
             if len(peers) > MOST_PARENTS:
                 del peers[self._random.randrange(len(peers))]
 
-    def _fresh(self, seed: int, name: str) -> Schedule:
-        shape = self._random.choice(self._shapes)
-        count = min(shape.faults, self._scenario.most_faults)
+    @cached_property
+    def _draw(self) -> Callable[[Random], Ordering | None]:
+        return drawer(orderings(self._scenario, self._points))
+
+    def _next_ordering(self) -> Ordering:
+        """Draws again if it gets the typical run, which has been made."""
+        draws = (self._draw(self._random) for _ in range(MOST_DRAWS))
+        return next(filter(None, draws), ())
+
+    def _hashed(self, seed: int, name: str) -> Schedule:
+        """Gives a run in which the hash of the seed and each label decides what is slow."""
+        random, most = self._random, self._scenario.most_faults
+        count = random.randint(1, most) if most and random.random() > FAULTLESS else 0
         schedule = Schedule(seed, faults=tuple(self._fault(self._numbers) for _ in range(count)))
+        is_calm = random.random() < 0.5  # whether faults and delays are kept apart
         if name == "late-watches":
-            return evolve(schedule, late_watches=LATE_WATCHES, faults=schedule.faults * shape.calm)
-        if count and shape.calm:
+            faults = () if is_calm else schedule.faults
+            return evolve(schedule, late_watches=LATE_WATCHES, faults=faults)
+        if count and is_calm:
             return schedule
         if name == "scatter":
-            return evolve(schedule, density=shape.density)
-        return evolve(schedule, slow_sites=shape.slow_sites)
+            return evolve(schedule, density=random.choice(DENSITIES))
+        return evolve(schedule, slow_sites=random.choice(SLOW_SHARES))
 
     def _extension(self, seed: int) -> Schedule:
         """One more departure, as often as not soon after the last. Short plans are likelier."""

@@ -48,7 +48,7 @@ class RandomChooser(Chooser):
         self.fault_kinds = {*self.fault_kinds, *(kind for _, kind in schedule.faults)}
         self.numbers = 0  # how many numeric choices it has made
         self._chances: Counter[str] = Counter()  # for each kind of fault, and with "" for a nudge
-        self._awaited = len(schedule.plan) * schedule.follows
+        self._awaited = len(schedule.plan) if schedule.follows else 0
         self._slowness: dict[tuple[str, str], float] = {}
         self._has_struck = False  # whether the latest fault is one of its own, and not the plan's
 
@@ -61,7 +61,7 @@ class RandomChooser(Chooser):
         if schedule.nudge is not None and self._awaited <= 0:
             self._chances[""] += 1
             if self._chances[""] - 1 == schedule.nudge:
-                # Its one chance, so a long delay is likelier.
+                # Only this choice varies, so a long delay is made likelier.
                 share = _shares(schedule.seed, label[:])[1]
                 return _varied(spread, share**0.5 if kind == "delay" else share)
         if kind == "delay":
@@ -79,7 +79,7 @@ class RandomChooser(Chooser):
         elif kind in PARTICULARS:
             chance = self._has_struck
         else:
-            chance = TIMING_SHARE * bool(schedule.density or schedule.slow_sites)
+            chance = TIMING_SHARE if schedule.density or schedule.slow_sites else 0
         if chance:
             whether, how_much = _shares(schedule.seed, label[:])
             if whether < chance:

@@ -18,6 +18,7 @@ from volsim._scenario.steps.failures import (
     StartStep,
     StopStep,
 )
+from volsim._scenario.steps.files import WriteStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, DrainStep, PatchStep, TaintStep
 from volsim._scenario.steps.nodes import (
     CloseStep,
@@ -33,6 +34,7 @@ from volsim._scenario.steps.nodes import (
 from volsim._sim.context import StepContext
 from volsim_models.api.objects import DaemonSet, Node, Pod, Workload
 from volsim_models.api.server import NotFoundError
+from volsim_models.core import layout
 from volsim_models.core.causes.attachments import DetachedByHand
 from volsim_models.core.causes.origins import MountedByHand
 from volsim_models.core.errors import Failure
@@ -192,6 +194,20 @@ def _open(step: OpenStep, context: StepContext) -> Steps[None]:
         raise
     family.append(process)
     _hold(process, context)
+
+
+@execute.register
+def _write(step: WriteStep, context: StepContext) -> Steps[None]:
+    yield Pause("write", COMMAND)
+    if step.pod:
+        process = context.container(step.pod, step.container)[1].processes[0].by_hand()
+    else:
+        process = context.shell_on(step.node, step.path)
+    with _failing_instead_of_hanging():
+        filesystem = process.resolve(layout.parent(step.path)).mount.filesystem
+        if filesystem in context.cluster.cloud.cut_off:
+            raise Failure(f"{step.path}: input/output error")
+        process.write(step.path, step.text)
 
 
 @execute.register

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import define
 
-from volsim._engine.engine import Actor
+from volsim._engine.engine import Actor, Delay
 from volsim._observe import state
 from volsim._properties.access import why_unusable
 from volsim._scenario.steps.base import Step
@@ -17,9 +17,11 @@ from volsim._scenario.steps.control import (
     SleepStep,
     WaitStep,
 )
+from volsim._scenario.steps.timing import DelayStep
 from volsim._sim.context import FalseAssertionError, StepContext
 from volsim._sim.default_steps import default_steps
 from volsim._sim.executors import execute
+from volsim._text import did_you_mean
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Signal, Sleep, Steps, Until
 from volsim_models.core.records import Event, LogLine, Record
@@ -51,6 +53,16 @@ class Script:
         """Starts more steps, once the earlier ones are done."""
         self.done = False
         self._actor.start_at_once("steps", self._perform_to_the_end(steps))
+
+    def fail_delays_never_met(self) -> None:
+        """Marks each `delay` whose site the run has never come to, since it may be misspelt."""
+        delays = [each for each in self.performed if isinstance(each.step, DelayStep)]
+        sites = {site for _, _, site in self._actor.engine.visits} if delays else ()
+        for each in delays:
+            assert isinstance(each.step, DelayStep)
+            hint = did_you_mean(each.step.site, sorted(sites))
+            never = Failure(f'the run never comes to "{each.step.site}"{hint}')
+            each.error = None if each.step.site in sites else never
 
     def _perform_to_the_end(self, steps: tuple[Step, ...] | None) -> Steps[None]:
         if steps is None:
@@ -84,6 +96,8 @@ class Script:
                 yield from self._parallel(step.branches)
             case AssertStep():
                 self._assert(step)
+            case DelayStep():
+                self._actor.engine.delays[step.site] = Delay(step.duration, step.times)
             case NoteStep():
                 pass
             case _:

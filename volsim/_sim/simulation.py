@@ -127,6 +127,8 @@ class Simulation:
         limits = engine.events + more, engine.now + LONGEST_SETTLING
         self._drive(lambda: engine.settle(self.cluster.digest, *limits))
         self._at_rest = not self.cut_short
+        if self._at_rest:
+            self._script.fail_delays_never_met()
 
     def result(self) -> Result:
         """What has happened so far. Only a run that is at rest has more than safety findings."""

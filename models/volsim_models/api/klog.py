@@ -88,5 +88,6 @@ class Log:
         allowance = min(EVENT_BURST, allowance + (now - since) / EVENT_REFILL)
         if allowance >= 1:
             allowance -= 1
-            self._actor.record(Event(f"{subject.kind}/{subject.name}", type, reason, text, causes))
+            name = f"{subject.kind}/{subject.name}"
+            self._actor.record(Event(name, type, reason, text, causes, subject.uid))
         self._allowances[subject.uid] = allowance, now

@@ -30,6 +30,15 @@ class OperationStarted(Record):
     name: str
     subject: str
     is_remount: bool
+    goal: Goal
+
+
+@frozen
+class OperationSucceeded(Record):
+    """A pending operation has ended well. One that fails gives a `FailedAttempt`."""
+
+    name: str
+    goal: Goal
 
 
 @frozen
@@ -41,6 +50,7 @@ class Event(Record):
     reason: str
     message: str
     causes: Causes
+    uid: str = ""  # of the object
 
 
 @frozen

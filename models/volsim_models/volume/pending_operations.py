@@ -18,7 +18,7 @@ from volsim_models.core.extension import overridable
 from volsim_models.core.goals import NodeVolumeGoal, PodVolumeGoal
 from volsim_models.core.lifecycles import OPERATION, Machine
 from volsim_models.core.protocol import MILLISECOND, MINUTE, SECOND, Pause, Purpose, Steps
-from volsim_models.core.records import FailedAttempt, OperationStarted
+from volsim_models.core.records import FailedAttempt, OperationStarted, OperationSucceeded
 from volsim_models.core.releases import Change
 
 FIRST_BACKOFF = 500 * MILLISECOND
@@ -99,7 +99,8 @@ class PendingOperations:
             record.backoff_name, record.delay = operation.name, 0
         record.operation = operation
         if actor.recording:
-            actor.record(OperationStarted(operation.name, operation.subject, operation.is_remount))
+            name, subject = operation.name, operation.subject
+            actor.record(OperationStarted(name, subject, operation.is_remount, operation.goal))
         record.machine.fire("started")
         in_flight = OperationInFlight(operation.name, operation.goal.volume)
         if failure := waits.last_failure(operation.goal):
@@ -133,6 +134,8 @@ class PendingOperations:
             return
         yield Pause(f"{operation.name}.complete")
         record.machine.fire("succeeded")
+        if self._component.actor.recording:
+            self._component.actor.record(OperationSucceeded(operation.name, operation.goal))
         self._records[volume].remove(record)
         if not self._records[volume]:
             del self._records[volume]

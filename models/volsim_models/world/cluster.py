@@ -43,7 +43,7 @@ from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.provisioner import Provisioner, bind_at_once
 from volsim_models.kubelet.node_status import node_object
 from volsim_models.legacy.control_plane import EarlyBinder, EarlyNodeController
-from volsim_models.world.components import ComponentName, Part, Switch
+from volsim_models.world.components import ComponentName, OutageChange, Part, Switch
 from volsim_models.world.host import Host
 from volsim_models.world.outcomes import CallOutcomes
 
@@ -121,7 +121,7 @@ class Cluster:
         if name.part is Part.ATTACHER:
             return Switch(self._stop_attacher, self._start_attacher)
         if name.part is Part.STORAGE:
-            answer = partial(self.cloud.set_answering, self.store_named(name.volume).medium)
+            answer = partial(self._set_answering, name, self.store_named(name.volume))
             return Switch(partial(answer, False), partial(answer, True))
         host = self.hosts[name.node]
         if name.part is Part.FUSE:
@@ -149,6 +149,13 @@ class Cluster:
     def _now(self) -> int:
         return self.actor.now
 
+    def _set_answering(self, name: ComponentName, store: Store, answering: bool) -> None:
+        self.actor.record(OutageChange(name, is_down=not answering))
+        self.cloud.set_answering(store.medium, answering)
+
+    def _record_outage(self, part: Part, is_down: bool) -> None:
+        self.actor.record(OutageChange(ComponentName(part), is_down))
+
     def _start_manager(self) -> None:
         if not (self.manager or self._manager_starting):
             actor = self.actor.spawn("controller-manager")
@@ -159,12 +166,15 @@ class Cluster:
         if self._manager_starting:
             self._manager_starting.cancel()
         if self.manager:
+            self._record_outage(Part.CONTROLLER_MANAGER, is_down=True)
             self.manager.stop()
             self.manager_stopped_at = self.actor.now
             self.attachment_tracking.lose_memory(ControllerManagerRestarted().at(self.actor.now))
         self.manager = self.attach_detach = self._manager_starting = None
 
     def _run_manager(self) -> None:
+        if self.manager_stopped_at is not None:
+            self._record_outage(Part.CONTROLLER_MANAGER, is_down=False)
         self.manager = manager = self._launch("controller-manager")
         release = self.release
         if Change.ATTACH_CONTROLLER in release:
@@ -190,6 +200,8 @@ class Cluster:
 
     def _start_attacher(self) -> None:
         if not self.attacher:
+            if self.attacher_stopped_at is not None:
+                self._record_outage(Part.ATTACHER, is_down=False)
             drivers, patched = self.cloud.drivers, self.release.patched
             services = {
                 name: patched(ControllerService, name)(driver, self.cloud)
@@ -203,6 +215,7 @@ class Cluster:
     def _stop_attacher(self) -> None:
         if self.attacher:
             self.attacher_stopped_at = self.actor.now
+            self._record_outage(Part.ATTACHER, is_down=True)
             for part in self.attacher:
                 part.stop()
         self.attacher = None

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
+from attrs import frozen
+
+from volsim_models.core.records import Record
+
 
 class Part(StrEnum):
     """A kind of component. `pattern` shows how a step names one."""
@@ -39,6 +43,14 @@ class ComponentName(NamedTuple):
 
     def __str__(self) -> str:
         return "/".join(filter(None, self))
+
+
+@frozen
+class OutageChange(Record):
+    """A component has gone down, or is up again. The same may be recorded twice in a row."""
+
+    component: ComponentName
+    is_down: bool
 
 
 class Switch(NamedTuple):

@@ -41,6 +41,7 @@ from volsim_models.linux.mounts import Place
 from volsim_models.linux.process import Process
 from volsim_models.volume.local import HOST_PATH_KINDS
 from volsim_models.volume.plugin import MountKey
+from volsim_models.world.components import ComponentName, OutageChange, Part
 
 USUAL_DIRECTORIES = (
     *("dev", "etc", "proc", "run", "sys", "tmp", "usr", "lib/modules", "var/log/pods"),
@@ -119,6 +120,7 @@ class Host:
         """Every process and mount goes. The root filesystem and the cloud's attachments stay."""
         if self.kernel.running:
             self._powered_off_at = self._actor.now
+            self._record_outage(Part.NODE, is_down=True)
             self._stop_kubelet(NodeRebooted(self.name))
             self.stop_drivers()
             for point in self.kernel.host.points:
@@ -133,6 +135,7 @@ class Host:
 
     def power_on(self) -> None:
         if not self.kernel.running:
+            self._record_outage(Part.NODE, is_down=False)
             self.kernel.boot()
             self._boot()
             self.link.set(True)
@@ -147,6 +150,7 @@ class Host:
         if kubelet := self.kubelet:
             why = why.at(self._actor.now)
             self.kubelet, self._kubelet_stop = None, (why,)
+            self._record_outage(Part.KUBELET, is_down=True)
             kubelet.stop(why)
             self._write_lease()
             for endpoint in self.endpoints.values():
@@ -163,6 +167,7 @@ class Host:
         for endpoint in self.endpoints.values():
             if server := endpoint.server:
                 endpoint.server, endpoint.down_since = None, self._actor.now
+                self._record_outage(Part.DRIVER, is_down=True)
                 server.stop()
 
     def start_drivers(self) -> None:
@@ -172,6 +177,8 @@ class Host:
                 actor = self._actor.spawn(f"driver/{self.name}")
                 handler = node_handler(self._services[name], self._cloud)
                 endpoint.server = Server(actor, self._journal, handler, endpoint.driver.lock)
+                if endpoint.down_since is not None:
+                    self._record_outage(Part.DRIVER, is_down=False)
         if self.kubelet:
             self.kubelet.sockets_changed()
 
@@ -231,6 +238,7 @@ class Host:
         while not self.link.up:
             yield Until(self.link.changed)
         del self._starting["kubelet"]
+        self._record_outage(Part.KUBELET, is_down=False)
         self._run_kubelet()
 
     def _run_kubelet(self) -> None:
@@ -253,7 +261,11 @@ class Host:
             left = [LayerLeft(top)] if self.kernel.host.points[top] > 1 else []
             self._notes.write(Topic.STILL_MOUNTED, self.name, top, *left)
 
+    def _record_outage(self, part: Part, is_down: bool) -> None:
+        self._actor.record(OutageChange(ComponentName(part, self.name), is_down))
+
     def _link_changed(self) -> None:
+        self._record_outage(Part.NETWORK, is_down=not self.link.up)
         if not self.link.up:
             self._partitioned_at = self._actor.now
         self._write_lease()

@@ -19,7 +19,7 @@ from volsim._errors import InputError
 from volsim._scenario.faults import FAULTS
 from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
 from volsim._search.explore import Budget
-from volsim._search.portfolio import Portfolio, Shape, draw_shapes
+from volsim._search.portfolio import Portfolio
 from volsim._search.trial import Outcome, Tally, outcome_of, trial
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, run
@@ -43,7 +43,6 @@ class Setting(NamedTuple):
     fix: Fix
     overrides: Overrides
     properties: tuple[Property, ...]
-    shapes: Sequence[Shape]
 
     def base(self, source: str | Workload) -> Scenario | None:
         """None if the release lacks something that it needs."""
@@ -87,7 +86,7 @@ def search_for_regressions(
     budget: Budget,
 ) -> None:
     """Fills `found` as it goes, so that an interruption keeps it."""
-    setting = Setting(fix, overrides, properties, draw_shapes(budget.seed, 1))
+    setting = Setting(fix, overrides, properties)
     began, dismissed = time.monotonic(), Counter[str]()
     telling: list[Workload] = []
     cases = _cases(setting, experiments, telling, Random(budget.seed))
@@ -141,7 +140,7 @@ def _probe(setting: Setting, case: Case) -> Probe:
     probe, fix = Probe(), setting.fix
     if not (base := setting.base(case.source)):
         return probe
-    for outcome in _outcomes(fix.applied_to(base), case.seed, setting.shapes):
+    for outcome in _outcomes(fix.applied_to(base), case.seed):
         probe.tally.add(outcome)
         before = outcome.signatures
         if outcome.signatures and (fix.pr or outcome.calls[fix.name]):
@@ -155,7 +154,7 @@ def _probe(setting: Setting, case: Case) -> Probe:
     return probe
 
 
-def _outcomes(scenario: Scenario, seed: int, shapes: Sequence[Shape]) -> Iterator[Outcome]:
+def _outcomes(scenario: Scenario, seed: int) -> Iterator[Outcome]:
     kinds = Random(seed).sample(
         scenario.fault_kinds, min(KINDS_IN_A_CASE, len(scenario.fault_kinds))
     )
@@ -163,7 +162,7 @@ def _outcomes(scenario: Scenario, seed: int, shapes: Sequence[Shape]) -> Iterato
     typical = run(scenario, survey := Survey({}, scenario.fault_kinds), recording=False)
     yield outcome_of(typical, len(survey.points))
     strategies = Random(seed).choice(["scatter", "slow-sites"]), "late-watches"
-    schedules = Portfolio(scenario, survey.points, seed, shapes).schedules(strategies)
+    schedules = Portfolio(scenario, survey.points, seed).schedules(strategies)
     yield from (trial(scenario, each) for each in islice(schedules, len(strategies)))
 
 

@@ -79,8 +79,7 @@ class Cause:
     origin: "Cause | None" = None  # what brought it about, said in the same sentence
 
     def __init_subclass__(cls) -> None:
-        annotations = vars(cls).get("__annotations__", {})
-        own = (name for name, type in annotations.items() if "ClassVar" not in str(type))
+        own = (name for name, type in cls.__annotations__.items() if "ClassVar" not in str(type))
         cls.fields = (*cls.fields, *own)
 
     def __init__(self, *values: Any) -> None:

@@ -1,0 +1,17 @@
+"""The step that slows one point in a component's code."""
+
+from attrs import frozen
+
+from volsim._scenario.steps import arguments as types
+from volsim._scenario.steps.base import Step, argument
+
+
+@frozen
+class DelayStep(Step):
+    """Make the pause at a site take that long, as a search would. Stories name the sites."""
+
+    verb = "delay"
+    example = "{site: UnmountDevice.start, duration: 2s, times: 1}"
+    site: str = argument(types.TEXT)
+    duration: int = argument(types.DURATION)
+    times: int | None = argument(types.COUNT, None)
