@@ -1,17 +1,40 @@
 """All of `confirm` that needs no cluster. `make confirm` has the rest."""
 
+import json
+import signal
+from itertools import pairwise
+from pathlib import Path
+
 import pytest
 
-from tests.helpers import ROOT, RUNNING, claim, header, pod, recording, scenario_of, volsim
+from tests.helpers import (
+    RECORDINGS,
+    ROOT,
+    RUNNING,
+    claim,
+    header,
+    pod,
+    recorded_scenario,
+    recording,
+    scenario_of,
+    volsim,
+)
 from volsim._scenario.scenario import Overrides
 from volsim._search.counterexample import load_counterexample
-from volsim._tools.confirm import cgroups, parts
+from volsim._sim.runs import run
+from volsim._tools.confirm import cgroups, launch, parts, staging, vm
 from volsim._tools.confirm.agreement import compare
-from volsim._tools.confirm.lab import wire
 from volsim._tools.confirm.manifests import manifests_for
+from volsim._tools.confirm.races import plan_that_agrees
 from volsim._tools.confirm.staging import stage
+from volsim._views.result_json import result_json
 
 SAVED = ROOT / "tests/counterexamples"
+
+
+def named(manifests, kind):
+    (found,) = (each for each in manifests if each["kind"] == kind)
+    return found
 
 
 def staged(name):
@@ -40,7 +63,7 @@ def test_a_pause_inside_the_kubelet_is_named_and_nothing_starts():
     ("text", "refusal"),
     [
         (header("umount: {node: node-1, path: /proc/sys}") + pod(), "belongs to the lab"),
-        (header("stop: storage/pv-1") + claim() + pod(), "storage that hangs"),
+        (header("stop: storage/pv-1") + claim() + pod(), "add --vm, for storage that hangs"),
         (pod(mount="mountPropagation: Bidirectional"), "privileged"),
         (pod(volume="gcePersistentDisk: {pdName: a}"), "in-tree disks"),
     ],
@@ -69,11 +92,30 @@ def test_a_recording_is_not_replaced():
 def test_no_command_or_right_of_a_manifest_reaches_the_cluster():
     app = "command: [rm, -rf, /]\n      securityContext: {privileged: true}"
     manifests = manifests_for(scenario_of(header(RUNNING) + pod(app=app, spec="hostPID: true")))
-    spec = manifests["pod/a"]["spec"]
+    spec = named(manifests, "Pod")["spec"]
     assert spec["containers"][0]["command"] == ["sleep", "86400"]
     assert ("hostPID" in spec, "securityContext" in spec["containers"][0]) == (False, False)
-    assert manifests["persistentvolume/pvc-data"]["spec"]["claimRef"]["name"] == "data"
-    assert "persistentvolumeclaim/data" in manifests
+
+
+def test_an_assumed_claim_is_left_to_the_provisioner_of_an_assumed_class():
+    manifests = manifests_for(scenario_of(header(RUNNING) + pod()))
+    storage_class = named(manifests, "StorageClass")
+    wanted = named(manifests, "PersistentVolumeClaim")["spec"]["storageClassName"]
+    assert wanted == storage_class["metadata"]["name"]
+    assert storage_class["provisioner"] == named(manifests, "CSIDriver")["metadata"]["name"]
+    assert "PersistentVolume" not in [each["kind"] for each in manifests]
+
+
+def test_the_users_own_csi_driver_object_is_kept():
+    given = "---\nkind: CSIDriver\nmetadata: {name: example.com}\nspec: {attachRequired: false}"
+    manifests = manifests_for(scenario_of(claim() + pod() + given))
+    assert named(manifests, "CSIDriver")["spec"] == {"attachRequired": False}
+
+
+def test_a_plain_manifest_gets_a_checkpoint_while_its_pods_run():
+    checkpoints = stage(scenario_of(pod()), {}).result.checkpoints
+    assert checkpoints["running"]["pods"]["a"]["status"] == "Running"
+    assert checkpoints["end"]["pods"] == {}
 
 
 def test_the_comparison_has_both_sides_of_each_fact():
@@ -98,6 +140,85 @@ def test_in_cgroup_v2_the_lab_goes_below_the_nearest_that_hands_controllers_down
     assert cgroups.parents(tmp_path, own) == []
 
 
-def test_the_wire_format_is_protobufs():
-    assert wire.encode({1: 150, 2: "ab"}) == bytes.fromhex("089601 12026162")
-    assert wire.decode(bytes.fromhex("089601 12026162")) == {1: "150", 2: "ab"}
+def test_an_undecided_scenario_runs_only_to_be_recorded():
+    text = pod() + "---\nkind: VolumeSnapshot\nmetadata: {name: s}\n"
+    outcome = volsim("confirm", "-", stdin=text)
+    assert (outcome.exit_code, "cannot be given a VolumeSnapshot" in outcome.stderr) == (2, True)
+    outcome = volsim("confirm", "-", stdin=pod(volume="iscsi: {iqn: a}"))
+    assert (outcome.exit_code, "--record DIR runs it" in outcome.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [("no-such-driver --x", "not a program"), ("", "not a program"), ("sh 'a", "no closing")],
+)
+def test_a_driver_that_cannot_be_run_is_refused(command, complaint):
+    outcome = volsim("confirm", "-", "--csi-driver", command, stdin=pod())
+    assert (outcome.exit_code, complaint in outcome.stderr) == (2, True)
+
+
+def test_the_virtual_machine_has_no_network_and_can_write_only_its_output(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (boot := tmp_path / "volsim-lab/guest/boot").mkdir(parents=True)
+    (boot / "vmlinuz-1").touch()
+    command = vm.qemu_command(tmp_path, [Path("/usr"), Path("/a,b")], nodes=1)
+    shares = [word for flag, word in pairwise(command) if flag == "-virtfs"]
+    assert ("-nic", "none") in pairwise(command)
+    assert [each.split(",")[1] for each in shares if "readonly=on" not in each] == [
+        f"path={tmp_path}/out"
+    ]
+    assert "path=/a,,b," in shares[2]
+
+
+def test_claims_and_their_calls_are_compared_only_as_far_as_both_sides_have_them():
+    def differing(real_claims, model_claims):
+        real, model = (recording("csi-happy-path", "1.34") for _ in range(2))
+        for result, claims in ((real, real_claims), (model, model_claims)):
+            result["checkpoints"]["end"] |= {"claims": claims} if claims is not None else {}
+        return [row.fact for row in compare(real, model) if not row.agrees]
+
+    bound = {"data": {"phase": "Bound", "capacity": 1}}
+    assert differing(bound, None) == differing(bound, {"data": {"phase": "Bound"}}) == []
+    assert differing(bound, {"data": {"phase": "Bound", "capacity": 2}}) == [
+        "end: capacity of claim data"
+    ]
+    assert differing(bound, {}) == differing({}, bound) == ["end: phase of claim data"]
+
+
+def test_a_race_is_settled_by_a_plan_and_an_error_is_not():
+    name = "two-gone-while-down"
+    typical = run(recorded_scenario(name, "1.24"))
+    found = plan_that_agrees(typical, recording(name, "1.24"), result_json)
+    assert [each.label.site for each in found.departures] == ["syncStates"]
+    name = "secret-subpath-overlay"
+    typical = run(recorded_scenario(name, "1.34"))
+    assert plan_that_agrees(typical, recording(name, "1.17"), result_json, most_runs=10) is None
+
+
+@pytest.fixture
+def cluster_that_records(monkeypatch):
+    """Stands in for the real cluster, and gives these recordings of one scenario in turn."""
+
+    def give(name, *releases):
+        made = iter([recording(name, each) for each in releases])
+        monkeypatch.setattr(parts, "missing_needs", lambda *_: [])
+        monkeypatch.setattr(parts, "set_up", lambda *_: None)
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        monkeypatch.setattr(launch, "run_for_real", lambda *_: next(made))
+        monkeypatch.setattr(staging, "CLEARANCE", -(10**9))  # the recordings had no added wait
+        return RECORDINGS / name / "scenario.yaml"
+
+    return give
+
+
+def test_tries_repeat_a_run_until_it_agrees(cluster_that_records):
+    path = cluster_that_records("secret-subpath-overlay", "1.17", "1.34", "1.17")
+    outcome = volsim("confirm", path, "--kubernetes", "1.34", "--tries", "3", "--json")
+    assert (outcome.exit_code, json.loads(outcome.stdout)["tries"]) == (0, 2)
+
+
+def test_a_missed_race_says_so_first_and_assumptions_are_printed(cluster_that_records):
+    path = cluster_that_records("two-gone-while-down", "1.24")
+    outcome = volsim("confirm", path, "--kubernetes", "1.24")
+    assert (outcome.exit_code, outcome.stdout.startswith("This try missed a race.")) == (1, True)
+    assert "the lab's own driver stands in for" in outcome.stdout

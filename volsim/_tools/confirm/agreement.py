@@ -1,7 +1,8 @@
 """Where a result of the model and a recording agree, and where they differ.
 
-Compared: the state and rough time of each checkpoint, each mount's order of calls with retries
-folded, and which pods got which volume-related warnings.
+They are compared in the state and the rough time of each checkpoint, in each mount's order of calls
+with retries folded, and in which objects got which volume-related warnings. Claims, volumes and the
+calls that make and resize them count only as far as both sides have them.
 """
 
 from collections import Counter, defaultdict
@@ -10,30 +11,62 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from volsim._json import Json
+from volsim_models.csi.requests import Method
 
 # A crash-looping pod cycles through these words.
 CRASHING = {"CrashLoopBackOff", "Error", "RunContainerError", "StartError"}
-WARNINGS = {"Failed", "FailedAttachVolume", "FailedMount"}
+WARNINGS = {"Failed", "FailedAttachVolume", "FailedMount", "FailedMapVolume"}
+CLAIM_WARNINGS = {"ProvisioningFailed", "VolumeResizeFailed"}
+CLAIM_CALLS = {"CreateVolume", "DeleteVolume", "ControllerExpandVolume", "NodeExpandVolume"}
 # Status reports come every 10 s and back-offs double, so a phase shift moves a checkpoint.
 SLACK_SECONDS, SLACK_SHARE = 12, 0.05
 
 
-def facts(result: Json) -> Json:
+class Comparison(NamedTuple):
+    fact: str
+    model: object  # None where there is no such thing
+    real: object
+    agrees: bool
+
+
+def compare(real: Json, model: Json) -> Iterator[Comparison]:
+    recorded, simulated = facts(real, model), facts(model, real)
+    for key in recorded | simulated:
+        ours, theirs = simulated.get(key), recorded.get(key)
+        yield Comparison(key, ours, theirs, ours == theirs)
+    for name, state in real["checkpoints"].items():
+        moment, slack = model["checkpoints"].get(name, {}).get("t"), SLACK_SHARE * state["t"]
+        close = moment is not None and abs(moment - state["t"]) <= SLACK_SECONDS + slack
+        yield Comparison(f"{name}: seconds, roughly", moment, state["t"], close)
+
+
+def differences(real: Json, model: Json) -> Iterator[str]:
+    rows = (row for row in compare(real, model) if not row.agrees)
+    return (f"{row.fact}: recorded {row.real}, got {row.model}" for row in rows)
+
+
+def facts(result: Json, other: Json) -> Json:
+    """Returns the facts of a result by their names, without those of a kind that `other` lacks."""
     found: Json = {}
     for name, state in result["checkpoints"].items():
-        found |= {f"{name}: {key}": value for key, value in state_facts(state)}
+        both = (*state_facts(state), *_storage_facts(state, other["checkpoints"].get(name, {})))
+        found |= {f"{name}: {key}": value for key, value in both}
+    has_claims = all("claims" in each["checkpoints"].get("end", {}) for each in (result, other))
+    methods = {str(each) for each in Method if has_claims or each not in CLAIM_CALLS}
     calls = defaultdict(list)
     for call in result["calls"]:
-        where = " ".join(filter(None, (call["volume"], call["node"], call.get("pod"))))
-        calls[where].append(f"{call['call']}:{call['code']}")
+        if call["call"] in methods:
+            where = " ".join(filter(None, (call["volume"], call["node"], call.get("pod"))))
+            calls[where].append(f"{call['call']}:{call['code']}")
     found |= {f"calls: {key}": [call for call, _ in groupby(made)] for key, made in calls.items()}
     for event in result["events"]:
-        if event["reason"] in WARNINGS:
+        if event["reason"] in WARNINGS or (has_claims and event["reason"] in CLAIM_WARNINGS):
             found[f"warning: {event['object']} {event['reason']}"] = True
     return found
 
 
 def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
+    """Yields the name and the value of each fact about pods, nodes and attachments."""
     for name, pod in state["pods"].items():
         crashing = pod["status"] in CRASHING and not pod["deleting"]
         where = f"on {pod['node'] or 'no node'}" + (", deleted" if pod["deleting"] else "")
@@ -47,24 +80,13 @@ def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
         yield f"{item['volume']} attached to {item['node']}", item["attached"]
 
 
-class Comparison(NamedTuple):
-    fact: str
-    model: object  # None where there is no such thing
-    real: object
-    agrees: bool
-
-
-def compare(real: Json, model: Json) -> Iterator[Comparison]:
-    recorded, simulated = facts(real), facts(model)
-    for key in recorded | simulated:
-        ours, theirs = simulated.get(key), recorded.get(key)
-        yield Comparison(key, ours, theirs, ours == theirs)
-    for name, state in real["checkpoints"].items():
-        moment, slack = model["checkpoints"].get(name, {}).get("t"), SLACK_SHARE * state["t"]
-        close = moment is not None and abs(moment - state["t"]) <= SLACK_SECONDS + slack
-        yield Comparison(f"{name}: seconds, roughly", moment, state["t"], close)
-
-
-def differences(real: Json, model: Json) -> Iterator[str]:
-    rows = (row for row in compare(real, model) if not row.agrees)
-    return (f"{row.fact}: recorded {row.real}, got {row.model}" for row in rows)
+def _storage_facts(state: Json, other: Json) -> Iterator[tuple[str, Any]]:
+    """Yields each field of a claim or a volume, unless the other side has the object without it."""
+    for kind, key in (("claim", "claims"), ("volume", "volumes")):
+        if key in state and key in other:
+            for name, fields in state[key].items():
+                for field in other[key].get(name, ["phase"]):
+                    if field in fields:
+                        yield f"{field} of {kind} {name}", fields[field]
+    if "disks" in state and "disks" in other:
+        yield "disks in the back end", sorted(state["disks"])

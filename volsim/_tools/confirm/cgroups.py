@@ -15,7 +15,7 @@ def is_unified(top: Path = TOP) -> bool:
 
 
 def parents(top: Path = TOP, own: Path = OWN) -> list[Path]:
-    """Where the lab's cgroups can go, or nothing.
+    """Returns the cgroups below which the lab's can go, or none if this user may not write them.
 
     In version 1 that is below this process's own, so that its limits still apply. In version 2 a
     cgroup with processes hands no controller down, so it is the nearest above that does.
@@ -34,6 +34,7 @@ def parents(top: Path = TOP, own: Path = OWN) -> list[Path]:
 
 @contextmanager
 def subtree(name: str) -> Iterator[list[Path]]:
+    """Makes a cgroup with that name in each hierarchy, and removes them all afterwards."""
     groups = [parent / name for parent in parents()]
     try:
         for group in groups:

@@ -3,99 +3,101 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
 from volsim._errors import InputError
 from volsim._json import Json
 from volsim._tools.confirm import cgroups
-from volsim._tools.confirm.lab.brief import FILE, Brief
-from volsim._tools.confirm.lab.common import UNSHARE
+from volsim._tools.confirm.lab.common import FAILURE, RESULT, UNSHARE, program
+from volsim._tools.confirm.lab.settings import INPUT_FILE, LabInput, Settings
 from volsim._tools.confirm.parts import SYSTEM_PATH, Parts
 
+# Runs the lab, given a folder with `in`, `out` and an empty `root`. It ends when the lab does.
+Runner = Callable[[Path, Settings, Parts], None]
 _PACKAGES = [Path(str(files(name))).resolve() for name in ("volsim", "volsim_models")]
-# The lab's root is a tmpfs that holds the brief, the output folder and the nodes' shared state.
-_BOOT = """set -e
+# The lab's root is a tmpfs that holds the input, the output folder and the nodes' shared state.
+_BOOT = f"""set -e
 printf '%s\\n' "$LAB_CGROUPS" | while read -r group; do echo $$ >"$group/cgroup.procs"; done
-mount -n -t tmpfs lab "$1"
-mkdir "$1/in" "$1/out" "$1/state"
-mount -n --bind "$2" "$1/out"
-mount -n -t tmpfs state "$1/state"
-cp "$3" "$1/in"
-shift 3
+mount -n -t tmpfs lab "$1/root"
+mkdir "$1/root/in" "$1/root/out" "$1/root/state"
+mount -n --bind "$1/out" "$1/root/out"
+mount -n -t tmpfs state "$1/root/state"
+cp "$1/in/{INPUT_FILE}" "$1/root/in"
+shift
 exec unshare --cgroup bash "$@"
 """
 
 
-def _environment(parts: Parts, brief: Brief) -> dict[str, str]:
-    own = [each for each in (brief.kubelet, brief.controller_manager) if each.startswith("/")]
-    python = [
-        sys.prefix,
-        sys.base_prefix,
-        *(each for each in sys.path if each.endswith("-packages")),
-    ]
-    wanted: list[str | Path] = [
-        *python,
-        *_PACKAGES,
-        *parts.path,
-        *parts.libraries,
-        parts.busybox,
-        *own,
-    ]
-    shown: list[Path] = [Path("/usr")]
-    for path in sorted(Path(each) for each in wanted if Path(each).exists()):
+def run_for_real(given: LabInput, parts: Parts, runner: Runner, logs: Path | None) -> Json:
+    """Runs the lab, and returns its recording. If it has none, InputError says why."""
+    with tempfile.TemporaryDirectory(prefix="volsim-lab-") as scratch:
+        folder, out = Path(scratch), Path(scratch, "out")
+        for name in ("in", "out", "root"):
+            (folder / name).mkdir()
+        given.write(folder / "in")
+        runner(folder, given.settings, parts)
+        if logs:
+            logs.mkdir(exist_ok=True)
+            for log in out.glob("**/*.log"):
+                if not any(part.startswith(".") for part in log.relative_to(out).parts):
+                    shutil.copyfile(log, logs / log.name)
+        if (out / RESULT).exists():
+            recording: Json = json.loads((out / RESULT).read_text())
+            return recording
+        why = (out / FAILURE).read_text()[:600] if (out / FAILURE).exists() else "it did not start"
+        where = f"its logs are in {logs}" if logs else "--logs FOLDER keeps its logs"
+        raise InputError(f"the real cluster failed: {why}; {where}")
+
+
+def in_namespaces(folder: Path, settings: Settings, programs: Parts) -> None:
+    """Runs the lab on this machine. An interruption kills its first process, and so all of it."""
+    with cgroups.subtree(f"volsim-lab-{os.getpid()}") as groups:
+        subprocess.run(
+            command(folder),
+            env=environment(settings, programs) | {"LAB_CGROUPS": "\n".join(map(str, groups))},
+            stdin=subprocess.DEVNULL,
+            stdout=sys.__stderr__,
+            start_new_session=True,
+        )
+
+
+def command(folder: Path) -> list[str]:
+    """Returns the command that makes the namespaces and runs the lab in them."""
+    enter = [str(Path(__file__).with_name("lab") / "enter.sh"), str(folder / "root")]
+    return [*UNSHARE, "sh", "-c", _BOOT, "boot", str(folder), *enter, *program("main")]
+
+
+def shown_folders(parts: Parts) -> list[Path]:
+    """Returns the folders of this machine that the lab needs. None lies within another."""
+    python = [sys.prefix, sys.base_prefix, *(p for p in sys.path if p.endswith("-packages"))]
+    wanted = [*map(Path, python), *_PACKAGES, *parts.path, *parts.libraries, parts.busybox.parent]
+    shown = [Path("/usr")]
+    for path in sorted(each for each in wanted if each.exists()):
         if not any(path.is_relative_to(each) for each in shown):
             shown.append(path)
+    return shown
+
+
+def shown_files(settings: Settings, parts: Parts) -> list[Path]:
+    """Returns the user's own files that the lab needs, and that lie in none of those folders."""
+    folders = shown_folders(parts)
+    return [f for f in map(Path, settings.files) if not any(map(f.is_relative_to, folders))]
+
+
+def environment(settings: Settings, parts: Parts) -> dict[str, str]:
+    shown = (*shown_folders(parts), *shown_files(settings, parts))
     return {
         "PATH": ":".join(map(str, [*parts.path, *SYSTEM_PATH])),
         "LD_LIBRARY_PATH": ":".join(map(str, parts.libraries)),
         "LAB_READONLY": ":".join(map(str, shown)),
         "LAB_BUSYBOX": str(parts.busybox),
         "AWS_EC2_METADATA_DISABLED": "true",  # old kubelets would look for registry logins there
+        "GOGC": "300",  # trades memory for CPU, which clusters that run side by side lack
         "PYTHONPATH": ":".join(str(each.parent) for each in _PACKAGES),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-
-
-def run_for_real(brief: Brief, parts: Parts, logs: Path | None) -> Json:
-    """Ctrl-C and SIGTERM kill the lab's first process, and so all of it."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with tempfile.TemporaryDirectory(prefix="volsim-lab-") as folder:
-        root, out = Path(folder, "root"), Path(folder, "out")
-        root.mkdir()
-        out.mkdir()
-        brief.write(Path(folder))
-        enter = [
-            Path(__file__).with_name("lab") / "enter.sh",
-            root,
-            sys.executable,
-            "-m",
-            "volsim._tools.confirm.lab.main",
-        ]
-        boot = ["sh", "-c", _BOOT, "boot", root, out, Path(folder, FILE), *enter]
-        with cgroups.subtree(f"volsim-lab-{os.getpid()}") as groups:
-            command = [*UNSHARE, *map(str, boot)]
-            subprocess.run(
-                command,
-                env=_environment(parts, brief) | {"LAB_CGROUPS": "\n".join(map(str, groups))},
-                stdin=subprocess.DEVNULL,
-                stdout=sys.__stderr__,
-                start_new_session=True,
-            )
-        if logs and (out / "logs").is_dir():
-            shutil.copytree(out / "logs", logs, dirs_exist_ok=True)
-        if not (out / "result.json").exists():
-            raise InputError(_failure(out, logs))
-        result: Json = json.loads((out / "result.json").read_text())
-        return result
-
-
-def _failure(out: Path, logs: Path | None) -> str:
-    told = out / "failure.txt"
-    why = told.read_text()[:600] if told.exists() else "its namespaces could not be set up"
-    where = f"its logs are in {logs}" if logs else "--logs FOLDER keeps its logs"
-    return f"the real cluster failed: {why}; {where}"

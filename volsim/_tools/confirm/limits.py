@@ -1,56 +1,90 @@
-"""What the lab cannot stage, or must not."""
+"""What the lab cannot be given, and what it can be given only in a virtual machine."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from volsim._scenario.scenario import Scenario
-from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.failures import ComponentStep
-from volsim._scenario.steps.nodes import InstallStep, MountStep, RemoveStep, UmountStep
-from volsim._tools.confirm.manifests import volumes_of
+from volsim._scenario.steps.files import WriteStep
+from volsim._scenario.steps.nodes import InstallStep, PathStep
+from volsim._tools.confirm.lab.steps import Steps
+from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
+from volsim._tools.confirm.manifests import API_VERSIONS, NOT_CREATED, volumes_of
 from volsim_models.api.objects import pod_spec_of
 from volsim_models.api.specs import CloudDiskSource, GlusterfsSource, NfsSource
 from volsim_models.core.releases import Change
-from volsim_models.world.components import ComponentName, Part
 
 MOST_NODES = 10
-# Unmounting or removing these would take the lab's own isolation apart.
+# Changing these would take the lab's own isolation apart.
 _LABS_OWN = re.compile(r"/$|/(proc|sys|dev|state|usr|bin|sbin|lib|lib64)(/|$)")
+# Fields that the lab would drop, so that a recording would mislead.
+_DROPPED = ("seLinuxOptions", "dataSource", "dataSourceRef", "volumeAttributesClassName")
 
 
-def obstacles(scenario: Scenario) -> list[str]:
-    return list(dict.fromkeys((*_in_cluster(scenario), *_in_steps(scenario.steps or ()))))
+class Obstacle(NamedTuple):
+    text: str  # as it would follow "a real cluster cannot be given"
+    vm_helps: bool = False
 
 
-def _in_cluster(scenario: Scenario) -> Iterator[str]:
+def obstacles(scenario: Scenario) -> list[Obstacle]:
+    found = (*_in_cluster(scenario), *_in_documents(scenario), *_in_steps(scenario))
+    return list(dict.fromkeys(found))
+
+
+def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
     cluster = scenario.cluster
     if Change.VOLUME_MANAGER not in scenario.release:
-        yield f"Kubernetes {scenario.release.name}"
+        yield Obstacle(f"Kubernetes {scenario.release.name}")
     if len(cluster.nodes) > MOST_NODES:
-        yield f"more than {MOST_NODES} nodes"
-    yield from scenario.notes.unmodelled
+        yield Obstacle(f"more than {MOST_NODES} nodes")
     if any(each.files or each.automounts for each in cluster.contents.values()):
-        yield "a volume's `files` or `automounts`"
+        yield Obstacle("a volume's `files` or `automounts`")
     specs = [spec for item in (*scenario.objects, *scenario.patched) if (spec := pod_spec_of(item))]
     mounts = [mount for spec in specs for each in spec.all_containers for mount in each.mounts]
     if any(mount.propagation == "Bidirectional" for mount in mounts):
-        yield "Bidirectional propagation, which needs a privileged container"
+        yield Obstacle("Bidirectional propagation, which needs a privileged container", True)
     sources = [each.source for each in volumes_of(scenario)]
     for source in (*sources, *(each for spec in specs for each in spec.volumes.values())):
         helper = {NfsSource: "nfs", GlusterfsSource: "glusterfs"}.get(type(source), "")
         if isinstance(source, CloudDiskSource):
-            yield "a cloud's in-tree disks"
+            yield Obstacle("a cloud's in-tree disks")
         elif helper and not all(helper in node.missing_mount_helpers for node in cluster.nodes):
-            yield f"a server for its {helper} volume"
+            yield Obstacle(f"a server for its {helper} volume", helper == "nfs")
 
 
-def _in_steps(steps: Sequence[Step]) -> Iterator[str]:
-    for step in flattened(steps):
+def _in_documents(scenario: Scenario) -> Iterator[Obstacle]:
+    for document in scenario.documents:
+        if document["kind"] not in (*API_VERSIONS, *NOT_CREATED):
+            yield Obstacle(f"a {document['kind']}")
+        for key, value in _fields(document):
+            if (key, value) == ("volumeMode", "Block"):
+                yield Obstacle("raw block volumes", True)
+            elif key in _DROPPED and value and scenario.notes.unmodelled:
+                yield Obstacle(f"`{key}`")
+
+
+def _fields(value: object) -> Iterator[tuple[str, object]]:
+    """Yields each key and its value, at any depth."""
+    if isinstance(value, dict):
+        yield from value.items()
+        value = list(value.values())
+    for each in value if isinstance(value, list) else ():
+        yield from _fields(each)
+
+
+def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
+    for step in flattened(scenario.steps or ()):
         match step:
-            case ComponentStep(component=ComponentName(part=Part.STORAGE)):
-                yield "storage that hangs"
-            case RemoveStep() | MountStep() | UmountStep() if _LABS_OWN.match(step.path):
-                yield f"`{step.verb}` of {step.path}, which belongs to the lab"
+            case ComponentStep() if step.component.part not in SWITCHES:
+                yield Obstacle(f"a stop or a start of {step.component}")
+            case ComponentStep() if step.component.part in NEED_VM:
+                yield Obstacle("storage that hangs or refuses", True)
+            case PathStep() | WriteStep(pod="") if _LABS_OWN.match(step.path):
+                yield Obstacle(f"`{step.verb}` of {step.path}, which belongs to the lab")
             case InstallStep():
-                yield f"a server for what mount.{step.helper} would mount"
+                text = f"a server for what mount.{step.helper} would mount"
+                yield Obstacle(text, step.helper == "nfs")
+            case _ if not Steps.can_perform(type(step)):
+                yield Obstacle(f"a `{step.verb}` step")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from volsim._json import Json
 from volsim._scenario.scenario import Scenario
 from volsim._sim.simulation import Simulation
-from volsim._tools.confirm.lab import image
+from volsim._tools.confirm.lab import adapt
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -13,20 +13,25 @@ from volsim_models.api.objects import (
     Endpoints,
     PersistentVolume,
     Secret,
+    StorageClass,
 )
-from volsim_models.api.specs import CsiSource, HostPathSource
+from volsim_models.api.specs import CsiSource, DriverSpec, HostPathSource
 
-_NOT_CREATED = ("Scenario", "Node", "CSIDriver")  # the lab makes these from the scenario's spec
-_GROUPS = {
+API_VERSIONS = {
+    **dict.fromkeys(("Pod", "ReplicationController", "Secret", "ConfigMap", "Endpoints"), "v1"),
+    **dict.fromkeys(("PersistentVolume", "PersistentVolumeClaim"), "v1"),
     **dict.fromkeys(("Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"), "apps/v1"),
+    **dict.fromkeys(("StorageClass", "CSIDriver"), "storage.k8s.io/v1"),
     "Job": "batch/v1",
-    "StorageClass": "storage.k8s.io/v1",
 }
+NOT_CREATED = ("Scenario", "Node")  # a node's kubelet creates its Node
+_CLUSTER_WIDE = ("PersistentVolume", "StorageClass", "CSIDriver")
+_METADATA = ("name", "generateName", "namespace", "labels", "annotations")
 _ANY_NODE = {"key": "kubernetes.io/hostname", "operator": "Exists"}
 
 
 def volumes_of(scenario: Scenario) -> list[PersistentVolume]:
-    """Every volume that the model has or makes. The lab has them all from the start."""
+    """Returns every volume that the model has, or makes in its typical run."""
     simulation = Simulation(scenario, recording=False)
     volumes = {each.name: each for each in simulation.cluster.api.all(PersistentVolume)}
 
@@ -39,62 +44,106 @@ def volumes_of(scenario: Scenario) -> list[PersistentVolume]:
     return list(volumes.values())
 
 
-def manifests_for(scenario: Scenario) -> dict[str, Json]:
+def node_local_volumes(scenario: Scenario) -> list[PersistentVolume]:
+    """Returns the folders on nodes that the model provisions. The lab has them from the start."""
+    given = {each.name for each in scenario.objects if isinstance(each, PersistentVolume)}
+    made = (each for each in volumes_of(scenario) if each.name not in given)
+    return [each for each in made if isinstance(each.source, HostPathSource)]
+
+
+def manifests_for(scenario: Scenario, in_vm: bool = False) -> list[Json]:
     anywhere = any(node.labels is None for node in scenario.cluster.nodes)
-    given = [
-        _fit(each, anywhere) for each in scenario.documents if each["kind"] not in _NOT_CREATED
-    ]
-    assumed = [*volumes_of(scenario), *scenario.objects]
-    found: dict[str, Json] = {}
-    for manifest in (*given, *(each for item in assumed for each in _written(item))):
-        found.setdefault(f"{manifest['kind'].lower()}/{manifest['metadata']['name']}", manifest)
-    return found
+    given = (each for each in scenario.documents if each["kind"] not in NOT_CREATED)
+    assumed = (*scenario.objects, *node_local_volumes(scenario))
+    found: dict[tuple[str, str, str], Json] = {}
+    for manifest in (
+        *(_for_cluster(each, anywhere, in_vm) for each in given),
+        *(each for item in assumed for each in _written(item)),
+        *map(_driver_object, scenario.cluster.drivers),
+    ):
+        kind, metadata = manifest["kind"], manifest["metadata"]
+        namespace = "" if kind in _CLUSTER_WIDE else metadata.get("namespace", "default")
+        found.setdefault((kind.lower(), namespace, metadata["name"]), manifest)
+        if kind == "CSIDriver" and scenario.release.minor < 18:
+            manifest["apiVersion"] = "storage.k8s.io/v1beta1"
+    defaults = adapt.default_classes(scenario.objects)
+    for item in scenario.objects:
+        if written := found.get((item.kind, *item.key)):
+            adapt.name_classes(written, item, defaults)
+    return list(found.values())
 
 
-def _fit(document: Json, anywhere: bool) -> Json:
-    """Without what a dump has of its own cluster. Nodes that match every selector need none."""
-    kind, kept = document["kind"], ("name", "generateName", "namespace", "labels", "annotations")
+def _for_cluster(document: Json, anywhere: bool, in_vm: bool) -> Json:
+    """Drops what a dump has of its own cluster, and the selectors if nodes match them all."""
+    kind = document["kind"]
+    kept = (*_METADATA, "finalizers") if kind.startswith("PersistentVolume") else _METADATA
     metadata = {key: value for key, value in document["metadata"].items() if key in kept}
     metadata.setdefault("name", f"{metadata.get('generateName')}1")
-    fields = {key: value for key, value in document.items() if key != "status"}
-    manifest = image.adapted(fields | {"apiVersion": _GROUPS.get(kind, "v1"), "metadata": metadata})
-    spec, pod = manifest.get("spec") or {}, image.pod_spec(manifest)
-    if kind == "PersistentVolume":
+    if kind in _CLUSTER_WIDE:
         metadata.pop("namespace", None)
+    fields = {key: value for key, value in document.items() if key != "status"}
+    fields |= {"apiVersion": API_VERSIONS[kind], "metadata": metadata}
+    manifest = adapt.with_lab_containers(fields, in_vm)
+    spec, pod = manifest.get("spec") or {}, adapt.pod_spec(manifest)
+    if kind == "PersistentVolume":
         for key in ("uid", "resourceVersion"):
             (spec.get("claimRef") or {}).pop(key, None)
-        if anywhere or "local" in spec:
-            terms = {"required": {"nodeSelectorTerms": [{"matchExpressions": [_ANY_NODE]}]}}
-            spec["nodeAffinity"] = terms if anywhere else spec.get("nodeAffinity", terms)
+        if anywhere or ("local" in spec and "nodeAffinity" not in spec):
+            terms = [{"matchExpressions": [_ANY_NODE]}]
+            spec["nodeAffinity"] = {"required": {"nodeSelectorTerms": terms}}
+    if anywhere:
+        manifest.pop("allowedTopologies", None)
     if pod and anywhere:
         pod.pop("nodeSelector", None)
         (pod.get("affinity") or {}).pop("nodeAffinity", None)
-    if _GROUPS.get(kind) == "apps/v1" and not spec.get("selector"):
+    if API_VERSIONS[kind] == "apps/v1" and not spec.get("selector"):
         labels = spec["template"].setdefault("metadata", {}).setdefault("labels", {})
         labels.setdefault("app", metadata["name"])
         spec["selector"] = {"matchLabels": labels}
-    return image.secret_adapted(manifest) if kind == "Secret" else manifest
+    return adapt.with_plain_values(manifest) if kind == "Secret" else manifest
+
+
+def _manifest(kind: str, name: str, namespace: str = "", **fields: object) -> Json:
+    metadata = {"name": name} | ({"namespace": namespace} if namespace else {})
+    return {"apiVersion": API_VERSIONS[kind], "kind": kind, "metadata": metadata, **fields}
+
+
+def _driver_object(driver: DriverSpec) -> Json:
+    """Returns the CSIDriver of a driver for which the input has none."""
+    spec = {
+        "attachRequired": driver.attach,
+        "volumeLifecycleModes": ["Persistent", "Ephemeral"],
+        "podInfoOnMount": driver.pod_info_on_mount,
+        "requiresRepublish": driver.republish,
+        "fsGroupPolicy": driver.fs_group_policy,
+    }
+    return _manifest("CSIDriver", driver.name, spec=spec)
 
 
 def _written(item: ApiObject) -> Iterator[Json]:
-    def manifest(kind: str, **fields: object) -> Json:
-        metadata = {"name": item.name} | ({"namespace": item.namespace} if item.namespace else {})
-        return {"apiVersion": "v1", "kind": kind, "metadata": metadata, **fields}
-
+    """Yields the manifest of an object of the model, if it is of a kind that can be assumed."""
+    named = item.name, item.namespace
     match item:
         case Secret():
-            yield manifest("Secret", stringData=item.data)
+            yield _manifest("Secret", *named, stringData=item.data)
         case ConfigMap():
-            yield manifest("ConfigMap", data=item.data)
+            yield _manifest("ConfigMap", *named, data=item.data)
         case Endpoints():
-            addresses = [{"ip": each} for each in item.addresses]
-            yield manifest("Endpoints", subsets=[{"addresses": addresses, "ports": [{"port": 1}]}])
+            subset = {
+                "addresses": [{"ip": each} for each in item.addresses],
+                "ports": [{"port": 1}],
+            }
+            yield _manifest("Endpoints", *named, subsets=[subset])
+        case StorageClass():
+            mode = "WaitForFirstConsumer" if item.waits_for_consumer else "Immediate"
+            fields = {"reclaimPolicy": item.reclaim_policy, "volumeBindingMode": mode}
+            yield _manifest("StorageClass", *named, provisioner=item.provisioner, **fields)
         case Claim():
             size = {"requests": {"storage": max(1, round(item.request))}}
             spec = {"accessModes": item.access_modes, "resources": size, "volumeName": item.volume}
-            yield manifest("PersistentVolumeClaim", spec=spec)
+            yield _manifest("PersistentVolumeClaim", *named, spec=spec)
         case PersistentVolume(source=CsiSource() | HostPathSource()):
-            yield manifest("PersistentVolume", spec=_volume_spec(item))
+            yield _manifest("PersistentVolume", *named, spec=_volume_spec(item))
 
 
 def _volume_spec(volume: PersistentVolume) -> Json:
@@ -102,6 +151,7 @@ def _volume_spec(volume: PersistentVolume) -> Json:
     spec: Json = {
         "accessModes": volume.access_modes,
         "capacity": {"storage": max(1, round(volume.capacity))},
+        "storageClassName": volume.storage_class,
     }
     if volume.claim:
         spec["claimRef"] = dict(zip(("namespace", "name"), volume.claim, strict=True))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from attrs import evolve
@@ -11,6 +12,7 @@ from volsim._json import Json
 from volsim._observe.pods import StatusChange
 from volsim._scenario.faults import WORLD_FAULTS
 from volsim._scenario.scenario import Scenario, header_for, rebuilt
+from volsim._scenario.steps.control import WaitStep
 from volsim._search.schedule import RandomChooser, Schedule
 from volsim._sim.context import REACTION
 from volsim._sim.result import Result
@@ -22,7 +24,7 @@ from volsim_models.csi.calls import LATENESS, Call
 from volsim_models.csi.requests import Method
 from volsim_models.volume.csi_plugin import CSI_TIMEOUT
 
-CLEARANCE = 30 * SECOND  # between the last change and the last look, as real times vary
+CLEARANCE = 30 * SECOND  # between the last change and the last checkpoint, as real times vary
 HOLD = 20 * SECOND  # for which a call that times out may keep its caller waiting
 UPSET_RUNS, UPSET_DENSITY = 30, 0.1
 LONGEST_WAIT = 10 * MINUTE
@@ -33,11 +35,11 @@ class Staged(NamedTuple):
     result: Result  # the model's run of it
     unstaged: list[Departure]  # those that no step can bring about
     lost: list[str]  # the plan's signatures that do not show without those
-    steadiness: float
+    steadiness: float  # the share of runs with small delays that show the finding
 
 
 def stage(scenario: Scenario, plan: Plan) -> Staged:
-    """A real cluster's timing is never the typical one, so the steadier staging is chosen."""
+    """Turns the plan into steps, and picks the steps that small delays upset least."""
     planned = run(scenario, Chooser(plan))
     wanted = [each for each in planned.signatures if each == scenario.known_signature]
     wanted = wanted or planned.signatures[:1]
@@ -56,22 +58,34 @@ def stage(scenario: Scenario, plan: Plan) -> Staged:
 def _steps_for(planned: Result, hold: int) -> list[Json]:
     written = planned.scenario.written_spec.get("steps")
     if written is None:
-        written = [{"sleep": "2s"}, *(s.step.data for s in planned.steps)]
+        written = _default_steps(planned)
     if branches := list(_strikes(planned)):
         written = [{"parallel": [written, *branches]}]
     return [*_injections(planned, hold), *written]
 
 
+def _default_steps(planned: Result) -> list[Json]:
+    """Writes out what the model does without steps, with a checkpoint before the first delete."""
+    steps = [each.step for each in planned.steps]
+    waits = [each.data for each in takewhile(lambda step: isinstance(step, WaitStep), steps)]
+    return [
+        {"sleep": "2s"},
+        *waits,
+        *([] if planned.departures else [{"checkpoint": "running"}]),
+        *(each.data for each in steps[len(waits) :]),
+    ]
+
+
 def _steadiness(scenario: Scenario, wanted: list[str]) -> float:
-    """The share of runs with small delays that show the finding, if the typical one does."""
+    """Returns the share of runs with small delays that show the finding; 0 if no typical does."""
     upsets = (RandomChooser(Schedule(seed, UPSET_DENSITY)) for seed in range(UPSET_RUNS))
     runs = (run(scenario, each, recording=False) for each in (Chooser({}), *upsets))
     typical, *others = (set(wanted) <= set(each.signatures) for each in runs)
-    return typical * (1 + sum(others)) / (1 + UPSET_RUNS)
+    return (1 + sum(others)) / (1 + UPSET_RUNS) if typical else 0
 
 
 def _with_steps(scenario: Scenario, steps: list[Json]) -> Scenario:
-    """A scenario that a real cluster can take: it has these steps, and allows no faults."""
+    """Returns the scenario with these steps, and with no faults allowed."""
     spec = {k: v for k, v in scenario.written_spec.items() if k not in ("faults", "expect")}
     spec["steps"] = steps
     if scenario.deferred:
@@ -81,7 +95,7 @@ def _with_steps(scenario: Scenario, steps: list[Json]) -> Scenario:
 
 
 def _method(departure: Departure) -> str:
-    """The CSI call, if this departure is the driver's doing."""
+    """Returns the CSI call's name if this departure is the driver's doing, or else nothing."""
     site, _, aspect = departure.label.site.partition(".")
     method = _WORK.get(site, site)
     by_driver = departure.label.actor.startswith("driver/") and aspect in ("", "fault", "lateness")
@@ -93,7 +107,7 @@ def _is_strike(departure: Departure) -> bool:
 
 
 def _injections(result: Result, hold: int) -> Iterator[Json]:
-    """One for each call up to the last that departs, since injections are used up in turn."""
+    """Yields an `inject` for each call up to the last that departs, as they are used in turn."""
     calls = [entry.record for entry in result.trace if isinstance(entry.record, Call)]
     by_call: dict[Call, list[Departure]] = defaultdict(list)
     for each in filter(_method, result.departures):
@@ -109,10 +123,11 @@ def _injections(result: Result, hold: int) -> Iterator[Json]:
 def _effect(by_call: list[Departure], hold: int) -> Json:
     kinds = [each.value for each in by_call if not each.spread]
     delay = sum(int(each.value) for each in by_call if each.spread)
-    delay = max(delay, hold * ("csi-timeout" in kinds))
+    if "csi-timeout" in kinds:
+        delay = max(delay, hold)
     if "csi-late" in kinds:
         chosen = any(each.label.site.endswith(".lateness") for each in by_call)
-        delay += CSI_TIMEOUT + LATENESS.typical * (not chosen)
+        delay += CSI_TIMEOUT + (0 if chosen else LATENESS.typical)
     effect: Json = {"delay": go_duration(delay)} if delay else {}
     if "csi-timeout" in kinds:
         return effect | {"code": "DeadlineExceeded", "effect": True}
@@ -120,7 +135,7 @@ def _effect(by_call: list[Departure], hold: int) -> Json:
 
 
 def _strikes(result: Result) -> Iterator[list[Json]]:
-    """Each is timed from the last call that was the first of its kind, as start-up times vary."""
+    """Yields the steps of each fault, timed from the last call that was the first of its kind."""
     firsts: dict[str, int] = {}
     for time, _, record, _ in result.trace:
         if isinstance(record, Call):
@@ -130,7 +145,7 @@ def _strikes(result: Result) -> Iterator[list[Json]]:
         since, method = max(before, default=(0, ""))
         timeout = go_duration(since + 2 * MINUTE)
         anchor: list[Json] = [{"wait": {"call": method, "timeout": timeout}}] if method else []
-        lag = COMMAND.typical + REACTION.typical * bool(anchor)
+        lag = COMMAND.typical + (REACTION.typical if anchor else 0)
         yield [
             *anchor,
             {"sleep": go_duration(max(0, strike.time - since - lag))},
@@ -139,7 +154,7 @@ def _strikes(result: Result) -> Iterator[list[Json]]:
 
 
 def _still_changing(result: Result) -> int:
-    """How long after the last step a look must wait, to be clear of what comes soon."""
+    """Returns how long the last checkpoint must wait, to come well after the last change."""
     ended: int = round(result.checkpoints.get("end", {"t": 0})["t"] * SECOND)
     moments = [
         time

@@ -1,1 +1,1 @@
-"""A real throwaway cluster. All of this runs inside the namespaces that `confirm.launch` makes."""
+"""A real throwaway cluster. Its programs run inside the namespaces that `confirm.launch` makes."""

@@ -1,6 +1,7 @@
 #!/bin/bash
-# First process of fresh namespaces: furnish ROOT, make it the root, run COMMAND, reap orphans.
-# Usage: enter.sh ROOT COMMAND...    LAB_READONLY: the paths to show in ROOT, with colons between.
+# The first process of new namespaces. It fills ROOT, makes that the root, runs COMMAND and reaps orphans.
+# Usage: enter.sh ROOT COMMAND...
+# LAB_READONLY has the paths to show in ROOT, with colons between. LAB_IN_VM is set in the virtual machine.
 set -eu
 root=$1
 shift
@@ -10,7 +11,7 @@ fresh() { mkdir -p "$2" && mount -t "$1" -o "${3:-rw}" "$1" "$2"; }
 mount --rbind "$root" "$root"
 cd "$root"
 mkdir -p etc var/log var/lib
-for name in bin sbin lib lib64; do ln -sfn "usr/$name" "$name"; done
+for name in bin sbin lib lib64; do [ -e "$name" ] || ln -s "usr/$name" "$name"; done
 ln -sfn /run var/run
 fresh tmpfs run
 fresh tmpfs tmp
@@ -22,7 +23,8 @@ done
 
 echo 'root:x:0:0::/:/bin/sh' >etc/passwd
 echo 'root:x:0:' >etc/group
-echo '127.0.0.1 localhost' >etc/hosts
+[ -e etc/hosts ] || echo '127.0.0.1 localhost' >etc/hosts
+printf 'tcp 6 TCP\nudp 17 UDP\n' >etc/protocols
 echo 'nameserver 127.0.0.1' >etc/resolv.conf
 [ -e etc/machine-id ] || tr -d - </proc/sys/kernel/random/uuid >etc/machine-id
 ln -sfn /proc/self/mounts etc/mtab
@@ -33,6 +35,12 @@ for node in 'null c 1 3' 'zero c 1 5' 'random c 1 8' 'urandom c 1 9' 'fuse c 10 
   mknod -m 666 dev/$node
 done
 touch dev/kmsg
+if [ -n "${LAB_IN_VM:-}" ]; then
+  mkdir dev/mapper
+  mknod dev/mapper/control c 10 236
+  mknod dev/loop-control c 10 237
+  cp -a /dev/loop[0-9]* dev
+fi
 fresh tmpfs dev/shm
 
 # The kubelet sets machine-wide tunables: show it plain files that already hold what it wants.

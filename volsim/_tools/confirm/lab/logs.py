@@ -1,4 +1,4 @@
-"""Pick the volume-related lines out of a component's log."""
+"""Picks the volume-related lines out of a component's log."""
 
 import re
 from collections import Counter
@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
 
 def read(log: Path, observer: Observer) -> list[Line]:
-    """Lines from time 0 on. Of those that differ only in numbers, the first few are kept."""
+    """Returns the lines from time 0 on. Of those that differ only in numbers, it keeps a few."""
     content = re.sub(r"(?m)^Flag --.*\n", "", log.read_text(errors="replace"))
     parts = _HEADER.split(content)[1:]
     year = datetime.now(UTC).year
@@ -36,7 +36,7 @@ def read(log: Path, observer: Observer) -> list[Line]:
     for level, stamp, origin, text in zip(*[iter(parts)] * 4, strict=True):
         moment = datetime.strptime(f"{year}{stamp}+0000", "%Y%m%d %H:%M:%S.%f%z").timestamp()
         if moment >= observer.zero and _WANTED.search(text) and not _NOISE.match(origin):
-            message = observer.pods.to_model(text.strip())
+            message = observer.to_model(text.strip())
             seen[shape := _VARYING.sub("", message)] += 1
             if seen[shape] <= _REPEATS:
                 lines.append(Line(observer.since_zero(moment), level, origin, message))

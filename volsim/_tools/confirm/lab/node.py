@@ -1,17 +1,18 @@
-"""One machine: its own root filesystem and namespaces, containerd, a kubelet and the plugin."""
+"""One node: its own root filesystem and namespaces, containerd, a kubelet and the node plugin."""
 
 import json
 import re
 import shutil
-import subprocess
-import sys
+from collections.abc import Collection
 from pathlib import Path
 
 from volsim._tools.confirm import cgroups
 from volsim._tools.confirm.lab import image, mounts
-from volsim._tools.confirm.lab.common import API_ADDRESS, KUBELET, STATE, UNSHARE, require
-from volsim._tools.confirm.lab.control_plane import KUBECONFIG
-from volsim._tools.confirm.lab.process import Process
+from volsim._tools.confirm.lab.common import API_ADDRESS, KUBELET, STATE, program, require, run
+from volsim._tools.confirm.lab.control_plane import KUBECONFIG, gate_flags
+from volsim._tools.confirm.lab.process import Machine, Process
+from volsim._tools.confirm.lab.settings import Settings
+from volsim._tools.confirm.lab.storage import devices, nfs
 from volsim_models.api.specs import NodeSpec
 
 _SOCKET = "/run/containerd/containerd.sock"
@@ -23,7 +24,7 @@ restrict_oom_score_adj = true
 disable_apparmor = true
 disable_hugetlb_controller = true
 """
-# Never used, as all pods are on the host network; without it the node would not become Ready.
+# All pods are on the host network, so this is never used; without it the node is not Ready.
 _CNI = {"cniVersion": "0.3.1", "name": "none", "plugins": [{"type": "loopback"}]}
 _KUBELET = {
     "apiVersion": "kubelet.config.k8s.io/v1beta1",
@@ -43,37 +44,49 @@ _INIT = "mount --make-rshared / && mount --make-private /state && touch /run/up;
 
 
 class Node:
-    def __init__(self, spec: NodeSpec, index: int, minor: int, drivers: str, kubelet: str) -> None:
+    def __init__(
+        self, spec: NodeSpec, index: int, settings: Settings, servers: Collection[nfs.Server]
+    ) -> None:
         self.name = name = spec.name
         self._link, self._subnet = f"veth{index}", f"10.99.{index}"
-        self._root = _make_root(spec, minor)
-        self._init = Process(f"init-{name}", [
-            *UNSHARE, "bash",
-            str(Path(__file__).with_name("enter.sh")), str(self._root), "sh", "-c", _INIT,
-        ])  # fmt: skip
-        self._containerd = self.process("containerd", ["containerd", "-c", "/etc/containerd.toml"])
-        self.kubelet = self.process("kubelet", [kubelet, *f"""--config=/etc/kubelet.json -v=2
-            --kubeconfig={KUBECONFIG} --hostname-override={name} --node-ip={self._subnet}.2
-            --container-runtime-endpoint=unix://{_SOCKET} --enable-server=false
-            --volume-plugin-dir=/var/lib/flexvolume
-            {"--container-runtime=remote" if minor < 24 else ""}""".split()])  # fmt: skip
-        plugin = [sys.executable, "-m", "volsim._tools.confirm.lab.plugin", name, drivers]
-        self.plugin = self.process("plugin", plugin)
+        self._servers, self._in_vm = servers, settings.in_vm
+        self._root = _make_root(spec, settings)
+        if self._in_vm and "nfs" not in spec.missing_mount_helpers:
+            self.install("nfs")
+        enter = ["bash", str(Path(__file__).with_name("enter.sh")), str(self._root)]
+        self._machine = Machine(f"init-{name}", [*enter, "sh", "-c", _INIT])
+        self.containerd = self.process("containerd", ["containerd", "-c", "/etc/containerd.toml"])
+        flags = f"""--config=/etc/kubelet.json -v=2 --kubeconfig={KUBECONFIG}
+            --hostname-override={name} --node-ip={self._subnet}.2 --enable-server=false
+            --container-runtime-endpoint=unix://{_SOCKET}
+            --volume-plugin-dir=/var/lib/flexvolume""".split()
+        if settings.minor < 24:
+            flags.append("--container-runtime=remote")
+        self.kubelet = self.process("kubelet", [settings.kubelet, *flags, *gate_flags(settings)])
+        self.plugin = self.process("plugin", program("csi.plugin", name))
+
+    @property
+    def is_on(self) -> bool:
+        return self._machine.running
 
     def boot(self) -> None:
-        """Power on, up to and including the container runtime."""
-        self._init.start()
-        root = Path(f"/proc/{self._init.pid}/root")
-        require((root / "run/up").exists, f"{self.name} to boot")
-        _run(f"ip link add {self._link} type veth peer eth0 netns {self._init.pid}")
-        _run(f"ip address add {self._subnet}.1/24 dev {self._link}")
+        """Powers the node on, up to and including the container runtime."""
+        machine, address = self._machine, f"{self._subnet}.2"
+        machine.boot()
+        run(*f"ip link add {self._link} type veth peer eth0 netns {machine.pid}".split())
+        run(*f"ip address add {self._subnet}.1/24 dev {self._link}".split())
         self.connect(True)
         self.run("sh", "-ec", f"""hostname {self.name}
-            ip address add {self._subnet}.2/24 dev eth0
+            ip address add {address}/24 dev eth0
             ip link set eth0 up
             ip route add {API_ADDRESS} via {self._subnet}.1""")  # fmt: skip
-        self._containerd.start()
-        require((root / _SOCKET[1:]).exists, f"containerd on {self.name}")
+        for server in self._servers:
+            server.connect(machine, address)
+        if self._in_vm:
+            (machine.root / "dev/disk").mkdir()
+            (machine.root / "dev/disk/by-id").symlink_to(devices.BY_NODE / self.name)
+        self.containerd.start()
+        require((machine.root / _SOCKET[1:]).exists, f"containerd on {self.name}")
         self.ctr("images", "import", str(image.ARCHIVE))
 
     def start_services(self) -> None:
@@ -81,83 +94,80 @@ class Node:
         self.plugin.start()
 
     def start(self) -> None:
-        if not self._init.running:
+        if not self.is_on:
             for hierarchy in cgroups.parents():  # a real reboot leaves no container's cgroup
                 cgroups.prune(hierarchy / "k8s.io")
+            if self._in_vm:
+                devices.release_orphaned_loops()
             self.boot()
             self.start_services()
 
     def stop(self) -> None:
-        """Cut the power: all processes and mounts vanish, and the root filesystem stays."""
-        if self._init.running:
-            _run(f"ip link delete {self._link}")
-            self._init.stop()
-            services = (self._containerd, self.kubelet, self.plugin)
-            require(lambda: not any(each.running for each in services), f"{self.name} to stop")
+        """Cuts the power: all processes and mounts vanish, and the root filesystem stays."""
+        if self.is_on:
+            run("ip", "link", "delete", self._link)
+            self._machine.stop()
+            for service in (self.containerd, self.kubelet, self.plugin):
+                service.stop()
 
     def connect(self, up: bool) -> None:
-        _run(f"ip link set {self._link} {'up' if up else 'down'}")
+        """Brings its link to the API server up or down."""
+        run("ip", "link", "set", self._link, "up" if up else "down")
+
+    def install(self, helper: str) -> None:
+        """Puts a mount helper into /sbin, the only place where `mount` looks for one."""
+        link = self._root / f"sbin/mount.{helper}"
+        if not link.is_symlink() and (found := shutil.which(link.name)):
+            link.symlink_to(found)
 
     def process(self, name: str, command: list[str]) -> Process:
-        return Process(f"{name}-{self.name}", command, self._nsenter)
+        return Process(f"{name}-{self.name}", command, self._machine.nsenter)
 
-    def run(self, *command: str) -> str:
-        result = subprocess.run([*self._nsenter(), *command], capture_output=True, text=True)
-        if result.returncode:
-            raise ChildProcessError(result.stderr.strip())
-        return result.stdout
+    def check_power(self) -> None:
+        if not self.is_on:
+            raise ChildProcessError(f"{self.name} is powered off")
+
+    def run(self, *command: str, timeout: float | None = None) -> str:
+        self.check_power()
+        return self._machine.run(*command, timeout=timeout)
 
     def ctr(self, *arguments: str) -> str:
         return self.run("ctr", "--namespace=k8s.io", *arguments)
 
     def mounts(self) -> list[str]:
-        points = mounts.mount_points(self._init.pid) if self._init.running else []
+        points = mounts.mount_points(self._machine.pid) if self.is_on else []
         return [point for point in points if point.startswith(KUBELET + "/")]
 
     def pod_directories(self) -> list[str]:
         return [path.name for path in self._root.glob(f"{KUBELET[1:]}/pods/*")]
 
-    def _nsenter(self) -> list[str]:
-        pid = self._init.pid
-        return f"nsenter -t {pid} -m -n -u -i --pid=/proc/{pid}/ns/pid_for_children".split()
 
-
-def _make_root(spec: NodeSpec, minor: int) -> Path:
-    """Everything that survives a reboot."""
-    if found := [kind for kind in spec.missing_mount_helpers if shutil.which(f"mount.{kind}")]:
-        raise ValueError(f"cannot hide this machine's mount helpers for {found}")
+def _make_root(spec: NodeSpec, settings: Settings) -> Path:
+    """Makes the node's root filesystem, which is all that survives a reboot."""
     base = Path("/nodes", spec.name)
     root = base / "root"
     if spec.root_filesystem == "overlay":
-        lower, upper = _tmpfs(base / "lower"), _tmpfs(base / "upper")
+        lower, upper = mounts.tmpfs(base / "lower"), mounts.tmpfs(base / "upper")
         for folder in (root, upper / "data", upper / "work"):
             folder.mkdir()
         layers = f"lowerdir={lower},upperdir={upper}/data,workdir={upper}/work"
-        _run(f"mount -t overlay -o {layers},xino=off overlay {root}")
+        run("mount", "-t", "overlay", "-o", f"{layers},xino=off", "overlay", root)
     else:
-        _tmpfs(root)
-    _tmpfs(root / "var/lib/containerd")
-    for directory in ("state", "etc/cni/net.d"):
+        mounts.tmpfs(root)
+    mounts.tmpfs(root / "var/lib/containerd")
+    for directory in ("state", "sbin", "etc/cni/net.d"):
         (root / directory).mkdir(parents=True)
+    (devices.BY_NODE / spec.name).mkdir(parents=True)
     for wanted in sorted(spec.paths, key=lambda each: -len(each.path)):
         if not _PROVIDED.match(wanted.path):
             is_file, path = wanted.type.startswith("File"), root / wanted.path.lstrip("/")
             (path.parent if is_file else path).mkdir(parents=True, exist_ok=True)
             path.touch()
-    _run(f"mount --bind {STATE} {root}/state")
+    run("mount", "--bind", STATE, root / "state")
+    hosts = {"localhost": "127.0.0.1", **nfs.addresses(settings)}
+    (root / "etc/hosts").write_text("".join(f"{ip} {name}\n" for name, ip in hosts.items()))
     (root / "etc/containerd.toml").write_text(_CONTAINERD)
     (root / "etc/cni/net.d/none.conflist").write_text(json.dumps(_CNI))
-    (root / "etc/kubelet.json").write_text(
-        json.dumps(_KUBELET | {"failCgroupV1": False} if minor >= 31 else _KUBELET)
-    )
+    configuration = _KUBELET | {"failCgroupV1": False} if settings.minor >= 31 else _KUBELET
+    (root / "etc/kubelet.json").write_text(json.dumps(configuration))
     return root
-
-
-def _tmpfs(path: Path) -> Path:
-    path.mkdir(parents=True)
-    _run(f"mount -t tmpfs -o mode=755 tmpfs {path}")
-    return path
-
-
-def _run(command: str) -> None:
-    subprocess.run(command.split(), check=True)

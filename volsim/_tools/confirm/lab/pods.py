@@ -38,15 +38,25 @@ class Pods:
                     self.changes.append({"t": time.time(), "pod": pod.name, "status": status})
                 pod.manifest, pod.status = manifest, status
 
+    def find(self, name: str) -> Pod | None:
+        """Returns the newest pod with that name, which may begin with its namespace."""
+        for pod in reversed(list(self.by_uid.values())):
+            if name in (pod.name, f"{pod.manifest['metadata']['namespace']}/{pod.name}"):
+                return pod
+        return None
+
     def newest(self) -> dict[str, Pod]:
+        """Returns the newest holder of each name."""
         return {pod.name: pod for pod in list(self.by_uid.values())}
 
     def to_model(self, text: str) -> str:
+        """Puts the model's names in place of the real UIDs and generated names."""
         for uid, pod in list(self.by_uid.items()):
             text = text.replace(uid, pod.alias).replace(pod.manifest["metadata"]["name"], pod.name)
         return text
 
     def from_model(self, path: str) -> str:
+        """Puts UIDs in place of their stand-ins. One that no pod has raises KeyError."""
         uids = {pod.alias: uid for uid, pod in list(self.by_uid.items())}
         return re.sub(r"<[^>]+>", lambda alias: uids[alias[0]], path)
 

@@ -2,10 +2,10 @@
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import singledispatchmethod
-from typing import Any
 
 from volsim._json import Json
 from volsim._scenario.references import Reference
@@ -27,9 +27,11 @@ from volsim._scenario.steps.failures import (
     StartStep,
     StopStep,
 )
+from volsim._scenario.steps.files import WriteStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, DrainStep, PatchStep, TaintStep
 from volsim._scenario.steps.nodes import (
     CloseStep,
+    InstallStep,
     KillStep,
     MkdirStep,
     MountStep,
@@ -39,32 +41,39 @@ from volsim._scenario.steps.nodes import (
     UnshareStep,
 )
 from volsim._text import printable
-from volsim._tools.confirm.lab import api, calls, cloud, image
-from volsim._tools.confirm.lab.brief import Brief
+from volsim._tools.confirm.lab import adapt, api, journal, names
 from volsim._tools.confirm.lab.cluster import Cluster
 from volsim._tools.confirm.lab.common import require, wait_until
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.observer import Observer
+from volsim._tools.confirm.lab.pods import Pod
 from volsim._tools.confirm.lab.process import Process
+from volsim._tools.confirm.lab.settings import LabInput
+from volsim._tools.confirm.lab.storage import cloud
+from volsim._tools.confirm.lab.switches import SWITCHES
 from volsim_models.core.protocol import SECOND
-from volsim_models.world.components import ComponentName, Part
 
+_COMMAND_TIME = 20  # seconds, after which a command is taken to hang on its storage
 _HOLD_OPEN = '[ -e "$0" ] || : >"$0"; exec 3<"$0"; echo holding; exec sleep 86400'
 _HOLD_CWD = 'cd "$0"; echo holding; exec sleep 86400'
 
 
 class Steps:
-    """One that fails or times out is noted in `trace`, and the run goes on."""
+    """Performs steps. One that fails or times out is noted in `trace`, and the run goes on."""
 
     def __init__(
-        self, scenario: Scenario, brief: Brief, cluster: Cluster, observer: Observer
+        self, scenario: Scenario, given: LabInput, cluster: Cluster, observer: Observer
     ) -> None:
         self.trace: list[Json] = []
-        self._manifests, self._cluster, self._observer = brief.manifests, cluster, observer
-        self._drivers = {driver.name: driver for driver in scenario.cluster.drivers}
+        self._scenario, self._cluster, self._observer = scenario, cluster, observer
+        self._manifests, self._in_vm = given.manifests, given.settings.in_vm
         self._pods = observer.pods
-        self._handles = {pv: handle for handle, pv in brief.volume_names().items()}
         self._holders: dict[str, Process] = {}
+
+    @classmethod
+    def can_perform(cls, kind: type[Step]) -> bool:
+        executors = vars(cls)["execute"].dispatcher.registry
+        return kind is WaitStep or kind in executors
 
     def run(self, steps: Sequence[Step]) -> None:
         previous = self._observer.zero
@@ -80,7 +89,7 @@ class Steps:
                 elif not self._wait(step, previous):
                     entry["timedOut"] = True
             except (ChildProcessError, api.ApiError, LookupError, TimeoutError) as error:
-                entry["error"] = self._pods.to_model(str(error))
+                entry["error"] = self._observer.to_model(str(error))
             previous = started
 
     @singledispatchmethod
@@ -89,21 +98,23 @@ class Steps:
 
     @execute.register
     def _apply(self, step: ApplyStep) -> None:
-        manifest = self._manifests["/".join(step.reference)]
-        if step.merge is not None:
-            manifest = image.adapted(image.merged(manifest, step.merge))
+        if not (manifest := self._manifest(step.reference)):
+            raise LookupError(f"nothing in the input needs {'/'.join(step.reference)}")
+        if step.merge is not None and step.index is not None:
+            manifest = self._merged(manifest, step.merge, step.index)
         api.create(manifest)
         time.sleep(0.2)  # so that the watch sees a new pod before the next step names it
 
     @execute.register
     def _patch(self, step: PatchStep) -> None:
         path, merge = self._path(step.reference), step.merge
-        manifest = self._manifests.get("/".join(step.reference), {"kind": "Node"})
-        if manifest["kind"] == "Secret":
-            merge = image.secret_adapted(merge)
-        elif image.pod_spec(merge | {"kind": manifest["kind"]}):
-            changed = image.pod_spec(image.adapted(image.merged(manifest, merge)))
-            merge = image.merged(merge, {"spec": {"template": {"spec": changed}}})
+        if step.reference[0] == "secret":
+            merge = adapt.with_plain_values(merge)
+        elif (template := (merge.get("spec") or {}).get("template") or {}).get("spec"):
+            changed = adapt.pod_spec(self._merged(api.request("GET", path), merge, step.index))
+            removed = {key: None for key, value in template["spec"].items() if value is None}
+            template = template | {"spec": removed | (changed or {})}
+            merge = merge | {"spec": merge["spec"] | {"template": template}}
         api.request("PATCH", path, merge)
 
     @execute.register
@@ -123,7 +134,7 @@ class Steps:
 
     @execute.register
     def _note(self, step: NoteStep | AssertStep) -> None:
-        """The comparison has more to say than an assertion, so those are passed over too."""
+        """Does nothing. An assertion is passed over, since the comparison says more."""
 
     @execute.register
     def _kill(self, step: KillStep) -> None:
@@ -132,44 +143,46 @@ class Steps:
 
     @execute.register
     def _stop(self, step: StopStep) -> None:
-        self._switch(step.component)[0]()
+        SWITCHES[step.component.part](self._cluster, step.component, False)
 
     @execute.register
     def _start(self, step: StartStep) -> None:
-        self._switch(step.component)[1]()
+        SWITCHES[step.component.part](self._cluster, step.component, True)
 
     @execute.register
     def _restart(self, step: RestartStep) -> None:
-        self._switch(step.component)[0]()
+        self.execute(StopStep(step.component))
         time.sleep(0.2)  # for the killed process to release its sockets
-        self._switch(step.component)[1]()
+        self.execute(StartStep(step.component))
 
     @execute.register
     def _taint(self, step: TaintStep) -> None:
         path = self._path(("node", step.node))
         taints = api.request("GET", path)["spec"].get("taints", [])
         added = {"key": step.taint.key, "effect": step.taint.effect, "value": step.taint.value}
-        api.request("PATCH", path, {"spec": {"taints": [*taints, added]}})
+        others = [e for e in taints if (e["key"], e["effect"]) != (step.key, step.effect)]
+        api.request("PATCH", path, {"spec": {"taints": [*others, added]}})
 
     @execute.register
     def _drain(self, step: DrainStep) -> None:
         api.request("PATCH", self._path(("node", step.node)), {"spec": {"unschedulable": True}})
-        for pod in self._pods.newest().values():
-            owners = [each["kind"] for each in pod.manifest["metadata"].get("ownerReferences", ())]
-            here = pod.status != "Gone" and pod.manifest["spec"].get("nodeName") == step.node
-            if here and "DaemonSet" not in owners:
-                self.execute(DeleteStep(("pod", pod.name)))
+        for pod in api.items(f"{api.PODS}?fieldSelector=spec.nodeName={step.node}"):
+            owners = [each["kind"] for each in pod["metadata"].get("ownerReferences", ())]
+            if "DaemonSet" not in owners:
+                with suppress(api.ApiError):  # it has gone meanwhile
+                    api.request("DELETE", _pod_path(pod))
 
     @execute.register
     def _open(self, step: OpenStep) -> None:
         script = _HOLD_CWD if step.cwd else _HOLD_OPEN
-        command = ["/bin/sh", "-ec", script, self._pods.from_model(step.path)]
-        if step.pod:
-            host, found = self._container(step.pod, step.container)
-            pids = dict(line.split()[:2] for line in host.ctr("tasks", "list").splitlines())
-            self._hold(step.name, host, ["nsenter", "-t", pids[found], "-m", "-p", *command])
-        else:
-            self._hold(step.name, self._cluster.nodes[step.node], command)
+        node, shell = self._shell(step)
+        self._hold(step.name, node, [*shell, script, self._observer.from_model(step.path)])
+
+    @execute.register
+    def _write(self, step: WriteStep) -> None:
+        node, shell = self._shell(step)
+        path = self._observer.from_model(step.path)
+        node.run(*shell, 'printf %s "$1" >"$0"; sync "$0"', path, step.text, timeout=_COMMAND_TIME)
 
     @execute.register
     def _unshare(self, step: UnshareStep) -> None:
@@ -180,7 +193,9 @@ class Steps:
 
     @execute.register
     def _close(self, step: CloseStep) -> None:
-        self._holders.pop(step.name).stop()
+        if step.name not in self._holders:
+            raise LookupError(f'process "{step.name}" never started')
+        self._holders[step.name].stop()
 
     @execute.register
     def _mkdir(self, step: MkdirStep) -> None:
@@ -199,25 +214,22 @@ class Steps:
         self._on_host(step.node, step.path, "umount", *(["--lazy"] if step.lazy else []))
 
     @execute.register
+    def _install(self, step: InstallStep) -> None:
+        self._cluster.nodes[step.node].check_power()
+        self._cluster.nodes[step.node].install(step.helper)
+
+    @execute.register
     def _inject(self, step: InjectStep) -> None:
-        where = {"volume": step.volume and self._handles[step.volume], "node": step.node}
-        fault: Json = {
-            "call": step.call.value,
-            "delay": step.delay / SECOND,
-            "code": step.code.value,
-        }
-        fault |= {"effect": step.has_effect, "times": step.times}
-        with calls.injections() as active:
-            active.append(fault | {key: value for key, value in where.items() if value})
+        what = str(step.call), str(step.code), step.delay / SECOND, step.has_effect
+        journal.inject(journal.Injection(*what, step.times, step.node, step.volume))
 
     @execute.register
     def _heal(self, step: HealStep) -> None:
-        with calls.injections() as active:
-            active[:] = [fault for fault in active if fault["call"] != step.call]
+        journal.heal(str(step.call))
 
     @execute.register
     def _detach(self, step: DetachStep) -> None:
-        cloud.detach(self._handles[step.volume], step.node)
+        cloud.detach(names.handle_of(step.volume), step.node)
 
     @execute.register
     def _parallel(self, step: ParallelStep) -> None:
@@ -227,65 +239,76 @@ class Steps:
     def _wait(self, step: WaitStep, since: float) -> bool:
         def reached() -> bool:
             if step.call:
-                return any(c["call"] == step.call and c["t"] >= since for c in calls.journal())
-            return (
-                step.pod in (pods := self._pods.newest()) and pods[step.pod].status == step.status
-            )
+                return any(c["call"] == step.call and c["t"] >= since for c in journal.calls())
+            pod = self._pods.find(step.pod)
+            return pod is not None and pod.status == step.status
 
         return wait_until(reached, step.timeout / SECOND)
 
+    def _manifest(self, reference: Reference) -> Json | None:
+        return next((each for each in self._manifests if adapt.is_named(each, reference)), None)
+
+    def _merged(self, manifest: Json, merge: Json, index: int) -> Json:
+        """Returns the manifest with the patch on it. `index` is that of the model's such object."""
+        changed = adapt.with_lab_containers(adapt.merged(manifest, merge), self._in_vm)
+        defaults = adapt.default_classes(self._scenario.objects)
+        adapt.name_classes(changed, self._scenario.patched[index], defaults)
+        return adapt.with_plain_values(changed) if changed["kind"] == "Secret" else changed
+
     def _path(self, reference: Reference) -> str:
-        kind, name = reference
+        kind, qualified = reference
+        namespace, _, name = qualified.rpartition("/")
         if kind == "pod":
-            require(lambda: name in self._pods.newest(), f"pod {name}", timeout=5)
-            metadata = self._pods.newest()[name].manifest["metadata"]
-            return f"{api.collection(kind, namespace=metadata['namespace'])}/{metadata['name']}"
-        manifest = self._manifests.get(f"{kind}/{name}")
-        return f"{api.collection_of(manifest) if manifest else api.collection(kind)}/{name}"
+            require(lambda: self._pods.find(qualified), f"pod {qualified}", timeout=5)
+            return _pod_path(self._pod(qualified).manifest)
+        if manifest := self._manifest(reference):
+            return f"{api.collection_of(manifest)}/{name}"
+        if kind == "persistentvolumeclaim" and not namespace:  # one that a template has made
+            claims = api.items(f"{api.CLAIMS}?fieldSelector=metadata.name={name}")
+            namespace = claims[0]["metadata"]["namespace"] if claims else ""
+        return f"{api.collection(kind, 'v1', namespace or 'default')}/{name}"
+
+    def _pod(self, name: str) -> Pod:
+        if pod := self._pods.find(name):
+            return pod
+        raise LookupError(f'pods "{name}" not found')
 
     def _container(self, pod: str, container: str) -> tuple[Node, str]:
-        found = self._pods.newest()[pod]
+        """Returns the node and the ID of a running container, by default the pod's first."""
+        found = self._pod(pod)
         name = container or found.manifest["spec"]["containers"][0]["name"]
-        for status in found.containers:
+        inits = found.manifest["status"].get("initContainerStatuses", ())
+        for status in (*found.containers, *inits):
             if status["name"] == name and "running" in status["state"]:
                 node = self._cluster.nodes[found.manifest["spec"]["nodeName"]]
                 return node, status["containerID"].removeprefix("containerd://")
         raise ChildProcessError(f"container {name} is not running")
 
+    def _shell(self, step: OpenStep | WriteStep) -> tuple[Node, list[str]]:
+        """Returns the node, and the words that run a script in the step's container or host."""
+        if not step.pod:
+            return self._cluster.nodes[step.node], ["/bin/sh", "-ec"]
+        node, found = self._container(step.pod, step.container)
+        pids = dict(line.split()[:2] for line in node.ctr("tasks", "list").splitlines())
+        return node, ["nsenter", "-t", pids[found], "-m", "-p", "/bin/sh", "-ec"]
+
     def _hold(self, name: str, node: Node, command: list[str]) -> None:
+        node.check_power()
+        if name in self._holders and self._holders[name].running:
+            raise ChildProcessError(f'process "{name}" is still running')
         holder = self._holders[name] = node.process(f"holder-{len(self.trace)}", command)
         holder.log.write_text("")
         holder.start()
-        require(lambda: holder.log.read_text() or not holder.running, f"holder {name}")
+        wait_until(lambda: holder.log.read_text() or not holder.running, _COMMAND_TIME)
         if (output := holder.log.read_text().strip()) != "holding":
-            raise ChildProcessError(output)
+            holder.stop()
+            raise ChildProcessError(output or "it hangs")
 
     def _on_host(self, node: str, path: str, *command: str) -> None:
-        self._cluster.nodes[node].run(*command, self._pods.from_model(path))
+        real_path = self._observer.from_model(path)
+        self._cluster.nodes[node].run(*command, real_path, timeout=_COMMAND_TIME)
 
-    def _switch(self, component: ComponentName) -> tuple[Callable[[], Any], Callable[[], Any]]:
-        """How to stop a component, and how to start it."""
-        nodes = self._cluster.nodes
-        unit: Process | Node
-        match component:
-            case Part.CONTROLLER_MANAGER, _, _:
-                unit = self._cluster.control_plane.controller_manager
-            case Part.ATTACHER, _, _:
-                unit = self._cluster.attacher
-            case Part.NETWORK, node, _:
-                return lambda: nodes[node].connect(False), lambda: nodes[node].connect(True)
-            case Part.FUSE, node, pv:
-                csi = self._manifests[f"persistentvolume/{pv}"]["spec"]["csi"]
-                fuse, handle = (
-                    (sys.executable, "-m", "volsim._tools.confirm.lab.fuse"),
-                    csi["volumeHandle"],
-                )
-                return (
-                    lambda: nodes[node].run(*fuse, "kill", handle),
-                    lambda: nodes[node].run(*fuse, self._drivers[csi["driver"]].recover, handle),
-                )
-            case _:
-                host = nodes[component.node]
-                units: dict[Part, Process | Node] = {Part.NODE: host, Part.KUBELET: host.kubelet}
-                unit = units.get(component.part, host.plugin)
-        return unit.stop, unit.start
+
+def _pod_path(pod: Json) -> str:
+    metadata = pod["metadata"]
+    return f"{api.collection('Pod', 'v1', metadata['namespace'])}/{metadata['name']}"

@@ -13,29 +13,28 @@ from pathlib import Path
 from urllib.parse import quote
 
 from volsim._json import Json
-from volsim._tools.confirm.lab import cloud, mounts
+from volsim._tools.confirm.lab import mounts
 from volsim._tools.confirm.lab.common import KUBELET, require
+from volsim._tools.confirm.lab.storage import cloud
+
+_SIGNALS = {"kill": signal.SIGKILL, "hang": signal.SIGSTOP, "answer": signal.SIGCONT}
 
 
 def start(volume: str, point: str) -> None:
-    command = ["bindfs", "-f", cloud.data(volume), point]
+    """Starts a daemon that serves the volume at that mount point."""
+    command = ["bindfs", "-f", str(cloud.folder(volume)), point]
     daemon = subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
     )
-    require(lambda: mounts.is_mounted(point), "bindfs", timeout=10)
+    require(lambda: mounts.is_mounted(point), "bindfs", timeout=30)
     device = next(mount.device for mount in mounts.table() if mount.point == point)
     known = _load(volume)["devices"] if _record(volume).exists() else []
     state = {"pid": daemon.pid, "point": point, "devices": [*known, device]}
     _record(volume).write_text(json.dumps(state))
 
 
-def kill(volume: str) -> None:
-    with suppress(ProcessLookupError):
-        os.kill(_load(volume)["pid"], signal.SIGKILL)
-
-
 def revive(volume: str, rebind: bool) -> None:
-    """Replace the dead mount; with rebind, also cover each dead target and subPath with it."""
+    """Replaces the dead mount. With `rebind`, it also covers each dead target and subPath."""
     old = _load(volume)
     mounts.unmount_all(old["point"], lazy=True)
     dead = {
@@ -43,6 +42,7 @@ def revive(volume: str, rebind: bool) -> None:
         for mount in mounts.table()
         if mount.device in old["devices"] and mount.point.startswith(f"{KUBELET}/pods/")
     }
+    os.makedirs(old["point"], exist_ok=True)
     start(volume, old["point"])
     if rebind:
         for point, root in dead.items():
@@ -58,9 +58,16 @@ def _load(volume: str) -> Json:
     return state
 
 
-if __name__ == "__main__":
-    action, name = sys.argv[1:]
-    if action == "kill":
-        kill(name)
+def main(action: str, volume: str) -> None:
+    if not _record(volume).exists():
+        if action not in ("hang", "answer"):
+            sys.exit("no FUSE daemon has served that volume on this node")
+    elif action in _SIGNALS:
+        with suppress(ProcessLookupError):
+            os.kill(_load(volume)["pid"], _SIGNALS[action])
     else:
-        revive(name, rebind=action == "rebind")
+        revive(volume, rebind=action == "rebind")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

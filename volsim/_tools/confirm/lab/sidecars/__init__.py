@@ -1,0 +1,1 @@
+"""Programs that behave as external-attacher, external-provisioner and external-resizer do."""

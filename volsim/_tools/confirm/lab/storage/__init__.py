@@ -1,0 +1,1 @@
+"""What lies behind volumes: folders, FUSE daemons, block devices and NFS servers."""

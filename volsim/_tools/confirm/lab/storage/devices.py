@@ -1,0 +1,99 @@
+"""Disks that are real block devices. They exist only inside the virtual machine.
+
+A disk is a sparse file in memory behind a loop device. Each attachment is a device-mapper device
+over that, so that it can hang, or fail for good, without touching another node's.
+"""
+
+import os
+import stat
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from volsim._json import Json
+from volsim._tools.confirm.lab.common import STATE, run, shared
+
+BY_NODE = STATE / "devices"  # each node sees its own folder as /dev/disk/by-id
+_SMALLEST = 320 * 1024**2  # mkfs.xfs refuses less than 300 MiB
+_LARGEST = 32 * 1024**3  # a larger filesystem's tables would fill the machine's memory
+_SECTOR = 512
+
+
+def path_on(node: str, handle: str) -> Path:
+    return BY_NODE / node / quote(handle, safe="")
+
+
+def connect(handle: str, node: str, capacity: int) -> None:
+    """Makes the disk appear on the node, unless it is there."""
+    with shared("devices") as disks:
+        if handle not in disks:
+            image = _grown_image(handle, capacity)
+            disks[handle] = {"loop": run("losetup", "-f", "--show", image).strip(), "maps": {}}
+        disk = disks[handle]
+        if node not in disk["maps"]:
+            name = disk["maps"][node] = f"{node}-{uuid.uuid4().hex[:8]}"
+            _dmsetup("create", name, "--table", _table(handle, disk))
+            major, minor = _dmsetup("info", "-Co", "devno", "--noheadings", name).split(":")
+            os.mknod(
+                path_on(node, handle), stat.S_IFBLK | 0o660, os.makedev(int(major), int(minor))
+            )
+
+
+def disconnect(handle: str, node: str) -> None:
+    """Takes the device from the node. Whoever still has it open or mounted gets I/O errors."""
+    with shared("devices") as disks:
+        if name := disks.get(handle, {"maps": {}})["maps"].pop(node, None):
+            path_on(node, handle).unlink()
+            _dmsetup("wipe_table", "--noflush", "--nolockfs", "--force", name)
+            _dmsetup("remove", "--deferred", name)
+
+
+def grow(handle: str, capacity: int) -> None:
+    with shared("devices") as disks:
+        if disk := disks.get(handle):
+            _grown_image(handle, capacity)
+            run("losetup", "--set-capacity", disk["loop"])
+            for name in disk["maps"].values():
+                _dmsetup("reload", name, "--table", _table(handle, disk))
+                _dmsetup("resume", "--nolockfs", name)
+
+
+def set_hung(handle: str, hung: bool) -> None:
+    """Holds back all I/O of the disk, or lets it go on."""
+    with shared("devices") as disks:
+        for name in disks.get(handle, {"maps": {}})["maps"].values():
+            _dmsetup("suspend" if hung else "resume", "--noflush", "--nolockfs", name)
+
+
+def is_mounted_by_another_node(node: str) -> bool:
+    """Says whether another node has an XFS mounted. All nodes share one table of XFS's UUIDs."""
+    mounted = (each.name for each in Path("/sys/fs/xfs").glob("dm-*"))
+    maps = (Path("/sys/block", each, "dm/name").read_text() for each in mounted)
+    return any(each.rpartition("-")[0] != node for each in maps)
+
+
+def release_orphaned_loops() -> None:
+    """Frees the loop devices with which the kubelet of a node that is now off locked its disks."""
+    for backing in Path("/sys/block").glob("loop*/loop/backing_file"):
+        with suppress(OSError):
+            if backing.read_text().strip() == "/":
+                run("losetup", "--detach", f"/dev/{backing.parents[1].name}")
+
+
+def _image(handle: str) -> Path:
+    return STATE / f"{quote(handle, safe='')}.img"
+
+
+def _grown_image(handle: str, capacity: int) -> Path:
+    (image := _image(handle)).touch()
+    os.truncate(image, max(min(capacity, _LARGEST), _SMALLEST, image.stat().st_size))
+    return image
+
+
+def _table(handle: str, disk: Json) -> str:
+    return f"0 {_image(handle).stat().st_size // _SECTOR} linear {disk['loop']} 0"
+
+
+def _dmsetup(*arguments: str) -> str:
+    return run("dmsetup", "--noudevsync", *arguments).strip()

@@ -1,0 +1,63 @@
+"""Settles a race, by finding the plan under which the model gives what was recorded."""
+
+from collections.abc import Callable, Iterator
+from random import Random
+
+from volsim._engine.choices import Chooser, Plan
+from volsim._json import Json
+from volsim._scenario.scenario import Scenario
+from volsim._search.schedule import RandomChooser, Schedule
+from volsim._sim.result import Result
+from volsim._sim.runs import run
+from volsim._tools.confirm.agreement import differences
+
+MOST_RUNS, MOST_EVENTS = 200, 600_000
+# The chance that a pause is stretched, and the share of sites that are on every visit.
+_SHAPES = ((0.002, 0), (0.01, 0), (0.05, 0), (0.15, 0), (0.002, 0.03))
+
+
+def plan_that_agrees(
+    typical: Result, real: Json, as_json: Callable[[Result], Json], most_runs: int = MOST_RUNS
+) -> Result | None:
+    """Returns a run that has no fault and agrees with the recording, with few departures.
+
+    Half of the runs start from the closest one so far, so that several races can be settled.
+    """
+
+    def distance(result: Result) -> int:
+        return len(list(differences(real, as_json(result))))
+
+    random, best, least = Random(0), typical, distance(typical)
+    for _ in range(min(most_runs, MOST_EVENTS // max(1, typical.events))):
+        start = random.choice([{}, best.plan])
+        density, slow_sites = random.choice(_SHAPES)
+        schedule = Schedule(random.getrandbits(32), density, slow_sites, plan=start)
+        result = run(typical.scenario, RandomChooser(schedule))
+        if (found := distance(result)) < least:
+            best = _shrunk(result, distance, found)
+            least = distance(best)
+        if least == 0:
+            return best
+    return None
+
+
+def _shrunk(result: Result, distance: Callable[[Result], int], most: int) -> Result:
+    """Drops departures, by halves and then by ever smaller parts, while the run stays as close."""
+    size = len(result.plan)
+    while size:
+        smaller = (_replayed(result.scenario, each) for each in _without_parts(result.plan, size))
+        if found := next((each for each in smaller if distance(each) <= most), None):
+            result, size = found, min(size, len(found.plan))
+        else:
+            size //= 2
+    return result
+
+
+def _without_parts(plan: Plan, size: int) -> Iterator[Plan]:
+    labels = list(plan)
+    for start in range(0, len(labels), size):
+        yield {label: plan[label] for label in labels[:start] + labels[start + size :]}
+
+
+def _replayed(scenario: Scenario, plan: Plan) -> Result:
+    return run(scenario, Chooser(plan))
