@@ -9,7 +9,7 @@ import yaml
 from tests.fidelity.draft import Draft
 from tests.fidelity.steps import EPISODES, MEANWHILE, injection, pause
 from tests.fidelity.volumes import HOST_FOLDER
-from tests.fidelity.workloads import WORKLOADS
+from tests.fidelity.workloads import CLOSED, WORKLOADS
 from tests.helpers import scenario_of
 from volsim._errors import InputError
 from volsim._tools.confirm.limits import obstacles
@@ -60,6 +60,7 @@ def nodes(draft):
         {"name": name, "directories": [HOST_FOLDER]}
         | draft.maybe(0.15, rootFilesystem="overlay")
         | ({"labels": {ZONE: f"zone-{name[-1]}"}} if has_zones else {})
+        | ({} if name == "node-1" else {"taints": [{"key": CLOSED, "effect": "NoSchedule"}]})
         for name in draft.nodes
     ]
 
@@ -74,7 +75,9 @@ def steps(draft):
     for pod in draft.pods:
         status = "Completed" if pod.owner.startswith("job/") else "Running"
         drawn.append({"wait": {"pod": pod.name, "status": status, "timeout": "40s"}})
-    drawn += [{"sleep": "2s"}, {"checkpoint": "started"}]
+    drawn += [{"sleep": "12s"}, {"checkpoint": "started"}]
+    for node in draft.nodes[1:]:
+        drawn.append({"patch": {"object": f"node/{node}", "merge": {"spec": {"taints": []}}}})
     for _ in range(draft.pick(1, 2, 2, 3)):
         drawn += EPISODES.draw(draft)
         if draft.chance(0.5):

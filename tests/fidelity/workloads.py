@@ -4,6 +4,9 @@ from tests.fidelity.draft import Pod, Table, Volume
 from tests.fidelity.volumes import VOLUMES, claim_template
 
 WORKLOADS = Table()
+# This taint keeps pods off the second node until they have started, since the scheduler breaks
+# ties at random.
+CLOSED = "example.com/closed"
 
 
 def some_volume(draft):
@@ -41,30 +44,31 @@ def pod_spec(draft, volumes=None):
         **draft.maybe(0.15, securityContext={"fsGroup": 7}),
     }
     if draft.chance(0.25) and not volumes["v1"].is_block:
-        place = draft.pick("containers", "initContainers")
-        if place == "initContainers" and draft.minor > 28:
+        field = draft.pick("containers", "initContainers")
+        if field == "initContainers" and draft.minor > 28:
             other |= draft.maybe(0.5, restartPolicy="Always")
-        spec.setdefault(place, []).append(other)
+        spec.setdefault(field, []).append(other)
     return spec, mounts
 
 
-def prefer(draft, spec):
-    """Selects a node for the pod or prefers the first, as the scheduler breaks ties at random."""
-    selects = draft.chance(0.4)
-    node = draft.pick(*draft.nodes) if selects else draft.nodes[0]
-    on = {"key": "kubernetes.io/hostname", "operator": "In", "values": [node]}
-    if len(draft.nodes) > 1 and selects:
+def place(draft, spec):
+    """Returns the pod's likely node. Unless it selects another, only the first takes it at first."""
+    if len(draft.nodes) == 1:
+        return draft.nodes[0]
+    node = draft.pick(*draft.nodes)
+    if draft.chance(0.3):
         spec["nodeSelector"] = {"kubernetes.io/hostname": node}
-    elif len(draft.nodes) > 1:
+        spec["tolerations"] = [{"key": CLOSED, "operator": "Exists"}]
+        return node
+    if draft.chance(0.1):
+        on = {"key": "kubernetes.io/hostname", "operator": "In", "values": [node]}
         terms = [{"weight": 100, "preference": {"matchExpressions": [on]}}]
-        spec["affinity"] = {
-            "nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": terms}
-        }
-    return node
+        spec["affinity"] = {"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": terms}}
+    return draft.nodes[0]
 
 
 def controller(draft, kind, first_ordinal, count, spec, mounts, **fields):
-    name, node = draft.new_name("web"), prefer(draft, spec)
+    name, node = draft.new_name("web"), place(draft, spec)
     template = {"metadata": {"labels": {"app": name}}, "spec": spec}
     owner = draft.add(kind, name, spec={"template": template, **fields})
     draft.pods += [Pod(f"{name}-{first_ordinal + n}", owner, node, mounts) for n in range(count)]
@@ -77,7 +81,7 @@ def bare_pod(draft):
     if draft.chance(0.05 if binds_late else 0.5):  # which a pod that names its node never does
         node = spec["nodeName"] = draft.pick(*draft.nodes)
     else:
-        node = prefer(draft, spec)
+        node = place(draft, spec)
     spec |= draft.maybe(0.15, restartPolicy=draft.pick("Never", "OnFailure"))
     draft.pods.append(Pod(name, draft.add("Pod", name, spec=spec), node, mounts))
 

@@ -1,6 +1,7 @@
 """Settles a race, by finding the plan under which the model gives what was recorded."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from random import Random
 
 from volsim._engine.choices import Chooser, Plan
@@ -8,7 +9,7 @@ from volsim._json import Json
 from volsim._scenario.scenario import Scenario
 from volsim._search.schedule import RandomChooser, Schedule
 from volsim._sim.result import Result
-from volsim._sim.runs import run
+from volsim._sim.runs import run, survey
 from volsim._tools.confirm.agreement import differences
 
 MOST_RUNS, MOST_EVENTS = 200, 600_000
@@ -21,19 +22,26 @@ def plan_that_agrees(
 ) -> Result | None:
     """Returns a run that has no fault and agrees with the recording, with few departures.
 
-    Half of the runs start from the closest one so far, so that several races can be settled.
+    It first tries each other order of what Go or the scheduler leaves to chance, and then random
+    timings. It builds on the closest run so far, so that several races can be settled.
     """
 
     def distance(result: Result) -> int:
         return len(list(differences(real, as_json(result))))
 
-    random, best, least = Random(0), typical, distance(typical)
-    for _ in range(min(most_runs, MOST_EVENTS // max(1, typical.events))):
-        start = random.choice([{}, best.plan])
-        density, slow_sites = random.choice(_SHAPES)
-        schedule = Schedule(random.getrandbits(32), density, slow_sites, plan=start)
-        result = run(typical.scenario, RandomChooser(schedule))
-        if (found := distance(result)) < least:
+    def choosers() -> Iterator[Chooser]:
+        orders = [p for p in survey(scenario, {}) if p.spread and p.spread.kind == "order"]
+        for _, label, spread, _ in orders[: most_runs // 4]:
+            assert spread
+            yield from (Chooser({**best.plan, label: n}) for n in range(1, spread.most + 1))
+        random = Random(0)
+        while True:
+            (density, slow_sites), start = random.choice(_SHAPES), random.choice([{}, best.plan])
+            yield RandomChooser(Schedule(random.getrandbits(32), density, slow_sites, plan=start))
+
+    scenario, best, least = typical.scenario, typical, distance(typical)
+    for chooser in islice(choosers(), min(most_runs, MOST_EVENTS // max(1, typical.events))):
+        if (found := distance(result := run(scenario, chooser))) < least:
             best = _shrunk(result, distance, found)
             least = distance(best)
         if least == 0:

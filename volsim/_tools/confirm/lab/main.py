@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import time
 import traceback
 from itertools import takewhile
@@ -26,6 +27,7 @@ def record(given: LabInput) -> Json:
     given.settings.publish()
     cluster = Cluster(scenario, given)
     cluster.start()
+    print(f"The cluster is up after {time.time() - began:.0f} s.", file=sys.stderr, flush=True)
     static = set(names.by_handle())
     cluster.create_storage()
     observer = Observer(cluster.nodes, static)

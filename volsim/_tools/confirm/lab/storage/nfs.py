@@ -14,6 +14,7 @@ _INIT = """hostname "$0"; ip link set lo up; ip address add "$1/32" dev lo
 mount -t tmpfs run /run; mount -t tmpfs --mkdir nfs /var/lib/nfs; mount -t nfsd nfsd /proc/fs/nfsd
 touch /var/lib/nfs/etab /run/up; exec rpc.mountd --foreground --no-nfs-version 3"""
 _OPTIONS = "rw,fsid=0,no_root_squash,no_subtree_check,insecure"
+_NFSD_FLAGS = ("--port=2049", "--no-nfs-version=3", "--grace-time=10", "--lease-time=10", "4")
 _DROP_REPLIES = ("ipproto", "tcp", "blackhole", "priority", "10")
 
 
@@ -69,9 +70,7 @@ class Server:
         """While nfsd does not run, connections are refused. It starts with 10 s of grace."""
         self._machine.run("rpc.nfsd", "0")
         if running:
-            self._machine.run(
-                "rpc.nfsd", "-N", "3", "--grace-time", "10", "--lease-time", "10", "4"
-            )
+            self._machine.run("rpc.nfsd", *_NFSD_FLAGS)
 
     def set_exported(self, exported: bool) -> None:
         """While the tree is not exported, the server refuses new mounts and the old ones."""
