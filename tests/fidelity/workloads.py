@@ -63,7 +63,9 @@ def place(draft, spec):
     if draft.chance(0.1):
         on = {"key": "kubernetes.io/hostname", "operator": "In", "values": [node]}
         terms = [{"weight": 100, "preference": {"matchExpressions": [on]}}]
-        spec["affinity"] = {"nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": terms}}
+        spec["affinity"] = {
+            "nodeAffinity": {"preferredDuringSchedulingIgnoredDuringExecution": terms}
+        }
     return draft.nodes[0]
 
 

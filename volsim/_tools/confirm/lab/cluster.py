@@ -98,7 +98,7 @@ class Cluster:
             api.create(manifest)
 
     def check_sidecars(self) -> None:
-        """Raises ChildProcessError if a sidecar has ended by itself."""
+        """Ends the run if a sidecar has exited by itself."""
         for sidecar in self.sidecars.values():
             sidecar.check()
 

@@ -11,7 +11,8 @@ fresh() { mkdir -p "$2" && mount -t "$1" -o "${3:-rw}" "$1" "$2"; }
 mount --rbind "$root" "$root"
 cd "$root"
 mkdir -p etc var/log var/lib
-for name in bin sbin lib lib64; do [ -e "$name" ] || ln -s "usr/$name" "$name"; done
+for name in bin lib lib64; do ln -sfn "usr/$name" "$name"; done
+[ -d sbin ] || ln -s usr/sbin sbin # a node has its own, with only its mount helpers
 ln -sfn /run var/run
 fresh tmpfs run
 fresh tmpfs tmp

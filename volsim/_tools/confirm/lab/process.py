@@ -43,10 +43,10 @@ class Process:
         self._is_meant_to_run = False
 
     def check(self) -> None:
-        """Raises ChildProcessError with the end of its log if it has exited by itself."""
+        """Ends the run with the last lines of its log, if it has exited by itself."""
         if self._is_meant_to_run and not self.running:
             last = self.log.read_text(errors="replace").strip().splitlines()[-3:]
-            raise ChildProcessError(f"{self.name} exited: {' '.join(last)[-500:]}")
+            raise RuntimeError(f"{self.name} exited: {' '.join(last)[-500:]}")
 
 
 class Machine(Process):
