@@ -1,17 +1,13 @@
 """A teacher's own lesson: its format, its errors, and all that it may not do."""
 
 import os
-import pty
 import re
-import select
-import subprocess
-import sys
 from pathlib import Path
 
 import click
 import pytest
 
-from tests.helpers import ROOT, RUNNING, header, pod, volsim
+from tests.helpers import CASES, ROOT, RUNNING, header, pod, volsim
 from volsim._learn.excerpt import Written, excerpt
 from volsim._learn.vetting import WRITING
 from volsim._shell.commands import COMMANDS
@@ -38,12 +34,12 @@ def learn(text, *arguments):
 
 
 def transcript(*lines):
-    """Its first command is on line 4."""
+    """Returns a lesson whose first command is on line 4."""
     return "# Title\n\n```console\n" + "\n".join(lines) + "\n```\n"
 
 
 def exercise(rules):
-    """Its first rule is on line 4."""
+    """Returns a lesson whose first rule is on line 4."""
     return f"# Title\n\n<!-- exercise\n{rules}\n-->\n"
 
 
@@ -63,6 +59,25 @@ def test_the_example_in_the_docs():
         answer.write_text(start.replace("note: your steps go here", f"heal: {call}"))
         outcome = learn(text, "--check", answer)
         assert (outcome.exit_code, "Hint: Which call fails?" in outcome.stdout) == (status, status)
+
+
+def test_a_lesson_in_the_released_format_runs_and_is_graded():
+    lesson = CASES / "teaching/released-lesson"
+    assert volsim("learn", lesson).exit_code == 0
+    text = (lesson / "exercise.yaml").read_text()
+    Path("x.yaml").write_text(
+        text.replace("note: your steps go here", "close: scanner\n    - close: bash")
+    )
+    assert volsim("learn", lesson, "--check", "x.yaml").exit_code == 0
+
+
+def test_a_goal_that_its_own_answer_misses_is_reported():
+    goal = "<!-- goal\nwant: [{pod: a, status: Gone}]\n-->\n\n```console"
+    outcome = learn(
+        transcript("$ volsim shell scenario.yaml", "node-1$ step").replace("```console", goal)
+    )
+    assert outcome.exit_code == 1
+    assert "this answer does not reach the goal: Pod a is" in outcome.stdout
 
 
 def test_a_fix_is_judged_on_the_lessons_scenario_whatever_it_says_itself():
@@ -131,6 +146,11 @@ def test_excerpts(written, shown):
         (transcript("$ volsim shell scenario.yaml", "node-1$ stpe"), ":5: "),
         ("# Title\n\n<!-- exercise\nadd: [heal]", ":3: this comment is never closed"),
         (exercise(""), ":3: an exercise has either `fix`, or `add` or `change`"),
+        (exercise("add: [heal]\nwant: [{node: x}]"), ":5: want[0]: a condition has one of"),
+        (exercise("add: [heal]\nwant: [{pod: a}]"), ":5: want[0].status: this is required"),
+        (exercise("fix: Unmount\nmustNotBreak: {../x.yaml: y}"), ":5: mustNotBreak"),
+        ("# Title\n\n<!-- goal\nwant: [{verdict: ok}]\n-->", ":4: a goal needs a `console` block"),
+        ("# Title\n\n<!-- lesson columns: 8 -->", ":3: columns: must be between"),
         (exercise("add: [heal"), ":4: not valid YAML"),
         (exercise("add: [heal]\nhnit: x"), ':5: unknown field "hnit"; did you mean "hint"?'),
         (exercise("add: [parallel]"), ':4: add[0]: unknown step "parallel"'),
@@ -166,6 +186,7 @@ def test_steps_need_a_place_and_a_check_needs_an_exercise():
         "$ volsim run HERE/own/scenario.yaml",
         "$ volsim run -",
         "$ volsim run scenario.yaml --plot HERE/made.png",
+        "$ volsim run scenario.yaml --plot ../made.svg",
         "$ volsim run scenario.yaml --pytest made.py",
         "$ volsim explore scenario.yaml --runs 1 --save HERE/made.json",
         "$ volsim explore scenario.yaml --runs 1 --save ../made.json",
@@ -176,6 +197,8 @@ def test_steps_need_a_place_and_a_check_needs_an_exercise():
         "$ volsim shell scenario.yaml\nnode-1$ 'save' HERE/made.yaml",
         "$ volsim shell scenario.yaml\nnode-1$ ssh node-1 sa''ve HERE/made.yaml",
         "$ volsim shell scenario.yaml\nnode-1$ plot HERE/made.png",
+        "$ volsim shell scenario.yaml\nnode-1$ step; plot HERE/made.svg",
+        "$ volsim shell scenario.yaml\nnode-1$ sh -c 'save HERE/made.yaml'",
         "$ volsim shell scenario.yaml\nnode-1$ kubectl apply -f HERE/own/scenario.yaml",
     ],
 )
@@ -202,32 +225,3 @@ def test_a_lessons_text_stays_text():
     assert not set(outcome.stdout) & set("\x1b\x07\x9b\u202e")
     assert "[bold]C" in outcome.stdout
     assert outcome.stdout.count("\\x1b[2J") == 2
-
-
-def test_at_a_terminal_it_waits_for_the_prediction():
-    block = "```console\n$ volsim run scenario.yaml\nslow on Kubernetes 1.34: stuck\n...\n```"
-    Path("own/README.md").write_text(f"# Title\n\n> Will it?\n\n{block}\n\nBecause.\n")
-    ours, theirs = pty.openpty()
-
-    def read_until(text):
-        seen = b""
-        while text not in seen:
-            assert select.select([ours], [], [], 60)[0], seen
-            seen += os.read(ours, 4096)
-        return seen
-
-    command = [sys.executable, "-m", "volsim", "learn", "own"]
-    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
-    try:
-        assert b"stuck" not in read_until(b"Your prediction")
-        os.write(ours, b"it will\n")
-        seen = read_until(b"Enter goes on")
-        assert re.search(rb"stuck.*You predicted: .*it will", seen, re.S)
-        assert not select.select([ours], [], [], 0.3)[0] or b"Because" not in os.read(ours, 4096)
-        os.write(ours, b"\n")
-        read_until(b"Because.")
-        assert process.wait(60) == 0
-    finally:
-        process.kill()
-        os.close(ours)
-        os.close(theirs)

@@ -31,7 +31,7 @@ def shell(*lines, source="a.yaml"):
 
 
 def answers(*lines, source="a.yaml"):
-    """What each command printed."""
+    """Returns what each command printed."""
     outcome = shell(*lines, source=source)
     assert outcome.exit_code == 0, outcome.output
     return PROMPT.split(outcome.stdout)[1:]
@@ -208,9 +208,14 @@ def test_a_false_assertion_exits_with_1():
     [
         ("kubctl get pods", 'did you mean "kubectl"?'),
         ("get pods", 'did you mean "kubectl get"?'),
-        ("kubectl logs a", "kubectl logs is not modelled"),
+        ("kubectl logs a", "have no logs"),
         ("kubectl get pdos", 'did you mean "pods"?'),
-        ("kubectl get pods -o jsonpath={.x}", "expected wide, name, yaml or json"),
+        ("kubectl get pods -o go-template={{.x}}", "expected one of wide, name, yaml, json"),
+        ("kubectl get pods -o jsonpath={.x[}", "cannot read the path"),
+        ("kubectl get pods -o 'jsonpath={range .items[*]}'", "has no {end}"),
+        ("kubectl get pods | awk '{system(1)}'", "only '{print"),
+        ("find / -exec rm", "-exec is not modelled"),
+        ("echo a >", "a file must follow >"),
         ("kubectl exec a -- umount /data", "containers run no programs"),
         ("kubectl apply -f none.yaml", "none.yaml: no such file"),
         ("kubectl apply -f bad.yaml", "bad.yaml:1: not valid YAML"),
@@ -218,11 +223,11 @@ def test_a_false_assertion_exits_with_1():
         ("kubectl scale pod a --replicas=2", "a pod cannot be scaled"),
         ("advance soon", "expected a duration"),
         ("back", "nothing to undo"),
-        ("why b", 'there is no pod "b"'),
+        ("why b", 'there is no pod, claim or volume "b"'),
         ("inject: {call: Stage}", 'unknown call "Stage"'),
         ("wait: {", "not valid YAML"),
         ("plot x.txt", "must end in .png"),
-        ("findmnt > x", "this shell has no >"),
+        ("findmnt &", "this shell has no &"),
         ("ls '", "a quotation is not closed"),
     ],
 )

@@ -12,9 +12,8 @@ import pytest
 from tests.helpers import ROOT, pod
 from volsim._scenario.scenario import Overrides
 from volsim._shell.completion import completions
-from volsim._shell.interpreter import invoke
+from volsim._shell.interpreter import open_shell
 from volsim._shell.session import Session
-from volsim._shell.shell import Shell
 
 LIFE = str(ROOT / "lessons/01-life/scenario.yaml")
 AT_PROMPT = "\x1b[?2004h"  # it asks for bracketed paste as it starts to read
@@ -22,7 +21,7 @@ AT_PROMPT = "\x1b[?2004h"  # it asks for bracketed paste as it starts to read
 
 @pytest.fixture(scope="module")
 def running():
-    shell = Shell(Session([LIFE], Overrides()), invoke)
+    shell = open_shell(Session([LIFE], Overrides()))
     shell.invoke(["advance", "20s"])
     return shell
 
@@ -35,13 +34,14 @@ def running():
         ("k de", "delete describe"),
         ("kubectl get pv", "pv pvc"),
         ("kubectl describe pvc ", "data"),
-        ("kubectl delete pod/", "pod/a"),
+        ("kubectl delete pod/", "pod/web"),
         ("kubectl get pods --show", "--show-labels"),
         ("kubectl drain ", "node-1"),
         ("kubectl apply -f p", "pod.yaml"),
-        ("why ", "a"),
+        ("why ", "data leaks pv-1 web"),
+        ("pwd; cat /proc/mo", "/proc/mounts"),
         ("restart: fu", "fuse/node-1/pv-1"),
-        ("ssh node-1 lsof /var/lib/kubelet/pods/", "/var/lib/kubelet/pods/<a>/"),
+        ("ssh node-1 lsof /var/lib/kubelet/pods/", "/var/lib/kubelet/pods/<web>/"),
         ("findmnt | gr", "grep"),
         ("help kubectl sc", "scale"),
         ("nonsense ", ""),
@@ -53,7 +53,7 @@ def test_completion(running, tmp_path, monkeypatch, text, offered):
     assert completions(running, text) == offered.split()
 
 
-def test_a_sitting():
+def test_a_session_at_the_keyboard():
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     command = [sys.executable, "-m", "volsim", "shell", LIFE]
@@ -69,9 +69,9 @@ def test_a_sitting():
 
     try:
         press("", "Time stands still")
-        press("adv\t20s\r", "pod a becomes Running")
-        press("kubectl delete pod a\x03", "\n")
-        press("kub\tdescr\tpvc \t\r", "Used By:       a")
+        press("adv\t20s\r", "pod web becomes Running")
+        press("kubectl delete pod web\x03", "\n")
+        press("kub\tdescr\tpvc \t\r", "Used By:       web")
         press("kubectl apply -f - <<EOF\r", "\n")
         press("\x03", "Interrupted.")
         manifest = pod("b", "emptyDir: {}")

@@ -8,11 +8,10 @@ spec:
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
     - note: your steps go here
-    - wait: {pod: a, status: Running}
-    - delete: pod/a
-    - wait: {pod: a, status: Gone}
+    - wait: {pod: web, status: Running}
+    - delete: pod/web
+    - wait: {pod: web, status: Gone}
     - sleep: 1m
-    - assert: {log: UnmountDevice failed}
   expect: {verdict: leak}
 ---
 apiVersion: v1
@@ -33,7 +32,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

@@ -7,8 +7,8 @@ spec:
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
-    - wait: {pod: a, status: Running}
-    - delete: pod/a
+    - wait: {pod: web, status: Running}
+    - delete: pod/web
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -28,7 +28,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

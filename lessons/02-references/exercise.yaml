@@ -1,4 +1,4 @@
-# Five processes use the disk that pods a and b share, and pod a will not go.
+# Five processes use the disk that pods web and worker share, and pod web will not go.
 apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: five-suspects}
@@ -7,18 +7,18 @@ spec:
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
-    - wait: {pod: a, status: Running}
-    - wait: {pod: b, status: Running}
-    - open: {as: worker, pod: a, path: /data/queue}
-    - open: {as: logger, pod: b, path: /data/log}
-    - open: {as: scanner, node: node-1, path: /var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount/log}
-    - open: {as: backup, node: node-1, path: /var/lib/kubelet/pods/<b>/volumes/kubernetes.io~csi/pv-1/mount/queue}
-    - open: {as: bash, node: node-1, path: /var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount, cwd: true}
-    - delete: pod/a
+    - wait: {pod: web, status: Running}
+    - wait: {pod: worker, status: Running}
+    - open: {as: nginx, pod: web, path: /data/queue}
+    - open: {as: logger, pod: worker, path: /data/log}
+    - open: {as: scanner, node: node-1, path: /var/lib/kubelet/pods/<web>/volumes/kubernetes.io~csi/pv-1/mount/log}
+    - open: {as: backup, node: node-1, path: /var/lib/kubelet/pods/<worker>/volumes/kubernetes.io~csi/pv-1/mount/queue}
+    - open: {as: bash, node: node-1, path: /var/lib/kubelet/pods/<web>/volumes/kubernetes.io~csi/pv-1/mount, cwd: true}
+    - delete: pod/web
     - sleep: 30s
     - note: your steps go here
-    - wait: {pod: a, status: Gone}
-    - assert: {pod: b, canUse: /data}
+    - wait: {pod: web, status: Gone}
+    - assert: {pod: worker, canUse: /data}
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -38,7 +38,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app
@@ -50,7 +50,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: b}
+metadata: {name: worker}
 spec:
   containers:
     - name: app

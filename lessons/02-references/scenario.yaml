@@ -1,4 +1,4 @@
-# Two pods share a disk, and a logger in pod b holds a file open. Later, so does a backup agent.
+# Two pods share a disk, and a logger in pod worker holds a file open. Later, so does a backup agent.
 apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: references}
@@ -7,10 +7,10 @@ spec:
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
-    - wait: {pod: a, status: Running}
-    - wait: {pod: b, status: Running}
-    - open: {as: logger, pod: b, path: /data/log}
-    - open: {as: backup, node: node-1, path: /var/lib/kubelet/pods/<b>/volumes/kubernetes.io~csi/pv-1/mount/log}
+    - wait: {pod: web, status: Running}
+    - wait: {pod: worker, status: Running}
+    - open: {as: logger, pod: worker, path: /data/log}
+    - open: {as: backup, node: node-1, path: /var/lib/kubelet/pods/<worker>/volumes/kubernetes.io~csi/pv-1/mount/log}
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -30,7 +30,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app
@@ -42,7 +42,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: b}
+metadata: {name: worker}
 spec:
   containers:
     - name: app

@@ -6,10 +6,10 @@ spec:
   kubernetes: "1.18"
   nodes: [{name: node-1}]
   steps:
-    - wait: {pod: a, status: Running}
+    - wait: {pod: web, status: Running}
     - patch: {object: configmap/settings, merge: {data: {app.conf: new}}}
     - sleep: 2m
-    - kill: {pod: a}
+    - kill: {pod: web}
     - sleep: 1m
 ---
 apiVersion: v1
@@ -19,7 +19,7 @@ data: {app.conf: old}
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

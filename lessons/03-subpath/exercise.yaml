@@ -6,12 +6,12 @@ spec:
   kubernetes: "1.34"
   nodes: [{name: node-1, directories: [/data]}]
   steps:
-    - wait: {pod: a, status: Running}
-    - assert: {pod: a, canUse: /var/log/app}
+    - wait: {pod: web, status: Running}
+    - assert: {pod: web, canUse: /var/log/app}
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

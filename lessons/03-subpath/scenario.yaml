@@ -25,7 +25,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

@@ -7,9 +7,9 @@ spec:
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
-    - wait: {pod: a, status: Running}
+    - wait: {pod: web, status: Running}
     - inject: {call: NodeUnstageVolume, code: Unavailable, times: 3}
-    - delete: pod/a
+    - delete: pod/web
     - note: your steps go here
   expect: {verdict: unsafe, signature: no-detach-under-live-filesystem/staging-not-found}
 ---
@@ -31,7 +31,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

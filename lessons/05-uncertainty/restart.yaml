@@ -7,9 +7,9 @@ spec:
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
-    - wait: {pod: a, status: Running}
+    - wait: {pod: web, status: Running}
     - stop: kubelet/node-1
-    - delete: {object: pod/a, force: true}
+    - delete: {object: pod/web, force: true}
     - sleep: 10s
     - start: kubelet/node-1
 ---
@@ -31,7 +31,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

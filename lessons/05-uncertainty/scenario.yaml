@@ -7,9 +7,9 @@ spec:
   nodes: [{name: node-1}]
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
-    - inject: {call: NodeStageVolume, code: DeadlineExceeded, effect: true, times: 1}
+    - inject: {call: NodeStageVolume, code: DeadlineExceeded, effect: true}
     - wait: {call: NodeStageVolume}
-    - delete: pod/a
+    - delete: pod/web
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -29,7 +29,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

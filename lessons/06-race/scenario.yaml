@@ -8,8 +8,8 @@ spec:
   drivers: [{name: disk.example.com, kind: disk}]
   steps:
     - inject: {call: NodeUnstageVolume, delay: 250ms}
-    - wait: {pod: a, status: Running}
-    - delete: pod/a
+    - wait: {pod: web, status: Running}
+    - delete: pod/web
   expect:
     verdict: ok
     explore: {verdict: leak, signature: nothing-leaks/volume-data-lost}
@@ -32,7 +32,7 @@ spec:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: a}
+metadata: {name: web}
 spec:
   containers:
     - name: app

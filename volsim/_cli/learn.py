@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,8 +33,8 @@ def learn_command(
 ) -> None:
     """List the lessons, run one, or start or check its exercise.
 
-    LESSON is a number, a name, or the folder of a lesson of your own. It pauses at a terminal, and
-    runs straight through in a pipe.
+    LESSON is a number, a name, or the folder of a lesson of your own. At a terminal, each pause is
+    a live shell. In a pipe, the lesson runs straight through.
     """
     from volsim._learn import folders
     from volsim._learn.exercise import write_start
@@ -57,6 +58,8 @@ def learn_command(
         is_true = _present(lesson, context)
         if lesson.exercise:
             click.echo(printable(f"Start: {again} --start\nCheck: {checking}"))
+        else:
+            _name_the_next(lesson.folder)
         sys.exit(0 if is_true else 1)
     if not lesson.exercise:
         raise InputError(f"{name}: this lesson has no exercise")
@@ -67,26 +70,34 @@ def learn_command(
 
 
 def _present(lesson: "Lesson", context: click.Context) -> bool:
-    from volsim._learn.bench import bench_for
+    from volsim._learn.folders import data_files
     from volsim._learn.presenter import Presenter
+    from volsim._learn.runner import Runner
 
     volsim = context.find_root().command
     assert isinstance(volsim, click.Group)
-    with bench_for(lesson, volsim) as bench:
-        return Presenter(console(), bench).present(lesson)
+    with closing(Runner(volsim, data_files(lesson.folder), lesson.columns)) as runner:
+        return Presenter(console(), lesson, runner).present()
 
 
 def _check(exercise: "Exercise", answer: Path) -> bool:
-    from volsim._learn.folders import shipped
     from volsim._learn.grading import grade
     from volsim._learn.presenter import print_grade
 
-    given, lessons = grade(exercise, answer), shipped()
+    given = grade(exercise, answer)
     print_grade(console(), given, exercise.hint)
-    for number in lessons if given.right else ():
-        if lessons.get(number - 1) == exercise.scenario.parent:
-            click.echo(f"Next: volsim learn {number}")
+    if given.right:
+        _name_the_next(exercise.scenario.parent)
     return given.right
+
+
+def _name_the_next(folder: Path) -> None:
+    from volsim._learn.folders import shipped
+
+    lessons = shipped()
+    for number in lessons:
+        if lessons.get(number - 1) == folder:
+            click.echo(f"Next: volsim learn {number}")
 
 
 COMMANDS = (learn_command,)

@@ -1,1 +1,1 @@
-"""Lessons: Markdown whose commands are run, and exercises that are checked by running the model."""
+"""Lessons: Markdown whose commands a student types, with goals and exercises that are graded."""

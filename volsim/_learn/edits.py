@@ -27,6 +27,15 @@ def is_untouched(exercise: Exercise, answer: list[Value]) -> bool:
     return [each.plain() for each in answer] == [each.plain() for each in exercise.documents()]
 
 
+def added_steps(exercise: Exercise, answer: list[Value]) -> range:
+    """Returns the positions of the added steps, among those of an answer that keeps the rules."""
+    old, new = steps_of(by_name(exercise.documents())), steps_of(by_name(answer))
+    place = next((index for index, step in enumerate(old) if is_place(step)), len(old))
+    acting = [index for index, step in enumerate(new) if _acting([step])]
+    added = acting[len(_acting(old[:place])) : len(acting) - len(_acting(old[place:]))]
+    return range(added[0], added[-1] + 1) if added else range(0)
+
+
 def allowance(exercise: Exercise) -> str:
     """Says in a sentence what an answer may do."""
     steps = "one step" if exercise.most == 1 else f"up to {exercise.most} steps"

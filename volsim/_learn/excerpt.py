@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 GAP = "..."
 _GAPS = re.compile(r"(?<!\.)\.\.\.(?!\.)")
+_TIME = re.compile(r" *[0-9][0-9hm.]*s  ")
 
 
 class Written(NamedTuple):
@@ -18,8 +19,11 @@ class Excerpt(NamedTuple):
     missing: Written | None = None  # if so, the lines are the whole output
 
 
-def excerpt(written: Sequence[Written], output: str) -> Excerpt:
-    """Finds each written line in the output, in order, and leaves out what lies at a `...`."""
+def excerpt(written: Sequence[Written], output: str, width: int = 0) -> Excerpt:
+    """Finds each written line in the output, in order, and leaves out what lies at a `...`.
+
+    A printed line that fits in `width` is shown whole, though it is written shortened.
+    """
     printed, shown, at, hiding = output.strip("\n").splitlines(), [], 0, False
     for each in written:
         if each.text.strip() == GAP:
@@ -32,9 +36,19 @@ def excerpt(written: Sequence[Written], output: str) -> Excerpt:
             if found is None:
                 return Excerpt(printed, each)
             shown += [] if hiding else printed[at:found]
-            shown.append(each.text if _GAPS.search(each.text) else printed[found])
+            line = printed[found]
+            shown.append(line if len(line) <= width else _shortened(each.text, line))
             at, hiding = found + 1, False
     return Excerpt(shown + ([] if hiding else printed[at:]))
+
+
+def _shortened(written: str, printed: str) -> str:
+    """Returns the line to show. A `...` that stands only for the line's time shows that time."""
+    if written.lstrip().startswith(GAP) and (time := _TIME.match(printed)):
+        rest = written.lstrip().removeprefix(GAP).lstrip()
+        if _matches(rest, printed[time.end() :]):
+            written = time[0] + rest
+    return written if _GAPS.search(written) else printed
 
 
 def _matches(written: str, printed: str) -> bool:

@@ -7,8 +7,9 @@ from attrs import frozen
 
 from volsim._errors import InputError
 from volsim._learn.folders import data_files
+from volsim._learn.goals import Condition, read_conditions, read_sentence
 from volsim._output import check_writable, write_whole
-from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.document import Value, decoded
 from volsim._scenario.reading.sources import read_sources
 from volsim._scenario.references import SHORT_KINDS
 from volsim._scenario.scenario import Overrides, Scenario, build
@@ -27,6 +28,8 @@ class Exercise:
     fix: str  # or the method that a fix starts from
     runs: int
     hint: str
+    want: list[Condition]  # what must hold once the answer's steps have ended
+    must_not_break: dict[Path, str]  # scenarios, and what to say to a fix that breaks each
 
     @property
     def answer_file(self) -> str:
@@ -40,7 +43,7 @@ class Exercise:
 
 
 def read_exercise(rules: Value, folder: Path) -> Exercise:
-    rules.only("add", "most", "change", "fix", "runs", "hint")
+    rules.only("add", "most", "change", "fix", "runs", "hint", "want", "mustNotBreak")
     if bool(rules["fix"]) == bool(rules["add"].items() or rules["change"].mapping()):
         rules.fail("an exercise has either `fix`, or `add` or `change`")
     own = folder / "exercise.yaml"
@@ -55,8 +58,14 @@ def read_exercise(rules: Value, folder: Path) -> Exercise:
         {_spelt_out(key): fields.texts() for key, fields in rules["change"].mapping().items()},
         rules["fix"].text(""),
         rules["runs"].number(USUAL_RUNS, least=1),
-        " ".join(rules["hint"].text("").split()),
+        read_sentence(rules["hint"]),
+        read_conditions(rules["want"]),
+        dict(_read_case(folder, *each) for each in rules["mustNotBreak"].mapping().items()),
     )
+    if rules["want"] and exercise.fix:
+        rules["want"].fail("this goes with `add` or `change`; a fix has `mustNotBreak`")
+    if rules["mustNotBreak"] and not exercise.fix:
+        rules["mustNotBreak"].fail("this goes with `fix`; a scenario has `want`")
     exercise.load()
     documents = by_name(exercise.documents())
     for key, fields in rules["change"].mapping().items():
@@ -71,6 +80,12 @@ def read_exercise(rules: Value, folder: Path) -> Exercise:
         except InputError as error:
             rules["fix"].fail(str(error))
     return exercise
+
+
+def _read_case(folder: Path, name: str, words: Value) -> tuple[Path, str]:
+    if name not in data_files(folder):
+        words.fail(f"there is no scenario {name} beside the lesson")
+    return folder / name, read_sentence(words)
 
 
 def by_name(documents: list[Value]) -> dict[str, Value]:
@@ -98,6 +113,13 @@ def starting_fix(exercise: Exercise) -> str:
 
     release = exercise.load().release.name
     return new_fix(find_method(exercise.fix), release, [exercise.scenario.name])
+
+
+def starting_text(exercise: Exercise) -> str:
+    """Returns the answer as a student first gets it."""
+    if exercise.fix:
+        return starting_fix(exercise)
+    return decoded(exercise.scenario.read_bytes(), str(exercise.scenario))
 
 
 def write_start(exercise: Exercise, folder: Path) -> None:

@@ -5,19 +5,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from volsim._errors import InputError
-from volsim._learn.edits import allowance, broken_rules, is_untouched
+from volsim._learn.edits import added_steps, allowance, broken_rules, is_untouched
 from volsim._learn.exercise import Exercise, starting_fix
+from volsim._learn.goals import lacking
 from volsim._scenario.fix_files import read_patch
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.sources import read_sources
-from volsim._scenario.scenario import Overrides, Scenario, build
+from volsim._scenario.scenario import Overrides, Scenario, build, load
+from volsim._shell.interpreter import open_shell
+from volsim._shell.session import Session
 from volsim._sim.context import FalseAssertionError
 from volsim._sim.result import Result
 from volsim._sim.runs import recorded, run
+from volsim._sim.script import Performed
 from volsim._views.story import story
 from volsim._views.timeline import clock_time
 
-MOST_SEEDS = 10
+MOST_SEEDS = 20
 
 
 class Grade(NamedTuple):
@@ -38,18 +42,16 @@ def grade(exercise: Exercise, answer: Path) -> Grade:
 
 
 def _grade_scenario(exercise: Exercise, answer: Path) -> Grade:
-    documents = read_sources([os.path.join(".", answer) if str(answer) == "-" else str(answer)])
+    source = os.path.join(".", answer) if str(answer) == "-" else str(answer)
+    documents = read_sources([source])
     if is_untouched(exercise, documents):
         return Grade(False, f"{answer} is as it started.", [allowance(exercise)])
     if broken := broken_rules(exercise, documents, str(answer)):
         return Grade(False, f"That changes the question. {allowance(exercise)}", broken)
+    added = added_steps(exercise, documents)
     result = run(build(documents, answer.stem, str(answer), Overrides()))
     expected = exercise.load().expect_run
-    failed = [
-        f"`{each.step}`: {'false: ' * isinstance(each.error, FalseAssertionError)}{each.error}"
-        for each in result.steps
-        if each.error
-    ]
+    failed = [_failure_of(each) for each in result.steps if each.error]
     named = [expected.signature] if expected.signature in result.signatures else result.signatures
     outcome, why = " ".join([result.verdict, *named[:1]]), _chain(result, *named[:1])
     if not result.meets(expected):
@@ -58,7 +60,37 @@ def _grade_scenario(exercise: Exercise, answer: Path) -> Grade:
     if failed:
         summary = f"The run ends {outcome}, but not every step goes as written."
         return Grade(False, summary, failed + why)
-    return Grade(True, f"Every step goes as written, and the run ends {outcome}.", why)
+    if missing := _lacking_at_end(exercise, source):
+        return Grade(False, f"The run ends {outcome}, but not as the exercise asks. {missing}", why)
+    summary = f"Every step goes as written, and the run ends {outcome}."
+    if result.verdict == "unsafe":  # which is what this exercise asks for
+        return Grade(True, summary, why)
+    return _grade_orderings(exercise, result.scenario, added) or Grade(
+        True, f"{summary} A search of other orderings found no harm from the answer.", why
+    )
+
+
+def _failure_of(performed: Performed) -> str:
+    is_assertion = isinstance(performed.error, FalseAssertionError)
+    return f"`{performed.step}`: {'false: ' if is_assertion else ''}{performed.error}"
+
+
+def _lacking_at_end(exercise: Exercise, source: str) -> str:
+    if not exercise.want:
+        return ""
+    session = Session([source], Overrides())
+    session.play("play", len(session.script))
+    return lacking(exercise.want, open_shell(session), 0)
+
+
+def _grade_orderings(exercise: Exercise, answer: Scenario, added: range) -> Grade | None:
+    """Returns a wrong grade if the answer is safe only by luck."""
+    from volsim._learn.orderings import find_unsafe
+
+    if not (found := find_unsafe(answer, exercise.load(), added, exercise.runs)):
+        return None
+    summary = f"This run was lucky. The answer is unsafe {found.when}."
+    return Grade(False, summary, found.events + _chain(found.result, found.signature))
 
 
 def _grade_fix(exercise: Exercise, answer: Path) -> Grade:
@@ -72,13 +104,15 @@ def _grade_fix(exercise: Exercise, answer: Path) -> Grade:
     if patch.source == starting_fix(exercise):
         return Grade(False, f"{answer} is as it started, and changes nothing yet.", [])
     fix = Fix(patch)
-    typical, usual = run(fix.applied_to(scenario)), run(scenario, recording=False).signatures
-    for signature in (each for each in typical.signatures if each not in usual):
-        summary = f"With the fix, even the typical run shows {signature}."
-        return Grade(False, summary, _chain(typical, signature))
+    cases = [(load([str(path)]), words) for path, words in exercise.must_not_break.items()]
+    for case, words in ((scenario, ""), *cases):
+        typical, usual = run(fix.applied_to(case)), run(case, recording=False).signatures
+        for signature in (each for each in typical.signatures if each not in usual):
+            summary = words or f"With the fix, even the typical run shows {signature}."
+            return Grade(False, summary, _chain(typical, signature))
     release = Overrides(Value(scenario.release.name, str(exercise.scenario), 0))
     with progress() as report:
-        budget = Budget(exercise.runs, seed=_telling_seed(exercise, scenario), report=report)
+        budget = Budget(exercise.runs, seed=_seed_that_finds_it(exercise, scenario), report=report)
         done = check(fix, [str(exercise.scenario)], release, budget)
     if done.interrupted:
         raise KeyboardInterrupt
@@ -90,8 +124,8 @@ def _grade_fix(exercise: Exercise, answer: Path) -> Grade:
     return Grade(False, summary, lines + _chain(shown, signature)[1:])
 
 
-def _telling_seed(exercise: Exercise, scenario: Scenario) -> int:
-    """A short search that missed the bug would fail a right answer."""
+def _seed_that_finds_it(exercise: Exercise, scenario: Scenario) -> int:
+    """Returns a seed whose search finds the bug. One that missed it would fail a right answer."""
     from volsim._search.explore import Budget, explore
 
     for seed in range(MOST_SEEDS):

@@ -2,27 +2,38 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.markdown import CodeBlock, Markdown
 from rich.syntax import Syntax
 from rich.text import Text
 
-from volsim._learn.bench import Bench
-from volsim._learn.excerpt import Written, excerpt
 from volsim._learn.grading import Grade
-from volsim._learn.lesson import Command, Lesson, Prose, Transcript
+from volsim._learn.lesson import Lesson
+from volsim._learn.runner import Runner
+from volsim._learn.tutor import Event, Pause, Tutor
+from volsim._shell.interpreter import HERE_DOCUMENT
 from volsim._text import printable
 from volsim._views.terminal.printer import Printer
 
-WIDEST_PROSE = 100
+if TYPE_CHECKING:
+    from volsim._shell.terminal import Keyboard
+
 _GOOD = re.compile(r"(?<=: )(ok|fixes)$|^ +(works|went)  ")
 _BAD = re.compile(r"(?<=: )(unsafe|stuck|leak|regresses)$|^ +(harms|came)  ")
+_COLUMNS = re.compile(r"\S {2,}\S.* {2,}\S")  # a row of a table, which is never wrapped
+_ASKS = {
+    "predict": "Your prediction, then Enter. You may try commands first.",
+    "goal": "Your turn. `hint` helps, `reset` starts again, and `answer` shows one way.",
+    "look": "Try any command. Enter goes on.",
+}
 
 
 class _Code(CodeBlock):
-    """With no margin, so that YAML can be pasted from it."""
+    """A block of code with no margin, so that YAML can be pasted from it."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Syntax(self.text.plain.rstrip(), self.lexer_name, theme="ansi_light", word_wrap=True)
@@ -33,77 +44,102 @@ class _Markdown(Markdown):
 
 
 class Presenter:
-    """At a terminal it stops before each transcript, and after it."""
+    """At a terminal, it gives the student a prompt at each pause. In a pipe, it runs through."""
 
-    def __init__(self, console: Console, bench: Bench) -> None:
-        self._console, self._page, self._bench = console, Printer(console), bench
-        self._pauses = bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
-        self._true = True
+    def __init__(self, console: Console, lesson: Lesson, runner: Runner) -> None:
+        self._console, self._page, self._lesson = console, Printer(console), lesson
+        self._tutor = Tutor(lesson, runner, self._show)
+        self._is_live = bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
+        self._width = min(console.width, lesson.columns)
+        self._follows_prose = True
 
-    def present(self, lesson: Lesson) -> bool:
-        """Whether every command printed what the lesson says."""
-        for part in lesson.parts:
-            if isinstance(part, Prose):
-                self._prose(part.markdown)
-            else:
-                self._transcript(part, is_last=part is lesson.parts[-1])
-        return self._true
+    def present(self) -> bool:
+        """Goes through the lesson, and returns whether each command printed what it says."""
+        tutor = self._tutor
+        tutor.start()
+        if self._is_live:
+            self._converse()
+        while tutor.pause.kind != "end":
+            tutor.go_on()
+        return tutor.is_true
+
+    def _converse(self) -> None:
+        """Takes the student's lines until the lesson ends, or until Ctrl-D lets the rest run."""
+        from volsim._shell.terminal import Keyboard
+
+        tutor = self._tutor
+        keyboard = Keyboard(tutor.completions, erases=True)
+        while tutor.pause.kind != "end":
+            text = self._read(keyboard, tutor.pause)
+            if text is None:
+                return
+            if text.strip() == "quit":
+                raise KeyboardInterrupt
+            tutor.enter(text)
+
+    def _read(self, keyboard: "Keyboard", pause: Pause) -> str | None:
+        if pause.kind == "command":
+            ask = f"Type this, or press Enter: {printable(pause.commands[0].text)}"
+        else:
+            ask = _ASKS[pause.kind]
+        line = keyboard.command(self._tutor.prompt, above=ask)
+        if line is None or not (here := HERE_DOCUMENT.search(line)):
+            return line
+        lines = [line]
+        while lines[-1].strip() != here[2] and (more := keyboard.more()) is not None:
+            lines.append(more)
+        return "\n".join(lines)
+
+    def _show(self, event: Event) -> None:
+        match event.kind:
+            case "prose":
+                self._prose(event.text)
+            case "command":
+                prompt = event.prompt
+                if len(f"{prompt} {event.text}") > self._lesson.columns:
+                    prompt = prompt.rpartition("] ")[2]  # without the time
+                self._page.line((f"{prompt} ", "dim"), (event.text, "bold cyan"))
+            case "output":
+                for line in event.text.split("\n"):
+                    self._output(printable(line.expandtabs()).rstrip())
+            case "note":
+                self._page.item("", event.text, "italic")
+            case "error":
+                self._page.item("Error: ", event.text, "red")
+            case "right":
+                self._page.line(("Right. ", "bold green"), (event.text, ""))
+            case "picture" if self._is_live:
+                self._page.item("", f"While the lesson runs, you can open file://{event.text}")
+            case "untrue":
+                self._page.line((event.text, "bold yellow"))
+        self._follows_prose = event.kind == "prose"
 
     def _prose(self, text: str) -> None:
         markdown = _Markdown(text, hyperlinks=False)
         for token in (each for top in markdown.parsed for each in (top, *(top.children or ()))):
+            if token.type == "image":
+                file = self._lesson.folder / str(token.attrGet("src"))
+                token.type, token.children = "text", None
+                token.content = f"(Picture: {token.content}. Open {file})"
             token.content = printable(token.content.expandtabs())
             if token.type == "code_inline" and not self._console.color_system:
                 token.content = f"`{token.content}`"
-        self._console.print(markdown, width=min(self._console.width, WIDEST_PROSE))
-        self._console.print()
-
-    def _transcript(self, transcript: Transcript, is_last: bool) -> None:
-        asked = "Your prediction, then Enter: " if transcript.predicted else "Enter runs it. "
-        prediction = self._ask(asked)
-        for command in transcript.commands:
-            self._command(command)
-        self._console.print()
-        if prediction and transcript.predicted:
-            self._page.item("You predicted: ", prediction, "italic")
+        if not self._follows_prose:
             self._console.print()
-        if not is_last:
-            self._ask("Enter goes on. ")
-
-    def _command(self, command: Command) -> None:
-        if command.prompt == "$":  # which may take seconds
-            self._page.line(("$ ", "dim"), (command.text, "bold cyan"))
-        output = self._bench.output(command)
-        if command.prompt != "$":
-            self._page.line((f"{output.prompt} ", "dim"), (command.text, "bold cyan"))
-        shown = excerpt(command.written, output.text)
-        for line in shown.lines:
-            self._output(printable(line.expandtabs()).rstrip())
-        if command.prompt not in (output.prompt, output.prompt.partition("] ")[2]):
-            self._untrue(command, Written(command.line, command.prompt))
-        if shown.missing:
-            self._untrue(command, shown.missing)
-
-    def _untrue(self, command: Command, missing: Written) -> None:
-        self._true = False
-        text = f"the lesson expects what was not printed: {missing.text.strip()}"
-        self._page.line((f"{command.file}:{missing.line}: {text}", "bold yellow"))
+        self._console.print(markdown, width=self._width)
+        self._console.print()
 
     def _output(self, line: str) -> None:
-        text = Text(line)
-        text.highlight_regex(_GOOD, "bold green")
-        text.highlight_regex(_BAD, "bold red")
-        self._console.print(text, soft_wrap=True)
-
-    def _ask(self, prompt: str) -> str:
-        if not self._pauses:
-            return ""
-        self._console.print(Text(prompt, "dim"), end="")
-        answer = sys.stdin.readline()
-        self._pauses = bool(answer)  # Ctrl-D lets the rest run
-        if not self._console.is_dumb_terminal:
-            self._console.file.write(("\x1b[A" if answer else "") + "\r\x1b[K")
-        return answer.strip()
+        width = self._console.width if self._console.is_terminal else self._lesson.columns
+        rows = [line]
+        if len(line) > width and not _COLUMNS.search(line):
+            indent = " " * (len(line) - len(line.lstrip()) + 2)
+            rows = textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        for row in rows:
+            text = Text(row)
+            text.highlight_regex(_GOOD, "bold green")
+            text.highlight_regex(_BAD, "bold red")
+            self._console.print(text, soft_wrap=True)
 
 
 def print_grade(console: Console, grade: Grade, hint: str) -> None:
@@ -120,4 +156,6 @@ def print_lessons(console: Console, rows: Iterable[tuple[int, str, str]]) -> Non
     page = Printer(console)
     for number, name, title in rows:
         page.line((f"{number}  {name:13}", "bold"), (title, ""))
-    page.heading(("Start with `volsim learn 1`. Each ends in an exercise that volsim checks.", ""))
+    page.heading(
+        ("Start with `volsim learn 0`. You type in each, and volsim checks the result.", "")
+    )

@@ -19,13 +19,14 @@ _PLAIN_FLAGS = (
 )
 WRITING = ("save", "plot")  # the shell's commands that write a file
 _WRITING = re.compile(rf"(?<![\w./-])({'|'.join(WRITING)})(?![\w./-])")
-_FILE_FLAG = re.compile(r"\s(?:--filename|-f)[=\s]*([^\s|]+)")
+_FILE_FLAG = re.compile(r"\s(?:--filename|-f)[=\s]*([^\s|;&]+)")
 _FILE = re.compile(r"\w[\w.-]*\.(yaml|yml|json)")
+_PICTURE = r"\w[\w.-]*\.svg"
 
 
 def vet(lesson: Lesson, volsim: click.Group) -> None:
     for command in lesson.started:
-        _vet_command(command, volsim)
+        vet_command(command, volsim)
         for typed in command.typed:
             _vet_typed(typed)
 
@@ -37,8 +38,9 @@ def words_of(command: Command) -> list[str]:
         command.fail(str(error).lower())
 
 
-def _vet_command(command: Command, volsim: click.Group) -> None:
-    program, name, *arguments = [*(words := words_of(command)), *[""] * (2 - len(words))]
+def vet_command(command: Command, volsim: click.Group) -> None:
+    program, *words = words_of(command) or [""]
+    name, *arguments = words or [""]
     if program != "volsim":
         command.fail("a lesson runs only `volsim`; to show another command, use an `sh` block")
     if name not in COMMANDS:
@@ -61,15 +63,21 @@ def _vet_command(command: Command, volsim: click.Group) -> None:
             _vet_files(command, [each for each in given if each not in experiments()])
         elif (name, flag) == ("explore", "--save"):
             _vet_files(command, given)
+        elif flag == "--plot":
+            if not re.fullmatch(_PICTURE, given[0]):
+                command.fail(f"{given[0]}: expected the name of an .svg file, without a folder")
         else:
             command.fail(f"a lesson may not use {flag} with `volsim {name}`")
 
 
 def _vet_typed(command: Command) -> None:
     """Refuses a forbidden word anywhere in the line, since `ssh` and `exec` pass commands on."""
+    if re.fullmatch(f"plot( +{_PICTURE})?", command.text):
+        return
     bare = re.sub(r"""['"\\]""", "", command.text)
     if found := _WRITING.search(bare):
-        command.fail(f"a lesson may not use the shell's `{found[0]}`")
+        allowed = ", but for `plot` or `plot NAME.svg` alone" if found[0] == "plot" else ""
+        command.fail(f"a lesson may not use the shell's `{found[0]}`{allowed}")
     if "<<" in bare:
         command.fail("a lesson has no here-documents; put the manifest in a file beside it")
     if re.search(r"\b(apply|create|delete|replace)\b", bare):

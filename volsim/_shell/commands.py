@@ -9,7 +9,7 @@ from volsim._scenario.steps.registry import STEPS
 from volsim._shell import insight, timing
 from volsim._shell.filters import FILTERS
 from volsim._shell.kubectl.command import kubectl
-from volsim._shell.node.command import COMMANDS as NODE_COMMANDS
+from volsim._shell.node.command import FILE_TOOLS, MOUNT_TOOLS, SYSTEM_TOOLS
 from volsim._shell.shell import Shell, pass_shell
 from volsim._text import did_you_mean
 
@@ -41,19 +41,23 @@ def help_command(shell: Shell, words: tuple[str, ...]) -> None:
 
 
 @click.command()
-def clear() -> None:
+@pass_shell
+def clear(shell: Shell) -> None:
     """Clear the screen."""
-    click.clear()
+    if shell.width is None:
+        click.clear()
 
 
 @click.command("exit")
 @pass_shell
 def exit_command(shell: Shell) -> None:
-    """Come back from `ssh`, or else end the shell."""
-    if shell.logins:
-        shell.say(f"Connection to {shell.logins.pop()} closed.")
-    else:
+    """Come back from `ssh` or a container, or else end the shell."""
+    if len(shell.logins) == 1:
         shell.over = True
+        return
+    if not shell.login.pod:
+        shell.say(f"Connection to {shell.node} closed.")
+    shell.logins = shell.logins[:-1]
 
 
 @click.command("quit")
@@ -66,7 +70,9 @@ def quit_command(shell: Shell) -> None:
 _SECTIONS = {
     "Time passes only when a command makes it": timing.COMMANDS,
     "The cluster": (kubectl,),
-    "The node in the prompt": NODE_COMMANDS,
+    "Mounts and disks of the node in the prompt": MOUNT_TOOLS,
+    "Its files": FILE_TOOLS,
+    "Its processes": SYSTEM_TOOLS,
     "What a real cluster cannot tell": insight.COMMANDS,
     "The shell": (help_command, clear, exit_command, quit_command),
 }
@@ -89,8 +95,11 @@ def _overview() -> list[str]:
             lines += _entry(usage, summary)
     lines.append("Scenario steps, such as `restart: kubelet/node-1`; `help steps` shows each:")
     lines += textwrap.wrap(", ".join(STEPS), 80, initial_indent="  ", subsequent_indent="  ")
-    return [*lines, f"Output may be piped through {', '.join(FILTERS)}. Tab completes."]
+    return [*lines, f"After a |: {', '.join(FILTERS)}. Tab completes."]
 
 
 def _entry(usage: str, summary: str) -> list[str]:
-    return textwrap.wrap(summary, 80, initial_indent=f"  {usage:20} ", subsequent_indent=" " * 23)
+    indent = " " * 23
+    if len(usage) > 20:
+        return [f"  {usage}", *textwrap.wrap(indent + summary, 80, subsequent_indent=indent)]
+    return textwrap.wrap(summary, 80, initial_indent=f"  {usage:20} ", subsequent_indent=indent)

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable
 
 import click
@@ -10,16 +11,23 @@ from volsim._scenario.steps.registry import STEPS
 from volsim._shell.commands import COMMANDS
 from volsim._shell.filters import FILTERS
 from volsim._shell.interpreter import ALIASES
-from volsim._shell.kubectl.executing import TOOLS
+from volsim._shell.kubectl.executing import TOOLS, TOOLS_FOR_MOUNTS
 from volsim._shell.kubectl.kinds import BY_NAME, KINDS, SPELLINGS, Kind
-from volsim._shell.node.place import names_in
+from volsim._shell.node.command import FILE_TOOLS, MOUNT_TOOLS
+from volsim._shell.node.paths import Files
+from volsim._shell.node.services import VERBS
 from volsim._shell.shell import Shell
-from volsim_models.linux.process import Process
+from volsim._shell.why import names_to_ask_about
 from volsim_models.world.components import ComponentName, Part
+
+
+def last_word(text: str) -> str:
+    return re.split(r"[ |;&]", text)[-1]
 
 
 def completions(shell: Shell, text: str) -> list[str]:
     """Returns the words that may replace the last word of `text`, which is empty after a space."""
+    text = re.split(";|&&", text)[-1]
     *before, last = text.rpartition("|")[2].split(" ")
     words = [word for word in before if word not in ("", "sudo", "-")]
     if "|" in text:
@@ -49,15 +57,18 @@ def _offered(shell: Shell, words: list[str], last: str, node: str) -> Iterable[s
         case "help", 2:
             return getattr(COMMANDS.get(words[1]), "commands", ())
         case "why", 1:
-            return shell.run.pods.newest
+            return names_to_ask_about(shell)
         case (("save" | "plot"), _):
             return _files(last)
         case "systemctl", 1:
-            return "start", "stop", "restart"
+            return VERBS
+        case "crictl", 1:
+            return "ps", "pods"
         case (("systemctl" | "journalctl"), _):
             return ["kubelet"] if name == "systemctl" or words[-1] == "-u" else ()
-    running = hosts[node].kernel.running
-    return _paths(hosts[node].kernel.init, last) if running and last.startswith("/") else ()
+    if command not in (*FILE_TOOLS, *MOUNT_TOOLS) or not hosts[node].kernel.running:
+        return ()
+    return _paths(Files(shell, None if node == shell.node else node), last)
 
 
 def _flags(command: click.Command) -> list[str]:
@@ -72,18 +83,18 @@ def _for_kubectl(shell: Shell, kubectl: click.Group, words: list[str], last: str
     if not (command := kubectl.commands.get(verb)):
         return ()
     if "--" in rest:
-        return (*TOOLS, "mount") if rest[-1] == "--" else ()
+        return (*TOOLS, *TOOLS_FOR_MOUNTS, "sh") if rest[-1] == "--" else ()
     if last.startswith("-"):
         return _flags(command)
     match words[-1]:
         case "-f" | "--filename":
             return _files(last)
         case "-o" | "--output":
-            return "wide", "name", "yaml", "json"
+            return "wide", "name", "yaml", "json", "jsonpath="
         case "-n" | "--namespace":
             return [item.namespace for item in shell.cluster.api.everything() if item.namespace]
         case "rollout":
-            return ["restart"]
+            return "restart", "status"
     if verb in ("drain", "cordon", "uncordon", "exec"):
         return _names(shell, BY_NAME["pod" if verb == "exec" else "node"])
     spelt, slash, _ = last.partition("/")
@@ -124,7 +135,7 @@ def _files(start: str) -> list[str]:
     ]
 
 
-def _paths(process: Process, start: str) -> list[str]:
-    folder = start.rpartition("/")[0]
-    paths = [f"{folder}/{name}" for name in names_in(process, folder or "/")]
-    return [path + ("/" if names_in(process, path) else "") for path in paths]
+def _paths(files: Files, start: str) -> list[str]:
+    folder, slash, _ = start.rpartition("/")
+    paths = [folder + slash + name for name in files.names_in(folder + slash)]
+    return [path + ("/" if files.names_in(path) else "") for path in paths]

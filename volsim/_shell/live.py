@@ -1,12 +1,20 @@
 """A simulation that stands still after its last step, as the shell looks at it."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from volsim._errors import InputError
 from volsim._scenario.scenario import Scenario
+from volsim._shell.kernel_log import KernelLog
 from volsim._sim.simulation import Simulation
 from volsim_models.api.objects import ApiObject, Lease
 from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
+
+
+class KubeletStart(NamedTuple):
+    entry: int  # how long the trace was
+    time: int
+    pid: int
 
 
 class LiveRun:
@@ -20,8 +28,8 @@ class LiveRun:
         self.objects_named: dict[str, list[tuple[int, ApiObject]]] = defaultdict(list)
         self.starts: dict[tuple[str, str], list[int]] = defaultdict(list)  # by UID and container
         self.exits: dict[tuple[str, str], list[int]] = defaultdict(list)
-        # For each node, the PID of its kubelet from each place in the trace on.
-        self.kubelets: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.kubelets: dict[str, list[KubeletStart]] = defaultdict(list)  # by node
+        self.kernel_logs: dict[str, KernelLog] = {}
         self.simulation = simulation = Simulation(scenario)
         self.cluster, self.pods = simulation.cluster, simulation.pods
         self.trace, self.performed = simulation.trace, simulation.performed
@@ -30,6 +38,7 @@ class LiveRun:
         self.cluster.api.observers.append(self._object_changed)
         for host in self.cluster.hosts.values():
             host.runtime.observers.append(self._container_started)
+            self.kernel_logs[host.name] = KernelLog(host.kernel, self.cluster.cloud)
         simulation.finish_steps()
         if simulation.cut_short:
             raise InputError(": ".join(simulation.cut_short.sentences()))
@@ -50,8 +59,9 @@ class LiveRun:
 
     def _look_for_kubelet(self, node: str) -> None:
         processes = self.cluster.hosts[node].kernel.processes.values()
-        if pid := next((each.pid for each in processes if each.name == "kubelet"), 0):
-            self.kubelets[node].append((len(self.trace), pid))
+        pid = next((each.pid for each in processes if each.name == "kubelet"), 0)
+        if pid and all(start.pid != pid for start in self.kubelets[node]):
+            self.kubelets[node].append(KubeletStart(len(self.trace), self.now, pid))
 
     def _container_started(self, entry: RuntimePod, running: RunningContainer) -> None:
         key = entry.pod.uid, running.spec.name

@@ -5,7 +5,7 @@ import sys
 import click
 
 from volsim._errors import InputError
-from volsim._shell.interpreter import interpret, invoke
+from volsim._shell.interpreter import interpret, open_shell
 from volsim._shell.session import Session
 from volsim._shell.shell import Shell
 from volsim._text import printable
@@ -17,11 +17,11 @@ def converse(session: Session) -> int:
         sys.stdout.reconfigure(errors="replace")  # for terminals that lack the arrows and blocks
     if sys.stdin is None:
         raise InputError("standard input is closed, and the shell reads its commands from it")
-    shell = Shell(session, invoke)
+    shell = open_shell(session)
     if sys.stdin.isatty():
         from volsim._shell.terminal import at_terminal
 
-        _greet(shell)
+        click.echo(greeting(shell))
         at_terminal(shell)
         return 0
     while not shell.over and (line := _echoed(shell.prompt)) is not None:
@@ -38,7 +38,7 @@ def _echoed(prompt: str, blank: bool = False) -> str | None:
     return line
 
 
-def _greet(shell: Shell) -> None:
+def greeting(shell: Shell) -> str:
     session, scenario = shell.session, shell.run.scenario
     empty = f"An empty cluster on Kubernetes {scenario.release.name}"
     lines = [f"{scenario.title if session.state.manifests else empty}, at time 0."]
@@ -52,4 +52,4 @@ def _greet(shell: Shell) -> None:
         lines.append("`steps` lists its steps, `next` performs one, and `play` all.")
     first = "kubectl get pods" if session.state.manifests else "kubectl apply -f FILE"
     lines.append(f"Time stands still until you `step` or `advance 30s`. Try `{first}`, or `help`.")
-    click.echo(printable("\n".join(lines)))
+    return printable("\n".join(lines))

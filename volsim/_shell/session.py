@@ -31,6 +31,7 @@ class State:
     steps: tuple[Data, ...] = ()
     played: int = 0  # how many of the scenario's own steps have been performed
     command: str = ""  # the one that led to this state
+    began: int = 0  # the time at which that command was given
 
 
 class Session:
@@ -75,7 +76,7 @@ class Session:
         If any step is refused, the session stays as it was.
         """
         before, all_steps = self.run, (*self.state.steps, *steps)
-        state = evolve(self.state, steps=all_steps, command=command, **changes)
+        state = evolve(self.state, steps=all_steps, command=command, began=before.now, **changes)
         after = LiveRun(self._build(state))
         if state.manifests != self.state.manifests:
             _check_past(before, after)
@@ -94,9 +95,14 @@ class Session:
         return self.perform(command, steps, played=self.state.played + len(steps))
 
     def back(self, count: int) -> list[State]:
-        undone, kept = self.states[-count:], self.states[:-count]
-        self.run, self.states, self._future = LiveRun(self._build(kept[-1])), kept, None
+        """Undoes that many commands, and returns the states that they led to."""
+        undone = self.states[-count:]
+        self.restore(self.states[:-count])
         return undone
+
+    def restore(self, states: Sequence[State]) -> None:
+        """Goes to the end of an earlier history."""
+        self.run, self.states, self._future = LiveRun(self._build(states[-1])), list(states), None
 
     def future(self) -> Result:
         """Returns the run as it goes on to rest if it is left alone."""

@@ -47,6 +47,14 @@ def advance(shell: Shell, duration: str, quiet: bool) -> None:
 
 
 @click.command()
+@click.argument("duration")
+@pass_shell
+def sleep(shell: Shell, duration: str) -> None:
+    """Do the same as `advance`."""
+    _sleep(shell, read_duration(duration, "sleep"))
+
+
+@click.command()
 @count_argument
 @pass_shell
 def back(shell: Shell, count: int) -> None:
@@ -114,4 +122,4 @@ def _play(shell: Shell, count: int, quiet: bool) -> None:
         shell.tell_errors(each for each in performed if id(each) in records)
 
 
-COMMANDS = step, advance, back, history, steps, next_command, play
+COMMANDS = step, advance, sleep, back, history, steps, next_command, play

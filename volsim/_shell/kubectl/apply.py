@@ -44,15 +44,6 @@ def apply(shell: Shell, files: tuple[str, ...], namespace: str | None) -> None:
     Application(shell, updates=True).apply(read_files(shell, files, namespace))
 
 
-@click.command()
-@options.files_option
-@options.namespace_option
-@pass_shell
-def create(shell: Shell, files: tuple[str, ...], namespace: str | None) -> None:
-    """Create what FILE has."""
-    Application(shell, updates=False).apply(read_files(shell, files, namespace))
-
-
 class Application:
     def __init__(self, shell: Shell, updates: bool) -> None:
         self._shell, self._session, self._updates = shell, shell.session, updates

@@ -17,7 +17,6 @@ from volsim._shell.narration import stamp
 from volsim._shell.shell import Refusal, Shell, pass_shell
 from volsim._shell.timing import read_duration
 from volsim_models.api import objects
-from volsim_models.api.klog import wall_clock
 from volsim_models.api.objects import ApiObject, Pod
 
 _FORCED = (
@@ -25,14 +24,15 @@ _FORCED = (
     " terminated. The resource may continue to run on the cluster indefinitely."
 )
 _SCALABLE = objects.Deployment | objects.StatefulSet | objects.ReplicaSet
-_RESTARTABLE = objects.Deployment | objects.StatefulSet | objects.DaemonSet
 _all_option = click.option("--all", "everything", is_flag=True)
 
 
 def reference_to(shell: Shell, item: ApiObject) -> str:
     name = f"{item.kind}/{item.name}"
     if isinstance(item, objects.VolumeAttachment):
-        raise InputError("changing a VolumeAttachment by hand is not modelled; see `help detach`")
+        raise InputError(
+            "changing a VolumeAttachment by hand is not modelled; use the step `detach`"
+        )
     if sum(each.name == item.name for each in shell.cluster.api.all(type(item))) > 1:
         raise InputError(f"several namespaces have a {name}, and steps go by name alone")
     return name
@@ -136,21 +136,6 @@ def _merges_lists(value: Value) -> bool:
     if isinstance(value.content, dict):
         return any(map(_merges_lists, value.content.values()))
     return isinstance(value.content, list) and bool(value.content)
-
-
-@click.command()
-@click.argument("action", type=click.Choice(["restart"]), metavar="restart")
-@options.objects_argument
-@options.namespace_option
-@pass_shell
-def rollout(shell: Shell, /, action: str, words: tuple[str, ...], **flags: Any) -> None:
-    """Replace a workload's pods."""
-    items = chosen(shell, words, flags)
-    if others := [item.kind for item in items if not isinstance(item, _RESTARTABLE)]:
-        raise InputError(f"a {others[0]} cannot be restarted")
-    now = wall_clock(shell.run.now).isoformat(timespec="milliseconds")
-    template = {"metadata": {"annotations": {"kubectl.kubernetes.io/restartedAt": now}}}
-    patch_each(shell, [(item, {"spec": {"template": template}}) for item in items], "restarted")
 
 
 @click.command()

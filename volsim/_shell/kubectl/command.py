@@ -3,7 +3,17 @@
 import click
 
 from volsim._errors import InputError
-from volsim._shell.kubectl import apply, changing, describe, executing, get, nodes
+from volsim._shell.advice import KUBECTL_INSTEAD
+from volsim._shell.kubectl import (
+    apply,
+    changing,
+    creating,
+    describe,
+    executing,
+    get,
+    nodes,
+    rollout,
+)
 from volsim._shell.kubectl.cells import aligned
 from volsim._shell.kubectl.kinds import KINDS
 from volsim._shell.shell import Shell, pass_shell
@@ -20,12 +30,15 @@ class _Kubectl(click.Group):
         first = next((n for n in places if not n or words[n - 1] not in takers), None)
         if first is None:
             raise InputError("kubectl needs a command; `help kubectl` lists them")
-        if (name := words.pop(first)) not in self.commands:
+        if (name := words.pop(first)) in KUBECTL_INSTEAD:
+            raise InputError(f"kubectl {name} is not modelled; {KUBECTL_INSTEAD[name]}")
+        if name not in self.commands:
             raise InputError(f"kubectl {name} is not modelled{did_you_mean(name, self.commands)}")
         return super().parse_args(ctx, [name, *words, *args[end:]])
 
 
 def _plainly(word: str) -> list[str]:
+    """Rewrites -o=wide as two words, and --force=true as a bare flag."""
     if word[:1] == "-" and word[2:3] == "=":
         return [word[:2], word[3:]]
     flag, _, value = word.partition("=")
@@ -52,15 +65,9 @@ def version(shell: Shell) -> None:
 kubectl = _Kubectl(
     "kubectl",
     [
-        *(
-            get.get,
-            describe.describe,
-            get.events,
-            executing.exec_command,
-            apply.apply,
-            apply.create,
-        ),
-        *(changing.delete, changing.scale, changing.patch, changing.rollout, changing.wait),
+        *(get.get, describe.describe, get.events, executing.exec_command, executing.logs),
+        *(apply.apply, creating.create, creating.run),
+        *(changing.delete, changing.scale, changing.patch, rollout.rollout, changing.wait),
         *(nodes.drain, nodes.cordon, nodes.uncordon, nodes.taint, nodes.label),
         *(api_resources, version),
     ],

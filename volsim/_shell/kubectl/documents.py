@@ -15,11 +15,18 @@ from volsim_models.api.objects import ApiObject, Pod, Workload
 from volsim_models.api.specs import CsiSource
 
 
-def dumped(shell: Shell, items: list[ApiObject], single: bool, format: str) -> str:
+def as_data(shell: Shell, items: list[ApiObject], single: bool) -> Data:
+    """Returns one object, or a List, with only the types that JSON has."""
     documents = [_document(shell, item) for item in items]
     whole = documents[0] if single else {"apiVersion": "v1", "items": documents, "kind": "List"}
-    text = json.dumps(whole, indent=4, sort_keys=True, default=str)
-    return text if format == "json" else yaml.safe_dump(json.loads(text), width=1000).rstrip()
+    data: Data = json.loads(json.dumps(whole, sort_keys=True, default=str))
+    return data
+
+
+def dumped(data: Data, format: str) -> str:
+    if format == "json":
+        return json.dumps(data, indent=4)
+    return yaml.safe_dump(data, width=1000).rstrip()
 
 
 def _document(shell: Shell, item: ApiObject) -> Data:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from volsim._errors import InputError
+from volsim._shell.advice import KIND_INSTEAD
 from volsim._shell.shell import Shell
 from volsim._text import did_you_mean
 from volsim_models.api import objects
@@ -81,6 +82,10 @@ Wanted = list[tuple[Kind, str]]  # a name is empty for all of that kind
 
 def kind_named(word: str) -> Kind:
     if word.lower() not in SPELLINGS:
+        if word.lower() in KIND_INSTEAD:
+            raise InputError(
+                f'"{word}" is not a kind that is modelled; {KIND_INSTEAD[word.lower()]}'
+            )
         hint = did_you_mean(
             word, [kind.plural for kind in KINDS], "`kubectl api-resources` lists those that are"
         )

@@ -18,7 +18,7 @@ _node_argument = click.argument("name", metavar="NODE")
 def _node(shell: Shell, name: str, kind: str = "node") -> Node:
     name = name.partition("/")[2] or name
     if kind_named(kind).model is not Node:
-        raise InputError("this is modelled only for nodes")
+        raise InputError("this is modelled only for nodes; for a workload, use `kubectl patch`")
     if not (node := shell.cluster.api.find(Node, ("", name))):
         raise Refusal(BY_NAME["node"].not_found(name))
     return node

@@ -182,7 +182,7 @@ def _workload(shell: Shell, item: Workload) -> tuple[Row, Row]:
     if isinstance(item, objects.DaemonSet):
         selector = written(shell, item, "spec", "template", "spec", "nodeSelector")
         return {
-            "DESIRED": _nodes_for(shell, item),
+            "DESIRED": nodes_for(shell, item),
             "CURRENT": len(pods),
             "READY": ready,
             "UP-TO-DATE": updated,
@@ -199,7 +199,7 @@ def _job_duration(shell: Shell, job: objects.Job) -> str:
     return human(end - run.created[job.uid])
 
 
-def _nodes_for(shell: Shell, item: objects.DaemonSet) -> int:
+def nodes_for(shell: Shell, item: objects.DaemonSet) -> int:
     """Counts desiredNumberScheduled. A DaemonSet tolerates the taints that the cluster adds."""
     placement = item.template.placement
     return sum(

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from volsim._errors import InputError
-from volsim._shell.node.place import expanded, node_option, process_of
+from volsim._shell.node.paths import Files
+from volsim._shell.node.place import node_option
 from volsim._shell.shell import Shell, pass_shell
 from volsim._text import printable
 from volsim_models.linux.errno import SyscallError, WouldBlock
@@ -58,7 +59,8 @@ def findmnt(shell: Shell, /, path: str | None, output: str, node: str | None, **
     names = (f"{_DEFAULT},{output[1:]}" if output[:1] == "+" else output).upper().split(",")
     if unknown := [name for name in names if name not in COLUMNS]:
         raise InputError(f"findmnt: the column {unknown[0]} is not one of {', '.join(COLUMNS)}")
-    process = process_of(shell, node)
+    files = Files(shell, node)
+    process = files.process
     if flags["task"] is not None:
         if flags["task"] not in process.kernel.processes:
             shell.complain(
@@ -66,7 +68,7 @@ def findmnt(shell: Shell, /, path: str | None, output: str, node: str | None, **
             )
             return
         process = process.kernel.processes[flags["task"]]
-    mounts = _matching(process, path, flags)
+    mounts = _matching(files, process, path, flags)
     if flags["submounts"]:
         mounts = sorted({each for top in mounts for each in top.tree()}, key=lambda each: each.id)
     searched = path or any(flags[each] for each in ("target", "mountpoint", "source"))
@@ -83,20 +85,25 @@ def findmnt(shell: Shell, /, path: str | None, output: str, node: str | None, **
         shell.say(*_laid_out(names, rows, flags["noheadings"], flags["raw"]))
 
 
-def _matching(process: Process, path: str | None, flags: dict[str, Any]) -> list[Mount]:
+def _matching(
+    files: Files, process: Process, path: str | None, flags: dict[str, Any]
+) -> list[Mount]:
+    def expanded(pattern: str) -> list[str]:
+        return list(map(files.absolute, files.expanded(pattern)))
+
     mounts = process.namespace.table()
     if path:
-        points = expanded(process, path)
+        points = expanded(path)
         mounts = [
             m for m in mounts if m.point in points or path in (m.filesystem.source, _source(m))
         ]
     if flags["mountpoint"]:
-        points = expanded(process, flags["mountpoint"])
+        points = expanded(flags["mountpoint"])
         mounts = [each for each in mounts if each.point in points]
     if flags["target"]:
         point = ""
         with suppress(SyscallError, WouldBlock):
-            point = process.resolve(expanded(process, flags["target"])[0]).mount.point
+            point = process.resolve(expanded(flags["target"])[0]).mount.point
         mounts = [each for each in mounts if each.point == point]
     if source := flags["source"]:
         mounts = [each for each in mounts if source in (each.filesystem.source, _source(each))]

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from volsim._errors import InputError
-from volsim._shell.node.place import node_of, node_option
+from volsim._shell.node.place import host_of, node_option
 from volsim._shell.shell import Shell, pass_shell
 from volsim._shell.timing import read_duration
 from volsim_models.api.klog import wall_clock
@@ -34,22 +34,28 @@ def journalctl(
 ) -> None:
     """Show the kubelet's log."""
     if unit.removesuffix(".service") != "kubelet":
-        raise InputError("journalctl: only the unit kubelet is modelled")
-    node, since = node_of(shell, node), _moment(shell, flags["since"])
+        raise InputError("journalctl: only the unit kubelet is modelled; see also `dmesg`")
+    node, since = host_of(shell, node).name, _moment(shell, flags["since"])
     try:
         pattern = re.compile(flags["grep"], re.IGNORECASE if flags["grep"].islower() else 0)
     except re.error as error:
         raise InputError(f"--grep: {error}") from None
-    rows = []
-    for index, (time, actor, record, _) in enumerate(shell.run.trace):
-        if isinstance(record, LogLine) and actor == f"kubelet/{node}" and time >= since:
-            pid = next(pid for start, pid in reversed(shell.run.kubelets[node]) if start <= index)
-            stem = f"{wall_clock(time):%b %d %H:%M:%S} {node} kubelet[{pid}]: "
-            found = filter(pattern.search, klog_line(time, pid, record).split("\n"))
-            rows += [stem + row if flags["output"] == "short" else row for row in found]
+    rows = journal_lines(shell, node, since, flags["output"] == "cat")
+    rows = [row for row in rows if pattern.search(row)]
     lines = 10 if lines is None and flags["follow"] else lines
     rows = rows if lines is None else rows[max(0, len(rows) - lines) :]
     shell.say(*(rows[::-1] if flags["reverse"] else rows) or ["-- No entries --"])
+
+
+def journal_lines(shell: Shell, node: str, since: int = 0, bare: bool = False) -> list[str]:
+    """Returns the log of a node's kubelet. A bare line lacks what journald puts before it."""
+    rows = []
+    for index, (time, actor, record, _) in enumerate(shell.run.trace):
+        if isinstance(record, LogLine) and actor == f"kubelet/{node}" and time >= since:
+            pid = next(s.pid for s in reversed(shell.run.kubelets[node]) if s.entry <= index)
+            prefix = "" if bare else f"{wall_clock(time):%b %d %H:%M:%S} {node} kubelet[{pid}]: "
+            rows += [prefix + row for row in klog_line(time, pid, record).split("\n")]
+    return rows
 
 
 def _moment(shell: Shell, text: str | None) -> int:

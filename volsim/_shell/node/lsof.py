@@ -1,11 +1,13 @@
-"""lsof(8)."""
+"""lsof(8) and fuser(1)."""
 
 from collections.abc import Callable
 from functools import partial
 
 import click
 
-from volsim._shell.node.place import expanded, failing_as, node_option, process_of
+from volsim._shell.node.files import paths_argument
+from volsim._shell.node.paths import Files
+from volsim._shell.node.place import failing_as, host_of, node_option
 from volsim._shell.shell import Shell, pass_shell
 from volsim._text import printable
 from volsim_models.linux.mounts import Place
@@ -35,13 +37,13 @@ def lsof(
     node: str | None,
 ) -> None:
     """List open files; for a mount point, all on its device."""
-    process = process_of(shell, node)
+    process, seen = host_of(shell, node).kernel.init, Files(shell, node)
     tests: list[Callable[[Place], bool]] = []
-    for path in (each for pattern in paths for each in expanded(process, pattern)):
+    for path in map(seen.absolute, seen.expanded(*paths)):
         with failing_as(shell, f"lsof: status error on {path}"):
             process.stat(path)
             tests.append(partial(lsof_lists, process.resolve(path)))
-    for path in expanded(process, tree) if tree else ():
+    for path in map(seen.absolute, seen.expanded(tree)) if tree else ():
         with failing_as(shell, f"lsof: WARNING: can't stat({path})"):
             process.stat(path)
             tests.append(partial(_is_below, process.resolve(path)))
@@ -53,6 +55,44 @@ def lsof(
         shell.say(*dict.fromkeys(str(each.pid) for each in files))
     elif files:
         shell.say(*_laid_out(files, width))
+
+
+@click.command()
+@paths_argument
+@click.option("-m", "--mount", "whole", is_flag=True, help="All that use PATH's filesystem.")
+@click.option("-v", "--verbose", is_flag=True)
+@node_option
+@pass_shell
+def fuser(
+    shell: Shell, paths: tuple[str, ...], whole: bool, verbose: bool, node: str | None
+) -> None:
+    """List the processes that use a file; with -m, all on its device."""
+    process, seen = host_of(shell, node).kernel.init, Files(shell, node)
+    for path in map(seen.absolute, seen.expanded(*paths)):
+        with failing_as(shell, f"fuser: cannot stat {path}"):
+            process.stat(path)
+            asked = process.resolve(path)
+            if whole:
+                asked = Place(asked.mount, asked.mount.root)
+            test = partial(lsof_lists if whole else _is_same_file, asked)
+            users = open_files(process.kernel, test)
+            if verbose and (users or whole):
+                shell.say(*_fuser_table(path, users, asked.mount.point if whole else ""))
+            elif users:
+                pids = (f"{each.pid}{'c' if each.descriptor == 'cwd' else ''}" for each in users)
+                shell.say(f"{path}: {' '.join(pids)}")
+
+
+def _is_same_file(asked: Place, held: Place) -> bool:
+    return held.mount.filesystem is asked.mount.filesystem and held.inode is asked.inode
+
+
+def _fuser_table(path: str, users: list[Listed], mount_point: str) -> list[str]:
+    rows = [("kernel", "mount", mount_point)] if mount_point else []
+    for each in users:
+        rows.append((str(each.pid), "..c.." if each.descriptor == "cwd" else "f....", each.command))
+    lines = [f"{'':21}root {pid:>10} {access} {command}" for pid, access, command in rows]
+    return [f"{'':21}USER {'PID':>10} ACCESS COMMAND", f"{path}:", *lines]
 
 
 def _is_below(top: Place, held: Place) -> bool:

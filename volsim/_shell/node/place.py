@@ -1,52 +1,43 @@
-"""Where a node's tool runs, and what its paths lead to."""
+"""Where a node's tool runs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from fnmatch import fnmatchcase
-from posixpath import normpath
+from contextlib import contextmanager
 
 import click
 
+from volsim._errors import InputError
 from volsim._scenario.reading.document import Value
 from volsim._shell.shell import Refusal, Shell
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.process import Process
+from volsim_models.world.host import Host
 
 node_option = click.option("--node", metavar="NODE", help="On this node, not that in the prompt.")
 
 
-def node_of(shell: Shell, node: str | None) -> str:
-    """One that can be logged in to."""
+def running_host(shell: Shell, node: str | None) -> Host:
+    """Returns the node that is named, or else that in the prompt. It must have power."""
     name = Value(node or shell.node, "node", 0).one_of(shell.cluster.hosts, "node")
     if not shell.cluster.hosts[name].kernel.running:
         raise Refusal(f"{name} is powered off")
-    return name
+    return shell.cluster.hosts[name]
+
+
+def host_of(shell: Shell, node: str | None) -> Host:
+    """Returns the node for a tool that no container has."""
+    if shell.login.pod and not node:
+        name = click.get_current_context().info_name
+        raise InputError(f"{name} is not in this container; use `ssh {shell.node} {name} ...`")
+    return running_host(shell, node)
 
 
 def process_of(shell: Shell, node: str | None) -> Process:
-    """A process with the view that the tool has."""
-    return shell.container or shell.cluster.hosts[node_of(shell, node)].kernel.init
-
-
-def expanded(process: Process, pattern: str) -> list[str]:
-    """As a shell in / would expand it."""
-    pattern, paths = normpath("/" + pattern.lstrip("/")), [""]
-    if not set(pattern) & set("*?["):
-        return [pattern]
-    for part in pattern[1:].split("/"):
-        paths = [
-            f"{path}/{name}"
-            for path in paths
-            for name in names_in(process, path or "/")
-            if fnmatchcase(name, part) and (name[0] != "." or part[0] == ".")
-        ]
-    return paths or [pattern]
-
-
-def names_in(process: Process, path: str) -> list[str]:
-    with suppress(SyscallError, WouldBlock):
-        return process.listdir(path)
-    return []
+    """Returns a process that sees the files and mounts that the tool would."""
+    if node or not shell.login.pod:
+        return running_host(shell, node).kernel.init
+    if not shell.container:
+        raise Refusal("the container is not running")
+    return shell.container
 
 
 @contextmanager

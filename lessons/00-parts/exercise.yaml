@@ -1,0 +1,40 @@
+# Stop one part of the cluster, so that the disk is attached but never mounted.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: half-way}
+spec:
+  kubernetes: "1.34"
+  nodes: [{name: node-1}]
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+    - note: your steps go here
+    - sleep: 20s
+  expect: {verdict: stuck}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 1Gi}
+  accessModes: [ReadWriteOnce]
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  resources: {requests: {storage: 1Gi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: web}
+spec:
+  containers:
+    - name: app
+      image: busybox
+      volumeMounts:
+        - {name: data, mountPath: /data}
+  volumes:
+    - {name: data, persistentVolumeClaim: {claimName: data}}
