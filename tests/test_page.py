@@ -12,7 +12,7 @@ from volsim._engine.choices import Chooser
 from volsim._search.schedule import RandomChooser
 from volsim._sim.runs import recorded, run
 from volsim._sim.simulation import Simulation
-from volsim._views.html import frames as camera
+from volsim._views.html import frames
 from volsim._views.html.document import page_of_run
 
 
@@ -21,7 +21,7 @@ def data_of(page):
 
 
 def sides(path):
-    return [(reel["label"], reel["verdict"]) for reel in data_of(path.read_text())["reels"]]
+    return [(shown["label"], shown["verdict"]) for shown in data_of(path.read_text())["runs"]]
 
 
 def test_explore_and_replay_write_the_same_race_beside_the_default_order(tmp_path):
@@ -60,30 +60,30 @@ def test_a_secrets_value_is_not_in_the_page():
 
 
 def test_a_log_line_that_repeats_is_one_step():
-    (reel,) = data_of(page_of_run(api.run("gce-pd-dead-node")._run))["reels"]
-    whats = [step["what"] for step in reel["steps"]]
+    (shown,) = data_of(page_of_run(api.run("gce-pd-dead-node")._run))["runs"]
+    whats = [step["what"] for step in shown["steps"]]
     assert 'the kubelet on node-2 logs "Error attaching PD" (10 times)' in whats
-    assert reel["steps"][reel["steps"][-1]["cause"]]["what"] == "node-1 is powered off"
+    assert shown["steps"][shown["steps"][-1]["cause"]]["what"] == "node-1 is powered off"
 
 
 def test_a_change_of_propagation_is_a_step():
     result = api.run("shared-fuse-subpath", fixes=["own-peer-group"])
-    (reel,) = data_of(page_of_run(result._run))["reels"]
-    whats = [step["what"] for step in reel["steps"]]
+    (shown,) = data_of(page_of_run(result._run))["runs"]
+    whats = [step["what"] for step in shown["steps"]]
     assert "the mount at pods/<web-1>/volumes/…/pv-1/mount is now private" in whats
 
 
 def test_a_big_cluster_says_what_it_leaves_out():
     text = header("sleep: 10s") + workload(spec="replicas: 32", volume="emptyDir: {}")
-    (reel,) = data_of(page_of_run(run(scenario_of(text))))["reels"]
-    assert reel["limits"] == ["This page follows 30 of the 32 pods, those of findings first."]
+    (shown,) = data_of(page_of_run(run(scenario_of(text))))["runs"]
+    assert shown["limits"] == ["This page follows 30 of the 32 pods, those of findings first."]
 
 
 def test_a_long_run_skips_to_its_end(monkeypatch):
-    monkeypatch.setattr(camera, "MOST_STEPS", 5)
-    (reel,) = data_of(page_of_run(api.run("overlay-subpath")._run))["reels"]
-    assert [step["what"] for step in reel["steps"][5:]] == ["the run ends as stuck"]
-    assert reel["limits"][0].endswith("it skips to the end.")
+    monkeypatch.setattr(frames, "MOST_STEPS", 5)
+    (shown,) = data_of(page_of_run(api.run("overlay-subpath")._run))["runs"]
+    assert [step["what"] for step in shown["steps"][5:]] == ["the run ends as stuck"]
+    assert shown["limits"][0].endswith("it skips to the end.")
 
 
 @pytest.mark.parametrize("number", range(4))
@@ -91,7 +91,7 @@ def test_looking_at_a_generated_run_does_not_change_it(number, monkeypatch):
     text, schedule = generate(number)
     result = recorded(run(scenario_of(text), RandomChooser(schedule)))
     simulation = Simulation(result.scenario, Chooser(result.plan))
-    monkeypatch.setattr(camera, "Simulation", lambda *_: simulation)
-    camera.film(result, [])
+    monkeypatch.setattr(frames, "Simulation", lambda *_: simulation)
+    frames.replay_of(result, [])
     watched = simulation.result()
     assert (watched.findings, watched.events) == (result.findings, result.events)

@@ -1,4 +1,4 @@
-"""The time axis that both views share: it keeps order, stretches bursts and folds long waits."""
+"""Lays out the time axis of a timeline. It keeps order, stretches bursts and folds long waits."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ _OUTCOME_SHARE = 0.17  # for the last stretch, so that what a finding leaves can
 
 
 class Fold(NamedTuple):
-    """A long stretch in which no state changes, though attempts may go on failing."""
+    """A fold is a long stretch in which no state changes, though attempts may go on failing."""
 
     left: float
     right: float
@@ -55,10 +55,10 @@ class Axis:
         return left + (right - left) * (time - start) / (end - start)
 
     def ticks(self, measure: Callable[[str], float], spacing: float) -> list[Tick]:
-        """As many real moments as can be labelled, the most telling first."""
+        """Labels as many moments as there is room for, the most important first."""
         ticks: dict[str, Tick] = {}  # by text, since two ticks that read alike would mislead
         taken: list[tuple[float, float]] = []
-        for time in self._telling_times():
+        for time in self._times_by_importance():
             if (text := clock_time(time)) in ticks:
                 continue
             at, size = self.place(time), measure(text)
@@ -68,7 +68,7 @@ class Axis:
                 taken.append((left, left + size))
         return sorted(ticks.values())
 
-    def _telling_times(self) -> Iterable[int]:
+    def _times_by_importance(self) -> Iterable[int]:
         finding, times = self._timeline.finding, self._times
         yield from [finding.time, 0] if finding else [0]
         yield from (mark.time for mark in self._timeline.faults + self._timeline.steps)
@@ -77,12 +77,12 @@ class Axis:
 
 
 def _weight(gap: int) -> float:
-    """A millisecond can be seen, and a longer gap never gets less room than a shorter one."""
+    """Weighs a gap, so that a millisecond can be seen and a longer gap never gets less room."""
     return 2 + log1p(min(gap, SHORTEST_FOLD) / 40)
 
 
 def _share_out(width: float, weights: Sequence[float], least: dict[int, float]) -> list[float]:
-    """In proportion to the weights, except that some parts have a least size."""
+    """Divides the width in proportion to the weights, but gives some parts a least size."""
     fixed: dict[int, float] = {}
     while True:
         free = sum(weight for index, weight in enumerate(weights) if index not in fixed)
@@ -96,7 +96,7 @@ def _share_out(width: float, weights: Sequence[float], least: dict[int, float]) 
 
 
 def _length(gap: int) -> str:
-    """Rounded to fit a fold, such as 9s, 6m or 1h."""
+    """Rounds a duration so that it fits a fold, such as 9s, 6m or 1h."""
     if gap < 100 * SECOND:
         return f"{gap / SECOND:.0f}s"
     if gap < HOUR - 30 * SECOND:

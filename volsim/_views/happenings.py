@@ -1,4 +1,4 @@
-"""The records that mark a change in the cluster, each in a few words."""
+"""Describes in a few words the records that mark a change in the cluster."""
 
 from volsim._observe.ground_truth import AttachmentChange, InUseChange, RequestChange
 from volsim._observe.pods import StatusChange
@@ -10,7 +10,7 @@ _STAGED = {"mounted": "staged", "not mounted": "unstaged", "uncertain": "perhaps
 
 
 def happening(record: Record) -> str:
-    """Empty for any other record."""
+    """Returns the words for a record, or nothing if it marks no such change."""
     match record:
         case Call():
             return f"{record.method} is called for {record.subject}"

@@ -1,1 +1,1 @@
-"""A run as a page to step through: filmed here, and played by the scripts in `assets`."""
+"""Writes a run as a page. Python records its frames, and the scripts in `assets` show them."""

@@ -1,4 +1,4 @@
-"""The pods as kubectl lists them, and each keeper's desired state beside its actual state."""
+"""Reads the pods as kubectl lists them, and each component's desired and actual state."""
 
 from collections.abc import Iterator
 
@@ -52,7 +52,7 @@ def _controller(cluster: Cluster, scope: Scope) -> Found:
                 wish, known = volume.desired.get(node), volume.actual.get(node)
                 pods = [pod.name for pod in wish.pods.values()] if wish else []
                 more = f" and {len(pods) - 3} more" if len(pods) > 3 else ""
-                whom = f"pod{'s' * (len(pods) > 1)} {', '.join(pods[:3])}{more}"
+                whom = f"{'pods' if len(pods) > 1 else 'pod'} {', '.join(pods[:3])}{more}"
                 desired = f"attached, for {whom}" if pods else ""
                 actual = known.machine.state if known else ""
                 settled = bool(wish) and actual == "attached"
@@ -72,7 +72,8 @@ def _disks(cluster: Cluster, scope: Scope) -> Found:
     for store in cluster.cloud.stores.values():
         if store.attached and scope.shows(about := About("", store.name)):
             for node, read_only in store.attached.items():
-                text = f"{store.name} is attached to {node}{', read-only' * read_only}"
+                mode = ", read-only" if read_only else ""
+                text = f"{store.name} is attached to {node}{mode}"
                 yield ("state", 2, store.name, node), Fact(about, CLOUD, text, "")
 
 
@@ -86,21 +87,21 @@ def _node(cluster: Cluster, host: Host, scope: Scope) -> Found:
         for key, row in _kubelet(name, host.kubelet.volumes, scope):
             yield (*place, 1, *key), row if has_desired else row._replace(desired="?", settled=True)
     if node := cluster.api.find(Node, ("", name)):
-        keeper = f"status of {name}"
+        component = f"status of {name}"
         if not node.ready:
             text, back = f"{name} is NotReady", f"{name} is Ready again"
-            yield (*place, 2), Fact(About(), keeper, text, back)
+            yield (*place, 2), Fact(About(), component, text, back)
         lists = {"volumesAttached": node.volumes_attached, "volumesInUse": node.volumes_in_use}
         for field, names in lists.items():
             for volume in volume_names(cluster, names) if names else ():
                 if scope.shows(about := About("", volume)):
                     texts = f"{field} lists {volume}", f"{field} no longer lists {volume}"
                     why = _WHY_LISTED if field == "volumesAttached" else ""
-                    yield (*place, 2, volume, field), Fact(about, keeper, *texts, why=why)
+                    yield (*place, 2, volume, field), Fact(about, component, *texts, why=why)
 
 
 def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, Belief]]:
-    keeper = f"kubelet on {node}"
+    component = f"kubelet on {node}"
     for unique in volumes.desired.volumes | volumes.actual.volumes:
         wanted, known = volumes.desired.volumes.get(unique), volumes.actual.volumes.get(unique)
         uses = {uid: each.use for uid, each in known.pods.items()} if known else {}
@@ -113,7 +114,7 @@ def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, B
                 desired = "mounted" if wanted and uid in wanted.pods else ""
                 actual = known.pods[uid].machine.state if known and uid in known.pods else ""
                 thing = f"{use.spec.name} of {about.pod}"
-                row = Belief(about, keeper, node, thing, desired, actual, desired == actual)
+                row = Belief(about, component, node, thing, desired, actual, desired == actual)
                 yield (name, unique, uid), row
         shared = any(use.device_plugin for use in uses.values()) or (
             known and (known.attachable or known.device_may_be_mounted)
@@ -123,5 +124,5 @@ def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, B
             attached = "attached" if known and known.attachable else ""
             actual = known.device.state if known and known.device_may_be_mounted else attached
             thing = f"{name} device"
-            row = Belief(about, keeper, node, thing, desired, actual, desired == actual)
+            row = Belief(about, component, node, thing, desired, actual, desired == actual)
             yield (name, unique), row

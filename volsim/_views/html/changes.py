@@ -1,25 +1,25 @@
-"""Words for the changes that no record marks, read off the rows of the panels."""
+"""Describes the changes that no record marks, by comparing the rows of the panels."""
 
 from volsim._views.html.beliefs import CLOUD, CONTROLLER, REQUESTS
 from volsim._views.html.mount_tree import DETACHED, short_path
-from volsim._views.html.narration import FAILURE, LOG, MAJOR, MINOR, STATE, Told, whose
+from volsim._views.html.narration import FAILURE, LOG, MAJOR, MINOR, STATE, Statement, whose
 from volsim._views.html.rows import Belief, Fact, MachineRow, MountRow, PodRow, Row
 from volsim_models.linux.inodes import Health
 from volsim_models.world.cluster import Cluster
 
 
-def tell_change(old: Row | None, new: Row | None, cluster: Cluster) -> Told | None:
+def describe_change(old: Row | None, new: Row | None, cluster: Cluster) -> Statement | None:
     match new or old:
         case PodRow() as pod if isinstance(old, PodRow) and new:
             if pod.node != old.node:
                 what = f"pod {pod.about.pod} is bound to {pod.node}"
-                return Told(STATE, pod.about, what, "the scheduler has chosen that node")
+                return Statement(STATE, pod.about, what, "the scheduler has chosen that node")
             if pod.status == old.status:
                 what = f"pod {pod.about.pod} shows READY {pod.ready} and RESTARTS {pod.restarts}"
-                return Told(MINOR, pod.about, what, "its kubelet reports so")
+                return Statement(MINOR, pod.about, what, "its kubelet reports so")
         case Belief() as belief:
             return _belief(belief, old if isinstance(old, Belief) else None, bool(new))
-        case Fact(about, keeper, text, opposite, trouble, why) if keeper != CLOUD:
+        case Fact(about, component, text, opposite, trouble, why) if component != CLOUD:
             what = text if new else opposite
             if trouble:
                 why = (
@@ -27,32 +27,32 @@ def tell_change(old: Row | None, new: Row | None, cluster: Cluster) -> Told | No
                     if new
                     else "it has been restored"
                 )
-                return Told(FAILURE, about, what, why)
+                return Statement(FAILURE, about, what, why)
             if not about.volume:
                 why = f"its heartbeats have {'stopped' if new else 'resumed'}"
-                return Told(MAJOR, about, what, why)
+                return Statement(MAJOR, about, what, why)
             if why:
-                return Told(STATE, about, f"in the {keeper}, {what}", why)
+                return Statement(STATE, about, f"in the {component}, {what}", why)
         case MountRow() as mount if mount.path != "/" or mount.namespace:
             return _mount(mount, old if isinstance(old, MountRow) else None, bool(new), cluster)
         case MachineRow(about, _, name, state, "") if new and not old:
             what = f"the kubelet starts a worker for pod {name}, which is {state}"
-            return Told(MINOR, about, what, "it has heard of the pod")
+            return Statement(MINOR, about, what, "it has heard of the pod")
     return None
 
 
-def _belief(row: Belief, old: Belief | None, stays: bool) -> Told | None:
+def _belief(row: Belief, old: Belief | None, stays: bool) -> Statement | None:
     wanted, was_wanted = stays and bool(row.desired), bool(old and old.desired)
-    if row.keeper == REQUESTS:
+    if row.component == REQUESTS:
         if stays and old and row.actual != old.actual:
             what = f"the VolumeAttachment of {row.thing} now says {row.actual}"
-            return Told(STATE, row.about, what, "the attacher has the driver's answer")
+            return Statement(STATE, row.about, what, "the attacher has the driver's answer")
     elif wanted != was_wanted and row.desired != "?":
-        if row.keeper == CONTROLLER:
+        if row.component == CONTROLLER:
             who, weight = "the controller", STATE
             why = "a pod on that node uses it" if wanted else "no pod there needs it any longer"
         else:
-            who, weight = f"the {row.keeper}", STATE if row.about.pod else LOG
+            who, weight = f"the {row.component}", STATE if row.about.pod else LOG
             why = (
                 "it has noticed that the pod needs it"
                 if wanted
@@ -60,14 +60,14 @@ def _belief(row: Belief, old: Belief | None, stays: bool) -> Told | None:
             )
         thing = whose(row.about) if row.about.pod else row.thing
         what = f"adds {thing} to" if wanted else f"drops {thing} from"
-        return Told(weight, row.about, f"{who} {what} its desired state", why)
-    elif row.keeper != CONTROLLER and not row.about.pod:
+        return Statement(weight, row.about, f"{who} {what} its desired state", why)
+    elif row.component != CONTROLLER and not row.about.pod:
         if stays and row.actual == "attached" and not (old and old.actual):
-            what = f"the {row.keeper} learns that {row.about.volume} is attached"
-            return Told(STATE, row.about, what, "the Node's status.volumesAttached lists it")
+            what = f"the {row.component} learns that {row.about.volume} is attached"
+            return Statement(STATE, row.about, what, "the Node's status.volumesAttached lists it")
         if not stays and row.actual == "attached":
-            what = f"the {row.keeper} drops {row.about.volume} from its actual state"
-            return Told(
+            what = f"the {row.component} drops {row.about.volume} from its actual state"
+            return Statement(
                 STATE,
                 row.about,
                 what,
@@ -76,30 +76,30 @@ def _belief(row: Belief, old: Belief | None, stays: bool) -> Told | None:
     return None
 
 
-def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -> Told | None:
+def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -> Statement | None:
     path, about, where = short_path(row.path), row.about, row.namespace or row.node
     if row.namespace == DETACHED:
         what = f"{path} lives on outside every mount table" if stays else f"{path} goes at last"
         why = "a lazy unmount waits for the last holder"
-        return None if stays and old else Told(MAJOR, about, what, why)
+        return None if stays and old else Statement(MAJOR, about, what, why)
     if not old:
         why = f"propagation copied it from where {row.origin}" if row.propagated else row.origin
         weight = MINOR if row.propagated else STATE
-        return Told(weight, about, f"{where} gets a mount at {path}", why)
+        return Statement(weight, about, f"{where} gets a mount at {path}", why)
     if not stays:
         why = _why_gone(row, cluster)
-        return Told(STATE, about, f"{where} loses the mount at {path}", why)
+        return Statement(STATE, about, f"{where} loses the mount at {path}", why)
     if row.health != old.health:
         what, why = f"the filesystem at {path} is now {row.health}", "its server answers again"
         if row.health != "ok":
             why = Health(row.health).trouble(about.volume).text
-        return Told(MAJOR, about, what, why)
+        return Statement(MAJOR, about, what, why)
     if row.peers != old.peers:
         what, why = f"the mount at {path} is now {row.peers}", "its propagation has changed"
-        return Told(STATE, about, what, why)
+        return Statement(STATE, about, what, why)
     if row.holders != old.holders:
         what = f"the references to {path} now number {row.references}"
-        return Told(MINOR, about, what, "each open file and working directory counts")
+        return Statement(MINOR, about, what, "each open file and working directory counts")
     return None
 
 

@@ -1,4 +1,4 @@
-"""The page itself: one file with its data, its style and its scripts, which may fetch nothing."""
+"""Builds the page as one file with its data, style and scripts. It may fetch nothing."""
 
 import json
 from base64 import b64encode
@@ -11,28 +11,28 @@ from volsim._sim.result import Result
 from volsim._sim.runs import recorded, run
 from volsim._text import printable
 from volsim._tools.check.comparison import Evidence
-from volsim._views.html.frames import film
+from volsim._views.html.frames import replay_of
 from volsim._views.html.pairing import pair
-from volsim._views.html.playback import reel
+from volsim._views.html.playback import run_json
 from volsim._views.html.scope import pods_of
 from volsim._views.html.templates import fill, joined
 from volsim_models.core.lifecycles import LIFECYCLES
 
 _STYLES = ("page.css", "timeline.css", "panels.css")
 _SCRIPTS = (
-    *("dom.js", "reel.js", "following.js", "timeline.js", "panels.js", "machines.js"),
+    *("dom.js", "run.js", "following.js", "timeline.js", "panels.js", "machines.js"),
     *("waits.js", "side.js", "summary.js", "main.js"),
 )
 
 
 def check_name(path: Path) -> None:
-    """A browser goes by the suffix, and a slip cannot then overwrite a manifest or a fix."""
+    """Refuses any suffix but .html, so that a slip cannot overwrite a manifest or a fix."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: a page's name must end in .html")
 
 
 def page_of_run(result: Result, signature: str = "") -> str:
-    """One that departs from the default order is shown beside that."""
+    """Gives the page of one run, beside the typical run if it departs from that."""
     if not result.departures:
         return _page({"": result}, signature)
     return _page({"This order": result, "Default order": run(result.scenario)}, signature)
@@ -45,16 +45,18 @@ def page_of_evidence(evidence: Evidence) -> str:
 
 def _page(sides: dict[str, Result], signature: str, title: str = "") -> str:
     results = [recorded(each) for each in sides.values()]
-    favoured = pods_of(finding for each in results for finding in each.findings)
-    films = [film(each, favoured) for each in results]
+    preferred = pods_of(finding for each in results for finding in each.findings)
+    replays = [replay_of(each, preferred) for each in results]
     title = title or results[0].scenario.title
     data: dict[str, Any] = {
         "lifecycles": [
             (each.name, [(state, list(events.items())) for state, events in each.table.items()])
             for each in LIFECYCLES
         ],
-        "reels": [reel(each, label, signature) for label, each in zip(sides, films, strict=True)],
-        "pairing": pair(*films)._asdict() if len(films) == 2 else None,
+        "runs": [
+            run_json(each, label, signature) for label, each in zip(sides, replays, strict=True)
+        ],
+        "pairing": pair(*replays)._asdict() if len(replays) == 2 else None,
     }
     text = json.dumps(_printable(data), separators=(",", ":"))
     style, script = joined(*_STYLES), f'"use strict";\n{joined(*_SCRIPTS)}'

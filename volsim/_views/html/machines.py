@@ -1,4 +1,4 @@
-"""Where each thing is in its lifecycle, for as long as its keeper remembers."""
+"""Follows each thing through its lifecycle, for as long as its component remembers it."""
 
 from volsim._views.html.mount_tree import about_path
 from volsim._views.html.rows import About, MachineRow, Rows
@@ -15,7 +15,7 @@ _WORKER = lifecycles.POD_WORKER.name
 
 
 def identify(transition: Transition) -> tuple[About, str]:
-    """What it concerns, and a name for its machine."""
+    """Returns what a transition concerns, and a name for its state machine."""
     match transition.lifecycle, transition.subject:
         case lifecycles.ATTACHMENT.name | lifecycles.DEVICE_MOUNT.name, (node, volume):
             return About("", volume), f"{volume} on {node}"
@@ -35,7 +35,7 @@ def identify(transition: Transition) -> tuple[About, str]:
 class Machines:
     def __init__(self, cluster: Cluster, scope: Scope) -> None:
         self._cluster, self._scope = cluster, scope
-        self._keepers: dict[str, tuple[Component | None, Rows]] = {}
+        self._components: dict[str, tuple[Component | None, Rows]] = {}
 
     def fired(self, actor: str, transition: Transition) -> None:
         about, name = identify(transition)
@@ -48,19 +48,19 @@ class Machines:
         for node in self._scope.nodes:
             self._follow_workers(node)
         return {
-            key: row for actor in list(self._keepers) for key, row in self._memory(actor).items()
+            key: row for actor in list(self._components) for key, row in self._memory(actor).items()
         }
 
     def forget_the_idle(self) -> None:
-        """One that is back where it began is shown there for one step."""
-        for _, rows in self._keepers.values():
+        """Drops the machines that are back in their initial state, after one step there."""
+        for _, rows in self._components.values():
             for key, row in list(rows.items()):
                 assert isinstance(row, MachineRow)
                 if row.state == INITIAL_STATES[row.lifecycle] and row.lifecycle != _WORKER:
                     del rows[key]
 
     def _follow_workers(self, node: str) -> None:
-        """No record marks when a worker comes or goes."""
+        """Adds and removes the rows of pod workers, whose start and end have no record."""
         host, actor = self._cluster.hosts.get(node), f"kubelet/{node}"
         if host and host.kubelet and isinstance(pool := host.kubelet._workers, PodWorkers):
             rows = self._memory(actor)
@@ -72,11 +72,11 @@ class Machines:
                     rows[key] = MachineRow(about, _WORKER, about.pod, INITIAL_STATES[_WORKER])
 
     def _memory(self, actor: str) -> Rows:
-        """It starts afresh with each life of its keeper."""
+        """Returns the machines of one component. They are forgotten when it restarts."""
         kind, _, node = actor.partition("/")
-        keeper = self._cluster.manager if kind == "controller-manager" else None
+        component = self._cluster.manager if kind == "controller-manager" else None
         if kind == "kubelet" and (kubelet := self._cluster.hosts[node].kubelet):
-            keeper = kubelet.component
-        if actor not in self._keepers or self._keepers[actor][0] is not keeper:
-            self._keepers[actor] = keeper, {}
-        return self._keepers[actor][1]
+            component = kubelet.component
+        if actor not in self._components or self._components[actor][0] is not component:
+            self._components[actor] = component, {}
+        return self._components[actor][1]

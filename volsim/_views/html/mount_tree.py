@@ -1,4 +1,4 @@
-"""A node's mounts: the host's tree, the copies in other namespaces, and those in none."""
+"""Lists a node's mounts: the host's tree, those of other namespaces, and those in none."""
 
 import re
 
@@ -70,7 +70,8 @@ def _mount_rows(host: Host, scope: Scope) -> Rows:
     for namespace in dict.fromkeys(each.namespace for each in kernel.processes.values()):
         if namespace is not kernel.host:
             # A container that is starting is not among those that run.
-            starting = namespace.owner.startswith("container ") * namespace.owner.split()[-1]
+            is_container = namespace.owner.startswith("container ")
+            starting = namespace.owner.split()[-1] if is_container else ""
             pod = pods.get(namespace, starting)
             add(namespace.root, ("mounts", host.name, 1), namespace.owner, pod)
     for process in kernel.processes.values():
@@ -98,7 +99,7 @@ def _row(mount: Mount, about: About, node: str, namespace: str, depth: int) -> M
         depth,
         mount.point,
         short,
-        f"{filesystem.volume or filesystem.type}{inside}{' ro' * mount.read_only}",
+        f"{filesystem.volume or filesystem.type}{inside}{' ro' if mount.read_only else ''}",
         mount.references,
         " ".join(optional_fields(mount)) or "private",
         holders,

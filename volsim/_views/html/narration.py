@@ -1,4 +1,4 @@
-"""What a record says has just happened, and why."""
+"""Describes what each record says has just happened, and why."""
 
 import re
 from textwrap import shorten
@@ -34,8 +34,8 @@ from volsim_models.core.records import (
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import Code, Method
 
-# Of several things in one step, the weightiest makes its sentence.
-LOG, MINOR, STATE, MAJOR, FAILURE, DEED, DEPARTURE, BOUNDARY = range(8)
+# Of several things in one step, the most important makes its sentence.
+LOG, MINOR, STATE, MAJOR, FAILURE, SCENARIO_STEP, DEPARTURE, BOUNDARY = range(8)
 
 _UID = re.compile(r"<[^<>\s]+>")
 _DETAILS = re.compile(r' for volume |: | ?[("]')
@@ -105,7 +105,7 @@ _EVENTS = {
 }
 
 
-class Told(NamedTuple):
+class Statement(NamedTuple):
     weight: int
     about: About
     what: str
@@ -115,7 +115,7 @@ class Told(NamedTuple):
 
 @frozen
 class Answer(Record):
-    """A call is over."""
+    """This stands for the end of a call, which has no record in the trace."""
 
     call: Call
 
@@ -124,7 +124,7 @@ class Narrator:
     def __init__(self) -> None:
         self._operations: dict[tuple[str, str], str] = {}  # the latest, by actor and subject
 
-    def tell(self, actor: str, record: Record) -> Told | None:
+    def describe(self, actor: str, record: Record) -> Statement | None:
         if isinstance(record, OperationStarted):
             self._operations[actor, record.subject] = _REMOUNT if record.is_remount else record.name
             return None
@@ -142,7 +142,7 @@ def _who(actor: str) -> str:
 
 
 def root_cause(causes: Causes) -> str:
-    """The last link, with its paths shortened."""
+    """Returns the sentence of the last link, with its paths shortened."""
     return short_path(causes[-1].text) if causes else ""
 
 
@@ -150,23 +150,25 @@ def whose(about: About) -> str:
     return " of ".join(filter(None, (about.volume, about.pod and f"pod {about.pod}")))
 
 
-def _of_record(who: str, record: Record) -> Told | None:
+def _of_record(who: str, record: Record) -> Statement | None:
     match record:
         case Performed(step=NoteStep() as step):
-            return Told(DEED, About(), str(step))
+            return Statement(SCENARIO_STEP, About(), str(step))
         case Performed(step=step) if step.acts or isinstance(step, AssertStep):
-            return Told(DEED, About(), f"the scenario's next step is `{step}`")
+            return Statement(SCENARIO_STEP, About(), f"the scenario's next step is `{step}`")
         case StatusChange(_, pod, status):
             what = f"pod {pod} goes" if status == "Gone" else f"pod {pod} is now {status}"
-            return Told(MAJOR, About(pod), what, _STATUSES.get(status, "its kubelet reports so"))
+            return Statement(
+                MAJOR, About(pod), what, _STATUSES.get(status, "its kubelet reports so")
+            )
         case Call(method=method, node=node, pod=pod, volume=volume):
             what = f"the driver gets {method} for {whose(About(pod, volume))}"
-            return Told(MAJOR, About(pod, volume), what, _CALLS[method].format(node=node))
+            return Statement(MAJOR, About(pod, volume), what, _CALLS[method].format(node=node))
         case Answer(call):
             return _answer(call)
         case AttachmentChange(node, volume, attached):
             what = f"disk {volume} is {'attached to' if attached else 'detached from'} {node}"
-            return Told(MAJOR, About("", volume), what, "the cloud has carried out a request")
+            return Statement(MAJOR, About("", volume), what, "the cloud has carried out a request")
         case RequestChange(node, volume, request):
             verb, why = {
                 "attach": ("is created", "that is how the controller asks for an attach"),
@@ -174,13 +176,13 @@ def _of_record(who: str, record: Record) -> Told | None:
                 "": ("goes", "no finalizer holds it any longer"),
             }[request]
             what = f"the VolumeAttachment of {volume} on {node} {verb}"
-            return Told(MAJOR, About("", volume), what, why)
+            return Statement(MAJOR, About("", volume), what, why)
         case InUseChange(node, volume, True):
             why = "its kubelet must say so before it mounts, to keep the controller from detaching"
-            return Told(MAJOR, About("", volume), f"{node} reports {volume} in use", why)
+            return Statement(MAJOR, About("", volume), f"{node} reports {volume} in use", why)
         case InUseChange(node, volume, False):
             what = f"{node} stops reporting {volume} in use"
-            return Told(
+            return Statement(
                 MAJOR,
                 About("", volume),
                 what,
@@ -188,86 +190,92 @@ def _of_record(who: str, record: Record) -> Told | None:
             )
         case ReferencesChange(node, volume, count):
             what = f"the mounts that keep {volume} alive on {node} now number {count}"
-            return Told(MINOR, About("", volume), what)
+            return Statement(MINOR, About("", volume), what)
         case KubeletStopped(node):
             what = f"the kubelet on {node} stops, and loses its desired and actual state"
-            return Told(MAJOR, About(), what, "they live only in its memory")
+            return Statement(MAJOR, About(), what, "they live only in its memory")
         case FailedAttempt(what, goal, causes):
             about = describe(goal)[0]
-            return Told(
+            return Statement(
                 FAILURE, about, f"{what} fails for {whose(about)}", root_cause(causes), causes
             )
         case Transition():
             return _transition(record)
         case Event(subject, type, reason, message, causes):
             kind, _, name = subject.partition("/")
-            what, about = f"{subject} gets the event {reason}", About(name * (kind == "pod"))
+            what, about = f"{subject} gets the event {reason}", About(name if kind == "pod" else "")
             if causes:
-                return Told(STATE, about, what, root_cause(causes), causes)
+                return Statement(STATE, about, what, root_cause(causes), causes)
             why = _EVENTS.get(reason, message.strip())
-            return Told(LOG if type == "Normal" else STATE, about, what, why)
+            return Statement(LOG if type == "Normal" else STATE, about, what, why)
         case LogLine(_, message, causes):
             uid = _UID.search(message)
             about = About(name_in(uid[0]) if uid else "")
             gist = shorten(_DETAILS.split(message.lstrip('"'))[0], 70, placeholder=" …")
-            return Told(LOG, about, f'{who} logs "{gist}"', root_cause(causes), causes)
+            return Statement(LOG, about, f'{who} logs "{gist}"', root_cause(causes), causes)
     return None
 
 
-def _answer(call: Call) -> Told:
+def _answer(call: Call) -> Statement:
     about = About(call.pod, call.volume)
     asked = f"{call.method} for {whose(about)}"
     if call.code is None:
-        return Told(MAJOR, about, f"{asked} is cut off", "the driver has died")
+        return Statement(MAJOR, about, f"{asked} is cut off", "the driver has died")
     late = ", too late for its caller" if call.abandoned else ""
     what = f"the driver answers {asked} with {call.code}{late}"
     if call.code is Code.OK:
-        return Told(MAJOR if late else MINOR, about, what, "its work is done")
+        return Statement(MAJOR if late else MINOR, about, what, "its work is done")
     why = root_cause(call.causes)
     if call.causes and isinstance(call.causes[-1], DriverError):
         done = "" if call.worked_at is None else ", though the work is done"
         why = f"a fault was injected{done}"
-    return Told(FAILURE, about, what, why, call.causes)
+    return Statement(FAILURE, about, what, why, call.causes)
 
 
-def _operation(who: str, record: Transition, name: str) -> Told:
+def _operation(who: str, record: Transition, name: str) -> Statement:
     subject = whose(about := identify(record)[0])
     if record.event == "succeeded":
-        return Told(
+        return Statement(
             MINOR, about, f"{name} succeeds for {subject}", "the next operation on it may now start"
         )
     if record.event == "failed":
-        return Told(MINOR, about, f"{name} backs off for {subject}", "it has failed")
+        return Statement(MINOR, about, f"{name} backs off for {subject}", "it has failed")
     if record.before == "backing off":
-        return Told(
+        return Statement(
             STATE,
             about,
             f"{who} retries {name} for {subject}",
             "the wait after its last failure is over",
         )
     why = _OPERATIONS.get(name, "what it wants differs from what it has on record")
-    return Told(STATE, about, f"{who} starts {name} for {subject}", why)
+    return Statement(STATE, about, f"{who} starts {name} for {subject}", why)
 
 
-def _transition(record: Transition) -> Told | None:
+def _transition(record: Transition) -> Statement | None:
     (about, name), event, after = identify(record), record.event, record.after
     match record.lifecycle:
         case lifecycles.ATTACHMENT.name:
-            return Told(MAJOR, about, f"the controller marks {name} {after}", _MARKS.get(event, ""))
+            return Statement(
+                MAJOR, about, f"the controller marks {name} {after}", _MARKS.get(event, "")
+            )
         case lifecycles.DEVICE_MOUNT.name | lifecycles.POD_MOUNT.name:
             thing = whose(about) if about.pod else f"the device of {name}"
             what = f"the kubelet marks {thing} {after}"
-            return Told(MAJOR, about, what, _MARKS.get(event, ""))
+            return Statement(MAJOR, about, what, _MARKS.get(event, ""))
         case lifecycles.SUBPATH_BIND.name:
             verb, why = _BINDS[event]
             what = f"the kubelet {verb} subPath {name.partition(': ')[2]} of pod {about.pod}"
-            return Told(MAJOR, about, what, why)
+            return Statement(MAJOR, about, what, why)
         case lifecycles.POD_WORKER.name:
-            return Told(MAJOR, about, f"the worker of pod {name} is now {after}", _WORKERS[event])
+            return Statement(
+                MAJOR, about, f"the worker of pod {name} is now {after}", _WORKERS[event]
+            )
         case lifecycles.HOLDER.name if event == "opened":
             what = f'process "{name}" takes hold'
             why = "it has opened a file there, or entered a namespace that has it"
-            return Told(MAJOR, about, f"{what} of a mount", why)
+            return Statement(MAJOR, about, f"{what} of a mount", why)
         case lifecycles.HOLDER.name:
-            return Told(MAJOR, about, f'process "{name}" lets go of its mounts', "it has exited")
+            return Statement(
+                MAJOR, about, f'process "{name}" lets go of its mounts', "it has exited"
+            )
     return None

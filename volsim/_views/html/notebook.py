@@ -1,4 +1,4 @@
-"""What a notebook shows: a summary, and the timeline as a picture."""
+"""Builds what a notebook shows of a result: a summary and a picture."""
 
 from base64 import b64encode
 
@@ -13,12 +13,11 @@ MOST_FINDINGS = 8
 
 
 def cell(*results: Result, text: str = "", signature: str = "") -> str:
-    """`text` is shown first, as it would be printed."""
+    """Returns the HTML of a cell. `text` is shown first, as it would be printed."""
     runs = []
     for result in map(recorded, results):
         picture = b64encode(render("svg", timeline(result))).decode()
-        lines = story(result, signature * (signature in result.signatures)) * bool(
-            result.departures
-        )
+        shown = signature if signature in result.signatures else ""
+        lines = story(result, shown) if result.departures else []
         runs.append((result, [(clock_time(time), what) for time, what in lines], picture))
     return fill("notebook.html", text=text, runs=runs, most=MOST_FINDINGS)

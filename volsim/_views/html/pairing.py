@@ -1,18 +1,18 @@
-"""Two films on one axis: together while they tell the same, and then by the clock."""
+"""Puts two replays on one axis: step by step while they agree, and then by the clock."""
 
 from typing import NamedTuple
 
-from volsim._views.html.frames import Film, Frame
+from volsim._views.html.frames import Frame, Replay
 from volsim._views.html.narration import DEPARTURE
 
 
 class Pairing(NamedTuple):
-    places: list[tuple[int, int]]  # at each place on the axis, the frame of each film
-    parting: int | None  # the first place at which they tell different things
-    differing: tuple[int, int] | None  # and the frame in which each tells its own
+    places: list[tuple[int, int]]  # at each place on the axis, the frame of each replay
+    parting: int | None  # the first place at which they differ
+    differing: tuple[int, int] | None  # the frame of each that differs there
 
 
-def pair(left: Film, right: Film) -> Pairing:
+def pair(left: Replay, right: Replay) -> Pairing:
     ones, others = left.frames, right.frames
     places, parting, differing = [(0, 0)], None, None
     last = len(ones) - 1, len(others) - 1
@@ -38,5 +38,5 @@ def pair(left: Film, right: Film) -> Pairing:
 
 
 def _gist(frame: Frame) -> str:
-    """What its sentence says, so that a reader sees a difference where the runs part."""
-    return next((each.what for each in frame.told if each.weight != DEPARTURE), "")
+    """Returns what a frame's sentence says, which is what tells two runs apart."""
+    return next((each.what for each in frame.statements if each.weight != DEPARTURE), "")

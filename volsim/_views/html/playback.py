@@ -1,11 +1,11 @@
-"""A film as the JSON that the page plays. Each step lists only the rows that change."""
+"""Turns a replay into the JSON that the page shows. Each step lists only the rows that change."""
 
 from typing import Any
 
 from volsim._explain.findings import Finding
-from volsim._views.html.frames import MOST_STEPS, Film, Frame
+from volsim._views.html.frames import MOST_STEPS, Frame, Replay
 from volsim._views.html.mount_tree import about_path, short_path
-from volsim._views.html.narration import DEED, DEPARTURE, FAILURE, LOG, Told
+from volsim._views.html.narration import DEPARTURE, FAILURE, LOG, SCENARIO_STEP, Statement
 from volsim._views.html.rows import About, Row
 from volsim._views.lanes import KINDS, Key, LaneBuilder
 from volsim._views.story import story
@@ -16,22 +16,22 @@ from volsim_models.core.records import Event, LogLine
 MOST_FINDINGS = 8
 MOST_ASIDES = 6  # beside a step's sentence
 _OPENINGS = ("the ", "pod ", "disk ", "process ", "container ", "in the ", "an ", "as ")
-_KINDS = {DEPARTURE: "departure", DEED: "deed", FAILURE: "failure"}
+_KINDS = {DEPARTURE: "departure", SCENARIO_STEP: "scenario", FAILURE: "failure"}
 
 
-def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
-    result = film.result
+def run_json(replay: Replay, label: str, signature: str) -> dict[str, Any]:
+    result = replay.result
     findings = sorted(result.findings, key=lambda each: each.signature() != signature)
-    keys = sorted({key for frame in film.frames for key in frame.changes})
+    keys = sorted({key for frame in replay.frames for key in frame.changes})
     ranks = {key: rank for rank, key in enumerate(keys)}
     rows: dict[Row | None, int] = {None: 0}
     steps = [
         _step(frame, [(ranks[k], rows.setdefault(r, len(rows))) for k, r in frame.changes.items()])
-        for frame in film.frames
+        for frame in replay.frames
     ]
     for each in (each for each in findings[:MOST_FINDINGS] if each.verdict == "unsafe"):
-        steps[film.frame_at(each.since)] |= {"kind": "unsafe", "alarm": each.sentences()[0]}
-    listed = [_finding(film, each) for each in findings[:MOST_FINDINGS]]
+        steps[replay.frame_at(each.since)] |= {"kind": "unsafe", "alarm": each.sentences()[0]}
+    listed = [_finding(replay, each) for each in findings[:MOST_FINDINGS]]
     if listed:
         steps[-1]["cause"] = listed[0]["causes"][-1][0]
     lines = story(result, findings[0].signature() if findings else "") if result.departures else []
@@ -41,23 +41,29 @@ def reel(film: Film, label: str, signature: str) -> dict[str, Any]:
         "verdict": result.verdict,
         "rows": [row and {"kind": type(row).__name__, **row._asdict()} for row in rows],
         "steps": steps,
-        "lanes": _lanes(film, findings[0].causes if findings else ()),
-        "uses": [(pod, list(volumes)) for pod, volumes in film.uses.items()],
+        "lanes": _lanes(replay, findings[0].causes if findings else ()),
+        "uses": [(pod, list(volumes)) for pod, volumes in replay.uses.items()],
         "findings": listed,
-        "story": [(film.frame_at(time), f"at {clock_time(time)}, {text}") for time, text in lines],
-        "limits": _limits(film),
+        "story": [
+            (replay.frame_at(time), f"at {clock_time(time)}, {text}") for time, text in lines
+        ],
+        "limits": _limits(replay),
     }
 
 
-def _sentence(told: Told) -> str:
-    """A name keeps its case."""
-    what = told.what[0].upper() + told.what[1:] if told.what.startswith(_OPENINGS) else told.what
-    text = (", because " if told.causes else ": ").join(filter(None, (what, told.why)))
+def _sentence(statement: Statement) -> str:
+    """Makes a sentence of a statement. It gets a capital unless it begins with a name."""
+    what = (
+        statement.what[0].upper() + statement.what[1:]
+        if statement.what.startswith(_OPENINGS)
+        else statement.what
+    )
+    text = (", because " if statement.causes else ": ").join(filter(None, (what, statement.why)))
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
 def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
-    first, *rest = frame.told
+    first, *rest = frame.statements
     asides = list(dict.fromkeys(each.what for each in rest if each.weight > LOG))
     if (more := len(asides) - MOST_ASIDES) > 0:
         asides[MOST_ASIDES:] = [f"and {more} more"]
@@ -71,7 +77,7 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
             lines.append(f"{record.type} {record.reason} {record.object}: {record.message}")
         elif isinstance(record, LogLine):
             lines.append(f"{record.level} {actor}: {record.message}")
-    abouts = [each.about for each in frame.told if any(each.about) or each.weight > FAILURE]
+    abouts = [each.about for each in frame.statements if any(each.about) or each.weight > FAILURE]
     if first.about.pod:  # what one pod does to a shared volume is no step of the others
         abouts = [each for each in abouts if each.pod]
     return {
@@ -87,14 +93,14 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
     }
 
 
-def _finding(film: Film, finding: Finding) -> dict[str, Any]:
-    since = film.frame_at(finding.since)
+def _finding(replay: Replay, finding: Finding) -> dict[str, Any]:
+    since = replay.frame_at(finding.since)
 
     def frame_of(cause: Cause, time: int | None) -> int:
-        """A link that merely stands leads to where it was first seen."""
+        """Finds the frame of a link. One that has no time leads to where it was first seen."""
         if time is not None:
-            return film.frame_at(time, cause)
-        frame = film.sightings.get(cause, since)
+            return replay.frame_at(time, cause)
+        frame = replay.first_seen.get(cause, since)
         return min(frame, since) if finding.verdict == "unsafe" else frame
 
     frames = map(frame_of, finding.causes, finding.moments())
@@ -107,21 +113,23 @@ def _finding(film: Film, finding: Finding) -> dict[str, Any]:
     }
 
 
-def _lanes(film: Film, causes: tuple[Cause, ...]) -> list[dict[str, Any]]:
-    """Those of the plot, with frames for times."""
-    builder = LaneBuilder(len(film.result.scenario.cluster.nodes) > 1, None)
-    for number, frame in enumerate(film.frames):
+def _lanes(replay: Replay, causes: tuple[Cause, ...]) -> list[dict[str, Any]]:
+    """Builds the timeline's lanes, with the numbers of frames in place of times."""
+    builder = LaneBuilder(len(replay.result.scenario.cluster.nodes) > 1, None)
+    for number, frame in enumerate(replay.frames):
         for entry in frame.entries:
             builder.add(number, entry.record)
-    followed = film.uses.keys()
-    volumes = {volume for each in film.uses.values() for volume in each}
+    followed = replay.uses.keys()
+    volumes = {volume for each in replay.uses.values() for volume in each}
     abouts = {}
     for key, lane in sorted(builder.lanes.items(), key=lambda pair: KINDS.index(pair[0].kind)):
         lane.is_cause = key.is_named_in(causes)
-        lane.become(len(film.frames))
+        lane.become(len(replay.frames))
         pod, volume = about = _about(key)
         is_shown = pod in followed if pod else volume in volumes
-        if (lane.spans or lane.failures) and (is_shown or lane.is_cause or not film.pods_left_out):
+        if (lane.spans or lane.failures) and (
+            is_shown or lane.is_cause or not replay.pods_left_out
+        ):
             abouts[lane] = about
     ranks = {lane: rank for rank, lane in enumerate(ranked(list(abouts)))}
     return [
@@ -145,17 +153,17 @@ def _about(key: Key) -> About:
     return About("", "" if key.kind == "holder" else key.name)
 
 
-def _limits(film: Film) -> list[str]:
+def _limits(replay: Replay) -> list[str]:
     limits = []
-    if film.pods_left_out:
-        whole = len(film.uses) + film.pods_left_out
+    if replay.pods_left_out:
+        shown, whole = len(replay.uses), len(replay.uses) + replay.pods_left_out
         limits.append(
-            f"This page follows {len(film.uses):,} of the {whole:,} pods, those of findings first."
+            f"This page follows {shown:,} of the {whole:,} pods, those of findings first."
         )
-    if film.nodes_left_out:
-        limits.append(f"It leaves out {film.nodes_left_out:,} of the nodes.")
-    if film.is_cut:
+    if replay.nodes_left_out:
+        limits.append(f"It leaves out {replay.nodes_left_out:,} of the nodes.")
+    if replay.is_cut:
         limits.append(f"After {MOST_STEPS:,} steps it skips to the end.")
-    if (more := len(film.result.findings) - MOST_FINDINGS) > 0:
+    if (more := len(replay.result.findings) - MOST_FINDINGS) > 0:
         limits.append(f"It leaves out {more:,} of the findings, which --json lists.")
     return limits

@@ -1,10 +1,10 @@
-"""What the panels hold. The page's scripts know these by their names and fields."""
+"""Defines the rows of the panels. The page's scripts know them by their names and fields."""
 
 from typing import NamedTuple
 
 
 class About(NamedTuple):
-    """The pod and the volume that something concerns, by name. Either may be empty."""
+    """This names the pod and the volume that something concerns. Either may be empty."""
 
     pod: str = ""
     volume: str = ""
@@ -20,10 +20,10 @@ class PodRow(NamedTuple):
 
 
 class Belief(NamedTuple):
-    """What one keeper wants of one thing, and what it takes to be so. Empty means no entry."""
+    """This is one thing in a component's desired and actual state. Empty means no entry."""
 
     about: About
-    keeper: str
+    component: str
     node: str
     thing: str
     desired: str
@@ -33,11 +33,11 @@ class Belief(NamedTuple):
 
 class Fact(NamedTuple):
     about: About
-    keeper: str
+    component: str
     text: str
     opposite: str  # what to say once it is no longer so
     is_trouble: bool = False  # whether it says that a component is down
-    why: str = ""  # it changes, if that is a step of its own
+    why: str = ""  # why it changes, if that is a step of its own
 
 
 class MountRow(NamedTuple):

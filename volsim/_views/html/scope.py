@@ -1,4 +1,4 @@
-"""Which pods, volumes and nodes a page follows. In all but a big cluster, that is every one."""
+"""Chooses the pods, volumes and nodes that a page follows. In a small cluster, that is all."""
 
 from collections.abc import Iterable
 
@@ -14,16 +14,16 @@ MOST_NODES = 10  # beside those of its pods
 
 
 def pods_of(findings: Iterable[Finding]) -> list[str]:
-    """The names of those on the chains of causes, worst first."""
+    """Returns the names of the pods on the chains of causes, worst finding first."""
     causes = (cause for finding in findings for cause in finding.causes)
     return list(dict.fromkeys(map(name_in, names_of(causes, Thing.POD))))
 
 
 class Scope:
-    """A pod is followed from its creation if there is room. The `favoured` have places kept."""
+    """A pod is followed from its creation if there is room. The `preferred` have places kept."""
 
-    def __init__(self, cluster: Cluster, favoured: list[str]) -> None:
-        self._api, self._favoured = cluster.api, set(favoured[: MOST_PODS // 2])
+    def __init__(self, cluster: Cluster, preferred: list[str]) -> None:
+        self._api, self._preferred = cluster.api, set(preferred[: MOST_PODS // 2])
         self.nodes = dict.fromkeys(list(cluster.hosts)[:MOST_NODES])
         self.live: dict[str, Pod] = {}  # by UID
         self.uses: dict[str, dict[str, None]] = {}  # the volumes of each pod that was ever followed
@@ -39,7 +39,7 @@ class Scope:
         return about.pod in self.uses if about.pod else about.volume in self._volumes
 
     def note(self, about: About) -> None:
-        """A followed pod turns out to use a volume."""
+        """Notes that a pod uses a volume, which is then followed if the pod is."""
         if about.volume and about.pod in self.uses:
             self.uses[about.pod][about.volume] = None
             self._volumes.add(about.volume)
@@ -54,9 +54,9 @@ class Scope:
             self.live.pop(old.uid, None)
 
     def _has_room_for(self, name: str) -> bool:
-        others = sum(pod.name not in self._favoured for pod in self.live.values())
-        known = name in self._favoured or name in self.uses
-        return known or (name not in self.left_out and others < MOST_PODS - len(self._favoured))
+        others = sum(pod.name not in self._preferred for pod in self.live.values())
+        known = name in self._preferred or name in self.uses
+        return known or (name not in self.left_out and others < MOST_PODS - len(self._preferred))
 
     def _follow(self, pod: Pod) -> None:
         self.live[pod.uid] = pod

@@ -1,4 +1,4 @@
-"""The files in `assets`. Whatever a template is given is escaped, unless it says otherwise."""
+"""Fills the templates in `assets`. What they are given is escaped, unless they say otherwise."""
 
 from pathlib import Path
 

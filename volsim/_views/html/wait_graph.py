@@ -1,4 +1,4 @@
-"""The wait-for graph at one moment, from whatever is wanted but not yet so."""
+"""Reads the wait-for graph at one moment, starting from what is wanted but not yet so."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
@@ -18,7 +18,7 @@ MOST_OBSTACLES = 8  # of one goal
 
 
 def describe(goal: Goal) -> tuple[About, str]:
-    """What a goal concerns, and its sentence."""
+    """Returns what a goal concerns, and its sentence."""
     words = asdict(goal)  # type: ignore[arg-type]
     about = About(name_in(words.get("pod", "")), words.get("volume", ""))
     if isinstance(goal, PodGoal):
@@ -34,12 +34,12 @@ def wanted(scope: Scope, state: Iterable[Row]) -> Iterator[Goal]:
             yield TerminatePod(uid) if pod.deleting else StartPod(uid)
     for row in state:
         if isinstance(row, Belief) and not row.desired and not row.about.pod:
-            goal = Detach if row.keeper == CONTROLLER else Unstage
+            goal = Detach if row.component == CONTROLLER else Unstage
             yield goal(row.node, row.about.volume)
 
 
 def wait_rows(cluster: Cluster, goals: Iterable[Goal], seen: list[Cause]) -> Rows:
-    """A row for each goal that is blocked. The causes in them are added to `seen`."""
+    """Returns a row for each goal that is blocked, and adds the causes in them to `seen`."""
     blocks = cache(partial(obstacles, cluster))
     rows, unvisited = Rows(), list(goals)
     while unvisited:

@@ -1,4 +1,4 @@
-"""The timeline in characters. They are ASCII, so that they survive any terminal or log."""
+"""Draws the timeline in ASCII characters, which survive any terminal or log."""
 
 from collections.abc import Iterator
 
@@ -60,7 +60,8 @@ def strip(timeline: Timeline, width: int) -> Iterator[Text]:
     for lane, label in zip(timeline.lanes, labels, strict=True):
         yield line(label, _cells(lane, axis), lane.is_cause)
     if timeline.left_out:
-        yield Text(f"  and {timeline.left_out:,} more lane{'s' * (timeline.left_out > 1)}", "dim")
+        lanes = "lanes" if timeline.left_out > 1 else "lane"
+        yield Text(f"  and {timeline.left_out:,} more {lanes}", "dim")
     rule, times = _ruler(axis)
     yield line("", [(char, "dim") for char in rule])
     yield line("(not to scale)", [(char, "") for char in times])
@@ -80,7 +81,7 @@ def _column(axis: Axis, time: int) -> int:
 
 
 def _events(timeline: Timeline, axis: Axis) -> list[Cell]:
-    """The marks above the lanes, each kind named once where there is room."""
+    """Draws the marks above the lanes, and names each kind once where there is room."""
     cells = [_BLANK] * int(axis.width)
     kinds = [
         (_FINDING, timeline.verdict, [timeline.finding] if timeline.finding else []),

@@ -1,8 +1,8 @@
 // Following one pod or volume. `name` is "pod/NAME", "volume/NAME", or "" for everything.
 
 class Following {
-  constructor(reels, name) {
-    const uses = reels.flatMap((reel) => reel.uses);
+  constructor(runs, name) {
+    const uses = runs.flatMap((run) => run.uses);
     const pods = uses.map(([pod]) => `pod/${pod}`);
     const volumes = uses.flatMap(([, names]) => names.map((volume) => `volume/${volume}`));
     this.choices = [...new Set([...pods, ...volumes])];

@@ -3,12 +3,12 @@
 const BOX = { pitch: 112, width: 102, height: 24, top: 17 };
 const MOST_IN_A_STATE = 4;
 
-function machinesPanel(rows, reel, view) {
+function machinesPanel(rows, run, view) {
   const machines = groupBy(
     rows.filter((row) => row.kind === "MachineRow" && row.mark !== "gone"),
     (row) => row.lifecycle,
   );
-  const used = view.lifecycles.filter(([name]) => reel.lifecycles.has(name));
+  const used = view.lifecycles.filter(([name]) => run.lifecycles.has(name));
   if (!used.length) return nothing("Nothing in this run has a lifecycle.");
   return el("div", ...used.map(([name, states]) => machine(name, states, machines.get(name) ?? [])));
 }

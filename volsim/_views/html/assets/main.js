@@ -3,10 +3,10 @@
 const COLUMN = 22.5; // the least width of one, in rem
 
 class View {
-  constructor({ reels, pairing, lifecycles }) {
-    const axis = (reel, side) => pairing?.places.map((pair) => pair[side]) ?? [...reel.steps.keys()];
-    this.reels = reels.map((reel, side) => new Reel(reel, axis(reel, side)));
-    set(this, { pairing, lifecycles, length: this.reels[0].stepAt.length, place: 0 });
+  constructor({ runs, pairing, lifecycles }) {
+    const axis = (run, side) => pairing?.places.map((pair) => pair[side]) ?? [...run.steps.keys()];
+    this.runs = runs.map((run, side) => new Run(run, axis(run, side)));
+    set(this, { pairing, lifecycles, length: this.runs[0].stepAt.length, place: 0 });
     this.timeline = new Timeline(this);
   }
 
@@ -23,9 +23,9 @@ class View {
   // The address: #step=12&follow=pod/a&panels=pods,mounts&only=1
   read() {
     const given = new URLSearchParams(location.hash.slice(1));
-    const only = this.pairing && this.reels[given.get("only") - 1];
-    this.shown = only ? [only] : this.reels;
-    this.following = new Following(this.reels, given.get("follow"));
+    const only = this.pairing && this.runs[given.get("only") - 1];
+    this.shown = only ? [only] : this.runs;
+    this.following = new Following(this.runs, given.get("follow"));
     this.chosen = given.get("panels")?.split(",");
     this.place = this.within(parseInt(given.get("step"), 10) || 0);
     this.layOut();
@@ -35,12 +35,12 @@ class View {
     const parts = [`step=${place}`];
     if (this.following.name) parts.push(`follow=${encodeURIComponent(this.following.name)}`);
     if (this.chosen) parts.push(`panels=${this.chosen.map(encodeURIComponent)}`);
-    if (this.shown !== this.reels) parts.push(`only=${this.reels.indexOf(this.shown[0]) + 1}`);
+    if (this.shown !== this.runs) parts.push(`only=${this.runs.indexOf(this.shown[0]) + 1}`);
     return `#${parts.join("&").replace("%2F", "/")}`;
   }
 
-  link(reel, step, text) {
-    const place = reel.placeOf[step];
+  link(run, step, text) {
+    const place = run.placeOf[step];
     const onclick = (event) => {
       if (event.ctrlKey || event.metaKey) return;
       event.preventDefault();
@@ -54,7 +54,7 @@ class View {
   }
 
   layOut() {
-    this.sides = this.shown.map((reel) => new Side(reel, this, this.columns));
+    this.sides = this.shown.map((run) => new Side(run, this, this.columns));
     byId("sides").replaceChildren(...this.sides.map((side) => side.element));
     byId("follow").value = this.following.name;
     for (const { name } of PANELS) byId(`show-${name}`).ariaPressed = this.panels.has(name);
@@ -85,7 +85,7 @@ class View {
   advance(count) {
     const counts = (place) =>
       this.shown.some(
-        (reel) => reel.movesAt(place) && this.following.showsStep(reel.steps[reel.stepAt[place]]),
+        (run) => run.movesAt(place) && this.following.showsStep(run.steps[run.stepAt[place]]),
       );
     let [place, left] = [this.place, Math.abs(count)];
     while (left && place !== this.within(place + Math.sign(count))) {
@@ -96,7 +96,7 @@ class View {
   }
 
   follow(name) {
-    this.following = new Following(this.reels, name);
+    this.following = new Following(this.runs, name);
     this.layOut();
   }
 
@@ -109,15 +109,15 @@ class View {
 
   // Both runs, then the first alone, then the second.
   cycle() {
-    const next = this.reels[this.shown === this.reels ? 0 : this.reels.indexOf(this.shown[0]) + 1];
-    this.shown = next ? [next] : this.reels;
+    const next = this.runs[this.shown === this.runs ? 0 : this.runs.indexOf(this.shown[0]) + 1];
+    this.shown = next ? [next] : this.runs;
     this.layOut();
   }
 }
 
 function start() {
   const view = new View(JSON.parse(byId("data").textContent));
-  const { reels, pairing } = view;
+  const { runs, pairing } = view;
   const press = (selector) => () => document.querySelector(selector)?.click();
   const actions = {
     first: () => view.go(0),
@@ -125,7 +125,7 @@ function start() {
     next: (event) => view.advance(event.shiftKey ? 10 : 1),
     last: () => view.go(Infinity),
     summary: () => {
-      byId("findings").replaceChildren(...reels.map((reel) => summaryOf(reel, view)));
+      byId("findings").replaceChildren(...runs.map((run) => summaryOf(run, view)));
       byId("dialog").showModal();
     },
   };
@@ -160,11 +160,11 @@ function start() {
   if (pairing && pairing.parting !== null) {
     add("parting", "where they part", "Go there (P)", () => view.jump(pairing.parting));
   }
-  const choices = new Following(reels, "").choices.map((name) => new Option(name, name));
+  const choices = new Following(runs, "").choices.map((name) => new Option(name, name));
   byId("follow").append(new Option("everything", ""), ...choices);
   byId("follow").onchange = (event) => view.follow(event.target.value);
   set(byId("slider"), { max: view.length - 1, oninput: (event) => view.go(+event.target.value) });
-  const limits = [...new Set(reels.flatMap((reel) => reel.limits))];
+  const limits = [...new Set(runs.flatMap((run) => run.limits))];
   if (pairing?.parting === null) limits.push("The two runs take the same steps in the same order.");
   set(byId("limits"), { textContent: limits.join(" "), hidden: !limits.length });
   addEventListener("hashchange", () => view.read());

@@ -10,7 +10,7 @@ function table(headings, lines) {
   return el("table", head, el("tbody", ...lines));
 }
 
-function podsPanel(rows, reel, view) {
+function podsPanel(rows, run, view) {
   // Where the run's widest row would not fit, AGE goes, then RESTARTS, then READY. Widths are in rem.
   const width = innerWidth / view.shown.length / view.columns / rem();
   const spare = width - 6.2 - 0.53 * Math.max(...view.shown.map((each) => each.podLetters));
@@ -19,7 +19,7 @@ function podsPanel(rows, reel, view) {
     .filter((row) => row.kind === "PodRow")
     .map((row) => {
       const name = row.about[0];
-      const texts = [row.ready, row.status, `${row.restarts}`, age(reel.step.time - row.created)];
+      const texts = [row.ready, row.status, `${row.restarts}`, age(run.step.time - row.created)];
       const follow = button(name, "Follow this pod", () => view.follow(`pod/${name}`));
       return line(row, ...fitting([follow, ...texts, row.node || "<none>"]).map((each) => cell(each)));
     });
@@ -35,9 +35,9 @@ function statePanel(rows) {
     const sign = row.settled ? cell("=") : el("td.unequal", "≠");
     return line(row, thing, cell(...words(row.desired || "—")), sign, actual);
   };
-  const kept = rows.filter((row) => row.keeper);
-  const lines = [...groupBy(kept, (row) => row.keeper)].flatMap(([keeper, own]) => [
-    group(keeper, ...own.filter((row) => row.kind === "Fact").map(fact)),
+  const kept = rows.filter((row) => row.component);
+  const lines = [...groupBy(kept, (row) => row.component)].flatMap(([component, own]) => [
+    group(component, ...own.filter((row) => row.kind === "Fact").map(fact)),
     ...own.filter((row) => row.kind === "Belief").map(belief),
   ]);
   if (!lines.length) return nothing("No volume is wanted or known.");
@@ -73,21 +73,21 @@ function mountsPanel(rows) {
 
 const NEARBY = 25;
 
-function stepsPanel(_, reel, view) {
+function stepsPanel(_, run, view) {
   const near = (direction) => {
     const found = [];
-    for (let n = reel.at + direction; reel.steps[n] && found.length < NEARBY; n += direction) {
-      if (view.following.showsStep(reel.steps[n])) found.push(n);
+    for (let n = run.at + direction; run.steps[n] && found.length < NEARBY; n += direction) {
+      if (view.following.showsStep(run.steps[n])) found.push(n);
     }
     return found;
   };
-  const parted = view.shown.length > 1 && view.pairing.differing?.[view.reels.indexOf(reel)];
-  const lines = [...near(-1).reverse(), reel.at, ...near(1)].flatMap((number) => {
-    const step = reel.steps[number];
-    const when = number === reel.at ? "changed" : number > reel.at ? "later" : "";
+  const parted = view.shown.length > 1 && view.pairing.differing?.[view.runs.indexOf(run)];
+  const lines = [...near(-1).reverse(), run.at, ...near(1)].flatMap((number) => {
+    const step = run.steps[number];
+    const when = number === run.at ? "changed" : number > run.at ? "later" : "";
     const sign = MARKS[step.kind] ?? (step.kind === "failure" ? "✕" : "");
-    const raw = number === reel.at ? step.lines.map((text) => set(el("samp", text), { title: text })) : [];
-    const what = cell(view.link(reel, number, step.what), ...raw);
+    const raw = number === run.at ? step.lines.map((text) => set(el("samp", text), { title: text })) : [];
+    const what = cell(view.link(run, number, step.what), ...raw);
     return [
       number === parted && el("tr.parts", wide("th", "the runs part here")),
       el(`tr.${when}`, el("td.time", clock(step.time)), cell(sign), what),

@@ -10,15 +10,15 @@ const PANELS = [
 ];
 
 // About how many lines a panel needs at its fullest. Its size then stays put from step to step.
-function linesFor(name, reels) {
-  const peak = (kind) => Math.max(...reels.map((reel) => reel.peaks[kind] ?? 0));
+function linesFor(name, runs) {
+  const peak = (kind) => Math.max(...runs.map((run) => run.peaks[kind] ?? 0));
   const lines = {
     pods: 1 + Math.min(peak("PodRow"), 8),
     state: 3 + 1.7 * peak("Belief") + peak("Fact"),
     waits: 3 + 3.2 * peak("WaitRow"),
     mounts: 3 + 1.4 * peak("MountRow"),
     steps: 9,
-    lifecycles: 3.6 * Math.max(1, ...reels.map((reel) => reel.lifecycles.size)),
+    lifecycles: 3.6 * Math.max(1, ...runs.map((run) => run.lifecycles.size)),
   };
   return 1.5 + Math.min(lines[name], 22);
 }
@@ -34,8 +34,8 @@ function intoColumns(panels, count) {
 }
 
 class Side {
-  constructor(reel, view, columns) {
-    set(this, { reel, view, now: el("div.now") });
+  constructor(run, view, columns) {
+    set(this, { run, view, now: el("div.now") });
     this.now.setAttribute("aria-live", "polite");
     this.panels = PANELS.filter((panel) => view.panels.has(panel.name)).map((panel) => {
       const [body, lines] = [el("div.body", nothing("")), linesFor(panel.name, view.shown)];
@@ -50,27 +50,27 @@ class Side {
   }
 
   draw() {
-    const { reel, view } = this;
-    const moves = reel.movesAt(view.place);
-    reel.windTo(view.place);
-    this.tell(moves);
-    const rows = reel.currentRows(moves).filter((row) => view.following.shows(row.about));
-    for (const { body, fill } of this.panels) renew(body.firstChild, fill(rows, reel, view));
+    const { run, view } = this;
+    const moves = run.movesAt(view.place);
+    run.moveTo(view.place);
+    this.describe(moves);
+    const rows = run.currentRows(moves).filter((row) => view.following.shows(row.about));
+    for (const { body, fill } of this.panels) renew(body.firstChild, fill(rows, run, view));
     for (const { body } of this.panels) reveal(body);
     shrinkToFit(this.now.querySelector(".sentence"));
   }
 
-  tell(moves) {
-    const { reel, view } = this;
-    const { time, kind, sentence, asides, cause, alarm } = reel.step;
+  describe(moves) {
+    const { run, view } = this;
+    const { time, kind, sentence, asides, cause, alarm } = run.step;
     const { parting, differing } = view.pairing ?? {};
     const parts = view.shown.length > 1 && view.place === parting;
-    const instead = parts && !moves && reel.steps[differing[view.reels.indexOf(reel)]];
+    const instead = parts && !moves && run.steps[differing[view.runs.indexOf(run)]];
     const stamp = el(
       "div.stamp",
-      reel.label && el("b", reel.label),
+      run.label && el("b", run.label),
       el("span.clock", clock(time)),
-      cause !== null && set(view.link(reel, cause, "← cause"), { className: "cause" }),
+      cause !== null && set(view.link(run, cause, "← cause"), { className: "cause" }),
       parts && el("b.parts", "the runs part here"),
     );
     let also = asides.length > 0 && `Also: ${asides.join("; ")}.`;

@@ -1,6 +1,6 @@
 // The lanes of each run over the page's axis, drawn once; only the cursor moves with the step.
 
-const MARKS = { departure: "◆", deed: "▼", unsafe: "★" };
+const MARKS = { departure: "◆", scenario: "▼", unsafe: "★" };
 
 class Timeline {
   constructor(view) {
@@ -32,15 +32,15 @@ class Timeline {
       this.overlay.append(this.placed(el("div.parting"), pairing.parting));
     }
     // Two runs show the same lanes, so that they can be compared.
-    const lanesOf = (reel) => reel.lanes.filter((lane) => following.shows(lane.about));
+    const lanesOf = (run) => run.lanes.filter((lane) => following.shows(lane.about));
     const ranked = shown.flatMap(lanesOf).sort((a, b) => b.isCause - a.isCause || a.rank - b.rank);
     const labels = [...new Set(ranked.map((lane) => lane.label))].slice(0, most);
-    for (const reel of shown) {
-      const kept = lanesOf(reel).filter((lane) => labels.includes(lane.label));
+    for (const run of shown) {
+      const kept = lanesOf(run).filter((lane) => labels.includes(lane.label));
       this.element.append(
-        this.heading(reel),
-        ...kept.map((lane) => this.lane(reel, lane)),
-        this.ruler(reel, lanesOf(reel).length - kept.length),
+        this.heading(run),
+        ...kept.map((lane) => this.lane(run, lane)),
+        this.ruler(run, lanesOf(run).length - kept.length),
       );
     }
   }
@@ -64,20 +64,20 @@ class Timeline {
     });
   }
 
-  heading(reel) {
-    const causes = reel.findings[0]?.causes;
+  heading(run) {
+    const causes = run.findings[0]?.causes;
     const root = causes?.length > 1 && causes.at(-1);
     return el(
       "div.heading",
-      reel.label && el("b", reel.label),
-      el(`span.verdict.${reel.verdict}`, reel.verdict),
-      causes && set(this.view.link(reel, ...causes[0]), { className: "symptom" }),
-      root && set(this.view.link(reel, root[0], `root cause: ${reel.findings[0].root}`), { className: "root" }),
+      run.label && el("b", run.label),
+      el(`span.verdict.${run.verdict}`, run.verdict),
+      causes && set(this.view.link(run, ...causes[0]), { className: "symptom" }),
+      root && set(this.view.link(run, root[0], `root cause: ${run.findings[0].root}`), { className: "root" }),
     );
   }
 
-  lane(reel, lane) {
-    const at = (step) => reel.placeOf[step];
+  lane(run, lane) {
+    const at = (step) => run.placeOf[step];
     const track = el("div.track");
     const scale = this.width / this.view.length;
     const crosses = this.thinned(lane.failures, at, rem()).map((step) => at(step) + 0.5);
@@ -112,16 +112,16 @@ class Timeline {
     return null;
   }
 
-  ruler(reel, more) {
+  ruler(run, more) {
     const track = el("div.track");
-    const at = (step) => reel.placeOf[step] + 0.5;
-    const numbers = [...reel.steps.keys()];
+    const at = (step) => run.placeOf[step] + 0.5;
+    const numbers = [...run.steps.keys()];
     const em = rem();
     const marked = [];
     for (const [kind, sign] of Object.entries(MARKS)) {
-      const steps = numbers.filter((step) => reel.steps[step].kind === kind);
+      const steps = numbers.filter((step) => run.steps[step].kind === kind);
       for (const step of this.thinned(steps, at, 10)) {
-        const mark = set(el(`span.mark.${kind}`, sign), { title: reel.steps[step].what });
+        const mark = set(el(`span.mark.${kind}`, sign), { title: run.steps[step].what });
         track.append(this.placed(mark, at(step)));
         marked.push(at(step));
       }
@@ -132,7 +132,7 @@ class Timeline {
       marked.every((mark) => mark < place - room / 5 || mark > place + room);
     let last = "";
     for (const step of this.thinned(numbers.filter((n) => isFree(at(n))), at, 6 * em)) {
-      const { time } = reel.steps[step];
+      const { time } = run.steps[step];
       const unit = time < 1000 ? 10 : time < 60000 ? 100 : 1000;
       const text = clock(Math.round(time / unit) * unit);
       if (text !== last) track.append(this.placed(el("span.tick", (last = text)), at(step)));

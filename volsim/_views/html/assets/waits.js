@@ -1,7 +1,7 @@
 // The wait-for graph, laid out from the goals that nothing waits for down to what blocks them.
 
-function waitsPanel(_, reel, view) {
-  const rows = reel.currentRows(false).filter((row) => row.kind === "WaitRow");
+function waitsPanel(_, run, view) {
+  const rows = run.currentRows(false).filter((row) => row.kind === "WaitRow");
   const byGoal = new Map(rows.map((row) => [row.goal, row]));
   const drawn = new Set();
 

@@ -1,12 +1,12 @@
-// One run. It winds to any step by applying, or undoing, the changes between.
+// A Run holds one run, and moves to any step by applying, or undoing, the changes between.
 
-class Reel {
+class Run {
   // `stepAt` gives its step at each place on the page's axis.
   constructor(data, stepAt) {
     set(this, data, { stepAt, at: -1, state: new Map(), placeOf: [] });
     stepAt.forEach((step, place) => (this.placeOf[step] ??= place));
     this.placeOf.push(stepAt.length);
-    // The most rows of each kind that it ever has at once.
+    // Counts the most rows of each kind that it ever has at once.
     const [state, counts] = [new Map(), {}];
     const count = (row, change) => {
       const kind = this.rows[row]?.kind;
@@ -36,7 +36,7 @@ class Reel {
     return this.placeOf[this.stepAt[place]] === place;
   }
 
-  windTo(place) {
+  moveTo(place) {
     while (this.at < this.stepAt[place]) this.apply(this.steps[++this.at].changes);
     while (this.at > this.stepAt[place]) this.apply(this.undoing[this.at--]);
   }
@@ -45,7 +45,7 @@ class Reel {
     for (const [key, row] of changes) row ? this.state.set(key, row) : this.state.delete(key);
   }
 
-  // In order. If `marked`, what this step changed says so, and what it removed is still there.
+  // Returns the rows in order. If `marked`, what this step changed says so, and what it removed is still there.
   currentRows(marked) {
     const rows = new Map([...this.state].map(([key, row]) => [key, this.rows[row]]));
     for (const [key, old] of marked ? this.undoing[this.at] : []) {
