@@ -14,6 +14,7 @@ from volsim._sim.runs import recorded, run
 from volsim._sim.simulation import Simulation
 from volsim._views.html import frames
 from volsim._views.html.document import page_of_run
+from volsim._views.labels import PodLabels
 
 
 def data_of(page):
@@ -92,6 +93,6 @@ def test_looking_at_a_generated_run_does_not_change_it(number, monkeypatch):
     result = recorded(run(scenario_of(text), RandomChooser(schedule)))
     simulation = Simulation(result.scenario, Chooser(result.plan))
     monkeypatch.setattr(frames, "Simulation", lambda *_: simulation)
-    frames.replay_of(result, [])
+    frames.add_frames(frames.Replay(result, PodLabels(result.trace), result.findings), [])
     watched = simulation.result()
     assert (watched.findings, watched.events) == (result.findings, result.events)

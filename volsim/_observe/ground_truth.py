@@ -1,36 +1,55 @@
-"""Puts the ground truth into the trace: mounts, references, attachments and in-use marks."""
+"""Puts the ground truth into the trace: mounts, attachments, calls, and writes to the API."""
 
-from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
 
 from attrs import frozen
 
+from volsim._engine.engine import Actor
 from volsim._observe.state import volume_names
-from volsim_models.api.objects import ApiObject, Node, VolumeAttachment
+from volsim_models.api.objects import ApiObject, Node, Pod, VolumeAttachment
 from volsim_models.backend.cloud import Store
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.records import Record
-from volsim_models.linux.inodes import Filesystem, Health
+from volsim_models.csi.calls import Call
+from volsim_models.linux.inodes import Filesystem
+from volsim_models.linux.mounts import Mount
+from volsim_models.linux.propagation import busy_counterpart
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
 
 @frozen
-class MountChange(Record):
+class PodChange(Record):
+    """A pod has been created, or bound to a node."""
+
+    uid: str
+    namespace: str
+    name: str
     node: str
-    path: str
-    layers: int  # 0 once nothing is mounted there
-    references: int  # to its top layer: open files, working directories and mounts inside it
-    health: str
-    volume: str
 
 
 @frozen
-class ReferencesChange(Record):
-    """How many mounts, in all namespaces and in none, keep a volume's filesystems alive."""
+class MountChange(Record):
+    """A mount point of a host has changed. The counts are those of its top layer."""
+
+    node: str
+    path: str
+    layers: int  # 0 once nothing is mounted there
+    references: int  # open files, working directories and mounts inside it
+    health: str
+    volume: str
+    holders: int = 0  # those of its references that are open files and working directories
+    is_copy_held: bool = False  # whether its unmount would propagate to a mount that is held
+
+
+@frozen
+class HiddenMountsChange(Record):
+    """So many mounts keep a volume's filesystem alive, though the host's table has none of it."""
 
     node: str
     volume: str
-    references: int
+    count: int
 
 
 @frozen
@@ -47,74 +66,200 @@ class RequestChange(Record):
     node: str
     volume: str
     request: str
+    writer: str  # the actor that wrote it
+
+
+@frozen
+class AttachmentStatusChange(Record):
+    """A VolumeAttachment's status.attached has changed."""
+
+    node: str
+    volume: str
+    attached: bool
+    writer: str
 
 
 @frozen
 class InUseChange(Record):
+    """A volume has entered or left a Node's status.volumesInUse."""
+
     node: str
     volume: str
     in_use: bool
+    writer: str
+
+
+@frozen
+class ListedChange(Record):
+    """A volume has entered or left a Node's status.volumesAttached."""
+
+    node: str
+    volume: str
+    listed: bool
+    writer: str
+
+
+@frozen
+class CallSent(Record):
+    """This follows the record of a call, and says which actor made it."""
+
+    call: Call
+    caller: str
+
+
+@frozen
+class CallEnded(Record):
+    """A call has been answered, or has died with its driver."""
+
+    call: Call
 
 
 class GroundTruthRecorder:
+    """It observes a cluster whose run is recorded, and changes nothing in it."""
+
     def __init__(self, cluster: Cluster) -> None:
-        self._cluster, self._record = cluster, cluster.actor.record
-        self._tops: dict[str, dict[str, tuple[int, int, Filesystem, Health]]] = {}
-        self._references: dict[str, dict[str, int]] = {}
-        self._filesystems: dict[str, dict[Filesystem, None]] = {}
+        assert isinstance(cluster.actor, Actor)
+        self._cluster, self._engine = cluster, cluster.actor.engine
+        self._record = cluster.actor.record
         for host in cluster.hosts.values():
-            host.kernel.mounts_changed.listeners.append(partial(self._kernel_changed, host))
+            _MountRecorder(host, cluster.actor)
         cluster.cloud.observers.append(self._attachment_changed)
         cluster.api.observers.append(self._object_changed)
+        cluster.journal.observers.append(self._call_changed)
 
-    def _kernel_changed(self, host: Host) -> None:
-        node, namespace = host.name, host.kernel.host
-        filesystems = self._filesystems.setdefault(node, {})
-        layers = namespace.points
-        tops = {
-            each.point: (
-                layers[each.point],
-                each.references,
-                each.filesystem,
-                each.filesystem.health,
-            )
-            for each in namespace.mounts
-            if each.parent and each.root not in each.children
-        }
-        before, self._tops[node] = self._tops.get(node, {}), tops
-        gone = [(path, (0, 0, *old[2:])) for path, old in before.items() if path not in tops]
-        changed = [(path, new) for path, new in tops.items() if before.get(path) != new]
-        for path, (count, references, filesystem, health) in gone + changed:
-            self._record(
-                MountChange(node, path, count, references, health.value, filesystem.volume)
-            )
-            if filesystem.volume:
-                filesystems[filesystem] = None
-        self._count_references(node, filesystems)
-
-    def _count_references(self, node: str, filesystems: dict[Filesystem, None]) -> None:
-        counts: dict[str, int] = {}
-        for filesystem in list(filesystems):
-            counts[filesystem.volume] = counts.get(filesystem.volume, 0) + len(filesystem.mounts)
-            if not filesystem.mounts:
-                del filesystems[filesystem]
-        before, self._references[node] = self._references.get(node, {}), counts
-        for volume, count in counts.items():
-            if before.get(volume) != count:
-                self._record(ReferencesChange(node, volume, count))
+    @property
+    def _running_actor(self) -> str:
+        return self._engine.task[0]
 
     def _attachment_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         self._record(AttachmentChange(node, store.name, attached))
 
+    def _call_changed(self, call: Call) -> None:
+        self._record(CallEnded(call) if call.over else CallSent(call, self._running_actor))
+
     def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
         item = new or old
-        if isinstance(item, VolumeAttachment) and not (
-            old and new and old.deleting == new.deleting
-        ):
-            request = "" if new is None else "detach" if new.deleting else "attach"
-            self._record(RequestChange(item.node, item.volume, request))
+        if isinstance(new, Pod):
+            if not isinstance(old, Pod) or old.node != new.node:
+                self._record(PodChange(new.uid, new.namespace, new.name, new.node))
+        elif isinstance(item, VolumeAttachment):
+            node, volume, writer = item.node, item.volume, self._running_actor
+            if not (old and new and old.deleting == new.deleting):
+                request = "" if new is None else "detach" if new.deleting else "attach"
+                self._record(RequestChange(node, volume, request, writer))
+            elif isinstance(old, VolumeAttachment) and old.attached != item.attached:
+                self._record(AttachmentStatusChange(node, volume, item.attached, writer))
         elif isinstance(old, Node) and isinstance(new, Node):
-            before, after = set(old.volumes_in_use), set(new.volumes_in_use)
-            for in_use, names in ((True, after - before), (False, before - after)):
-                for volume in volume_names(self._cluster, names) if names else ():
-                    self._record(InUseChange(new.name, volume, in_use))
+            self._list_changed(InUseChange, new.name, old.volumes_in_use, new.volumes_in_use)
+            self._list_changed(ListedChange, new.name, old.volumes_attached, new.volumes_attached)
+
+    def _list_changed(
+        self,
+        record: type[InUseChange | ListedChange],
+        node: str,
+        before: tuple[str, ...],
+        after: tuple[str, ...],
+    ) -> None:
+        if before == after:
+            return
+        for is_there, names in ((True, {*after} - {*before}), (False, {*before} - {*after})):
+            for volume in volume_names(self._cluster, names):
+                self._record(record(node, volume, is_there, self._running_actor))
+
+
+class _Where(NamedTuple):
+    """This is where a mount was put. The mount itself forgets its parent when it is unmounted."""
+
+    point: str
+    parent_point: str
+
+
+class _MountRecorder:
+    """It records the changes to one host's mounts, and looks only at those that may have any."""
+
+    def __init__(self, host: Host, actor: Actor) -> None:
+        self._node, self._kernel, self._record = host.name, host.kernel, actor.record
+        self._known: dict[Mount, _Where] = {}
+        self._layers: dict[str, list[Mount]] = {}  # by mount point
+        self._recorded: dict[str, MountChange] = {}  # the latest for each point that has a mount
+        self._held: list[str] = []  # the points that an open file may have made busy
+        self._watched: set[Filesystem] = set()
+        self._health_changed: list[Filesystem] = []
+        self._hidden: dict[Filesystem, None] = {}
+        self._hidden_counts: dict[str, int] = {}  # by volume
+        host.kernel.mounts_changed.listeners.append(self._changed)
+
+    def _changed(self) -> None:
+        points = [*self._follow_table(), *self._held]
+        self._held = self._held_points()
+        while self._health_changed:
+            points += (mount.point for mount in self._health_changed.pop().mounts)
+        for point in dict.fromkeys(points + self._held):
+            self._record_point(point)
+        if self._hidden:
+            self._record_hidden()
+
+    def _follow_table(self) -> list[str]:
+        """Notes the mounts that have come or gone, and returns their points and their parents'."""
+        table, known = self._kernel.host.mounts, self._known
+        added = list(takewhile(lambda mount: mount not in known, reversed(table)))[::-1]
+        places = []
+        if len(known) + len(added) != len(table):
+            for mount in sorted(known.keys() - table.keys(), key=lambda mount: mount.id):
+                places.append(where := known.pop(mount))
+                self._layers[where.point].remove(mount)
+                if mount.filesystem.volume:
+                    self._hidden[mount.filesystem] = None
+        for mount in added:
+            known[mount] = _Where(mount.point, mount.parent.point if mount.parent else "")
+            places.append(known[mount])
+            self._layers.setdefault(mount.point, []).append(mount)
+            self._watch(mount.filesystem)
+        return [point for where in places for point in where]
+
+    def _watch(self, filesystem: Filesystem) -> None:
+        if filesystem not in self._watched:
+            self._watched.add(filesystem)
+            filesystem.changed.listeners.append(lambda: self._health_changed.append(filesystem))
+
+    def _held_points(self) -> list[str]:
+        """Returns the host's points that are held, or have a copy that is."""
+        processes = self._kernel.processes.values()
+        held = [file.place.mount for each in processes if each.files for file in each.files]
+        copies = (copy for mount in held for copy in mount.mountpoint.mounts)
+        return [mount.point for mount in copies if mount in self._known]
+
+    def _record_point(self, point: str) -> None:
+        layers, before = self._layers.get(point, ()), self._recorded.get(point)
+        tops = [each for each in layers if each.parent and each.root not in each.children]
+        if tops:
+            top, filesystem = tops[-1], tops[-1].filesystem
+            change = MountChange(
+                self._node,
+                point,
+                len(layers),
+                top.references,
+                filesystem.health.value,
+                filesystem.volume,
+                len(top.holders),
+                point in self._held and busy_counterpart(top) is not None,
+            )
+            if change != before:
+                self._recorded[point] = change
+                self._record(change)
+        elif before:
+            del self._recorded[point]
+            self._record(MountChange(self._node, point, 0, 0, before.health, before.volume))
+
+    def _record_hidden(self) -> None:
+        counts: dict[str, int] = {}
+        for filesystem in list(self._hidden):
+            is_in_table = any(mount in self._known for mount in filesystem.mounts)
+            count = 0 if is_in_table else len(filesystem.mounts)
+            counts[filesystem.volume] = counts.get(filesystem.volume, 0) + count
+            if not count:
+                del self._hidden[filesystem]
+        for volume, count in counts.items():
+            if self._hidden_counts.get(volume, 0) != count:
+                self._hidden_counts[volume] = count
+                self._record(HiddenMountsChange(self._node, volume, count))

@@ -30,17 +30,20 @@ class Tick(NamedTuple):
 
 
 class Axis:
-    """Places times between 0 and `width`. Each fold is at least `fold_width` wide."""
+    """It places the times of one or more timelines between 0 and `width`.
 
-    def __init__(self, timeline: Timeline, width: float, fold_width: float) -> None:
-        self.width, self.end, self._timeline = width, timeline.end, timeline
-        self._times = timeline.moments()
+    Each fold is at least `fold_width` wide.
+    """
+
+    def __init__(self, sides: Sequence[Timeline], width: float, fold_width: float) -> None:
+        self.width, self.end, self._sides = width, sides[0].end, sides
+        self._times = sorted({time for side in sides for time in side.moments()})
         gaps = [after - before for before, after in pairwise(self._times)]
         long = (index for index, gap in enumerate(gaps) if gap >= SHORTEST_FOLD)
         most = int(width * _FOLDS_SHARE / fold_width)
         self._folded = sorted(nlargest(most, long, key=gaps.__getitem__))
         least = dict.fromkeys(self._folded, fold_width)
-        if timeline.finding:
+        if any(side.finding for side in sides):
             least[len(gaps) - 1] = max(fold_width, width * _OUTCOME_SHARE)
         self._places = [0.0, *accumulate(_share_out(width, list(map(_weight, gaps)), least))]
         self.folds = [
@@ -69,10 +72,11 @@ class Axis:
         return sorted(ticks.values())
 
     def _times_by_importance(self) -> Iterable[int]:
-        finding, times = self._timeline.finding, self._times
-        yield from [finding.time, 0] if finding else [0]
-        yield from (mark.time for mark in self._timeline.faults + self._timeline.steps)
-        yield from (times[index + side] for side in (1, 0) for index in self._folded)
+        sides, times = self._sides, self._times
+        yield from (s.finding.time for s in sides if s.finding and s.shows(s.finding.time))
+        yield times[0]
+        yield from (mark.time for side in sides for mark in side.faults + side.steps)
+        yield from (times[index + edge] for edge in (1, 0) for index in self._folded)
         yield from times[:: len(times) // 200 + 1]
 
 
@@ -92,6 +96,8 @@ def _share_out(width: float, weights: Sequence[float], least: dict[int, float]) 
         }
         if not short:
             return [fixed.get(index, weight * unit) for index, weight in enumerate(weights)]
+        if len(fixed) + len(short) == len(weights):  # then no part is left to take the rest
+            return [width * weight / sum(weights) for weight in weights]
         fixed |= short
 
 

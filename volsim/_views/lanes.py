@@ -1,5 +1,6 @@
-"""Lanes of states and marks, and how the records of a trace fill them."""
+"""Fills lanes of states and marks from the records of a trace."""
 
+from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
@@ -7,14 +8,18 @@ from attrs import Factory, define
 
 from volsim._observe.ground_truth import (
     AttachmentChange,
+    HiddenMountsChange,
     InUseChange,
     MountChange,
-    ReferencesChange,
     RequestChange,
 )
 from volsim._observe.pods import StatusChange
+from volsim._scenario.steps.nodes import OpenStep, UnshareStep
+from volsim._sim.result import Result
+from volsim._views.labels import PodLabels, component_label, mount_label, outage_words
 from volsim_models.core import layout
-from volsim_models.core.causes.base import Cause, Causes, Thing, names_of
+from volsim_models.core.causes.base import Causes, Thing, names_of
+from volsim_models.core.causes.kernel import UnmountRefused
 from volsim_models.core.goals import (
     Attach,
     Detach,
@@ -30,24 +35,30 @@ from volsim_models.core.goals import (
 from volsim_models.core.lifecycles import DEVICE_MOUNT, HOLDER, POD_MOUNT
 from volsim_models.core.records import FailedAttempt, KubeletStopped, Record, Transition
 from volsim_models.csi.calls import Call
-from volsim_models.csi.drivers.fuse import FuseService
-from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.requests import Method
+from volsim_models.linux.errno import Errno
+from volsim_models.world.components import ComponentName, OutageChange, Part
 
-KINDS = ("pod", "volume", "attachment", "mount", "references", "holder")  # in drawing order
-_THINGS = {
+# The kinds of lane, in drawing order, each with what a cause calls the things on such a lane.
+KINDS: dict[str, Thing | None] = {
+    "outage": None,
+    "delay": None,
     "pod": Thing.POD,
     "volume": Thing.VOLUME,
     "attachment": Thing.DISK,
     "mount": Thing.MOUNT,
+    "references": None,  # each is drawn below its mount
+    "filesystem": Thing.DISK,
     "holder": Thing.HOLDER,
+    "other": None,
 }
+_ORDER = {kind: index for index, kind in enumerate(KINDS)}
 _WAITING = ("Pending", "ContainerCreating", "PodInitializing")
 _ENDING = ("Terminating", "Completed", "Succeeded", "ContainerStatusUnknown")
 
 
 class Tone(Enum):
-    """What sort of state a span is, which gives its colour. The value is the legend's word."""
+    """A tone is a sort of state, and gives a span its colour. The value is the legend's word."""
 
     WAITING = "waiting"
     ACTIVE = "running, mounted, attached"
@@ -55,6 +66,8 @@ class Tone(Enum):
     ENDING = "ending"
     UNSURE = "uncertain"
     BROKEN = "failing or dead"
+    DOWN = "outage"
+    DELAYED = "delay"
 
 
 class Span(NamedTuple):
@@ -62,27 +75,53 @@ class Span(NamedTuple):
     end: int
     text: str
     tone: Tone
-    references: int = 0  # on the lane of a mount, or of references
+    references: int = 0  # on a lane of references
 
 
 class Mark(NamedTuple):
     time: int
     text: str
-    is_root: bool = False  # whether it is the first failure that the root cause explains
+
+
+class Key(NamedTuple):
+    """A key names one lane, in a way that holds for two runs of one scenario."""
+
+    kind: str  # one of KINDS
+    name: str
+    node: str = ""  # empty for what is on no node
 
 
 @define(eq=False)
 class Lane:
-    kind: str  # one of KINDS
+    key: Key
     label: str
+    pod: str = ""  # the name of the pod that it belongs to, if any
+    volume: str = ""
     spans: list[Span] = Factory(list)
     failures: list[Mark] = Factory(list)  # attempts that failed
     retries: list[Mark] = Factory(list)  # attempts that worked after a failure
-    is_cause: bool = False  # whether it lies on the worst finding's chain of causes
-    pod: str = ""  # the UID of the pod that it belongs to, if any
+    is_cause: bool = False  # whether it lies on the finding's chain of causes
+
+    @property
+    def kind(self) -> str:
+        return self.key.kind
+
+    @property
+    def node(self) -> str:
+        return self.key.node
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """These are the words by which a user can ask for it."""
+        holder = self.key.name if self.kind == "holder" else ""
+        return self.kind, self.node, self.pod, self.volume, holder
+
+    @property
+    def is_held(self) -> bool:
+        return any(span.tone is Tone.HELD for span in self.spans)
 
     def become(self, time: int, text: str = "", tone: Tone = Tone.ACTIVE, count: int = 0) -> None:
-        """With no text, the lane is empty from here on. An open span ends at -1."""
+        """Starts a span, which ends at -1 while it is open. With no text, the lane goes empty."""
         if self.spans and (last := self.spans[-1]).end < 0:
             if last[2:] == (text, tone, count):
                 return
@@ -93,24 +132,57 @@ class Lane:
             self.spans.append(Span(time, -1, text, tone, count))
 
 
-class Key(NamedTuple):
-    kind: str
-    name: str
-    node: str = ""
+def spans_nodes(lanes: Iterable[Lane]) -> bool:
+    """Says whether these lanes are on more than one node."""
+    return len({lane.node for lane in lanes} - {""}) > 1
 
-    def is_named_in(self, causes: Causes) -> bool:
-        """Whether a chain of causes is about this lane's thing."""
-        return self.kind in _THINGS and self.name in names_of(causes, _THINGS[self.kind])
+
+def without_idle_counts(lanes: list[Lane]) -> list[Lane]:
+    """Leaves out the lane of references of each mount that is never held."""
+    held = {lane.key._replace(kind="references") for lane in lanes if lane.is_held}
+    return [lane for lane in lanes if lane.kind != "references" or lane.key in held]
+
+
+def in_drawing_order(lanes: Iterable[Lane], nodes: list[str]) -> list[Lane]:
+    """Sorts lanes by node and then by kind. Those that are on no node come first."""
+    lanes = list(lanes)
+    node_order = {node: index for index, node in enumerate(["", *nodes])}
+    arrival = {lane.key: index for index, lane in enumerate(lanes)}
+
+    def place(lane: Lane) -> tuple[int, str, int, int, int]:
+        key = lane.key._replace(kind="mount") if lane.kind == "references" else lane.key
+        node = node_order.get(key.node, len(node_order))
+        return node, key.node, _ORDER[key.kind], arrival.get(key, 0), _ORDER[lane.kind]
+
+    return sorted(lanes, key=place)
 
 
 class LaneBuilder:
-    def __init__(self, name_nodes: bool, root_cause: Cause | None) -> None:
-        self.lanes: dict[Key, Lane] = {}
+    """It is given the records of a result one by one, each with its place on some axis."""
+
+    def __init__(self, result: Result, pods: PodLabels) -> None:
         self.last_change = 0
-        self._name_nodes = name_nodes
-        self._unseen_root = root_cause
+        self._lanes: dict[Key, Lane] = {}
+        self._result, self._pods = result, pods
         self._facts: dict[Key, dict[str, object]] = {}
         self._failing: dict[Goal, str] = {}
+        self._powered_off: set[str] = set()
+        records = (entry.record for entry in result.trace)
+        failures = (each for each in records if isinstance(each, FailedAttempt))
+        self._refused = {key for each in failures if (key := self._busy_mount(each))}
+
+    def finish(self, end: int, causes: Causes) -> list[Lane]:
+        """Closes the spans, marks the chain's lanes, and returns those that have anything."""
+        named = {kind: set(names_of(causes, thing)) for kind, thing in KINDS.items() if thing}
+        nodes = {*names_of(causes, Thing.NODE), *map(self._pods.node, named["pod"])} - {""}
+        for key, lane in self._lanes.items():
+            lane.become(end)
+            is_there = key.node in nodes or not (nodes and key.node) or key.kind == "holder"
+            lane.is_cause = is_there and key.name in named.get(key.kind, ())
+        for key in self._outages_among(causes):
+            if key in self._lanes:
+                self._lanes[key].is_cause = True
+        return [lane for lane in self._lanes.values() if lane.spans or lane.failures]
 
     def add(self, time: int, record: Record) -> None:
         match record:
@@ -118,15 +190,20 @@ class LaneBuilder:
                 self._status(time, uid, status)
             case MountChange():
                 self._mount(time, record)
-            case ReferencesChange(node, volume, count):
-                lane = self._lane(Key("references", volume, node), f"references to {volume}")
-                lane.become(time, str(count) if count else "", Tone.ACTIVE, count)
+            case HiddenMountsChange(node, volume, count):
+                lane = self._lane(Key("filesystem", volume, node), f"{volume} filesystem")
+                lane.volume = volume
+                lane.become(
+                    time, "in use, though unmounted on the host" if count else "", Tone.HELD
+                )
             case AttachmentChange(node, volume, attached):
                 self._attachment(time, node, volume, attached=attached)
             case RequestChange(node, volume, request):
                 self._attachment(time, node, volume, request=request)
             case InUseChange(node, volume, in_use):
                 self._volume(time, node, volume, in_use=in_use)
+            case OutageChange(component, is_down):
+                self._outage(time, component, is_down)
             case KubeletStopped(node):
                 for key in [k for k in self._facts if (k.kind, k.node) == ("volume", node)]:
                     self._volume(time, node, key.name, device="forgotten")
@@ -139,7 +216,7 @@ class LaneBuilder:
             case Transition(POD_MOUNT.name, subject, _, "mounted" | "unmounted" as event):
                 self._reached(time, SetUp(*subject) if event == "mounted" else TearDown(*subject))
             case Transition(HOLDER.name, (name,), _, _, state):
-                lane = self._lane(Key("holder", name), f'process "{name}"')
+                lane = self._lane(Key("holder", name, self._node_of(name)), f'process "{name}"')
                 lane.become(time, "holding" if state == "holding" else "", Tone.HELD)
             case FailedAttempt():
                 self._failed(time, record)
@@ -147,29 +224,61 @@ class LaneBuilder:
                 return
         self.last_change = time
 
-    def _lane(self, key: Key, label: str, pod: str = "") -> Lane:
-        if key not in self.lanes:
-            where = f" on {key.node}" if self._name_nodes and key.node and not pod else ""
-            self.lanes[key] = Lane(key.kind, label + where, pod=pod)
-        return self.lanes[key]
+    def _lane(self, key: Key, label: str, uid: str = "", volume: str = "") -> Lane:
+        if key not in self._lanes:
+            self._lanes[key] = Lane(key, label, self._pods.name(uid), volume)
+        return self._lanes[key]
 
     def _lane_of(self, goal: Goal) -> Lane:
         if isinstance(goal, PodGoal):
-            return self._lane(Key("pod", goal.pod), f"pod {goal.pod[1:-1]}", goal.pod)
-        assert isinstance(goal, NodeVolumeGoal)
-        if isinstance(goal, Unstage):
-            key, label = Key("volume", goal.volume, goal.node), f"kubelet's view of {goal.volume}"
-            return self._lane(key, label)
-        return self._lane(Key("attachment", goal.volume, goal.node), f"{goal.volume} attachment")
+            key = Key("pod", goal.pod, self._pods.node(goal.pod))
+            return self._lane(key, f"pod {self._pods.label(goal.pod)}", goal.pod)
+        if not isinstance(goal, NodeVolumeGoal):
+            return self._lane(Key("other", ""), "other operations")
+        node, volume = goal.node, goal.volume
+        if isinstance(goal, Attach | Detach | SyncAttachment):
+            return self._lane(Key("attachment", volume, node), f"{volume} attachment", "", volume)
+        return self._lane(Key("volume", volume, node), f"kubelet's view of {volume}", "", volume)
+
+    def _node_of(self, holder: str) -> str:
+        """Finds the node of a holder, from the step or the fault that started it."""
+        steps = [each.step for each in self._result.steps]
+        steps += [step for strike in self._result.strikes for step in strike.steps]
+        for step in steps:
+            if isinstance(step, OpenStep | UnshareStep) and step.name == holder:
+                pods = self._pods.named(step.pod) if isinstance(step, OpenStep) else []
+                nodes = {step.node, *map(self._pods.node, pods)} - {""}
+                return nodes.pop() if len(nodes) == 1 else ""
+        return ""
+
+    def _busy_mount(self, attempt: FailedAttempt) -> Key | None:
+        """Returns the mount whose unmount gave EBUSY in this attempt, if one did."""
+        goal = attempt.goal
+        node = self._pods.node(goal.pod) if isinstance(goal, PodGoal) else getattr(goal, "node", "")
+        for cause in attempt.causes:
+            if isinstance(cause, UnmountRefused) and cause.errno == Errno.EBUSY.name:
+                return Key("mount", cause.mount, node)
+        return None
+
+    def _outages_among(self, causes: Causes) -> list[Key]:
+        """Returns the outages that began at the very moment of one of these causes."""
+        times = {each.time for cause in causes for each in cause.with_origins()}
+        nodes = names_of(causes, Thing.NODE)
+        return [
+            _outage_key(record.component)
+            for time, _, record, _ in self._result.trace
+            if time in times and isinstance(record, OutageChange) and record.is_down
+            if not nodes or record.component.node in ("", *nodes)
+        ]
 
     def _failed(self, time: int, attempt: FailedAttempt) -> None:
-        if is_root := self._unseen_root in attempt.causes:
-            self._unseen_root = None
         self._failing[attempt.goal] = attempt.what
-        self._lane_of(attempt.goal).failures.append(Mark(time, attempt.what, is_root))
+        self._lane_of(attempt.goal).failures.append(Mark(time, attempt.what))
+        if (key := self._busy_mount(attempt)) and key in self._lanes:
+            self._lanes[key].failures.append(Mark(time, "umount"))
 
     def _reached(self, time: int, *goals: Goal) -> None:
-        """The goals share a lane, and so share one mark."""
+        """Marks a retry that worked. The goals share a lane, and so share one mark."""
         if failed := [self._failing.pop(goal) for goal in goals if goal in self._failing]:
             self._lane_of(goals[0]).retries.append(Mark(time, failed[0]))
 
@@ -178,6 +287,14 @@ class LaneBuilder:
         lane.become(time, "" if status == "Gone" else status, _status_tone(status))
         if status == "Running":
             self._reached(time, StartPod(uid))
+
+    def _outage(self, time: int, component: ComponentName, is_down: bool) -> None:
+        if component.part is Part.NODE:
+            (self._powered_off.add if is_down else self._powered_off.discard)(component.node)
+        elif is_down and component.node in self._powered_off:
+            return  # the node's own lane says so
+        lane = self._lane(_outage_key(component), component_label(component), "", component.volume)
+        lane.become(time, outage_words(component) if is_down else "", Tone.DOWN)
 
     def _learn(self, key: Key, news: dict[str, object]) -> dict[str, object]:
         facts = self._facts.setdefault(key, {})
@@ -211,17 +328,23 @@ class LaneBuilder:
             self._reached(time, goal, SyncAttachment(node, volume))
 
     def _mount(self, time: int, mount: MountChange) -> None:
-        words = ["mounted" if mount.health == "ok" else mount.health]
-        if mount.layers > 1:
-            words.append(f"{mount.layers} layers")
-        if mount.references > 0:
-            words.append(f"{mount.references} ref" + ("s" if mount.references > 1 else ""))
-        tone = (
-            Tone.BROKEN if mount.health != "ok" else Tone.HELD if mount.references else Tone.ACTIVE
-        )
         key = Key("mount", mount.path, mount.node)
-        lane = self._lane(key, _mount_label(mount), layout.pod_of(mount.path))
-        lane.become(time, ", ".join(words) if mount.layers else "", tone, mount.references)
+        if not (lane := self._lanes.get(key)):
+            label, uid = mount_label(mount, self._pods), layout.pod_of(mount.path)
+            lane = self._lane(key, label, uid, mount.volume or layout.volume_above(mount.path))
+        lane.become(time, *_mount_state(mount, is_refused=key in self._refused))
+        counted = key._replace(kind="references")
+        if mount.references and counted not in self._lanes:
+            self._lanes[counted] = Lane(
+                counted, f"references to {lane.label}", lane.pod, lane.volume
+            )
+        if counts := self._lanes.get(counted):
+            text = str(mount.references) if mount.references else ""
+            counts.become(time, text, Tone.ACTIVE, mount.references)
+
+
+def _outage_key(component: ComponentName) -> Key:
+    return Key("outage", str(component), component.node)
 
 
 def _status_tone(status: str) -> Tone:
@@ -232,20 +355,20 @@ def _status_tone(status: str) -> Tone:
     return Tone.ENDING if status in _ENDING else Tone.BROKEN
 
 
-def _mount_label(mount: MountChange) -> str:
-    for home in (f"{FuseService.home}/", f"{JuiceFsService.home}/"):
-        if mount.path.startswith(home):
-            _, *inside = mount.path.removeprefix(home).split("/")
-            return "/".join([mount.volume, *inside]) + " FUSE mount"
-    match mount.path.removeprefix(f"{layout.KUBELET}/").split("/"):
-        case ["pods", uid, "volumes", plugin, name, *inside]:
-            inside = inside[1:] if plugin.endswith("~csi") else inside
-            return f"{uid[1:-1]}: {'/'.join([name, *inside])} mount"
-        case ["pods", uid, "volume-subpaths", _, *rest]:
-            return f"{uid[1:-1]}: subPath {'/'.join(rest)}"
-        case ["plugins", _, "gce-pd", "mounts", _]:
-            return f"{mount.volume} device mount"
-        case ["plugins", *rest] if "globalmount" in rest:
-            inside = rest[rest.index("globalmount") + 1 :]
-            return "/".join([mount.volume, *inside]) + " staging mount"
-    return mount.path
+def _mount_state(mount: MountChange, is_refused: bool) -> tuple[str, Tone]:
+    """A mount is held if a process holds it, or while it is busy if its unmount fails for that."""
+    if not mount.layers:
+        return "", Tone.ACTIVE
+    if mount.health != "ok":
+        text, tone = mount.health, Tone.BROKEN
+    elif mount.holders:
+        text, tone = "held", Tone.HELD
+    elif is_refused and mount.references:
+        text, tone = "held by a mount inside it", Tone.HELD
+    elif is_refused and mount.is_copy_held:
+        text, tone = "held through a copy", Tone.HELD
+    else:
+        text, tone = "mounted", Tone.ACTIVE
+    if mount.references:
+        text += ", 1 reference" if mount.references == 1 else f", {mount.references} references"
+    return (f"{text}, {mount.layers} layers" if mount.layers > 1 else text), tone

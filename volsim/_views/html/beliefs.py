@@ -7,7 +7,6 @@ from volsim._observe.state import volume_names
 from volsim._views.html.rows import About, Belief, Fact, Key, PodRow, Row
 from volsim._views.html.scope import Scope
 from volsim_models.api.objects import Node, VolumeAttachment
-from volsim_models.core.causes.base import name_in
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.world.cluster import Cluster
@@ -27,16 +26,13 @@ def pod_rows(pod_history: PodHistory, scope: Scope) -> Found:
         running = sum(each.state == "running" for each in containers)
         ready = f"{running}/{len(pod.spec.containers) + sidecars}"
         restarts = sum(each.restarts for each in containers)
-        row = PodRow(About(pod.name), ready, life.status, restarts, life.created, pod.node)
-        yield ("pods", pod.name, uid), row
+        row = PodRow(scope.about(uid), ready, life.status, restarts, life.created, pod.node)
+        yield ("pods", row.about.pod, uid), row
 
 
-def state_rows(cluster: Cluster, scope: Scope) -> Found:
+def control_plane_rows(cluster: Cluster, scope: Scope) -> Found:
     yield from _controller(cluster, scope)
     yield from _disks(cluster, scope)
-    for name in scope.nodes:
-        if host := cluster.hosts.get(name):
-            yield from _node(cluster, host, scope)
 
 
 def _controller(cluster: Cluster, scope: Scope) -> Found:
@@ -47,10 +43,11 @@ def _controller(cluster: Cluster, scope: Scope) -> Found:
         down, up = "the attacher is down", "the attacher is up again"
         yield ("state", 1), Fact(About(), REQUESTS, down, up, True)
     for volume in cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ():
-        if (volume.desired or volume.actual) and scope.shows(about := About("", volume.name)):
+        if scope.shows_volume(volume.name):
+            about = About("", volume.name)
             for node in volume.desired | volume.actual:
                 wish, known = volume.desired.get(node), volume.actual.get(node)
-                pods = [pod.name for pod in wish.pods.values()] if wish else []
+                pods = [scope.labels.name(pod.uid) for pod in wish.pods.values()] if wish else []
                 more = f" and {len(pods) - 3} more" if len(pods) > 3 else ""
                 whom = f"{'pods' if len(pods) > 1 else 'pod'} {', '.join(pods[:3])}{more}"
                 desired = f"attached, for {whom}" if pods else ""
@@ -63,21 +60,23 @@ def _controller(cluster: Cluster, scope: Scope) -> Found:
 
 def _disks(cluster: Cluster, scope: Scope) -> Found:
     for each in cluster.api.all(VolumeAttachment):
-        if scope.shows(about := About("", each.volume)):
+        if scope.shows_volume(each.volume):
+            about = About("", each.volume)
             desired = "detached" if each.deleting else "attached"
             actual = "attached" if each.attached else "detached"
             thing = f"{each.volume} on {each.node}"
             row = Belief(about, REQUESTS, each.node, thing, desired, actual, desired == actual)
             yield ("state", 1, each.volume, each.node), row
     for store in cluster.cloud.stores.values():
-        if store.attached and scope.shows(about := About("", store.name)):
+        if store.attached and scope.shows_volume(store.name):
+            about = About("", store.name)
             for node, read_only in store.attached.items():
                 mode = ", read-only" if read_only else ""
                 text = f"{store.name} is attached to {node}{mode}"
                 yield ("state", 2, store.name, node), Fact(about, CLOUD, text, "")
 
 
-def _node(cluster: Cluster, host: Host, scope: Scope) -> Found:
+def node_rows(cluster: Cluster, host: Host, scope: Scope) -> Found:
     name, place = host.name, ("state", 3, host.name)
     if trouble := host.trouble():
         back = f"the kubelet on {name} is up, and reaches the API server"
@@ -109,7 +108,7 @@ def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, B
         spec = known.spec if known else next(iter(uses.values())).spec
         name = spec.known_as
         for uid, use in uses.items():
-            if scope.shows(about := About(name_in(uid), name)):
+            if scope.shows(about := scope.about(uid, name)):
                 scope.note(about)
                 desired = "mounted" if wanted and uid in wanted.pods else ""
                 actual = known.pods[uid].machine.state if known and uid in known.pods else ""

@@ -1,9 +1,10 @@
 """Describes the changes that no record marks, by comparing the rows of the panels."""
 
 from volsim._views.html.beliefs import CLOUD, CONTROLLER, REQUESTS
-from volsim._views.html.mount_tree import DETACHED, short_path
+from volsim._views.html.mount_tree import DETACHED
 from volsim._views.html.narration import FAILURE, LOG, MAJOR, MINOR, STATE, Statement, whose
 from volsim._views.html.rows import Belief, Fact, MachineRow, MountRow, PodRow, Row
+from volsim._views.labels import short_paths
 from volsim_models.linux.inodes import Health
 from volsim_models.world.cluster import Cluster
 
@@ -77,7 +78,7 @@ def _belief(row: Belief, old: Belief | None, stays: bool) -> Statement | None:
 
 
 def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -> Statement | None:
-    path, about, where = short_path(row.path), row.about, row.namespace or row.node
+    path, about, where = short_paths(row.path), row.about, row.namespace or row.node
     if row.namespace == DETACHED:
         what = f"{path} lives on outside every mount table" if stays else f"{path} goes at last"
         why = "a lazy unmount waits for the last holder"

@@ -1,43 +1,53 @@
 """Describes what each record says has just happened, and why."""
 
 import re
+from collections.abc import Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
-from attrs import frozen
-
+from volsim._engine.engine import Entry
 from volsim._observe.ground_truth import (
     AttachmentChange,
+    CallEnded,
+    CallSent,
+    HiddenMountsChange,
     InUseChange,
-    ReferencesChange,
+    MountChange,
+    PodChange,
     RequestChange,
 )
 from volsim._observe.pods import StatusChange
 from volsim._scenario.steps.control import AssertStep, NoteStep
 from volsim._sim.script import Performed
 from volsim._views.html.machines import identify
-from volsim._views.html.mount_tree import short_path
+from volsim._views.html.mount_tree import about_path
 from volsim._views.html.rows import About
-from volsim._views.html.wait_graph import describe
+from volsim._views.html.wait_graph import about_goal
+from volsim._views.labels import PodLabels, component_label, outage_words, short_paths, uid_in
 from volsim_models.core import lifecycles
-from volsim_models.core.causes.base import Causes, name_in
+from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.drivers import DriverError
+from volsim_models.core.goals import Goal
 from volsim_models.core.records import (
     Event,
     FailedAttempt,
     KubeletStopped,
     LogLine,
     OperationStarted,
+    OperationSucceeded,
     Record,
     Transition,
 )
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import Code, Method
+from volsim_models.world.components import OutageChange, Part
 
 # Of several things in one step, the most important makes its sentence.
-LOG, MINOR, STATE, MAJOR, FAILURE, SCENARIO_STEP, DEPARTURE, BOUNDARY = range(8)
+LOG, MINOR, STATE, MAJOR, FAILURE, SCENARIO_STEP, DEPARTURE, CAUSE, BOUNDARY = range(9)
 
-_UID = re.compile(r"<[^<>\s]+>")
+_OperationRecord = OperationStarted | OperationSucceeded | FailedAttempt
+# The state panel has a row for the outage of each of these, whose change is described.
+_IN_STATE_PANEL = (Part.NODE, Part.KUBELET, Part.NETWORK, Part.CONTROLLER_MANAGER, Part.ATTACHER)
 _DETAILS = re.compile(r' for volume |: | ?[("]')
 _REMOUNT = "a repeat of MountVolume"
 _STATUSES = {
@@ -113,25 +123,55 @@ class Statement(NamedTuple):
     causes: Causes = ()
 
 
-@frozen
-class Answer(Record):
-    """This stands for the end of a call, which has no record in the trace."""
-
-    call: Call
-
-
 class Narrator:
-    def __init__(self) -> None:
-        self._operations: dict[tuple[str, str], str] = {}  # the latest, by actor and subject
+    """It describes the entries of one recorded run, by their indexes in its trace."""
 
-    def describe(self, actor: str, record: Record) -> Statement | None:
+    def __init__(self, trace: Sequence[Entry], labels: PodLabels) -> None:
+        self._trace, self._labels = trace, labels
+        self._remounts: set[Goal] = set()  # whose latest operation is one
+
+    def about(self, index: int) -> About:
+        """Returns what an entry concerns. This is much quicker than describing it."""
+        labels, record = self._labels, self._trace[index].record
+        match record:
+            case Transition(lifecycle=lifecycles.OPERATION.name):
+                return about_goal(self._operation_at(index, record).goal, labels)
+            case Transition():
+                return identify(record, labels)[0]
+            case OperationStarted() | OperationSucceeded() | FailedAttempt():
+                return about_goal(record.goal, labels)
+            case MountChange():
+                return about_path(record.path, labels, record.volume)
+            case Event() | StatusChange() | PodChange():
+                return About(labels.names.get(record.uid, ""))
+            case LogLine():
+                return About(labels.names.get(uid_in(record.message), ""))
+            case (Call() as call) | CallSent(call) | CallEnded(call):
+                return About(labels.names.get(uid_in(call.path), call.pod), call.volume)
+        return About("", getattr(record, "volume", ""))
+
+    def describe(self, index: int, about: About) -> Statement | None:
+        _, actor, record, _ = self._trace[index]
+        match record:
+            case Transition(lifecycle=lifecycles.OPERATION.name):
+                name = self._operation_name(self._operation_at(index, record))
+                return _operation(_who(actor), record, name, about)
+            case Transition():
+                return _transition(record, about, identify(record, self._labels)[1])
+        return _of_record(_who(actor), record, about, self._labels)
+
+    def _operation_at(self, index: int, transition: Transition) -> _OperationRecord:
+        """Finds the record just before an operation's start, or just after its end."""
+        direction = -1 if transition.event == "started" else 1
+        while not isinstance(record := self._trace[index].record, _OperationRecord):
+            index += direction
+        return record
+
+    def _operation_name(self, record: _OperationRecord) -> str:
         if isinstance(record, OperationStarted):
-            self._operations[actor, record.subject] = _REMOUNT if record.is_remount else record.name
-            return None
-        if isinstance(record, Transition) and record.lifecycle == lifecycles.OPERATION.name:
-            key = actor, record.subject[0]
-            return _operation(_who(actor), record, self._operations.get(key, "an operation"))
-        return _of_record(_who(actor), record)
+            (self._remounts.add if record.is_remount else self._remounts.discard)(record.goal)
+        name = record.what if isinstance(record, FailedAttempt) else record.name
+        return _REMOUNT if record.goal in self._remounts else name
 
 
 def _who(actor: str) -> str:
@@ -141,31 +181,30 @@ def _who(actor: str) -> str:
     return "the controller" if kind == "controller-manager" else f"the {kind}"
 
 
-def root_cause(causes: Causes) -> str:
+def _root_cause(causes: Causes, labels: PodLabels) -> str:
     """Returns the sentence of the last link, with its paths shortened."""
-    return short_path(causes[-1].text) if causes else ""
+    return short_paths(causes[-1].worded(labels.names)) if causes else ""
 
 
 def whose(about: About) -> str:
     return " of ".join(filter(None, (about.volume, about.pod and f"pod {about.pod}")))
 
 
-def _of_record(who: str, record: Record) -> Statement | None:
+def _of_record(who: str, record: Record, about: About, labels: PodLabels) -> Statement | None:
     match record:
         case Performed(step=NoteStep() as step):
             return Statement(SCENARIO_STEP, About(), str(step))
         case Performed(step=step) if step.acts or isinstance(step, AssertStep):
             return Statement(SCENARIO_STEP, About(), f"the scenario's next step is `{step}`")
-        case StatusChange(_, pod, status):
+        case StatusChange(_, _, status):
+            pod = about.pod
             what = f"pod {pod} goes" if status == "Gone" else f"pod {pod} is now {status}"
-            return Statement(
-                MAJOR, About(pod), what, _STATUSES.get(status, "its kubelet reports so")
-            )
-        case Call(method=method, node=node, pod=pod, volume=volume):
-            what = f"the driver gets {method} for {whose(About(pod, volume))}"
-            return Statement(MAJOR, About(pod, volume), what, _CALLS[method].format(node=node))
-        case Answer(call):
-            return _answer(call)
+            return Statement(MAJOR, about, what, _STATUSES.get(status, "its kubelet reports so"))
+        case Call(method=method, node=node):
+            what = f"the driver gets {method} for {whose(about)}"
+            return Statement(MAJOR, about, what, _CALLS.get(method, "").format(node=node))
+        case CallEnded(call):
+            return _answer(call, about, labels)
         case AttachmentChange(node, volume, attached):
             what = f"disk {volume} is {'attached to' if attached else 'detached from'} {node}"
             return Statement(MAJOR, About("", volume), what, "the cloud has carried out a request")
@@ -188,36 +227,40 @@ def _of_record(who: str, record: Record) -> Statement | None:
                 what,
                 "its kubelet neither wants it nor knows of a mount, so it may be detached",
             )
-        case ReferencesChange(node, volume, count):
-            what = f"the mounts that keep {volume} alive on {node} now number {count}"
-            return Statement(MINOR, About("", volume), what)
+        case HiddenMountsChange(node, volume, count) if count:
+            what = f"the filesystem of {volume} is still in use on {node}, out of sight"
+            why = "another namespace has it, or a process holds a mount that was detached lazily"
+            return Statement(MINOR, About("", volume), what, why)
         case KubeletStopped(node):
             what = f"the kubelet on {node} stops, and loses its desired and actual state"
             return Statement(MAJOR, About(), what, "they live only in its memory")
-        case FailedAttempt(what, goal, causes):
-            about = describe(goal)[0]
+        case OutageChange(component, is_down) if component.part not in _IN_STATE_PANEL:
+            where = f" on {component.node}" if component.node else ""
+            state = outage_words(component) if is_down else "back"
+            return Statement(MAJOR, About(), f"the {component_label(component)}{where} is {state}")
+        case FailedAttempt(what, _, causes):
             return Statement(
-                FAILURE, about, f"{what} fails for {whose(about)}", root_cause(causes), causes
+                FAILURE,
+                about,
+                f"{what} fails for {whose(about)}",
+                _root_cause(causes, labels),
+                causes,
             )
-        case Transition():
-            return _transition(record)
         case Event(subject, type, reason, message, causes):
-            kind, _, name = subject.partition("/")
-            what, about = f"{subject} gets the event {reason}", About(name if kind == "pod" else "")
+            what = f"{f'pod/{about.pod}' if about.pod else subject} gets the event {reason}"
             if causes:
-                return Statement(STATE, about, what, root_cause(causes), causes)
+                return Statement(STATE, about, what, _root_cause(causes, labels), causes)
             why = _EVENTS.get(reason, message.strip())
             return Statement(LOG if type == "Normal" else STATE, about, what, why)
         case LogLine(_, message, causes):
-            uid = _UID.search(message)
-            about = About(name_in(uid[0]) if uid else "")
             gist = shorten(_DETAILS.split(message.lstrip('"'))[0], 70, placeholder=" …")
-            return Statement(LOG, about, f'{who} logs "{gist}"', root_cause(causes), causes)
+            return Statement(
+                LOG, about, f'{who} logs "{gist}"', _root_cause(causes, labels), causes
+            )
     return None
 
 
-def _answer(call: Call) -> Statement:
-    about = About(call.pod, call.volume)
+def _answer(call: Call, about: About, labels: PodLabels) -> Statement:
     asked = f"{call.method} for {whose(about)}"
     if call.code is None:
         return Statement(MAJOR, about, f"{asked} is cut off", "the driver has died")
@@ -225,15 +268,15 @@ def _answer(call: Call) -> Statement:
     what = f"the driver answers {asked} with {call.code}{late}"
     if call.code is Code.OK:
         return Statement(MAJOR if late else MINOR, about, what, "its work is done")
-    why = root_cause(call.causes)
+    why = _root_cause(call.causes, labels)
     if call.causes and isinstance(call.causes[-1], DriverError):
         done = "" if call.worked_at is None else ", though the work is done"
         why = f"a fault was injected{done}"
     return Statement(FAILURE, about, what, why, call.causes)
 
 
-def _operation(who: str, record: Transition, name: str) -> Statement:
-    subject = whose(about := identify(record)[0])
+def _operation(who: str, record: Transition, name: str, about: About) -> Statement:
+    subject = whose(about)
     if record.event == "succeeded":
         return Statement(
             MINOR, about, f"{name} succeeds for {subject}", "the next operation on it may now start"
@@ -251,8 +294,8 @@ def _operation(who: str, record: Transition, name: str) -> Statement:
     return Statement(STATE, about, f"{who} starts {name} for {subject}", why)
 
 
-def _transition(record: Transition) -> Statement | None:
-    (about, name), event, after = identify(record), record.event, record.after
+def _transition(record: Transition, about: About, name: str) -> Statement:
+    event, after = record.event, record.after
     match record.lifecycle:
         case lifecycles.ATTACHMENT.name:
             return Statement(
@@ -278,4 +321,4 @@ def _transition(record: Transition) -> Statement | None:
             return Statement(
                 MAJOR, about, f'process "{name}" lets go of its mounts', "it has exited"
             )
-    return None
+    return Statement(STATE, about, f"the {record.lifecycle} of {name} is now {after}", event)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from volsim._views.html.frames import Frame, Replay
-from volsim._views.html.narration import DEPARTURE
+from volsim._views.html.narration import CAUSE, DEPARTURE
 
 
 class Pairing(NamedTuple):
@@ -21,7 +21,7 @@ def pair(left: Replay, right: Replay) -> Pairing:
         one, other = ones[nexts[0]], others[nexts[1]]
         if nexts == last:
             moves = True, True
-        elif not (_gist(one) and _gist(other)):  # a departure, which has had no effect yet
+        elif not (_gist(one) and _gist(other)):  # a departure or a cause, which only one run has
             moves = not _gist(one), not _gist(other)
         elif _gist(one) == _gist(other) and (parting is None or one.time == other.time):
             moves = True, True
@@ -39,4 +39,6 @@ def pair(left: Replay, right: Replay) -> Pairing:
 
 def _gist(frame: Frame) -> str:
     """Returns what a frame's sentence says, which is what tells two runs apart."""
-    return next((each.what for each in frame.statements if each.weight != DEPARTURE), "")
+    return next(
+        (each.what for each in frame.statements if each.weight not in (DEPARTURE, CAUSE)), ""
+    )

@@ -3,25 +3,41 @@
 from typing import Any
 
 from volsim._explain.findings import Finding
-from volsim._views.html.frames import MOST_STEPS, Frame, Replay
-from volsim._views.html.mount_tree import about_path, short_path
-from volsim._views.html.narration import DEPARTURE, FAILURE, LOG, SCENARIO_STEP, Statement
+from volsim._views.html.frames import MOST_FINDINGS, MOST_STEPS, Frame, Replay
+from volsim._views.html.narration import CAUSE, DEPARTURE, FAILURE, LOG, SCENARIO_STEP, Statement
 from volsim._views.html.rows import About, Row
-from volsim._views.lanes import KINDS, Key, LaneBuilder
+from volsim._views.html.summary import diagram_of, failed_steps, remedies_of, upstream_of
+from volsim._views.labels import short_paths
+from volsim._views.lanes import (
+    LaneBuilder,
+    Tone,
+    in_drawing_order,
+    spans_nodes,
+    without_idle_counts,
+)
 from volsim._views.story import story
 from volsim._views.timeline import clock_time, ranked
-from volsim_models.core.causes.base import Cause, name_in
+from volsim_models.core.causes.base import Cause
 from volsim_models.core.records import Event, LogLine
 
-MOST_FINDINGS = 8
 MOST_ASIDES = 6  # beside a step's sentence
-_OPENINGS = ("the ", "pod ", "disk ", "process ", "container ", "in the ", "an ", "as ")
-_KINDS = {DEPARTURE: "departure", SCENARIO_STEP: "scenario", FAILURE: "failure"}
+_OPENINGS = (
+    "the ",
+    "pod ",
+    "disk ",
+    "process ",
+    "container ",
+    "in the ",
+    "an ",
+    "a ",
+    "as ",
+    "it ",
+)
+_KINDS = {DEPARTURE: "departure", SCENARIO_STEP: "scenario", FAILURE: "failure", CAUSE: "failure"}
 
 
-def run_json(replay: Replay, label: str, signature: str) -> dict[str, Any]:
-    result = replay.result
-    findings = sorted(result.findings, key=lambda each: each.signature() != signature)
+def run_json(replay: Replay, label: str) -> dict[str, Any]:
+    result, findings = replay.result, replay.findings
     keys = sorted({key for frame in replay.frames for key in frame.changes})
     ranks = {key: rank for rank, key in enumerate(keys)}
     rows: dict[Row | None, int] = {None: 0}
@@ -29,26 +45,38 @@ def run_json(replay: Replay, label: str, signature: str) -> dict[str, Any]:
         _step(frame, [(ranks[k], rows.setdefault(r, len(rows))) for k, r in frame.changes.items()])
         for frame in replay.frames
     ]
-    for each in (each for each in findings[:MOST_FINDINGS] if each.verdict == "unsafe"):
-        steps[replay.frame_at(each.since)] |= {"kind": "unsafe", "alarm": each.sentences()[0]}
-    listed = [_finding(replay, each) for each in findings[:MOST_FINDINGS]]
+    listed = [_finding(replay, each) for each in findings]
+    for finding, shown in reversed(list(zip(findings, listed, strict=True))):
+        _mark_links(steps, finding, shown["causes"])
     if listed:
-        steps[-1]["cause"] = listed[0]["causes"][-1][0]
-    lines = story(result, findings[0].signature() if findings else "") if result.departures else []
+        steps[-1]["cause"] = listed[0]["causes"][-1]["step"]
+    signature = findings[0].signature() if findings else ""
+    lines = story(result, signature) if result.departures else []
     return {
         "label": label,
         "title": result.scenario.title,
-        "verdict": result.verdict,
+        "verdict": findings[0].verdict if findings else result.verdict,
         "rows": [row and {"kind": type(row).__name__, **row._asdict()} for row in rows],
         "steps": steps,
-        "lanes": _lanes(replay, findings[0].causes if findings else ()),
+        "lanes": _lanes(replay),
         "uses": [(pod, list(volumes)) for pod, volumes in replay.uses.items()],
         "findings": listed,
         "story": [
             (replay.frame_at(time), f"at {clock_time(time)}, {text}") for time, text in lines
         ],
+        "diagram": diagram_of(result, signature),
+        "failedSteps": [(replay.frame_at(time), text) for time, text in failed_steps(result)],
         "limits": _limits(replay),
     }
+
+
+def _mark_links(steps: list[dict[str, Any]], finding: Finding, links: list[dict[str, Any]]) -> None:
+    """Makes the step that a link leads to state that link. The root's prevails over the others."""
+    for link in links[1:]:
+        lead = "Root cause" if link is links[-1] else "Part of the cause"
+        steps[link["step"]]["link"] = f"{lead}: {short_paths(link['text'])}."
+    if finding.verdict == "unsafe":
+        steps[links[0]["step"]] |= {"kind": "unsafe", "alarm": links[0]["text"]}
 
 
 def _sentence(statement: Statement) -> str:
@@ -94,63 +122,58 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
 
 
 def _finding(replay: Replay, finding: Finding) -> dict[str, Any]:
-    since = replay.frame_at(finding.since)
+    def link(cause: Cause, time: int | None, text: str) -> dict[str, Any]:
+        step = _standing(replay, finding, cause) if time is None else replay.frame_at(time, cause)
+        return {"step": step, "text": text, "time": None if time is None else clock_time(time)}
 
-    def frame_of(cause: Cause, time: int | None) -> int:
-        """Finds the frame of a link. One that has no time leads to where it was first seen."""
-        if time is not None:
-            return replay.frame_at(time, cause)
-        frame = replay.first_seen.get(cause, since)
-        return min(frame, since) if finding.verdict == "unsafe" else frame
-
-    frames = map(frame_of, finding.causes, finding.moments())
     return {
         "verdict": finding.verdict,
         "signature": finding.signature(),
-        "causes": list(zip(frames, finding.sentences(), strict=True)),
-        "root": short_path(finding.sentences()[-1]),
-        "remedies": [(each.outcome, each.summary) for each in finding.remedies],
+        "causes": list(map(link, finding.causes, finding.moments(), finding.sentences())),
+        "root": short_paths(finding.sentences()[-1]),
+        "upstream": upstream_of(replay.result, finding),
+        "remedies": remedies_of(finding),
     }
 
 
-def _lanes(replay: Replay, causes: tuple[Cause, ...]) -> list[dict[str, Any]]:
+def _standing(replay: Replay, finding: Finding, cause: Cause) -> int:
+    """A link that has no time leads to where it was first seen, or else to where it is known."""
+    if finding.verdict == "unsafe":
+        known = replay.frame_at(finding.since, finding.causes[0])
+    else:
+        known = len(replay.frames) - 1
+    return min(replay.first_seen.get(cause, known), known)
+
+
+def _lanes(replay: Replay) -> list[dict[str, Any]]:
     """Builds the timeline's lanes, with the numbers of frames in place of times."""
-    builder = LaneBuilder(len(replay.result.scenario.cluster.nodes) > 1, None)
+    builder = LaneBuilder(replay.result, replay.labels)
     for number, frame in enumerate(replay.frames):
         for entry in frame.entries:
             builder.add(number, entry.record)
-    followed = replay.uses.keys()
-    volumes = {volume for each in replay.uses.values() for volume in each}
-    abouts = {}
-    for key, lane in sorted(builder.lanes.items(), key=lambda pair: KINDS.index(pair[0].kind)):
-        lane.is_cause = key.is_named_in(causes)
-        lane.become(len(replay.frames))
-        pod, volume = about = _about(key)
-        is_shown = pod in followed if pod else volume in volumes
-        if (lane.spans or lane.failures) and (
-            is_shown or lane.is_cause or not replay.pods_left_out
-        ):
-            abouts[lane] = about
-    ranks = {lane: rank for rank, lane in enumerate(ranked(list(abouts)))}
+    causes = replay.findings[0].causes if replay.findings else ()
+    nodes = [node.name for node in replay.result.scenario.cluster.nodes]
+    lanes = in_drawing_order(without_idle_counts(builder.finish(len(replay.frames), causes)), nodes)
+    has_groups = spans_nodes(lanes)
+    ranks = {lane: rank for rank, lane in enumerate(ranked(lanes))}
     return [
         {
+            "key": " ".join(lane.key),
             "label": lane.label,
-            "about": about,
+            "node": lane.node if has_groups else "",
+            "about": About(lane.pod, lane.volume),
             "rank": ranks[lane],
             "isCause": lane.is_cause,
-            "spans": [(s.start, s.end, s.text, s.tone.name.lower()) for s in lane.spans],
+            "spans": [(s.start, s.end, s.text, _look(lane.kind, s.tone)) for s in lane.spans],
             "failures": [mark.time for mark in lane.failures],
         }
-        for lane, about in abouts.items()
+        for lane in lanes
     ]
 
 
-def _about(key: Key) -> About:
-    if key.kind == "pod":
-        return About(name_in(key.name))
-    if key.kind == "mount":
-        return about_path(key.name)
-    return About("", "" if key.kind == "holder" else key.name)
+def _look(kind: str, tone: Tone) -> str:
+    """Returns the CSS class of a span."""
+    return "counted" if kind == "references" else tone.name.lower()
 
 
 def _limits(replay: Replay) -> list[str]:

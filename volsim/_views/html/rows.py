@@ -54,6 +54,8 @@ class MountRow(NamedTuple):
     health: str
     origin: str  # says who made it
     propagated: bool
+    is_cause: bool  # whether a finding's chain names it
+    is_copy_held: bool  # whether it is such a mount, and busy through one of its copies
 
 
 class MachineRow(NamedTuple):

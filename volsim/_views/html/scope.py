@@ -4,26 +4,31 @@ from collections.abc import Iterable
 
 from volsim._explain.findings import Finding
 from volsim._views.html.rows import About
+from volsim._views.labels import PodLabels
 from volsim_models.api.objects import ApiObject, Claim, Pod
 from volsim_models.api.specs import ClaimSource, name_for
-from volsim_models.core.causes.base import Thing, name_in, names_of
+from volsim_models.core import layout
+from volsim_models.core.causes.base import Thing, names_of
 from volsim_models.world.cluster import Cluster
 
 MOST_PODS = 30  # at one time
 MOST_NODES = 10  # beside those of its pods
 
 
-def pods_of(findings: Iterable[Finding]) -> list[str]:
-    """Returns the names of the pods on the chains of causes, worst finding first."""
-    causes = (cause for finding in findings for cause in finding.causes)
-    return list(dict.fromkeys(map(name_in, names_of(causes, Thing.POD))))
+def pods_of(findings: Iterable[Finding], labels: PodLabels) -> list[str]:
+    """Returns the names of the pods that the findings are about, worst finding first."""
+    causes = [cause for finding in findings for cause in finding.causes]
+    paths = names_of(causes, Thing.MOUNT) + names_of(causes, Thing.PATH)
+    uids = [*names_of(causes, Thing.POD), *filter(None, map(layout.pod_of, paths))]
+    return list(dict.fromkeys(labels.name(uid) for uid in uids if uid in labels.names))
 
 
 class Scope:
     """A pod is followed from its creation if there is room. The `preferred` have places kept."""
 
-    def __init__(self, cluster: Cluster, preferred: list[str]) -> None:
+    def __init__(self, cluster: Cluster, labels: PodLabels, preferred: list[str]) -> None:
         self._api, self._preferred = cluster.api, set(preferred[: MOST_PODS // 2])
+        self.labels = labels
         self.nodes = dict.fromkeys(list(cluster.hosts)[:MOST_NODES])
         self.live: dict[str, Pod] = {}  # by UID
         self.uses: dict[str, dict[str, None]] = {}  # the volumes of each pod that was ever followed
@@ -33,10 +38,16 @@ class Scope:
             self._observe(None, pod)
         cluster.api.observers.append(self._observe)
 
+    def about(self, uid: str, volume: str = "") -> About:
+        return About(self.labels.name(uid), volume)
+
     def shows(self, about: About) -> bool:
-        if not self.left_out:
-            return True
-        return about.pod in self.uses if about.pod else about.volume in self._volumes
+        if about.pod:
+            return not self.left_out or about.pod in self.uses
+        return self.shows_volume(about.volume)
+
+    def shows_volume(self, volume: str) -> bool:
+        return not self.left_out or volume in self._volumes
 
     def note(self, about: About) -> None:
         """Notes that a pod uses a volume, which is then followed if the pod is."""
@@ -46,25 +57,26 @@ class Scope:
 
     def _observe(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if isinstance(new, Pod):
-            if new.uid in self.live or (old is None and self._has_room_for(new.name)):
-                self._follow(new)
+            name = self.labels.name(new.uid)
+            if new.uid in self.live or (old is None and self._has_room_for(name)):
+                self._follow(new, name)
             elif old is None:
-                self.left_out.add(new.name)
+                self.left_out.add(name)
         elif isinstance(old, Pod):
             self.live.pop(old.uid, None)
 
     def _has_room_for(self, name: str) -> bool:
-        others = sum(pod.name not in self._preferred for pod in self.live.values())
+        others = sum(self.labels.name(uid) not in self._preferred for uid in self.live)
         known = name in self._preferred or name in self.uses
         return known or (name not in self.left_out and others < MOST_PODS - len(self._preferred))
 
-    def _follow(self, pod: Pod) -> None:
+    def _follow(self, pod: Pod, name: str) -> None:
         self.live[pod.uid] = pod
-        self.uses.setdefault(pod.name, {})
+        self.uses.setdefault(name, {})
         if pod.node:
             self.nodes[pod.node] = None
-        for name, source in pod.spec.volumes.items():
+        for volume, source in pod.spec.volumes.items():
             if not isinstance(source, ClaimSource):
-                self.note(About(pod.name, name_for(source, name)))
+                self.note(About(name, name_for(source, volume)))
             elif claim := self._api.find(Claim, (pod.namespace, source.claim)):
-                self.note(About(pod.name, claim.volume))
+                self.note(About(name, claim.volume))

@@ -1,1 +1,1 @@
-"""The timeline as a picture."""
+"""Draws timelines and sequence diagrams. Only PNG and PDF files need matplotlib."""

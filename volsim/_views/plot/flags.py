@@ -1,30 +1,29 @@
-"""The labelled vertical lines of the plot: steps, faults, the root cause and the finding."""
+"""Draws a timeline's labelled vertical lines: steps, faults, the root cause and the finding."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from volsim._views.axis import Axis
-from volsim._views.plot.sheet import ALARM, GREY, INK, MARGIN, WIDTH, Box, Font, Sheet
+from volsim._views.plot.fonts import Font
+from volsim._views.plot.sheet import ALARM, GREY, INK, MARGIN, Box, Pen, Sheet
 from volsim._views.timeline import Timeline, clock_time
 
 ROW = 17
 KEY_FONT = Font(11)
 _MOST_ROWS = 3
-_WIDEST = 300
+_WIDEST = 440
 _MOST_TRIES = 3000
 
 
 class _Look(NamedTuple):
     font: Font
-    colour: str
-    weight: float
-    dashes: str
+    pen: Pen
 
 
-_STEP = _Look(Font(12), GREY, 1, "--")
-_FAULT = _Look(Font(12, bold=True), INK, 1.6, "-.")
-_FINDING = _Look(Font(13, bold=True), ALARM, 2.6, "-")
-_ROOT = _Look(Font(12, bold=True), ALARM, 1.6, ":")
+_STEP = _Look(Font(12), Pen(GREY, 1, (4, 2)))
+_FAULT = _Look(Font(12, bold=True), Pen(INK, 1.6, (10, 3, 2, 3)))
+_FINDING = _Look(Font(13, bold=True), Pen(ALARM, 2.6))
+_ROOT = _Look(Font(12, bold=True), Pen(ALARM, 1.6, (2, 2.5)))
 
 
 class _Flag(NamedTuple):
@@ -52,26 +51,27 @@ class _Placed(NamedTuple):
 class Flags:
     """Labels are staggered. If they cannot be, they become numbers, which `key` explains."""
 
-    def __init__(self, timeline: Timeline, axis: Axis, left: float) -> None:
+    def __init__(self, timeline: Timeline, axis: Axis, left: float, width: float) -> None:
         flags = [
             _Flag(left + axis.place(mark.time), mark.text, look)
             for marks, look in ((timeline.steps, _STEP), (timeline.faults, _FAULT))
             for mark in marks
         ]
-        if (root := timeline.root) and timeline.finding and root.time != timeline.finding.time:
+        root, mark = timeline.root, timeline.finding
+        if root and mark and root.time != mark.time and timeline.shows(root.time):
             text = f"root cause at {clock_time(root.time)}"
             flags.append(_Flag(left + axis.place(root.time), text, _ROOT))
         flags.sort(key=lambda flag: flag.x)
         finding = []
-        if mark := timeline.finding:
+        if mark and timeline.shows(mark.time):
             word = "at" if timeline.verdict == "unsafe" else "since"
             text = f"{timeline.verdict} {word} {clock_time(mark.time)}"
             finding = [_Flag(left + axis.place(mark.time), text, _FINDING)]
         self.key: list[str] = []
-        placed = _stagger(flags + finding)
+        placed = _stagger(flags + finding, width)
         if placed is None:
-            self.key = _key(flags)
-            placed = [*_numbered(flags), *(next(_places(flag, 1)) for flag in finding)]
+            self.key = _key(flags, width)
+            placed = [*_numbered(flags), *(next(_places(flag, 1, width)) for flag in finding)]
         self._placed = placed
         self.height = -min((each.label.top for each in placed), default=0)
         self.lines = [each.flag.x for each in placed]
@@ -80,28 +80,29 @@ class Flags:
         for (x, text, look), label in self._placed:
             # Among numbers, which are not staggered, a pole could strike one through.
             start = top - 1 if self.key else top + label.top + 2
-            style = {"linewidth": look.weight, "linestyle": look.dashes}
-            sheet.line([(x, start), (x, bottom)], look.colour, **style)
+            sheet.line([(x, start), (x, bottom)], look.pen)
             if self.key and look is _FINDING:
-                sheet.line([(x, top + label.top + 2), (x, top + label.bottom)], ALARM, **style)
-            sheet.text(label.left, top + label.middle, text, look.font, look.colour)
+                sheet.line([(x, top + label.top + 2), (x, top + label.bottom)], look.pen)
+            sheet.text(label.left, top + label.middle, text, look.font, look.pen.colour)
 
 
-def _places(flag: _Flag, row: int) -> Iterator[_Placed]:
-    """To the right of the pole, or to its left."""
+def _places(flag: _Flag, row: int, width: float) -> Iterator[_Placed]:
+    """Yields the places for a label in one row: to the right of its line, and to the left."""
     flag = flag._replace(text=flag.look.font.fit(flag.text, _WIDEST))
     size = flag.look.font.width(flag.text)
     for left in (flag.x + 5, flag.x - 5 - size):
-        if left >= MARGIN and left + size <= WIDTH - MARGIN / 2:
+        if left >= MARGIN and left + size <= width - MARGIN / 2:
             yield _Placed(flag, Box(left, -(row + 1) * ROW, left + size, -row * ROW))
 
 
-def _stagger(flags: list[_Flag]) -> list[_Placed] | None:
-    """A search for the fewest rows in which no label meets another, or another's pole."""
+def _stagger(flags: list[_Flag], width: float) -> list[_Placed] | None:
+    """Searches for the fewest rows in which no label meets another, or another's line."""
     if len(flags) > 5 * _MOST_ROWS:
         return None
     for rows in range(1, _MOST_ROWS + 1):
-        choices = [[each for row in range(rows) for each in _places(flag, row)] for flag in flags]
+        choices = [
+            [each for row in range(rows) for each in _places(flag, row, width)] for flag in flags
+        ]
         partial: list[list[_Placed]] = [[]]
         for _ in range(_MOST_TRIES):
             if not partial:
@@ -127,15 +128,15 @@ def _numbered(flags: list[_Flag]) -> Iterator[_Placed]:
             first = index
 
 
-def _key(flags: list[_Flag]) -> list[str]:
-    """Two lines at most. Steps come last, since they are the ones that may be cut."""
+def _key(flags: list[_Flag], width: float) -> list[str]:
+    """Explains the numbers in two lines at most. Steps come last, and so are cut first."""
     numbered = sorted(enumerate(flags, 1), key=lambda pair: pair[1].look is _STEP)
     lines = [""]
     for done, (number, flag) in enumerate(numbered):
-        entry = f"({number}) {KEY_FONT.fit(flag.text, _WIDEST)}    "
-        if KEY_FONT.width(lines[-1] + entry) > WIDTH - 2 * MARGIN - 110 * (len(lines) - 1):
+        entry = f"{number}: {KEY_FONT.fit(flag.text, _WIDEST)}; "
+        if KEY_FONT.width(lines[-1] + entry) > width - 2 * MARGIN - 110 * (len(lines) - 1):
             if len(lines) == 2:
                 return [lines[0], f"{lines[1]}and {len(flags) - done:,} more"]
             lines.append("")
         lines[-1] += entry
-    return lines
+    return [*lines[:-1], lines[-1].removesuffix("; ")]

@@ -1,208 +1,188 @@
-"""The timeline as a picture: a slide with a title, lanes, a time axis and the chain of causes."""
+"""Draws timelines as a slide: titles, lanes, one time axis and the chains of causes."""
 
-from contextlib import AbstractContextManager
-from io import BytesIO
-from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
-
-import matplotlib.style
-from matplotlib.figure import Figure
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from volsim._views.axis import Axis
 from volsim._views.lanes import Lane
-from volsim._views.plot import sheet as colours
+from volsim._views.plot.captions import (
+    BADGE_RADIUS,
+    TITLE_HEIGHT,
+    Chain,
+    Legend,
+    badges,
+    draw_badge,
+    draw_title,
+)
 from volsim._views.plot.flags import KEY_FONT, Flags
-from volsim._views.plot.lanes import LanePainter, draw_fold, draw_legend
+from volsim._views.plot.fonts import Font
+from volsim._views.plot.formats import content_of
+from volsim._views.plot.lanes import LanePainter, draw_fold, legend_entries
 from volsim._views.plot.sheet import (
     ALARM,
     GREY,
-    HEIGHT,
     HIGHLIGHT,
     INK,
     MARGIN,
-    WIDTH,
+    PALE_SLATE,
+    WHITE,
     Box,
-    Font,
+    Pen,
     Sheet,
-    new_figure,
 )
-from volsim._views.timeline import Timeline, with_time
+from volsim._views.timeline import Timeline, clock_time, narrowed
 
-_MOST_LANES = 22
-_THINNEST_LANE, _THICKEST_LANE = 15.5, 44
-_WIDEST_LABEL = 215
+WIDTH = 960
+USUAL_LANES = 16  # unless the user has chosen them
+_THINNEST_LANE, _THICKEST_LANE = 18, 48
+_LABEL_SIZE, _LABEL_LINE = 12.5, 14
+_LABEL_WIDTHS = (260, 380)  # the wider is for labels that would take more than two lines
 _FOLD_WIDTH = 40
-_TITLE_HEIGHT, _AXIS_HEIGHT, _LEGEND_HEIGHT, _KEY_LINE = 48, 38, 24, 15
-_TALLEST_CHAIN = 165
+_AXIS_HEIGHT, _HEADING_HEIGHT, _BADGES_HEIGHT, _KEY_LINE = 36, 18, 19, 15
 _RIGHT = WIDTH - MARGIN
 
-_VERDICTS = {"ok": colours.BLUE, "slow": GREY, "undecided": GREY}
-_SETTINGS = {
-    "svg.hashsalt": "volsim",
-    "text.hinting": "no_hinting",  # so that text has the measured width in every format
-    "hatch.linewidth": 0.7,
-}
-_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+def render(format: str, *sides: Timeline) -> bytes:
+    """Returns the content of a png, svg or pdf file with these timelines."""
+    return content_of(draw(sides), format)
 
 
-def render(format: str, *timelines: Timeline) -> bytes:
-    """`format` is png, svg or pdf."""
-    with settings():
-        file = BytesIO()
-        draw(*timelines).savefig(file, format=format, metadata=_UNDATED.get(format))
-        return file.getvalue()
+def draw(sides: Sequence[Timeline], most_lanes: int = USUAL_LANES) -> Sheet:
+    """Draws timelines that were built together, one below the other and over one axis."""
+    sides = narrowed(sides, most_lanes)
+    sheet = Sheet(" and ".join(f"{side.title}: {side.verdict}" for side in sides), WIDTH)
+    labels = _labels(sides[0].lanes)
+    bold = Font(_LABEL_SIZE, bold=True)
+    left = MARGIN + 24 + max([125, *(bold.width(line) for lines in labels for line in lines)])
+    axis = Axis(sides, _RIGHT - left, _FOLD_WIDTH)
+    panels = [_Panel(side, labels, axis, left) for side in sides]
+    legend = Legend(legend_entries(sides, axis), WIDTH)
+    fixed = sum(panel.fixed_height for panel in panels) + legend.height + 14
+    lane_height = (sheet.height - fixed) / max(len(labels) * len(sides), 1)
+    lane_height = max(_THINNEST_LANE, min(lane_height, _THICKEST_LANE))
+    y = 0.0
+    for panel in panels:
+        y = panel.draw(sheet, y, lane_height)
+    legend.draw(sheet, y + 2)
+    sheet.extend_to(y + legend.height + 8)
+    return sheet
 
 
-def settings() -> AbstractContextManager[None]:
-    """Sets the user's matplotlibrc aside while a figure is drawn and saved."""
-    return matplotlib.style.context(["default", _SETTINGS])
+def _labels(lanes: list[Lane]) -> list[list[str]]:
+    """Breaks each lane's label into lines."""
+    for width in _LABEL_WIDTHS:
+        labels = [Font(_LABEL_SIZE, bold=True).wrap(lane.label, width) for lane in lanes]
+        if all(len(label) <= 2 for label in labels):
+            break
+    return labels
 
 
-def draw(*timelines: Timeline) -> Figure:
-    """One below the other."""
-    figure = new_figure(len(timelines))
-    for row, timeline in enumerate(timelines):
-        _slide(Sheet(figure, row), timeline)
-    return figure
+class _Row(NamedTuple):
+    lane: Lane
+    label: list[str]
+    box: Box  # without its label
 
 
-def _slide(sheet: Sheet, timeline: Timeline) -> None:
-    chain = _Chain(list(map(with_time, timeline.causes, [None, *timeline.cause_times[1:]])))
-    timeline, axis, flags, area = _lay_out(timeline, HEIGHT - 12 - chain.height)
-    _title(sheet, timeline)
-    _lanes(sheet, timeline, axis, flags, area)
-    _axis(sheet, axis, area, timeline.left_out)
-    y = area.bottom + _AXIS_HEIGHT
-    draw_legend(sheet, timeline, axis, y + _LEGEND_HEIGHT / 2 - 2)
-    for index, line in enumerate(flags.key):
-        sheet.text(MARGIN, y + _LEGEND_HEIGHT + index * _KEY_LINE + 4, line, KEY_FONT, GREY)
-    chain.draw(sheet, y + _LEGEND_HEIGHT + len(flags.key) * _KEY_LINE)
+class _Panel:
+    """This is all that is drawn of one run."""
+
+    def __init__(self, side: Timeline, labels: list[list[str]], axis: Axis, left: float) -> None:
+        self._side, self._labels, self._axis, self._left = side, labels, axis, left
+        self._flags = Flags(side, axis, left, WIDTH)
+        self._chain = Chain(side.causes, side.cause_times, clock_time, _RIGHT - MARGIN)
+        self._badges = {t: each for t, each in badges(side.cause_times).items() if side.shows(t)}
+        self._badges_height = _BADGES_HEIGHT if self._badges else 0
+        headings = len({lane.node for lane in side.lanes} - {""}) if side.has_groups else 0
+        self.fixed_height = (
+            TITLE_HEIGHT
+            + self._flags.height
+            + headings * _HEADING_HEIGHT
+            + sum(len(label) - 1 for label in labels) * _LABEL_LINE
+            + self._badges_height
+            + _AXIS_HEIGHT
+            + len(self._flags.key) * _KEY_LINE
+            + self._chain.height
+        )
+
+    def draw(self, sheet: Sheet, top: float, lane_height: float) -> float:
+        """Returns the height at which it ends."""
+        draw_title(sheet, Box(MARGIN, top, _RIGHT, top), self._side.verdict, self._side.title)
+        top += TITLE_HEIGHT + self._flags.height
+        rows = self._draw_labels(sheet, top, lane_height)
+        bottom = rows[-1].box.bottom if rows else top + lane_height
+        area = Box(self._left, top, _RIGHT, bottom + self._badges_height)
+        if not rows:
+            sheet.text(
+                area.left + 10, area.middle, "No pod or volume did anything.", Font(13), GREY
+            )
+        for left, right, _ in self._axis.folds:
+            draw_fold(sheet, area._replace(left=area.left + left + 2, right=area.left + right - 2))
+        painters = [LanePainter(sheet, self._axis, row.lane, row.box) for row in rows]
+        for painter in painters:
+            painter.draw_states()
+        self._flags.draw(sheet, area.top, area.bottom)
+        for painter in painters:
+            painter.draw_details(self._flags.lines)
+        self._draw_axis(sheet, area)
+        self._draw_badges(sheet, area)
+        y = area.bottom + _AXIS_HEIGHT
+        for line in self._flags.key:
+            sheet.text(MARGIN, y + _KEY_LINE / 2 - 2, line, KEY_FONT, GREY)
+            y += _KEY_LINE
+        self._chain.draw(sheet, MARGIN, y, _RIGHT)
+        return y + self._chain.height
+
+    def _draw_labels(self, sheet: Sheet, y: float, lane_height: float) -> list[_Row]:
+        rows = []
+        labelled = zip(self._side.lanes, self._labels, strict=True)
+        for node, group in groupby(labelled, key=lambda pair: pair[0].node):
+            if node and self._side.has_groups:
+                heading, font = Box(MARGIN, y + 2, _RIGHT, y + _HEADING_HEIGHT), Font(12, True)
+                sheet.box(heading, PALE_SLATE)
+                sheet.text(MARGIN + 4, heading.middle, font.fit(node, _RIGHT - 2 * MARGIN), font)
+                y = heading.bottom
+            for lane, label in group:
+                box = Box(self._left, y, _RIGHT, y + lane_height + (len(label) - 1) * _LABEL_LINE)
+                rows.append(_Row(lane, label, box))
+                _draw_label(sheet, rows[-1])
+                y = box.bottom
+        return rows
+
+    def _draw_badges(self, sheet: Sheet, area: Box) -> None:
+        """Marks the time of each cause. Badges that would meet are moved apart."""
+        y, step = area.bottom - _BADGES_HEIGHT / 2, 2 * BADGE_RADIUS + 1
+        taken = area.left - step
+        for index, (time, (number, is_root)) in enumerate(sorted(self._badges.items())):
+            at = area.left + self._axis.place(time)
+            taken = min(max(at, taken + step), _RIGHT - (len(self._badges) - 1 - index) * step)
+            sheet.line([(at, area.bottom - _BADGES_HEIGHT - 2), (taken, y)], Pen(GREY))
+            draw_badge(sheet, (taken, y), number, is_root)
+
+    def _draw_axis(self, sheet: Sheet, area: Box) -> None:
+        y, font = area.bottom + 8, Font(11.5)
+        sheet.line([(area.left, y), (area.right, y)], Pen())
+        for left, right, text in self._axis.folds:
+            x, half = area.left + (left + right) / 2, Font(10.5).width(text) / 2 + 4
+            sheet.box(Box(x - half, y - 2, x + half, y + 2), WHITE)
+            for edge in (x - half, x + half):
+                sheet.line([(edge - 2, y + 6), (edge + 2, y - 6)], Pen(INK, 1.2))
+            sheet.text(x, y, text, Font(10.5), GREY, "center")
+        for at, left, text in self._axis.ticks(font.width, spacing=9):
+            sheet.line([(area.left + at, area.bottom), (area.left + at, y + 8)], Pen(INK, 0.8))
+            sheet.text(area.left + left, y + 17, text, font)
+        sheet.text(MARGIN, y + 17, "time, not to scale", font, GREY)
+        if left_out := self._side.left_out:
+            sheet.text(MARGIN, y + 1, f"{left_out:,} more: --lanes all", font, GREY)
 
 
-class _Layout(NamedTuple):
-    timeline: Timeline
-    axis: Axis
-    flags: Flags
-    area: Box  # of the lanes, without their labels
-
-
-def _lay_out(whole: Timeline, bottom: float) -> _Layout:
-    """Drops lanes until the rest fit. The axis and the flags depend on which are left."""
-    most = _MOST_LANES
-    while True:
-        timeline = whole.narrowed(most)
-        widths = [Font(13, lane.is_cause).width(lane.label) for lane in timeline.lanes]
-        left = MARGIN + 24 + min(max([125, *widths]), _WIDEST_LABEL)
-        axis = Axis(timeline, _RIGHT - left, _FOLD_WIDTH)
-        flags = Flags(timeline, axis, left)
-        top = _TITLE_HEIGHT + flags.height
-        room = bottom - top - _AXIS_HEIGHT - _LEGEND_HEIGHT - len(flags.key) * _KEY_LINE
-        units = sum(map(_thickness, timeline.lanes))
-        if units * _THINNEST_LANE <= room:
-            height = min(room, max(units, 2) * _THICKEST_LANE * 1.5)
-            return _Layout(timeline, axis, flags, Box(left, top, _RIGHT, top + height))
-        most = len(timeline.lanes) - 1
-
-
-def _thickness(lane: Lane) -> float:
-    peak = max((span.references for span in lane.spans), default=0)
-    return min(2, 0.6 + 0.4 * peak) if lane.kind == "references" else 1
-
-
-def _title(sheet: Sheet, timeline: Timeline) -> None:
-    font, verdict = Font(21, bold=True), timeline.verdict.upper()
-    badge = Box(MARGIN, 11, MARGIN + font.width(verdict) + 20, 41)
-    sheet.box(badge, _VERDICTS.get(timeline.verdict, ALARM))
-    sheet.text(MARGIN + 10, badge.middle, verdict, font, "white")
-    left = badge.right + 12
-    sheet.text(left, badge.middle, Font(21).fit(timeline.title, _RIGHT - left), Font(21))
-
-
-def _lanes(sheet: Sheet, timeline: Timeline, axis: Axis, flags: Flags, area: Box) -> None:
-    edges = [0.0, *accumulate(map(_thickness, timeline.lanes))]
-    unit = (area.bottom - area.top) / max(edges[-1], 1)
-    painters = []
-    for lane, (above, below) in zip(timeline.lanes, pairwise(edges), strict=True):
-        row = area._replace(top=area.top + above * unit, bottom=area.top + below * unit)
-        _label(sheet, lane, row, Font(min(13, unit * 0.72), lane.is_cause))
-        painters.append(LanePainter(sheet, axis, lane, row))
-    if not painters:
-        sheet.text(area.left + 10, area.middle, "No pod or volume did anything.", Font(13), GREY)
-    for left, right, _ in axis.folds:
-        draw_fold(sheet, area._replace(left=area.left + left + 2, right=area.left + right - 2))
-    for painter in painters:
-        painter.draw_states()
-    flags.draw(sheet, area.top, area.bottom)
-    for painter in painters:
-        painter.draw_details(flags.lines)
-
-
-def _label(sheet: Sheet, lane: Lane, row: Box, font: Font) -> None:
+def _draw_label(sheet: Sheet, row: _Row) -> None:
+    lane, label, box = row
     if lane.is_cause:
-        sheet.box(Box(MARGIN, row.top + 0.5, row.right, row.bottom - 0.5), HIGHLIGHT)
-        sheet.text(MARGIN + 2, row.middle, "►", Font(font.size - 1), ALARM)
-    sheet.line([(MARGIN, row.top), (row.right, row.top)], "#E8E8E8", linewidth=0.5)
-    sheet.text(MARGIN + 16, row.middle, font.fit(lane.label, row.left - MARGIN - 23.9), font)
-
-
-def _axis(sheet: Sheet, axis: Axis, area: Box, left_out: int) -> None:
-    y, font = area.bottom + 8, Font(11.5)
-    sheet.line([(area.left, y), (area.right, y)], INK)
-    for left, right, text in axis.folds:
-        x, half = area.left + (left + right) / 2, Font(10.5).width(text) / 2 + 4
-        sheet.box(Box(x - half, y - 2, x + half, y + 2), "white")
-        for edge in (x - half, x + half):
-            sheet.line([(edge - 2, y + 6), (edge + 2, y - 6)], INK, linewidth=1.2)
-        sheet.text(x, y, text, Font(10.5), GREY, "center")
-    for at, left, text in axis.ticks(font.width, spacing=9):
-        sheet.line([(area.left + at, area.bottom), (area.left + at, y + 8)], INK, linewidth=0.8)
-        sheet.text(area.left + left, y + 17, text, font)
-    sheet.text(MARGIN + 16, y + 17, "time, not to scale", font, GREY)
-    if left_out:
-        more = f"{left_out:,} lane{'s' * (left_out > 1)} left out"
-        sheet.text(MARGIN + 16, y + 1, more, font, GREY)
-
-
-class _Line(NamedTuple):
-    lead: str
-    text: str
-    font: Font
-    is_root: bool
-
-
-class _Chain:
-    """The panel of causes, in the largest type that leaves room for the lanes."""
-
-    _INDENT = 108
-    _PADDING = 6
-
-    def __init__(self, causes: list[str]) -> None:
-        if len(causes) > 10:
-            causes = [*causes[:4], f"… {len(causes) - 9} more links …", *causes[-5:]]
-        for size, most in ((14, 2), (13, 2), (12, 2), (11, 2), (11, 1)):
-            self._lines, self._pitch = self._set(causes, size, most), size * 1.38
-            self.height = len(self._lines) * self._pitch + 2 * self._PADDING if causes else 0
-            if self.height <= _TALLEST_CHAIN * (0.78 if size > 12 else 1):
-                break
-
-    def _set(self, causes: list[str], size: float, most: int) -> list[_Line]:
-        lines = []
-        for index, cause in enumerate(causes):
-            is_root = 0 < index == len(causes) - 1
-            lead = "root cause" if is_root else "because" if index else "finding"
-            font = Font(size, bold=is_root or not index)
-            for text in font.wrap(cause, _RIGHT - MARGIN - self._INDENT - 8, most):
-                lines.append(_Line(lead, text, font, is_root))
-                lead = ""
-        return lines
-
-    def draw(self, sheet: Sheet, top: float) -> None:
-        if self._lines:
-            sheet.box(Box(MARGIN, top, _RIGHT, top + self.height), "#F5F5F5")
-        for index, (lead, text, font, is_root) in enumerate(self._lines):
-            y = top + self._PADDING + index * self._pitch
-            row, x = Box(MARGIN, y, _RIGHT, y + self._pitch), MARGIN + self._INDENT
-            if is_root:
-                sheet.box(row, HIGHLIGHT)
-            sheet.text(x - 12, row.middle, lead, font, ALARM if is_root else GREY, "right")
-            sheet.text(x, row.middle, text, font, ALARM if is_root else INK)
+        sheet.box(Box(MARGIN, box.top + 0.5, box.right, box.bottom - 0.5), HIGHLIGHT)
+        x, y = MARGIN + 3, box.middle
+        sheet.shape([(x, y - 4.5), (x + 9, y), (x, y + 4.5)], ALARM)
+    sheet.line([(MARGIN, box.top), (box.right, box.top)], Pen("#E8E8E8", 0.5))
+    for index, line in enumerate(label):
+        middle = box.middle + (index - (len(label) - 1) / 2) * _LABEL_LINE
+        sheet.text(MARGIN + 16, middle, line, Font(_LABEL_SIZE, lane.is_cause))

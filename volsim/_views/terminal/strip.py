@@ -1,18 +1,20 @@
 """Draws the timeline in ASCII characters, which survive any terminal or log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from volsim._text import printable
 from volsim._views.axis import Axis
 from volsim._views.lanes import Lane, Span, Tone
-from volsim._views.timeline import Timeline
+from volsim._views.timeline import Timeline, narrowed
 
 MOST_LANES = 12
 _NARROWEST = 30
 _FOLD_WIDTH = 5
+_AXIS_LABEL = "(not to scale)"
 
 Cell = tuple[str, str]  # a character and its style
 
@@ -24,6 +26,8 @@ _TONES = {
     Tone.ENDING: ("-", "magenta"),
     Tone.UNSURE: ("?", "yellow"),
     Tone.BROKEN: ("!", "red"),
+    Tone.DOWN: ("/", "bold red"),
+    Tone.DELAYED: ("%", "bold yellow"),
 }
 _FAILURE, _RETRY = ("x", "bold red"), ("o", "bold cyan")
 _STEP, _FAULT, _FINDING = ("v", ""), ("F", "bold red"), ("*", "bold red")
@@ -39,41 +43,55 @@ _LEGEND = {cell: tone.name.lower() for tone, cell in _TONES.items()} | {
 
 
 def strip(timeline: Timeline, width: int) -> Iterator[Text]:
-    if not timeline.lanes or width < _NARROWEST:
-        return
-    timeline = timeline.narrowed(MOST_LANES)
-    labels = [printable(lane.label).replace("\n", " ") for lane in timeline.lanes]
-    label_width = min(max(14, *map(cell_len, labels)), width * 3 // 10)
-    axis = Axis(timeline, width - label_width - 3, _FOLD_WIDTH)
+    """Draws one timeline as rows of at most that width."""
+    return strips([timeline], width)[0]
+
+
+def strips(sides: Sequence[Timeline], width: int) -> list[Iterator[Text]]:
+    """Draws timelines that were built together, with the same lanes and on the same axis."""
+    if not sides[0].lanes or width < _NARROWEST:
+        return [iter(()) for _ in sides]
+    sides = narrowed(sides, MOST_LANES)
+    sizes = (cell_len(_label(lane)) for lane in sides[0].lanes)
+    label_width = max([len(_AXIS_LABEL), *(size for size in sizes if size <= width * 2 // 5)])
+    axis = Axis(sides, width - label_width - 3, _FOLD_WIDTH)
+    return [_rows(side, axis, label_width, width) for side in sides]
+
+
+def _rows(timeline: Timeline, axis: Axis, label_width: int, width: int) -> Iterator[Text]:
     used = {_FOLD} if axis.folds else set()
 
     def line(label: str, cells: list[Cell], is_cause: bool = False) -> Text:
         cells = [_CAUSE if is_cause else _BLANK, _BLANK, *cells]
         used.update(cells)
-        name = _fit(label, label_width), "bold" if is_cause else ""
+        name = label + " " * (label_width - cell_len(label)), "bold" if is_cause else ""
         text = Text.assemble(*cells[:2], name, " ", *cells[2:])
         text.rstrip()
         return text
 
     if timeline.steps or timeline.faults or timeline.finding:
         yield line("", _events(timeline, axis))
-    for lane, label in zip(timeline.lanes, labels, strict=True):
-        yield line(label, _cells(lane, axis), lane.is_cause)
+    for node, lanes in groupby(timeline.lanes, key=lambda lane: lane.node):
+        if timeline.has_groups and node:
+            yield from (Text(part, "underline") for part in chop_cells(printable(node), width))
+        for lane in lanes:
+            label = _label(lane)
+            if cell_len(label) <= label_width:
+                yield line(label, _cells(lane, axis), lane.is_cause)
+            else:  # a long label stays whole, above its lane
+                yield from (line(part, [], lane.is_cause) for part in chop_cells(label, width - 2))
+                yield line("", _cells(lane, axis))
     if timeline.left_out:
-        lanes = "lanes" if timeline.left_out > 1 else "lane"
-        yield Text(f"  and {timeline.left_out:,} more {lanes}", "dim")
+        more = "lanes" if timeline.left_out > 1 else "lane"
+        yield Text(f"  and {timeline.left_out:,} more {more}", "dim")
     rule, times = _ruler(axis)
     yield line("", [(char, "dim") for char in rule])
-    yield line("(not to scale)", [(char, "") for char in times])
+    yield line(_AXIS_LABEL, [(char, "") for char in times])
     yield from _legend(used, width)
 
 
-def _fit(label: str, width: int) -> str:
-    """Cuts the middle, since names tend to differ at their ends."""
-    if cell_len(label) > width:
-        tail = set_cell_size(label[::-1], (width - 2) // 2)[::-1]
-        label = f"{set_cell_size(label, width - 2 - cell_len(tail))}..{tail}"
-    return set_cell_size(label, width)
+def _label(lane: Lane) -> str:
+    return printable(lane.label).replace("\n", " ")
 
 
 def _column(axis: Axis, time: int) -> int:

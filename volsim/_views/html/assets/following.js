@@ -25,6 +25,16 @@ class Following {
     return same ? same === this.own : !other || this.related.has(other);
   }
 
+  // What holds a mount of a pod's volume matters to that pod, even through another pod's mount.
+  showsHolderOf([, volume]) {
+    return this.isPod && this.related.has(volume);
+  }
+
+  showsLane(lane) {
+    const isHeld = lane.spans.some(([, , , look]) => look === "held");
+    return this.shows(lane.about) || (isHeld && this.showsHolderOf(lane.about));
+  }
+
   showsStep(step) {
     return step.abouts.some((about) => this.shows(about));
   }

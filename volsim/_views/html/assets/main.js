@@ -1,17 +1,28 @@
 // What is shown, which the address mirrors, and the controls that change it.
 
 const COLUMN = 22.5; // the least width of one, in rem
+const FOLDED = ["lanes", "mounts"]; // of which only some are shown at first
 
 class View {
-  constructor({ runs, pairing, lifecycles }) {
+  constructor({ runs, pairing, ...rest }) {
     const axis = (run, side) => pairing?.places.map((pair) => pair[side]) ?? [...run.steps.keys()];
     this.runs = runs.map((run, side) => new Run(run, axis(run, side)));
-    set(this, { pairing, lifecycles, length: this.runs[0].stepAt.length, place: 0 });
+    set(this, rest, { pairing, length: this.runs[0].stepAt.length, place: 0 });
     this.timeline = new Timeline(this);
   }
 
+  // As on a phone, where two runs stand one below the other.
+  get isNarrow() {
+    return matchMedia("(width < 720px)").matches;
+  }
+
+  // That of one run's panels, in rem.
+  get sideWidth() {
+    return innerWidth / (this.isNarrow ? 1 : this.shown.length) / rem();
+  }
+
   get columns() {
-    return Math.min(3, Math.floor(innerWidth / this.shown.length / (COLUMN * rem())) || 1);
+    return Math.min(3, (!this.isNarrow && Math.floor(this.sideWidth / COLUMN)) || 1);
   }
 
   // Those that were chosen, or else those that fit. Two runs leave room for fewer.
@@ -20,13 +31,14 @@ class View {
     return new Set(this.chosen ?? (this.shown.length > 1 ? paired : PANELS.map(({ name }) => name)));
   }
 
-  // The address: #step=12&follow=pod/a&panels=pods,mounts&only=1
+  // The address: #step=12&follow=pod/a&panels=pods,mounts&only=1&lanes=all&mounts=all
   read() {
     const given = new URLSearchParams(location.hash.slice(1));
     const only = this.pairing && this.runs[given.get("only") - 1];
     this.shown = only ? [only] : this.runs;
     this.following = new Following(this.runs, given.get("follow"));
     this.chosen = given.get("panels")?.split(",");
+    this.unfolded = new Set(FOLDED.filter((name) => given.get(name) === "all"));
     this.place = this.within(parseInt(given.get("step"), 10) || 0);
     this.layOut();
   }
@@ -36,7 +48,8 @@ class View {
     if (this.following.name) parts.push(`follow=${encodeURIComponent(this.following.name)}`);
     if (this.chosen) parts.push(`panels=${this.chosen.map(encodeURIComponent)}`);
     if (this.shown !== this.runs) parts.push(`only=${this.runs.indexOf(this.shown[0]) + 1}`);
-    return `#${parts.join("&").replace("%2F", "/")}`;
+    parts.push(...[...this.unfolded].map((name) => `${name}=all`));
+    return `#${parts.join("&").replaceAll("%2F", "/")}`;
   }
 
   link(run, step, text) {
@@ -54,12 +67,12 @@ class View {
   }
 
   layOut() {
+    this.timeline.draw();
     this.sides = this.shown.map((run) => new Side(run, this, this.columns));
     byId("sides").replaceChildren(...this.sides.map((side) => side.element));
     byId("follow").value = this.following.name;
     for (const { name } of PANELS) byId(`show-${name}`).ariaPressed = this.panels.has(name);
     if (this.pairing) byId("both").ariaPressed = this.shown.length > 1;
-    this.timeline.draw();
     this.go(this.place);
   }
 
@@ -76,12 +89,32 @@ class View {
   // As `go`, but the browser's Back undoes it.
   jump(place) {
     byId("dialog").close();
-    history.replaceState(null, "", this.address());
-    history.pushState(null, "", this.address(place));
-    this.go(place);
+    this.undoably(() => this.go(place));
   }
 
-  // By so many of the steps that concern what is followed.
+  // Makes a change that the browser's Back undoes.
+  undoably(change) {
+    const before = this.address();
+    change();
+    if (this.address() === before) return;
+    history.replaceState(null, "", before);
+    history.pushState(null, "", this.address());
+  }
+
+  // Shows all of the lanes or the mounts, or again only some.
+  unfold(name) {
+    if (!this.unfolded.delete(name)) this.unfolded.add(name);
+    this.layOut();
+  }
+
+  openSummary(part) {
+    byId("findings").replaceChildren(...summaryOf(this));
+    byId("dialog").showModal();
+    byId("dialog").scrollTop = 0;
+    byId("findings").querySelector(`.about-${part}`)?.scrollIntoView();
+  }
+
+  // Moves by so many of the steps that concern what is followed.
   advance(count) {
     const counts = (place) =>
       this.shown.some(
@@ -96,8 +129,10 @@ class View {
   }
 
   follow(name) {
-    this.following = new Following(this.runs, name);
-    this.layOut();
+    this.undoably(() => {
+      this.following = new Following(this.runs, name);
+      this.layOut();
+    });
   }
 
   toggle(panel) {
@@ -107,7 +142,7 @@ class View {
     this.layOut();
   }
 
-  // Both runs, then the first alone, then the second.
+  // Shows both runs, then the first alone, then the second.
   cycle() {
     const next = this.runs[this.shown === this.runs ? 0 : this.runs.indexOf(this.shown[0]) + 1];
     this.shown = next ? [next] : this.runs;
@@ -124,10 +159,7 @@ function start() {
     back: (event) => view.advance(event.shiftKey ? -10 : -1),
     next: (event) => view.advance(event.shiftKey ? 10 : 1),
     last: () => view.go(Infinity),
-    summary: () => {
-      byId("findings").replaceChildren(...runs.map((run) => summaryOf(run, view)));
-      byId("dialog").showModal();
-    },
+    summary: () => view.openSummary(),
   };
   const keys = new Map([
     ...["ArrowLeft", "PageUp"].map((key) => [key, actions.back]),
@@ -137,6 +169,7 @@ function start() {
     ["End", actions.last],
     ["Escape", () => view.follow("")],
     ["?", actions.summary],
+    ["m", () => view.openSummary("remedies")],
     ["c", press(".now:not(.still) a.cause")],
     ["r", press("a.root")],
     ["p", press("#parting")],
@@ -146,8 +179,7 @@ function start() {
   addEventListener("keydown", (event) => {
     const action = keys.get(event.key.length > 1 ? event.key : event.key.toLowerCase());
     const isTaken = event.ctrlKey || event.metaKey || event.altKey || byId("dialog").open;
-    const isChoosing = event.target === byId("follow") && !/Left|Right|Esc/.test(event.key);
-    if (!action || isTaken || isChoosing) return;
+    if (!action || isTaken) return;
     event.preventDefault();
     action(event);
   });
@@ -168,7 +200,13 @@ function start() {
   if (pairing?.parting === null) limits.push("The two runs take the same steps in the same order.");
   set(byId("limits"), { textContent: limits.join(" "), hidden: !limits.length });
   addEventListener("hashchange", () => view.read());
-  addEventListener("resize", () => view.layOut());
+  byId("notices").append(...notices(view));
+  let width = innerWidth;
+  addEventListener("resize", () => {
+    // A phone's window changes its height whenever it scrolls.
+    if (!view.isNarrow || innerWidth !== width) view.layOut();
+    width = innerWidth;
+  });
   view.read();
 }
 

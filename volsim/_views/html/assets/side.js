@@ -4,7 +4,7 @@ const PANELS = [
   { name: "pods", title: "kubectl get pods", fill: podsPanel },
   { name: "state", title: "Desired and actual state", fill: statePanel },
   { name: "waits", title: "What waits for what", fill: waitsPanel },
-  { name: "mounts", title: "Mount tree", fill: mountsPanel },
+  { name: "mounts", title: "Mount tree", fill: mountsPanel, levels: MOUNTS_THAT_MATTER.length },
   { name: "steps", title: "Steps, events and logs", fill: stepsPanel },
   { name: "lifecycles", title: "Lifecycles", fill: machinesPanel },
 ];
@@ -16,14 +16,14 @@ function linesFor(name, runs) {
     pods: 1 + Math.min(peak("PodRow"), 8),
     state: 3 + 1.7 * peak("Belief") + peak("Fact"),
     waits: 3 + 3.2 * peak("WaitRow"),
-    mounts: 3 + 1.4 * peak("MountRow"),
+    mounts: 4 + 1.4 * peak("MountRow"),
     steps: 9,
     lifecycles: 3.6 * Math.max(1, ...runs.map((run) => run.lifecycles.size)),
   };
   return 1.5 + Math.min(lines[name], 22);
 }
 
-// In order, and so that the fullest column is as short as can be.
+// Divides the panels in order, so that the fullest column is as short as can be.
 function intoColumns(panels, count) {
   if (count === 1 || panels.length < 2) return [panels];
   const height = (column) => column.reduce((sum, panel) => sum + panel.lines, 0);
@@ -47,6 +47,7 @@ class Side {
       el("div.column", ...column.map((panel) => panel.element)),
     );
     this.element = el("article", this.now, el("div.panels", ...boxes));
+    if (run.label) this.element.lastChild.dataset.run = run.label;
   }
 
   draw() {
@@ -55,14 +56,25 @@ class Side {
     run.moveTo(view.place);
     this.describe(moves);
     const rows = run.currentRows(moves).filter((row) => view.following.shows(row.about));
-    for (const { body, fill } of this.panels) renew(body.firstChild, fill(rows, run, view));
+    for (const panel of this.panels) this.fill(panel, rows);
     for (const { body } of this.panels) reveal(body);
-    shrinkToFit(this.now.querySelector(".sentence"));
+  }
+
+  // A panel that has `levels` leaves out more and more, until it fits.
+  fill({ name, body, fill, levels = 0 }, rows) {
+    const last = this.view.unfolded.has(name) ? 0 : levels;
+    const room = last && (this.view.isNarrow ? innerHeight : body.parentElement.clientHeight) / rem();
+    for (let level = 0; level <= last; level++) {
+      const content = fill(rows, this.run, this.view, level);
+      if (level < last && content.rows?.length > room) continue; // it cannot fit, so it is not laid out
+      renew(body.firstChild, content);
+      if (level === last || body.scrollHeight <= body.clientHeight) return;
+    }
   }
 
   describe(moves) {
     const { run, view } = this;
-    const { time, kind, sentence, asides, cause, alarm } = run.step;
+    const { time, kind, sentence, asides, cause, alarm, link } = run.step;
     const { parting, differing } = view.pairing ?? {};
     const parts = view.shown.length > 1 && view.place === parting;
     const instead = parts && !moves && run.steps[differing[view.runs.indexOf(run)]];
@@ -76,23 +88,28 @@ class Side {
     let also = asides.length > 0 && `Also: ${asides.join("; ")}.`;
     if (instead) also = `Next here, at ${clock(instead.time)}: ${instead.what}.`;
     if (!view.place) also = "Press → to step, or drag along the timeline. ? explains the terms.";
+    const below = link && moves && view.place ? el("p.asides.link", link) : set(el("p.asides", also), { title: also || "" });
     this.now.className = `now ${moves ? kind : "still"}`;
     this.now.replaceChildren(
       stamp,
-      set(el("p.sentence", sentence), { title: sentence }),
-      alarm ? el("p.asides.alarm", `★ Unsafe: ${alarm}.`) : set(el("p.asides", also), { title: also || "" }),
+      el("p.sentence", sentence),
+      alarm ? el("p.asides.alarm", `★ Unsafe: ${alarm}.`) : below,
     );
+    shrinkToFit(this.now);
   }
 }
 
-function shrinkToFit(text) {
-  for (const size of [1.05, 0.95, 0.85]) {
-    if (text.scrollHeight > text.clientHeight + 2) text.style.fontSize = `${size}rem`;
+// Smaller type keeps the box at its usual height, so that the panels stay put. Failing that, it grows.
+function shrinkToFit(box) {
+  const usual = parseFloat(getComputedStyle(box).minHeight);
+  for (const size of usual ? [1.05, 0.95] : []) {
+    if (box.offsetHeight > usual + 1) box.querySelector(".sentence").style.fontSize = `${size}rem`;
   }
 }
 
 // Scrolls a panel to what has just changed, or else to what blocks.
 function reveal(body) {
+  if (body.scrollHeight <= body.clientHeight) return;
   const target = [".changed:not(.top), .gone, .sink", ".tag.held"]
     .map((selector) => body.querySelector(selector))
     .find(Boolean);

@@ -21,28 +21,54 @@ class Timeline {
   }
 
   draw() {
-    const { shown, pairing, following } = this.view;
-    const most = Math.max(2, Math.floor((innerHeight / rem() - 24) / 4.5 / shown.length));
+    const { shown, pairing, following, isNarrow } = this.view;
+    this.pen = set(el("canvas").getContext("2d"), { font: `${0.9 * rem()}px system-ui, sans-serif` });
+    const lanesOf = (run) => run.lanes.filter((lane) => following.showsLane(lane));
+    const usual = this.usualLanes(shown.flatMap(lanesOf));
+    const isKept = (lane) => this.view.unfolded.has("lanes") || usual.has(lane.key);
+    const widest = Math.max(0, ...shown.flatMap(lanesOf).filter(isKept).map((lane) => this.labelWidth(lane)));
+    const labels = isNarrow ? 0 : Math.max(16, Math.min(widest, this.widestLabel));
+    document.documentElement.style.setProperty("--labels", `${labels}rem`);
     this.cursor = el("div.cursor");
     this.overlay = el("div.overlay", this.cursor);
     this.element.replaceChildren(this.overlay);
     this.width = this.overlay.clientWidth;
-    this.pen = set(el("canvas").getContext("2d"), { font: `${0.9 * rem()}px system-ui, sans-serif` });
     if (shown.length > 1 && pairing.parting !== null) {
       this.overlay.append(this.placed(el("div.parting"), pairing.parting));
     }
-    // Two runs show the same lanes, so that they can be compared.
-    const lanesOf = (run) => run.lanes.filter((lane) => following.shows(lane.about));
-    const ranked = shown.flatMap(lanesOf).sort((a, b) => b.isCause - a.isCause || a.rank - b.rank);
-    const labels = [...new Set(ranked.map((lane) => lane.label))].slice(0, most);
     for (const run of shown) {
-      const kept = lanesOf(run).filter((lane) => labels.includes(lane.label));
+      const groups = groupBy(lanesOf(run).filter(isKept), (lane) => lane.node);
       this.element.append(
         this.heading(run),
-        ...kept.map((lane) => this.lane(run, lane)),
-        this.ruler(run, lanesOf(run).length - kept.length),
+        ...[...groups].map(([node, lanes]) =>
+          el("div.lanes", node && el("div.node", el("b", node)), ...lanes.map((lane) => this.lane(run, lane))),
+        ),
+        this.ruler(run, lanesOf(run).filter((lane) => !usual.has(lane.key)).length),
       );
     }
+  }
+
+  // In rem, as are the widths of labels.
+  get widestLabel() {
+    return (this.view.isNarrow ? 0.95 : 0.36) * (innerWidth / rem());
+  }
+
+  labelWidth(lane) {
+    return (this.pen.measureText(lane.label).width / rem()) * (lane.isCause ? 1.15 : 1) + 2;
+  }
+
+  // The keys of the lanes that matter most and fit. Two runs show the same, so that they can be compared.
+  usualLanes(lanes) {
+    const { shown, isNarrow } = this.view;
+    let lines = Math.max(2, Math.floor((isNarrow ? 4 : (innerHeight / rem() - 26) / 4.5) / shown.length));
+    const keys = new Set();
+    for (const lane of lanes.toSorted((a, b) => b.isCause - a.isCause || a.rank - b.rank)) {
+      if (lines > 0 && !keys.has(lane.key)) {
+        keys.add(lane.key);
+        lines -= Math.ceil(this.labelWidth(lane) / this.widestLabel);
+      }
+    }
+    return keys;
   }
 
   move() {
@@ -55,7 +81,7 @@ class Timeline {
     return element;
   }
 
-  // Those of `items` that are at least `gap` pixels after the one kept before.
+  // Keeps those of `items` that are at least `gap` pixels after the one kept before.
   thinned(items, placeOf, gap) {
     let last = -Infinity;
     return items.filter((item) => {
@@ -70,9 +96,9 @@ class Timeline {
     return el(
       "div.heading",
       run.label && el("b", run.label),
-      el(`span.verdict.${run.verdict}`, run.verdict),
-      causes && set(this.view.link(run, ...causes[0]), { className: "symptom" }),
-      root && set(this.view.link(run, root[0], `root cause: ${run.findings[0].root}`), { className: "root" }),
+      verdictTag(run.verdict),
+      causes && set(this.view.link(run, causes[0].step, causes[0].text), { className: "symptom" }),
+      root && set(this.view.link(run, root.step, `root cause: ${run.findings[0].root}`), { className: "root" }),
     );
   }
 
@@ -90,11 +116,11 @@ class Timeline {
       track.append(this.placed(span, at(start), (drawn = at(end))));
     }
     track.append(...crosses.map((place) => this.placed(el("span.cross", "✕"), place)));
-    const label = set(el("span.label", lane.isCause && "► ", lane.label), { title: lane.label });
+    const label = el("span.label", lane.isCause && "► ", lane.label);
     return el(`div.lane.${lane.isCause ? "cause" : ""}`, label, track);
   }
 
-  // In the first gap between `edges` that has room. Failing that, over the crosses of a long span.
+  // Puts the words in the first gap between `edges` that has room, or else over the crosses of a long span.
   words(whole, edges) {
     const clear = rem() * 0.55;
     for (const gaps of [edges, [0, edges.at(-1) / 1.5]]) {
@@ -137,7 +163,8 @@ class Timeline {
       const text = clock(Math.round(time / unit) * unit);
       if (text !== last) track.append(this.placed(el("span.tick", (last = text)), at(step)));
     }
-    const note = more ? `and ${more} more lane${more > 1 ? "s" : ""}` : "time, not to scale";
+    const text = this.view.unfolded.has("lanes") ? "show fewer lanes" : `and ${plural(more, "more lane")}`;
+    const note = more ? set(el("button.more", text), { onclick: () => this.view.unfold("lanes") }) : "time, not to scale";
     return el("div.lane.ruler", el("span.label", note), track);
   }
 }
