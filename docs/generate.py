@@ -9,7 +9,7 @@ from pathlib import Path
 from volsim._fixes.surface import introduced_by, offered_classes, patchable_classes
 from volsim._tools.new_fix import usage
 from volsim._views.terminal.listing import changes
-from volsim.model import ActualState, DesiredState
+from volsim.model import ActualState, Client, DesiredState, KubeletFiles, NodeFiles
 from volsim_models.core.causes.catalogue import entries
 from volsim_models.core.lifecycles import LIFECYCLES
 from volsim_models.core.releases import MINORS, RECORDED
@@ -70,7 +70,9 @@ def summary(documented):
 
 def overridable():
     sections = "\n\n".join(map(class_section, patchable_classes()))
-    caches = "\n\n".join(map(class_section, (DesiredState, ActualState)))
+    caches = "\n\n".join(
+        map(class_section, (DesiredState, ActualState, Client, NodeFiles, KubeletFiles))
+    )
     return f"""# What a fix may use
 
 <!-- Written by docs/generate.py. -->
@@ -85,7 +87,7 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 
 {sections}
 
-## The kubelet's caches
+## What they have
 
 `name` is a volume's unique name, and `uid` a pod's UID. The events are `mounted`, `unmounted`,
 `outcome unknown`, `failed for good` and `unmount failed`.
@@ -101,8 +103,14 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `VolumeSpec` | `name`, `read_only`, `access_modes` |
 | `Pod` | `name`, `namespace`, `uid`, `deleting` |
 | `Volume` (the controller's) | `name`, `unique_name` |
-| `VolumeAttachment` | `volume`, `node`, `attached`, `deleting` |
-| `OperationKey` | `volume`, `pod`, `node` |
+| each API object | `name`, `key`, `uid`, `deleting`, `finalizers` |
+| `VolumeAttachment` | `volume`, `node`, `attached`, `attach_error`, `detach_error` |
+| `Node` | `ready`, `volumes_in_use`, `volumes_attached` |
+| `PersistentVolume` | `phase`, `claim` (its key), `claim_uid`, `reclaim_policy`, `capacity` |
+| `Claim` (a PersistentVolumeClaim) | `phase`, `volume`, `request`, `storage_class` |
+| `PodSync` | `pod` |
+| `MountInfo` | `point`, `root`, `device`, `volume` |
+| `OperationKey(volume, pod="", node="")` | `volume`, `pod`, `node` |
 | `Found` | `uid`, `name` |
 | `Call` | `method`, `node`, `volume`, `pod`, `request` |
 | `Request` | `volume_id`, `staging_target_path`, `target_path`, `volume_capability`, `readonly` |
@@ -112,11 +120,12 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `Occasion` | `FIRST`, `REMOUNT`, `FOUND` |
 | `Place` | `path` |
 | `Failure(message)`, a Go error | `message` |
-| `UncertainProgress`, `TransientFailure` | as `Failure`, of which they are kinds |
+| `UncertainProgress`, `TransientFailure`, `NotFoundError` | as `Failure`, of which they are kinds |
 | `RpcError(code, description)` | `code`, such as `"Aborted"` |
 
 `Pause(name)`, `Sleep(duration)`, `SECOND`, `MINUTE`, `patiently` and the type `Steps` are for
-[waiting](fixes.md#3-translate-the-patch).
+[waiting](fixes.md#3-translate-the-patch). `Pause(name, Spread(typical, least, most))` gives a pause
+other times than the usual 0 to 3 s.
 """
 
 

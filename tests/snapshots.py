@@ -15,6 +15,7 @@ from volsim._search.counterexample import load_counterexample
 from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
+RELEASED_FAULTS = [each for each in FAULTS if each not in ("syscall-error", "slow-storage")]
 FILE = ROOT / "tests/snapshots.json"
 COUNTEREXAMPLES = ROOT / "tests/counterexamples"
 
@@ -29,7 +30,7 @@ def snapshot(name):
         scenario, plan, *_ = load_counterexample(str(COUNTEREXAMPLES / name), Overrides())
     else:
         scenario, plan = recorded_scenario(*name.split(" on ")), {}
-    survey = Survey(plan, FAULTS if plan else ())
+    survey = Survey(plan, RELEASED_FAULTS if plan else ())
     result = run(scenario, survey)
     shown = result_json(result)
     return {

@@ -4,19 +4,23 @@ Subclass one of the first group, and override methods of it. Anything that is no
 private, and may change in any release.
 """
 
-from volsim_models.api.objects import Pod, VolumeAttachment
+from volsim_models.api.client import Client
+from volsim_models.api.objects import Claim, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.server import NotFoundError
 from volsim_models.backend.cloud import Store
 from volsim_models.controllers.attachdetach.cache import Volume
 from volsim_models.controllers.attachdetach.controller import AttachDetachController
+from volsim_models.controllers.persistentvolume.binder import Binder
 from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
-from volsim_models.core.protocol import MINUTE, SECOND, Pause, Sleep, Steps
+from volsim_models.core.protocol import MINUTE, SECOND, Pause, Sleep, Spread, Steps
 from volsim_models.csi.calls import Call, RpcError
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
-from volsim_models.csi.drivers.plain import ControllerService, NodeService
+from volsim_models.csi.drivers.plain import ControllerService, MountInfo, NodeService
 from volsim_models.csi.requests import Request, VolumeCapability
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.kubelet.pod_directories import PodDirectories
+from volsim_models.kubelet.podworkers.phased import PodSync, PodWorkers
 from volsim_models.kubelet.volumemanager.cache import (
     ActualState,
     AttachedVolume,
@@ -30,8 +34,10 @@ from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
 from volsim_models.linux.files import patiently
 from volsim_models.linux.mounts import Place
+from volsim_models.linux.node_files import NodeFiles
 from volsim_models.volume.csi_plugin import CsiPlugin
-from volsim_models.volume.local import EmptyDirPlugin
+from volsim_models.volume.kubelet_files import KubeletFiles
+from volsim_models.volume.local import EmptyDirPlugin, LocalPlugin
 from volsim_models.volume.mount_utils import Mounter
 from volsim_models.volume.network import NfsPlugin
 from volsim_models.volume.pending_operations import OperationKey, PendingOperations
@@ -41,14 +47,17 @@ from volsim_models.volume.subpath import Subpather
 __all__ = [  # noqa: RUF022
     # To subclass:
     "VolumeManager", "Populator", "Reconciler", "Recovery", "OperationGenerator",
-    "PendingOperations", "PodDirectories", "Subpather", "Mounter", "CsiPlugin", "EmptyDirPlugin",
-    "NfsPlugin", "AttachDetachController", "Attacher", "ControllerService", "NodeService",
-    "FuseService", "JuiceFsService",
+    "PendingOperations", "PodWorkers", "PodDirectories", "Subpather", "Mounter", "CsiPlugin",
+    "EmptyDirPlugin", "LocalPlugin", "NfsPlugin", "AttachDetachController", "Attacher", "Binder",
+    "ControllerService", "NodeService", "FuseService", "JuiceFsService",
+    # What they have:
+    "ActualState", "DesiredState", "Client", "NodeFiles", "KubeletFiles",
     # What their methods are given:
-    "ActualState", "AttachedVolume", "Call", "DesiredState", "Found", "Occasion", "OperationKey",
-    "Place", "Pod", "PodVolume", "Request", "Store", "Volume", "VolumeAttachment",
-    "VolumeCapability", "VolumeSpec",
+    "AttachedVolume", "Call", "Found", "MountInfo", "Occasion", "OperationKey", "Place", "PodSync",
+    "PodVolume", "Request", "Store", "Volume", "VolumeCapability", "VolumeSpec",
+    # API objects:
+    "Claim", "Node", "PersistentVolume", "Pod", "VolumeAttachment",
     # To raise, and to wait:
-    "Failure", "RpcError", "TransientFailure", "UncertainProgress",
-    "MINUTE", "SECOND", "Pause", "Sleep", "Steps", "patiently",
+    "Failure", "NotFoundError", "RpcError", "TransientFailure", "UncertainProgress",
+    "MINUTE", "SECOND", "Pause", "Sleep", "Spread", "Steps", "patiently",
 ]  # fmt: skip

@@ -142,9 +142,11 @@ class ClusterMachine(RuleBasedStateMachine):
             if finding.signature not in self.known:
                 self._has_failed = True
                 chain = "\n  because ".join(finding.cause)
-                scenario = self.simulation.scenario.to_yaml()
-                replay = f"This scenario replays it:\n---\n{scenario}"
-                raise AssertionError(f"{finding.signature}: {chain}\n{replay}")
+                at_rest = ", ".join(self.simulation.settle().signatures)
+                raise AssertionError(
+                    f"{finding.signature}: {chain}\nAt rest, the run has: {at_rest}.\n"
+                    f"This scenario replays it:\n---\n{self.simulation.scenario.to_yaml()}"
+                )
 
     def _calls(self) -> list[str]:
         drivers = self.simulation._live.cluster.cloud.drivers.values()

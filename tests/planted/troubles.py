@@ -33,6 +33,8 @@ KINDS_BY_FAULT = {
     "crash-node": KINDS_BY_PART["node"],
     "partition-node": KINDS_BY_PART["network"],
     "hang-storage": KINDS_BY_PART["storage"],
+    "slow-storage": {"slow-storage"},
+    "syscall-error": {"syscall-error"},
     "hold-open": HOLDER_KINDS,
     "kill-container": set(),
     "force-delete": {"pod-force-deleted"},
@@ -76,6 +78,7 @@ def troubles(workload, random):
             {"remove": {**at, "path": removed(at["path"], pick)}}, {"manual-removal"}
         ),
         "detach": Planted({"detach": {"volume": "pv-1", "node": "node-1"}}, {"manual-detach"}),
+        "slow": Planted({"slow": {"volume": "pv-1", "latency": "6s"}}, {"slow-storage"}),
         "kill": Planted({"kill": {"pod": pod}}, set()),
         "drain": Planted({"drain": "node-1"}, {"node-cordoned", "pod-deleted"}),
         "taint": Planted(

@@ -383,6 +383,9 @@ class Actor:
             engine.faults += 1
         return kind
 
+    def allows_fault(self, kind: str) -> bool:
+        return kind in self.engine.chooser.fault_kinds
+
     def record(self, record: Record) -> None:
         engine = self.engine
         if engine.observer:

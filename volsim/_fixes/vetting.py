@@ -7,10 +7,16 @@ from typing import Any, NoReturn
 from volsim._errors import InputError
 from volsim._fixes.surface import Method, overridable_in, patchable_classes
 from volsim._text import did_you_mean
-from volsim.model import ActualState, DesiredState, Mounter
+from volsim.model import ActualState, Client, CsiPlugin, DesiredState, Mounter
 from volsim_models.core.extension import model_of
 
-_PARTS = {"self.mounter": Mounter, "self.actual": ActualState, "self.desired": DesiredState}
+_PARTS = {
+    "self.mounter": Mounter,
+    "self.actual": ActualState,
+    "self.desired": DesiredState,
+    "self.client": Client,
+    "self.csi": CsiPlugin,
+}
 
 
 def vet(file: str, source: str, namespace: dict[str, Any]) -> dict[type, list[Method]]:

@@ -12,6 +12,7 @@ from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.drivers import OverlappingCalls, StepForgotten, StepSkipped
 from volsim_models.core.causes.symptoms import CalledTooEarly, CalledTwice, UndoneTooEarly
 from volsim_models.core.causes.volume_manager import TakenAsUnmounted
+from volsim_models.core.releases import Change
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import FORWARD_METHODS, Code, Method
@@ -60,7 +61,9 @@ class CsiRules:
         worked = call.code is Code.OK or call.worked_at is not None
         known = call.code is Code.OK and not call.abandoned
         if not call.method.undoes:
-            if worked:
+            # An old kubelet goes by the mount that it sees, whatever the call's answer was.
+            looks = Change.DRIVER_MAKES_TARGET not in self._cluster.release
+            if known or (worked and (looks or call.method.is_controller)):
                 ledger.done.add(step)
             if known and not call.method.is_controller:
                 ledger.owed[step] = call

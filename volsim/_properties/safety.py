@@ -8,13 +8,13 @@ from volsim._explain.chains import explain, findings_for
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.left_behind import why_alive
 from volsim._properties.csi_rules import CsiRules
-from volsim_models.api.specs import CsiSource
+from volsim_models.api.specs import CsiSource, EmptyDirSource, FilesSource, HostPathSource
 from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import ForcedAfterTimeout, UnfencedDisk
 from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.drivers import LateUnmount
-from volsim_models.core.causes.kernel import IsMountPoint
+from volsim_models.core.causes.kernel import IsMountPoint, RemovalCrossesMount
 from volsim_models.core.causes.plugins import CleanupCrossesMounts
 from volsim_models.core.causes.pods import WritesLandOnNode
 from volsim_models.core.causes.symptoms import (
@@ -81,6 +81,8 @@ class Safety:
         self._report(rule, store.name, *symptom, *why, over_force=forced)
 
     def _audit(self, host: Host, action: Audited, process: Process, place: Place) -> None:
+        if process.removing and f"{place.mount.point}/".startswith(f"{process.removing}/"):
+            self._no_data_deleted(host, process, place)  # `rm -rf` has crossed into a mount
         if process.name not in _KUBERNETES:
             return
         if action == "mount":
@@ -125,7 +127,14 @@ class Safety:
             volume = mount.filesystem.volume or mount.root.path()
             symptom = DataDeleted(process.name, volume), CleanupCrossesMounts(place.path)
             inside = IsMountPoint(mount.point).after(mount.origin)
-            self._report(Rule.NO_DATA_DELETED, volume, *symptom, inside)
+            if process.removing:
+                by_hand = (
+                    DataDeleted("operator", volume),
+                    RemovalCrossesMount(process.removing, mount.point),
+                )
+                self._report(Rule.NO_DATA_DELETED, volume, *by_hand)
+            else:
+                self._report(Rule.NO_DATA_DELETED, volume, *symptom, inside)
 
     def _no_volume_taken_from_container(self, host: Host, process: Process, place: Place) -> None:
         """A force delete gives that guarantee up, and a dead mount is no loss."""
@@ -149,12 +158,8 @@ class Safety:
     def _no_container_on_empty_directory(
         self, host: Host, entry: RuntimePod, running: RunningContainer
     ) -> None:
-        for mount in (each for each in running.mounts if each.persistent):
-            try:
-                bound, inode = host.kernel.init.resolve(mount.source)
-            except (SyscallError, WouldBlock):
-                continue
-            if bound.filesystem.root is host.kernel.disk and _is_kubelets(inode.path()):
+        for mount in running.mounts:
+            if _is_stand_in(host, mount):
                 self._report(
                     Rule.NO_EMPTY_DIRECTORY,
                     mount.volume,
@@ -165,11 +170,31 @@ class Safety:
 
     def _why_empty(self, host: Host, mount: ContainerMount) -> Causes:
         """Why nothing of the volume is where the kubelet takes it to be mounted."""
-        why = self._cluster.notes.read(Topic.NOT_MOUNTED, host.name, mount.volume_path)
+        read = partial(self._cluster.notes.read, Topic.NOT_MOUNTED, host.name)
+        deletion = host.kernel.deletion_of(f"{mount.volume_path}/..data")
+        why = read(mount.volume_path) or read(mount.source) or ((deletion,) if deletion else ())
         believed = BelievedMounted(mount.volume)
         if why and not why[-1].explains:
             return *why[:-1], believed.after(why[-1])
         return (believed, *why) if why else (believed, Unexplained())
+
+
+def _is_stand_in(host: Host, mount: ContainerMount) -> bool:
+    """Says whether a container has an empty file or folder of the node's in place of its volume."""
+    source, init = mount.volume_source, host.kernel.init
+    try:
+        bound, inode = init.resolve(mount.source)
+        whole = init.resolve(mount.volume_path).inode
+    except (SyscallError, WouldBlock):
+        return False
+    if mount.source != mount.volume_path and inode is not bound.root:
+        return True  # the target of a subPath, with nothing bound on it
+    if isinstance(source, FilesSource):
+        return "..data" not in whole.entries
+    is_on_disk = bound.filesystem.root is host.kernel.disk and _is_kubelets(inode.path())
+    if isinstance(source, EmptyDirSource):
+        return is_on_disk if source.memory else whole in host.runtime.made_sources
+    return is_on_disk and not isinstance(source, HostPathSource)
 
 
 def _is_kubelets(path: str) -> bool:

@@ -2,10 +2,11 @@
 
 from volsim_models.api.client import API_FAULTS
 from volsim_models.csi.calls import CSI_FAULTS
+from volsim_models.volume.kubelet_files import SYSCALL_FAULT
 
 WORLD_FAULTS = (
     *("restart-kubelet", "restart-controller", "restart-driver", "restart-fuse", "reboot-node"),
     *("partition-node", "hang-storage", "crash-node", "hold-open", "kill-container"),
-    "force-delete",
+    *("force-delete", "slow-storage"),
 )
-FAULTS = (*CSI_FAULTS, *API_FAULTS, *WORLD_FAULTS)
+FAULTS = (*CSI_FAULTS, *API_FAULTS, SYSCALL_FAULT, *WORLD_FAULTS)

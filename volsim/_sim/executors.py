@@ -31,6 +31,7 @@ from volsim._scenario.steps.nodes import (
     UmountStep,
     UnshareStep,
 )
+from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.context import StepContext
 from volsim_models.api.objects import DaemonSet, Node, Pod, Workload
 from volsim_models.api.server import NotFoundError
@@ -156,6 +157,13 @@ def _heal(step: HealStep, context: StepContext) -> None:
 
 
 @execute.register
+def _slow(step: SlowStep, context: StepContext) -> Steps[None]:
+    yield Pause("slow", COMMAND)
+    cluster = context.cluster
+    cluster.cloud.set_latency(cluster.store_named(step.volume).medium, step.latency)
+
+
+@execute.register
 def _detach(step: DetachStep, context: StepContext) -> Steps[None]:
     yield Pause("detach", COMMAND)
     cluster = context.cluster
@@ -235,8 +243,10 @@ def _mkdir(step: MkdirStep, context: StepContext) -> Steps[None]:
 @execute.register
 def _remove(step: RemoveStep, context: StepContext) -> Steps[None]:
     yield Pause("remove", COMMAND)
+    shell = context.shell_on(step.node, step.path)
+    shell.removing = step.path.rstrip("/")
     with _failing_instead_of_hanging():
-        files.remove_all(context.shell_on(step.node, step.path), step.path)
+        files.remove_all(shell, step.path)
 
 
 @execute.register

@@ -14,6 +14,7 @@ from volsim._scenario.steps.control import SleepStep
 from volsim._scenario.steps.failures import StartStep, StopStep
 from volsim._scenario.steps.kubectl import DeleteStep
 from volsim._scenario.steps.nodes import CloseStep, KillStep, OpenStep
+from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.executors import follow_holder
 from volsim_models.api.klog import go_duration
 from volsim_models.api.objects import Pod
@@ -28,6 +29,7 @@ from volsim_models.world.host import Host
 
 # A moment; past a status report; past a call's timeout; past an eviction and a forced detach.
 OUTAGES = (SECOND, 20 * SECOND, 150 * SECOND, 15 * MINUTE)
+SLOW_ANSWER = 6 * SECOND
 _OUTAGE = Spread(OUTAGES[0], OUTAGES[0], OUTAGES[-1], "outage")
 
 
@@ -91,6 +93,13 @@ class WorldFaults:
                         ComponentName(Part.STORAGE, volume=store.name),
                         f"the server of {store.name} hangs",
                     )
+        elif kind == "slow-storage":
+            for store in cluster.cloud.stores.values():
+                if not store.medium.latency:
+                    slow = partial(cluster.cloud.set_latency, store.medium)
+                    steps = SlowStep(store.name, SLOW_ANSWER), SlowStep(store.name, 0)
+                    text = f"the server of {store.name} is slow"
+                    yield _Target(text, partial(slow, SLOW_ANSWER), steps, partial(slow, 0))
         elif kind == "force-delete":
             for life in self._pod_history.lives.values():
                 if life.pod.deleting and life.gone is None:

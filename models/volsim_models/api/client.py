@@ -7,6 +7,7 @@ from typing import Any, Generic
 from volsim_models.api.objects import ApiObject, Key
 from volsim_models.api.server import ApiError, ApiServer, Handler, O
 from volsim_models.core.causes.components import ApiServerUnreachable, RequestFailed
+from volsim_models.core.extension import helper
 from volsim_models.core.protocol import (
     REQUEST,
     SECOND,
@@ -21,6 +22,7 @@ from volsim_models.core.protocol import (
 )
 
 API_FAULTS = ("api-error",)
+QUICK_REQUEST = REQUEST._replace(typical=0, least=0)
 REQUEST_TIMEOUT = 10 * SECOND
 LONGEST_RECONNECT = 60 * SECOND
 USUAL_RECONNECT = 2 * SECOND
@@ -114,6 +116,8 @@ class Informer(Generic[O]):
 
 
 class Client:
+    """A component's API client. A key is a namespace and a name, and an error is a Failure."""
+
     def __init__(self, actor: Actor, api: ApiServer, link: Link | None = None) -> None:
         self.server = api  # for reads that upstream keeps fresh by other means
         self.link = link or Link()
@@ -145,7 +149,19 @@ class Client:
         for (kind, index), handler in self._notices.items():
             self.server.unwatch(kind, index, handler)
 
+    @helper
+    def cached(self, kind: type[O], key: Key) -> O | None:
+        """Gives the informer's copy of an object, which may be out of date."""
+        return self.informer(kind).find(key)
+
+    @helper
+    def cached_list(self, kind: type[O]) -> list[O]:
+        """Gives the informer's copies of all objects of a kind."""
+        return list(self.informer(kind).all())
+
+    @helper
     def get(self, kind: type[O], key: Key) -> Steps[O]:
+        """Reads an object from the API server. Raises NotFoundError if it is missing."""
         yield from self._request(f"get {kind.kind}", key[1])
         return self.server.get(kind, key)
 
@@ -153,20 +169,31 @@ class Client:
         yield from self._request(f"create {item.kind}", item.name)
         return self.server.create(item)
 
+    @helper
     def update(self, item: O, **changes: object) -> Steps[O]:
+        """Changes these attributes, unless the object has changed since `item` was read."""
         yield from self._request(f"update {item.kind}", item.name)
         return self.server.update(item, **changes)
 
+    @helper
     def patch(self, item: O, **changes: object) -> Steps[O]:
+        """Changes these attributes, whatever else has changed."""
         yield from self._request(f"patch {item.kind}", item.name)
         return self.server.patch(item, **changes)
 
+    @helper
     def delete(self, item: ApiObject, grace: int | None = None) -> Steps[None]:
+        """Deletes an object. `grace` is for a pod."""
         yield from self._request(f"delete {item.kind}", item.name)
         self.server.delete(item, grace)
 
-    def _request(self, site: str, name: str) -> Steps[None]:
-        yield Pause(site, REQUEST)
+    def quick_request(self, site: str, name: str) -> Steps[None]:
+        """Stands for a request that takes no time in the typical run, though it may in others."""
+        yield from self._request(site, name, QUICK_REQUEST)
+
+    def _request(self, site: str, name: str, spread: Spread = REQUEST) -> Steps[None]:
+        self.server.requests += 1
+        yield Pause(site, spread)
         if not self.link.up and not (yield Until(self.link.changed, REQUEST_TIMEOUT)):
             cause = ApiServerUnreachable().at(self._cut_at)
             raise ApiError("Client.Timeout exceeded while awaiting headers", cause)

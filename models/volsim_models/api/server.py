@@ -83,6 +83,7 @@ class ApiServer:
         self._owned: dict[str, dict[str, Any]] = {}
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
+        self.requests = 0  # how many the components have made
         self._holders: Counter[str] = Counter()
         self._serials: Counter[Key] = Counter()
 

@@ -37,6 +37,8 @@ class Medium:
     data: Inode = field(factory=Inode)
     filesystems: list[tuple[Kernel, Filesystem]] = field(factory=list)
     hung_since: int | None = None
+    latency: int = 0
+    slow_since: int | None = None
     changed: Signal = field(factory=Signal)
 
     @property
@@ -85,6 +87,7 @@ class Store:
         if medium.answering:  # else one with no mount yet may have a mount waiting on it
             medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
         medium.filesystems.append((kernel, filesystem))
+        filesystem.latency = medium.latency
         if not medium.answering:
             filesystem.set_health(Health.HUNG, medium.hung_since)
         return filesystem
@@ -175,9 +178,17 @@ class Cloud:
             if store.medium is medium:
                 self._explain_silence(store)
 
+    def set_latency(self, medium: Medium, latency: int) -> None:
+        """Makes each answer of a server take so long. With 0, it is quick again."""
+        medium.latency, medium.slow_since = latency, self._now() if latency else None
+        for kernel, filesystem in medium.filesystems:
+            filesystem.latency = latency
+            kernel.mounts_changed.fire()
+
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""
-        return tuple((store.medium.answering, *store.attached) for store in self.stores.values())
+        stores = self.stores.values()
+        return tuple((s.medium.answering, s.medium.latency, *s.attached) for s in stores)
 
     def _announce(self, store: Store, node: str, why: Causes) -> None:
         for observer in self.observers:

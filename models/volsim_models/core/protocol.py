@@ -147,4 +147,16 @@ class Actor(Protocol):
     def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
         """Which of these kinds of fault strikes here, if any."""
 
+    def allows_fault(self, kind: str) -> bool:
+        """Whether a fault of this kind can strike in this run at all."""
+
     def record(self, record: "Record") -> None: ...
+
+
+def whole_milliseconds(duration: object) -> int:
+    """Checks a time that a user's fix has given."""
+    if not isinstance(duration, int | float) or duration < 0 or duration != int(duration):
+        raise TypeError(
+            f"a time is a whole number of milliseconds from 0, and not {duration!r:.40}"
+        )
+    return int(duration)

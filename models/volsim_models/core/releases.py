@@ -86,6 +86,7 @@ class Change(Enum):
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
+    FORCED_UNMOUNT_SAFE = 114736, 27, "an NFS unmount too ignores 'not mounted'"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
     MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
@@ -114,15 +115,30 @@ class Change(Enum):
     DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
     LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"
     LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
-    PROTECTED_CLAIM_USABLE = 130335, 33, "a claim that is being deleted but protected still mounts"
-    OWNERSHIP_PROGRESS = 0, 33, "a long fsGroup walk posts an event each minute"
+    SINGLE_POD_FS_GROUP = 128244, 32, "fsGroup applies to a ReadWriteOncePod volume too"
+    WAIT_FOR_ATTACH_ONCE = 126961, 32, "the kubelet does not try to watch a VolumeAttachment"
+    PROTECTED_CLAIM_USABLE = (
+        130335,
+        33,
+        "a claim that is being deleted but protected still mounts",
+        *("1.31.14", "1.32.4"),
+    )
+    LATE_ERROR_KEEPS_VOLUME_DATA = 131311, 34, "an error after a publish leaves vol_data.json alone"
+    NO_STAGING_DATA = 0, 34, "a driver that does not stage gets no vol_data.json for staging"
+    UNMOUNT_NAMES_UNIQUE = 0, 35, "unmount messages name a volume by its unique name alone"
+    OWNERSHIP_PROGRESS = 130398, 33, "a long fsGroup walk posts an event each minute"
     CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
     CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
     FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
     WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'
     DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
     CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"
-    REPUBLISHED_VOLUME_DATA_KEPT = 139045, 37, "a failed republish keeps the volume's files"
+    REPUBLISHED_VOLUME_DATA_KEPT = (
+        139045,
+        37,
+        "a failed republish keeps the volume's files",
+        *("1.34.9", "1.35.6", "1.36.3"),
+    )
 
     def __init__(self, pr: int, minor: int, summary: str, *backports: str) -> None:
         self.pr, self.first_minor, self.summary, self.backports = pr, minor, summary, backports
@@ -162,6 +178,12 @@ class Phrase(Enum):
     ORPHAN_VOLUMES_DIR = (
         (0, "error {} occurred when trying to remove the volumes dir"),
         (24, "error occurred when trying to remove the volumes dir: {}"),
+    )
+    CLEANUP_SKIPPED = (0, "Unmount skipped"), (27, "mount cleanup skipped")
+    ORPHAN_SUBPATH = (0, "failed to rmdir() subpath"), (36, "failed to remove subpath")
+    VOLUME_AFFINITY = (
+        (0, "had volume node affinity conflict"),
+        (33, "didn't match PersistentVolume's node affinity"),
     )
     QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
     RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")

@@ -128,5 +128,13 @@ class Request:
     secrets: Mapping[str, str] = Factory(dict)  # the keys, with digests in place of the values
 
     @property
+    def asks_for_read_only_mount(self) -> bool:
+        """Whether the mount of the whole volume is to be read-only, and not only one pod's bind."""
+        mode = self.volume_capability.access_mode if self.volume_capability else None
+        is_unstaged = bool(self.target_path) and not self.staging_target_path
+        is_reader = mode is AccessMode.MULTI_NODE_READER_ONLY
+        return "ro" in self.mount_flags or is_reader or (is_unstaged and self.readonly)
+
+    @property
     def mount_flags(self) -> tuple[str, ...]:
         return self.volume_capability.mount_flags if self.volume_capability else ()

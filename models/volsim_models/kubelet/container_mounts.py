@@ -7,8 +7,6 @@ from volsim_models.api.specs import (
     Container,
     FilesSource,
     HostPathSource,
-    LocalSource,
-    RemoteSource,
     VolumeMount,
 )
 from volsim_models.core import layout
@@ -60,7 +58,6 @@ class ContainerMounts:
             read_only = (
                 mount.read_only or use.spec.read_only or isinstance(use.spec.source, FilesSource)
             )
-            persistent = isinstance(use.spec.source, RemoteSource | LocalSource)
             made.append(
                 ContainerMount(
                     use.spec.name,
@@ -68,7 +65,7 @@ class ContainerMounts:
                     mount.path,
                     read_only,
                     mount.propagation,
-                    persistent,
+                    use.spec.source,
                     use.path,
                 )
             )
@@ -82,7 +79,7 @@ class ContainerMounts:
         source = f"{layout.pod_directory(pod.uid)}/containers/{container.name}/log"
         files.mkdir_all(self._process, layout.parent(source))
         self._process.write(source, "")
-        return [ContainerMount("", source, target, False, "", False)]
+        return [ContainerMount("", source, target, False, "")]
 
     def _bind_subpath(
         self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str

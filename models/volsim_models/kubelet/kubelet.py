@@ -103,8 +103,10 @@ class Kubelet:
         return manager(host, plugins, pods, self._resync_may_matter)
 
     def _new_workers(self, parts: KubeletParts) -> Workers:
-        phased = Change.POD_WORKER_PHASES in self.component.release
-        return PodWorkers(parts) if phased else UnphasedPodWorkers(parts)
+        release = self.component.release
+        if Change.POD_WORKER_PHASES in release:
+            return release.patched(PodWorkers)(parts)
+        return UnphasedPodWorkers(parts)
 
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""

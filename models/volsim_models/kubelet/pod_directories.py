@@ -28,13 +28,14 @@ _CSI = "kubernetes.io~csi"
 
 
 class PodDirectories:
-    """kubelet_volumes.go. It has `mounter`."""
+    """kubelet_volumes.go. It has `mounter` and `files`."""
 
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._component = host.component
         self._release = host.component.release
         self._node, self._tracking = host.node, host.tracking
         self._process, self.mounter, self._volumes = host.process, host.mounter, volumes
+        self.files = host.files
         self._last_errors: list[str] = []
 
     def make_pod_data_dirs(self, uid: str) -> None:
@@ -121,9 +122,8 @@ class PodDirectories:
         for volume in self._entries(top):
             for container in self._entries(f"{top}/{volume}"):
                 for index in self._entries(folder := f"{top}/{volume}/{container}"):
-                    self._remove(
-                        f"{folder}/{index}", "failed to rmdir() subpath at path", removes_files
-                    )
+                    failed = f"{self._release.says(Phrase.ORPHAN_SUBPATH)} at path"
+                    self._remove(f"{folder}/{index}", failed, removes_files)
         if Change.ORPHANS_RMDIR_ONLY in self._release:
             try:
                 self._remove_one_filesystem(f"{layout.pod_directory(uid)}/volumes", files_too=False)

@@ -8,7 +8,7 @@ from attrs import define, field
 
 from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod
-from volsim_models.api.specs import Container
+from volsim_models.api.specs import Container, Source
 from volsim_models.core import layout
 from volsim_models.core.causes.origins import BoundByRuntime, BoundForTerminationLog
 from volsim_models.core.causes.pods import MountsMultiply, RuntimeCannotBind, RuntimeCannotStat
@@ -18,7 +18,7 @@ from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Unt
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import DIRECTORY
+from volsim_models.linux.inodes import DIRECTORY, Inode
 from volsim_models.linux.kernel import Kernel
 from volsim_models.linux.mounts import Place
 from volsim_models.linux.process import Process
@@ -38,7 +38,7 @@ class ContainerMount(NamedTuple):
     target: str
     read_only: bool
     propagation: str
-    persistent: bool  # whether its data belongs anywhere but in the kubelet's own directory
+    volume_source: Source | None = None
     volume_path: str = ""  # where the whole volume is, which differs from `source` for a subPath
 
 
@@ -87,6 +87,7 @@ class Runtime:
     def __init__(self, actor: Actor, kernel: Kernel) -> None:
         self.pods: dict[str, RuntimePod] = {}
         self.observers: list[Callable[[RuntimePod, RunningContainer], None]] = []  # of each start
+        self.made_sources: set[Inode] = set()  # the empty folders that stand for missing ones
         self._listeners: list[Callable[[str], None]] = []
         self._actor, self.kernel = actor, kernel
         self._starting: dict[Process, None] = {}
@@ -146,6 +147,7 @@ class Runtime:
             try:
                 if not (yield from patiently(files.exists, host, mount.source)):
                     files.mkdir_all(host, mount.source)
+                    self.made_sources.add(host.resolve(mount.source).inode)
             except SyscallError as error:
                 raise error.within(
                     f'failed to generate container "{self.container_id(pod, name)}" spec: '

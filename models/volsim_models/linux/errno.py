@@ -14,6 +14,7 @@ class Errno(Enum):
     """Linux's errors, with Go's text for each."""
 
     ENOENT = "no such file or directory"
+    EIO = "input/output error"
     ENXIO = "no such device or address"
     EBUSY = "device or resource busy"
     EEXIST = "file exists"

@@ -4,21 +4,27 @@ from collections.abc import Callable
 from typing import ParamSpec
 
 from volsim_models.core.causes.kernel import NotADirectory
-from volsim_models.core.protocol import Steps, T, Until
+from volsim_models.core.protocol import Purpose, Sleep, Steps, T, Until
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
-from volsim_models.linux.inodes import DIRECTORY, Health
+from volsim_models.linux.inodes import DIRECTORY, LATENCY_OWED, Health
 from volsim_models.linux.process import Process
 
 P = ParamSpec("P")
 
 
 def patiently(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Steps[T]:
-    """Make a call that may touch a volume, sleeping for as long as its filesystem hangs."""
+    """Makes a call that may touch a volume, and sleeps while its filesystem hangs or is slow."""
     while True:
+        if LATENCY_OWED.get():
+            LATENCY_OWED.set(0)
         try:
-            return call(*args, **kwargs)
+            result = call(*args, **kwargs)
         except WouldBlock as blocked:
             filesystem = blocked.filesystem
+        else:
+            if latency := LATENCY_OWED.get():
+                yield Sleep(latency, Purpose.POLL)
+            return result
         while filesystem.health is Health.HUNG:
             yield Until(filesystem.changed)
 

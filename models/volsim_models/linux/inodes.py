@@ -1,6 +1,7 @@
 """Files and filesystems. There are no hard links, so an inode is also its directory entry."""
 
 from collections.abc import Iterator
+from contextvars import ContextVar
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,10 @@ from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 
 if TYPE_CHECKING:
     from volsim_models.linux.mounts import Mount
+
+
+# A call on a slow filesystem sets this, and `files.patiently` then waits for so long.
+LATENCY_OWED = ContextVar("latency owed", default=0)
 
 
 class Kind(Enum):
@@ -97,6 +102,7 @@ class Filesystem:
         "device",
         "file_device",
         "health",
+        "latency",
         "mounts",
         "root",
         "source",
@@ -110,6 +116,7 @@ class Filesystem:
         self.volume = volume  # the name of the volume that it holds, if any
         self.file_device = device  # overlayfs gives non-directories their layer's number
         self.health = Health.OK
+        self.latency = 0  # of each answer, while its server is slow
         self.trouble: Causes = ()  # why its health is not OK
         self.changed = Signal()
         self.mounts: dict[Mount, None] = {}  # its references: attached, or detached and held
@@ -130,6 +137,10 @@ class Filesystem:
             if inode.deletion and self.type == "nfs":
                 stale = StaleHandle(self.volume or self.source).after(inode.deletion)
                 raise SyscallError(Errno.ESTALE, call, path, stale)
+            if inode.deletion and self.type.startswith("fuse"):  # its daemon goes by the path
+                raise SyscallError(Errno.ENOENT, call, path)
+            if self.latency:
+                LATENCY_OWED.set(self.latency)
         elif self.health is Health.HUNG:
             raise WouldBlock(self)
         else:

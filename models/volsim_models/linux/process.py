@@ -59,6 +59,7 @@ class Process:
         self.kernel, self.name, self.namespace = kernel, name, namespace
         self.pid = next(kernel.pids)
         self.is_by_hand = False  # whether a person types what it does
+        self.removing = ""  # the path that such a person has given to `rm -rf`
         self.root = self._cwd = Place(namespace.root, namespace.root.root)
         self.files: list[OpenFile] = []
         self.exited = Signal()

@@ -31,6 +31,7 @@ from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.volume import volume_data
+from volsim_models.volume.kubelet_files import fail_by_fault
 from volsim_models.volume.ownership import set_volume_ownership
 from volsim_models.volume.plugin import DevicePlugin, Occasion, VolumeHost, VolumeSpec
 
@@ -63,7 +64,7 @@ def _source(spec: VolumeSpec) -> CsiSource:
 
 
 class CsiPlugin(DevicePlugin):
-    """The kubelet's side of CSI. It has `mounter`."""
+    """The kubelet's side of CSI. It has `mounter`, `files` and `client`."""
 
     name = NAME
 
@@ -87,6 +88,15 @@ class CsiPlugin(DevicePlugin):
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
         source = volume_data.load(self.process, f"{path}/mount")
         return VolumeSpec(name, source, known_as=self.host.storage.known_as(source, name))
+
+    @helper
+    def construct_device_spec(self, global_mount_path: str) -> VolumeSpec:
+        """Gives as much of a spec as the vol_data.json beside a staging path tells."""
+        source = volume_data.load(self.process, global_mount_path)
+        folder = layout.parent(global_mount_path).rpartition("/")[2]
+        known_as = self.host.storage.known_as(source, folder)
+        by_handle = Change.STAGING_BY_HANDLE in self.release
+        return VolumeSpec(known_as if by_handle else folder, source, known_as=known_as)
 
     @helper
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
@@ -119,9 +129,11 @@ class CsiPlugin(DevicePlugin):
             self.log.error(f"{NAME}: VolumeAttachment [{name}] {text}", (cause,))
             raise Failure("volume attachment is being deleted", cause)
         if not attachment.attached:
-            raise Failure(
-                attachment.attach_error or f"volume {source.handle} is not attached", cause
-            )
+            text = f"volume {source.handle} is not attached for volume attachment {name}"
+            if Change.WAIT_FOR_ATTACH_ONCE not in self.release:  # a node may not watch those
+                refusal = "unknown (get volumeattachments.storage.k8s.io)"
+                text = f"watch error:{refusal} for volume {source.handle}"
+            raise Failure(attachment.attach_error or text, cause)
 
     @overridable("MountDevice")
     def mount_device(self, spec: VolumeSpec) -> Steps[None]:
@@ -130,8 +142,11 @@ class CsiPlugin(DevicePlugin):
             return
         if Change.CAPABILITIES_FIRST in self.release:
             self._ask_before_staging(endpoint)
-        secrets = yield from self._fetch_secret("NodeStage", _source(spec).secrets.node_stage)
+        secret = _source(spec).secrets.node_stage if endpoint.driver.stage else None
+        secrets = yield from self._fetch_secret("NodeStage", secret)
         yield from self._make_directory(path)
+        if not endpoint.driver.stage and Change.NO_STAGING_DATA in self.release:
+            return
         self._save_volume_data(spec, path)
         try:
             self._ask_before_staging(endpoint)
@@ -188,11 +203,7 @@ class CsiPlugin(DevicePlugin):
         if (yield from self._prepare_target(path)):
             return
         self._new_client(endpoint, "mounter.SetUpAt failed to get CSI client", TransientFailure)
-        try:
-            self._get_capabilities(endpoint)
-        except RpcError as error:
-            text = f"{NAME}: mounter.SetUpAt failed to check for STAGE_UNSTAGE_VOLUME capability"
-            raise TransientFailure(f"{text}: {error}", *error.causes) from None
+        self._ask_before_publishing(spec, endpoint)
         secret = _source(spec).secrets.node_publish
         if secret and _source(spec).inline:
             secret = pod.namespace, secret[1]
@@ -216,9 +227,13 @@ class CsiPlugin(DevicePlugin):
             try:
                 yield from set_volume_ownership(self.host, spec, pod, path)
             except SyscallError as error:
+                saved_here = Change.VOLUME_DATA_SAVED_IN_SETUP in self.release
+                if saved_here and Change.LATE_ERROR_KEEPS_VOLUME_DATA not in self.release:
+                    yield from self._tidy_up(path)
                 text = f"applyFSGroup failed for vol {_source(spec).handle}: {error}"
                 raise UncertainProgress(text, *error.causes) from None
 
+    @overridable("NewUnmounter")
     def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
         path = self.get_path(spec, uid)
         try:
@@ -258,7 +273,9 @@ class CsiPlugin(DevicePlugin):
         if policy != "ReadWriteOnceWithFSType":
             return policy == "File"
         source = _source(spec)
-        once = any(mode.startswith("ReadWriteOnce") for mode in spec.access_modes)
+        once = "ReadWriteOnce" in spec.access_modes or (
+            "ReadWriteOncePod" in spec.access_modes and Change.SINGLE_POD_FS_GROUP in self.release
+        )
         return bool(source.fs_type) and (once or source.inline)
 
     def _new_client(self, endpoint: Endpoint, failed: str, kind: type[Failure] = Failure) -> None:
@@ -281,6 +298,22 @@ class CsiPlugin(DevicePlugin):
             if Change.CAPABILITY_ERROR_UNCERTAIN in self.release:
                 raise UncertainProgress(error.message, *error.causes) from None
             raise
+
+    def _ask_before_publishing(self, spec: VolumeSpec, endpoint: Endpoint) -> None:
+        """Asks for the driver's capabilities.
+
+        For a PV a failure is final, so the kubelet forgets a mount that was uncertain.
+        """
+        try:
+            self._get_capabilities(endpoint)
+        except RpcError as error:
+            failed = f"{NAME}: mounter.SetUpAt failed to"
+            if not _source(spec).inline:
+                text = f"{failed} check for STAGE_UNSTAGE_VOLUME capability: {error}"
+                raise Failure(text, *error.causes) from None
+            if Change.SINGLE_POD_ACCESS in self.release:  # which came with mount groups
+                text = f"{failed} determine if the node service has VOLUME_MOUNT_GROUP capability"
+                raise TransientFailure(f"{text}: {error}", *error.causes) from None
 
     def _get_capabilities(self, endpoint: Endpoint) -> Server:
         """NodeGetCapabilities, which fails only as any call to a dead socket does."""
@@ -325,18 +358,28 @@ class CsiPlugin(DevicePlugin):
                 "csi.storage.k8s.io/pod.uid": pod.uid,
                 "csi.storage.k8s.io/ephemeral": "true" if source.inline else "false",
             }
-        key = "", attachment_name(source, self.host.node)
-        attachment = self.host.component.client.server.find(VolumeAttachment, key)
         return Request(
             source.handle,
             staging,
             target,
             VolumeCapability(mode, source.fs_type, spec.mount_options),
             pod is not None and spec.read_only,
-            dict(attachment.publish_context) if attachment else {},
+            self._get_publish_context(spec, "mounter.SetUpAt" if pod else ""),
             context,
             secrets,
         )
+
+    def _get_publish_context(self, spec: VolumeSpec, caller: str) -> Mapping[str, str]:
+        """getPublishContext. It fails if the VolumeAttachment has gone since WaitForAttach."""
+        if not self.can_attach(spec):
+            return {}
+        key = "", attachment_name(_source(spec), self.host.node)
+        try:
+            return dict(self.client.server.get(VolumeAttachment, key).publish_context)
+        except NotFoundError as error:
+            failed = f"{NAME}: {caller} failed to fetch publishContext: " if caller else ""
+            cause = AttachmentNotReady(self.host.node, spec.known_as)
+            raise TransientFailure(f"{failed}{error}", cause) from None
 
     def _call(
         self, spec: VolumeSpec, method: Method, request: Request, pod: str = ""
@@ -371,6 +414,7 @@ class CsiPlugin(DevicePlugin):
     def _make_directory(self, path: str) -> Steps[None]:
         yield Pause("mkdir")
         try:
+            fail_by_fault(self.host.component.actor, "mkdir", path)
             yield from patiently(files.mkdir_all, self.process, path)
         except SyscallError as error:
             corrupted = error.errno.is_corruption or error.errno is Errno.EEXIST
@@ -388,6 +432,7 @@ class CsiPlugin(DevicePlugin):
 
     def _save_volume_data(self, spec: VolumeSpec, path: str) -> None:
         source, node = _source(spec), self.host.node
+        fail_by_fault(self.host.component.actor, "write", volume_data.file_beside(path))
         volume_data.save(self.process, path, spec.name, source, attachment_name(source, node))
 
     def _find_volume_by_path(self, path: str, lost: Failure) -> None:
@@ -409,6 +454,7 @@ class CsiPlugin(DevicePlugin):
             return
         for each in (path, volume_data.file_beside(path), layout.parent(path)):
             try:
+                fail_by_fault(self.host.component.actor, "remove", each)
                 files.remove(self.process, each, missing_ok=True)
             except SyscallError as error:
                 raise error.within(f"{NAME}: failed to remove dir [{each}]") from None

@@ -11,7 +11,7 @@ from volsim_models.core.causes.plugins import (
     WrongHostPath,
 )
 from volsim_models.core.errors import Failure
-from volsim_models.core.extension import overridable
+from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Phrase
 from volsim_models.linux import files
@@ -66,7 +66,7 @@ class HostPathPlugin(VolumePlugin):
 
 
 class EmptyDirPlugin(VolumePlugin):
-    """emptyDir, which Secret and ConfigMap volumes wrap. It has `mounter`."""
+    """emptyDir, which Secret and ConfigMap volumes wrap. It has `mounter` and `files`."""
 
     name = "kubernetes.io/empty-dir"
 
@@ -102,7 +102,10 @@ class EmptyDirPlugin(VolumePlugin):
 
 
 class LocalPlugin(BoundPlugin):
-    """A folder on the node, which each pod binds. The folder itself stands for the device."""
+    """A folder on the node, which each pod binds. The folder itself stands for the device.
+
+    It has `mounter` and `files`.
+    """
 
     name = "kubernetes.io/local-volume"
 
@@ -112,13 +115,30 @@ class LocalPlugin(BoundPlugin):
     def can_attach(self, spec: VolumeSpec) -> bool:
         return False
 
+    @overridable("ConstructVolumeSpec")
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
-        return VolumeSpec(name, LocalSource(""))
+        """Gives what a pod's folder at `path` tells of its volume, which lacks the local path."""
+        return self.spec_for(name, "")
 
+    @helper
+    def spec_for(self, name: str, local_path: str) -> VolumeSpec:
+        """Gives the spec of a local volume with that name and path."""
+        return VolumeSpec(name, LocalSource(local_path))
+
+    @overridable("SetUpAt")
+    def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
+        yield from super().set_up(spec, pod, occasion)
+
+    @overridable("TearDownAt")
+    def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
+        yield from super().tear_down(spec, pod)
+
+    @helper
     def get_device_mount_path(self, spec: VolumeSpec) -> str:
         assert isinstance(spec.source, LocalSource)
         return spec.source.path
 
+    @overridable("NewMounter")
     def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
         if not (path := self.get_device_mount_path(spec)):
             raise Failure("local volume source is nil or local path is not set")

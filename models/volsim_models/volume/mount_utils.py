@@ -12,6 +12,7 @@ from volsim_models.core.causes.plugins import (
     FileTakenForMountPoint,
     NoMountHelper,
     NothingLeftToUnmount,
+    NotMountedIsAnError,
     OverlayDeviceNumber,
     StillLooksMounted,
     UnknownFilesystemType,
@@ -19,7 +20,8 @@ from volsim_models.core.causes.plugins import (
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import COMMAND, Pause, Steps, Until
-from volsim_models.core.releases import Change
+from volsim_models.core.releases import Change, Phrase
+from volsim_models.core.topics import Topic
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.commands import CommandError
 from volsim_models.linux.errno import Errno, SyscallError
@@ -27,14 +29,16 @@ from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Filesystem, Health, Inode
 from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
+from volsim_models.volume.kubelet_files import KubeletFiles, fail_by_fault
 
 
 class Mounter:
-    """k8s.io/mount-utils, as the kubelet uses it."""
+    """k8s.io/mount-utils, as the kubelet uses it. It has `files`."""
 
     def __init__(self, component: Component, host: Process, missing_helpers: Collection[str]):
-        self._release, self._log = component.release, component.log
-        self._host, self._missing_helpers = host, missing_helpers
+        self._release, self._log, self._actor = component.release, component.log, component.actor
+        self.files = KubeletFiles(host)
+        self._host, self._missing_helpers, self._notes = host, missing_helpers, component.notes
 
     def mount(
         self,
@@ -57,6 +61,7 @@ class Mounter:
         while filesystem.health is Health.HUNG:
             yield Until(filesystem.changed)
         try:
+            fail_by_fault(self._actor, "mount", target)
             self._host.mount(filesystem, target, origin, "ro" in options, root)
         except SyscallError as refusal:
             cause = MountRefused("mount", refusal.errno.name, target)
@@ -66,6 +71,7 @@ class Mounter:
     def bind(self, source: str | Place, target: str, origin: Origin) -> Steps[Mount]:
         """Mount, of a path or of a source that the kubelet has open."""
         try:
+            self._fail_command_by_fault("mount", target)
             return (yield from commands.bind(self._host, source, target, origin))
         except CommandError as error:
             arguments = f"--no-canonicalize -o bind /proc/{self._host.pid}/fd/3 {target}"
@@ -86,11 +92,13 @@ class Mounter:
     def unmount(self, path: str, force_after: int | None = None, lazy: bool = False) -> Steps[None]:
         """With `force_after`, UnmountWithForce. `lazy` is `umount -l`."""
         try:
+            self._fail_command_by_fault("umount", path)
             yield from commands.umount(self._host, path, lazy, force_after)
         except CommandError as error:
-            if not (error.not_mounted and Change.SAFE_UNMOUNT in self._release):
+            safe = Change.FORCED_UNMOUNT_SAFE if force_after else Change.SAFE_UNMOUNT
+            if not (error.not_mounted and safe in self._release):
                 output = f"Unmounting arguments: {path}\nOutput: {error}\n"
-                causes = error.causes + (self._why_mistaken(path) if error.not_mounted else ())
+                causes = error.causes + (self._why_not_mounted(path) if error.not_mounted else ())
                 raise Failure(f"unmount failed: exit status 32\n{output}", *causes) from None
 
     @overridable("IsLikelyNotMountPoint")
@@ -116,7 +124,8 @@ class Mounter:
         if not corrupted:
             exists, corrupted = yield from self.path_exists(path)
             if not exists:
-                self._log.warning(f"Warning: Unmount skipped because path does not exist: {path}")
+                skipped = self._release.says(Phrase.CLEANUP_SKIPPED)
+                self._log.warning(f"Warning: {skipped} because path does not exist: {path}")
                 return
         if Change.SAFE_UNMOUNT in self._release:
             yield from self.unmount(path, force_after)
@@ -183,11 +192,25 @@ class Mounter:
     def remove(self, path: str) -> Steps[None]:
         """os.Remove, of a file or an empty folder. One that is missing is no error."""
         yield Pause("remove")
+        fail_by_fault(self._actor, "remove", path)
         yield from patiently(files.remove, self._host, path, missing_ok=True)
 
     def _is_mount_root(self, path: str) -> bool:
         mount, inode = self._host.resolve(path)
         return inode is mount.root
+
+    def _fail_command_by_fault(self, command: str, path: str) -> None:
+        try:
+            fail_by_fault(self._actor, command, path)
+        except SyscallError as error:
+            raise CommandError(
+                f"{command}: {path}: {error.errno.in_libc}.", *error.causes
+            ) from None
+
+    def _why_not_mounted(self, path: str) -> Causes:
+        """Says why `umount` has found nothing at a path that the kubelet took to be mounted."""
+        unmount = self._notes.read(Topic.NOT_MOUNTED, self._host.kernel.name, path)
+        return self._why_mistaken(path) or (NotMountedIsAnError(path).after(unmount),)
 
     def _why_mistaken(self, path: str) -> Causes:
         """Why a path that is no mount point was taken for one."""

@@ -14,6 +14,7 @@ from volsim_models.core.extension import helper
 from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import Steps
 from volsim_models.linux.process import Process
+from volsim_models.volume.kubelet_files import KubeletFiles
 from volsim_models.volume.mount_utils import Mounter
 from volsim_models.volume.node_storage import NodeStorage
 
@@ -57,6 +58,10 @@ class VolumeHost:
     restart: Causes  # what stopped the kubelet before this one, if there was one
     registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
 
+    @property
+    def files(self) -> KubeletFiles:
+        return KubeletFiles(self.process)
+
 
 class VolumePlugin:
     """A plugin whose volumes belong to one pod each."""
@@ -65,6 +70,7 @@ class VolumePlugin:
 
     def __init__(self, host: VolumeHost) -> None:
         self.host, self.process, self.mounter = host, host.process, host.mounter
+        self.files, self.client = host.files, host.component.client
         self.release, self.log = host.component.release, host.component.log
 
     def unique_name(self, spec: VolumeSpec, uid: str) -> str:

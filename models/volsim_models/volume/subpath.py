@@ -5,13 +5,18 @@ from contextlib import suppress
 from volsim_models.api.klog import quote
 from volsim_models.core import layout
 from volsim_models.core.causes.origins import BoundBeforeAutomount, BoundForSubPath
-from volsim_models.core.causes.plugins import OldSubPathUnmounted, SubPathEscapes, SubPathNotStatted
+from volsim_models.core.causes.plugins import (
+    OldSubPathUnmounted,
+    SubPathEscapes,
+    SubPathNotStatted,
+    UnmountSkipped,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.lifecycles import SUBPATH_BIND, Machine
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Change
-from volsim_models.linux import files
+from volsim_models.linux import busy, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.linux.mounts import Place
@@ -19,11 +24,11 @@ from volsim_models.volume.plugin import VolumeHost
 
 
 class Subpather:
-    """pkg/volume/util/subpath. It has `mounter`."""
+    """pkg/volume/util/subpath. It has `mounter` and `files`."""
 
     def __init__(self, host: VolumeHost) -> None:
         self._component, self._node = host.component, host.node
-        self._process, self.mounter = host.process, host.mounter
+        self._process, self.mounter, self.files = host.process, host.mounter, host.files
         self._binds: dict[str, Machine] = {}
 
     @overridable("doBindSubPath")
@@ -155,6 +160,10 @@ class Subpather:
         try:
             files.remove(self._process, folder, missing_ok=True)
         except SyscallError as error:
+            mounts = self._process.namespace.mounts
+            for mount in (each for each in mounts if layout.parent(each.point) == folder):
+                if mount.root.unlinked:
+                    error.causes = UnmountSkipped(mount.point), busy.why_unlinked(mount)
             raise error.within(f"error deleting {folder}") from None
 
     def _bind(self, target: str) -> Machine:

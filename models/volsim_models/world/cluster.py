@@ -188,7 +188,7 @@ class Cluster:
             PodGc(manager)
         else:
             EarlyNodeController(manager)
-        (Binder if Change.BINDER_REWRITTEN in release else EarlyBinder)(manager)
+        (release.patched(Binder) if Change.BINDER_REWRITTEN in release else EarlyBinder)(manager)
         ClaimController(manager)
         GarbageCollector(manager)
         ReplicaSetController(manager, ReplicaSet)

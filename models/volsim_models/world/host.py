@@ -26,6 +26,7 @@ from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Unt
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Journal, Server
+from volsim_models.csi.drivers.background import start_background_loop
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.drivers.plain import NodeService, node_handler
@@ -177,6 +178,7 @@ class Host:
                 actor = self._actor.spawn(f"driver/{self.name}")
                 handler = node_handler(self._services[name], self._cloud)
                 endpoint.server = Server(actor, self._journal, handler, endpoint.driver.lock)
+                start_background_loop(self._services[name], actor)
                 if endpoint.down_since is not None:
                     self._record_outage(Part.DRIVER, is_down=False)
         if self.kubelet:
@@ -208,7 +210,9 @@ class Host:
         self._daemons, process = self._actor.spawn(f"fuse/{self.name}"), init.spawn("driver")
         drivers = self._cloud.drivers
         self._services = {
-            name: self._release.patched(_service_of(driver), name)(driver, process, self._api)
+            name: self._release.patched(_service_of(driver), name)(
+                driver, process, self._api, self._daemons
+            )
             for name, driver in drivers.items()
         }
         self.endpoints = {

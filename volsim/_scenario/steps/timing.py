@@ -1,4 +1,4 @@
-"""The step that slows one point in a component's code."""
+"""The steps that make things slow."""
 
 from attrs import frozen
 
@@ -15,3 +15,13 @@ class DelayStep(Step):
     site: str = argument(types.TEXT)
     duration: int = argument(types.DURATION)
     times: int | None = argument(types.COUNT, None)
+
+
+@frozen
+class SlowStep(Step):
+    """Make each answer of a volume's server take that long. With 0s, it is quick again."""
+
+    verb = "slow"
+    example = "{volume: pv-1, latency: 2s}"
+    volume: str = argument(types.VOLUME)
+    latency: int = argument(types.DURATION)

@@ -43,7 +43,7 @@ class Attachment:
 
 
 @define(eq=False)
-class Wish:
+class VolumeToAttach:
     """The pods that want one volume on one node."""
 
     read_only: bool
@@ -57,7 +57,7 @@ class Volume:
     source: AttachableSource
     multi_attach: bool = False
     has_spec: bool = True  # an actual entry that was rebuilt from a node's status has only a name
-    desired: dict[str, Wish] = field(factory=dict)  # by node
+    desired: dict[str, VolumeToAttach] = field(factory=dict)  # by node
     actual: dict[str, Attachment] = field(factory=dict)  # attached or uncertain, by node
 
     @property
@@ -159,7 +159,7 @@ class Attachments:
                 continue
             if volume and volume not in volumes:
                 volumes.append(volume)
-                volume.desired.setdefault(pod.node, Wish(read_only)).pods[pod.uid] = pod
+                volume.desired.setdefault(pod.node, VolumeToAttach(read_only)).pods[pod.uid] = pod
                 self._changed(volume.unique_name)
 
     def _bound_volume(self, key: Key) -> PersistentVolume | None:

@@ -11,7 +11,7 @@ from volsim_models.controllers.attachdetach.cache import (
     AttachmentKey,
     Attachments,
     Volume,
-    Wish,
+    VolumeToAttach,
 )
 from volsim_models.controllers.attachdetach.cloud_attacher import CloudDiskAttacher
 from volsim_models.core.causes.attachments import (
@@ -37,7 +37,14 @@ from volsim_models.core.extension import helper, overridable
 from volsim_models.core.goals import Attach, Detach
 from volsim_models.core.loops import Loop
 from volsim_models.core.notes import Tracking
-from volsim_models.core.protocol import MILLISECOND, MINUTE, Pause, Purpose, Steps
+from volsim_models.core.protocol import (
+    MILLISECOND,
+    MINUTE,
+    Pause,
+    Purpose,
+    Steps,
+    whole_milliseconds,
+)
 from volsim_models.core.releases import Change
 from volsim_models.core.topics import Topic
 from volsim_models.volume.csi_attacher import CsiAttacher
@@ -49,7 +56,7 @@ MAX_WAIT_FOR_UNMOUNT = 6 * MINUTE
 
 
 class AttachDetachController:
-    """The attach/detach controller."""
+    """The attach/detach controller. It has `operations` and `client`."""
 
     def __init__(
         self,
@@ -61,6 +68,7 @@ class AttachDetachController:
         self._component, self._release, self._notes = component, component.release, component.notes
         self._tracking, self._started = tracking, component.actor.now
         self._forces = forces_on_timeout or Change.FORCE_DETACH_OPTIONAL not in self._release
+        self._read_only: dict[AttachmentKey, bool] = {}  # of the latest attach operation
         self._csi, self._in_tree = CsiAttacher(component), CloudDiskAttacher(cloud)
         actor, client = component.actor, component.client
         self.state = state = Attachments(
@@ -68,8 +76,8 @@ class AttachDetachController:
         )
         self._loop: Loop[str] = Loop(actor, "reconciler", PERIOD, 60, state.volumes.keys)
         self._verify = Loop(actor, "syncStates", VERIFY_PERIOD, 55_000, state.volumes.keys)
-        self._operations = self._release.patched(PendingOperations)(component, self._loop.mark)
-        self._nodes = client.informer(Node)
+        self.operations = self._release.patched(PendingOperations)(component, self._loop.mark)
+        self.client, self._nodes = client, client.informer(Node)
         self._nodes.subscribe(self._node_changed)
         if actor.now:
             component.log.info("Starting attach detach controller")
@@ -132,7 +140,9 @@ class AttachDetachController:
     def _attacher(self, volume: Volume) -> CsiAttacher | CloudDiskAttacher:
         return self._csi if isinstance(volume.source, CsiSource) else self._in_tree
 
-    def _key(self, volume: Volume, node: str) -> OperationKey:
+    @helper
+    def operation_key(self, volume: Volume, node: str) -> OperationKey:
+        """Gives the key under which an attach or a detach is pending."""
         by_node = (
             self.is_multi_attach_allowed(volume) and Change.OPERATIONS_BY_NODE in self._release
         )
@@ -182,20 +192,24 @@ class AttachDetachController:
             for name in (yield from self._verify.next_pass()):
                 volume = self.state.volumes[name]
                 for node, attachment in list(volume.actual.items()) if volume.has_spec else ():
-                    attacher = self._attacher(volume)
-                    if attachment.confirmed and not attacher.is_attached(volume.source, node):
-                        self.state.mark(volume, node, "detached")
+                    if attachment.confirmed and not self.is_attached(volume, node):
+                        self.mark_volume_as_detached(volume, node)
+
+    @overridable("VolumesAreAttached")
+    def is_attached(self, volume: Volume, node: str) -> bool:
+        """Asks the plugin, which for CSI asks the VolumeAttachment and not the back end."""
+        return self._attacher(volume).is_attached(volume.source, node)
 
     @overridable("reconcile")
     def detach_unwanted_volume(self, volume: Volume, node: str) -> Steps[None]:
         """The controller's half of the handshake: unlist the volume, then look at the node."""
         component = self._component
-        key = self._key(volume, node)
+        key = self.operation_key(volume, node)
         goal = Detach(node, volume.name)
         if Change.BACKOFF_BEFORE_UNLISTING in self._release:
-            if not self._operations.is_safe_to_retry(key, "DetachVolume"):
+            if not self.operations.is_safe_to_retry(key, "DetachVolume"):
                 return
-        elif self._operations.is_operation_pending(key):
+        elif self.operations.is_operation_pending(key):
             return
         if not (attachment := volume.actual.get(node)):
             return
@@ -222,7 +236,7 @@ class AttachDetachController:
         detach = Operation(
             "DetachVolume", key, goal, volume.name, lambda: self._detach(volume, node, verify, why)
         )
-        if node in volume.actual and self._operations.run(detach):
+        if node in volume.actual and self.operations.run(detach):
             text = f"attacherDetacher.DetachVolume started {volume.describe('on', node)}"
             if why and not tainted:
                 unsafe = "This volume is not safe to detach, but maxWaitForUnmountDuration 6m0s"
@@ -243,10 +257,10 @@ class AttachDetachController:
     @overridable("attachDesiredVolumes")
     def attach_desired_volume(self, volume: Volume, node: str) -> None:
         """Only a confirmed attachment elsewhere stands in the way."""
-        key = self._key(volume, node)
+        key = self.operation_key(volume, node)
         attachment = volume.actual.get(node)
-        wish = volume.desired[node]
-        if self._operations.is_operation_pending(key):
+        wanted = volume.desired[node]
+        if self.operations.is_operation_pending(key):
             return
         if attachment and attachment.confirmed:
             attachment.forget_detach_request()
@@ -256,13 +270,13 @@ class AttachDetachController:
             return
         others = [name for name, each in volume.actual.items() if each.confirmed]
         if others and not self.is_multi_attach_allowed(volume):
-            self._report_multi_attach_error(volume, node, wish, others)
+            self._report_multi_attach_error(volume, node, wanted, others)
             return
-        goal, pods = Attach(node, volume.name), list(wish.pods.values())
+        goal, pods = Attach(node, volume.name), list(wanted.pods.values())
         attach = Operation(
-            "AttachVolume", key, goal, volume.name, lambda: self._attach(volume, node, wish, pods)
+            "AttachVolume", key, goal, volume.name, lambda: self._attach(volume, node, wanted, pods)
         )
-        if self._operations.run(attach):
+        if self.operations.run(attach):
             described = volume.describe("from", node)
             self._component.log.info(f"attacherDetacher.AttachVolume started {described}")
 
@@ -285,10 +299,42 @@ class AttachDetachController:
         """After a failed attach, which may have worked and so must be undone."""
         self.state.mark(volume, node, "attach failed")
 
+    @overridable("MarkVolumeAsAttached")
+    def mark_volume_as_attached(self, volume: Volume, node: str) -> None:
+        """Enters the attachment into the actual state, and lists it in the node's status."""
+        self.state.mark(volume, node, "attached")
+
+    @overridable("MarkVolumeAsDetached")
+    def mark_volume_as_detached(self, volume: Volume, node: str) -> None:
+        """Takes the attachment out of the actual state, and out of the node's status."""
+        self.state.mark(volume, node, "detached")
+
+    @overridable("Attach")
+    def attach(self, volume: Volume, node: str) -> Steps[None]:
+        """Has the plugin attach it. For CSI that makes a VolumeAttachment, and waits."""
+        read_only = self._read_only.get((node, volume.name), False)
+        yield from self._attacher(volume).attach(volume.name, volume.source, node, read_only)
+
+    @overridable("Detach")
+    def detach(self, volume: Volume, node: str) -> Steps[None]:
+        """Has the plugin detach it. For CSI that deletes the VolumeAttachment, and waits."""
+        yield from self._attacher(volume).detach(volume.name, volume.source, node)
+
+    @helper
+    def attachment_state(self, volume: Volume, node: str) -> str:
+        """GetAttachState: "attached", "uncertain" or "detached"."""
+        return volume.actual[node].machine.state if node in volume.actual else "detached"
+
+    @helper
+    def is_desired(self, volume: Volume, node: str) -> bool:
+        """Says whether a pod on that node wants the volume."""
+        return node in volume.desired
+
     @helper
     def look_again(self, volume: Volume, after: int = 0) -> None:
         """A pass visits only the volumes that changed. A guard that waits for a time asks here."""
-        self._component.actor.after(after, lambda: self._loop.mark(volume.unique_name))
+        delay = whole_milliseconds(after)
+        self._component.actor.after(delay, lambda: self._loop.mark(volume.unique_name))
 
     def _why_trusted(self, volume: Volume, node: str) -> list[Causes]:
         """Why a kubelet waits for a volume that the controller takes to be attached."""
@@ -304,19 +350,19 @@ class AttachDetachController:
         return [(idle, NoSpecToVerify(volume.name).at(self._started), *why)]
 
     def _report_multi_attach_error(
-        self, volume: Volume, node: str, wish: Wish, others: list[str]
+        self, volume: Volume, node: str, wanted: VolumeToAttach, others: list[str]
     ) -> None:
         """reportMultiAttachError, once for each volume and node."""
         log, causes = self._component.log, (MultiAttach(others[0], volume.name),)
         self._component.waits.block(Attach(node, volume.name), causes)
-        if wish.multi_attach_reported:
+        if wanted.multi_attach_reported:
             return
-        wish.multi_attach_reported = True
+        wanted.multi_attach_reported = True
         reworded = Change.WAITING_FOR_DETACH in self._release
         prefix = "Waiting for detach" if reworded else "Multi-Attach error"
-        wishes = [volume.desired[other] for other in others if other in volume.desired]
-        users = [pod for each in wishes for pod in each.pods.values()]
-        for pod in wish.pods.values():
+        elsewhere = [volume.desired[other] for other in others if other in volume.desired]
+        users = [pod for each in elsewhere for pod in each.pods.values()]
+        for pod in wanted.pods.values():
             text = f'{prefix} for volume "{volume.name}" {_holders(pod, users, reworded)}'
             log.warning_event(pod, "FailedAttachVolume", text, causes)
         held = f"exclusively attached to node {', '.join(others)} and can't be attached to another"
@@ -336,13 +382,16 @@ class AttachDetachController:
             )
         return actor.now - attachment.detach_requested_at > MAX_WAIT_FOR_UNMOUNT
 
-    def _attach(self, volume: Volume, node: str, wish: Wish, pods: list[Pod]) -> Steps[None]:
+    def _attach(
+        self, volume: Volume, node: str, wanted: VolumeToAttach, pods: list[Pod]
+    ) -> Steps[None]:
         """GenerateAttachVolumeFunc."""
-        log, attacher = self._component.log, self._attacher(volume)
+        log = self._component.log
         self._tracking.begin(key := (node, volume.name))
+        self._read_only[key] = wanted.read_only
         self._notes.write(Topic.LISTED, *key)
         try:
-            yield from attacher.attach(volume.name, volume.source, node, wish.read_only)
+            yield from self.attach(volume, node)
         except Failure as error:
             self._tracking.end(key)
             volume.has_spec = True
@@ -361,7 +410,7 @@ class AttachDetachController:
         yield Pause("MarkVolumeAsAttached")
         self._tracking.end(key)
         volume.has_spec = True
-        self.state.mark(volume, node, "attached")
+        self.mark_volume_as_attached(volume, node)
 
     def _detach(self, volume: Volume, node: str, verify: bool, why: Causes) -> Steps[None]:
         """GenerateDetachVolumeFunc."""
@@ -373,7 +422,7 @@ class AttachDetachController:
             self._notes.write(
                 Topic.DETACH_BEGUN, node, volume.name, *(why or self._why_safe(volume, node))
             )
-            yield from self._attacher(volume).detach(volume.name, volume.source, node)
+            yield from self.detach(volume, node)
         except Failure as error:
             if node not in volume.actual:
                 pass
@@ -387,7 +436,7 @@ class AttachDetachController:
             raise error.within(text, OperationFails("DetachVolume")) from None
         self._component.log.info(f"DetachVolume.Detach succeeded {described}")
         yield Pause("MarkVolumeAsDetached")
-        self.state.mark(volume, node, "detached")
+        self.mark_volume_as_detached(volume, node)
 
     def _why_safe(self, volume: Volume, node: str) -> Causes:
         """Why the controller takes a detach that it does not force to be safe."""

@@ -6,6 +6,7 @@ from volsim_models.api.objects import Claim, Key, PersistentVolume, StorageClass
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.causes.objects import ClaimAwaitsScheduler
 from volsim_models.core.errors import Failure
+from volsim_models.core.extension import overridable
 from volsim_models.core.goals import BindClaim
 from volsim_models.core.protocol import SECOND, Steps
 
@@ -13,8 +14,11 @@ RESYNC = 15 * SECOND
 
 
 class Binder:
+    """The persistent volume controller of 1.3 and later. It has `client`."""
+
     def __init__(self, component: Component) -> None:
-        self.component, client = component, component.client
+        self.component = component
+        self.client = client = component.client
         self._claims, self.volumes = client.informer(Claim), VolumeIndex()
         self.queue = WorkQueue(component.actor, self.sync_claim, RESYNC, RESYNC, one_worker=True)
         self._volume_queue = WorkQueue(component.actor, self.sync_volume, RESYNC, RESYNC)
@@ -46,6 +50,7 @@ class Binder:
         for key in keys:
             self.queue.add(key)
 
+    @overridable("syncClaim")
     def sync_claim(self, key: Key) -> Steps[None]:
         """syncUnboundClaim. A claim that waits for a consumer takes only a reserved volume."""
         component, api = self.component, self.component.client.server
@@ -69,6 +74,7 @@ class Binder:
             if claim.provisioner != provisioner:
                 yield from component.client.update(claim, provisioner=provisioner)
 
+    @overridable("bind")
     def bind(self, volume: PersistentVolume, claim: Claim) -> Steps[None]:
         """bind: four writes, of which any may meet a conflict. The next resync goes on."""
         client, remember = self.component.client, self.volumes.remember
@@ -81,6 +87,7 @@ class Binder:
             claim = yield from client.update(claim, volume=volume.name)
         yield from client.update(claim, phase="Bound")
 
+    @overridable("syncVolume")
     def sync_volume(self, key: Key) -> Steps[None]:
         """syncVolume, and the PV protection controller."""
         client = self.component.client

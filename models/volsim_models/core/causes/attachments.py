@@ -89,6 +89,13 @@ class AttachmentBeingDeleted(AttachmentUnanswered):
     sentence = "its VolumeAttachment is being deleted"
 
 
+class VolumeDeleted(Cause):
+    kind = "volume-deleted"
+    sentence = "the PV {volume} is being deleted, and the attacher refuses to attach such a one"
+    check = kubectl("get pv {volume}", "its STATUS is Terminating")
+    volume: str
+
+
 class MultiAttach(Wait):
     kind = "multi-attach"
     sentence = "the volume attaches to one node at a time, and is attached to {node}"

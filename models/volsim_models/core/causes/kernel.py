@@ -136,6 +136,22 @@ class HungStorage(Cause):
     volume: str
 
 
+class SlowStorage(Cause):
+    kind = "slow-storage"
+    sentence = "the server of {volume} was slow to answer"
+    volume: str
+
+
+class SyscallFailed(Cause):
+    kind = "syscall-error"
+    sentence = "{call} of {path} fails with an I/O error"
+    check = on_node(
+        "dmesg | grep -i -e 'I/O error' -e 'EXT4-fs error'", "the node's disk has errors"
+    )
+    call: str
+    path: str
+
+
 class NotADirectory(Fact):
     kind = "not-a-directory"
     sentence = "{path} is a file, and not a directory"
@@ -173,6 +189,13 @@ class Deleted(Cause):
 class DeletedByHand(Cause):
     kind = "manual-removal"
     sentence = "someone deleted it by hand"
+
+
+class RemovalCrossesMount(Cause):
+    kind = "manual-removal"
+    sentence = "someone ran `rm -rf` on {path}, which went on into the mount at {mount}"
+    path: str
+    mount: str
 
 
 class MadeByHand(Cause):

@@ -60,6 +60,10 @@ class ReboundByFuse(Origin):
     sentence = "it was bound over a dead mount when the FUSE daemon restarted"
 
 
+class ReboundAfterTimeout(Origin):
+    sentence = "the driver took a live mount for dead when its `stat` timed out, and bound over it"
+
+
 class MountedByKubelet(Origin):
     sentence = "it was mounted by the kubelet"
 

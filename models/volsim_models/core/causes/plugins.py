@@ -2,7 +2,7 @@
 
 from volsim_models.core.causes.attachments import STATUS
 from volsim_models.core.causes.base import Cause, Fact, Link, Mend, Routine, Wait, kubectl, on_node
-from volsim_models.core.causes.kernel import DEAD_MOUNTS, NotADirectory
+from volsim_models.core.causes.kernel import DEAD_MOUNTS, MOUNTS, NotADirectory
 from volsim_models.core.layout import PODS
 
 HOST_PATH = on_node("ls -ld {path}", "it is missing, or of another type than the manifest says")
@@ -73,6 +73,19 @@ class NoMountHelper(Fact):
 class StillLooksMounted(Link):
     kind = "still-looks-mounted"
     sentence = "the unmount works, but the path still looks mounted"
+
+
+class NotMountedIsAnError(Fact):
+    kind = "not-mounted-is-an-error"
+    sentence = "nothing is mounted at {mount}, and this kubelet takes `not mounted` for a failure"
+    check = on_node(MOUNTS, "it lists nothing, though the folder is there")
+    mount: str
+
+
+class UnmountSkipped(Link):
+    kind = "unmount-skipped"
+    sentence = "`stat` gives ENOENT for {mount}, so clean-up never unmounts it"
+    mount: str
 
 
 class FileTakenForMountPoint(Link):

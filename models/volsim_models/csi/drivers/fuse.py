@@ -7,10 +7,16 @@ from attrs import define
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 from volsim_models.backend.cloud import Store
-from volsim_models.core.causes.origins import Origin, ReboundByFuse, RemountedByFuse
-from volsim_models.core.extension import overridable
+from volsim_models.core.causes.kernel import SlowStorage
+from volsim_models.core.causes.origins import (
+    Origin,
+    ReboundAfterTimeout,
+    ReboundByFuse,
+    RemountedByFuse,
+)
+from volsim_models.core.extension import helper, overridable
 from volsim_models.core.layout import PODS
-from volsim_models.core.protocol import Steps
+from volsim_models.core.protocol import Actor, Steps
 from volsim_models.csi.calls import Call
 from volsim_models.csi.drivers.plain import NodeService
 from volsim_models.linux import commands, files
@@ -30,8 +36,8 @@ class FuseService(NodeService):
 
     home = "/var/lib/fuse"  # where it keeps its one mount of each volume, if it does not stage
 
-    def __init__(self, spec: DriverSpec, host: Process, api: ApiServer) -> None:
-        super().__init__(spec, host, api)
+    def __init__(self, spec: DriverSpec, host: Process, api: ApiServer, actor: Actor) -> None:
+        super().__init__(spec, host, api, actor)
         self._daemons: dict[Store, _Daemon] = {}
 
     def node_publish_volume(
@@ -47,11 +53,14 @@ class FuseService(NodeService):
         if not self.has_users(store):
             yield from self.unmount_all(self.own_point(store))
 
+    @helper
     def own_point(self, store: Store) -> str:
+        """Gives the path of the plugin's own mount of a volume, if it does not stage."""
         return f"{self.home}/{quote(store.handle, safe='')}"
 
+    @overridable("JUmount")
     def has_users(self, store: Store) -> bool:
-        """Whether anything but its own mount shows the daemon's filesystem."""
+        """Says whether anything but its own mount shows the daemon's filesystem."""
         mounts, point = self.host.namespace.mounts, self.own_point(store)
         serving = {mount.filesystem for mount in mounts if mount.point == point}
         return sum(mount.filesystem in serving for mount in mounts) != 1
@@ -65,8 +74,9 @@ class FuseService(NodeService):
     def has_served(self, store: Store) -> bool:
         return store in self._daemons
 
+    @helper
     def serving(self) -> list[Store]:
-        """The volumes whose daemons run."""
+        """Gives the volumes whose daemons run."""
         lives = ((store, daemon.filesystems[-1]) for store, daemon in self._daemons.items())
         return [store for store, last in lives if last.mounts and last.health is not Health.DEAD]
 
@@ -101,5 +111,11 @@ class FuseService(NodeService):
 
     @overridable("recoverMount")
     def cover(self, point: str, source: str) -> Steps[None]:
-        """Binds the new daemon's folder `source` over one dead mount."""
-        yield from commands.bind(self.host, source, point, ReboundByFuse())
+        """Binds the new daemon's folder `source` over one mount that is taken for dead."""
+        origin: Origin = ReboundByFuse()
+        for store, daemon in self._daemons.items():
+            live = daemon.filesystems[-1]
+            if live.latency and any(each.point == point for each in live.mounts):
+                slow = SlowStorage(store.name).at(store.medium.slow_since)
+                origin = ReboundAfterTimeout().after(slow)
+        yield from commands.bind(self.host, source, point, origin)

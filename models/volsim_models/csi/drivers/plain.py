@@ -1,26 +1,51 @@
 """A CSI driver for disks or network filesystems. Every call is idempotent."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
+from volsim_models.api.objects import Pod
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.core import layout
 from volsim_models.core.causes.attachments import LateAttach, LateDetach, NotAttached
 from volsim_models.core.causes.drivers import MountedElsewhere, NotStaged
 from volsim_models.core.causes.origins import BoundByCall, BoundByDriver, MountedByCall, Origin
 from volsim_models.core.causes.scheduling import AttachLimit
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
-from volsim_models.core.protocol import COMMAND, SECOND, Pause, Sleep, Spread, Steps, Until
+from volsim_models.core.loops import map_order
+from volsim_models.core.protocol import (
+    COMMAND,
+    SECOND,
+    Actor,
+    Pause,
+    Sleep,
+    Spread,
+    Steps,
+    T,
+    Until,
+    whole_milliseconds,
+)
 from volsim_models.csi.calls import Call, Handler, RpcError
 from volsim_models.csi.requests import Code, Method
 from volsim_models.linux import commands, files
-from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
+from volsim_models.linux.node_files import NodeFiles
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
 
 WATCHER_WAIT = 49 * SECOND  # ten tries, from 1 s apart, each wait 1.4 times the last
+
+
+class MountInfo(NamedTuple):
+    """One line of a mount table."""
+
+    point: str
+    root: str  # the folder of its filesystem that it shows
+    device: int
+    volume: str  # that its filesystem holds, if any
 
 
 def _lasting(typical: int) -> Spread:
@@ -71,10 +96,14 @@ class ControllerService:
 
 
 class NodeService:
-    """A CSI driver's node plugin. It keeps nothing in memory: its state is the mount table."""
+    """A CSI driver's node plugin. It keeps nothing in memory: its state is the mount table.
 
-    def __init__(self, spec: DriverSpec, host: Process, api: ApiServer) -> None:
-        self.spec, self.host, self.api = spec, host, api
+    It has `files`.
+    """
+
+    def __init__(self, spec: DriverSpec, host: Process, api: ApiServer, actor: Actor) -> None:
+        self.spec, self.host, self.api, self._actor = spec, host, api, actor
+        self.files = NodeFiles(host)
 
     def _serve(self, call: Call, store: Store) -> Steps[None]:
         """Hands a request to its method."""
@@ -105,7 +134,7 @@ class NodeService:
                 raise RpcError(Code.INTERNAL, "mount timed out", store.why_hung())
         if not self.is_mounted(path):  # else an overlapping call got there first
             self.mount_store(store, path, MountedByCall(call))
-            if "ro" in call.request.mount_flags:
+            if call.request.asks_for_read_only_mount:
                 self.host.remount(path, read_only=True)
             if self.spec.stage_time:
                 yield Pause("resize", _lasting(self.spec.stage_time))
@@ -140,6 +169,14 @@ class NodeService:
             if error.errno is not Errno.ENOENT:
                 raise
 
+    @overridable("Run")
+    def run(self) -> Steps[None]:
+        """The plugin's background loop, which starts with each of its lives. By default, none.
+
+        It may loop for ever, with a Sleep. A run goes on for 10 minutes after a mount has changed.
+        """
+        yield from ()
+
     def mount_store(self, store: Store, path: str, origin: Origin) -> None:
         """Mount the device or the export itself."""
         kernel, type = self.host.kernel, self.spec.filesystem
@@ -165,6 +202,54 @@ class NodeService:
         except SyscallError as error:
             return error.errno.is_corruption
         return False
+
+    @helper
+    def answers_within(self, path: str, timeout: int) -> Steps[bool]:
+        """Says whether `stat` succeeds before the timeout."""
+        try:
+            filesystem = self.host.resolve(path).mount.filesystem
+            if filesystem.latency <= whole_milliseconds(timeout):
+                self.host.stat(path)
+                if filesystem.latency:
+                    yield Sleep(filesystem.latency)
+                return True
+        except SyscallError:
+            return False
+        except WouldBlock:
+            pass
+        yield Sleep(timeout)
+        return False
+
+    @helper
+    def mount_table(self) -> list[MountInfo]:
+        """Gives the lines of the node's /proc/self/mountinfo, oldest first."""
+        return [
+            MountInfo(
+                each.point, each.root.path() or "/", each.filesystem.device, each.filesystem.volume
+            )
+            for each in self.host.namespace.table()
+        ]
+
+    @helper
+    def pod_at(self, path: str) -> Pod | None:
+        """Gives the pod in whose folder a path lies, if the API server still has it."""
+        pod = self.api.by_uid.get(layout.pod_of(path))
+        return pod if isinstance(pod, Pod) else None
+
+    @helper
+    def now(self) -> int:
+        """Gives the simulated time, in milliseconds."""
+        return self._actor.now
+
+    @helper
+    def in_map_order(self, name: str, items: list[T]) -> list[T]:
+        """Gives the items as a `range` over a Go map does. A search varies where it starts."""
+        return map_order(self._actor, self.spec.name, name, items)
+
+    @helper
+    def unmount(self, path: str, lazy: bool = False) -> Steps[None]:
+        """`umount`, of the top layer alone."""
+        yield from commands.umount(self.host, path, lazy)
 
     @helper
     def bind(self, source: str, target: str) -> Steps[None]:

@@ -1,87 +1,157 @@
 """external-attacher: makes the controller calls that VolumeAttachments ask for."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Key, PersistentVolume, Secret, VolumeAttachment
 from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.specs import DriverSpec
 from volsim_models.api.workqueue import WorkQueue
+from volsim_models.core.causes.attachments import VolumeDeleted
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.goals import SyncAttachment
-from volsim_models.core.protocol import MINUTE, SECOND, Steps
+from volsim_models.core.protocol import MINUTE, SECOND, Spread, Steps
 from volsim_models.core.records import FailedAttempt
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Call, Server
 from volsim_models.csi.requests import AccessMode, Method, Request, VolumeCapability
 
 FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
+AT_ONCE = Spread(0, 0, 1, "order")
 
 
 class Attacher:
-    """external-attacher. The driver's controller service shares its pod, and so its fate."""
+    """external-attacher. The driver's controller service shares its pod, and so its fate.
+
+    It has `client`.
+    """
 
     def __init__(
         self, component: Component, drivers: Mapping[str, DriverSpec], server: Server
     ) -> None:
         self._component, self._drivers, self._server = component, drivers, server
+        self.client = component.client
         self._subjects: dict[Key, str] = {}
+        self._contexts: dict[Key, tuple[tuple[str, str], ...]] = {}
         self._queue = WorkQueue(
             component.actor, self._sync, FIRST_RETRY, LONGEST_RETRY, self._subjects.__getitem__
         )
-        component.client.informer(VolumeAttachment).subscribe(self._attachment_changed)
+        self.client.informer(VolumeAttachment).subscribe(self._attachment_changed)
 
     def _attachment_changed(
         self, old: VolumeAttachment | None, new: VolumeAttachment | None
     ) -> None:
-        """Its own writes do not wake it."""
-        if new and (not old or (old.uid, old.deleting) != (new.uid, new.deleting)):
+        if new and (not old or old.uid != new.uid or self.should_enqueue(old, new)):
             self._subjects[new.key] = new.volume
             self._queue.add(new.key)
 
-    def _sync(self, key: Key) -> Steps[None]:
+    @overridable("shouldEnqueueVAChange")
+    def should_enqueue(self, old: VolumeAttachment, new: VolumeAttachment) -> bool:
+        """Says whether a change needs another sync. Those after its own writes are left out."""
+        return old.deleting != new.deleting
+
+    @overridable("vaLister.Get")
+    def get_attachment(self, key: Key) -> Steps[VolumeAttachment | None]:
+        """Gives the object that a sync works from, which here is never out of date."""
         try:
-            attachment = yield from self._component.client.get(VolumeAttachment, key)
-            if attachment.deleting:
-                yield from self.sync_detach(attachment)
-            elif not attachment.attached:
-                yield from self.sync_attach(attachment)
+            return (yield from self.client.get(VolumeAttachment, key))
         except NotFoundError:
-            pass
+            return None
+
+    def _sync(self, key: Key) -> Steps[None]:
+        with suppress(NotFoundError):
+            attachment = yield from self.get_attachment(key)
+            if attachment and attachment.deleting:
+                yield from self.sync_detach(attachment)
+            elif attachment and not attachment.attached:
+                yield from self.sync_attach(attachment)
 
     @overridable("syncAttach")
     def sync_attach(self, attachment: VolumeAttachment) -> Steps[None]:
-        client = self._component.client
-        finalizer = f"external-attacher/{attachment.source.driver.replace('.', '-')}"
-        yield from client.patch(attachment, finalizers=(finalizer,))
-        call = yield from self._call(attachment, Method.CONTROLLER_PUBLISH)
-        context = tuple(call.publish_context.items())
-        yield from client.patch(attachment, attached=True, attach_error="", publish_context=context)
+        """Adds the finalizer, calls ControllerPublishVolume, and writes the status."""
+        try:
+            self._check_volume(attachment)
+            yield from self.add_finalizer(attachment)
+            call = yield from self._call(attachment, Method.CONTROLLER_PUBLISH)
+        except Failure as error:
+            self._maybe_retry_at_once(attachment)
+            yield from self._save_error(attachment, Method.CONTROLLER_PUBLISH, error)
+            raise
+        self._contexts[attachment.key] = tuple(call.publish_context.items())
+        yield from self.mark_as_attached(attachment)
 
     @overridable("syncDetach")
     def sync_detach(self, attachment: VolumeAttachment) -> Steps[None]:
-        yield from self._call(attachment, Method.CONTROLLER_UNPUBLISH)
-        yield from self._component.client.patch(attachment, attached=False, finalizers=())
+        """Calls ControllerUnpublishVolume, and lets the object go."""
+        try:
+            yield from self._call(attachment, Method.CONTROLLER_UNPUBLISH)
+        except Failure as error:
+            yield from self._save_error(attachment, Method.CONTROLLER_UNPUBLISH, error)
+            raise
+        yield from self.mark_as_detached(attachment)
+
+    @overridable("prepareVAFinalizer")
+    def add_finalizer(self, attachment: VolumeAttachment) -> Steps[None]:
+        """Makes the object outlast its deletion until the volume has been detached."""
+        finalizers = dict.fromkeys((*attachment.finalizers, _finalizer(attachment)))
+        yield from self.client.patch(attachment, finalizers=tuple(finalizers))
+
+    @overridable("markAsAttached")
+    def mark_as_attached(self, attachment: VolumeAttachment) -> Steps[None]:
+        """Writes the status, with the publish context of the call that has just succeeded."""
+        context = self._contexts.pop(attachment.key, ())
+        yield from self.client.patch(
+            attachment, attached=True, attach_error="", publish_context=context
+        )
+
+    @overridable("markAsDetached")
+    def mark_as_detached(self, attachment: VolumeAttachment) -> Steps[None]:
+        """Takes the finalizer off, and then writes the status if another keeps the object."""
+        others = tuple(each for each in attachment.finalizers if each != _finalizer(attachment))
+        yield from self.client.patch(attachment, finalizers=others)
+        if others:
+            yield from self.client.patch(attachment, attached=False, detach_error="")
+
+    def _maybe_retry_at_once(self, attachment: VolumeAttachment) -> None:
+        """Upstream's first retry comes at once, since its write of the finalizer wakes it.
+
+        In the recordings it comes after the back-off. A default run follows those, and a search
+        tries both.
+        """
+        is_first = not attachment.finalizers and not attachment.attach_error
+        if is_first and self._component.actor.choose(attachment.volume, "first-retry", AT_ONCE):
+            self._queue.add(attachment.key)
+
+    def _check_volume(self, attachment: VolumeAttachment) -> None:
+        """Refuses to attach a PV that is being deleted."""
+        api = self.client.server
+        volume = api.find(PersistentVolume, ("", attachment.volume))
+        if volume and volume.deleting:
+            cause = VolumeDeleted(volume.name).at(api.history.deleted_at(volume.uid))
+            raise Failure(f'PersistentVolume "{volume.name}" is marked for deletion', cause)
 
     def _call(self, attachment: VolumeAttachment, method: Method) -> Steps[Call]:
-        """Makes the call. If it fails, the error is written to the VolumeAttachment."""
         component, driver = self._component, self._drivers[attachment.source.driver]
-        node, volume = attachment.node, attachment.volume
-        goal = SyncAttachment(node, volume)
-        try:
-            request = yield from self._request(attachment, method)
-            call = Call(method, driver.name, node, volume, request)
-            yield from self._server.call(component, call, driver.attacher_timeout)
-        except Failure as error:
-            component.waits.fail(goal, error.causes)
-            component.notes.write(Topic.ATTACHER_FAILED, node, volume, *error.causes)
-            component.actor.record(FailedAttempt(method, goal, error.causes))
-            field = "detach_error" if method.undoes else "attach_error"
-            yield from component.client.patch(attachment, **{field: error.message})
-            raise
-        component.waits.clear(goal)
+        request = yield from self._request(attachment, method)
+        call = Call(method, driver.name, attachment.node, attachment.volume, request)
+        yield from self._server.call(component, call, driver.attacher_timeout)
+        component.waits.clear(SyncAttachment(attachment.node, attachment.volume))
         return call
+
+    def _save_error(
+        self, attachment: VolumeAttachment, method: Method, error: Failure
+    ) -> Steps[None]:
+        """saveAttachError and saveDetachError."""
+        if isinstance(error, ApiError):
+            return
+        component, goal = self._component, SyncAttachment(attachment.node, attachment.volume)
+        component.waits.fail(goal, error.causes)
+        component.notes.write(Topic.ATTACHER_FAILED, goal.node, goal.volume, *error.causes)
+        component.actor.record(FailedAttempt(method, goal, error.causes))
+        field = "detach_error" if method.undoes else "attach_error"
+        yield from self.client.patch(attachment, **{field: error.message})
 
     def _request(self, attachment: VolumeAttachment, method: Method) -> Steps[Request]:
         client, source = self._component.client, attachment.source
@@ -90,7 +160,8 @@ class Attacher:
             try:
                 secrets = (yield from client.get(Secret, key)).data
             except ApiError as error:
-                raise error.within(f'failed to load secret "{"/".join(key)}"') from None
+                text = f'failed to load secret "{"/".join(key)}": {error}'
+                raise Failure(text, *error.causes) from None
         if method.undoes:
             return Request(source.handle, secrets=secrets)
         volume = client.server.find(PersistentVolume, ("", attachment.volume))
@@ -104,3 +175,7 @@ class Attacher:
             volume_context=dict(source.attributes),
             secrets=secrets,
         )
+
+
+def _finalizer(attachment: VolumeAttachment) -> str:
+    return f"external-attacher/{attachment.source.driver.replace('.', '-')}"

@@ -1,8 +1,11 @@
 """Pod workers from 1.22: each takes its pod one way through three phases."""
 
+from attrs import frozen
+
 from volsim_models.api.objects import Pod, PodStatus
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.pods import ContainersRunning, WorkerUnfinished
+from volsim_models.core.extension import overridable
 from volsim_models.core.lifecycles import POD_WORKER, Machine
 from volsim_models.core.loops import poll
 from volsim_models.core.protocol import MILLISECOND, SECOND, Steps
@@ -16,12 +19,25 @@ CLEANUP_POLL = 100 * MILLISECOND
 ORPHAN_GRACE = SECOND
 
 
+@frozen
+class PodSync:
+    """One turn of a pod's worker."""
+
+    pod: Pod
+    _worker: Worker
+    _runtime: RuntimeStatus
+
+
 class PodWorkers(Workers):
+    """The pod workers of 1.22 and later. It has `desired`, `actual` and `client`."""
+
     IDLE_BACKLOG = 1
 
     def __init__(self, parts: KubeletParts) -> None:
         super().__init__(parts)
         self._release = parts.component.release
+        self.desired, self.actual = parts.volumes.desired, parts.volumes.actual
+        self.client = parts.component.client
         self._phases: dict[str, Machine] = {}
 
     def update_pod(self, pod: Pod) -> None:
@@ -43,8 +59,9 @@ class PodWorkers(Workers):
             if self._phases[uid].state == "finished":
                 del self.workers[uid], self._phases[uid]
 
+    @overridable("ShouldPodContainersBeTerminating")
     def should_containers_be_terminating(self, pod: Pod) -> bool:
-        """ShouldPodContainersBeTerminating."""
+        """Says whether the pod has been told to stop, so that it gets no more volumes."""
         return self._phase(pod.uid) != "syncing"
 
     def should_runtime_be_removed(self, uid: str) -> bool:
@@ -64,30 +81,37 @@ class PodWorkers(Workers):
     def work(self, worker: Worker) -> Steps[None]:
         pod, phase = worker.pod, self._phase(worker.pod.uid)
         runtime = yield from self.parts.pleg.get_newer_than(pod.uid, worker.last_sync)
+        sync = PodSync(pod, worker, runtime)
         if phase == "syncing":
-            yield from self.sync_pod(worker, pod, runtime)
+            yield from self.sync_pod(sync)
         elif phase == "terminating":
-            yield from self.sync_terminating_pod(pod, runtime)
+            yield from self.sync_terminating_pod(sync)
             self._advance(worker, "containers stopped")
         elif phase == "terminated":
-            yield from self.sync_terminated_pod(pod, runtime)
+            yield from self.sync_terminated_pod(sync)
 
-    def sync_pod(self, worker: Worker, pod: Pod, runtime: RuntimeStatus) -> Steps[None]:
-        """SyncPod."""
+    @overridable("SyncPod")
+    def sync_pod(self, sync: PodSync) -> Steps[None]:
+        """Waits for the pod's volumes, and starts its containers."""
+        pod, worker, runtime = sync.pod, sync._worker, sync._runtime
         if not self.set_status(pod, runtime).finished:
             yield from self.start_pod(worker, pod, runtime)
         elif self._phase(pod.uid) == "syncing":
             self._advance(worker, "told to stop")
 
-    def sync_terminating_pod(self, pod: Pod, runtime: RuntimeStatus) -> Steps[None]:
-        """SyncTerminatingPod."""
-        self.set_status(pod, runtime)
+    @overridable("SyncTerminatingPod")
+    def sync_terminating_pod(self, sync: PodSync) -> Steps[None]:
+        """Stops the pod's containers."""
+        pod = sync.pod
+        self.set_status(pod, sync._runtime)
         yield from self.parts.containers.kill_pod(pod)
         if Change.TERMINAL_PHASE_FIRST in self._release:
             self.set_status(pod, self.parts.runtime.get_pod_status(pod.uid), stopped=True)
 
-    def sync_terminated_pod(self, pod: Pod, runtime: RuntimeStatus) -> Steps[None]:
-        """SyncTerminatedPod. Its wait for the volumes on disk has no deadline."""
+    @overridable("SyncTerminatedPod")
+    def sync_terminated_pod(self, sync: PodSync) -> Steps[None]:
+        """Waits for the pod's volumes to go. The wait for those on disk has no deadline."""
+        pod, runtime = sync.pod, sync._runtime
         parts, terminal = self.parts, Change.TERMINAL_PHASE_FIRST in self._release
         status = self.set_status(pod, runtime, stopped=terminal)
         assert isinstance(parts.volumes, VolumeManager)

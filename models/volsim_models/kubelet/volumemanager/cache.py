@@ -231,6 +231,10 @@ class ActualState:
                 del self._by_pod[uid]
         self._changed(use.name)
 
+    def look_again(self, name: str) -> None:
+        """Has the reconciler visit a volume whose entry has not changed."""
+        self._changed(name)
+
     def mark_found(self, use: PodVolume, mounted: bool) -> None:
         """Enter a volume that was found on disk, as mounted or as uncertain."""
         self.mark_volume_as_attached(use)

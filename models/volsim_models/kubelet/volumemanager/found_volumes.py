@@ -9,7 +9,7 @@ from typing import NamedTuple
 from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod
 from volsim_models.api.placement import Placement
-from volsim_models.api.specs import EmptyDirSource, PodSpec
+from volsim_models.api.specs import CsiSource, EmptyDirSource, PodSpec
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause, name_in
 from volsim_models.core.causes.volume_manager import (
@@ -18,7 +18,7 @@ from volsim_models.core.causes.volume_manager import (
     SubPathNotFound,
 )
 from volsim_models.core.errors import Failure
-from volsim_models.core.extension import overridable
+from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Signal, Steps
 from volsim_models.core.releases import Change, Phrase
 from volsim_models.kubelet.volumemanager.cache import (
@@ -79,7 +79,10 @@ def _entries(host: VolumeHost, path: str) -> list[str]:
 
 
 class Recovery:
-    """Reconstruction, old and new. It has `desired` and `actual`."""
+    """Reconstruction, old and new.
+
+    It has `desired`, `actual`, `files` and `csi`, the CsiPlugin.
+    """
 
     def __init__(
         self,
@@ -92,6 +95,7 @@ class Recovery:
         self.host, self.plugins, self.populator, self._changed = host, plugins, populator, changed
         self.desired, self.actual = caches
         self.release, self.log = host.component.release, host.component.log
+        self.files, self.csi = host.files, plugins.by_source[CsiSource]
         self.synced = False  # StatesHasBeenSynced
         self.look_again = Signal()  # the reconciler needs a pass over everything
         populator.first_pass.listeners.append(self.look_again.fire)
@@ -106,6 +110,24 @@ class Recovery:
     def after_pass(self) -> Steps[list[PodVolume]]:
         """Returns the volumes to give to cleanupMounts."""
         raise NotImplementedError
+
+    @overridable("reconstructVolumes")
+    def reconstruct_volumes(self) -> Steps[None]:
+        """Enters the volumes in the pod directories into the actual state; once syncStates."""
+        yield from self._reconstruct_volumes()
+
+    def _reconstruct_volumes(self) -> Steps[None]:
+        raise NotImplementedError
+
+    @helper
+    def mark_device_found(self, spec: VolumeSpec) -> None:
+        """Enters a staged CSI volume into the actual state as uncertain, unless it is there."""
+        pod = Pod(name="", spec=_NO_SPEC)
+        use = PodVolume(self.csi.unique_name(spec, ""), spec.name, spec, self.csi, pod)
+        if use.name not in self.actual.volumes:
+            self.actual.mark_volume_as_attached(use)
+            self.actual.mark_device(use.name, "found")
+            self.actual.volumes[use.name].reconstructed = True
 
     def mark_synced(self) -> None:
         """Ends reconstruction. Whatever the last kubelet had and this one did not find is lost."""

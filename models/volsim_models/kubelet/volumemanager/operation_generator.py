@@ -46,7 +46,9 @@ def for_mount(use: PodVolume) -> str:
 
 def for_unmount(use: PodVolume) -> str:
     pod = f'pod "{use.pod.uid}" (UID: "{use.pod.uid}")'
-    return f'for volume "{use.outer_name}" (UniqueName: "{use.name}") {pod}'
+    by_unique_name = Change.UNMOUNT_NAMES_UNIQUE in use.plugin.release
+    name = use.name if by_unique_name else use.outer_name
+    return f'for volume "{name}" (UniqueName: "{use.name}") {pod}'
 
 
 def for_device(volume: AttachedVolume, node: str) -> str:
@@ -54,14 +56,14 @@ def for_device(volume: AttachedVolume, node: str) -> str:
 
 
 class OperationGenerator:
-    """The kubelet's operations. It has `actual` and `mounter`."""
+    """The kubelet's operations. It has `actual`, `mounter`, `files` and `client`."""
 
     def __init__(
         self, component: Component, host: VolumeHost, actual: ActualState, subpather: Subpather
     ) -> None:
         self._component, self._release, self._log = component, component.release, component.log
         self._host, self.actual, self._subpather = host, actual, subpather
-        self.mounter = host.mounter
+        self.mounter, self.files, self.client = host.mounter, host.files, component.client
 
     @overridable("GenerateVerifyControllerAttachedVolumeFunc")
     def verify_controller_attached_volume(self, use: PodVolume, reported: bool) -> Steps[None]:
@@ -139,11 +141,15 @@ class OperationGenerator:
                 self._mark_after_unmount(use, event, "MarkVolumeMountAsUncertain")
             text = f"UnmountVolume.TearDown failed {for_unmount(use)} "
             raise error.within(text, OperationFails("UnmountVolume.TearDown")) from None
+        outer = f' (OuterVolumeSpecName: "{use.outer_name}")'
+        if Change.UNMOUNT_NAMES_UNIQUE in self._release:
+            outer = ""
         self._log.info(
-            f'UnmountVolume.TearDown succeeded for volume "{use.name}" (OuterVolumeSpecName: '
-            f'"{use.outer_name}") pod "{use.pod.uid}" (UID: "{use.pod.uid}"). InnerVolumeSpecName '
-            f'"{use.spec.name}". PluginName "{use.plugin.name}", VolumeGidValue ""'
+            f'UnmountVolume.TearDown succeeded for volume "{use.name}"{outer} pod "{use.pod.uid}" '
+            f'(UID: "{use.pod.uid}"). InnerVolumeSpecName "{use.spec.name}". PluginName '
+            f'"{use.plugin.name}", VolumeGidValue ""'
         )
+        self.actual.look_again(use.name)  # a pass in the gap that follows finds the files gone
         yield Pause("MarkVolumeAsUnmounted")
         if self.actual.find(use) or use.name not in self.actual.volumes:
             self._mark_after_unmount(use, "unmounted", "MarkVolumeAsUnmounted")

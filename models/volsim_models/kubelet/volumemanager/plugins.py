@@ -47,7 +47,7 @@ class Plugins:
             CsiSource: release.patched(CsiPlugin)(host, endpoints),
             HostPathSource: HostPathPlugin(host),
             EmptyDirSource: release.patched(EmptyDirPlugin)(host),
-            LocalSource: LocalPlugin(host),
+            LocalSource: release.patched(LocalPlugin)(host),
             NfsSource: release.patched(NfsPlugin)(host),
             GcePdSource: GcePdPlugin(host),
             AwsEbsSource: AwsEbsPlugin(host),
@@ -101,11 +101,10 @@ class Plugins:
                 raise error.within(f"failed to fetch PV {claim.volume} from API server") from None
         except Failure as error:
             raise error.within(f"error processing PVC {pod.namespace}/{source.claim}") from None
-        read_only = source.read_only or getattr(pv.source, "read_only", False)
         return VolumeSpec(
             pv.name,
             migrated(pv.source, release),
-            read_only,
+            source.read_only,  # the PV's own readOnly counts only for its attachment
             pv.access_modes,
             pv.mount_options,
             pv.node_terms,

@@ -1,5 +1,6 @@
 """The volume manager's reconciler. It only starts operations; they finish on their own."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from volsim_models.api.component import Component
@@ -10,7 +11,7 @@ from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.goals import SetUp, TearDown, Unstage
 from volsim_models.core.loops import Loop, map_order
-from volsim_models.core.protocol import MILLISECOND, Pause, Steps
+from volsim_models.core.protocol import MILLISECOND, Pause, Purpose, Steps, whole_milliseconds
 from volsim_models.core.releases import Change
 from volsim_models.core.topics import Topic
 from volsim_models.kubelet.volumemanager.cache import (
@@ -30,6 +31,7 @@ from volsim_models.volume.pending_operations import Operation, OperationKey, Pen
 from volsim_models.volume.plugin import DevicePlugin
 
 PERIOD = 100 * MILLISECOND
+MOST_REPEATS = 30  # of a line that upstream logs on every pass
 
 
 def _subject(use: PodVolume) -> str:
@@ -37,7 +39,7 @@ def _subject(use: PodVolume) -> str:
 
 
 class Reconciler:
-    """The kubelet's reconciler. It has `desired` and `actual`."""
+    """The kubelet's reconciler. It has `desired`, `actual`, `operations` and `client`."""
 
     def __init__(
         self,
@@ -52,8 +54,9 @@ class Reconciler:
         self._component, self._node, self._generator = component, node, generator
         self.desired, self.actual = caches
         self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
-        self._operations = component.release.patched(PendingOperations)(component, self.loop.mark)
-        self._complaints: set[str] = set()
+        self.operations = component.release.patched(PendingOperations)(component, self.loop.mark)
+        self.client = component.client
+        self._refusals: Counter[str] = Counter()  # how often each has been logged
         self._nodes = component.client.informer(Node, node)
         self._nodes.subscribe(self._node_changed)
         component.actor.start("reconciler", self._reconcile())
@@ -88,7 +91,7 @@ class Reconciler:
     @helper
     def look_again(self, name: str, after: int = 0) -> None:
         """A pass visits only the volumes that changed. A guard that waits for a time asks here."""
-        self._component.actor.after(after, lambda: self.loop.mark(name))
+        self._component.actor.after(whole_milliseconds(after), lambda: self.loop.mark(name))
 
     @overridable("readyToUnmount")
     def ready_to_unmount(self) -> bool:
@@ -140,7 +143,7 @@ class Reconciler:
         for volume, may_be_mounted in unused:
             if isinstance(volume.plugin, DevicePlugin):
                 yield Pause("unmountDetachDevices", subject=volume.spec.name)
-            pending = self._operations.is_operation_pending(OperationKey(volume.name))
+            pending = self.operations.is_operation_pending(OperationKey(volume.name))
             waits = may_be_mounted or Change.DROP_AFTER_OPERATION in self._component.release
             if (pending and waits) or self.desired.volume_exists(volume.name):
                 continue
@@ -198,16 +201,14 @@ class Reconciler:
         goal, key = TearDown(*use.key), OperationKey(use.name, uid)
         try:
             use.plugin.new_unmounter(use.spec, uid)
-        except Failure as error:  # upstream repeats this on every pass, with no back-off
+        except Failure as error:
             self._component.waits.fail(goal, (UnmountCannotStart(), *error.causes))
             error.within(f"UnmountVolume.NewUnmounter failed {for_unmount(use)} ")
             failed = "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true)"
             if not use.outer_name:
                 failed = "volumeHandler.UnmountVolumeHandler for UnmountVolume failed"
-            text = f"{failed} {for_unmount(use)} : {error}"
-            if text not in self._complaints:
-                self._complaints.add(text)
-                log.error_s(text, text, error)
+            if self._component.actor.recording:
+                self._flood_log(use, f"{failed} {for_unmount(use)} : {error}", error)
             return
         unmount = self._generator.unmount_volume
         operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))
@@ -217,12 +218,31 @@ class Reconciler:
                 self._component.notes.write(Topic.UNMOUNT_BEGUN, uid, name, *why)
             log.info(f"operationExecutor.UnmountVolume started {for_unmount(use)}")
 
+    def _flood_log(self, use: PodVolume, text: str, error: Failure) -> None:
+        """Logs an error that upstream meets on every pass, with no back-off, for some passes."""
+
+        def log_again() -> None:
+            try:
+                use.plugin.new_unmounter(use.spec, use.pod.uid)
+            except Failure:
+                if self.actual.find(use):
+                    log()
+
+        def log() -> None:
+            self._component.log.error_s(text, text, error)
+            self._refusals[text] += 1
+            if self._refusals[text] < MOST_REPEATS:
+                self._component.actor.after(PERIOD, log_again, Purpose.REPEAT)
+
+        if not self._refusals[text]:
+            log()
+
     @overridable("UnmountDevice")
     def unmount_device(self, volume: AttachedVolume) -> None:
         """Starts the operation, unless another is in its way."""
         name, unmount = volume.spec.known_as, self._generator.unmount_device
         key, goal = OperationKey(volume.name), Unstage(self._node, name)
-        if self._operations.run(
+        if self.operations.run(
             Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))
         ):
             self.loop.mark(volume.name)  # upstream's next pass copies the state while it runs
@@ -230,6 +250,6 @@ class Reconciler:
             self._component.log.info(f"operationExecutor.UnmountDevice started {described}")
 
     def _run(self, operation: Operation) -> Steps[bool]:
-        if self._operations.is_safe_to_retry(operation.key, operation.name):
+        if self.operations.is_safe_to_retry(operation.key, operation.name):
             yield Pause(operation.name, subject=operation.subject)
-        return self._operations.run(operation)
+        return self.operations.run(operation)

@@ -28,8 +28,10 @@ class Reconstruction(Recovery):
         return self.populator.has_added_pods and self.synced
 
     def before_first_pass(self) -> Steps[None]:
-        """reconstructVolumes."""
         self._failed, self._awaiting_status = [], []
+        yield from self.reconstruct_volumes()
+
+    def _reconstruct_volumes(self) -> Steps[None]:
         for found in get_volumes_from_pod_dir(self.host, self.plugins):
             try:
                 use = yield from self.reconstruct_volume(found)

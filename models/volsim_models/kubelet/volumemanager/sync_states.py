@@ -24,15 +24,15 @@ class SyncStates(Recovery):
         self._process_reconstructed_volumes()
         if self.synced or not self.populator.has_added_pods:
             return []
-        orphans = yield from self.sync_states()
+        self._orphans: list[PodVolume] = []
+        yield from self.reconstruct_volumes()
         self.mark_synced()
-        return orphans
+        return self._orphans
 
-    def sync_states(self) -> Steps[list[PodVolume]]:
+    def _reconstruct_volumes(self) -> Steps[None]:
         """syncStates. A wanted volume enters the actual state only if its SetUp works."""
         wanted: dict[Found, PodVolume] = {}
         unwanted: dict[Found, PodVolume] = {}
-        orphans = []
         for found in get_volumes_from_pod_dir(self.host, self.plugins):
             if any(each.use.spec.name == found.name for each in self.actual.mounts_of(found.uid)):
                 continue
@@ -44,7 +44,7 @@ class SyncStates(Recovery):
                     self.note_loss(found, FoundMountSkipped(found.name).after(error.causes))
                 else:
                     self._report(found, error)
-                    orphans.append(found.to_clean())
+                    self._orphans.append(found.to_clean())
             else:
                 (wanted if desired else unwanted)[found] = use
         self._update_states(unwanted)
@@ -55,7 +55,6 @@ class SyncStates(Recovery):
         if Change.FOUND_MOUNTS_UNCERTAIN in self.release:
             self._skipped = tuple(wanted.values())
             self.look_again.fire()
-        return orphans
 
     def _update_states(self, unwanted: dict[Found, PodVolume]) -> None:
         """updateStates. At first it kept one pod for each volume, and lost any others."""
