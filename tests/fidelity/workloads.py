@@ -52,7 +52,7 @@ def pod_spec(draft, volumes=None):
 
 
 def place(draft, spec):
-    """Returns the pod's likely node. Unless it selects another, only the first takes it at first."""
+    """Returns the pod's likely node. That is the first, unless the pod selects another."""
     if len(draft.nodes) == 1:
         return draft.nodes[0]
     node = draft.pick(*draft.nodes)

@@ -3,7 +3,7 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: bidirectional}
 spec:
-  kubernetes: "1.34"
+  kubernetes: "1.24"
   steps:
     - wait: {pod: a, status: Running}
     - checkpoint: running

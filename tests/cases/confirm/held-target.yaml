@@ -3,7 +3,7 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: held-target}
 spec:
-  kubernetes: "1.34"
+  kubernetes: "1.24"
   drivers: [{name: disk.example, kind: disk}]
   steps:
     - wait: {pod: a, status: Running}
@@ -12,6 +12,7 @@ spec:
     - sleep: 15s
     - checkpoint: held
     - close: backup
+    - sleep: 60s
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass

@@ -3,7 +3,7 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: xfs-detached}
 spec:
-  kubernetes: "1.34"
+  kubernetes: "1.24"
   drivers: [{name: disk.example, kind: disk}]
   steps:
     - wait: {pod: a, status: Running}

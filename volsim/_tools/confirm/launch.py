@@ -97,7 +97,6 @@ def environment(settings: Settings, parts: Parts) -> dict[str, str]:
         "LAB_READONLY": ":".join(map(str, shown)),
         "LAB_BUSYBOX": str(parts.busybox),
         "AWS_EC2_METADATA_DISABLED": "true",  # old kubelets would look for registry logins there
-        "GOGC": "300",  # trades memory for CPU, which clusters that run side by side lack
         "PYTHONPATH": ":".join(str(each.parent) for each in _PACKAGES),
         "PYTHONDONTWRITEBYTECODE": "1",
     }
