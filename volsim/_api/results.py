@@ -1,7 +1,7 @@
 """The results of runs, searches and checks."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from io import StringIO
 from pathlib import Path
@@ -27,6 +27,7 @@ from volsim._tools.remedies.trial import with_remedies
 from volsim._views.as_test import as_test
 from volsim._views.plot.files import write_plot
 from volsim._views.result_json import result_json
+from volsim._views.selection import read_selection
 from volsim._views.story import story
 from volsim._views.terminal import check_report
 from volsim._views.terminal.run_report import print_result
@@ -110,8 +111,18 @@ class Result:
         """As `--json` prints it."""
         return result_json(self._whole)
 
-    def plot(self, file: File) -> None:
-        write_plot(Path(file), self._recorded)
+    def plot(
+        self,
+        file: File,
+        *,
+        picture: str | None = None,
+        lanes: str | Sequence[str] = (),
+        start: str | float | None = None,
+        end: str | float | None = None,
+    ) -> None:
+        """Draws the run. The keywords are those of `--picture`, `--lanes`, `--from` and `--to`."""
+        selection = read_selection(picture, lanes, start, end)
+        write_plot(Path(file), self._recorded, signature=self._signature, selection=selection)
 
     def html(self, file: File) -> None:
         """As a page on which to step through it, like `--html`."""
@@ -226,7 +237,7 @@ class Check:
         check_name(Path(file))
         if not (telling := self._check.telling):
             raise InputError(f"{file}: this check found nothing to show, with the fix or without")
-        write_whole(Path(file), page_of_evidence(telling).encode())
+        write_whole(Path(file), page_of_evidence(telling, self._check).encode())
 
     def __str__(self) -> str:
         return _printed(lambda console: check_report.print_check(console, self._check))

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from volsim._cli.pictures import picture_options, selection_of
 from volsim._errors import InputError
 from volsim._output import check_writable
 from volsim._scenario.fix_files import read_overrides
@@ -72,7 +73,8 @@ model_options = _together(
     driver_option,
 )
 result_options = _together(
-    file_option("plot", "Draw the timeline: .png, .svg or .pdf."),
+    file_option("plot", "Draw the run: .png, .svg or .pdf."),
+    picture_options,
     file_option("html", "Write a page on which to step through the run."),
     file_option("pytest", "Write the worst finding as a pytest file."),
     json_option,
@@ -123,6 +125,7 @@ def overrides_of(options: Options) -> Overrides:
 
 def check_outputs(options: Options, inputs: Iterable[str]) -> None:
     """Before the work, so that a long search does not end in an error."""
+    selection_of(options)
     inputs, named = [*inputs, *options.get("fix", ()), *options["driver"]], dict[Path, str]()
     for flag, path in ((flag, options[flag]) for flag in _OUTPUTS if options.get(flag)):
         if flag == "plot":

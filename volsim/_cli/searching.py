@@ -21,6 +21,7 @@ from volsim._cli.options import (
     search_options,
     verbose_option,
 )
+from volsim._cli.pictures import picture_options
 from volsim._engine.choices import Chooser
 from volsim._output import check_folder, json_text
 from volsim._scenario.fix_files import shipped_fixes
@@ -69,7 +70,11 @@ def explore_command(
         )
     summary = {"search": search_json(search)}
     showing.show(
-        result, options, summary, lambda console: print_search(console, search, options["verbose"])
+        result,
+        options,
+        summary,
+        lambda console: print_search(console, search, options["verbose"]),
+        search,
     )
     showing.end(result, scenario.expect_explore, signatures=search.signatures)
 
@@ -84,7 +89,8 @@ def explore_command(
 )
 @folder_option("Save each counterexample there.")
 @file_option("markdown", "Write a summary for a pull request.")
-@file_option("plot", "Draw the timelines without and with the fix.")
+@file_option("plot", "Draw the run without and with the fix.")
+@picture_options
 @file_option("html", "Write a page on which to step through both.")
 @file_option("pytest", "Write the most telling counterexample as a pytest file.")
 @json_option
@@ -124,14 +130,14 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
         showing.write_test(
             options["pytest"], telling and telling.shown, telling.signature if telling else ""
         )
-    if options["plot"] and telling:
-        showing.draw(options["plot"], telling.before, telling.after)
-    elif options["plot"]:
-        showing.tell(f"Nothing to draw in {options['plot']}")
     if options["html"]:
         from volsim._views.html.document import page_of_evidence
 
-        showing.write(options["html"], page_of_evidence(telling) if telling else None)
+        showing.write(options["html"], page_of_evidence(telling, done) if telling else None)
+    if options["plot"] and telling:
+        showing.draw(options, telling.before, telling.after, signature=telling.signature)
+    elif options["plot"]:
+        showing.tell(f"Nothing to draw in {options['plot']}")
     sys.exit(0 if done.outcome == "fixes" else 1)
 
 

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 from attrs import evolve
 
+from volsim._cli import pictures
 from volsim._cli.options import Options
 from volsim._output import json_text, write_whole
 from volsim._scenario.scenario import Expectation
 from volsim._sim.result import Result
 from volsim._text import printable
 from volsim._tools.remedies.trial import with_remedies
-from volsim._views.plot.files import write_plot
 from volsim._views.result_json import result_json
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from volsim._search.explore import Budget
+    from volsim._search.explore import Budget, Exploration
 
 
 def console() -> "Console":
@@ -65,9 +65,9 @@ def write_test(path: Path, result: Result | None, signature: str = "") -> None:
         write(path, None)
 
 
-def draw(path: Path, *results: Result) -> None:
-    write_plot(path, *results)
-    tell(f"Drew {path}")
+def draw(options: Options, *results: Result, signature: str = "") -> None:
+    pictures.draw(options, *results, signature=signature)
+    tell(f"Drew {options['plot']}")
 
 
 def show(
@@ -75,6 +75,7 @@ def show(
     options: Options,
     more_json: dict[str, Any] | None = None,
     more_text: "Callable[[Console], None] | None" = None,
+    search: "Exploration | None" = None,
 ) -> None:
     result = with_remedies(result)
     try:
@@ -87,18 +88,18 @@ def show(
             if more_text:
                 more_text(terminal)
     finally:  # also when a pipe has closed
-        _write_files(result, options)
+        _write_files(result, options, search)
 
 
-def _write_files(result: Result, options: Options) -> None:
+def _write_files(result: Result, options: Options, search: "Exploration | None") -> None:
     if options["pytest"]:
         write_test(options["pytest"], result)
-    if options["plot"]:
-        draw(options["plot"], result)
     if options["html"]:
         from volsim._views.html.document import page_of_run
 
-        write(options["html"], page_of_run(result))
+        write(options["html"], page_of_run(result, search=search))
+    if options["plot"]:  # last, as the run may turn out to lack the chosen lanes
+        draw(options, result)
 
 
 def end(
