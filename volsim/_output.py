@@ -11,7 +11,7 @@ from volsim._scenario.reading.sources import files_behind
 
 
 def check_writable(path: Path, inputs: Iterable[str]) -> None:
-    """Before the work, so that a long search does not end in an error."""
+    """Refuses a path that cannot be written. It is called before a long search, not after."""
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; give a file's name")
@@ -26,7 +26,7 @@ def check_writable(path: Path, inputs: Iterable[str]) -> None:
 
 
 def check_folder(folder: Path | None, flag: str = "--save") -> None:
-    """That it is there, or can be made."""
+    """Refuses a folder that neither exists nor can be made."""
     if folder and not folder.is_dir():
         if folder.exists():
             raise InputError(f"{flag} {folder}: this is a file; give a folder's name")

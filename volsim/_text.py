@@ -13,7 +13,7 @@ def printable(text: str) -> str:
 
 
 def did_you_mean(word: str, known: Collection[str], otherwise: str = "") -> str:
-    """The end of an error about an unknown word: the nearest known one, or all of them."""
+    """Returns the end of an error about an unknown word: the nearest known one, or them all."""
     by_lower = {each.lower(): each for each in known}
     if close := get_close_matches(word.lower(), by_lower, n=1):
         return f'; did you mean "{by_lower[close[0]]}"?'

@@ -40,7 +40,7 @@ class PodHistory:
         cluster.api.observers.append(self._observe)
 
     def find(self, name: str) -> PodLife | None:
-        """The newest pod with that name, which may begin with its namespace."""
+        """Returns the newest pod with that name, which may begin with its namespace."""
         return self.newest.get(name) or self._qualified.get(name)
 
     def status(self, name: str) -> str:
@@ -48,7 +48,7 @@ class PodHistory:
         return life.status if life else ""
 
     def name_of(self, pod: Pod) -> str:
-        """The name by which a step can tell this pod from those in other namespaces."""
+        """Returns the name by which a step can tell this pod from those in other namespaces."""
         shared = len(self._namespaces[pod.name]) > 1
         return f"{pod.namespace}/{pod.name}" if shared else pod.name
 

@@ -18,7 +18,7 @@ def seconds(time: int) -> float:
 
 
 def volume_names(cluster: Cluster, unique_names: Iterable[str]) -> list[str]:
-    """The names that users know these volumes by."""
+    """Returns the names that users know these volumes by."""
     stores = cluster.cloud.stores
     volumes = cluster.attach_detach.state.volumes if cluster.attach_detach else {}
 
@@ -72,7 +72,7 @@ def node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
 
 
 def pod_directories(host: Host) -> list[str]:
-    """From the disk itself, since the node may be off."""
+    """Lists the pods' directories from the disk itself, since the node may be off."""
     folder: Inode | None = host.kernel.disk
     for name in layout.PODS.strip("/").split("/"):
         folder = folder.entries.get(name) if folder else None
@@ -80,5 +80,5 @@ def pod_directories(host: Host) -> list[str]:
 
 
 def _is_token(path: str) -> bool:
-    """Whether it is a service account's token volume, as dumps of running pods have."""
+    """Says whether the path is a service account's token volume, as dumped pods have."""
     return "~projected/kube-api-access-" in path or "~secret/default-token-" in path

@@ -42,5 +42,5 @@ def read_reference(value: Value) -> Reference:
 
 
 def references_to(item: ApiObject) -> tuple[Reference, Reference]:
-    """The object's reference without its namespace, and with it."""
+    """Returns the object's reference without its namespace, and with it."""
     return (item.kind, item.name), (item.kind, f"{item.namespace}/{item.name}")

@@ -14,7 +14,7 @@ from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedFolders
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_drivers
-from volsim._scenario.reading.nodes import furnished, read_nodes
+from volsim._scenario.reading.nodes import read_nodes, with_host_paths
 from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sorting import check_pod_count, refuse_podless, sort_documents
 from volsim._scenario.reading.sources import read_sources
@@ -56,7 +56,7 @@ class Overrides:
 
 
 class Property(NamedTuple):
-    """One of the user's own."""
+    """A property that the user has written."""
 
     name: str
     holds: Callable[[Any], object]
@@ -93,7 +93,7 @@ class Scenario:
 
     @property
     def manifests(self) -> list[Any]:
-        """Its documents other than the Scenario."""
+        """Returns its documents other than the Scenario."""
         return [each for each in self.documents if each["kind"] != "Scenario"]
 
     @property
@@ -105,7 +105,7 @@ class Scenario:
 
     @property
     def written_spec(self) -> dict[str, Any]:
-        """Its Scenario's, with the release and the reverts that are in force."""
+        """Returns its Scenario's spec, with the release and the reverts that are in force."""
         specs = (each.get("spec") for each in self.documents if each["kind"] == "Scenario")
         spec = (next(specs, None) or {}) | {"kubernetes": self.release.name}
         return spec | ({"revert": list(self.reverts)} if self.reverts else {})
@@ -154,7 +154,7 @@ def build(
     context = Context(objects, merged, missing - reader.created, release, len(nodes) > 1, notes)
     stated = dict(map(reader.read_contents, spec["volumes"].items()))
     folders = AssumedFolders(context.objects + context.patched, stated, notes)
-    nodes = furnished(nodes, spec["nodes"], (*context.host_paths(), *folders.host_paths))
+    nodes = with_host_paths(nodes, spec["nodes"], (*context.host_paths(), *folders.host_paths))
     if not spec["nodes"]:
         notes.assumed.insert(0, _describe_assumed(nodes))
     faults = spec["faults"].only("max", "kinds")
@@ -193,18 +193,18 @@ def build(
 
 
 def header_for(spec: dict[str, Any], name: str = "") -> dict[str, Any]:
-    """A Scenario document."""
+    """Returns a Scenario document with that spec."""
     metadata = {"metadata": {"name": name}} if name else {}
     return {"apiVersion": "volsim/v1", "kind": "Scenario", **metadata, "spec": spec}
 
 
 def from_data(documents: list[Any], name: str, overrides: Overrides) -> Scenario:
-    """A scenario from documents that are held as plain data."""
+    """Builds a scenario from documents that are held as plain data."""
     return build(value_of(documents, name).items(), name, name, overrides)
 
 
 def rebuilt(scenario: Scenario, documents: list[Any], minor: int | None = None) -> Scenario:
-    """The scenario with other documents or on another release. Its fixes and faults stay."""
+    """Builds the scenario with other documents or on another release. Fixes and faults stay."""
 
     def given(prs: Sequence[int]) -> tuple[Value, ...]:
         return tuple(Value(str(pr), "", 0) for pr in prs)
@@ -223,7 +223,7 @@ def rebuilt(scenario: Scenario, documents: list[Any], minor: int | None = None) 
 
 
 def with_steps(scenario: Scenario, steps: Sequence[Json]) -> Scenario:
-    """The scenario with these steps in place of its own. What waited for an `apply` still does."""
+    """Builds the scenario with other steps. What waited for an `apply` still does."""
     deferred = sorted("/".join(each) for each in scenario.deferred)
     spec = scenario.written_spec | {"deferred": deferred, "steps": list(steps)}
     spec.pop("expect", None)

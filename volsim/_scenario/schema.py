@@ -24,7 +24,7 @@ def _list(items: Json) -> Json:
 
 
 def _fields(*required: str, **fields: Json) -> Json:
-    """A required field that is not described is text."""
+    """Describes a mapping. A required field that is not described is text."""
     return {
         "type": "object",
         "properties": dict.fromkeys(required, _TEXT) | fields,
@@ -34,7 +34,7 @@ def _fields(*required: str, **fields: Json) -> Json:
 
 
 def _arguments(step: type[Step]) -> Json:
-    """What may follow a step's verb."""
+    """Describes what may follow a step's verb."""
     declared = step.arguments()
     forms = [each.type.schema for each in declared if each.name == step.short]
     if step.has_long_form():
@@ -90,7 +90,7 @@ def _spec() -> Json:
 
 
 def schema() -> Json:
-    """The other documents of a file are manifests, which it lets be."""
+    """Returns the schema. It accepts any document that is not a Scenario."""
     header = {"apiVersion": {"const": "volsim/v1"}, "metadata": {"type": "object"}}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

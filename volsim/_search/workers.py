@@ -23,7 +23,7 @@ CONNECT_SECONDS = 10
 
 
 class Workers:
-    """This process alone. It makes each run only when its result is asked for."""
+    """Makes runs in this process, each only when its result is asked for."""
 
     def start(self, work: Callable[[A], R], batch: Sequence[A]) -> Iterator[R]:
         return map(work, batch)

@@ -25,7 +25,7 @@ class TimedOutError(Failure):
 
 
 class FalseAssertionError(Failure):
-    """An `assert` step found otherwise."""
+    """What an `assert` step states is false."""
 
 
 @define
@@ -48,7 +48,7 @@ class StepContext:
         yield Pause("wait", REACTION)
 
     def find(self, reference: Reference) -> ApiObject:
-        """The object that a step names. Of pods with one name, that is the newest."""
+        """Returns the object that a step names. Of pods with one name, that is the newest."""
         kind, name = reference
         if kind == Pod.kind and (life := self.pods.find(name)):
             return life.pod
@@ -58,7 +58,7 @@ class StepContext:
         raise Failure(f'there is no {kind} "{name}" at this point')
 
     def container(self, pod_name: str, name: str) -> tuple[Host, RunningContainer]:
-        """A running container; with no name, the pod's first."""
+        """Returns a running container and its host. With no name, it is the pod's first."""
         pod = self.find((Pod.kind, pod_name))
         assert isinstance(pod, Pod)
         name = name or pod.spec.containers[0].name
@@ -68,7 +68,7 @@ class StepContext:
         return host, running
 
     def shell_on(self, node: str, path: str = "") -> Process:
-        """A process on the host, for a command that a person types about that path."""
+        """Returns a process on the host, for a command that a person types about that path."""
         for uid in re.findall(r"<[^>/]+>", path):
             if uid not in self.pods.lives:
                 raise Failure(f"{uid} stands for a pod that has not been created")

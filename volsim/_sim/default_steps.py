@@ -48,7 +48,7 @@ def _wait_for(context: StepContext, pod: Pod, status: str) -> Step:
 
 
 def _to_keep(context: StepContext) -> set[str]:
-    """The UIDs of the pods that never ran, of those that they wait for, and of their owners."""
+    """Returns the UIDs of the pods that never ran, of those they wait for, and of their owners."""
     cluster, lives = context.cluster, context.pods.lives
     unstarted = [uid for uid, life in lives.items() if life.started is None and life.gone is None]
     chains = [chain for uid in unstarted for chain in explain(cluster, CannotStart(uid))]
@@ -58,5 +58,5 @@ def _to_keep(context: StepContext) -> set[str]:
 
 
 def _lineage(api: ApiServer, item: ApiObject | None) -> list[str]:
-    """The UIDs of the object, its owner, and so on."""
+    """Returns the UIDs of the object, its owner, and so on."""
     return [item.uid, *_lineage(api, api.by_uid.get(item.owner))] if item else []

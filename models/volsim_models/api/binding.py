@@ -32,7 +32,7 @@ class VolumeIndex:
             self._drop(old.name)
 
     def remember(self, volume: PersistentVolume) -> None:
-        """storeVolumeUpdate, which keeps the newer of two versions."""
+        """Stores the volume, unless a newer version is known (storeVolumeUpdate)."""
         known = self._by_name.get(volume.name)
         if not known or known.version < volume.version:
             self._drop(volume.name)
@@ -49,7 +49,7 @@ class VolumeIndex:
     def best_match(
         self, claim: Claim, usable: Callable[[PersistentVolume], bool] = lambda _: True
     ) -> PersistentVolume | None:
-        """findBestMatchForClaim: one that it names or that names it, else the smallest fit."""
+        """Finds the volume tied to the claim, or the smallest fit (findBestMatchForClaim)."""
         reserved = self.reserved_for(claim)
         if claim.volume:
             named = self.find(claim.volume)
@@ -88,7 +88,7 @@ def waits_for_consumer(api: ApiServer, claim: Claim) -> bool:
 
 
 def provisioning_class(api: ApiServer, claim: Claim) -> StorageClass:
-    """The class whose provisioner would make this claim's volume. It raises if there is none."""
+    """Returns the class whose provisioner would make the claim's volume, or raises Failure."""
     storage_class = class_of(api, claim)
     if storage_class and storage_class.provisioner and not claim.volume:
         return storage_class

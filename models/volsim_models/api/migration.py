@@ -5,7 +5,7 @@ from volsim_models.core.releases import Change, Release
 
 
 def migrated(source: Source, release: Release) -> Source:
-    """TranslateInTreeSpecToCSI."""
+    """Returns the CSI source that serves an in-tree one, if any (TranslateInTreeSpecToCSI)."""
     if isinstance(source, CloudDiskSource) and Change.CLOUD_DISKS_MIGRATED in release:
         handle = source.disk.rpartition("/")[2]
         if isinstance(source, GcePdSource):

@@ -29,11 +29,11 @@ class ApiObject:
 
     @property
     def index(self) -> str | None:
-        """What a watch may be narrowed to: a pod's node, or a node's or a claim's name."""
+        """Returns what a watch may be narrowed to: a pod's node, or a node's or a claim's name."""
         return None
 
     def digest(self) -> Hashable:
-        """What counts as a change here, for telling when a run has come to rest."""
+        """Returns what counts as a change here, for telling when a run has come to rest."""
         return self.uid, self.version
 
 
@@ -82,16 +82,16 @@ class Pod(ApiObject):
 
     @property
     def described(self) -> str:
-        """format.Pod."""
+        """Names the pod as format.Pod does in the kubelet's logs."""
         return f"{self.name}_{self.namespace}({self.uid})"
 
     def digest(self) -> Hashable:
-        """A crash loop counts as one state."""
+        """Leaves out the containers' states, so that a crash loop counts as one state."""
         return self.uid, self.node, self.deleting, self.status.phase, self.status.ready
 
 
 def is_pod_terminated(pod: Pod, status: PodStatus) -> bool:
-    """IsPodTerminated."""
+    """Says whether the pod no longer needs its volumes (IsPodTerminated)."""
     return status.finished or (pod.deleting and not status.running)
 
 
@@ -112,7 +112,7 @@ class Node(ApiObject):
         return self.name
 
     def digest(self) -> Hashable:
-        """A heartbeat is no change."""
+        """Leaves out the heartbeat, which is no change."""
         return self.uid, self.ready, self.taints, self.volumes_in_use, self.volumes_attached
 
     def has_taint(self, key: str) -> bool:
@@ -192,7 +192,7 @@ class VolumeAttachment(ApiObject):
         return self.node
 
     def digest(self) -> Hashable:
-        """An error that is written again is no change."""
+        """Leaves out the errors, since one that is written again is no change."""
         return self.uid, self.deleting, self.attached
 
 
@@ -245,7 +245,7 @@ class DaemonSet(Workload):
 
 @frozen(kw_only=True)
 class Job(Workload):
-    """`replicas` is its parallelism."""
+    """A Job, whose `replicas` is its parallelism."""
 
     kind = "job"
 
@@ -278,7 +278,7 @@ class StatefulSet(Workload):
 
 
 def pod_spec_of(item: ApiObject) -> PodSpec | None:
-    """The spec of a pod, or of the pods that a workload makes."""
+    """Returns the spec of a pod, or of the pods that a workload makes."""
     if isinstance(item, Workload):
         return item.template
     return item.spec if isinstance(item, Pod) else None

@@ -44,7 +44,7 @@ def matches(selector: Selector, labels: Mapping[str, str]) -> bool:
 
 
 def matches_node(terms: NodeTerms, name: str, labels: dict[str, str] | None) -> bool:
-    """A node whose labels are not known meets every requirement on labels."""
+    """Says whether the node meets a term. One with unknown labels meets any need for labels."""
     if not terms:
         return True
     if labels is None:
@@ -88,6 +88,6 @@ class Placement:
     anti_affinity: tuple[PodTerm, ...] = ()
 
     def toleration_of(self, taint: Taint) -> Toleration | None:
-        """Admission gives a pod five minutes on an unreachable node, unless it says otherwise."""
+        """Finds the toleration of a taint. Admission adds five minutes on an unreachable node."""
         default = Toleration(UNREACHABLE, "NoExecute", None, DEFAULT_TOLERATION)
         return next((each for each in (*self.tolerations, default) if each.tolerates(taint)), None)

@@ -118,7 +118,7 @@ Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSou
 
 
 def name_for(source: Source, outer_name: str) -> str:
-    """What to call a volume that is written in a pod, and so has no PV to be named by."""
+    """Returns the name of a volume that is written in a pod, and so has no PV to be named by."""
     return source.disk.rpartition("/")[2] if isinstance(source, CloudDiskSource) else outer_name
 
 
@@ -158,7 +158,7 @@ class PodSpec:
     completes: bool = False  # whether its containers exit by themselves, as a Job's do
 
     def for_pod(self, name: str) -> "PodSpec":
-        """With the claims of its ephemeral volumes named."""
+        """Returns the spec with the claims of its ephemeral volumes named after that pod."""
         named = {
             outer: evolve(source, claim=f"{name}-{outer}")
             for outer, source in self.volumes.items()

@@ -191,7 +191,7 @@ class Context:
         return evolve(claim, storage_class=name)
 
     def _has_volume_for(self, claim: Claim) -> bool:
-        """Whether a volume with no class is left for it. If not, a default class is assumed."""
+        """Says whether a volume with no class is left for the claim."""
         return bool(claim.name) and any(set(claim.access_modes) <= m for m in self._spare_modes)
 
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
@@ -217,7 +217,7 @@ class Context:
         return evolve(claim, storage_class=class_name or "")
 
     def _add_data(self) -> None:
-        """An assumed Secret or ConfigMap has the keys that pods ask of it."""
+        """Assumes each Secret and ConfigMap that is lacking, with the keys that pods ask of it."""
         wanted: dict[tuple[type[Secret] | type[ConfigMap], str, str], dict[str, str]] = {}
         for namespace, spec in self._specs:
             mounted = _subpath_keys(spec)
@@ -250,7 +250,7 @@ class Context:
 
 
 def _subpath_keys(spec: PodSpec) -> dict[str, list[str]]:
-    """By volume."""
+    """Returns, for each volume, the subPaths that may be keys of a Secret or a ConfigMap."""
     keys = defaultdict(list)
     for mount in (mount for each in spec.all_containers for mount in each.mounts):
         if mount.sub_path and "/" not in mount.sub_path and mount.sub_path[0] != ".":

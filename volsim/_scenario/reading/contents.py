@@ -22,7 +22,7 @@ from volsim_models.api.specs import (
 
 
 class AssumedFolders:
-    """`given` has the volumes whose contents the Scenario states. Nothing is assumed of those."""
+    """Works out what volumes hold. Nothing is assumed of those that `given` describes."""
 
     def __init__(self, objects: Sequence[ApiObject], given: dict[str, Contents], notes: Notes):
         self.contents = dict(given)
@@ -58,7 +58,7 @@ class AssumedFolders:
     def _behind_claims(
         self, claimed: dict[tuple[str, str, bool], dict[str, None]]
     ) -> Iterator[tuple[str, dict[str, None]]]:
-        """A claim that names no volume may get any free one of its class, or a new one."""
+        """Yields each volume that a claim may get, with the folders that it then needs."""
         claims = {each.key: each for each in self._objects if isinstance(each, Claim)}
         volumes = [each for each in self._objects if isinstance(each, PersistentVolume)]
         reserved = {each.claim: each.name for each in volumes if each.claim}
@@ -86,7 +86,7 @@ class AssumedFolders:
 
 
 def _expanded(mount: VolumeMount, container: Container, item: ApiObject) -> str:
-    """Its subPathExpr, or nothing if that depends on what only the run settles."""
+    """Expands the mount's subPathExpr. Returns nothing if only the run can settle its value."""
     if not mount.sub_path_expr:
         return ""
     known = {"$(metadata.namespace)": item.namespace}

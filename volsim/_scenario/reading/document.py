@@ -51,7 +51,7 @@ class Value:
         return self.mapping().get(key, absent)
 
     def peek(self, *keys: str) -> "dict[str, Value] | list[Value] | str | None":
-        """What is at that path, if anything. Whatever its shape, this does not fail."""
+        """Returns the content at that path, or None. It never fails, whatever the shape."""
         content = self.content
         for key in keys:
             content = content[key].content if isinstance(content, dict) and key in content else None
@@ -85,14 +85,14 @@ class Value:
         return self.content if isinstance(self.content, list) else []
 
     def text(self, default: str | None = None) -> str:
-        """As written, so that an unquoted 1.20 stays 1.20. Required if there is no default."""
+        """Returns the text as written, so 1.20 stays 1.20. With no default it is required."""
         text = self.verbatim(default)
         if "{{" in text and is_template(text):
             self.fail(UNRENDERED)
         return text
 
     def verbatim(self, default: str | None = None) -> str:
-        """Text whose meaning does not matter, and which may therefore be a template."""
+        """Returns text whose meaning does not matter, and which may therefore be a template."""
         if not self and default is not None:
             return default
         if not isinstance(self.required().content, str):
@@ -103,7 +103,7 @@ class Value:
         return tuple(item.text() for item in self.items())
 
     def text_mapping(self) -> dict[str, str]:
-        """Such as labels, which are only compared, so that a template does as well as any text."""
+        """Returns a mapping such as labels. Its values are only compared, and may be templates."""
         pairs = () if is_template(self.content) else self.mapping().items()
         return {key: value.verbatim("") for key, value in pairs}
 
@@ -114,7 +114,7 @@ class Value:
         return word
 
     def in_any_case(self, known: Collection[str], what: str, default: str | None = None) -> str:
-        """As `one_of`. From now on it holds the usual spelling."""
+        """Does as `one_of` in any letter case, and leaves the value in its usual spelling."""
         if self and (word := self.text()) not in known:
             self.content = next((each for each in known if each.lower() == word.lower()), word)
         return self.one_of(known, what, default)
@@ -134,7 +134,7 @@ class Value:
         return int(self.text())
 
     def duration(self, default: int | None = None) -> int:
-        """Go's form, such as 1m30s, or a number of seconds. Returns milliseconds."""
+        """Returns the milliseconds of a Go duration, such as 1m30s, or of a number of seconds."""
         if not self and default is not None:
             return default
         text = self.text() + ("s" if self.tag in ("int", "float") else "")
@@ -146,7 +146,7 @@ class Value:
         return round(total)
 
     def plain(self) -> Any:
-        """As JSON would hold it. Fractions stay text, as they were written."""
+        """Returns the value as JSON would hold it. Fractions stay text, as they were written."""
         if isinstance(self.content, dict):
             return {key: value.plain() for key, value in self.content.items()}
         if isinstance(self.content, list):
@@ -161,7 +161,7 @@ class Value:
         return Value(content, self.file, self.line, self.path)
 
     def merged(self, patch: "Value") -> "Value":
-        """A JSON merge patch (RFC 7386)."""
+        """Returns the value with a JSON merge patch (RFC 7386) applied."""
         if not isinstance(patch.content, dict):
             return patch
         merged = dict(self.content) if isinstance(self.content, dict) else {}
@@ -184,7 +184,7 @@ class Value:
 
 
 def value_of(data: Any, where: str, path: str = "") -> Value:
-    """The opposite of `Value.plain`. Errors will name `where`."""
+    """Turns plain data into a Value, whose errors will name `where`."""
     value = Value(None, where, 0, path)
     if isinstance(data, Mapping):
         value.content = {
@@ -209,7 +209,7 @@ def decoded(data: bytes, file: str) -> str:
 
 
 def read_documents(data: bytes, file: str) -> list[Value]:
-    """Every document that is not empty. Tags construct nothing, so no file can run code."""
+    """Returns each document that is not empty. Tags construct nothing, so no file can run code."""
     text = unwrapped(decoded(data, file))
     if "\\ud" in text or "\\uD" in text:  # JSON's escape for an emoji, which libyaml refuses
         text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
@@ -243,7 +243,7 @@ def _parse(text: str, converter: "_Converter") -> list[Value]:
 
 
 def _check_limits(text: str, file: str) -> None:
-    """Before anything is built. libyaml's composer recurses without a limit of its own."""
+    """Refuses a file that is too large or too deep, before libyaml recurses through it."""
     halves = objects = 0  # a mapping's key and its value are each half a value
     weights = [2]
     for event in yaml.parse(text, _LOADER):
@@ -300,7 +300,7 @@ class _Converter:
         return value
 
     def _size(self, node: yaml.Node, depth: int) -> int:
-        """With its aliases expanded, but without expanding them."""
+        """Counts the values that the node would have with its aliases expanded."""
         if isinstance(node, yaml.ScalarNode) or depth > MOST_DEPTH:
             return 1
         if node not in self._sizes:

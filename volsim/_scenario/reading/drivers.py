@@ -18,7 +18,7 @@ _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
 def read_drivers(
     declared: Value, objects: list[Value], used: dict[str, set[str]], notes: Notes
 ) -> tuple[DriverSpec, ...]:
-    """`objects` are CSIDrivers, and `used` has the access modes that are asked of each driver."""
+    """Returns every driver. `objects` are CSIDrivers; `used` has the access modes asked of each."""
     specs = {each["metadata"]["name"].text(): each["spec"] for each in objects}
     drivers = {driver.name: driver for driver in map(_read_driver, declared.items())}
     for name, modes in used.items():
@@ -28,7 +28,7 @@ def read_drivers(
 
 
 def _read_driver(item: Value) -> DriverSpec:
-    """One with a `kind` is a plain driver of that kind, whatever its name."""
+    """Reads an entry of `drivers`. One with a `kind` has no profile, whatever its name."""
     name = read_driver_name(item.only(*FIELDS)["name"])
     kind = item["kind"].one_of(("disk", "network", "fuse"), "kind of driver", "disk")
     base = (not item["kind"] and profile_for(name)) or DriverSpec(name, kind, kind == "disk")

@@ -17,7 +17,7 @@ def read_name(value: Value) -> str:
 
 
 def read_driver_name(value: Value) -> str:
-    """As any other name, but in either case, and perhaps an in-tree provisioner's path."""
+    """Reads a driver's or a provisioner's name, which may have capitals and slashes."""
     read_name(value.replaced(value.text().lower().replace("/", ".").replace("_", ".")))
     return value.text()
 

@@ -20,7 +20,7 @@ FIELDS = (
 
 
 def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[NodeSpec]:
-    """Those that the Scenario lists; else those that the manifests name; else one."""
+    """Returns the nodes that the Scenario lists, or else those that the manifests name, or one."""
     if given and not 0 < len(given.items()) <= MOST_NODES:
         given.fail(f"list between 1 and {MOST_NODES:,} nodes")
     nodes: dict[str, NodeSpec] = {}
@@ -40,20 +40,20 @@ def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[N
     return list(nodes.values()) or [NodeSpec("node-1")]
 
 
-def furnished(
+def with_host_paths(
     nodes: list[NodeSpec], given: Value, paths: Iterable[HostPathSource]
 ) -> list[NodeSpec]:
-    """An assumed node has every path that the manifests name, and so has one that `suitsAll`."""
+    """Gives the paths that the manifests name to each node that is assumed or has `suitsAll`."""
     entries, named = {item["name"].text(): item for item in given.items()}, list(paths)
 
-    def furnish(node: NodeSpec) -> NodeSpec:
+    def complete(node: NodeSpec) -> NodeSpec:
         entry = entries.get(node.name)
         missing = [absolute_path(each) for each in entry["missingPaths"].items()] if entry else []
         there = [*node.paths, *(named if not entry or entry["suitsAll"].flag() else ())]
         kept = (p for p in there if not any(f"{p.path}/".startswith(f"{m}/") for m in missing))
         return evolve(node, paths=tuple(kept))
 
-    return list(map(furnish, nodes))
+    return list(map(complete, nodes))
 
 
 def _usual_labels(name: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ _SHELL = re.compile(
 
 
 def unwrapped(text: str) -> str:
-    """Each line keeps its number. Only an unindented fence or prompt counts: others are data."""
+    """Returns the YAML in the text, with its line numbers. An indented fence or prompt is data."""
     for odd, plain in _SPACES.items():
         text = text.replace(odd, plain)
     text = _dedented(text)

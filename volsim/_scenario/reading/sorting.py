@@ -81,7 +81,7 @@ def _name_as_written(document: Value) -> str:
 
 
 def _is_custom(document: Value) -> bool:
-    """An operator's own kinds may share a name with Kubernetes', as Longhorn's Node does."""
+    """Says whether the kind is a custom one, which may share a name with one of Kubernetes'."""
     group, slash, _ = str(document.peek("apiVersion")).partition("/")
     return bool(slash) and "." in group and not group.endswith(".k8s.io") and "{{" not in group
 
@@ -95,7 +95,7 @@ def _touches_volumes(document: Value) -> bool:
 
 
 def _refuse_misspelt_kind(document: Value) -> None:
-    """Every kind in volsim's own API group is known, and so is the spelling of those it reads."""
+    """Refuses an unknown kind of volsim's API group, and a misspelling of a kind that is read."""
     kind = document["kind"].text()
     if str(document["apiVersion"].content).startswith("volsim/"):
         document["kind"].one_of(["Scenario"], "kind")

@@ -28,7 +28,7 @@ def experiments_folder() -> Path:
 
 
 def experiments() -> dict[str, Path]:
-    """Each shipped scenario by name. An experiment's control is NAME/control."""
+    """Returns each shipped scenario by name. An experiment's control is NAME/control."""
     found = {}
     for path in sorted(experiments_folder().glob("*/*.yaml")):
         name = path.parent.name
@@ -46,7 +46,7 @@ def read_file(path: Path, shown: str = "") -> list[Value]:
 
 
 def read_sources(sources: Sequence[str]) -> list[Value]:
-    """A `List`, such as kubectl prints, gives its items."""
+    """Returns the documents of all the sources, with each `List` replaced by its items."""
     documents = [each for source in sources for each in _read_source(source)]
     return [item for document in documents for item in _flatten(document)]
 
@@ -57,7 +57,7 @@ def read_text(text: str, shown: str) -> list[Value]:
 
 
 def files_behind(sources: Iterable[str]) -> Iterator[Path]:
-    """The files that reading these would open."""
+    """Yields the files that reading these sources would open."""
     for source in sources:
         if (path := Path(source)).is_dir():
             yield from _files_in(path)
@@ -93,7 +93,7 @@ def _read_source(source: str) -> list[Value]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Beside a scenario.yaml, a file with a Scenario of its own is a variant, and is left out."""
+    """Lists a folder's files. Beside a scenario.yaml, those with another Scenario are left out."""
     files = sorted(
         each for each in folder.iterdir() if each.suffix.lower() in _SUFFIXES and each.is_file()
     )
@@ -109,7 +109,7 @@ def _has_scenario(path: Path) -> bool:
 
 
 def _renderer_of(document: Value) -> str:
-    """The tool that it is meant for, if skipping it would change what the manifests mean."""
+    """Names the tool that the document is for, if skipping it would change the manifests."""
     if not document["kind"]:
         return _NOT_MANIFESTS.get(Path(document.file).stem.lower(), "")
     is_kustomization = document.peek("kind") == "Kustomization"
@@ -117,7 +117,7 @@ def _renderer_of(document: Value) -> str:
 
 
 def _flatten(document: Value) -> Iterator[Value]:
-    """A List, a PodList as the API serves it, and an array as jq prints it give their items."""
+    """Yields the items of a List, a PodList or a JSON array, or else the document itself."""
     content = document.content
     if isinstance(content, list) and content and all(each.peek("kind") for each in content):
         for item in content:

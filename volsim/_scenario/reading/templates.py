@@ -22,7 +22,7 @@ def shown(text: str) -> str:
 
 
 def line_to_blame(lines: list[str], suspects: list[int]) -> int | None:
-    """A line that is a template, such as `{{- if }}`, among those where parsing failed."""
+    """Finds a line that is a template, such as `{{- if }}`, near those where parsing failed."""
     last = min(max(suspects), len(lines) - 1)
     above = (n for n in range(last - 1, -1, -1) if lines[n].strip()[:1] not in ("", "#"))
     unclosed = (n for n in range(last) if "}}" not in lines[n])

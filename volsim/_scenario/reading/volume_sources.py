@@ -78,7 +78,7 @@ def note_block_mode(spec: Value, described: str, notes: Notes) -> None:
 
 
 def read_claim(document: Value, described: str, notes: Notes) -> Claim:
-    """Of a manifest or of a template. It has no name yet."""
+    """Reads a claim or a claim template. The result has no name yet."""
     spec = document["spec"].required()
     refuse_misspelt(spec, ("accessModes", "storageClassName", "volumeName"))
     note_block_mode(spec, described, notes)
@@ -142,7 +142,7 @@ def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource
 
 
 def read_persistent_source(kind: str, source: Value) -> Source:
-    """The sources that a PersistentVolume can have."""
+    """Reads one of the sources that a PersistentVolume can have."""
     read_only = source["readOnly"].flag()
     if kind == "hostPath":
         type = source.only("path", "type")["type"].one_of(HOST_PATH_KINDS, "hostPath type", "")

@@ -21,7 +21,7 @@ _STEPS = {"type": "array", "items": {"$ref": "#/definitions/step"}}
 
 
 def one_of(words: Collection[str], what: str) -> ArgumentType:
-    """One of these words, in any letter case."""
+    """Returns the type of an argument that is one of these words, in any letter case."""
     return ArgumentType(lambda _, value: value.in_any_case(words, what), {"enum": list(words)})
 
 

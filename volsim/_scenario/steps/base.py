@@ -1,4 +1,4 @@
-"""What a step's class is made of."""
+"""The base class of steps, and the declaration of their arguments."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -63,7 +63,7 @@ class Step:
 
     @classmethod
     def has_long_form(cls) -> bool:
-        """Whether its arguments may be written as a mapping."""
+        """Says whether its arguments may be written as a mapping."""
         return not cls.short or len(cls.arguments()) > 1
 
     def checked(self, reader: "StepReader", value: Value) -> "Step":
@@ -72,7 +72,7 @@ class Step:
 
     @property
     def written(self) -> Any:
-        """What follows the verb in a Scenario."""
+        """Returns what follows the verb in a Scenario."""
         if self.as_given is not None:
             return self.as_given
         given = [each for each in self.arguments() if getattr(self, each.name) != each.default]
@@ -83,11 +83,11 @@ class Step:
 
     @property
     def data(self) -> Json:
-        """The step as a Scenario has it."""
+        """Returns the step as a Scenario has it."""
         return {self.verb: self.written}
 
     def brief(self) -> str:
-        """The step in a few words, for a timeline."""
+        """Describes the step in a few words, for a timeline."""
         first = self.arguments()[0]
         return f"{self.verb} {first.type.write(getattr(self, first.name))}"
 

@@ -115,7 +115,7 @@ class NoteStep(Step):
 
 
 def flattened(steps: Iterable[Step]) -> Iterator[Step]:
-    """Each step, and after a `parallel` those of its branches."""
+    """Yields each step, and after a `parallel` the steps of its branches."""
     for step in steps:
         yield step
         for branch in step.branches if isinstance(step, ParallelStep) else ():

@@ -54,7 +54,7 @@ class InjectStep(Step):
 
     @property
     def has_effect(self) -> bool:
-        """Whether the driver does the work. By default it does only if it answers OK."""
+        """Says whether the driver does the work. By default it does only if it answers OK."""
         return self.code is Code.OK if self.effect is None else self.effect
 
 

@@ -44,7 +44,7 @@ class Manifests:
         return reference in self._given
 
     def forget_patches(self, reference: Reference) -> None:
-        """The object is created anew from its manifest."""
+        """Forgets the patches on an object, which is being created anew from its manifest."""
         self._patched.pop(reference, None)
 
     def apply_merged(self, reference: Reference, merge: Value) -> int:
@@ -98,7 +98,7 @@ class Manifests:
 
 
 def _node_changes(merge: Value, after: Node) -> Json:
-    """Others write to a node too, so what counts is what the patch names. None removes a label."""
+    """Returns only the fields that the patch names, as others write to a node too."""
     changes = {
         key: getattr(after, key)
         for key in ("unschedulable", "taints")

@@ -25,7 +25,7 @@ _FIELD_SPELLINGS = {"canuse": "canUse", "po": "pod", "no": "node", "pv": "volume
 
 
 class StepReader:
-    """Each value that it reads is left in its usual spelling."""
+    """Reads steps, and leaves each value that it reads in its usual spelling."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class StepReader:
         self._objects = [item for _, item in manifests]
         self._nodes, self._missing = dict.fromkeys(nodes), missing
         self._processes: dict[str, str] = {}  # by their names in lower case
-        self._step_in_hand: type[Step] = Step
+        self._current_step: type[Step] = Step
         self._first_mentions: dict[Reference, type[Step]] = {}
 
     def read(self, steps: Value) -> tuple[Step, ...]:
@@ -56,7 +56,7 @@ class StepReader:
         return name, Contents(item["files"].number(0, most=10**8), group, automounts, folders)
 
     def read_deferred(self, listed: Value) -> frozenset[Reference]:
-        """The objects that wait for an `apply`. Unless they are listed, the steps tell."""
+        """Returns the objects that wait for an `apply`: those listed, or those applied first."""
         if listed:
             deferred = set(map(self.manifest, listed.items()))
         else:
@@ -70,7 +70,7 @@ class StepReader:
         elif reference not in self._missing:
             self._names.check(reference, value)
         value.content = value.text().lower()
-        self._first_mentions.setdefault(reference, self._step_in_hand)
+        self._first_mentions.setdefault(reference, self._current_step)
         return reference
 
     def manifest(self, value: Value) -> Reference:
@@ -85,7 +85,7 @@ class StepReader:
     def pod(self, value: Value) -> str:
         reference = Pod.kind, _bare_name(value, Pod.kind)
         self._names.check(reference, value)
-        self._first_mentions.setdefault(reference, self._step_in_hand)
+        self._first_mentions.setdefault(reference, self._current_step)
         return value.text()
 
     def node(self, value: Value) -> str:
@@ -134,7 +134,7 @@ class StepReader:
         item.content = {verb: value}
         if isinstance(value.content, dict):
             _respell_fields(value)
-        self._step_in_hand = kind = STEPS[verb]
+        self._current_step = kind = STEPS[verb]
         step = kind(**self._read_arguments(kind, value.required())).checked(self, value)
         return evolve(step, as_given=value.plain())
 

@@ -157,5 +157,5 @@ _MISSING = {
 
 
 def missing(object_kind: str, namespace: str, name: str) -> MissingObject:
-    """The entry for a missing object of that kind."""
+    """Returns the cause for a missing object of that kind."""
     return _MISSING.get(object_kind, MissingObject)(object_kind, namespace, name)
