@@ -31,7 +31,7 @@ def refusal(text):
 
 
 def with_metadata(manifest, fields):
-    return manifest.replace("metadata: {name:", f"metadata: {{{fields}, name:", 1)
+    return manifest.replace("metadata: {", f"metadata: {{{fields}, ", 1)
 
 
 def owned(manifest, kind, name):
@@ -47,11 +47,10 @@ class TestDumps:
     REPLICAS = owned(workload("ReplicaSet", name="web-5d4f"), "Deployment", "web")
 
     @pytest.mark.parametrize("others", [POD, REPLICAS, POD + REPLICAS], ids=["pod", "set", "both"])
-    def test_what_a_deployment_owns_is_left_for_it_to_make(self, others):
+    def test_a_deployment_and_what_it_owns_make_one_pod(self, others):
         result = simulate(others + workload())
         assert (result["verdict"], pods_of(result)) == ("ok", {"web-1"})
         assert any("/web-5d4f" in each for each in result["assumed"])
-        assert read(others + workload()).documents == read(workload()).documents
 
     @pytest.mark.parametrize(
         "owner",
@@ -149,11 +148,11 @@ class TestTemplates:
         assert refusal(text).startswith(f"test.yaml:{line}: ")
         assert "unrendered template, {{ ... }}; render it first" in refusal(text)
 
-    def test_data_labels_and_notes_keep_it_as_text(self):
+    def test_data_may_have_it_and_labels_and_notes_keep_it_as_text(self):
         rules = "---\n{kind: ConfigMap, metadata: {name: c}, data: {a: '{{', b: '{{ $x }}'}}"
         labelled = with_metadata(PLAIN, "labels: {app: '{{ .Chart.Name }}'}")
         scenario = read(header("note: say {{ this }}") + labelled + rules)
-        assert scenario.documents[2]["data"] == {"a": "{{", "b": "{{ $x }}"}
+        assert scenario.documents[2]["data"] == {"a": "{{", "b": "redacted-1"}
         assert scenario.objects[0].spec.labels == {"app": "{{ .Chart.Name }}"}
         assert str(scenario.steps[0]) == "say {{ this }}"
 
@@ -179,7 +178,7 @@ def test_a_snippet_is_read_as_the_clean_file_and_keeps_its_line_numbers(paste):
 
 def test_a_fence_or_a_prompt_in_a_value_is_data():
     text = "---\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  a: |\n    ```\n    $ ls\n    ```\n"
-    assert read(PLAIN + text).documents[1]["data"] == {"a": "```\n$ ls\n```\n"}
+    assert read_text(PLAIN + text, "")[1]["data"].plain() == {"a": "```\n$ ls\n```\n"}
 
 
 def test_steps_take_any_letter_case_and_short_names():

@@ -1,11 +1,15 @@
-"""Secret values reach nothing that volsim writes or says."""
+"""Secret values and other passwords reach nothing that volsim writes or says."""
 
 import base64
 import json
+import re
+from hashlib import sha256
 
 import pytest
+import yaml
 
-from tests.helpers import RUNNING, header, pod, volsim
+from tests.helpers import CASES, RUNNING, header, pod, scenario_of, volsim, workload
+from volsim._scenario.reading.credentials import without_credentials
 
 VALUE = "hunter2"
 ENCODED = base64.b64encode(VALUE.encode()).decode()
@@ -74,3 +78,65 @@ def test_no_error_has_them(fields):
     )
     assert outcome.exit_code == 2
     assert not leaks(outcome.output)
+
+
+@pytest.mark.parametrize("name", ["passwords.yaml", "password-in-mount-option.yaml"])
+def test_nothing_that_is_shared_has_a_password(name, tmp_path):
+    given, files = (
+        CASES / "input" / name,
+        [tmp_path / n for n in ("a.html", "a.py", "a.json", "a.yaml")],
+    )
+    page, test, found, saved = files
+    search = ("--runs", 1, "--jobs", 1, "--save", found, "--html", page, "--pytest", test)
+    outputs = [
+        volsim("explore", given, *search, "--log", "--verbose").output,
+        volsim("shell", given, stdin=f"kubectl get po,pv,cm,sc -o yaml\nsave {saved}\n").output,
+        *(each.read_text() for each in files),
+    ]
+    assert [re.findall(r"PW[a-z]{3,}", each) for each in outputs] == [[]] * len(outputs)
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "kept"),
+    [
+        ("", "password=a,b", "password=X"),
+        ("", "username=me%pw", "username=me%X"),
+        ("", "nfsvers=4.1", "nfsvers=4.1"),
+        ("source", "//me:p@w@server/share", "//X@server/share"),
+        ("metaurl", "redis://:pw@host/1", "redis://X@host/1"),
+        ("options", "--dir-mode 0777 --secret-key pw", "--dir-mode 0777 --secret-key X"),
+        ("config", '{"accessToken": "pw"}', '{"accessToken": X'),
+        ("url", "https://host/c?sv=1&sig=pw", "https://host/c?sv=1&sig=X"),
+        ("restuserkey", "pw", "X"),
+        ("csi.storage.k8s.io/node-stage-secret-name", "smb", "smb"),
+        ("share", "/exports/keys", "/exports/keys"),
+    ],
+)
+def test_only_the_credentials_of_a_setting_are_replaced(key, text, kept):
+    assert without_credentials(key, text, lambda _: "X") == kept
+
+
+def test_a_variable_stays_only_if_a_subpath_needs_it():
+    env = (
+        f"env: [{{name: A, value: logs}}, {{name: B, value: $(A)/x}}, {{name: C, value: {VALUE}}}]"
+    )
+    (saved,) = scenario_of(pod(mount="subPathExpr: $(B)", app=env)).documents
+    values = [each["value"] for each in saved["spec"]["containers"][0]["env"]]
+    assert [each.rstrip("0123456789") for each in values] == ["logs", "$(A)/x", "redacted-"]
+
+
+def test_a_plan_that_was_saved_beside_whole_manifests_still_finds_its_replica_set(tmp_path):
+    (manifest,) = yaml.safe_load_all(workload(volume="emptyDir: {}"))
+    template = manifest["spec"]["template"]
+    template["spec"] |= {"misplaced": 1, "containers": [{"name": "app", "args": [VALUE]}]}
+    digest = sha256(json.dumps(template, sort_keys=True).encode()).hexdigest()[:10]
+    label = {"actor": "controller-manager", "subject": f"web-{digest}", "site": "watch replicaset"}
+    saved = {"format": 1, "kind": "Counterexample", "scenario": "s", "kubernetes": "1.34"}
+    saved |= {
+        "verdict": "ok",
+        "documents": [manifest],
+        "plan": [label | {"occurrence": 1, "choice": 900}],
+    }
+    (path := tmp_path / "old.json").write_text(json.dumps(saved))
+    assert len(json.loads(volsim("replay", path, "--json").stdout)["story"]) >= 1
+    assert "did not come up" not in volsim("replay", path).output

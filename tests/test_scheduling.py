@@ -198,3 +198,95 @@ def test_the_retention_policy_says_whether_a_scaled_down_pods_claim_is_kept(poli
         header("sleep: 30s", down, "sleep: 1m", up, "sleep: 30s") + workload("StatefulSet", spec)
     )
     assert result["checkpoints"]["end"]["nodes"]["node-1"]["volumesAttached"] == [volume]
+
+
+def node(name, cpu):
+    return f"\n---\n{{kind: Node, metadata: {{name: {name}}}, status: {{allocatable: {{cpu: {cpu}}}}}}}"
+
+
+def spread(key):
+    return f"topologySpreadConstraints: [{{maxSkew: 1, topologyKey: {key}, labelSelector: {{matchLabels: {{app: web}}}}}}]"
+
+
+ONE_CPU = "resources: {limits: {cpu: 1}}"
+PORT = "ports: [{containerPort: 80, hostPort: 80}]"
+ONE_NODE = header(spec="nodes: [{name: node-1}]")
+
+
+@pytest.mark.parametrize(
+    ("manifests", "cause"),
+    [
+        (ONE_NODE + pod("a", SCRATCH, app=PORT) + pod("b", SCRATCH, app=PORT), "host-port"),
+        (pod("a", SCRATCH, app=ONE_CPU) + pod("b", SCRATCH, app=ONE_CPU) + node("n1", "1500m"), "insufficient-resource"),
+        (ONE_NODE + workload(template=spread("rack"), volume=SCRATCH), "topology-spread"),
+    ],
+)  # fmt: skip
+def test_ports_requests_and_spread_keep_a_pod_off_a_node(manifests, cause):
+    assert signatures(simulate(manifests)) == [f"pods-start/{cause}"]
+
+
+def test_a_spread_constraint_counts_zones_and_not_nodes():
+    nodes = ZONES.replace("[{name: node-1", "[{name: node-0, labels: {zone: a}}, {name: node-1")
+    web = workload(spec="replicas: 6", template=spread("zone"), volume=SCRATCH)
+    placed = pods_at(simulate(header("sleep: 9s", spec=nodes) + web))
+    assert list(placed.values()).count(("Running", "node-2")) == 3
+
+
+def test_preferred_affinity_keeps_a_rolling_update_on_the_disks_node():
+    term = "{weight: 1, podAffinityTerm: {labelSelector: {matchLabels: {app: web}}, topologyKey: zone}}"
+    near = (
+        f"affinity: {{podAffinity: {{preferredDuringSchedulingIgnoredDuringExecution: [{term}]}}}}"
+    )
+    steps = header("wait: {pod: web-1, status: Running}", ROLL, "sleep: 1m", spec=ZONES)
+    assert pods_at(simulate(steps + claim() + workload(template=near))) == {
+        "web-2": ("Running", "node-1")
+    }
+
+
+def test_a_pod_of_higher_priority_preempts():
+    urgent = pod("b", SCRATCH, spec="priorityClassName: system-node-critical", app=ONE_CPU)
+    steps = header(RUNNING, "apply: pod/b", "sleep: 1m")
+    result = simulate(steps + pod("a", SCRATCH, app=ONE_CPU) + urgent + node("n1", 1))
+    assert pods_at(result) == {"b": ("Running", "n1")}
+
+
+def test_a_stateful_set_starts_at_its_first_ordinal_and_waits_for_min_ready_seconds():
+    spec = "replicas: 2\n  ordinals: {start: 5}\n  minReadySeconds: 40"
+    result = simulate(workload("StatefulSet", spec, volume=SCRATCH))
+    assert 40 < first_seen(result, "web-6", "Running") - first_seen(result, "web-5", "Running") < 42
+
+
+@pytest.mark.parametrize(("most", "at_once"), [(1, False), (2, True)])
+def test_a_daemon_set_replaces_as_many_pods_at_once_as_it_may(most, at_once):
+    agent = workload(
+        "DaemonSet",
+        f"updateStrategy: {{rollingUpdate: {{maxUnavailable: {most}}}}}",
+        volume=SCRATCH,
+    )
+    result = simulate(
+        header("sleep: 9s", ROLL.replace("deploy", "ds"), "sleep: 1m", spec=TWO_NODES) + agent
+    )
+    assert (
+        first_seen(result, "web-2", "Terminating") < first_seen(result, "web-1", "Gone")
+    ) == at_once
+
+
+def test_a_finished_job_goes_when_its_time_to_live_is_up():
+    job = workload("Job", "ttlSecondsAfterFinished: 30", "restartPolicy: Never", SCRATCH)
+    result = simulate(header("sleep: 1m") + job)
+    assert 30 < first_seen(result, "web-1", "Gone") - first_seen(result, "web-1", "Completed") < 33
+
+
+def test_a_jobs_deadline_ends_its_pods():
+    job = workload(
+        "Job", "activeDeadlineSeconds: 5\n  completions: 9", "restartPolicy: Never", SCRATCH
+    )
+    result = simulate(header("sleep: 1m") + job)
+    assert len(messages(result, "DeadlineExceeded")) == 1
+    assert len(pods_at(result)) < 9
+
+
+def test_a_claim_that_no_container_mounts_is_attached_but_not_mounted():
+    unmounted = pod().replace("volumeMounts: [{name: data, mountPath: /data, }]", "")
+    result = simulate(header("sleep: 20s") + claim() + unmounted)
+    assert [each["call"] for each in result["calls"]] == ["ControllerPublishVolume"]

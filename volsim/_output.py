@@ -6,7 +6,10 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+import yaml
+
 from volsim._errors import InputError
+from volsim._scenario.reading.scalars import Dumper
 from volsim._scenario.reading.sources import files_behind
 
 
@@ -49,3 +52,12 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def json_text(content: object) -> str:
     return json.dumps(content, indent=1) + "\n"
+
+
+def yaml_text(
+    documents: Iterable[object], flow_style: bool | None = False, width: int = 1000
+) -> str:
+    """Writes documents as YAML that kubectl reads back the same."""
+    return yaml.dump_all(
+        documents, Dumper=Dumper, default_flow_style=flow_style, sort_keys=False, width=width
+    )

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-import yaml
 from attrs import field, frozen
 from attrs.validators import ge, in_, le
 
+from volsim._output import yaml_text
 from volsim._properties.own import State
 from volsim._scenario import scenario
 from volsim._scenario.faults import FAULTS
@@ -27,7 +27,7 @@ class Scenario:
 
     def to_yaml(self) -> str:
         """Its documents as they were given, without Secret values."""
-        return yaml.safe_dump_all(self._checked.documents, default_flow_style=None, sort_keys=False)
+        return yaml_text(self._checked.documents, flow_style=None, width=80)
 
     def __repr__(self) -> str:
         return f"<Scenario {self._checked.title}{self._described}>"

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -11,6 +12,7 @@ from attrs import evolve
 
 from volsim._cli import pictures
 from volsim._cli.options import Options
+from volsim._errors import InputError
 from volsim._output import json_text, write_whole
 from volsim._scenario.scenario import Expectation
 from volsim._sim.result import Result
@@ -40,6 +42,13 @@ def budget(options: Options, usual_runs: int | None) -> Iterator["Budget"]:
     given = (options[name] for name in ("runs", "seconds", "seed", "jobs", "scheduler"))
     with budget_for(usual_runs, *given) as made, progress() as report:
         yield evolve(made, report=report)
+    if made.workers.lost:
+        click.get_current_context().call_on_close(partial(_end_early, made.workers.lost))
+
+
+def _end_early(reason: str) -> NoReturn:
+    """Ends a command whose search lost its workers, once what it found has been written."""
+    raise InputError(f"{reason}. The search ended early, and what it had found is kept.")
 
 
 def print_json(content: object) -> None:

@@ -76,6 +76,7 @@ class Finding:
     also_leaked: Causes = ()  # the symptoms of the other things that leak for this root cause
     pod_names: Mapping[str, str] = field(factory=dict, eq=False)  # by UID, with their namespaces
     remedies: tuple[Remedy, ...] = ()
+    assumes: tuple[str, ...] = field(default=(), eq=False)  # the assumptions that it rests on
 
     def signature(self) -> str:
         """The property and the kind of root cause, without names or times."""

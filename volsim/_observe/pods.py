@@ -33,15 +33,25 @@ class PodHistory:
         self._cluster = cluster
         self.lives: dict[str, PodLife] = {}  # by UID
         self.newest: dict[str, PodLife] = {}  # by name
-        self._qualified: dict[str, PodLife] = {}  # the newest, by NAMESPACE/NAME
+        self._by_other_name: dict[str, PodLife] = {}  # by NAMESPACE/NAME, and by alias
         self._namespaces: dict[str, set[str]] = {}  # in which each name has been used
+        self._holders: dict[tuple[str, str], list[str]] = {}  # the UIDs that have had each name
         self._all_namespaces: set[str] = set()
         self.changed = Signal()
         cluster.api.observers.append(self._observe)
 
     def find(self, name: str) -> PodLife | None:
-        """Returns the newest pod with that name, which may begin with its namespace."""
-        return self.newest.get(name) or self._qualified.get(name)
+        """Returns the newest pod with that name or alias, which may begin with its namespace."""
+        return self.newest.get(name) or self._by_other_name.get(name)
+
+    def uid_for(self, written: str) -> str:
+        """Returns the UID that <NAME#N> or <NAMESPACE/NAME#N> stands for. NAME may be an alias."""
+        name, _, number = written.strip("<>").partition("#")
+        if written in self.lives or not (life := self.find(name)):
+            return written
+        holders = self._holders[life.pod.namespace, name.rpartition("/")[2]]
+        index = int(number) - 1 if number.isdecimal() else 0
+        return holders[index] if 0 <= index < len(holders) else written
 
     def status(self, name: str) -> str:
         life = self.find(name)
@@ -49,22 +59,34 @@ class PodHistory:
 
     def name_of(self, pod: Pod) -> str:
         """Returns the name by which a step can tell this pod from those in other namespaces."""
-        shared = len(self._namespaces[pod.name]) > 1
-        return f"{pod.namespace}/{pod.name}" if shared else pod.name
+        return self._qualified_if_shared(pod, pod.name)
+
+    def key_of(self, pod: Pod) -> str:
+        """Returns the pod's key in results. For a dumped pod that is its alias, if it has one."""
+        return self._qualified_if_shared(pod, pod.alias or pod.name)
+
+    def _qualified_if_shared(self, pod: Pod, name: str) -> str:
+        return f"{pod.namespace}/{name}" if len(self._namespaces[name]) > 1 else name
 
     @property
     def has_several_namespaces(self) -> bool:
         return len(self._all_namespaces) > 1
+
+    def _add(self, life: PodLife) -> None:
+        pod = life.pod
+        self.lives[pod.uid] = self.newest[pod.name] = life
+        self._all_namespaces.add(pod.namespace)
+        for name in filter(None, (pod.name, pod.alias)):
+            self._by_other_name[name] = self._by_other_name[f"{pod.namespace}/{name}"] = life
+            self._namespaces.setdefault(name, set()).add(pod.namespace)
+            self._holders.setdefault((pod.namespace, name), []).append(pod.uid)
 
     def _observe(self, old: ApiObject | None, new: ApiObject | None) -> None:
         pod, actor = new or old, self._cluster.actor
         if not isinstance(pod, Pod):
             return
         if pod.uid not in self.lives:
-            self.lives[pod.uid] = self.newest[pod.name] = PodLife(pod, actor.now)
-            self._qualified[f"{pod.namespace}/{pod.name}"] = self.lives[pod.uid]
-            self._namespaces.setdefault(pod.name, set()).add(pod.namespace)
-            self._all_namespaces.add(pod.namespace)
+            self._add(PodLife(pod, actor.now))
         life = self.lives[pod.uid]
         status = status_word(pod, self._cluster.release) if new else "Gone"
         if life.started is None and (pod.status.ready or pod.status.phase == "Succeeded"):

@@ -35,13 +35,13 @@ def volume_names(cluster: Cluster, unique_names: Iterable[str]) -> list[str]:
 
 def pod_states(pod_history: PodHistory) -> dict[str, dict[str, Any]]:
     return {
-        name: {
+        pod_history.key_of(life.pod): {
             "status": life.status,
             "node": life.pod.node or None,
             "restarts": sum(each.restarts for each in life.pod.status.containers),
             "deleting": life.pod.deleting,
         }
-        for name, life in pod_history.newest.items()
+        for life in pod_history.lives.values()
         if life.gone is None
     }
 

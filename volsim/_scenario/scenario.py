@@ -10,20 +10,30 @@ from volsim._fixes.patch import Patch
 from volsim._json import Json
 from volsim._scenario.faults import FAULTS
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.assumed_nodes import AssumedNodes
 from volsim._scenario.reading.assumptions import Context
-from volsim._scenario.reading.contents import AssumedFolders
+from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.document import Value, value_of
-from volsim._scenario.reading.drivers import read_drivers
-from volsim._scenario.reading.nodes import read_nodes, with_host_paths
+from volsim._scenario.reading.drivers import note_lifecycle_modes, read_drivers
+from volsim._scenario.reading.nodes import describe_assumed, read_nodes, with_host_paths
+from volsim._scenario.reading.priorities import Priorities
+from volsim._scenario.reading.provisioners import with_known_limits
 from volsim._scenario.reading.secrets import Redactor
-from volsim._scenario.reading.sorting import check_pod_count, refuse_podless, sort_documents
+from volsim._scenario.reading.sorting import (
+    check_object_count,
+    check_pod_count,
+    refuse_podless,
+    sort_documents,
+)
 from volsim._scenario.reading.sources import read_sources
 from volsim._scenario.reading.versions import check_features, read_pull_request, read_version
 from volsim._scenario.references import Reference, read_reference, references_to
 from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.control import flattened
+from volsim._scenario.steps.kubectl import DrainStep
 from volsim._scenario.steps.reader import StepReader
-from volsim_models.api.objects import ApiObject, Node, pod_spec_of
-from volsim_models.api.specs import ClusterSpec, NodeSpec
+from volsim_models.api.objects import ApiObject, Node, Pod, pod_spec_of
+from volsim_models.api.specs import ClusterSpec
 from volsim_models.core import releases
 from volsim_models.core.releases import Release
 
@@ -80,7 +90,7 @@ class Scenario:
     expect_run: Expectation
     expect_explore: Expectation
     notes: Notes
-    documents: list[Any]  # all that a replay needs of the input, without Secret values
+    documents: list[Any]  # all that a replay needs of the input, without passwords
     known_signature: str  # the one that `expect` names, whatever the overrides
     patches: tuple[Patch, ...] = ()
     properties: tuple[Property, ...] = ()
@@ -95,6 +105,12 @@ class Scenario:
     def manifests(self) -> list[Any]:
         """Returns its documents other than the Scenario."""
         return [each for each in self.documents if each["kind"] != "Scenario"]
+
+    @property
+    def aliases(self) -> dict[str, str]:
+        """Returns the keys that results have for dumped pods, by the pods' real names."""
+        pods = (each for each in self.objects if isinstance(each, Pod))
+        return {pod.name: pod.alias for pod in pods if pod.alias}
 
     @property
     def written_steps(self) -> list[Json]:
@@ -124,9 +140,23 @@ def name_after(source: str) -> str:
 def build(
     documents: list[Value], name: str, origin: str, overrides: Overrides, needs_pod: bool = True
 ) -> Scenario:
+    check_object_count(documents)
     notes, redactor = Notes(), Redactor()
-    for document in documents:
-        redactor.redact(document)
+    redacted = redactor.redacted(documents)
+    for remark in redactor.remarks:
+        notes.assume(remark)
+    return assemble(redacted, name, origin, overrides, notes, needs_pod)
+
+
+def assemble(
+    documents: list[Value],
+    name: str,
+    origin: str,
+    overrides: Overrides,
+    notes: Notes,
+    needs_pod: bool = True,
+) -> Scenario:
+    """Builds a scenario from documents that have been checked and redacted."""
     found = sort_documents(documents, notes)
     header, manifests = found.header, found.manifests
     if needs_pod and not any(pod_spec_of(item) for _, item in manifests):
@@ -145,18 +175,38 @@ def build(
     for document, item in manifests:
         check_features(document, item, release)
     nodes = read_nodes(spec["nodes"], manifests)
-    check_pod_count(manifests, len(nodes))
+    check_pod_count(manifests, max(1, len(nodes)))
+    objects = [item for _, item in manifests if not isinstance(item, Node)]
+    assumed = None
+    if not spec["nodes"] and len(objects) == len(manifests):
+        assumed = AssumedNodes(objects, [node.name for node in nodes], notes)
+        nodes = assumed.nodes
     missing = {read_reference(item) for item in spec["missing"].items()}
     reader = StepReader(manifests, [node.name for node in nodes], missing, release, notes)
     steps = reader.read(spec["steps"]) if spec["steps"] else None
-    objects = [item for _, item in manifests if not isinstance(item, Node)]
-    merged, deferred = reader.manifests.merged_objects, reader.read_deferred(spec["deferred"])
-    context = Context(objects, merged, missing - reader.created, release, len(nodes) > 1, notes)
+    deferred = reader.read_deferred(spec["deferred"])
+    priorities = Priorities(found.priority_classes, notes)
+
+    def admitted(item: ApiObject) -> ApiObject:
+        item = with_known_limits(priorities.resolved(item), release)
+        return assumed.adjusted(item) if assumed else item
+
+    given, merged = (
+        list(map(admitted, objects)),
+        list(map(admitted, reader.manifests.merged_objects)),
+    )
+    context = Context(given, merged, missing - reader.created, release, nodes, notes)
     stated = dict(map(reader.read_contents, spec["volumes"].items()))
-    folders = AssumedFolders(context.objects + context.patched, stated, notes)
-    nodes = with_host_paths(nodes, spec["nodes"], (*context.host_paths(), *folders.host_paths))
-    if not spec["nodes"]:
-        notes.assumed.insert(0, _describe_assumed(nodes))
+    contents = AssumedContents(
+        context.objects + context.patched, context.host_paths(), stated, notes
+    )
+    nodes = with_host_paths(nodes, spec["nodes"], contents.host_paths)
+    if not spec["nodes"] and (assumed or contents.host_paths):
+        notes.assumed.insert(0, describe_assumed(nodes, are_given=not assumed))
+        notes.of_nodes = notes.assumed[0] if assumed else ""
+        notes.of_paths = "that a path has the same type on every node, the first that is given"
+    note_lifecycle_modes(found.csi_drivers, context.objects, notes)
+    _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
     expect = spec["expect"].only("verdict", "signature", "explore")
@@ -173,7 +223,7 @@ def build(
         cluster=ClusterSpec(
             tuple(nodes),
             read_drivers(spec["drivers"], found.csi_drivers, context.drivers, notes),
-            folders.contents,
+            contents.contents,
             not spec["disableForceDetachOnTimeout"].flag(),
         ),
         objects=tuple(context.objects),
@@ -253,17 +303,12 @@ def with_fixes(scenario: Scenario, given: Sequence[Value], patches: Sequence[Pat
     )
 
 
-def _describe_assumed(nodes: list[NodeSpec]) -> str:
-    names = ", ".join(node.name for node in nodes[:5]) + (", ..." if len(nodes) > 5 else "")
-    which = f"one node, {names}" if len(nodes) == 1 else f"{len(nodes)} nodes, {names}"
-    traits = []
-    if nodes[0].paths:
-        traits.append("has every hostPath")
-    if all(node.labels is None for node in nodes):
-        traits.append("matches every selector")
-    if not traits:
-        return which
-    return f"{which}, {'which' if len(nodes) == 1 else 'each of which'} {' and '.join(traits)}"
+def _note_disruption_budgets(documents: list[Value], steps: Sequence[Step], notes: Notes) -> None:
+    """A budget can hold up a drain, and nothing else that the model does."""
+    if any(isinstance(step, DrainStep) for step in flattened(steps)):
+        for each in documents:
+            if each.peek("kind") == "PodDisruptionBudget":
+                notes.leave_out(f"poddisruptionbudget/{each.peek('metadata', 'name')} in a drain")
 
 
 def _read_faults(values: Sequence[Value]) -> tuple[str, ...]:

@@ -12,7 +12,8 @@ from volsim._json import FORMAT
 from volsim._scenario.fix_files import read_patch, shipped_fixes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.sources import read_file
-from volsim._scenario.scenario import VERDICTS, Expectation, Overrides, Scenario, build
+from volsim._scenario.saved import build_saved
+from volsim._scenario.scenario import VERDICTS, Expectation, Overrides, Scenario
 from volsim._sim.result import Result
 from volsim_models.core.protocol import HOUR
 
@@ -72,12 +73,14 @@ def read_counterexample(documents: list[Value], path: str, overrides: Overrides)
         reverts=(*saved["revert"].items(), *overrides.reverts),
         patches=(*own, *overrides.patches),
     )
-    scenario = build(saved["documents"].required().items(), saved["scenario"].text(), path, merged)
+    documents, name = saved["documents"].required().items(), saved["scenario"].text()
+    plan: Plan = dict(map(_read_choice, saved["plan"].required().items()))
+    scenario, plan = build_saved(documents, plan, name, path, merged)
     verdict = saved["verdict"].one_of(VERDICTS, "verdict")
     others = tuple(patch for patch in overrides.patches if patch.name not in names)
     return Counterexample(
         scenario,
-        dict(map(_read_choice, saved["plan"].required().items())),
+        plan,
         Expectation("ok" if evolve(overrides, patches=others).sets_expect_aside else verdict),
         [name for name in lacking if name not in shipped],
     )

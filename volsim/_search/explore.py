@@ -110,6 +110,7 @@ def explore(
 ) -> Exploration:
     """With a bound it is exhaustive. Ctrl-C ends it, and keeps what it has found."""
     search, began = Exploration(scenario, budget.seed, bound), time.monotonic()
+    budget.workers.deadline = began + budget.seconds if budget.seconds else None
 
     def report() -> float:
         search.seconds = time.monotonic() - began

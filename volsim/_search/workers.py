@@ -4,12 +4,14 @@ A batch is a pure function of its arguments, so one whose worker has died is sim
 """
 
 import gc
-import logging
+import os
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from volsim._collector import tune_collector
 from volsim._errors import InputError
@@ -18,12 +20,19 @@ A = TypeVar("A")
 R = TypeVar("R")
 
 MOST_DEATHS = 5  # in a row
-IDLE_SECONDS = 30  # after which a worker exits, so that none outlives a killed search
-CONNECT_SECONDS = 10
+IDLE_SECONDS = 30  # after which a worker exits
+PARENT_CHECK_SECONDS = 0.2
+
+
+class WorkersLost(KeyboardInterrupt):
+    """No more runs can be made. It ends a search as Ctrl-C does, so that its findings are kept."""
 
 
 class Workers:
     """Makes runs in this process, each only when its result is asked for."""
+
+    lost = ""  # why the workers are gone, if they are
+    deadline: float | None = None  # on the monotonic clock, after which no result is waited for
 
     def start(self, work: Callable[[A], R], batch: Sequence[A]) -> Iterator[R]:
         return map(work, batch)
@@ -31,13 +40,26 @@ class Workers:
     def close(self) -> None:
         pass
 
+    def give_up(self, reason: str) -> NoReturn:
+        self.lost = self.lost or reason
+        raise WorkersLost
+
 
 def _whole(work: Callable[[A], R], batch: Sequence[A]) -> list[R]:
     return list(map(work, batch))
 
 
-def _prepare() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the search decides what Ctrl-C does
+def _exit_with(parent: int) -> None:
+    """Ends this worker when the command has gone, even if that was killed outright."""
+    while os.getppid() == parent:
+        time.sleep(PARENT_CHECK_SECONDS)
+    os._exit(1)
+
+
+def _prepare(parent: int) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):  # the search decides what these do
+        signal.signal(number, signal.SIG_IGN)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     tune_collector()
     import_module("volsim._search.trial")
     gc.freeze()
@@ -60,7 +82,9 @@ class _Processes(Workers):
     def _new_pool(self) -> Any:
         from loky import ProcessPoolExecutor
 
-        return ProcessPoolExecutor(self._jobs, initializer=_prepare, timeout=IDLE_SECONDS)
+        return ProcessPoolExecutor(
+            self._jobs, initializer=_prepare, initargs=(os.getpid(),), timeout=IDLE_SECONDS
+        )
 
     def _submit(self, ticket: object, arguments: tuple[Any, ...]) -> None:
         try:
@@ -78,7 +102,7 @@ class _Processes(Workers):
     def _start_over(self) -> None:
         self._deaths += 1
         if self._deaths >= MOST_DEATHS:
-            raise InputError(f"--jobs: workers died {MOST_DEATHS} times in a row; is memory short?")
+            self.give_up(f"--jobs: workers died {MOST_DEATHS} times in a row; is memory short?")
         self.close()
         self._pool = self._new_pool()
         for ticket, (arguments, future) in list(self._open.items()):
@@ -86,32 +110,11 @@ class _Processes(Workers):
                 self._submit(ticket, arguments)
 
 
-class _Dask(Workers):
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'volsim[dask]'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        try:
-            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-            self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
-        except (OSError, ValueError) as error:
-            raise InputError(f"--scheduler {address}: {error}") from None
-
-    def start(self, work: Callable[[A], R], batch: Sequence[A]) -> Iterator[R]:
-        future = self._client.submit(lambda: _whole(work, batch), pure=False)  # keeps them opaque
-
-        def results() -> Iterator[R]:
-            yield from future.result()
-
-        return results()
-
-    def close(self) -> None:
-        self._client.close()
-
-
 def workers_for(jobs: int = 1, scheduler: str | None = None) -> Workers:
     if scheduler and jobs > 1:
         raise InputError("--jobs and --scheduler both say where to run; give one")
-    return _Dask(scheduler) if scheduler else _Processes(jobs) if jobs > 1 else Workers()
+    if scheduler:
+        from volsim._search.dask_workers import DaskWorkers
+
+        return DaskWorkers(scheduler)
+    return _Processes(jobs) if jobs > 1 else Workers()

@@ -78,7 +78,7 @@ class Script:
             self.performed.append(performed := Performed(step, self._actor.now))
             self._actor.record(performed)
             try:
-                yield from self._execute(step, previous)
+                yield from self._execute(self._context.resolved(step), previous)
             except Failure as error:
                 performed.error = error
             previous = performed.time

@@ -8,6 +8,7 @@ from attrs import evolve
 from volsim._engine.choices import Chooser, Departure
 from volsim._engine.engine import Engine, Entry
 from volsim._explain.findings import Finding, Rule, severity
+from volsim._explain.premises import assumptions_behind
 from volsim._fixes.patch import CALLS, Override, OverrideCalls, blame
 from volsim._observe.coverage import Coverage
 from volsim._observe.ground_truth import GroundTruthRecorder
@@ -206,7 +207,11 @@ class Simulation:
             rule = Rule.INPUT_IS_MODELLED.value
             findings.append(Finding("undecided", rule, "input", 0, (NotModelled(what),)))
         findings.sort(key=lambda finding: severity(finding.verdict))
-        return list(map(self._with_namespaces, findings))
+        return [self._with_assumptions(self._with_namespaces(each)) for each in findings]
+
+    def _with_assumptions(self, finding: Finding) -> Finding:
+        assumes = assumptions_behind(finding.causes, self.cluster, self.scenario.notes)
+        return evolve(finding, assumes=assumes) if assumes else finding
 
     def _with_namespaces(self, finding: Finding) -> Finding:
         """Where pods are in several namespaces, a finding names each with its own."""

@@ -20,6 +20,10 @@ def result_json(result: Result) -> Json:
     """A recording ends with the last step, so the lists do too. `afterwards` has the rest."""
     scenario, split = result.scenario, result.during_steps
     history, afterwards = _history(result.trace[:split]), _history(result.trace[split:])
+    if aliases := scenario.aliases:
+        for each in (e for part in (history, afterwards) for e in part["calls"] + part["statuses"]):
+            if each.get("pod") in aliases:
+                each["pod"] = aliases[each["pod"]]
     end = result.checkpoints.get("end", {}).get("t", seconds(result.ended))
     late = [call for call in history["calls"] if call.get("answered", end) > end]
     afterwards["calls"][:0] = [dict(call) for call in late]
@@ -75,6 +79,7 @@ def finding_json(result: Result, finding: Finding) -> Json:
             {"kind": cause.kind, "t": None if time is None else seconds(time)}
             for cause, time in zip(finding.causes, finding.moments(), strict=True)
         ],
+        "assumes": list(finding.assumes),
         "upstream": [report.url for report in resembled(result, finding)],
         "remedies": [_remedy(each) for each in finding.remedies],
     }

@@ -7,9 +7,11 @@ from volsim_models.api.placement import matches
 from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.objects import (
+    AccessModeRefused,
     MissingStorageClass,
     NamedVolumeMissing,
     NamedVolumeUnfit,
+    NoProvisionerPlugin,
     NoVolumeFits,
     VolumeReleased,
 )
@@ -87,10 +89,28 @@ def waits_for_consumer(api: ApiServer, claim: Claim) -> bool:
     return bool(storage_class and storage_class.waits_for_consumer and not claim.volume)
 
 
+def can_provision(storage_class: StorageClass, claim: Claim) -> bool:
+    return bool(storage_class.provisioner) and not _refused_mode(storage_class, claim)
+
+
+def why_not_provisioned(storage_class: StorageClass, claim: Claim) -> Cause | None:
+    """Says why a class that names a provisioner makes no volume for the claim."""
+    if storage_class.absent_plugin:
+        return NoProvisionerPlugin(storage_class.name, storage_class.absent_plugin)
+    if mode := _refused_mode(storage_class, claim):
+        return AccessModeRefused(storage_class.provisioner, mode)
+    return None
+
+
+def _refused_mode(storage_class: StorageClass, claim: Claim) -> str:
+    modes = claim.access_modes if claim.volume_mode == "Filesystem" else ()
+    return next((each for each in modes if each in storage_class.refused_modes), "")
+
+
 def provisioning_class(api: ApiServer, claim: Claim) -> StorageClass:
     """Returns the class whose provisioner would make the claim's volume, or raises Failure."""
     storage_class = class_of(api, claim)
-    if storage_class and storage_class.provisioner and not claim.volume:
+    if storage_class and not claim.volume and can_provision(storage_class, claim):
         return storage_class
     raise Failure(f"claim {claim.name} cannot be bound", _why_unbindable(api, claim))
 
@@ -109,4 +129,4 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
     if claim.storage_class and not storage_class:
         removal = history.removal_of(StorageClass, ("", claim.storage_class))
         return MissingStorageClass(StorageClass.kind, "", claim.storage_class).after(removal)
-    return NoVolumeFits()
+    return (storage_class and why_not_provisioned(storage_class, claim)) or NoVolumeFits()

@@ -3,9 +3,9 @@
 from collections.abc import Hashable
 from typing import ClassVar, NamedTuple
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from volsim_models.api.placement import NodeTerms, Selector, Taint
+from volsim_models.api.placement import Identity, NodeTerms, Selector, Taint
 from volsim_models.api.specs import CsiSource, PodSpec, Source
 
 Key = tuple[str, str]  # namespace and name
@@ -75,10 +75,19 @@ class Pod(ApiObject):
     revision: str = ""  # of the template that it was made from
     deletion_grace: int = 0
     status: PodStatus = field(factory=PodStatus)
+    # These three are for a pod from a dump.
+    dumped_phase: str = ""
+    has_dumped_owner: bool = False  # whether a workload of the input is to adopt it
+    alias: str = ""  # the name that it would have had from that workload, such as web-1
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.namespace, tuple(self.spec.labels.items()), self.revision)
 
     @property
     def index(self) -> str:
-        return self.node
+        """A pod that had ended when it was dumped has nothing on its node, and no kubelet."""
+        return "" if self.dumped_phase in ("Succeeded", "Failed") else self.node
 
     @property
     def described(self) -> str:
@@ -106,6 +115,7 @@ class Node(ApiObject):
     volumes_in_use: tuple[str, ...] = ()
     volumes_attached: tuple[str, ...] = ()
     heartbeat: int = 0
+    allocatable: dict[str, float] | None = None  # None has room for every pod
 
     @property
     def index(self) -> str:
@@ -154,6 +164,7 @@ class Claim(ApiObject):
     storage_class: str | None = None  # None asks for the default
     selector: Selector = ()
     volume: str = ""
+    volume_mode: str = "Filesystem"
     selected_node: str = ""
     provisioner: str = ""  # the one that the binder has asked for a volume
     phase: str = "Pending"
@@ -172,6 +183,9 @@ class StorageClass(ApiObject):
     reclaim_policy: str = "Delete"
     is_default: bool = False
     attributes: tuple[tuple[str, str], ...] = ()
+    mount_options: tuple[str, ...] = ()
+    absent_plugin: str = ""  # the in-tree provisioner that it names, if the release has none such
+    refused_modes: tuple[str, ...] = ()  # the access modes for which its driver makes no filesystem
 
 
 @frozen(kw_only=True)
@@ -222,6 +236,8 @@ class Workload(ApiObject):
     replicas: int
     template: PodSpec
     revision: str  # a digest of the whole template
+    min_ready: int = 0  # for how long a pod must be ready before it counts as available
+    dumped_pods: tuple[str, ...] = ()  # the names of those that it adopts at time 0
 
 
 @frozen(kw_only=True)
@@ -240,6 +256,7 @@ class ReplicationController(ReplicaSet):
 class DaemonSet(Workload):
     kind = "daemonset"
 
+    max_unavailable: int | str = 1
     updates_on_delete: bool = False
 
 
@@ -253,6 +270,10 @@ class Job(Workload):
     backoff_limit: int = 6
     succeeded: frozenset[str] = frozenset()  # its pods' UIDs
     failed: frozenset[str] = frozenset()
+    active_deadline: int | None = None
+    time_to_live: int | None = None  # after it has finished
+    replaces_terminating: bool = True  # false with podReplacementPolicy: Failed
+    is_past_deadline: bool = False
 
 
 @frozen(kw_only=True)
@@ -263,6 +284,7 @@ class Deployment(Workload):
     paused: bool = False
     max_surge: int | str = "25%"
     max_unavailable: int | str = "25%"
+    dumped_sets: tuple[ReplicaSet, ...] = ()  # those that it has at time 0
 
 
 @frozen(kw_only=True)
@@ -271,6 +293,7 @@ class StatefulSet(Workload):
 
     claim_templates: tuple[Claim, ...] = ()
     parallel: bool = False
+    first_ordinal: int = 0
     partition: int = 0  # an update leaves the ordinals below it alone
     owns_claims: bool = False  # so that they are deleted with it
     drops_spare_claims: bool = False  # those of pods that it has scaled down
@@ -282,3 +305,11 @@ def pod_spec_of(item: ApiObject) -> PodSpec | None:
     if isinstance(item, Workload):
         return item.template
     return item.spec if isinstance(item, Pod) else None
+
+
+def with_pod_spec(item: ApiObject, spec: PodSpec) -> ApiObject:
+    """Returns the pod or the workload with another spec for its pods."""
+    if isinstance(item, Pod):
+        return evolve(item, spec=spec)
+    assert isinstance(item, Workload)
+    return evolve(item, template=spec)

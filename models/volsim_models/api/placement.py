@@ -8,6 +8,9 @@ from attrs import frozen
 from volsim_models.core.protocol import SECOND
 
 NODE_NAME = "metadata.name"  # the key under which a node's name is matched
+HOSTNAME = "kubernetes.io/hostname"
+NAMESPACE_NAME = "kubernetes.io/metadata.name"  # the label that every namespace has
+NOT_READY = "node.kubernetes.io/not-ready"
 ZONE = "topology.kubernetes.io/zone"
 UNREACHABLE = "node.kubernetes.io/unreachable"
 UNSCHEDULABLE = "node.kubernetes.io/unschedulable"
@@ -76,8 +79,53 @@ class Toleration(NamedTuple):
 class PodTerm(NamedTuple):
     """The pods that a pod must, or must not, share a domain with."""
 
-    selector: Selector
+    selector: Selector | None  # None selects no pod
     topology_key: str
+    namespaces: tuple[str, ...] = ()  # with no namespace selector either, the pod's own
+    namespace_selector: Selector | None = None
+    same_revision: bool | None = None  # whether they must be, or must not be, of its revision
+
+    def covers(self, own_namespace: str, namespace: str) -> bool:
+        if self.namespace_selector is None:
+            return namespace in (self.namespaces or (own_namespace,))
+        by_label = matches(self.namespace_selector, {NAMESPACE_NAME: namespace})
+        return by_label or namespace in self.namespaces
+
+    def selects(self, own: "Identity", other: "Identity") -> bool:
+        """Says whether this term of one pod selects another."""
+        return (
+            self.selector is not None
+            and self.covers(own.namespace, other.namespace)
+            and self.same_revision in (None, own.revision == other.revision)
+            and matches(self.selector, dict(other.labels))
+        )
+
+
+class Identity(NamedTuple):
+    """All of a pod that a term can select it by."""
+
+    namespace: str
+    labels: tuple[tuple[str, str], ...]
+    revision: str
+
+
+class SpreadConstraint(NamedTuple):
+    term: PodTerm
+    max_skew: int
+    is_required: bool
+    min_domains: int = 1
+    honours_affinity: bool = True  # whether only the nodes that the pod's affinity allows count
+    honours_taints: bool = False
+
+
+class HostPort(NamedTuple):
+    port: int
+    protocol: str
+    address: str  # empty for all of the node's
+
+    def conflicts_with(self, other: "HostPort") -> bool:
+        overlap = not self.address or not other.address or self.address == other.address
+        return overlap and (self.port, self.protocol) == (other.port, other.protocol)
 
 
 @frozen
@@ -86,6 +134,15 @@ class Placement:
     tolerations: tuple[Toleration, ...] = ()
     affinity: tuple[PodTerm, ...] = ()
     anti_affinity: tuple[PodTerm, ...] = ()
+    preferred_nodes: tuple[tuple[int, Selector], ...] = ()  # each with its weight
+    preferred_pods: tuple[tuple[int, PodTerm], ...] = ()  # anti-affinity has a negative weight
+    spread: tuple[SpreadConstraint, ...] = ()
+    host_ports: tuple[HostPort, ...] = ()
+    requests: tuple[tuple[str, float], ...] = ()  # of the whole pod, by resource
+    priority_class: str = ""
+    priority: int = 0
+    preempts: bool = True
+    assumed_nodes: tuple[str, ...] = ()  # those that were assumed for this pod, which it prefers
 
     def toleration_of(self, taint: Taint) -> Toleration | None:
         """Finds the toleration of a taint. Admission adds five minutes on an unreachable node."""

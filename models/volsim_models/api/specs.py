@@ -156,6 +156,9 @@ class PodSpec:
     fs_group: int | None = None
     skips_matching_root: bool = False  # fsGroupChangePolicy: OnRootMismatch
     completes: bool = False  # whether its containers exit by themselves, as a Job's do
+    unmounted: dict[str, ClaimSource] = field(factory=dict)  # claims that no container mounts
+    # The kind and the name of each Secret and ConfigMap that its containers' variables need.
+    variable_sources: tuple[tuple[str, str], ...] = ()
 
     def for_pod(self, name: str) -> "PodSpec":
         """Returns the spec with the claims of its ephemeral volumes named after that pod."""
@@ -172,7 +175,17 @@ class PodSpec:
 
     @property
     def claims(self) -> list[str]:
-        return [source.claim for source in self.volumes.values() if isinstance(source, ClaimSource)]
+        """Names its claims. One that is mounted under two names comes twice."""
+        mounted = [each.claim for each in self.volumes.values() if isinstance(each, ClaimSource)]
+        if not self.unmounted:
+            return mounted
+        others = dict.fromkeys(each.claim for each in self.unmounted.values())
+        return mounted + [name for name in others if name not in mounted]
+
+    @property
+    def all_volumes(self) -> "dict[str, Source | ClaimSource]":
+        """Returns its volumes as controllers see them, with claims that no container mounts."""
+        return self.volumes | self.unmounted if self.unmounted else self.volumes
 
     @property
     def projections(self) -> list[Projection]:
@@ -215,6 +228,7 @@ class NodeSpec:
     paths: tuple[HostPathSource, ...] = ()  # what exists at boot
     taints: tuple[Taint, ...] = ()
     unschedulable: bool = False
+    allocatable: dict[str, float] | None = None  # None has room for every pod
 
 
 @frozen
@@ -225,6 +239,7 @@ class Contents:
     group: int | None = None  # that owns them
     automounts: tuple[str, ...] = ()  # the folders at which its server has other filesystems
     folders: tuple[str, ...] = ()
+    empty_files: tuple[str, ...] = ()  # on which files of other volumes are mounted
 
 
 @frozen

@@ -140,6 +140,8 @@ class Cloud:
             self._filled.add((id, name))
             for folder in self.contents[name].folders:
                 self.stores[id].root.make_folders(folder)
+            for folder, _, file in (p.rpartition("/") for p in self.contents[name].empty_files):
+                Inode(FILE, self.stores[id].root.make_folders(folder), file)
         return self.stores[id]
 
     def known_as(self, source: Source, name: str) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 
+from attrs import evolve
+
 from volsim_models.api.client import Client, Link
 from volsim_models.api.component import Component
 from volsim_models.api.klog import Log
@@ -66,7 +68,7 @@ class Cluster:
         self.attacher_stopped_at: int | None = None
         self.cloud.observers.append(self._disk_changed)
         for node in spec.nodes:
-            self.api.create(node_object(node))
+            self.api.create(evolve(node_object(node), allocatable=node.allocatable))
             self.api.create(Lease(name=node.name))
         for item in objects:
             self.api.create(item)

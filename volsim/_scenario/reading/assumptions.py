@@ -1,27 +1,32 @@
 """Supplies the context that the input lacks, so that no pod sticks for want of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.fields import DATA_KEY, NAME
 from volsim._scenario.references import Reference
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
     ConfigMap,
     DaemonSet,
+    Deployment,
     Endpoints,
+    Key,
     PersistentVolume,
     Pod,
+    ReplicaSet,
     Secret,
     StatefulSet,
     StorageClass,
-    Workload,
     pod_spec_of,
+    with_pod_spec,
 )
+from volsim_models.api.placement import ZONE
 from volsim_models.api.specs import (
     CLOUD_DISKS,
     AttachableSource,
@@ -32,6 +37,7 @@ from volsim_models.api.specs import (
     GlusterfsSource,
     HostPathSource,
     LocalSource,
+    NodeSpec,
     PodSpec,
     Source,
 )
@@ -54,7 +60,7 @@ class Context:
         patched: list[ApiObject],
         missing: set[Reference],
         release: Release,
-        many_nodes: bool,
+        nodes: Sequence[NodeSpec],
         notes: Notes,
     ) -> None:
         self.objects, self._missing, self._notes = list(objects), missing, notes
@@ -70,13 +76,11 @@ class Context:
         self.drivers: dict[str, set[str]] = {}  # the access modes that are asked of each
         self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
         self._namespaces = dict.fromkeys(namespace for namespace, _ in self._specs)
-        users = Counter[tuple[str, str]]()
-        for item in objects:
-            for name in spec.claims if (spec := pod_spec_of(item)) else ():
-                users[item.namespace, name] += (
-                    2 if isinstance(item, DaemonSet) else getattr(item, "replicas", 1)
-                )
-        self._shared = {key for key, count in users.items() if count > 1 and many_nodes}
+        self._shared = _claims_of_several_pods(objects) if len(nodes) > 1 else set()
+        self._pinned = _pinned_users(objects)
+        self._has_zones = len({(node.labels or {}).get(ZONE) for node in nodes}) > 1
+        self._has_many_nodes = len(nodes) > 1
+        self._assumed_classes: set[str] = set()
         for item in objects + patched:
             self._add_claims(item)
         taken = {each.volume for each in self.objects if isinstance(each, Claim)}
@@ -99,6 +103,7 @@ class Context:
         self._add_csi_secrets()
         self._add_endpoints()
         self._add_drivers()
+        self._note_missing_variables()
 
     def host_paths(self) -> tuple[HostPathSource, ...]:
         sources = dict.fromkeys(source for _, source in self._sources())
@@ -117,7 +122,19 @@ class Context:
 
     def _lacks(self, kind: type[ApiObject], namespace: str, name: str) -> bool:
         given = (kind.kind, namespace, name) in self._keys
-        return not given and (kind.kind, name) not in self._missing
+        return not given and not self._is_missing(kind.kind, namespace, name)
+
+    def _is_missing(self, kind: str, namespace: str, name: str) -> bool:
+        return not self._missing.isdisjoint({(kind, name), (kind, f"{namespace}/{name}")})
+
+    def _note_missing_variables(self) -> None:
+        for namespace, spec in self._specs if self._missing else ():
+            for kind, name in spec.variable_sources:
+                is_mounted = any(
+                    (each.kind, each.name) == (kind, name) for each in spec.projections
+                )
+                if self._is_missing(kind, namespace, name) and not is_mounted:
+                    self._notes.leave_out(f"the variables that need the missing {kind}/{name}")
 
     def _assume(self, item: ApiObject, detail: str = "") -> None:
         self.objects.append(item)
@@ -128,14 +145,33 @@ class Context:
     def _add_claims(self, item: ApiObject) -> None:
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}
         for name in spec.claims if (spec := pod_spec_of(item)) else ():
-            if name and name not in templates and self._lacks(Claim, item.namespace, name):
+            can_exist = NAME.fullmatch(name) and name not in templates
+            if can_exist and self._lacks(Claim, item.namespace, name):
                 mode = (
                     "ReadWriteMany" if (item.namespace, name) in self._shared else "ReadWriteOnce"
                 )
                 claim = Claim(name=name, namespace=item.namespace, access_modes=(mode,))
                 if volume := self._reserved.get(claim.key):
                     claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
+                elif self._default and not self._suits_any_claim(self._default, mode):
+                    claim = evolve(claim, storage_class=self._usual_class(claim))
                 self._assume(claim, f" ({claim.access_modes[0]})" if claim.access_modes else "")
+
+    def _suits_any_claim(self, class_name: str, mode: str) -> bool:
+        """Says whether the class is sure to provide a volume for an assumed claim."""
+        known = self._classes[class_name]
+        if mode == "ReadWriteMany" and known.provisioner == NODE_LOCAL:
+            return False
+        lacks_volumes = not known.provisioner and class_name in self._static_classes
+        return not (known.absent_plugin or lacks_volumes or mode in known.refused_modes)
+
+    def _usual_driver(self, claim: Claim) -> str:
+        if not self._has_csi:
+            return GcePdSource.plugin
+        return NETWORK_DRIVER if _is_shared(claim.access_modes) else DISK_DRIVER
+
+    def _usual_class(self, claim: Claim) -> str:
+        return f"default-{'network' if self._usual_driver(claim) == NETWORK_DRIVER else 'disk'}"
 
     def _use_driver(self, name: str, access_modes: tuple[str, ...]) -> None:
         if name in CLOUD_DISKS and self._migrates:
@@ -145,16 +181,24 @@ class Context:
 
     def _add_drivers(self) -> None:
         volumes = (item for item in self.objects if isinstance(item, PersistentVolume))
-        uses = [(volume.source, volume.access_modes) for volume in volumes]
+        claims = (item for item in self.objects if isinstance(item, Claim) and item.volume)
+        modes_seen = {claim.volume: self._modes_seen(claim) for claim in claims}
+        uses = [(v.source, v.access_modes + modes_seen.get(v.name, ())) for v in volumes]
         for source, modes in uses + [(source, ()) for _, source in self._sources()]:
             if isinstance(source, AttachableSource):
                 self._use_driver(getattr(source, "plugin", source.driver), modes)
+
+    def _modes_seen(self, claim: Claim) -> tuple[str, ...]:
+        """A claim that a dump shows in use on several nodes is shared, whatever it says."""
+        users = self._pinned.get(claim.key, ())
+        nodes = {each.node for each in users if isinstance(each, Pod) and _was_running(each)}
+        return ("ReadWriteMany",) if len(nodes) > 1 else ()
 
     def _complete_templates(self, item: ApiObject) -> ApiObject:
         if not (spec := pod_spec_of(item)):
             return item
         ephemeral = {
-            name: evolve(source, template=self._complete_claim(source.template))
+            name: evolve(source, template=self._complete_claim(source.template, _pinned(item)))
             for name, source in spec.volumes.items()
             if isinstance(source, ClaimSource) and source.template
         }
@@ -163,31 +207,46 @@ class Context:
             item = evolve(
                 item, claim_templates=tuple(map(self._complete_claim, item.claim_templates))
             )
-        if isinstance(item, Pod):
-            return evolve(item, spec=spec.for_pod(item.name))
-        assert isinstance(item, Workload)
-        return evolve(item, template=spec)
+        if isinstance(item, Deployment) and item.dumped_sets:
+            sets = [self._complete_templates(each) for each in item.dumped_sets]
+            item = evolve(item, dumped_sets=tuple(e for e in sets if isinstance(e, ReplicaSet)))
+        return with_pod_spec(item, spec.for_pod(item.name) if isinstance(item, Pod) else spec)
 
-    def _complete_claim(self, claim: Claim) -> Claim:
+    def _complete_claim(self, claim: Claim, users: Sequence[ApiObject] = ()) -> Claim:
+        """Settles its class, and its node if it was or must be provisioned for a certain one."""
+        claim = self._with_class(claim)
+        is_assumed = claim.storage_class in self._assumed_classes
+        for user in () if claim.volume else users or self._pinned.get(claim.key, ()):
+            spec = pod_spec_of(user)
+            if spec and (is_assumed or _was_running(user)):
+                return evolve(claim, selected_node=spec.node_name)
+        return claim
+
+    def _with_class(self, claim: Claim) -> Claim:
         """Settles its class, and sees that something can provide its volume."""
         name = self._default if claim.storage_class is None else claim.storage_class
-        driver = NETWORK_DRIVER if _is_shared(claim.access_modes) else DISK_DRIVER
-        driver = driver if self._has_csi else GcePdSource.plugin
+        driver = self._usual_driver(claim)
         if claim.volume:
             return self._complete_named(claim, name, driver)
         static = (name or "") in self._static_classes
         if not name and static and (name == "" or self._has_volume_for(claim)):
             return evolve(claim, storage_class="")
-        name = name or f"default-{'network' if driver == NETWORK_DRIVER else 'disk'}"
+        name = name or self._usual_class(claim)
         if self._lacks(StorageClass, "", name):
-            self._classes[name] = StorageClass(name=name, provisioner=driver)
+            waits = self._has_zones and not static  # so that a disk is made in its pod's zone
+            self._classes[name] = StorageClass(
+                name=name, provisioner=driver, waits_for_consumer=waits
+            )
+            self._assumed_classes.add(name)
             others = " for claims that the given volumes do not fit" if static else ""
             self._assume(self._classes[name], f", which provisions with {driver}{others}")
-        if (known := self._classes.get(name)) and not known.provisioner and not static:
-            self._classes[name] = evolve(known, provisioner=NODE_LOCAL)
+        known = self._classes.get(name)
+        if known and not (known.provisioner or known.absent_plugin or static):
+            waits = known.waits_for_consumer or self._has_many_nodes
+            self._classes[name] = evolve(known, provisioner=NODE_LOCAL, waits_for_consumer=waits)
             self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
         if name in self._classes and (provisioner := self._classes[name].provisioner):
-            self._use_driver(provisioner, claim.access_modes)
+            self._use_driver(provisioner, claim.access_modes + self._modes_seen(claim))
         return evolve(claim, storage_class=name)
 
     def _has_volume_for(self, claim: Claim) -> bool:
@@ -249,10 +308,40 @@ class Context:
                 )
 
 
+def _was_running(item: ApiObject) -> bool:
+    return isinstance(item, Pod) and item.dumped_phase == "Running"
+
+
+def _pinned(item: ApiObject) -> list[ApiObject]:
+    """Returns a list of the manifest alone if its pods are to run on a node that it names."""
+    spec = pod_spec_of(item)
+    has_ended = isinstance(item, Pod) and (item.status.finished or item.deleting)
+    return [item] if spec and spec.node_name and not has_ended else []
+
+
+def _pinned_users(objects: list[ApiObject]) -> dict[Key, list[ApiObject]]:
+    """Returns, for each claim, the manifests that use it on a node that they name."""
+    users = defaultdict(list)
+    for item in objects:
+        for name in spec.claims if (spec := pod_spec_of(item)) and _pinned(item) else ():
+            users[item.namespace, name].append(item)
+    return dict(users)
+
+
+def _claims_of_several_pods(objects: list[ApiObject]) -> set[Key]:
+    users = Counter[Key]()
+    for item in objects:
+        count = 2 if isinstance(item, DaemonSet) else getattr(item, "replicas", 1)
+        is_counted_in_owner = isinstance(item, Pod) and item.has_dumped_owner
+        for name in spec.claims if (spec := pod_spec_of(item)) and not is_counted_in_owner else ():
+            users[item.namespace, name] += count
+    return {key for key, count in users.items() if count > 1}
+
+
 def _subpath_keys(spec: PodSpec) -> dict[str, list[str]]:
     """Returns, for each volume, the subPaths that may be keys of a Secret or a ConfigMap."""
     keys = defaultdict(list)
     for mount in (mount for each in spec.all_containers for mount in each.mounts):
-        if mount.sub_path and "/" not in mount.sub_path and mount.sub_path[0] != ".":
+        if DATA_KEY.fullmatch(mount.sub_path):
             keys[mount.volume].append(mount.sub_path)
     return keys

@@ -1,37 +1,37 @@
 """YAML values that remember where they were written, so that every error can say so."""
 
-import codecs
 import gc
 import json
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
+from datetime import timedelta
 from typing import Any, NoReturn
 
+import durationpy
 import yaml
 
 from volsim._errors import InputError
-from volsim._scenario.reading import templates
-from volsim._scenario.reading.snippets import unwrapped
+from volsim._scenario.reading import scalars, templates
+from volsim._scenario.reading.scalars import TAG, Loader
+from volsim._scenario.reading.snippets import json_objects, unwrapped
 from volsim._scenario.reading.templates import UNRENDERED, is_template
 from volsim._text import did_you_mean
-from volsim_models.core.protocol import HOUR, MILLISECOND, MINUTE, SECOND
 
 MOST_DEPTH = 100
 MOST_VALUES = 2_000_000  # in one file, counting each alias as a copy
 MOST_OBJECTS = 20_000
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_TAG = "tag:yaml.org,2002:"
-_UNITS = {"ms": MILLISECOND, "s": SECOND, "m": MINUTE, "h": HOUR}
-_DURATION = re.compile(r"(\d+\.?\d*|\.\d+)(ms|s|m|h)")
+_LONGEST_HOURS = 1000
+_UNITS_THAT_GO_LACKS = re.compile(r"[dwy]|mm")
 _SURROGATES = re.compile(r"(?<!\\)(?:\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})+", re.IGNORECASE)
-_LONGEST = 1000 * HOUR
+# In these kinds a repeated key is refused. In others the last one counts, as with kubectl.
+_KINDS_WITHOUT_REPEATS = ("Scenario", "Counterexample", "Secret")
 
 
 class Value:
     """A mapping, a list, a scalar's text, or None for something null or absent."""
 
-    __slots__ = ("content", "file", "line", "path", "tag")
+    __slots__ = ("content", "file", "line", "overrides", "path", "tag")
 
     def __init__(
         self,
@@ -42,13 +42,16 @@ class Value:
         tag: str = "str",
     ) -> None:
         self.content, self.file, self.line, self.path, self.tag = content, file, line, path, tag
+        self.overrides = 0  # the line on which its key was given before, if it was
 
     def __bool__(self) -> bool:
         return self.content is not None
 
     def __getitem__(self, key: str) -> "Value":
-        absent = Value(None, self.file, self.line, f"{self.path}.{key}".lstrip("."))
-        return self.mapping().get(key, absent)
+        found = self.mapping().get(key)
+        if found is None:
+            return Value(None, self.file, self.line, f"{self.path}.{key}".lstrip("."))
+        return found
 
     def peek(self, *keys: str) -> "dict[str, Value] | list[Value] | str | None":
         """Returns the content at that path, or None. It never fails, whatever the shape."""
@@ -67,9 +70,11 @@ class Value:
         return self
 
     def mapping(self) -> "dict[str, Value]":
-        if self and not isinstance(self.content, dict):
+        if isinstance(self.content, dict):
+            return self.content
+        if self:
             self._expected("a mapping")
-        return self.content if isinstance(self.content, dict) else {}
+        return {}
 
     def only(self, *fields: str) -> "Value":
         for key, value in self.mapping().items():
@@ -97,6 +102,8 @@ class Value:
             return default
         if not isinstance(self.required().content, str):
             self._expected("text")
+        if self.tag != "str" and json.dumps(self.plain()) != self.content:
+            self.tag = "str"  # so that a name such as `y` or `010` is saved as it was written
         return str(self.content)
 
     def texts(self) -> tuple[str, ...]:
@@ -122,40 +129,59 @@ class Value:
     def flag(self, default: bool = False) -> bool:
         if self and self.tag != "bool":
             self._expected("true or false")
-        return self.text().lower() in ("true", "yes", "on") if self else default
+        return str(self.content).lower() in scalars.TRUE_WORDS if self else default
 
     def number(self, default: int | None = None, least: int = 0, most: int = 10**9) -> int:
         if not self and default is not None:
             return default
-        if not re.fullmatch(r"-?[0-9]{1,18}", self.text()):
+        content = self.required().content
+        number = scalars.whole_number(content) if isinstance(content, str) else None
+        if number is None:
             self._expected("a whole number")
-        if not least <= int(self.text()) <= most:
+        if not least <= number <= most:
             self.fail(f"must be between {least} and {most:,}")
-        return int(self.text())
+        return number
+
+    def quantity(self) -> float:
+        """Returns the amount of a quantity such as 10Gi or 500m. One that is absent is 0."""
+        if not self:
+            return 0
+        written = self.plain() if self.tag == "int" else self.content
+        amount = scalars.quantity(str(written)) if isinstance(self.content, str) else None
+        if amount is None or amount < 0:
+            self._expected("a quantity such as 10Gi or 500m")
+        return amount
 
     def duration(self, default: int | None = None) -> int:
         """Returns the milliseconds of a Go duration, such as 1m30s, or of a number of seconds."""
         if not self and default is not None:
             return default
-        text = self.text() + ("s" if self.tag in ("int", "float") else "")
-        if _DURATION.sub("", text) or not text:
+        if self.tag == "float":
+            self.content, self.tag = f"{self.content}s", "str"  # so that it is saved with its unit
+        text = f"{self.plain()}s" if self.tag == "int" else self.text()
+        length = None
+        with suppress(durationpy.DurationError):
+            length = durationpy.from_str(text)
+        if length is None or length < timedelta(0) or _UNITS_THAT_GO_LACKS.search(text):
             self._expected("a duration such as 500ms, 30s or 1m30s")
-        total = sum(float(amount) * _UNITS[unit] for amount, unit in _DURATION.findall(text))
-        if total > _LONGEST:
-            self.fail(f"must be at most {_LONGEST // HOUR}h")
-        return round(total)
+        if length > timedelta(hours=_LONGEST_HOURS):
+            self.fail(f"must be at most {_LONGEST_HOURS}h")
+        return round(length / timedelta(milliseconds=1))
 
     def plain(self) -> Any:
         """Returns the value as JSON would hold it. Fractions stay text, as they were written."""
-        if isinstance(self.content, dict):
-            return {key: value.plain() for key, value in self.content.items()}
-        if isinstance(self.content, list):
-            return [item.plain() for item in self.content]
+        content = self.content
+        if isinstance(content, dict):
+            return {key: value.plain() for key, value in content.items()}
+        if isinstance(content, list):
+            return [item.plain() for item in content]
+        if content is None or self.tag == "str":
+            return content
         if self.tag == "bool":
             return self.flag()
-        if self.tag == "int" and re.fullmatch(r"0|-?[1-9][0-9]{0,17}", self.text()):
-            return int(self.text())
-        return self.verbatim() + ("s" if self._is_fractional_duration() else "") if self else None
+        if self.tag == "int" and (number := scalars.whole_number(content)) is not None:
+            return number
+        return f"{content}s" if self._is_fractional_duration() else content
 
     def replaced(self, content: "dict[str, Value] | list[Value] | str | None") -> "Value":
         return Value(content, self.file, self.line, self.path)
@@ -200,25 +226,35 @@ def value_of(data: Any, where: str, path: str = "") -> Value:
 
 
 def decoded(data: bytes, file: str) -> str:
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if utf16 else "utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data[: error.start].count(b"\n") + 1
         raise InputError(f"{file}:{line}: not text in UTF-8 or UTF-16") from None
 
 
 def read_documents(data: bytes, file: str) -> list[Value]:
+    return documents_in(decoded(data, file), file)
+
+
+def documents_in(text: str, file: str) -> list[Value]:
     """Returns each document that is not empty. Tags construct nothing, so no file can run code."""
-    text = unwrapped(decoded(data, file))
+    text = unwrapped(text)
     if "\\ud" in text or "\\uD" in text:  # JSON's escape for an emoji, which libyaml refuses
         text = _SURROGATES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
+    if len(objects := json_objects(text)) > 1:
+        return _read_yaml(f"[{','.join(objects)}]", file, as_stream=True)
+    return _read_yaml(text, file)
+
+
+def _read_yaml(text: str, file: str, as_stream: bool = False) -> list[Value]:
+    """With `as_stream`, the text is one list, and each of its items is a document."""
     try:
         if "{{" in text:
             with suppress(yaml.MarkedYAMLError, _UnquotedTemplateError):
-                return _parse(text, _Converter(file))
-            return _parse(templates.hidden(text), _Converter(file, templates.shown))
-        return _parse(text, _Converter(file))
+                return _parse(text, _Converter(file), as_stream)
+            return _parse(templates.hidden(text), _Converter(file, templates.shown), as_stream)
+        return _parse(text, _Converter(file), as_stream)
     except yaml.MarkedYAMLError as error:
         raise InputError(_describe(error, text, file)) from None
     except yaml.reader.ReaderError as error:
@@ -230,13 +266,15 @@ class _UnquotedTemplateError(InputError):
     """To YAML, `{{ x }}` is a mapping whose key is a mapping."""
 
 
-def _parse(text: str, converter: "_Converter") -> list[Value]:
+def _parse(text: str, converter: "_Converter", as_stream: bool) -> list[Value]:
     _check_limits(text, converter.file)
-    nodes = yaml.compose_all(text, _LOADER)
+    nodes = yaml.compose_all(text, Loader)
     collecting = gc.isenabled()
     gc.disable()  # nothing here is garbage yet, and looking for it takes half of a large read
     try:
-        return [value for node in nodes if (value := converter.convert(node, "", 0))]
+        if as_stream:
+            nodes = next(nodes).value
+        return [value for node in nodes if (value := converter.document(node))]
     finally:
         if collecting:
             gc.enable()
@@ -246,7 +284,7 @@ def _check_limits(text: str, file: str) -> None:
     """Refuses a file that is too large or too deep, before libyaml recurses through it."""
     halves = objects = 0  # a mapping's key and its value are each half a value
     weights = [2]
-    for event in yaml.parse(text, _LOADER):
+    for event in yaml.parse(text, Loader):
         if isinstance(event, yaml.CollectionEndEvent):
             weights.pop()
         elif isinstance(event, yaml.NodeEvent):
@@ -283,6 +321,18 @@ class _Converter:
     def __init__(self, file: str, restore: Callable[[str], str] = str) -> None:
         self.file, self._restore, self._values = file, restore, 0
         self._sizes: dict[yaml.Node, int] = {}
+        self._repeats: list[tuple[Value, str, Value]] = []  # a mapping, a key, and its last value
+
+    def document(self, node: yaml.Node) -> Value:
+        """A key that is repeated at the top means that a `---` is missing, and is refused."""
+        self._repeats.clear()
+        document = self.convert(node, "", 0)
+        kind = document.peek("kind")
+        for parent, key, value in self._repeats:
+            if parent is document or not kind or kind in _KINDS_WITHOUT_REPEATS:
+                again = Value(None, self.file, value.line, parent.path)
+                again.fail(f'duplicate key "{key}", first given on line {value.overrides}')
+        return document
 
     def convert(self, node: yaml.Node, path: str, depth: int, line: int = 0) -> Value:
         value = Value(None, self.file, line or node.start_mark.line + 1, path)
@@ -295,8 +345,8 @@ class _Converter:
         elif isinstance(node, yaml.SequenceNode):
             items = enumerate(node.value)
             value.content = [self.convert(each, f"{path}[{n}]", depth + 1) for n, each in items]
-        elif node.tag != f"{_TAG}null":
-            value.content, value.tag = self._restore(node.value), node.tag.removeprefix(_TAG)
+        elif node.tag != f"{TAG}null":
+            value.content, value.tag = self._restore(node.value), node.tag.removeprefix(TAG)
         return value
 
     def _size(self, node: yaml.Node, depth: int) -> int:
@@ -311,23 +361,24 @@ class _Converter:
         return self._sizes[node]
 
     def _pairs(self, node: yaml.Node, parent: Value, depth: int) -> Iterator[tuple[str, Value]]:
-        """Merged keys come first, so that the mapping's own override them."""
+        """Yields keys in the order of the text. As with kubectl, a later `<<` overrides them."""
         own: dict[str, Value] = {}
         for key, item in node.value:
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarNode):
                 raise _UnquotedTemplateError(f"{self.file}:{line}: a key must be plain text")
             name = self._restore(key.value)
-            if key.tag == f"{_TAG}merge":
+            if key.tag == f"{TAG}merge":
                 merged = self.convert(item, parent.path, depth + 1)
                 for each in reversed(
                     merged.items() if isinstance(merged.content, list) else [merged]
                 ):
                     yield from each.mapping().items()
-            elif name in own:
-                again = Value(None, self.file, line, parent.path)
-                again.fail(f'duplicate key "{name}", first given on line {own[name].line}')
             else:
                 path = f"{parent.path}.{name}".lstrip(".")
-                own[name] = self.convert(item, path, depth + 1, line)
-        yield from own.items()
+                value = self.convert(item, path, depth + 1, line)
+                if name in own:
+                    value.overrides = own[name].line
+                    self._repeats.append((parent, name, value))
+                own[name] = value
+                yield name, value

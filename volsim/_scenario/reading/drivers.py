@@ -1,11 +1,15 @@
 """How each CSI driver behaves: as the Scenario says, as its profile has it, or by default."""
 
+import re
+from collections.abc import Iterable
+
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import read_driver_name
-from volsim_models.api.specs import DriverSpec
+from volsim_models.api.objects import ApiObject, pod_spec_of
+from volsim_models.api.specs import CsiSource, DriverSpec
 from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
@@ -13,6 +17,10 @@ FIELDS = (
     *("attachTime", "detachTime", "stageTime", "maxVolumes"),
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
+# A name with a slash is that of a provisioner from before CSI, which attaches nothing.
+_ATTACHES_NOTHING = re.compile(
+    r"^(?!kubernetes\.io/).*/|nfs|smb|cifs|\befs|file|cephfs|gluster|lustre|fuse|\bs3|blob|\bnas"
+)
 
 
 def read_drivers(
@@ -54,10 +62,13 @@ def _assumed(name: str, modes: set[str], spec: Value | None, notes: Notes) -> Dr
         notes.assume(f"that {name} behaves as volsim's profile of {TITLES[profile.profile]}")
         return profile
     single = bool(modes) and not any(mode.endswith("Many") for mode in modes)
+    single = single and not _ATTACHES_NOTHING.search(name.lower())
     attach = single if spec is None else spec["attachRequired"].flag(True)
     kind = "disk" if attach and modes and "ReadWriteMany" not in modes else "network"
     does = "attaches and stages" if attach else "stages, but does not attach"
-    notes.assume(f"that {name} is a {kind} driver that {does}")
+    notes.assume(text := f"that {name} is a {kind} driver that {does}")
+    if spec is None:
+        notes.of_drivers[name] = text
     return DriverSpec(name, kind, attach)
 
 
@@ -73,3 +84,18 @@ def _honouring(driver: DriverSpec, spec: Value | None) -> DriverSpec:
             _FS_GROUP_POLICIES, "policy", _FS_GROUP_POLICIES[0]
         ),
     )
+
+
+def note_lifecycle_modes(objects: list[Value], items: Iterable[ApiObject], notes: Notes) -> None:
+    """Notes each volume whose CSIDriver does not allow it, which the model does not check."""
+    allowed = {
+        each["metadata"]["name"].text(): each["spec"]["volumeLifecycleModes"].texts()
+        for each in objects
+    }
+    for item in items if allowed else ():
+        spec = pod_spec_of(item)
+        for source in spec.volumes.values() if spec else [getattr(item, "source", None)]:
+            if isinstance(source, CsiSource) and source.driver in allowed:
+                mode = "Ephemeral" if source.inline else "Persistent"
+                if mode not in (allowed[source.driver] or ("Persistent",)):
+                    notes.leave_out(f"the volumeLifecycleModes of {source.driver}, without {mode}")

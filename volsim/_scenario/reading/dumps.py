@@ -1,67 +1,227 @@
-"""What a dump of a live cluster has beside what its owner wrote."""
+"""Takes a dump as a cluster that stands: its pods keep their names, nodes, owners and phases."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from attrs import evolve
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    DaemonSet,
+    Deployment,
+    Job,
+    PersistentVolume,
+    Pod,
+    ReplicaSet,
+    StatefulSet,
+    Workload,
+)
+from volsim_models.api.specs import ClaimSource
 
-_Key = tuple[str, str, str]  # a kind, a namespace and a name
-_MAKERS = ("Deployment", "ReplicaSet", "ReplicationController", "StatefulSet", "DaemonSet", "Job")
-
-
-def without_derived(documents: list[Value], notes: Notes) -> list[Value]:
-    """Leaves out what the run makes again: owned pods, ReplicaSets and claims, and attachments."""
-    by_key: dict[_Key, Value] = {}
-    kept, derived, terminating = [], [], []
-    for document in documents:
-        if document.peek("metadata", "ownerReferences") and not by_key:
-            by_key = {_key(each): each for each in documents}
-        if _is_derived(document, by_key):
-            derived.append(_described(document))
-            continue
-        kept.append(document)
-        if document.peek("metadata", "deletionTimestamp"):
-            terminating.append(_described(document))
-    if derived:
-        notes.assume(f"that the cluster makes {some_of(derived)} anew from the other manifests")
-    if terminating:
-        notes.assume(f"that the deletion of {some_of(terminating)} has not yet begun at time 0")
-    return kept
+_Key = tuple[str, str, str]  # a kind in lower case, a namespace and a name
+_REVISION = "deployment.kubernetes.io/revision"
 
 
-def _key(document: Value) -> _Key:
-    namespace = document.peek("metadata", "namespace") or "default"
-    return document["kind"].text(), str(namespace), str(document.peek("metadata", "name"))
+class Manifest(NamedTuple):
+    document: Value
+    item: ApiObject
 
 
-def _described(document: Value) -> str:
-    kind, _, name = _key(document)
-    return f"{kind.lower()}/{name}"
+class Dump:
+    """Ties the objects of a dump together. Manifests that come from no dump pass unchanged."""
 
+    def __init__(self, manifests: list[Manifest], nodes: Collection[str], notes: Notes) -> None:
+        """`nodes` are those that the Scenario lists, if it lists any."""
+        self._given = {_key(each.item): each for each in manifests}
+        self._items = {key: each.item for key, each in self._given.items()}
+        self._nodes = nodes
+        self._afresh: list[str] = []
+        self._remade: list[str] = []
+        self._undeleted: list[str] = []
+        self.unused: set[int] = set()  # the ids of the documents that play no part
+        self._pods: dict[_Key, list[Manifest]] = defaultdict(list)  # by their workload
+        self._sets: dict[_Key, list[Manifest]] = defaultdict(list)  # by their Deployment
+        for manifest in manifests:
+            self._sort(manifest)
+        for key in {**self._pods, **self._sets}:
+            self._hand_over(key)
+        self._tell(notes)
 
-def _is_derived(document: Value, by_key: dict[_Key, Value]) -> bool:
-    kind = document["kind"].text()
-    if kind == "VolumeAttachment":
-        return bool(document.peek("status") or document.peek("metadata", "uid"))
-    if not by_key or kind not in ("Pod", "ReplicaSet", "PersistentVolumeClaim"):
+    @property
+    def manifests(self) -> list[Manifest]:
+        return [Manifest(self._given[key].document, item) for key, item in self._items.items()]
+
+    def _sort(self, manifest: Manifest) -> None:
+        document, item = manifest
+        workload = self._workload_of(manifest) if isinstance(item, Pod | ReplicaSet) else None
+        if isinstance(item, ReplicaSet) and isinstance(workload, Deployment):
+            self._sets[_key(workload)].append(manifest)
+            del self._items[_key(item)]
+        elif isinstance(item, Pod) and workload and _may_own(workload, item):
+            self._pods[_key(workload)].append(manifest)
+        elif isinstance(item, Claim) and self._is_ephemeral(manifest):
+            self._leave_to_the_cluster(manifest)
+        else:
+            if isinstance(item, PersistentVolume) and self._is_released(manifest):
+                self._items[_key(item)] = evolve(item, claim_uid="<earlier>", phase="Released")
+            if _is_terminating(document):
+                self._undeleted.append(_described(item))
+
+    def _workload_of(self, manifest: Manifest) -> Workload | None:
+        """Returns the topmost of its owners that the input has."""
+        for kind, namespace, name in _owners(manifest):
+            owner = self._given.get((kind, namespace, name))
+            if not owner and kind == ReplicaSet.kind:  # it is named for its Deployment and a hash
+                owner = self._given.get((Deployment.kind, namespace, name.rpartition("-")[0]))
+            if owner and isinstance(owner.item, Workload):
+                is_set = isinstance(manifest.item, Pod) and isinstance(owner.item, ReplicaSet)
+                top = self._workload_of(owner) if is_set else None
+                return top if isinstance(top, Deployment) else owner.item
+        return None
+
+    def _is_ephemeral(self, claim: Manifest) -> bool:
+        for owner in filter(None, map(self._given.get, _owners(claim))):
+            if isinstance(owner.item, Pod):
+                sources = owner.item.spec.for_pod(owner.item.name).volumes.values()
+                claims = (each for each in sources if isinstance(each, ClaimSource))
+                return any(each.template and each.claim == claim.item.name for each in claims)
         return False
-    owners = [by_key[key] for key in _owners(document) if key in by_key]
-    if kind == "PersistentVolumeClaim":
-        return any(_key(document)[2] in _ephemeral_claims(owner) for owner in owners)
-    makers = [owner for owner in owners if owner["kind"].text() in _MAKERS]
-    # A pod that outlives a scale to 0 is what its dump was taken for, and nothing would make it.
-    return any(kind != "Pod" or each.peek("spec", "replicas") != "0" for each in makers)
+
+    def _is_released(self, volume: Manifest) -> bool:
+        """Says whether its claimRef names a claim that has gone, whatever has that name now."""
+        assert isinstance(volume.item, PersistentVolume)
+        if not volume.item.claim:
+            return False
+        claim = self._given.get((Claim.kind, *volume.item.claim))
+        if claim and isinstance(claim.item, Claim) and claim.item.volume:
+            return claim.item.volume != volume.item.name
+        return volume.document.peek("status", "phase") in ("Released", "Failed")
+
+    def _leave_to_the_cluster(self, manifest: Manifest) -> None:
+        self._items.pop(_key(manifest.item), None)
+        self.unused.add(id(manifest.document))
+        self._remade.append(_described(manifest.item))
+
+    def _hand_over(self, key: _Key) -> None:
+        """Gives a workload its dumped pods."""
+        workload, pods = self._items[key], self._pods[key]
+        assert isinstance(workload, Workload)
+        for manifest in pods:
+            self._items[_key(manifest.item)] = self._as_owned(manifest, workload)
+        if isinstance(workload, Deployment):
+            workload = evolve(workload, dumped_sets=tuple(self._replica_sets(workload)))
+        else:
+            workload = evolve(workload, dumped_pods=tuple(each.item.name for each in pods))
+        if isinstance(workload, Job):
+            counted = self._given[key].document["status"]["succeeded"].number(0)
+            present = sum(self._pod(each).status.phase == "Succeeded" for each in pods)
+            completions = workload.completions - max(0, counted - present)
+            workload = evolve(workload, completions=max(0, completions))
+        self._items[key] = workload
+        if not isinstance(workload, StatefulSet):
+            self._give_aliases(workload, list(map(self._pod, pods)))
+
+    def _as_owned(self, manifest: Manifest, workload: Workload) -> Pod:
+        pod = self._pod(manifest)
+        node = pod.node if not self._nodes or pod.node in self._nodes else ""
+        spec = evolve(pod.spec, node_name=node, completes=workload.template.completes)
+        pod = evolve(pod, spec=spec, node=node, has_dumped_owner=True, revision=workload.revision)
+        if _is_terminating(manifest.document):
+            if node and not isinstance(workload, StatefulSet):  # its successor may be there too
+                return evolve(pod, deleting=True, deletion_grace=spec.grace_period)
+            self._undeleted.append(_described(pod))
+        if not pod.status.finished:
+            self._afresh.append(_described(pod))
+        return pod
+
+    def _replica_sets(self, deployment: Deployment) -> Iterator[ReplicaSet]:
+        """Yields the sets that have pods. All but the newest are taken to be on their way out."""
+        given = {each.item.name: each for each in self._sets[_key(deployment)]}
+        members: dict[str, list[Manifest]] = defaultdict(list)
+        for member in self._pods[_key(deployment)]:
+            members[next(_owners(member))[2]].append(member)
+
+        def newness(name: str) -> tuple[int, str]:
+            annotated = given[name].document["metadata"]["annotations"] if name in given else None
+            times = (str(p.document.peek("metadata", "creationTimestamp")) for p in members[name])
+            return annotated[_REVISION].number(0) if annotated else 0, min(times, default="")
+
+        with_pods = list(members)
+        newest = max({**members, **given}, key=newness)
+        for name, manifest in given.items():
+            if not with_pods:
+                self._leave_to_the_cluster(manifest)
+            elif name not in with_pods and name != newest:
+                self.unused.add(id(manifest.document))
+        for name in with_pods:
+            pods = list(map(self._pod, members[name]))
+            revision = deployment.revision if name == newest else name
+            for pod in pods:
+                self._items[_key(pod)] = evolve(pod, revision=revision)
+            template = deployment.template if name == newest else evolve(pods[0].spec, node_name="")
+            yield ReplicaSet(
+                name=name,
+                namespace=deployment.namespace,
+                replicas=sum(not (pod.deleting or pod.status.finished) for pod in pods),
+                template=template,
+                revision=revision,
+                pod_prefix=deployment.name,
+                dumped_pods=tuple(pod.name for pod in pods),
+            )
+
+    def _give_aliases(self, workload: Workload, pods: list[Pod]) -> None:
+        """Numbers the pods as the workload would have numbered its own."""
+        if isinstance(workload, DaemonSet):
+            pods = sorted(pods, key=lambda pod: pod.node)
+        keeps_finished = isinstance(workload, Job)
+        live = [p for p in pods if not p.deleting and (keeps_finished or not p.status.finished)]
+        for number, pod in enumerate(live, 1):
+            alias = f"{workload.name}-{number}"
+            if (Pod.kind, pod.namespace, alias) not in self._given:
+                self._items[_key(pod)] = evolve(pod, alias=alias)
+
+    def _pod(self, manifest: Manifest) -> Pod:
+        pod = self._items[_key(manifest.item)]
+        assert isinstance(pod, Pod)
+        return pod
+
+    def _tell(self, notes: Notes) -> None:
+        if self._afresh:
+            notes.assume(f"that the volumes of {some_of(self._afresh)} are set up anew at time 0")
+        if self._remade:
+            made = some_of(self._remade)
+            notes.assume(f"that the cluster makes {made} anew from the other manifests")
+        if self._undeleted:
+            deleted = some_of(self._undeleted)
+            notes.assume(f"that the deletion of {deleted} has not yet begun at time 0")
 
 
-def _owners(document: Value) -> Iterator[_Key]:
-    namespace = _key(document)[1]
-    for reference in document["metadata"]["ownerReferences"].items():
+def _may_own(workload: Workload, pod: Pod) -> bool:
+    """A pod that outlives a scale to 0 is what its dump was taken for, and so runs on its own."""
+    if isinstance(workload, StatefulSet):
+        stem, _, ordinal = pod.name.rpartition("-")
+        if stem != workload.name or not ordinal.isdigit():
+            return False
+    return bool(workload.replicas) or pod.status.finished
+
+
+def _key(item: ApiObject) -> _Key:
+    return item.kind, item.namespace, item.name
+
+
+def _described(item: ApiObject) -> str:
+    return f"{item.kind}/{item.name}"
+
+
+def _is_terminating(document: Value) -> bool:
+    return bool(document.peek("metadata", "deletionTimestamp"))
+
+
+def _owners(manifest: Manifest) -> Iterator[_Key]:
+    for reference in manifest.document["metadata"]["ownerReferences"].items():
         kind, name = str(reference.peek("kind")), str(reference.peek("name"))
-        yield kind, namespace, name
-        if kind == "ReplicaSet":  # named for its Deployment and a hash
-            yield "Deployment", namespace, name.rpartition("-")[0]
-
-
-def _ephemeral_claims(pod: Value) -> list[str]:
-    volumes = pod["spec"]["volumes"].items() if pod["kind"].text() == "Pod" else []
-    return [f"{_key(pod)[2]}-{each.peek('name')}" for each in volumes if each.peek("ephemeral")]
+        yield kind.lower(), manifest.item.namespace, name

@@ -7,11 +7,11 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.templates import UNRENDERED, is_template
 
 DATA_KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
-_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
+NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
 
 
 def read_name(value: Value) -> str:
-    if not _NAME.fullmatch(name := value.text()):
+    if not NAME.fullmatch(name := value.text()):
         value.fail(f"{name[:80]!r} is not a valid name: use a-z, 0-9, '-' and '.'")
     return name
 
@@ -24,15 +24,13 @@ def read_driver_name(value: Value) -> str:
 
 def absolute_path(value: Value) -> str:
     path = value.text()
-    if value.path.endswith("hostPath.path") and re.match(r"[A-Za-z]:|\\", path):
-        value.fail("this is a Windows path, and only Linux nodes are modelled; leave this pod out")
     if not path.startswith("/") or ".." in path.split("/") or path.count("/") > 100:
         value.fail(f"expected an absolute path without '..', but found {path[:80]!r}")
     return "/" + "/".join(part for part in path.split("/") if part not in ("", "."))
 
 
 def refuse_misspelt(value: Value, fields: Collection[str]) -> None:
-    """Most fields of a manifest are skipped, but a slip in one that matters must not be."""
+    """Refuses a key that is one of those fields but for its case, a plural or a hyphen."""
     for key, item in value.mapping().items():
         if key in fields:
             continue

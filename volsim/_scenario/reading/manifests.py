@@ -9,25 +9,33 @@ from typing import TypedDict
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.cleaning import MOUNT_OPTIONS
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.fields import DATA_KEY, read_driver_name, read_name, refuse_misspelt
-from volsim._scenario.reading.placements import read_node_terms, read_taint
+from volsim._scenario.reading.fields import DATA_KEY, read_driver_name, read_name
+from volsim._scenario.reading.kinds import CRON_JOB
+from volsim._scenario.reading.placements import (
+    equalities,
+    read_amounts,
+    read_node_terms,
+    read_selector,
+    read_taint,
+)
 from volsim._scenario.reading.pod_specs import read_pod_spec
+from volsim._scenario.reading.unread import note_unread
 from volsim._scenario.reading.volume_sources import (
     PERSISTENT_SOURCES,
-    UNMODELLED_SOURCES,
-    note_block_mode,
     read_access_modes,
     read_attributes,
     read_claim,
     read_persistent_source,
-    read_quantity,
     read_storage_class,
+    sources_in,
 )
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
     ConfigMap,
+    ContainerStatus,
     DaemonSet,
     Deployment,
     Endpoints,
@@ -35,13 +43,17 @@ from volsim_models.api.objects import (
     Node,
     PersistentVolume,
     Pod,
+    PodStatus,
     ReplicaSet,
     ReplicationController,
     Secret,
     StatefulSet,
     StorageClass,
+    pod_spec_of,
 )
-from volsim_models.api.specs import EmptyDirSource, PodSpec, Source
+from volsim_models.api.placement import matches
+from volsim_models.api.specs import ClaimSource, PodSpec, RemoteSource
+from volsim_models.core.protocol import SECOND
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 
 MOST_REPLICAS = 10_000
@@ -59,7 +71,11 @@ _PROVISIONERS = {
     "kubernetes.io/aws-ebs": "ebs.csi.aws.com",
     "kubernetes.io/azure-disk": "disk.csi.azure.com",
 }
-_HARMLESS_FINALIZERS = {"batch.kubernetes.io/job-tracking", "foregroundDeletion", "orphan"}
+# Kubernetes itself and its CSI sidecars remove these.
+_USUAL_FINALIZERS = re.compile(
+    r"batch\.kubernetes\.io/job-tracking|foregroundDeletion|orphan|external-attacher/.*"
+    r"|kubernetes\.io/pvc?-(protection|controller)|external-provisioner\..*"
+)
 
 
 class _Identity(TypedDict):
@@ -71,6 +87,7 @@ class _Template(_Identity):
     replicas: int
     template: PodSpec
     revision: str
+    min_ready: int
 
 
 def name_of(document: Value) -> str:
@@ -83,7 +100,7 @@ def name_of(document: Value) -> str:
 def _identity(document: Value) -> _Identity:
     return {
         "name": name_of(document),
-        "namespace": document["metadata"]["namespace"].text("default"),
+        "namespace": document["metadata"]["namespace"].text("") or "default",
     }
 
 
@@ -91,39 +108,45 @@ def _described(document: Value) -> str:
     return f"{document['kind'].text().lower()}/{name_of(document)}"
 
 
+def has_foreign_finalizers(document: Value) -> bool:
+    """Says whether something outside the model must agree before the object can go."""
+    finalizers = document["metadata"]["finalizers"].texts()
+    return not all(map(_USUAL_FINALIZERS.fullmatch, finalizers))
+
+
 def _pod(document: Value, notes: Notes) -> Pod:
     spec = read_pod_spec(document, _described(document), notes)
-    if set(document["metadata"]["finalizers"].texts()) - _HARMLESS_FINALIZERS:
-        notes.leave_out(f"the finalizers of {_described(document)}")
-    return Pod(**_identity(document), spec=spec, node=spec.node_name)
+    phase = document["status"]["phase"].verbatim("")
+    pod = Pod(**_identity(document), spec=spec, node=spec.node_name, dumped_phase=phase)
+    if phase not in ("Succeeded", "Failed"):
+        return pod
+    done = ContainerStatus("terminated", "Completed", has_run=True)
+    end = done if phase == "Succeeded" else done._replace(reason="Error", exit_code=1)
+    inits, containers = (done,) * len(spec.init_containers), (end,) * len(spec.containers)
+    return evolve(pod, status=PodStatus(phase, inits, containers))
 
 
 def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
-    spec, described = document["spec"].required(), _described(document)
-    refuse_misspelt(spec, ("accessModes", "storageClassName", "claimRef", *PERSISTENT_SOURCES))
-    note_block_mode(spec, described, notes)
-    kinds = [kind for kind in (*PERSISTENT_SOURCES, *UNMODELLED_SOURCES) if spec[kind]]
+    spec = document["spec"].required()
+    kinds = sources_in(spec, "PersistentVolumeSpec")
     if len(kinds) != 1:
         spec.fail(f"expected one volume source, such as {', '.join(PERSISTENT_SOURCES)}")
-    source: Source = EmptyDirSource()
-    if kinds[0] in PERSISTENT_SOURCES:
-        source = read_persistent_source(kinds[0], spec[kinds[0]])
-    else:
-        notes.leave_out(f"the {kinds[0]} source of {described}; an emptyDir stands in")
+    source = read_persistent_source(kinds[0], spec[kinds[0]], _described(document), notes)
+    annotated = document["metadata"]["annotations"][MOUNT_OPTIONS].text("")
     reference = spec["claimRef"]
     return PersistentVolume(
         name=name_of(document),
         source=source,
         access_modes=read_access_modes(spec),
-        capacity=read_quantity(spec["capacity"]["storage"]),
+        capacity=spec["capacity"]["storage"].quantity(),
         storage_class=read_storage_class(document) or "",
         labels=document["metadata"]["labels"].text_mapping(),
-        mount_options=spec["mountOptions"].texts(),
+        mount_options=tuple(annotated.split(",")) if annotated else spec["mountOptions"].texts(),
         node_terms=read_node_terms(spec["nodeAffinity"]["required"]),
         reclaim_policy=spec["persistentVolumeReclaimPolicy"].one_of(
             _RECLAIM_POLICIES, "policy", "Retain"
         ),
-        claim=(reference["namespace"].text("default"), reference["name"].text())
+        claim=(reference["namespace"].text("default"), reference["name"].text(""))
         if reference
         else None,
     )
@@ -142,6 +165,7 @@ def _storage_class_object(document: Value, notes: Notes) -> StorageClass:
         name=name_of(document),
         provisioner=_PROVISIONERS.get(provisioner, provisioner),
         attributes=read_attributes(document["parameters"]),
+        mount_options=document["mountOptions"].texts(),
         waits_for_consumer=document["volumeBindingMode"].one_of(modes, "mode", modes[0])
         == modes[1],
         reclaim_policy=document["reclaimPolicy"].one_of(_RECLAIM_POLICIES, "policy", "Delete"),
@@ -171,18 +195,35 @@ def _endpoints(document: Value, notes: Notes) -> Endpoints:
 
 def _template(document: Value, notes: Notes, claimed: tuple[str, ...] = ()) -> _Template:
     spec = document["spec"].required()
-    refuse_misspelt(spec, ("replicas", "volumeClaimTemplates"))
     template = spec["template"].required()
+    pod_spec = read_pod_spec(template, _described(document), notes, claimed)
+    _check_selector(document, pod_spec)
     return {
         **_identity(document),
         "replicas": spec["replicas"].number(1, most=MOST_REPLICAS),
-        "template": read_pod_spec(template, _described(document), notes, claimed),
+        "template": pod_spec,
         "revision": sha256(json.dumps(template.plain(), sort_keys=True).encode()).hexdigest()[:10],
+        "min_ready": spec["minReadySeconds"].number(0) * SECOND,
     }
 
 
-def _share(value: Value) -> int | str:
-    return value.text("25%") if re.fullmatch(r"[0-9]{1,3}%", value.text("25%")) else value.number()
+def _check_selector(document: Value, template: PodSpec) -> None:
+    kind, given = document.peek("kind"), document["spec"]["selector"]
+    if kind != "Job" and given and "{{" not in json.dumps([given.plain(), template.labels]):
+        selector = equalities(given) if kind == "ReplicationController" else read_selector(given)
+        if template.labels and not matches(selector, template.labels):
+            given.fail("this does not match the labels of the template")
+
+
+def _seconds(value: Value) -> int | None:
+    return value.number() * SECOND if value else None
+
+
+def _share(value: Value, default: int | str = "25%") -> int | str:
+    """Reads a number of pods, or a percentage of them."""
+    if not value:
+        return default
+    return value.text() if re.fullmatch(r"[0-9]{1,3}%", value.text()) else value.number()
 
 
 def _deployment(document: Value, notes: Notes) -> Deployment:
@@ -204,6 +245,7 @@ def _stateful_set(document: Value, notes: Notes) -> StatefulSet:
     return StatefulSet(
         **_template(document, notes, tuple(claim.name for claim in claims)),
         claim_templates=claims,
+        first_ordinal=spec["ordinals"]["start"].number(0),
         partition=spec["updateStrategy"]["rollingUpdate"]["partition"].number(0),
         owns_claims=retention["whenDeleted"].text("") == "Delete",
         drops_spare_claims=retention["whenScaled"].text("") == "Delete",
@@ -213,8 +255,12 @@ def _stateful_set(document: Value, notes: Notes) -> StatefulSet:
 
 
 def _daemon_set(document: Value, notes: Notes) -> DaemonSet:
-    on_delete = document["spec"]["updateStrategy"]["type"].text("") == "OnDelete"
-    return DaemonSet(**_template(document, notes), updates_on_delete=on_delete)
+    strategy = document["spec"]["updateStrategy"]
+    return DaemonSet(
+        **_template(document, notes),
+        updates_on_delete=strategy["type"].text("") == "OnDelete",
+        max_unavailable=_share(strategy["rollingUpdate"]["maxUnavailable"], 1),
+    )
 
 
 def _job(document: Value, notes: Notes) -> Job:
@@ -222,18 +268,31 @@ def _job(document: Value, notes: Notes) -> Job:
     if job.template.restart_policy == "Always":
         spec["template"]["spec"]["restartPolicy"].fail("a Job needs Never or OnFailure here")
     parallelism = spec["parallelism"].number(1, most=MOST_REPLICAS)
+    cron_job = document.peek("metadata", "annotations", CRON_JOB)
+    if cron_job and not spec["suspend"].flag():
+        notes.assume(f"that cronjob/{cron_job} runs once, at time 0, as job/{job.name}")
+    conditions = document["status"]["conditions"].items()
+    states = {each.peek("type") for each in conditions if each.peek("status") == "True"}
+    has_ended = not states.isdisjoint(("Complete", "Failed"))
     return evolve(
         job,
         template=evolve(job.template, completes=True),
-        replicas=0 if spec["suspend"].flag() else parallelism,
+        replicas=0 if spec["suspend"].flag() or has_ended else parallelism,
         completions=spec["completions"].number(parallelism, most=MOST_REPLICAS),
-        backoff_limit=spec["backoffLimit"].number(6),
+        backoff_limit=spec["backoffLimit"].number(6, most=2**31),
+        active_deadline=_seconds(spec["activeDeadlineSeconds"]),
+        time_to_live=_seconds(spec["ttlSecondsAfterFinished"]),
+        replaces_terminating=spec["podReplacementPolicy"].text("") != "Failed",
     )
 
 
 def _node(document: Value, notes: Notes) -> Node:
-    labels = document["metadata"]["labels"].text_mapping()
+    labels, status = document["metadata"]["labels"].text_mapping(), document["status"]
+    for condition in status["conditions"].items():
+        if condition.peek("type") == "Ready" and condition.peek("status") != "True":
+            notes.leave_out(f"whatever keeps {_described(document)} from being ready")
     return Node(
+        allocatable=read_amounts(status["allocatable"]) or None,
         name=name_of(document),
         labels=labels,
         taints=tuple(map(read_taint, document["spec"]["taints"].items())),
@@ -266,4 +325,12 @@ READERS: dict[str, Callable[[Value, Notes], ApiObject]] = {
 
 
 def read_manifest(document: Value, notes: Notes) -> ApiObject:
-    return READERS[document["kind"].text()](document, notes)
+    kind = document["kind"].text()
+    item = READERS[kind](document, notes)
+    spec, owner = pod_spec_of(item), _described(document)
+    sources = spec.volumes.values() if spec else ()
+    is_ephemeral = not any(isinstance(each, ClaimSource | RemoteSource) for each in sources)
+    note_unread(document, kind, owner, is_ephemeral, notes)
+    if spec and has_foreign_finalizers(document):
+        notes.leave_out(f"the finalizers of {owner}")
+    return item

@@ -78,7 +78,9 @@ class Names:
         if kind == ReplicaSet.kind:
             found.update(self._exact.get((Deployment.kind, name.rpartition("-")[0]), ()))
         if kind == PersistentVolume.kind and not found and name.startswith("pvc-"):
-            return {""} if self._namespaces(Claim.kind, name.removeprefix("pvc-")) else set()
+            claim = name.removeprefix("pvc-")
+            claims = claim, re.sub(r"-\d+$", "", claim)  # a later volume for a name has a number
+            return {""} if any(self._namespaces(Claim.kind, each) for each in claims) else set()
         return found
 
     def _examples(self, kind: str) -> list[str]:

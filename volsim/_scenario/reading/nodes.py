@@ -20,7 +20,7 @@ FIELDS = (
 
 
 def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[NodeSpec]:
-    """Returns the nodes that the Scenario lists, or else those that the manifests name, or one."""
+    """Returns the nodes that the Scenario lists, or else those that the manifests name."""
     if given and not 0 < len(given.items()) <= MOST_NODES:
         given.fail(f"list between 1 and {MOST_NODES:,} nodes")
     nodes: dict[str, NodeSpec] = {}
@@ -37,7 +37,7 @@ def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[N
             nodes[name] = NodeSpec(name)
         if isinstance(manifest, Node):
             nodes[name] = _with_manifest(nodes[name], manifest)
-    return list(nodes.values()) or [NodeSpec("node-1")]
+    return list(nodes.values())
 
 
 def with_host_paths(
@@ -50,13 +50,30 @@ def with_host_paths(
         entry = entries.get(node.name)
         missing = [absolute_path(each) for each in entry["missingPaths"].items()] if entry else []
         there = [*node.paths, *(named if not entry or entry["suitsAll"].flag() else ())]
+        if not missing:
+            return evolve(node, paths=tuple(there))
         kept = (p for p in there if not any(f"{p.path}/".startswith(f"{m}/") for m in missing))
         return evolve(node, paths=tuple(kept))
 
     return list(map(complete, nodes))
 
 
-def _usual_labels(name: str) -> dict[str, str]:
+def describe_assumed(nodes: list[NodeSpec], are_given: bool) -> str:
+    """Says what is assumed of the nodes. They `are_given` if the input has Node manifests."""
+    if are_given:
+        return "that each node has every hostPath"
+    names = ", ".join(node.name for node in nodes[:5]) + (", ..." if len(nodes) > 5 else "")
+    traits = ["has every hostPath"] if nodes[0].paths else []
+    if nodes[0].labels is None:
+        traits.append("matches every selector")
+    else:
+        traits.append("has the labels that its pods ask for")
+    if len(nodes) == 1:
+        return f"one node, {names}, which {' and '.join(traits)}"
+    return f"{len(nodes)} nodes, {names}, each of which {' and '.join(traits)}"
+
+
+def usual_labels(name: str) -> dict[str, str]:
     return {
         "kubernetes.io/hostname": name,
         "kubernetes.io/os": "linux",
@@ -67,16 +84,21 @@ def _usual_labels(name: str) -> dict[str, str]:
 def _with_manifest(node: NodeSpec, manifest: Node) -> NodeSpec:
     labels = node.labels
     if manifest.labels:
-        labels = (labels or _usual_labels(node.name)) | manifest.labels
-    taints = (*node.taints, *manifest.taints)
-    return evolve(node, labels=labels, taints=taints, unschedulable=manifest.unschedulable)
+        labels = (labels or usual_labels(node.name)) | manifest.labels
+    return evolve(
+        node,
+        labels=labels,
+        taints=(*node.taints, *manifest.taints),
+        unschedulable=manifest.unschedulable,
+        allocatable=manifest.allocatable,
+    )
 
 
 def _read_node(item: Value) -> NodeSpec:
     name, helpers = read_name(item.only(*FIELDS)["name"]), item["missingMountHelpers"].items()
     return NodeSpec(
         name,
-        None if item["suitsAll"].flag() else _usual_labels(name) | item["labels"].text_mapping(),
+        None if item["suitsAll"].flag() else usual_labels(name) | item["labels"].text_mapping(),
         item["rootFilesystem"].one_of(("ext4", "overlay"), "filesystem", "ext4"),
         tuple(each.one_of(MOUNT_HELPERS, "helper") for each in helpers),
         tuple(HostPathSource(absolute_path(each)) for each in item["directories"].items()),

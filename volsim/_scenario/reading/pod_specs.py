@@ -1,68 +1,54 @@
 """Reads pod specs."""
 
-import re
-from collections.abc import Collection
-
-from attrs import evolve
+from collections.abc import Collection, Iterator
 
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.cleaning import variables_needed
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.fields import absolute_path, read_name, refuse_misspelt, relative_path
+from volsim._scenario.reading.fields import absolute_path, read_name, relative_path
 from volsim._scenario.reading.placements import read_placement
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.volume_sources import read_volume
 from volsim._text import did_you_mean
-from volsim_models.api.specs import (
-    ClaimSource,
-    Container,
-    PodSpec,
-    RemoteSource,
-    Source,
-    VolumeMount,
-)
+from volsim_models.api.specs import ClaimSource, Container, PodSpec, Source, VolumeMount
 from volsim_models.core.protocol import SECOND
 
-_MOUNT_FIELDS = ("name", "mountPath", "subPath", "subPathExpr", "readOnly", "mountPropagation")
-_POD_FIELDS = (
-    *("volumes", "containers", "initContainers", "restartPolicy"),
-    *("nodeName", "nodeSelector", "tolerations"),
-)
+_USUAL_LOG = "/dev/termination-log"
+_COMPLETION_INDEX = "JOB_COMPLETION_INDEX"  # which an indexed Job gives to its containers
 
 
 def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str] = ()) -> PodSpec:
-    """Of a pod or a template. `claimed` are the volumes that a StatefulSet's claims provide."""
-    spec = pod["spec"]
-    refuse_misspelt(spec.required(), _POD_FIELDS)
-    declared = {read_name(volume["name"]): volume for volume in spec["volumes"].items()}
+    """Reads a pod or a template. `claimed` are the volumes that a StatefulSet's claims provide."""
+    spec = pod["spec"].required()
+    declared: dict[str, Value] = {}
+    for volume in spec["volumes"].items():
+        if declared.setdefault(read_name(volume["name"]), volume) is not volume:
+            volume["name"].fail("two volumes have the same name")
     if not spec["containers"].items():
         spec["containers"].fail("a pod needs at least one container")
     known = dict.fromkeys((*declared, *claimed))
-    inits = tuple(
-        _read_container(each, known, owner, notes) for each in spec["initContainers"].items()
-    )
-    containers = tuple(
-        _read_container(each, known, owner, notes) for each in spec["containers"].items()
-    )
+    inits = tuple(_read_container(each, known, True) for each in spec["initContainers"].items())
+    containers = tuple(_read_container(each, known, False) for each in spec["containers"].items())
     names = [each.name for each in inits + containers]
     if len(set(names)) < len(names):
         spec["containers"].fail("two containers have the same name")
+    for each in spec["containers"].items():
+        if each.peek("restartPolicy") not in (None, spec.peek("restartPolicy") or "Always"):
+            notes.leave_out(f'the restartPolicy of container "{each.peek("name")}" of {owner}')
+    if spec.peek("nodeSelector", "kubernetes.io/os") == "windows":
+        notes.leave_out(f"the operating system of {owner}")
     used = {mount.volume for container in inits + containers for mount in container.mounts}
     volumes: dict[str, Source | ClaimSource] = {}
-    for name in (name for name in known if name in used):
-        volumes[name] = (
-            ClaimSource(name) if name in claimed else read_volume(declared[name], owner, notes)
-        )
-    if any(
-        each["whenUnsatisfiable"].text("") == "DoNotSchedule"
-        for each in spec["topologySpreadConstraints"].items()
-    ):
-        notes.assume(f"that the spread constraints of {owner} are met")
-    if any(isinstance(each, ClaimSource | RemoteSource) for each in volumes.values()):
-        parts = (spec, *spec["initContainers"].items(), *spec["containers"].items())
-        if any(each.peek("securityContext", "seLinuxOptions") for each in parts):
-            notes.leave_out(f"the SELinux labelling of the volumes of {owner}")
-    labels = pod["metadata"]["labels"]
-    pairs = () if is_template(labels.content) else labels.mapping().items()
+    unmounted: dict[str, ClaimSource] = {}
+    for name in known:
+        if name in claimed:
+            if name in used:  # otherwise the controller adds it to `unmounted`
+                volumes[name] = ClaimSource(name)
+        elif name in used:
+            volumes[name] = read_volume(declared[name], owner, notes)
+        elif claim := declared[name]["persistentVolumeClaim"]:
+            unmounted[name] = ClaimSource(claim["claimName"].text(), claim["readOnly"].flag())
+    labels = pod["metadata"]["labels"].text_mapping()
     security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
     return PodSpec(
         containers,
@@ -71,45 +57,60 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         spec["restartPolicy"].one_of(("Always", "OnFailure", "Never"), "policy", "Always"),
         spec["terminationGracePeriodSeconds"].number(30) * SECOND,
         read_name(spec["nodeName"]) if spec["nodeName"].text("") else "",
-        read_placement(spec),
-        {key: str(value.content) for key, value in pairs},
+        read_placement(spec, labels, owner, notes),
+        labels,
         security["fsGroup"].number(most=2**32) if security["fsGroup"] else None,
         security["fsGroupChangePolicy"].one_of(policies, "policy", "") == "OnRootMismatch",
+        unmounted=unmounted,
+        variable_sources=tuple(dict.fromkeys(_variable_sources(spec))),
     )
 
 
-def _read_container(item: Value, volumes: Collection[str], owner: str, notes: Notes) -> Container:
-    refuse_misspelt(item, ("volumeMounts", "command"))
+def _read_container(item: Value, volumes: Collection[str], is_init: bool) -> Container:
     name = read_name(item["name"])
-    if item["volumeDevices"]:
-        notes.leave_out(f'the raw block devices of container "{name}" of {owner}')
     mounts = tuple(_read_mount(each, volumes) for each in item["volumeMounts"].items())
-    wanted = [name for each in mounts for name in re.findall(r"\$\((.*?)\)", each.sub_path_expr)]
-    env = tuple(_read_variable(each, wanted) for each in item["env"].items()) if wanted else ()
-    if item["envFrom"]:  # it is taken to have what no other entry sets
-        env = (*((name, name.lower()) for name in wanted), *env)
-    image = item["image"].content
+    needed = variables_needed(item)
+    given = item["env"].items() if needed else ()
+    env = tuple(_read_variable(each) for each in given if each.peek("name") in needed)
+    # `envFrom` is taken to have whatever no other entry sets.
+    supplied = [each for each in needed if item["envFrom"] or each == _COMPLETION_INDEX]
+    image, log = item["image"].content, item["terminationMessagePath"]
     words = [item["command"]] if is_template(item["command"].content) else item["command"].items()
-    command = tuple(str(word.content) for word in words)
-    sidecar = ".initContainers[" in item.path and item["restartPolicy"].text("") == "Always"
-    read = Container(name, image if isinstance(image, str) else "", command, mounts, env, sidecar)
-    if (log := item["terminationMessagePath"]).text(""):
-        path = absolute_path(log.replaced("/" + log.text().lstrip("/")))
-        return evolve(read, termination_log=path)
-    return read
+    return Container(
+        name,
+        image if isinstance(image, str) else "",
+        tuple(str(word.content) for word in words),
+        mounts,
+        (*((each, each.lower()) for each in supplied), *env),
+        is_init and item["restartPolicy"].text("") == "Always",
+        absolute_path(log.replaced("/" + (log.text("") or _USUAL_LOG).lstrip("/"))),
+    )
 
 
-def _read_variable(item: Value, wanted: list[str]) -> tuple[str, str]:
+def _read_variable(item: Value) -> tuple[str, str]:
     name, field = item["name"].verbatim(), item["valueFrom"]["fieldRef"]["fieldPath"].text("")
     if (field.startswith("metadata.") and "[" not in field) or field == "spec.nodeName":
         return name, f"$({field})"
-    if item["valueFrom"]:
-        return name, name.lower()
-    return name, item["value"].text("") if name in wanted else item["value"].verbatim("")
+    return name, name.lower() if item["valueFrom"] else item["value"].text("")
+
+
+def _variable_sources(spec: Value) -> Iterator[tuple[str, str]]:
+    """Yields the kind and name of each object without which a container's variables are unset."""
+    for container in (*spec["initContainers"].items(), *spec["containers"].items()):
+        for list_name, path, kind in (
+            ("env", ("valueFrom", "secretKeyRef"), "secret"),
+            ("env", ("valueFrom", "configMapKeyRef"), "configmap"),
+            ("envFrom", ("secretRef",), "secret"),
+            ("envFrom", ("configMapRef",), "configmap"),
+        ):
+            entries = container.peek(list_name)
+            for entry in entries if isinstance(entries, list) else ():
+                name = entry.peek(*path, "name")
+                if isinstance(name, str) and entry.peek(*path, "optional") != "true":
+                    yield kind, name
 
 
 def _read_mount(item: Value, volumes: Collection[str]) -> VolumeMount:
-    item.only(*_MOUNT_FIELDS, "recursiveReadOnly")
     name = item["name"].text()
     if name not in volumes:
         item["name"].fail(f'the pod has no volume "{name}"{did_you_mean(name, volumes)}')

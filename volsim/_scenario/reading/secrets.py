@@ -1,52 +1,114 @@
-"""Takes Secret values out of the input before anything else reads it."""
+"""Takes whatever may be a password out of the input, before anything else reads it."""
 
+import re
+from collections.abc import Iterator, Sequence
+
+from volsim._scenario.reading import kinds
+from volsim._scenario.reading.cleaning import Cleaner
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import DATA_KEY, refuse_misspelt
+from volsim._scenario.references import KIND_SPELLINGS
 
 _FIELDS = ("apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData")
 _METADATA = ("name", "generateName", "namespace", "labels", "finalizers", "deletionTimestamp")
+_STAND_IN = re.compile(r"redacted-([0-9]{1,9})")
+_TYPES = {kind.lower(): kind for kind in kinds.READ_KINDS}
 
 
 class Redactor:
-    """Equal values get equal stand-ins, which is all that the model needs of them."""
+    """Gives equal values equal stand-ins, which is all that the model needs of them.
 
-    def __init__(self) -> None:
+    A stand-in stays as it is, so a saved scenario reads back unchanged.
+    """
+
+    def __init__(self, is_strict: bool = True) -> None:
+        self.remarks: list[str] = []  # on repeated keys, for the list of assumptions
+        self._cleaner = Cleaner(self._stand_in, self.remarks.append, is_strict)
         self._stand_ins: dict[str, str] = {}
+        self._highest = 0
+
+    def redacted(self, documents: Sequence[Value]) -> list[Value]:
+        """Returns a clean copy of each document. The steps of a Scenario are changed in place."""
+        for document in documents:
+            self._reserve_stand_ins(document)
+        return [self._redacted(document) for document in documents]
 
     def redact(self, document: Value) -> None:
+        """Cleans one document in place."""
+        document.content = self.redacted([document])[0].content
+
+    def _redacted(self, document: Value) -> Value:
         kind = document["kind"].text()
+        if kind == "Scenario":
+            for target, merge in _merges_in(document):
+                self._redact_merge(target, merge)
+            return document
+        if not kinds.is_read(document):
+            return kinds.outline(document)
         if kind == "Secret":
-            self._redact_secret(document)
-        elif kind == "Scenario":
-            self._redact_patches(document)
+            return self._redacted_secret(document)
+        cleaned = self._cleaner.clean(document, kind)
+        return kinds.job_of(cleaned) if kind == "CronJob" else cleaned
 
-    def _redact_secret(self, secret: Value) -> None:
-        """Annotations hold kubectl's copy of the values, and a slip can put one in any field."""
-        if secret and not isinstance(secret.content, dict):
-            secret.fail("expected a mapping")
-        refuse_misspelt(secret, ("data", "stringData"))
-        for part, fields in ((secret, _FIELDS), (secret["metadata"], _METADATA)):
-            if isinstance(part.content, dict):
-                part.content = {key: each for key, each in part.content.items() if key in fields}
-        for field in (secret["data"], secret["stringData"]):
-            for key, value in field.content.items() if isinstance(field.content, dict) else ():
-                if not DATA_KEY.fullmatch(key):  # as in {password:hunter2}, so it is not shown
-                    place = Value(None, value.file, value.line, field.path)
-                    place.fail("not a valid key: use letters, digits, '-', '_' and '.'")
-            for value in field.content.values() if isinstance(field.content, dict) else [field]:
-                if value:
-                    fresh = f"redacted-{len(self._stand_ins) + 1}"
-                    value.content = self._stand_ins.setdefault(repr(value.plain()), fresh)
-                    value.tag = "str"
-
-    def _redact_patches(self, value: Value) -> None:
+    def _reserve_stand_ins(self, value: Value) -> None:
+        """Sees that no new value gets a stand-in that the input has already."""
         content = value.content
-        if isinstance(content, dict):
-            fields = [(key.lower(), each) for key, each in content.items()]
-            targets = (str(each.content).lower() for key, each in fields if key == "object")
-            if any(target.startswith("secret") for target in targets):
-                for merge in (each for key, each in fields if key == "merge"):
-                    self._redact_secret(merge)
-            content = list(content.values())
-        for item in content if isinstance(content, list) else ():
-            self._redact_patches(item)
+        if isinstance(content, str):
+            if "redacted-" in content:
+                self._highest = max([self._highest, *map(int, _STAND_IN.findall(content))])
+        elif content:
+            for item in content.values() if isinstance(content, dict) else content:
+                self._reserve_stand_ins(item)
+
+    def _stand_in(self, text: str) -> str:
+        if _STAND_IN.fullmatch(text):
+            return text
+        if text not in self._stand_ins:
+            self._highest += 1
+            self._stand_ins[text] = f"redacted-{self._highest}"
+        return self._stand_ins[text]
+
+    def _redact_merge(self, target: str, merge: Value) -> None:
+        word = target.lower().partition("/")[0].partition(".")[0]
+        if word.startswith("secret"):
+            merge.content = self._redacted_secret(merge).content
+        elif merge and (type := _TYPES.get(KIND_SPELLINGS.get(word, word))):
+            merge.content = self._cleaner.clean(merge, type).content
+
+    def _redacted_secret(self, secret: Value) -> Value:
+        """Drops unknown fields without naming them, as a slip can put a value in any field."""
+        if not isinstance(secret.content, dict):
+            return secret.fail("expected a mapping") if secret else secret
+        refuse_misspelt(secret, ("data", "stringData"))
+        kept = {key: each for key, each in secret.content.items() if key in _FIELDS}
+        if isinstance(metadata := secret.peek("metadata"), dict):
+            known = {key: each for key, each in metadata.items() if key in _METADATA}
+            kept["metadata"] = secret["metadata"].replaced(known)
+        for name in ("data", "stringData"):
+            if name in kept:
+                kept[name] = self._redacted_data(kept[name])
+        return secret.replaced(kept)
+
+    def _redacted_data(self, data: Value) -> Value:
+        if not isinstance(data.content, dict):
+            return self._hidden(data)
+        for key, value in data.content.items():
+            if not DATA_KEY.fullmatch(key):  # as in {password:hunter2}, so it is not shown
+                place = Value(None, value.file, value.line, data.path)
+                place.fail("not a valid key: use letters, digits, '-', '_' and '.'")
+        return data.replaced({key: self._hidden(value) for key, value in data.content.items()})
+
+    def _hidden(self, value: Value) -> Value:
+        return value.replaced(self._stand_in(str(value.plain()))) if value else value
+
+
+def _merges_in(value: Value) -> Iterator[tuple[str, Value]]:
+    """Yields the object and the `merge` of each step that has them."""
+    content = value.content
+    if isinstance(content, dict):
+        fields = [(key.lower(), each) for key, each in content.items()]
+        for target in (str(each.content) for key, each in fields if key == "object"):
+            yield from ((target, each) for key, each in fields if key == "merge")
+        content = [each for key, each in fields if key != "merge"]
+    for item in content if isinstance(content, list) else ():
+        yield from _merges_in(item)

@@ -1,5 +1,6 @@
 """Sorts documents into those that are simulated, those that are not modelled, and the rest."""
 
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 from attrs import Factory, define
@@ -7,12 +8,31 @@ from attrs import Factory, define
 from volsim._errors import InputError
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import MOST_OBJECTS, Value
-from volsim._scenario.reading.dumps import without_derived
+from volsim._scenario.reading.dumps import Dump, Manifest
+from volsim._scenario.reading.kinds import CRON_JOB, VOLUME_PATHS, is_custom, is_read
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
-from volsim_models.api.objects import ApiObject, DaemonSet, pod_spec_of
+from volsim._scenario.reading.unread import note_unread
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    DaemonSet,
+    Job,
+    PersistentVolume,
+    Pod,
+    StorageClass,
+    pod_spec_of,
+)
 
 MOST_PODS = 10_000
-_TEMPLATE_VOLUMES = ("spec", "template", "spec", "volumes")
+_UNCHANGING = (Pod, Job, Claim, PersistentVolume, StorageClass)
+# Kinds that are not read, though they can make, refuse or end pods.
+_ASSUMED_IDLE = {
+    "HorizontalPodAutoscaler": "that no autoscaler changes a workload",
+    "VerticalPodAutoscaler": "that no autoscaler changes a workload",
+    "ScaledObject": "that no autoscaler changes a workload",
+    "ResourceQuota": "that quotas and limit ranges admit every pod and claim",
+    "LimitRange": "that quotas and limit ranges admit every pod and claim",
+}
 
 
 @define
@@ -20,6 +40,7 @@ class Sorted:
     header: Value = Factory(lambda: Value(None, "", 0))  # the Scenario
     manifests: list[tuple[Value, ApiObject]] = Factory(list)
     csi_drivers: list[Value] = Factory(list)
+    priority_classes: list[Value] = Factory(list)
     kept: list[Value] = Factory(list)  # all of those, and what is not modelled
 
     def plain(self) -> list[Any]:
@@ -27,38 +48,59 @@ class Sorted:
 
 
 def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
-    if len(documents) > MOST_OBJECTS:
-        documents[MOST_OBJECTS].fail(f"the input has over {MOST_OBJECTS:,} objects; give fewer")
-    found, firsts = Sorted(), dict[tuple[str, ...], Value]()
-    for document in without_derived(documents, notes):
-        kind, custom = document["kind"].text(), _is_custom(document)
+    found, manifests = Sorted(), dict[tuple[str, ...], Manifest]()
+    attachments, replaced = [], set()
+    for document in _without_idle_cron_jobs(documents, notes):
+        kind = document["kind"].text()
         if kind == "Scenario":
             if first := found.header:
                 document.fail(f"a second Scenario; the first is at {first.file}:{first.line}")
             document["apiVersion"].one_of(["volsim/v1"], "apiVersion")
             found.header = document.only("apiVersion", "kind", "metadata", "spec")
-        elif kind == "CSIDriver":
-            found.csi_drivers.append(document)
-        elif kind in READERS and not custom:
+        elif kind in ("CSIDriver", "PriorityClass") and is_read(document):
+            note_unread(document, kind, _described(document), False, notes)
+            (found.csi_drivers if kind == "CSIDriver" else found.priority_classes).append(document)
+        elif kind in READERS and is_read(document):
             item = read_manifest(document, notes)
-            if (first := firsts.setdefault((item.kind, *item.key), document)) is not document:
-                document.fail(f"{item.kind}/{item.name} is also given at {first.file}:{first.line}")
-            found.manifests.append((document, item))
-        else:
-            if not custom:
-                _refuse_misspelt_kind(document)
-            if not _touches_volumes(document):
-                notes.skipped.append(f"{kind.lower()}/{_name_as_written(document)}")
-                continue
-            notes.leave_out(f"{kind.lower()}/{name_of(document)}")
+            if earlier := manifests.get((item.kind, *item.key)):
+                _check_repeat(earlier, Manifest(document, item), notes)
+                replaced.add(id(earlier.document))
+            manifests[(item.kind, *item.key)] = Manifest(document, item)
+        elif kind == "VolumeAttachment" and document.peek("metadata", "uid"):
+            attachments.append(_described(document))
+            continue
+        elif not _note_other_kind(document, notes):
+            continue
         found.kept.append(document)
+    if attachments:
+        notes.assume(f"that the cluster makes {some_of(attachments)} anew")
+    listed = [str(each.peek("name")) for each in found.header["spec"]["nodes"].items()]
+    dump = Dump(list(manifests.values()), set(listed), notes)
+    found.manifests = list(dump.manifests)
+    replaced |= dump.unused
+    found.kept = [each for each in found.kept if id(each) not in replaced]
     return found
+
+
+def _check_repeat(earlier: Manifest, later: Manifest, notes: Notes) -> None:
+    """As with `kubectl apply`, a later file's object replaces an earlier one's, if it may."""
+    first, second, item = earlier.document, later.document, later.item
+    name, place = f"{item.kind}/{item.name}", f"{first.file}:{first.line}"
+    if first.file == second.file or (isinstance(item, _UNCHANGING) and item != earlier.item):
+        second.fail(f"{name} is also given at {place}")
+    if item != earlier.item:
+        notes.assume(f"that {name} of {second.file} replaces that of {first.file}")
+
+
+def check_object_count(documents: list[Value]) -> None:
+    if len(documents) > MOST_OBJECTS:
+        documents[MOST_OBJECTS].fail(f"the input has over {MOST_OBJECTS:,} objects; give fewer")
 
 
 def check_pod_count(manifests: list[tuple[Value, ApiObject]], nodes: int) -> None:
     pods = 0
     for document, item in manifests:
-        if pod_spec_of(item):
+        if pod_spec_of(item) and not (isinstance(item, Pod) and item.has_dumped_owner):
             pods += nodes if isinstance(item, DaemonSet) else getattr(item, "replicas", 1)
         if pods > MOST_PODS:
             text = f"with {item.kind}/{item.name}, the input makes over {MOST_PODS:,} pods"
@@ -75,23 +117,42 @@ def refuse_podless(documents: list[Value], origin: str, notes: Notes) -> NoRetur
     start.fail(f"nothing here makes a pod, as it has only {kinds}{left_out}; {advice}")
 
 
-def _name_as_written(document: Value) -> str:
-    name = document.peek("metadata", "name")
-    return name if name and isinstance(name, str) else "?"
+def _without_idle_cron_jobs(documents: list[Value], notes: Notes) -> Iterator[Value]:
+    """Leaves out a dump's CronJobs, whose Jobs it has. Renames one whose name a Job has taken."""
+    has_pods = any(each.peek("kind") == "Pod" for each in documents)
+    jobs = (each for each in documents if each.peek("kind") == "Job" and not _is_cron_job(each))
+    taken = {str(each.peek("metadata", "name")) for each in jobs}
+    for document in documents:
+        if _is_cron_job(document):
+            if has_pods and document.peek("metadata", "uid"):
+                notes.assume("that no CronJob of the dump starts another Job")
+                continue
+            if (name := document["metadata"]["name"]).text() in taken:
+                document["metadata"].mapping()["name"] = name.replaced(f"{name.text()}-cron")
+        yield document
 
 
-def _is_custom(document: Value) -> bool:
-    """Says whether the kind is a custom one, which may share a name with one of Kubernetes'."""
-    group, slash, _ = str(document.peek("apiVersion")).partition("/")
-    return bool(slash) and "." in group and not group.endswith(".k8s.io") and "{{" not in group
+def _is_cron_job(document: Value) -> bool:
+    return bool(document.peek("metadata", "annotations", CRON_JOB))
 
 
-def _touches_volumes(document: Value) -> bool:
+def _note_other_kind(document: Value, notes: Notes) -> bool:
+    """Notes a document that is not read. Says whether a replay needs it."""
     kind = document["kind"].text()
-    if kind == "CronJob":
-        return bool(document.peek("spec", "jobTemplate", *_TEMPLATE_VOLUMES))
-    makes_claims = document.peek("spec", "volumeClaimTemplates")
-    return bool(kind in UNMODELLED_KINDS or makes_claims or document.peek(*_TEMPLATE_VOLUMES))
+    if not is_custom(document):
+        _refuse_misspelt_kind(document)
+    has_volumes = any(document.peek(*path) for path in VOLUME_PATHS)
+    if has_volumes or (kind in UNMODELLED_KINDS and kind != "CronJob"):
+        notes.leave_out(f"{kind.lower()}/{name_of(document)}")
+        return True
+    if kind in _ASSUMED_IDLE:
+        notes.assume(_ASSUMED_IDLE[kind])
+    notes.skipped.append(_described(document))
+    return kind == "PodDisruptionBudget"
+
+
+def _described(document: Value) -> str:
+    return f"{document['kind'].text().lower()}/{document.peek('metadata', 'name') or '?'}"
 
 
 def _refuse_misspelt_kind(document: Value) -> None:

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from volsim._errors import InputError
-from volsim._scenario.reading.document import Value, read_documents
+from volsim._scenario.reading.document import Value, decoded, documents_in, read_documents
 from volsim._scenario.reading.templates import UNRENDERED, is_template
 from volsim._text import did_you_mean
 
@@ -36,13 +37,22 @@ def experiments() -> dict[str, Path]:
     return dict(sorted(found.items()))
 
 
-def read_file(path: Path, shown: str = "") -> list[Value]:
-    shown = shown or str(path)
+def text_of(source: Path | None, shown: str) -> str:
+    """Returns the text of a file, or with None of standard input."""
+    if source is None and sys.stdin is None:
+        raise InputError(f"{shown}: standard input is closed")
     try:
-        with path.open("rb") as file:
-            return _read(file.read(MOST_BYTES + 1), shown)
+        with source.open("rb") if source else nullcontext(sys.stdin.buffer) as file:
+            data = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"{shown}: {error.strerror}") from None
+    _check_size(len(data), shown)
+    return decoded(data, shown)
+
+
+def read_file(path: Path, shown: str = "") -> list[Value]:
+    shown = shown or str(path)
+    return documents_in(text_of(path, shown), shown)
 
 
 def read_sources(sources: Sequence[str]) -> list[Value]:
@@ -52,7 +62,8 @@ def read_sources(sources: Sequence[str]) -> list[Value]:
 
 
 def read_text(text: str, shown: str) -> list[Value]:
-    documents = _read(text.encode(errors="replace"), shown)
+    _check_size(len(text), shown)
+    documents = read_documents(text.encode(errors="replace"), shown)
     return [item for document in documents for item in _flatten(document)]
 
 
@@ -67,15 +78,14 @@ def files_behind(sources: Iterable[str]) -> Iterator[Path]:
             yield shipped
 
 
-def _read(data: bytes, shown: str) -> list[Value]:
-    if len(data) > MOST_BYTES:
+def _check_size(size: int, shown: str) -> None:
+    if size > MOST_BYTES:
         raise InputError(f"{shown}: larger than {MOST_BYTES // 1_000_000} MB")
-    return read_documents(data, shown)
 
 
 def _read_source(source: str) -> list[Value]:
     if source == "-":
-        return _read(sys.stdin.buffer.read(MOST_BYTES + 1), "<stdin>")
+        return documents_in(text_of(None, "<stdin>"), "<stdin>")
     path = Path(source)
     try:
         is_folder, exists = path.is_dir(), path.exists()

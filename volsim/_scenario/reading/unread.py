@@ -1,63 +1,72 @@
-"""Names the fields that the reader skips. Only reports ask, so searches do not pay for it."""
+"""Tells of the fields that the model does not read, as the table of fields says."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.field_table import Field, Treatment, fields_of
+from volsim._scenario.reading.kinds import READ_KINDS
 from volsim._scenario.reading.templates import is_template
 
-_READ_OF_WORKLOAD = {
-    *("replicas", "selector", "serviceName", "template", "strategy", "updateStrategy", "paused"),
-    *("volumeClaimTemplates", "persistentVolumeClaimRetentionPolicy", "podManagementPolicy"),
-    *("parallelism", "completions", "backoffLimit", "suspend"),
-}
-_READ_OF_POD = {
-    *("containers", "initContainers", "volumes", "restartPolicy", "securityContext", "affinity"),
-    *("terminationGracePeriodSeconds", "nodeName", "nodeSelector", "tolerations"),
-    "topologySpreadConstraints",
-}
-_READ_OF_CONTAINER = {
-    *("name", "image", "command", "volumeMounts", "volumeDevices", "restartPolicy"),
-    "terminationMessagePath",
-}
+_USUAL_WORDS = "the {field} of {owner}"
+_BOOKKEEPING = ("ObjectMeta", "ObjectReference")  # whose fields are not worth naming
+
+
+def note_unread(value: Value, type: str, owner: str, is_ephemeral: bool, notes: Notes) -> None:
+    """Notes each field that is assumed away or undecided, at any depth.
+
+    `is_ephemeral` says that the owner's pods have no claim, disk or export.
+    """
+    fields = fields_of(type)
+    for name, item in value.content.items() if isinstance(value.content, dict) else ():
+        if not (field := fields.get(name)) or not item.content:
+            continue
+        if field.is_read and fields_of(field.type):
+            for each in item.content if isinstance(item.content, list) else [item]:
+                note_unread(each, field.type, owner, is_ephemeral, notes)
+        elif field.treatment is Treatment.ASSUMED:
+            notes.assume(field.words)
+        elif field.treatment is Treatment.UNDECIDED and not _is_excepted(item, field, is_ephemeral):
+            words = field.words or _USUAL_WORDS
+            notes.leave_out(words.format(field=name, name=value.peek("name"), owner=owner))
+
+
+def _is_excepted(value: Value, field: Field, is_ephemeral: bool) -> bool:
+    if is_ephemeral and "ephemeral" in field.exceptions:
+        return True
+    return (str(value.flag()).lower() if value.tag == "bool" else value.content) in field.exceptions
 
 
 def skipped_fields(documents: list[Any]) -> list[str]:
-    """Of a checked scenario's documents: each name once, in alphabetical order."""
-    return sorted({name for each in documents for name in _of_document(each)})
+    """Names the irrelevant fields in a checked scenario's documents, in alphabetical order."""
+    read = (each for each in documents if each["kind"] in READ_KINDS)
+    return sorted({name for each in read for name in _skipped(each, each["kind"])})
 
 
-def _of_document(document: dict[str, Any]) -> Iterator[str]:
-    spec = document.get("spec")
-    if document["kind"] == "Pod":
-        yield from _of_pod(document["spec"])
-    elif isinstance(spec, dict) and (pod := _at(spec, "template", "spec")):
-        yield from _others(spec, _READ_OF_WORKLOAD)
-        yield from _of_pod(pod)
-    if _at(document, "metadata", "managedFields"):
-        yield "managedFields"
-    if document.get("status"):
-        yield "status"
+def _skipped(data: Any, type: str) -> Iterator[str]:
+    if not isinstance(data, dict) or type in _BOOKKEEPING:
+        return
+    fields = fields_of(type)
+    for name, value in data.items():
+        if not (field := fields.get(name)) or value in (None, {}, []):
+            continue
+        if field.treatment is Treatment.IRRELEVANT or (type == "Container" and _idle(data, name)):
+            if name != "apiVersion":
+                yield name
+        elif field.is_read and fields_of(field.type):
+            for item in value if isinstance(value, list) else [value]:
+                yield from _skipped(item, field.type)
 
 
-def _of_pod(spec: Any) -> Iterator[str]:
-    for field in ("initContainers", "containers"):
-        listed = _at(spec, field)
-        for container in listed if isinstance(listed, list) else ():
-            mounts = _at(container, "volumeMounts")
-            expands = isinstance(mounts, list) and any(_at(m, "subPathExpr") for m in mounts)
-            if is_template(_at(container, "image")):
-                yield "image"
-            read = _READ_OF_CONTAINER | ({"env", "envFrom"} if expands else set())
-            yield from _others(container, read)
-    yield from _others(spec, _READ_OF_POD)
+def _idle(container: dict[str, Any], name: str) -> bool:
+    """Says whether a field that matters in some containers does not in this one."""
+    if name == "ports":
+        return not _any_has(container[name], "hostPort")
+    if name in ("env", "envFrom"):
+        return not _any_has(container.get("volumeMounts"), "subPathExpr")
+    return name == "image" and is_template(container[name])
 
 
-def _others(data: Any, read: set[str]) -> list[str]:
-    pairs = data.items() if isinstance(data, dict) else ()
-    return [key for key, value in pairs if key not in read and value not in (None, {}, [])]
-
-
-def _at(data: Any, *keys: str) -> Any:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
+def _any_has(items: Any, key: str) -> bool:
+    return isinstance(items, list) and any(isinstance(e, dict) and e.get(key) for e in items)

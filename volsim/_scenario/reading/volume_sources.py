@@ -6,11 +6,11 @@ from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.field_table import fields_of
 from volsim._scenario.reading.fields import (
     absolute_path,
     read_driver_name,
     read_name,
-    refuse_misspelt,
     relative_path,
 )
 from volsim._scenario.reading.placements import read_selector
@@ -32,32 +32,20 @@ from volsim_models.api.specs import (
 )
 from volsim_models.volume.local import HOST_PATH_KINDS
 
-_SHARED_SOURCES = (
+PERSISTENT_SOURCES = (
     *("csi", "hostPath", "nfs", "glusterfs"),
-    *("gcePersistentDisk", "awsElasticBlockStore"),
-)
-PERSISTENT_SOURCES = (*_SHARED_SOURCES, "local")
-_POD_SOURCES = (
-    *("persistentVolumeClaim", "ephemeral", "emptyDir"),
-    *("secret", "configMap", "projected", "downwardAPI"),
-    *_SHARED_SOURCES,
-)
-UNMODELLED_SOURCES = (
-    *("azureDisk", "azureFile", "cephfs", "cinder", "fc", "flexVolume"),
-    *("flocker", "gitRepo", "image", "iscsi", "photonPersistentDisk", "portworxVolume"),
-    *("quobyte", "rbd", "scaleIO", "storageos", "vsphereVolume"),
+    *("gcePersistentDisk", "awsElasticBlockStore", "local"),
 )
 _ACCESS_MODES = ("ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
-_QUANTITY = re.compile(r"(\d+\.?\d*|\.\d+)(?:([kMGTPE])|([KMGTPE])i|m|[eE](\d{1,2}))?")
 _CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class"
+_FILE_FIELDS = ("path", "credentialBundlePath", "keyPath", "certificateChainPath")
 
 
-def read_quantity(value: Value) -> float:
-    if not (found := _QUANTITY.fullmatch(value.text("0"))):
-        value.fail(f"expected a size such as 10Gi, but found {value.text()[:40]!r}")
-    amount, decimal, binary, exponent = found.groups()
-    power = " KMGTPE".index((decimal or binary or " ").upper())
-    return float(float(amount) * (1024 if binary else 1000) ** power * 10 ** int(exponent or 0))
+def sources_in(holder: Value, type: str) -> list[str]:
+    """Names the volume sources that a Volume or a PersistentVolumeSpec has."""
+    fields = fields_of(type)
+    given = (key for key, value in holder.mapping().items() if value and key in fields)
+    return [key for key in given if fields[key].type.endswith("VolumeSource")]
 
 
 def read_access_modes(spec: Value) -> tuple[str, ...]:
@@ -66,33 +54,24 @@ def read_access_modes(spec: Value) -> tuple[str, ...]:
 
 def read_storage_class(document: Value) -> str | None:
     named = (
-        document["spec"]["storageClassName"]
-        or document["metadata"]["annotations"][_CLASS_ANNOTATION]
+        document["metadata"]["annotations"][_CLASS_ANNOTATION]
+        or document["spec"]["storageClassName"]
     )
     return named.text() if named else None
-
-
-def note_block_mode(spec: Value, described: str, notes: Notes) -> None:
-    if spec["volumeMode"].text("") == "Block":
-        notes.leave_out(f"the raw block mode of {described}")
 
 
 def read_claim(document: Value, described: str, notes: Notes) -> Claim:
     """Reads a claim or a claim template. The result has no name yet."""
     spec = document["spec"].required()
-    refuse_misspelt(spec, ("accessModes", "storageClassName", "volumeName"))
-    note_block_mode(spec, described, notes)
-    if spec["dataSource"] or spec["dataSourceRef"]:
-        notes.leave_out(f"the data source of {described}")
-    if spec["volumeAttributesClassName"].text(""):
-        notes.leave_out(f"the volume attributes class of {described}")
-    request = read_quantity(spec["resources"]["requests"]["storage"])
+    request = spec["resources"]["requests"]["storage"].quantity()
     if status := document["status"]:
-        size = read_quantity(status["capacity"]["storage"]) or request
+        size = status["capacity"]["storage"].quantity() or request
         conditions = (str(each.peek("type")) for each in status["conditions"].items())
         if size < request or any("Resiz" in each for each in conditions):
             notes.leave_out(f"the resizing of {described}")
             request = min(size, request)  # with which it was bound
+        if status.peek("phase") == "Lost":
+            notes.leave_out(f"the phase Lost of {described}")
     return Claim(
         name="",
         access_modes=read_access_modes(spec),
@@ -100,6 +79,7 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
         storage_class=read_storage_class(document),
         selector=read_selector(spec["selector"]),
         volume=read_name(spec["volumeName"]) if spec["volumeName"].text("") else "",
+        volume_mode=spec["volumeMode"].one_of(("Filesystem", "Block"), "mode", "Filesystem"),
     )
 
 
@@ -108,18 +88,18 @@ def read_attributes(given: Value) -> tuple[tuple[str, str], ...]:
 
 
 def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource:
-    volume.only("name", *_POD_SOURCES, *UNMODELLED_SOURCES)
-    kinds = [key for key, value in volume.mapping().items() if key != "name" and value]
+    """Reads a pod's volume. An emptyDir stands in for a source that is not modelled."""
+    kinds = sources_in(volume, "Volume")
     if len(kinds) > 1:
         volume.fail(f"a volume has one source, but this has {' and '.join(kinds)}")
     kind = kinds[0] if kinds else "emptyDir"
     source = volume[kind]
     match kind:
         case "persistentVolumeClaim":
-            source.only("claimName", "readOnly")
-            return ClaimSource(read_name(source["claimName"]), source["readOnly"].flag())
+            return ClaimSource(source["claimName"].text(), source["readOnly"].flag())
         case "emptyDir":
-            return EmptyDirSource(source.only("medium", "sizeLimit")["medium"].text("") == "Memory")
+            medium = source["medium"].text("")
+            return EmptyDirSource(medium == "Memory" or medium.startswith("HugePages"))
         case "secret":
             return FilesSource("secret", (_read_projection(kind, source, "secretName"),))
         case "configMap":
@@ -128,25 +108,21 @@ def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource
             return FilesSource("downward-api", (_read_projection(kind, source),))
         case "projected":
             parts = [pair for each in source["sources"].items() for pair in each.mapping().items()]
-            return FilesSource("projected", tuple(_read_projection(*pair) for pair in parts))
+            return FilesSource("projected", tuple(_read_projection(*p) for p in parts if p[1]))
         case "ephemeral":
             template = source["volumeClaimTemplate"].required()
             return ClaimSource("", template=read_claim(template, f"a volume of {owner}", notes))
         case "csi":
             return evolve(_read_csi(source, ""), inline=True)
-        case _ if kind in _SHARED_SOURCES:
-            return read_persistent_source(kind, source)
-    name = volume["name"].text()
-    notes.leave_out(f'the {kind} volume "{name}" of {owner}; an emptyDir stands in')
-    return EmptyDirSource()
+    return read_persistent_source(kind, source, owner, notes)
 
 
-def read_persistent_source(kind: str, source: Value) -> Source:
-    """Reads one of the sources that a PersistentVolume can have."""
+def read_persistent_source(kind: str, source: Value, owner: str, notes: Notes) -> Source:
+    """Reads a source that a PersistentVolume can have. An emptyDir stands in for any other."""
     read_only = source["readOnly"].flag()
     if kind == "hostPath":
-        type = source.only("path", "type")["type"].one_of(HOST_PATH_KINDS, "hostPath type", "")
-        return HostPathSource(absolute_path(source["path"]), type)
+        type = source["type"].one_of(HOST_PATH_KINDS, "hostPath type", "")
+        return HostPathSource(_path_on_node(source["path"], owner, notes), type)
     if kind == "nfs":
         return NfsSource(source["server"].text(), source["path"].text(), read_only)
     if kind == "glusterfs":
@@ -158,8 +134,21 @@ def read_persistent_source(kind: str, source: Value) -> Source:
             source["volumeID"].fail("expected vol-ID, or aws://ZONE/vol-ID")
         return AwsEbsSource(source["volumeID"].text(), read_only)
     if kind == "local":
-        return LocalSource(absolute_path(source["path"]))
-    return _read_csi(source, source["volumeHandle"].text())
+        return LocalSource(_path_on_node(source["path"], owner, notes))
+    if kind == "csi":
+        return _read_csi(source, source["volumeHandle"].text())
+    return EmptyDirSource()
+
+
+def _path_on_node(value: Value, owner: str, notes: Notes) -> str:
+    """The API server accepts a relative path, whose meaning depends on the node's set-up."""
+    path = value.text()
+    if re.match(r"[A-Za-z]:|\\", path):
+        value.fail("this is a Windows path, and only Linux nodes are modelled; leave this pod out")
+    if not path or path.startswith("/"):
+        return absolute_path(value)
+    notes.leave_out(f'the relative path "{path[:80]}" of {owner}')
+    return absolute_path(value.replaced(f"/{path}"))
 
 
 def _read_csi(source: Value, handle: str) -> CsiSource:
@@ -186,11 +175,13 @@ def _read_secret_ref(reference: Value) -> tuple[str, str] | None:
 def _read_projection(kind: str, source: Value, name_field: str = "name") -> Projection:
     items = source["items"].items()
     if kind in ("secret", "configMap"):
-        source.only(name_field, "items", "optional", "defaultMode")
         pairs = tuple((item["key"].text(), _file_path(item["path"])) for item in items)
         name, optional = source[name_field].text(), source["optional"].flag()
         return Projection("secret" if kind == "secret" else "configmap", name, pairs, optional)
-    paths = [_file_path(item["path"]) for item in (items if kind == "downwardAPI" else [source])]
+    if kind == "downwardAPI":
+        paths = [_file_path(item["path"]) for item in items]
+    else:
+        paths = [_file_path(source[field]) for field in _FILE_FIELDS if source[field]]
     return Projection("", items=tuple((path, path) for path in paths))
 
 

@@ -60,6 +60,10 @@ class DeleteStep(Step):
     reference: Reference = argument(types.OBJECT, key="object")
     force: bool = argument(types.FLAG, False)
 
+    def checked(self, reader: "StepReader", value: Value) -> Step:
+        reader.manifests.note_deletion(self.reference)
+        return self
+
     def brief(self) -> str:
         return f"force delete {'/'.join(self.reference)}" if self.force else Step.brief(self)
 

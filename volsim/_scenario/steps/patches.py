@@ -7,7 +7,7 @@ from attrs import fields
 from volsim._json import Json
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.manifests import read_manifest
+from volsim._scenario.reading.manifests import has_foreign_finalizers, read_manifest
 from volsim._scenario.reading.versions import check_features
 from volsim._scenario.references import Reference, references_to
 from volsim_models.api.objects import (
@@ -45,7 +45,11 @@ class Manifests:
 
     def forget_patches(self, reference: Reference) -> None:
         """Forgets the patches on an object, which is being created anew from its manifest."""
-        self._patched.pop(reference, None)
+        self._patched.pop(self._in_full(reference), None)
+
+    def note_deletion(self, reference: Reference) -> None:
+        if reference in self._given and has_foreign_finalizers(self._given[reference][0]):
+            self._notes.leave_out(f"the finalizers of {'/'.join(reference)}")
 
     def apply_merged(self, reference: Reference, merge: Value) -> int:
         """Gives the index in `merged_objects` of the manifest with that patch on it."""
@@ -61,12 +65,15 @@ class Manifests:
 
     def patch(self, reference: Reference, named: Value, merge: Value) -> tuple[Json, int]:
         """Gives the fields that the patch changes, and the object's index in `merged_objects`."""
-        document = self._patched.get(reference) or self._manifest_of(reference, named)
+        document = self._patched.get(self._in_full(reference)) or self._manifest_of(
+            reference, named
+        )
         before = read_manifest(document, Notes())
         after = self._merge(reference, document, merge)
         names = [each.name for each in fields(type(after))]
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
-        if changes.keys() & _IMMUTABLE:
+        is_frozen = "data" in changes and document["immutable"].flag()
+        if changes.keys() & _IMMUTABLE or is_frozen:
             merge.fail("Kubernetes does not allow these fields to be changed")
         if changes.keys() & {"request", "capacity"}:
             self._notes.leave_out(f"the resizing of {'/'.join(reference)}")
@@ -76,8 +83,13 @@ class Manifests:
             changes = _node_changes(merge, after)
         return changes, len(self.merged_objects) - 1
 
+    def _in_full(self, reference: Reference) -> Reference:
+        """Returns the reference with its namespace, however a step has spelt it."""
+        given = self._given.get(reference)
+        return references_to(given[1])[1] if given else reference
+
     def _merge(self, reference: Reference, document: Value, merge: Value) -> ApiObject:
-        self._patched[reference] = merged = document.merged(merge)
+        self._patched[self._in_full(reference)] = merged = document.merged(merge)
         merged["kind"].one_of([document["kind"].text()], "kind")
         after = read_manifest(merged, self._notes)
         check_features(merge, after, self._release)

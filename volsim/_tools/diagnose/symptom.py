@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from volsim._errors import InputError
-from volsim._scenario.reading.document import decoded
-from volsim._scenario.reading.sources import MOST_BYTES
+from volsim._scenario.reading.sources import text_of
 
 MOST_LINES = 200  # that differ; a log keeps its last
 LONGEST_LINE = 4000
@@ -106,22 +105,11 @@ class Symptom(NamedTuple):
 
 def read_symptom(given: str) -> Symptom:
     """The text itself, or @FILE."""
-    text = _read_file(given[1:]) if given.startswith("@") else given
+    text = text_of(Path(given[1:]), given[1:]) if given.startswith("@") else given
     if not (symptom := parse_symptom(text)).lines:
         place = given[1:] if given.startswith("@") else "--symptom"
         raise InputError(f"{place}: no warning, error or pod status here; give the message you saw")
     return symptom
-
-
-def _read_file(name: str) -> str:
-    try:
-        with Path(name).open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror}") from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"{name}: larger than {MOST_BYTES // 1_000_000} MB")
-    return decoded(data, name)
 
 
 def parse_symptom(text: str) -> Symptom:

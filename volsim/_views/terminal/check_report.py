@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import yaml
 from rich.console import Console
 
+from volsim._output import yaml_text
 from volsim._scenario.fix_files import summary_of
 from volsim._search.counterexample import counterexample_json
 from volsim._sim.result import Result
@@ -184,7 +184,7 @@ def _example(evidence: Evidence) -> Iterator[str]:
     yield "\n".join(
         [*(f"{n}. At {clock_time(t)}, {_plain(text)}" for n, (t, text) in lines), *because]
     )
-    text = yaml.safe_dump_all(shown.scenario.documents, default_flow_style=None, sort_keys=False)
+    text = yaml_text(shown.scenario.documents, flow_style=None, width=80)
     yield _folded("The scenario", text.strip(), "yaml")
 
 

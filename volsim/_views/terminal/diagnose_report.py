@@ -3,11 +3,10 @@
 import textwrap
 from collections.abc import Iterator
 
-import yaml
 from rich.console import Console
 
 from volsim._json import Json
-from volsim._output import json_text
+from volsim._output import json_text, yaml_text
 from volsim._scenario.scenario import header_for
 from volsim._search.counterexample import counterexample_json
 from volsim._tools.diagnose.checks import check_for
@@ -86,7 +85,7 @@ def files_for(cause: Candidate, number: int) -> Iterator[tuple[str, str]]:
     spec = result.scenario.written_spec
     spec["expect"] = {"explore": expect} if result.departures else expect
     documents = [header_for(spec), *(each for each in documents if each["kind"] != "Scenario")]
-    yield f"{stem}.yaml", yaml.safe_dump_all(documents, sort_keys=False, width=1000)
+    yield f"{stem}.yaml", yaml_text(documents)
     if result.departures:
         yield f"{stem}.json", json_text(counterexample_json(result))
 

@@ -1,10 +1,11 @@
-"""A search's progress, on standard error, and its Ctrl-C."""
+"""A search's progress, on standard error, and its Ctrl-C and SIGTERM."""
 
 import signal
 import threading
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -12,33 +13,46 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from volsim._search.explore import Report
 
 PLAIN_PERIOD = 10  # seconds between lines, where there is no terminal to redraw
+ECHO_SECONDS = 0.05  # `timeout` sends its signal twice: to the command, and to its group
+# Where there is no terminal at all, as in a browser, this is told of a search's progress instead.
+# It may raise KeyboardInterrupt to stop the search.
+REPORT_INSTEAD: ContextVar[Report | None] = ContextVar("REPORT_INSTEAD", default=None)
 
 
 @contextmanager
 def _noting_interrupts() -> Iterator[list[int]]:
-    """The first Ctrl-C waits for the next report, since Python drops one that lands in the
-    garbage collector. A second does not wait.
+    """Makes the first Ctrl-C or SIGTERM wait for the next report. A second does not wait.
+
+    Python drops a KeyboardInterrupt that is raised inside the garbage collector.
     """
     interrupts: list[int] = []
+    first_at = 0.0
 
     def note(number: int, frame: object) -> None:
-        interrupts.append(number)
-        if len(interrupts) > 1:
+        nonlocal first_at
+        if not interrupts:
+            first_at = time.monotonic()
+        elif time.monotonic() - first_at > ECHO_SECONDS:
             raise KeyboardInterrupt
+        interrupts.append(number)
 
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not (usual and threading.current_thread() is threading.main_thread()):
-        yield interrupts
-        return
-    signal.signal(signal.SIGINT, note)
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    usual = [each for each in numbers if signal.getsignal(each) is signal.default_int_handler]
+    for each in usual:
+        signal.signal(each, note)
     try:
         yield interrupts
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for each in usual:
+            signal.signal(each, signal.default_int_handler)
 
 
 @contextmanager
 def progress() -> Iterator[Report]:
+    if instead := REPORT_INSTEAD.get():
+        yield instead
+        return
     console = Console(stderr=True, highlight=False, markup=False)
     status = TextColumn("{task.description}", markup=False)
     columns = TextColumn("Searching"), BarColumn(), TimeElapsedColumn(), status

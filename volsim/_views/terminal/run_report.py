@@ -83,6 +83,8 @@ def print_links(printer: Printer, finding: Finding, indent: str = "  ") -> None:
 def print_chain(printer: Printer, result: Result, finding: Finding) -> None:
     printer.item("  ", finding.sentences()[0], "bold")
     print_links(printer, finding)
+    if finding.assumes:
+        printer.item("  This rests on what was assumed: ", f"{'; '.join(finding.assumes)}.")
     for report in resembled(result, finding):
         like = "" if report.experiment == result.scenario.name else f"Like {report.experiment}, "
         printer.item("  Upstream: ", f"{like}{report.url} ({fate(report)})")

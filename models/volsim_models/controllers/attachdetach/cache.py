@@ -146,7 +146,7 @@ class Attachments:
     def _process_pod_volumes(self, pod: Pod) -> None:
         """ProcessPodVolumes."""
         volumes = self._of_pod.setdefault(pod.uid, [])
-        for name, source in pod.spec.volumes.items() if pod.node in self._managed else ():
+        for name, source in pod.spec.all_volumes.items() if pod.node in self._managed else ():
             read_only = getattr(source, "read_only", False)
             if not isinstance(source, ClaimSource):
                 volume = self.volume_for(name_for(source, name), source, ())

@@ -1,6 +1,5 @@
-"""The scheduler's filters, as far as they bear on volumes. Resources are taken to suffice."""
+"""The scheduler's filters. A node whose allocatable resources are not given has room for all."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,13 +7,17 @@ from attrs import evolve
 
 from volsim_models.api.binding import (
     VolumeIndex,
+    can_provision,
     class_of,
     waits_for_consumer,
+    why_not_provisioned,
 )
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
-from volsim_models.api.placement import UNSCHEDULABLE, PodTerm, Taint, matches, matches_node
+from volsim_models.api.placement import UNSCHEDULABLE, ZONE, Taint, matches_node
 from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
+from volsim_models.controllers.scheduler.placed import Placed
+from volsim_models.controllers.scheduler.topology import Objection, Topology
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.objects import (
     ClaimDeleted,
@@ -26,19 +29,28 @@ from volsim_models.core.causes.objects import (
 from volsim_models.core.causes.scheduling import (
     AttachLimit,
     DiskConflict,
+    HostPortTaken,
+    InsufficientResource,
     NodeCordoned,
     NodeNotReady,
     NodeSelectorMismatch,
     NodeTainted,
-    PodAffinityUnmet,
-    PodAntiAffinity,
     SinglePodClaim,
     VolumeAffinityMismatch,
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Phrase
 
-_Objection = tuple[str, Cause]  # upstream's reason, and what lies behind it
+_ZONE_LABELS = (ZONE, "failure-domain.beta.kubernetes.io/zone")
+_ROUNDING = 1e-6  # of a sum of fractions of a CPU
+
+
+class Attempt(NamedTuple):
+    """One attempt to place a pod, with what holds for every node."""
+
+    pod: Pod
+    claims: list[Claim]
+    topology: Topology
 
 
 class Refusal(NamedTuple):
@@ -56,34 +68,6 @@ class ClaimError(Failure):
         self.claim = claim
 
 
-class Placed:
-    """The pods that have a node, or have just been given one."""
-
-    def __init__(self) -> None:
-        self.on_node: dict[str, dict[str, Pod]] = {}
-        self.of_owner: dict[str, Counter[str]] = {}  # how many on each node
-        self.repelling: dict[str, Pod] = {}  # those with anti-affinity
-        self.nodes: dict[str, str] = {}  # by UID
-
-    def assume(self, pod: Pod, node: str) -> None:
-        self.forget(pod.uid)
-        self.nodes[pod.uid] = node
-        self.on_node.setdefault(node, {})[pod.uid] = pod
-        self.of_owner.setdefault(pod.owner, Counter())[node] += 1
-        if pod.spec.placement.anti_affinity:
-            self.repelling[pod.uid] = pod
-
-    def forget(self, uid: str) -> str:
-        """Returns the node that it had, if any."""
-        if node := self.nodes.pop(uid, ""):
-            self.of_owner[self.on_node[node].pop(uid).owner][node] -= 1
-            self.repelling.pop(uid, None)
-        return node
-
-    def all(self) -> Iterator[Pod]:
-        return (pod for pods in self.on_node.values() for pod in pods.values())
-
-
 class Filters:
     def __init__(self, component: Component, drivers: dict[str, DriverSpec]) -> None:
         self._release, self._client = component.release, component.client
@@ -93,11 +77,11 @@ class Filters:
         self.placed, self.volumes = Placed(), VolumeIndex()
         self._client.informer(PersistentVolume).subscribe(self.volumes.changed)
 
-    def pre_filter(self, pod: Pod) -> list[Claim]:
-        """PreFilter of VolumeBinding and VolumeRestrictions. Returns the pod's claims."""
+    def pre_filter(self, pod: Pod) -> Attempt:
+        """Runs the PreFilter plugins. It raises Failure if the pod's claims rule out every node."""
         claims = []
         count = self._release.says(Phrase.UNSCHEDULABLE_COUNT).format(nodes=len(self._nodes))
-        for source in pod.spec.volumes.values():
+        for source in pod.spec.all_volumes.values():
             if isinstance(source, ClaimSource):
                 try:
                     claims.append(self._usable_claim(pod, source))
@@ -106,23 +90,27 @@ class Filters:
                     raise ClaimError(key, f"{count}{error}", *error.causes) from None
         for claim in claims:
             if "ReadWriteOncePod" in claim.access_modes:
-                self._check_single_pod(pod, claim)
-        return claims
+                self._check_single_pod(claim)
+        return Attempt(pod, claims, Topology(pod, self.placed, self._nodes))
 
-    def filter(self, pod: Pod, claims: list[Claim], node: Node) -> Refusal | None:
-        """The first objection, in upstream's order."""
+    def filter(self, attempt: Attempt, node: Node) -> Refusal | None:
+        """Returns the first objection to the node, in upstream's order."""
+        pod, claims, topology = attempt
         checks = (
             self._taints(pod, node),
             self._node_affinity(pod, node),
+            self._host_ports(pod, node),
+            self._resources(pod, node),
             self._disk_conflicts(pod, node),
             self._volume_limits(pod, node),
             self._volume_binding(claims, node),
-            self._inter_pod_affinity(pod, node),
+            topology.spread_objections(node),
+            topology.affinity_objections(node),
         )
         for depth, objections in enumerate(checks):
             for message, cause in objections:
                 is_selected = not any(self._node_affinity(pod, node))
-                return Refusal(f"node(s) {message}", cause, depth, is_selected)
+                return Refusal(message, cause, depth, is_selected)
         return None
 
     def volume_for(self, claim: Claim, node: Node) -> PersistentVolume | None:
@@ -155,46 +143,66 @@ class Filters:
             )
         return claim
 
-    def _check_single_pod(self, pod: Pod, claim: Claim) -> None:
-        for other in self.placed.all():
-            if other.namespace == pod.namespace and claim.name in other.spec.claims:
-                raise Failure(
-                    f"{len(self._nodes)} node has pod using PersistentVolumeClaim with the same "
-                    "name and ReadWriteOncePod access mode",
-                    SinglePodClaim(claim.name, other.uid),
-                )
+    def _check_single_pod(self, claim: Claim) -> None:
+        if users := self.placed.using_claim.get(claim.key):
+            raise Failure(
+                f"{len(self._nodes)} node has pod using PersistentVolumeClaim with the same "
+                "name and ReadWriteOncePod access mode",
+                SinglePodClaim(claim.name, next(iter(users))),
+            )
 
-    def _taints(self, pod: Pod, node: Node) -> Iterator[_Objection]:
+    def _taints(self, pod: Pod, node: Node) -> Iterator[Objection]:
         tolerates = pod.spec.placement.toleration_of
         if node.unschedulable and not tolerates(Taint(UNSCHEDULABLE, "NoSchedule")):
-            yield "were unschedulable", NodeCordoned(node.name).at(self._history.cordoned_at(node))
+            since = self._history.cordoned_at(node)
+            yield "node(s) were unschedulable", NodeCordoned(node.name).at(since)
         lost = NodeNotReady(node.name)
         for taint in node.taints:
             if taint.effect != "PreferNoSchedule" and not tolerates(taint):
-                text = self._release.says(Phrase.TAINTED)
+                text = f"node(s) {self._release.says(Phrase.TAINTED)}"
                 cause = NodeTainted(node.name, taint.key).at(self._history.tainted_at(node, taint))
                 yield (
                     text.format(taint=f"{{{taint.key}: {taint.value}}}"),
                     cause if node.ready else lost,
                 )
         if not node.ready and Change.TAINT_EVICTION not in self._release:
-            yield "were not ready", lost
+            yield "node(s) were not ready", lost
 
-    def _node_affinity(self, pod: Pod, node: Node) -> Iterator[_Objection]:
+    def _node_affinity(self, pod: Pod, node: Node) -> Iterator[Objection]:
         if not matches_node(pod.spec.placement.node_terms, node.name, node.labels):
-            yield self._release.says(Phrase.NODE_MISMATCH), NodeSelectorMismatch(node.name)
+            text = f"node(s) {self._release.says(Phrase.NODE_MISMATCH)}"
+            yield text, NodeSelectorMismatch(node.name)
 
-    def _disk_conflicts(self, pod: Pod, node: Node) -> Iterator[_Objection]:
-        """isVolumeConflict, which sees only disks that are written in the pods themselves."""
+    def _host_ports(self, pod: Pod, node: Node) -> Iterator[Objection]:
+        """NodePorts. A node whose labels are not known stands for any number, and so passes."""
+        for mine in () if node.labels is None else pod.spec.placement.host_ports:
+            for other in self.placed.on_node.get(node.name, {}).values():
+                if any(map(mine.conflicts_with, other.spec.placement.host_ports)):
+                    text = "node(s) didn't have free ports for the requested pod ports"
+                    yield text, HostPortTaken(other.uid, node.name, mine.port)
+
+    def _resources(self, pod: Pod, node: Node) -> Iterator[Objection]:
+        """NodeResourcesFit."""
+        if (room := node.allocatable) is None:
+            return
+        if "pods" in room and len(self.placed.on_node.get(node.name, ())) >= room["pods"]:
+            yield "Too many pods", InsufficientResource(node.name, "pods")
+        requested = self.placed.requested.get(node.name, {})
+        for resource, amount in pod.spec.placement.requests:
+            if requested.get(resource, 0) + amount > room.get(resource, 0) + _ROUNDING:
+                yield f"Insufficient {resource}", InsufficientResource(node.name, resource)
+
+    def _disk_conflicts(self, pod: Pod, node: Node) -> Iterator[Objection]:
+        """Compares only the disks that are written in the pods themselves (isVolumeConflict)."""
         for mine in _inline_disks(pod):
             for other in self.placed.on_node.get(node.name, {}).values():
                 for theirs in _inline_disks(other):
                     shared = mine.read_only and theirs.read_only and isinstance(mine, GcePdSource)
                     if mine.disk == theirs.disk and not shared:
                         cause = DiskConflict(other.uid, node.name, mine.disk)
-                        yield "had no available disk", cause
+                        yield "node(s) had no available disk", cause
 
-    def _volume_limits(self, pod: Pod, node: Node) -> Iterator[_Objection]:
+    def _volume_limits(self, pod: Pod, node: Node) -> Iterator[Objection]:
         for driver, most in self._limits.items():
             if wanted := self._volumes_of(pod, driver):
                 others = self.placed.on_node.get(node.name, {}).values()
@@ -203,10 +211,10 @@ class Filters:
                     found = self._client.informer(VolumeAttachment).on_node(node.name)
                     held |= {each.volume for each in found if each.source.driver == driver}
                 if wanted - held and len(wanted | held) > most:
-                    yield "exceed max volume count", AttachLimit(node.name, most, driver)
+                    yield "node(s) exceed max volume count", AttachLimit(node.name, most, driver)
 
     def _volumes_of(self, pod: Pod, driver: str) -> set[str]:
-        """A claim that is not bound yet counts for its provisioner."""
+        """Names the pod's volumes of that driver. An unbound claim counts for its provisioner."""
         names = set()
         for claim in filter(None, (self._claims.find((pod.namespace, n)) for n in pod.spec.claims)):
             volume = self.volumes.find(claim.volume)
@@ -217,55 +225,31 @@ class Filters:
                 names.add(claim.uid)
         return names
 
-    def _volume_binding(self, claims: list[Claim], node: Node) -> Iterator[_Objection]:
+    def _volume_binding(self, claims: list[Claim], node: Node) -> Iterator[Objection]:
+        """VolumeBinding and VolumeZone."""
         for claim in claims:
-            storage_class = class_of(self._client.server, claim)
             if volume := self.volume_for(claim, node):
+                cause: Cause = VolumeAffinityMismatch(node.name, volume.name)
                 if not matches_node(volume.node_terms, node.name, node.labels):
-                    yield (
-                        "had volume node affinity conflict",
-                        VolumeAffinityMismatch(node.name, volume.name),
-                    )
-            elif claim.phase != "Bound" and not (
-                storage_class
-                and storage_class.provisioner
-                and claim.selected_node in ("", node.name)
-            ):
-                message = "didn't find available persistent volumes to bind"
-                yield message, NoVolumeOnNode(node.name, claim.name)
-
-    def _inter_pod_affinity(self, pod: Pod, node: Node) -> Iterator[_Objection]:
-        """A node whose labels are not known stands for any number of nodes, and so passes."""
-        placement = pod.spec.placement
-        if node.labels is None:
-            return
-        for term in placement.affinity:
-            fellows = [each for each in self.placed.all() if _selects(term, pod, each)]
-            first_of_its_kind = not fellows and _selects(term, pod, pod)
-            if not (first_of_its_kind or any(self._is_near(term, each, node) for each in fellows)):
-                yield "didn't match pod affinity rules", PodAffinityUnmet(node.name)
-        repelled = [
-            (other, "didn't match pod anti-affinity rules")
-            for term in placement.anti_affinity
-            for other in self.placed.all()
-            if _selects(term, pod, other) and self._is_near(term, other, node)
-        ] + [
-            (other, "didn't satisfy existing pods anti-affinity rules")
-            for other in self.placed.repelling.values()
-            for term in other.spec.placement.anti_affinity
-            if _selects(term, other, pod) and self._is_near(term, other, node)
-        ]
-        for other, message in repelled:
-            yield message, PodAntiAffinity(node.name, other.uid)
-
-    def _is_near(self, term: PodTerm, other: Pod, node: Node) -> bool:
-        theirs = self._nodes.find(("", self.placed.nodes[other.uid]))
-        domain = (node.labels or {}).get(term.topology_key)
-        return bool(theirs and domain and (theirs.labels or {}).get(term.topology_key) == domain)
+                    yield "node(s) had volume node affinity conflict", cause
+                if _is_in_another_zone(volume, node):
+                    yield "node(s) had no available volume zone", cause
+            elif claim.phase != "Bound":
+                its_class = class_of(self._client.server, claim)
+                is_for_node = claim.selected_node in ("", node.name)
+                if not (its_class and is_for_node and can_provision(its_class, claim)):
+                    why = its_class and why_not_provisioned(its_class, claim)
+                    text = "node(s) didn't find available persistent volumes to bind"
+                    yield text, why or NoVolumeOnNode(node.name, claim.name)
 
 
-def _selects(term: PodTerm, owner: Pod, other: Pod) -> bool:
-    return owner.namespace == other.namespace and matches(term.selector, other.spec.labels)
+def _is_in_another_zone(volume: PersistentVolume, node: Node) -> bool:
+    """Compares their zone labels. A regional volume's label joins its zones with `__`."""
+    zones = next((volume.labels[key] for key in _ZONE_LABELS if key in volume.labels), "")
+    if not zones or not node.labels:
+        return False
+    own = next((node.labels[key] for key in _ZONE_LABELS if key in node.labels), "")
+    return bool(own) and own not in zones.split("__")
 
 
 def _inline_disks(pod: Pod) -> list[CloudDiskSource]:

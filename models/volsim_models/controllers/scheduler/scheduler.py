@@ -2,19 +2,51 @@
 
 from collections import Counter
 from contextlib import suppress
+from enum import Enum, auto
 
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.server import NotFoundError
 from volsim_models.api.specs import DriverSpec
 from volsim_models.api.workqueue import WorkQueue
-from volsim_models.controllers.scheduler.filters import ClaimError, Filters, Refusal
+from volsim_models.controllers.scheduler.filters import Attempt, ClaimError, Filters, Refusal
+from volsim_models.controllers.scheduler.preemption import find_victims
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.objects import ClaimUnbound
-from volsim_models.core.causes.scheduling import NoNode, OtherNodesRefused, Unschedulable
+from volsim_models.core.causes.scheduling import (
+    NodeCordoned,
+    NodeNotReady,
+    NodeSelectorMismatch,
+    NodeTainted,
+    NoNode,
+    OtherNodesRefused,
+    Unschedulable,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import SchedulePod
 from volsim_models.core.protocol import SECOND, Spread, Steps
+
+_OF_THE_NODE_ALONE = (NodeCordoned, NodeNotReady, NodeSelectorMismatch, NodeTainted)
+
+
+class _Event(Enum):
+    """What may make room for a pod. It is tried again only then, as with queueing hints."""
+
+    NODE_CHANGED = auto()
+    VOLUME_CHANGED = auto()
+    POD_LEFT = auto()
+    POD_PLACED = auto()
+
+
+_Awaited = Key | _Event  # a key is that of a claim
+
+
+class _NoNodeFitsError(Failure):
+    def __init__(self, refusals: list[Refusal]) -> None:
+        counts = Counter(refusal.message for refusal in refusals)
+        text = ", ".join(sorted(f"{count} {message}" for message, count in counts.items()))
+        super().__init__(text, *_why_refused(refusals))
+        self.only_nodes_matter = all(isinstance(e.cause, _OF_THE_NODE_ALONE) for e in refusals)
 
 
 class Scheduler:
@@ -23,41 +55,49 @@ class Scheduler:
         self._pods, self._nodes = client.informer(Pod), client.informer(Node)
         self._filters = Filters(component, drivers)
         self._queue = WorkQueue(component.actor, self.schedule_one, SECOND, 10 * SECOND)
-        # The pods that wait for a change to one claim, or with None for any other change.
-        self._parked: dict[Key | None, dict[Key, None]] = {}
+        self._parked: dict[_Awaited, dict[Key, None]] = {}
+        self._awaited: dict[Key, list[_Awaited]] = {}  # by each parked pod
         self._last_removal: Cause | None = None  # of a node
         self._pods.subscribe(self._pod_changed)
         self._nodes.subscribe(self._node_changed)
         client.informer(Claim).subscribe(self._claim_changed)
-        client.informer(PersistentVolume).subscribe(lambda *_: self._try_again())
+        client.informer(PersistentVolume).subscribe(self._volume_changed)
         if any(driver.max_volumes is not None for driver in drivers.values()):
-            client.informer(VolumeAttachment).subscribe(lambda *_: self._try_again())
+            client.informer(VolumeAttachment).subscribe(self._volume_changed)
 
     def _node_changed(self, old: Node | None, new: Node | None) -> None:
         if old and not new:
             self._last_removal = self._component.client.server.history.removal_of(Node, old.key)
         traits = [n and (n.unschedulable, n.labels, n.taints, n.ready) for n in (old, new)]
         if traits[0] != traits[1]:
-            self._try_again()
+            self._try_again(_Event.NODE_CHANGED)
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
         placed = self._filters.placed
         if old and (not new or new.uid != old.uid or new.status.finished):
             placed.forget(old.uid)
-            self._try_again()
-        if new and not new.node:
+            if old.node:
+                self._try_again(_Event.POD_LEFT)
+        if not new or new.status.finished:
+            return
+        if not new.node:
             self._queue.add(new.key)
-        elif new and not new.status.finished and not (old and old.node and old.uid == new.uid):
+        elif not (old and old.node and (old.uid, old.owner) == (new.uid, new.owner)):
             placed.assume(new, new.node)
             self._component.waits.clear(SchedulePod(new.uid))
-            self._try_again()
+            self._try_again(_Event.POD_PLACED)
 
     def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
         if claim := new or old:
             self._try_again(claim.key)
 
-    def _try_again(self, awaited: Key | None = None) -> None:
-        for key in self._parked.pop(awaited, ()):
+    def _volume_changed(self, old: object, new: object) -> None:
+        self._try_again(_Event.VOLUME_CHANGED)
+
+    def _try_again(self, event: _Awaited) -> None:
+        for key in self._parked.pop(event, ()):
+            for other in self._awaited.pop(key, ()):
+                self._parked.get(other, {}).pop(key, None)
             self._queue.add(key)
 
     def schedule_one(self, key: Key) -> Steps[None]:
@@ -68,23 +108,19 @@ class Scheduler:
             return
         assumed = self._nodes.find(("", filters.placed.forget(pod.uid)))
         try:
-            claims = filters.pre_filter(pod)
-            node = self.select_host(pod, claims, assumed)
+            attempt = filters.pre_filter(pod)
+            node = self.select_host(attempt, assumed)
         except Failure as error:
             text = f"0/{len(self._nodes)} nodes are available: {error}."
             component.log.warning_event(pod, "FailedScheduling", text, error.causes)
-            awaited = error.claim if isinstance(error, ClaimError) else None
-            self._park(
-                pod,
-                awaited,
-                Unschedulable(),
-                *error.causes,
-            )
+            self._park(pod, _what_may_help(pod, error), Unschedulable(), *error.causes)
+            if isinstance(error, _NoNodeFitsError) and not error.only_nodes_matter:
+                yield from self._preempt(pod)
             return
         filters.placed.assume(pod, node.name)
         with suppress(NotFoundError):
-            if waiting := [claim for claim in claims if claim.phase != "Bound"]:
-                self._park(pod, waiting[0].key, ClaimUnbound(*waiting[0].key))
+            if waiting := [claim for claim in attempt.claims if claim.phase != "Bound"]:
+                self._park(pod, [waiting[0].key], ClaimUnbound(*waiting[0].key))
                 for claim in waiting:
                     yield from self._bind_pod_volume(claim, node)
             else:
@@ -92,34 +128,50 @@ class Scheduler:
                 text = f"Successfully assigned {pod.namespace}/{pod.name} to {node.name}"
                 component.log.event(pod, "Scheduled", text)
 
-    def select_host(self, pod: Pod, claims: list[Claim], assumed: Node | None) -> Node:
-        """Spread a workload's pods, then all pods. Upstream breaks a tie at random."""
-        filters, placed = self._filters, self._filters.placed
-        if assumed and not filters.filter(pod, claims, assumed):
+    def select_host(self, attempt: Attempt, assumed: Node | None) -> Node:
+        """Follows the pod's preferences, then spreads its workload's pods, then all pods.
+
+        Upstream breaks a tie at random, and here that is a choice.
+        """
+        pod, filters, placed = attempt.pod, self._filters, self._filters.placed
+        if assumed and not filters.filter(attempt, assumed):
             return assumed
-        siblings = placed.of_owner.get(pod.owner, Counter()) if pod.owner else Counter[str]()
-
-        def load(node: Node) -> tuple[int, int]:
-            return siblings.get(node.name, 0), len(placed.on_node.get(node.name, ()))
-
         nodes = sorted(self._nodes.all(), key=lambda node: node.name)
+        if not nodes:
+            raise Failure("no nodes available to schedule pods", NoNode().after(self._last_removal))
         if len(nodes) > 1:
             spread = Spread(0, 0, len(nodes) - 1, "order")
             first = self._component.actor.choose(pod.name, "selectHost", spread) % len(nodes)
             nodes = nodes[first:] + nodes[:first]
+            siblings = placed.of_owner.get(pod.owner, Counter()) if pod.owner else Counter[str]()
+            nodes.sort(key=lambda n: (siblings.get(n.name, 0), len(placed.on_node.get(n.name, ()))))
+            if scores := attempt.topology.scores(nodes):
+                nodes.sort(key=lambda node: -scores[node.name])
+            if meant := set(pod.spec.placement.assumed_nodes):
+                nodes.sort(key=lambda node: node.name not in meant)
         refusals = []
-        for node in sorted(nodes, key=load):
-            if not (refusal := filters.filter(pod, claims, node)):
+        for node in nodes:
+            if not (refusal := filters.filter(attempt, node)):
                 return node
             refusals.append(refusal)
-        if not refusals:
-            raise Failure("no nodes available to schedule pods", NoNode().after(self._last_removal))
-        counts = Counter(refusal.message for refusal in refusals)
-        text = ", ".join(sorted(f"{count} {message}" for message, count in counts.items()))
-        raise Failure(text, *_why_refused(refusals))
+        raise _NoNodeFitsError(refusals)
+
+    def _preempt(self, pod: Pod) -> Steps[None]:
+        """Deletes the pods that must make room, and keeps their place for this one."""
+        if not (found := find_victims(self._filters, pod, self._nodes.all())):
+            return
+        node, victims = found
+        self._filters.placed.assume(pod, node.name)
+        for victim in victims:
+            latest = self._pods.find(victim.key)
+            if latest and latest.uid == victim.uid and not latest.deleting:
+                with suppress(NotFoundError):
+                    yield from self._component.client.delete(victim)
+                    text = f"Preempted by pod {pod.uid} on node {node.name}"
+                    self._component.log.event(victim, "Preempted", text)
 
     def _bind_pod_volume(self, claim: Claim, node: Node) -> Steps[None]:
-        """BindPodVolumes: set a volume aside for the claim, or have one made for that node."""
+        """Sets a volume aside for the claim, or has one made for that node (BindPodVolumes)."""
         client, volumes = self._component.client, self._filters.volumes
         volume = self._filters.volume_for(claim, node)
         if volume and not volume.claim:
@@ -129,13 +181,28 @@ class Scheduler:
         elif not volume and not claim.selected_node:
             yield from client.patch(claim, selected_node=node.name)
 
-    def _park(self, pod: Pod, awaited: Key | None, *causes: Cause) -> None:
+    def _park(self, pod: Pod, awaited: list[_Awaited], *causes: Cause) -> None:
         self._component.waits.fail(SchedulePod(pod.uid), causes)
-        self._parked.setdefault(awaited, {})[pod.key] = None
+        self._awaited[pod.key] = awaited
+        for event in awaited:
+            self._parked.setdefault(event, {})[pod.key] = None
+
+
+def _what_may_help(pod: Pod, error: Failure) -> list[_Awaited]:
+    if isinstance(error, ClaimError):
+        return [error.claim]
+    if isinstance(error, _NoNodeFitsError) and error.only_nodes_matter:
+        return [_Event.NODE_CHANGED]
+    events: list[_Awaited] = [_Event.NODE_CHANGED, _Event.POD_LEFT]
+    if pod.spec.claims:
+        events.append(_Event.VOLUME_CHANGED)
+    if pod.spec.placement.affinity or pod.spec.placement.spread:
+        events.append(_Event.POD_PLACED)
+    return events
 
 
 def _why_refused(refusals: list[Refusal]) -> Causes:
-    """The objection of the node that came nearest to taking the pod, after the others'.
+    """Returns the objection of the node that came nearest to taking the pod, after the others'.
 
     A node that the pod's selector rules out was never meant for it, and so is the furthest.
     """

@@ -24,27 +24,27 @@ from volsim_models.api.objects import (
 from volsim_models.api.server import NotFoundError
 from volsim_models.api.specs import PodSpec
 from volsim_models.api.workqueue import WorkQueue
+from volsim_models.controllers.workloads.owned_pods import OwnedPods, is_active
 from volsim_models.core.protocol import Steps
 
 W = TypeVar("W", bound=Workload)
 WORKLOADS = (ReplicaSet, ReplicationController, Deployment, StatefulSet, DaemonSet, Job)
 
 
-def is_active(pod: Pod) -> bool:
-    """IsPodActive."""
-    return not pod.deleting and not pod.status.finished
-
-
-def is_available(pod: Pod) -> bool:
-    return is_active(pod) and pod.status.ready
+def share_of(amount: int | str, total: int) -> float:
+    """Returns a number of pods that is given either as such or as a percentage of the total."""
+    return amount if isinstance(amount, int) else int(amount.removesuffix("%")) * total / 100
 
 
 class Controller(Generic[W]):
     def __init__(self, component: Component, kind: type[W]) -> None:
         self.component, self.client, self.api = component, component.client, component.client.server
-        self._kind = kind
-        self.queue = WorkQueue(component.actor, self._sync)
+        self._kind, actor = kind, component.actor
+        self.families = OwnedPods.of(self.api, lambda: actor.now)
+        self.queue = WorkQueue(actor, self._sync)
         self.keys: dict[str, Key] = {}  # by UID
+        self._adopted: set[str] = set()  # the workloads that have taken their dumped pods
+        self._seen: dict[str, tuple[int, int]] = {}  # each one's version, and its pods' changes
         self.client.informer(kind).subscribe(self._changed)
         self.client.informer(Pod).subscribe(self.dependent_changed)
 
@@ -53,14 +53,39 @@ class Controller(Generic[W]):
 
     def dependent_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if item := new or old:
-            self.wake(item.owner)
+            self.wake(item.owner, new)
 
-    def wake(self, uid: str) -> None:
-        if uid in self.keys:
-            self.queue.add(self.keys[uid])
+    def wake(self, uid: str, changed: ApiObject | None = None) -> None:
+        """Syncs the workload, and does so again when a pod that is now ready becomes available."""
+        if uid not in self.keys:
+            return
+        self.queue.add(key := self.keys[uid])
+        if isinstance(changed, Pod) and changed.status.ready:
+            workload = self.api.find(self._kind, key)
+            if workload and workload.min_ready:
+                self.component.actor.after(workload.min_ready, lambda: self.wake(uid))
+
+    def changed_pods(self, workload: W) -> list[Pod] | None:
+        """Returns its pods that changed since the last call, or None if it changed itself."""
+        changes = self.families[workload.uid].changes
+        version, count = self._seen.get(workload.uid, (None, 0))
+        self._seen[workload.uid] = workload.version, len(changes)
+        return changes[count:] if version == workload.version else None
+
+    def adopt(self, workload: Workload) -> None:
+        """Takes over its pods from a dump. They were its own already, so this takes no time."""
+        prefix = workload.pod_prefix if isinstance(workload, ReplicaSet) else workload.name
+        for pod in self.orphans_of(workload):
+            self.api.patch(pod, owner=workload.uid)
+            if pod.alias:
+                self.api.next_serial((workload.namespace, prefix))
+
+    def orphans_of(self, workload: Workload) -> list[Pod]:
+        pods = (self.api.find(Pod, (workload.namespace, name)) for name in workload.dumped_pods)
+        return [pod for pod in pods if pod and pod.has_dumped_owner and not pod.owner]
 
     def next_name(self, workload: W, prefix: str) -> str:
-        """Pods are numbered in order of creation, past any name that is taken."""
+        """Numbers pods in order of creation, past any name that is taken."""
         while True:
             name = f"{prefix}-{self.api.next_serial((workload.namespace, prefix))}"
             if not self.api.find(Pod, (workload.namespace, name)):
@@ -92,21 +117,27 @@ class Controller(Generic[W]):
 
     def _sync(self, key: Key) -> Steps[None]:
         if workload := self.api.find(self._kind, key):
+            if workload.uid not in self._adopted:
+                self._adopted.add(workload.uid)
+                self.adopt(workload)
             yield from self.sync(workload)
 
 
 class ReplicaSetController(Controller[ReplicaSet]):
-    """It serves ReplicationControllers too."""
+    """The controller of ReplicaSets, and of ReplicationControllers too."""
 
     def sync(self, workload: ReplicaSet) -> Steps[None]:
         """manageReplicas. A pod that is being deleted no longer counts, so the two overlap."""
-        active = [pod for pod in self.api.owned_by(workload.uid) if is_active(pod)]
-        for _ in range(workload.replicas - len(active)):
-            name = self.next_name(workload, workload.pod_prefix)
-            yield from self.create_pod(workload, name, workload.template)
+        family = self.families[workload.uid]
+        if family.active <= workload.replicas:
+            for _ in range(workload.replicas - family.active):
+                name = self.next_name(workload, workload.pod_prefix)
+                yield from self.create_pod(workload, name, workload.template)
+            return
+        active = [pod for pod in family.pods.values() if is_active(pod)]
         active.reverse()  # among equals, the newest goes first
         by_worth = sorted(active, key=lambda p: (bool(p.node), p.status.running, p.status.ready))
-        for pod in by_worth[: max(0, len(active) - workload.replicas)]:
+        for pod in by_worth[: len(active) - workload.replicas]:
             yield from self.delete(pod)
 
 

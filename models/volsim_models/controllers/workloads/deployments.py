@@ -2,9 +2,11 @@
 
 from math import ceil, floor
 
+from attrs import evolve
+
 from volsim_models.api.component import Component
-from volsim_models.api.objects import ApiObject, Deployment, ReplicaSet
-from volsim_models.controllers.workloads.base import Controller, is_available
+from volsim_models.api.objects import ApiObject, Deployment, ReplicaSet, Workload
+from volsim_models.controllers.workloads.base import Controller, share_of
 from volsim_models.core.protocol import Steps
 
 
@@ -18,7 +20,14 @@ class DeploymentController(Controller[Deployment]):
         if item := new or old:
             if isinstance(item, ReplicaSet):
                 self._owners[item.uid] = item.owner
-            self.wake(self._owners.get(item.owner, item.owner))
+            self.wake(self._owners.get(item.owner, item.owner), new)
+
+    def adopt(self, workload: Workload) -> None:
+        """Makes the ReplicaSets that a dump's pods belong to."""
+        assert isinstance(workload, Deployment)
+        for each in workload.dumped_sets:
+            if self.orphans_of(each) and not self.api.find(ReplicaSet, each.key):
+                super().adopt(self.api.create(evolve(each, owner=workload.uid)))
 
     def sync(self, workload: Deployment) -> Steps[None]:
         sets: list[ReplicaSet] = self.api.owned_by(workload.uid)
@@ -36,39 +45,43 @@ class DeploymentController(Controller[Deployment]):
     def _rollout_recreate(
         self, workload: Deployment, old: list[ReplicaSet], new: ReplicaSet | None
     ) -> Steps[None]:
-        """rolloutRecreate."""
+        """Makes the new pods only when all the old have ended (rolloutRecreate)."""
         for each in old:
             yield from self._scale(workload, each, 0)
-        if all(pod.status.finished for each in old for pod in self.api.owned_by(each.uid)):
+        families = (self.families[each.uid] for each in old)
+        if all(len(family.finished) == len(family.pods) for family in families):
             yield from self._scale(workload, new, workload.replicas)
 
     def _rollout_rolling(
         self, workload: Deployment, old: list[ReplicaSet], new: ReplicaSet | None
     ) -> Steps[None]:
-        """rolloutRolling."""
+        """Replaces pods within the bounds of maxSurge and maxUnavailable (rolloutRolling)."""
         wanted = workload.replicas
-        surge = ceil(_share(workload.max_surge, wanted))
-        unavailable = floor(_share(workload.max_unavailable, wanted)) or int(not surge)
+        surge = ceil(share_of(workload.max_surge, wanted))
+        unavailable = floor(share_of(workload.max_unavailable, wanted))
+        if not surge and not unavailable:
+            unavailable = 1
         old_total, have = sum(each.replicas for each in old), new.replicas if new else 0
         target = min(wanted, max(have, wanted + surge - old_total))
         if new is None or target != have:
             yield from self._scale(workload, new, target)
             return
-        available = {each.uid: self._available(each) for each in (*old, new)}
+        available = {each.uid: self._available(workload, each) for each in (*old, new)}
         spare = old_total + available[new.uid] - (wanted - unavailable)
         sizes = {}
         for each in old:  # first the pods that are not available anyway
-            sizes[each.uid] = each.replicas - (
-                cut := max(0, min(spare, each.replicas - available[each.uid]))
-            )
+            cut = max(0, min(spare, each.replicas - available[each.uid]))
+            sizes[each.uid] = each.replicas - cut
             spare -= cut
         spare = min(spare, sum(available.values()) - (wanted - unavailable))
         for each in old:
-            spare -= (cut := max(0, min(spare, sizes[each.uid])))
+            cut = max(0, min(spare, sizes[each.uid]))
+            spare -= cut
             yield from self._scale(workload, each, sizes[each.uid] - cut)
 
-    def _available(self, replica_set: ReplicaSet) -> int:
-        return min(replica_set.replicas, sum(map(is_available, self.api.owned_by(replica_set.uid))))
+    def _available(self, workload: Deployment, replica_set: ReplicaSet) -> int:
+        available = self.families[replica_set.uid].available(workload.min_ready)
+        return min(replica_set.replicas, available)
 
     def _scale(self, workload: Deployment, target: ReplicaSet | None, replicas: int) -> Steps[None]:
         if target is None:
@@ -85,7 +98,3 @@ class DeploymentController(Controller[Deployment]):
             )
         elif target.replicas != replicas:
             yield from self.client.update(target, replicas=replicas)
-
-
-def _share(amount: int | str, total: int) -> float:
-    return amount if isinstance(amount, int) else int(amount.removesuffix("%")) * total / 100

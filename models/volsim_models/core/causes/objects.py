@@ -130,6 +130,22 @@ class NoVolumeFits(Fact):
     check = OBJECTS
 
 
+class NoProvisionerPlugin(Fact):
+    kind = "no-provisioner-plugin"
+    sentence = 'its class "{name}" names the provisioner {plugin}, which this release does not have'
+    check = kubectl("describe pvc -n NAMESPACE", "an event says that no volume plugin matched")
+    name: str
+    plugin: str
+
+
+class AccessModeRefused(Fact):
+    kind = "access-mode-refused"
+    sentence = "{driver} makes no filesystem volume that is {mode}"
+    check = kubectl("describe pvc -n NAMESPACE", "a ProvisioningFailed event names the access mode")
+    driver: str
+    mode: str
+
+
 class NamedVolumeUnfit(NoVolumeFits):
     sentence = 'the volume "{volume}" that it names is taken, or does not fit it'
     volume: str

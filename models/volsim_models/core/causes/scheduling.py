@@ -87,6 +87,35 @@ class PodAntiAffinity(Fact):
         return TerminatePod(self.pod)
 
 
+class HostPortTaken(Fact):
+    kind = "host-port"
+    sentence = "pod {pod} on {node} has the host port {port}"
+    check = DESCRIBE
+    pod: str
+    node: str
+    port: int
+
+    @property
+    def waits_for(self) -> Goal:
+        return TerminatePod(self.pod)
+
+
+class InsufficientResource(Fact):
+    kind = "insufficient-resource"
+    sentence = "{node} has too little room for it: insufficient {resource}"
+    check = DESCRIBE
+    node: str
+    resource: str
+
+
+class SpreadUnmet(Fact):
+    kind = "topology-spread"
+    sentence = "on {node} it would break its spread constraint on {key}"
+    check = DESCRIBE
+    node: str
+    key: str
+
+
 class DiskConflict(Fact):
     kind = "disk-conflict"
     sentence = "pod {pod} on {node} has the disk {name}"

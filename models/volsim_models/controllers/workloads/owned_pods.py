@@ -1,0 +1,99 @@
+"""A running tally of each workload's pods, so that a sync need not go through them all."""
+
+from collections import Counter
+
+from volsim_models.api.objects import ApiObject, Pod
+from volsim_models.api.server import ApiServer
+from volsim_models.core.protocol import Now
+
+
+def is_active(pod: Pod) -> bool:
+    """Says whether the pod is neither finished nor being deleted (IsPodActive)."""
+    return not pod.deleting and not pod.status.finished
+
+
+class Family:
+    """The pods of one owner, as the API server has them now. Each mapping is by UID."""
+
+    def __init__(self, now: Now) -> None:
+        self._now = now
+        self.pods: dict[str, Pod] = {}  # in order of creation
+        self.inactive: set[str] = set()
+        self.succeeded: set[str] = set()
+        self.finished: set[str] = set()
+        self.ready_since: dict[str, int] = {}  # of the active ones, the latest last
+        self.revisions = Counter[str]()
+        self.changes: list[Pod] = []  # each version of each pod, and its last again when it goes
+
+    @property
+    def active(self) -> int:
+        return len(self.pods) - len(self.inactive)
+
+    def is_available(self, pod: Pod, min_ready: int) -> bool:
+        since = self.ready_since.get(pod.uid)
+        return since is not None and since + min_ready <= self._now()
+
+    def available(self, min_ready: int) -> int:
+        count = len(self.ready_since)
+        for since in reversed(self.ready_since.values()):
+            if since + min_ready <= self._now():
+                break
+            count -= 1
+        return count
+
+    def has_outdated(self, revision: str) -> bool:
+        return self.revisions[revision] < len(self.pods)
+
+    def store(self, pod: Pod) -> None:
+        if pod.uid not in self.pods:
+            self.revisions[pod.revision] += 1
+        self.pods[pod.uid] = pod
+        self.changes.append(pod)
+        if not is_active(pod):
+            self.inactive.add(pod.uid)
+        if pod.status.finished:
+            self.finished.add(pod.uid)
+        if pod.status.phase == "Succeeded":
+            self.succeeded.add(pod.uid)
+        if is_active(pod) and pod.status.ready:
+            self.ready_since.setdefault(pod.uid, self._now())
+        else:
+            self.ready_since.pop(pod.uid, None)
+
+    def remove(self, pod: Pod) -> None:
+        del self.pods[pod.uid]
+        self.revisions[pod.revision] -= 1
+        self.changes.append(pod)
+        self.ready_since.pop(pod.uid, None)
+        for uids in (self.inactive, self.finished, self.succeeded):
+            uids.discard(pod.uid)
+
+
+class OwnedPods:
+    """It observes the API server, and so outlives the controllers that share it."""
+
+    def __init__(self, now: Now) -> None:
+        self._now = now
+        self._families: dict[str, Family] = {}
+
+    @staticmethod
+    def of(api: ApiServer, now: Now) -> "OwnedPods":
+        """Returns the server's tally. The first call must come before any pod has an owner."""
+        for observer in api.observers:
+            if isinstance(observer, OwnedPods):
+                return observer
+        api.observers.append(tally := OwnedPods(now))
+        return tally
+
+    def __getitem__(self, owner: str) -> Family:
+        if owner not in self._families:
+            self._families[owner] = Family(self._now)
+        return self._families[owner]
+
+    def __call__(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        pod = new or old
+        if isinstance(pod, Pod) and pod.owner:
+            if new:
+                self[pod.owner].store(pod)
+            else:
+                self[pod.owner].remove(pod)

@@ -1,0 +1,167 @@
+"""Small inputs that each stand for a kind of mistake that a reader can make."""
+
+import json
+
+import pytest
+import yaml
+
+from tests.helpers import CASES, header, pod, scenario_of, simulate, volsim, workload
+from volsim._errors import InputError
+from volsim._output import yaml_text
+from volsim._scenario.reading.sources import read_text
+from volsim._scenario.scenario import load
+from volsim._sim.runs import run
+from volsim._views.result_json import result_json
+
+INPUT = CASES / "input"
+SCRATCH = "emptyDir: {}"
+PLAIN = pod(volume=SCRATCH)
+OUTCOMES = {
+    "sock-two-types.yaml": [],
+    "nested-ro-hostvar.yaml": [],
+    "dump-done-pod.yaml": [],
+    "aff-other-ns.yaml": [],
+    "nfs-provisioner.yaml": [],
+    "milli-quantity.yaml": [],
+    "merge-key.yaml": [],
+    "y-n.yaml": [],
+    "podcert.yaml": [],
+    "jq-stream.json": [],
+    "helm-oci.yaml": [],
+    "unmounted-missing-claim.yaml": ["pods-start/missing-persistentvolumeclaim"],
+    "removed-intree.yaml": ["pods-start/no-provisioner-plugin"],
+    "ebs-rwx.yaml": ["pods-start/access-mode-refused"],
+    "failing-detach.yaml": ["nothing-leaks/driver-error"],
+}
+
+
+@pytest.mark.parametrize(("name", "found"), OUTCOMES.items())
+def test_each_case_gives_what_a_cluster_would(name, found):
+    result = run(load([str(INPUT / name)]))
+    assert (result.signatures, bool(result.started)) == (found, "pods-start" not in str(found))
+
+
+def test_an_in_tree_provisioner_works_until_its_removal():
+    assert simulate((INPUT / "removed-intree.yaml").read_text(), "1.30")["verdict"] == "ok"
+
+
+def test_a_misplaced_field_is_refused_with_its_line():
+    outcome = volsim("run", INPUT / "mounts-misplaced.yaml")
+    assert outcome.exit_code == 2
+    assert ':17: spec: unknown field "volumeMounts"; it belongs in a container' in outcome.output
+
+
+def test_an_octal_mode_is_saved_as_a_number():
+    (saved,) = load([str(INPUT / "octal-mode.yaml")]).documents
+    assert saved["spec"]["volumes"][0]["secret"]["defaultMode"] == 420
+
+
+def test_a_restarted_kubelet_publishes_again_over_an_emptied_vol_data_file():
+    result = simulate((INPUT / "empty-vol-data.yaml").read_text())
+    assert "NodePublishVolume" in [each["call"] for each in result["afterwards"]["calls"]]
+
+
+def test_four_times_the_stuck_replicas_take_four_times_the_events():
+    text = (INPUT / "stuck-30.yaml").read_text()
+    few, many = (
+        run(scenario_of(text.replace("replicas: 30", f"replicas: {count}")), recording=False)
+        for count in (6, 24)
+    )
+    assert len(many.findings) == 24
+    assert many.events < 4.2 * few.events
+
+
+# Each was put to kubectl and an API server of release 1.34.
+@pytest.mark.parametrize(
+    ("written", "seconds"),
+    [
+        *(("017", 15), ("0o17", 15), ("0x1F", 31), ("0b11", 3), ("08", 8), ("+5", 5)),
+        *(("1_0", 10), ("1e3", 1000), ("2.0", 2)),
+        ("1\n  terminationGracePeriodSeconds: 2", 2),
+        ("5\n  <<: [{terminationGracePeriodSeconds: 6}, {terminationGracePeriodSeconds: 7}]", 6),
+    ],
+)
+def test_numbers_and_repeated_keys_are_read_as_kubectl_reads_them(written, seconds):
+    scenario = scenario_of(pod(volume=SCRATCH, spec=f"terminationGracePeriodSeconds: {written}"))
+    assert scenario.objects[0].spec.grace_period == seconds * 1000
+    assert scenario.documents[0]["spec"]["terminationGracePeriodSeconds"] == seconds
+
+
+@pytest.mark.parametrize(
+    ("written", "amount"),
+    [("1.5Gi", 1.5 * 2**30), ("500m", 0.5), ("1e3", 1000), ("1E", 1e18), ("+2k", 2000), ("0x10", 16)],
+)  # fmt: skip
+def test_quantities(written, amount):
+    scenario = scenario_of(pod(volume=SCRATCH, app=f"resources: {{requests: {{cpu: {written}}}}}"))
+    assert scenario.objects[0].spec.placement.requests == (("cpu", amount),)
+
+
+@pytest.mark.parametrize(
+    ("written", "milliseconds"),
+    [("0", 0), ("'0'", 0), ("+1h2m", 3_720_000), ("1500us", 2), ("2000000ns", 2), (".5s", 500)],
+)
+def test_durations(written, milliseconds):
+    assert scenario_of(header(f"sleep: {written}") + PLAIN).steps[0].duration == milliseconds
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (pod(spec="terminationGracePeriodSeconds: 1:30"), "expected a whole number"),
+        (pod(app="resources: {limits: {memory: 1GB}}"), "expected a quantity"),
+        (pod(app="resources: {limits: {memory: h}}"), "expected a quantity"),
+        (header("sleep: 1d") + PLAIN, "expected a duration"),
+        (header("sleep: -1s") + PLAIN, "expected a duration"),
+        (pod(app="resources: {volumeMounts: []}"), "it belongs in a container"),
+        (pod(app="livenessProbe: {exec: {volumes: []}}"), "it belongs in the pod's spec"),
+        (pod(volume="nfs: {server: s, path: /, readonly: true}"), 'did you mean "readOnly"?'),
+        (workload(spec="selector: {matchLabels: {app: db}}"), "does not match the labels"),
+        (header("patch: {object: deploy/web, merge: {replicas: 2}}") + workload(), "it belongs in"),
+    ],
+)
+def test_what_kubectl_refuses_is_refused(text, message):
+    with pytest.raises(InputError) as refusal:
+        scenario_of(text)
+    assert message in str(refusal.value)
+
+
+def test_text_that_looks_like_a_number_or_a_boolean_is_saved_as_text():
+    words = ["y", "N", "on", "1e3", "0o17", "08", "1:30", "010", "1.0"]
+    labels = ", ".join(f"k{n}: {word}" for n, word in enumerate(words))
+    text = header("checkpoint: n") + PLAIN.replace(
+        "{name: a}", f"{{name: y, labels: {{{labels}}}}}"
+    )
+    documents = scenario_of(text).documents
+    saved = yaml_text(documents)
+    assert [each.plain() for each in read_text(saved, "")] == documents
+    assert list(yaml.safe_load_all(saved)) == documents
+    assert list(documents[1]["metadata"]["labels"].values()) == words
+    assert "checkpoint: 'n'" in saved
+
+
+def test_helms_account_of_a_release_gives_its_manifests():
+    before = "NAME: x\nSTATUS: deployed\nUSER-SUPPLIED VALUES:\na: b\n\nHOOKS:\nMANIFEST:"
+    documents = read_text(f"{before}{PLAIN}\nNOTES:\n1. Run: this: now\n", "")
+    assert [(each["kind"].text(), each.line) for each in documents] == [("Pod", 9)]
+
+
+def test_an_error_in_a_stream_of_json_objects_has_its_line():
+    text = (INPUT / "jq-stream.json").read_text().replace("accessModes", "accessMode")
+    assert "<stdin>:37: spec: unknown field" in volsim("run", "-", stdin=text).output
+
+
+def test_a_later_files_workload_replaces_an_earlier_ones(tmp_path):
+    for count in (1, 2):
+        (tmp_path / f"{count}.yaml").write_text(workload(spec=f"replicas: {count}"))
+    scenario = load([str(tmp_path)])
+    assert [each["spec"]["replicas"] for each in scenario.documents] == [2]
+    assert any("2.yaml replaces that of" in each for each in scenario.notes.assumed)
+
+
+def test_a_cron_job_runs_once():
+    template = yaml.safe_load(workload("Job", template="restartPolicy: Never"))["spec"]
+    spec = {"schedule": "@daily", "jobTemplate": {"spec": template}}
+    text = json.dumps({"kind": "CronJob", "metadata": {"name": "backup"}, "spec": spec})
+    result = result_json(run(scenario_of(text)))
+    assert (result["verdict"], result["calls"][-1]["volume"]) == ("ok", "pvc-data")
+    assert "that cronjob/backup runs once, at time 0, as job/backup" in result["assumed"]

@@ -1,0 +1,34 @@
+"""The assumptions that a finding rests on. A cluster that differs in these may not have it."""
+
+from volsim._scenario.notes import Notes
+from volsim_models.api.specs import CsiSource
+from volsim_models.core.causes import scheduling
+from volsim_models.core.causes.attachments import AttachedElsewhere, MultiAttach, WantedElsewhere
+from volsim_models.core.causes.base import Causes, Thing, names_of
+from volsim_models.core.causes.kernel import NotADirectory
+from volsim_models.core.causes.objects import NoVolumeOnNode
+from volsim_models.core.causes.plugins import HostPathIsFile, WrongHostPath
+from volsim_models.world.cluster import Cluster
+
+_ON_ANOTHER_NODE = (MultiAttach, AttachedElsewhere, WantedElsewhere)
+_OF_A_PATH = (WrongHostPath, HostPathIsFile, NotADirectory)
+_OF_THE_NODES = (
+    *_ON_ANOTHER_NODE,
+    NoVolumeOnNode,
+    *(scheduling.NodeCordoned, scheduling.NodeTainted, scheduling.NodeNotReady),
+    *(scheduling.NodeSelectorMismatch, scheduling.VolumeAffinityMismatch),
+    *(scheduling.PodAffinityUnmet, scheduling.PodAntiAffinity, scheduling.SpreadUnmet),
+    *(scheduling.HostPortTaken, scheduling.DiskConflict, scheduling.AttachLimit),
+)
+
+
+def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[str, ...]:
+    found = []
+    if any(isinstance(cause, _OF_THE_NODES) for cause in causes):
+        found.append(notes.of_nodes)
+    if any(isinstance(cause, _OF_A_PATH) for cause in causes):
+        found.append(notes.of_paths)
+    if disks := names_of((c for c in causes if isinstance(c, _ON_ANOTHER_NODE)), Thing.DISK):
+        sources = (each.source for each in cluster.cloud.stores.values() if each.name in disks)
+        found += [notes.of_drivers.get(s.driver, "") for s in sources if isinstance(s, CsiSource)]
+    return tuple(filter(None, dict.fromkeys(found)))
