@@ -91,7 +91,7 @@ class Cluster:
             waits = spec.get("storageClassName") in late and not spec.get("volumeName")
             return waits or claim["status"]["phase"] == "Bound"
 
-        wait_until(lambda: all(map(is_settled, api.items(api.CLAIMS))), _BINDING_TIME)
+        wait_until(lambda: all(map(is_settled, api.items(api.CLAIMS))), _BINDING_TIME, 0.5)
 
     def create_pods(self) -> None:
         for manifest in filter(adapt.pod_spec, self._initial):
@@ -112,7 +112,7 @@ class Cluster:
                 process.check()
             return condition()
 
-        require(holds, what)
+        require(holds, what, period=0.5)
 
     def _register_static_volumes(self) -> None:
         for manifest in self._manifests:

@@ -20,19 +20,21 @@ RESULT, FAILURE, DONE = "result.json", "failure.txt", "done"  # files in the out
 START_TIMEOUT = 600  # seconds, which a loaded or an emulated machine may need
 
 
-def wait_until(condition: Callable[[], object], timeout: float) -> bool:
+def wait_until(condition: Callable[[], object], timeout: float, period: float = 0.1) -> bool:
     """Polls the condition, and says whether it came to hold within the timeout."""
     deadline = time.monotonic() + timeout
     while not condition():
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.1)
+        time.sleep(period)
     return True
 
 
-def require(condition: Callable[[], object], what: str, timeout: float = START_TIMEOUT) -> None:
+def require(
+    condition: Callable[[], object], what: str, timeout: float = START_TIMEOUT, period: float = 0.1
+) -> None:
     """Waits for the condition, and raises TimeoutError if it does not come to hold."""
-    if not wait_until(condition, timeout):
+    if not wait_until(condition, timeout, period):
         raise TimeoutError(f"gave up waiting for {what}")
 
 

@@ -68,7 +68,7 @@ class ControlPlane:
             self.apiserver.check()
             return api.is_up()
 
-        require(is_up, "the API server")
+        require(is_up, "the API server", period=0.5)
 
 
 def _write_credentials() -> None:

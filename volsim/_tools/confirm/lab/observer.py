@@ -60,7 +60,10 @@ class Observer:
             },
             "nodes": {name: self._node_state(node) for name, node in self._nodes.items()},
             "attachments": sorted(attachments, key=lambda each: (each["volume"], each["node"])),
-            "claims": {c["metadata"]["name"]: _claim_state(c) for c in api.items(api.CLAIMS)},
+            "claims": {
+                self.pods.to_model(claim["metadata"]["name"]): _claim_state(claim)
+                for claim in api.items(api.CLAIMS)
+            },
             "volumes": {v["metadata"]["name"]: _volume_state(v) for v in api.items(api.VOLUMES)},
             "disks": sorted(names.name_of(h) for h, v in cloud.volumes().items() if not v.deleted),
         }

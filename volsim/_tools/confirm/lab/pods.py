@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from volsim._json import Json
+from volsim._tools.confirm.lab import names
 
 
 @dataclass
@@ -69,5 +70,6 @@ class Pods:
                 workload = owner["name"].removesuffix(f"-{revision}")
                 self._created[workload] += 1
                 name = f"{workload}-{self._created[workload]}"
+        names.add_pod(metadata["name"], name)
         holder = 1 + sum(pod.name == name for pod in self.by_uid.values())
         return Pod(name, f"<{name}>" if holder == 1 else f"<{name}#{holder}>", manifest)

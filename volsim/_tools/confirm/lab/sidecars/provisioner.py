@@ -67,7 +67,7 @@ class Provisioner:
         waits = storage_class.get("volumeBindingMode") == "WaitForFirstConsumer"
         if waits and not annotations(claim).get(_SELECTED_NODE):
             return
-        name = names.for_claim(claim["metadata"]["name"], uid)
+        name = names.for_claim(claim["metadata"])
         if not api.find(f"{api.VOLUMES}/{name}"):
             self._provision(claim, storage_class, name)
         self._in_progress.pop(uid, None)
