@@ -78,16 +78,18 @@ function firstFew(rows, count) {
   return (row) => few.includes(row) || row.is_copy_held || row.holders.length > 0;
 }
 
-// Keeps the rows that pass the test, and the mounts that they sit on. A parent comes before its children.
+// Keeps the rows that pass the test and the mounts that they sit on, each with all its layers.
+// A parent comes before its children.
 function withParents(rows, test) {
   const kept = new Set();
   const path = [];
+  const pointOf = (row) => `${placeOfMount(row)} ${row.path}`;
   for (const row of rows) {
     path.length = row.depth;
     path.push(row);
-    if (test(row)) path.forEach((each) => kept.add(each));
+    if (!kept.has(pointOf(row)) && test(row)) path.forEach((each) => kept.add(pointOf(each)));
   }
-  return rows.filter((row) => kept.has(row));
+  return rows.filter((row) => kept.has(pointOf(row)));
 }
 
 function mountLine(row) {
