@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from volsim._cli import catalog, confirm, diagnose, learn, new, running, searching, shell
+from volsim._cli import catalog, confirm, diagnose, learn, new, running, searching, shell, site
 from volsim._errors import InputError
 from volsim._text import printable
 
@@ -38,6 +38,6 @@ def main() -> None:
     """
 
 
-for _module in (running, searching, diagnose, confirm, catalog, new, shell, learn):
+for _module in (running, searching, diagnose, confirm, catalog, new, shell, learn, site):
     for _command in _module.COMMANDS:
         main.add_command(_command)
