@@ -24,7 +24,8 @@ site: .venv/ready  ## the workshop in a browser, served on loopback
 	$(BIN)/volsim site build/site
 	$(BIN)/python -m http.server --bind 127.0.0.1 --directory build/site
 
-test-site: .venv/ready-dev  ## the slow browser tests of that site
+test-site: .venv/ready-dev  ## the slow tests of the lessons and the pages, and that site in browsers
+	$(BIN)/pytest -n 2 -m site
 	$(BIN)/pytest -n 2 tests/site_in_browser.py
 
 kernel-soak: .venv/ready-dev  ## 100,000 random operations on the model and on this machine's kernel

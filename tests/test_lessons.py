@@ -11,6 +11,10 @@ from volsim._learn.folders import shipped
 from volsim._learn.lesson import Transcript, read_lesson
 
 LESSONS = range(9)
+SEARCHES_LONG = 6
+QUICK_OR_MARKED = [
+    pytest.param(n, marks=[pytest.mark.site] if n == SEARCHES_LONG else []) for n in LESSONS
+]
 PLACE = "    - note: your steps go here\n"
 BLANKS = {
     3: '        type: ""\n',
@@ -58,7 +62,7 @@ def test_they_are_listed_and_go_by_number_name_or_folder():
         assert "my-subpath" in volsim("learn", name, "--start").stderr
 
 
-@pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.parametrize("number", QUICK_OR_MARKED)
 def test_every_command_prints_what_its_lesson_says(number):
     outcome = volsim("learn", number)
     assert outcome.exit_code == 0, outcome.output
@@ -166,6 +170,7 @@ def test_no_exercise_names_its_answer():
     assert not re.search("Unstage|UnmountDevice", started(1).read_text())
 
 
+@pytest.mark.site
 def test_a_step_can_be_pasted_from_the_screen():
     (line,) = re.findall(r"^.*inject: .*$", volsim("learn", 1).stdout, re.M)
     edit(file := started(1), PLACE, line.replace("METHOD", "NodeUnstageVolume") + "\n")

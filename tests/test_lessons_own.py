@@ -43,6 +43,7 @@ def exercise(rules):
     return f"# Title\n\n<!-- exercise\n{rules}\n-->\n"
 
 
+@pytest.mark.site
 def test_the_example_in_the_docs():
     page = (ROOT / "docs/workshop.md").read_text()
     text = re.search(r"^````markdown\n(.*?)^````", page, re.S | re.M)[1]

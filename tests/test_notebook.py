@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from xml.etree import ElementTree
 
+import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import volsim
@@ -25,6 +26,7 @@ def test_a_result_shows_its_summary_and_its_timeline():
     assert timelines == 1
 
 
+@pytest.mark.site
 def test_a_search_shows_its_worst_finding_and_how_it_comes_about():
     cell, timelines = shown(volsim.explore("stage-timeout-forgotten", runs=30))
     assert "Searched 30 runs" in cell
@@ -32,6 +34,7 @@ def test_a_search_shows_its_worst_finding_and_how_it_comes_about():
     assert timelines == 1
 
 
+@pytest.mark.site
 def test_a_check_shows_the_run_without_the_fix_and_with_it():
     cell, timelines = shown(volsim.check("trust-umount", runs=1))
     assert re.findall(r"Kubernetes 1.17(.*)</b>", cell) == [": stuck", " with trust-umount: ok"]

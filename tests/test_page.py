@@ -6,7 +6,7 @@ import re
 import pytest
 
 import volsim as api
-from tests.helpers import RUNNING, header, pod, scenario_of, volsim, workload
+from tests.helpers import ROOT, RUNNING, header, pod, scenario_of, volsim, workload
 from tests.worlds import generate
 from volsim._engine.choices import Chooser
 from volsim._search.schedule import RandomChooser
@@ -25,18 +25,27 @@ def sides(path):
     return [(shown["label"], shown["verdict"]) for shown in data_of(path.read_text())["runs"]]
 
 
-def test_explore_and_replay_write_the_same_race_beside_the_default_order(tmp_path):
+def test_replay_writes_the_race_beside_the_default_order(tmp_path):
+    race = ROOT / "tests/counterexamples/stage-timeout-forgotten.json"
+    volsim("replay", race, "--html", path := tmp_path / "race.html")
+    assert sides(path) == [("This order", "unsafe"), ("Default order", "ok")]
+
+
+@pytest.mark.site
+def test_explore_writes_the_runs_that_replay_does_and_what_came_of_the_search(tmp_path):
     found, again, saved = (tmp_path / name for name in ("found.html", "again.html", "race.json"))
     volsim("explore", "stage-timeout-forgotten", "--runs", 10, "--save", saved, "--html", found)
     volsim("replay", saved, "--html", again)
-    assert sides(found) == [("This order", "unsafe"), ("Default order", "ok")]
-    assert again.read_text() == found.read_text()
+    searched, replayed = data_of(found.read_text()), data_of(again.read_text())
+    assert searched["runs"] == replayed["runs"]
+    assert searched["search"]["runs"] == 10
 
 
 def test_check_writes_the_run_without_the_fix_beside_the_one_with_it(tmp_path):
     volsim("check", "trust-umount", "--runs", 1, "--html", path := tmp_path / "check.html")
     assert sides(path) == [("Without the fix", "stuck"), ("With the fix", "ok")]
     assert data_of(path.read_text())["pairing"]["parting"] > 0
+    assert data_of(path.read_text())["check"]["outcome"] == "fixes"
 
 
 @pytest.mark.parametrize("command", [["run"], ["explore"], ["check", "trust-umount"]])
@@ -74,6 +83,7 @@ def test_a_change_of_propagation_is_a_step():
     assert "the mount at pods/<web-1>/volumes/…/pv-1/mount is now private" in whats
 
 
+@pytest.mark.site
 def test_a_big_cluster_says_what_it_leaves_out():
     text = header("sleep: 10s") + workload(spec="replicas: 32", volume="emptyDir: {}")
     (shown,) = data_of(page_of_run(run(scenario_of(text))))["runs"]

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import volsim as api
-from tests.helpers import RUNNING, claim, header, pod, volsim
+from tests.helpers import ROOT, RUNNING, claim, header, pod, volsim
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = "</script></title><img src=x onerror=alert(1)><b id=x>&amp;"
@@ -90,8 +90,7 @@ def fuse(tmp_path_factory):
 @pytest.fixture(scope="module")
 def race(tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "race.html"
-    search = api.explore("stage-timeout-forgotten", runs=30)
-    search.found["no-detach-under-live-filesystem/forgotten-mount"].html(path)
+    api.replay(ROOT / "tests/counterexamples/stage-timeout-forgotten.json").html(path)
     return path
 
 

@@ -1,7 +1,5 @@
 """What the commands and the API pass on to pictures and pages."""
 
-import json
-import re
 from xml.etree import ElementTree
 
 import volsim as api
@@ -12,10 +10,6 @@ TWO_NODES = CASES / "pictures/two-nodes.yaml"
 
 def texts(path):
     return list(ElementTree.parse(path).getroot().itertext())
-
-
-def data_of(path):
-    return json.loads(re.search(r'application/json">(.*?)</script>', path.read_text())[1])
 
 
 def test_the_flags_and_the_api_choose_the_same_lanes_and_window(tmp_path):
@@ -36,10 +30,3 @@ def test_a_race_can_be_drawn_as_a_timeline(tmp_path):
 def test_a_bad_window_is_refused_before_the_run(tmp_path):
     outcome = volsim("run", TWO_NODES, "--plot", tmp_path / "a.svg", "--from", "soon")
     assert (outcome.exit_code, outcome.stdout, list(tmp_path.iterdir())) == (2, "", [])
-
-
-def test_the_page_of_a_search_and_of_a_check_say_what_came_of_them(tmp_path):
-    volsim("explore", "overlay-subpath", "--runs", 1, "--html", path := tmp_path / "a.html")
-    assert data_of(path)["search"]["runs"] == 1
-    volsim("check", "trust-umount", "--runs", 1, "--html", path)
-    assert data_of(path)["check"]["outcome"] == "fixes"

@@ -108,14 +108,15 @@ def test_a_write_fails_where_a_real_one_would():
     assert "vol-1" not in type("lsblk; ls /dev/disk/by-id")
 
 
-def test_a_config_maps_file_has_its_text_and_a_secrets_has_not():
-    objects = "\n---\nkind: ConfigMap\nmetadata: {name: c}\ndata: {k: 'say \"hi\"'}"
+def test_a_file_of_a_config_map_or_a_secret_has_what_the_reader_kept():
+    objects = "\n---\nkind: ConfigMap\nmetadata: {name: c}\ndata: {k: 'a\"b', long: hunter1}"
     objects += "\n---\nkind: Secret\nmetadata: {name: s}\nstringData: {k: hunter2}"
     pods = pod("a", "configMap: {name: c}") + pod("b", "secret: {secretName: s}")
     _, type = started(UP, text=pods + objects)
-    assert type("k exec a -- cat /data/k") == 'say "hi"'
+    assert type("k exec a -- cat /data/k") == 'a"b'
+    assert type("k exec a -- cat /data/long") == "redacted-1"
     assert "l......... k -> ..data/k" in type("k exec a -- ls -l /data")
-    assert type("k exec b -- cat /data/k") == "redacted-1"
+    assert type("k exec b -- cat /data/k") == "redacted-2"
     assert "hunter3" not in type("k create secret generic t --from-literal=k=hunter3; history")
 
 

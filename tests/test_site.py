@@ -1,7 +1,4 @@
-"""`volsim site`: what it writes and refuses, and one look in a browser.
-
-tests/site_in_browser.py has the slow tests.
-"""
+"""What `volsim site` writes and refuses. tests/site_in_browser.py opens it in browsers."""
 
 import json
 import re
@@ -12,16 +9,14 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.helpers import ROOT, pod, volsim
-from tests.site_visitor import CHROMIUM, Visitor, chromium, serving
-from volsim._cli import main
+from tests.helpers import ROOT, volsim
 from volsim._site import pyodide
-from volsim._site.build import CATALOGUE, write_site
+from volsim._site.build import CATALOGUE
 
 # With only the archives on its path, it asks what a page would.
 WITHOUT_INSTALLED_PACKAGES = """
-import json, sys
-sys.path[:0] = ["unpacked", "site/python/libraries.zip"]
+import json, os, sys
+sys.path[:0] = map(os.path.abspath, ["unpacked", "site/python/libraries.zip"])
 from volsim._cli import main
 from volsim._site.backend import Backend
 backend = Backend(main, lambda event: None, lambda: True)
@@ -58,7 +53,7 @@ def test_the_archives_hold_all_that_a_page_needs_and_no_python_of_a_lesson():
     ]
     command = [sys.executable, "-S", "-I", "-c", WITHOUT_INSTALLED_PACKAGES]
     done = subprocess.run(command, input=json.dumps(requests), capture_output=True, text=True)
-    assert done.stderr == ""
+    assert not done.stderr, done.stderr
     stopped, refused, _, finished = map(json.loads, done.stdout.splitlines())
     assert re.search("stuck.*Interrupted after", stopped["result"]["output"], re.S)
     assert refused["error"].startswith("scenario.yaml:1: not valid YAML")
@@ -86,19 +81,3 @@ def test_bad_input_writes_nothing(arguments, message, tmp_path, monkeypatch):
     outcome = volsim("site", *arguments.split())
     assert (outcome.exit_code, sorted(Path().rglob("*"))) == (2, before)
     assert message in outcome.stderr
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="there is no `chromium` on the PATH")
-@pytest.mark.skipif(
-    not pyodide.is_complete(pyodide.cached()), reason="Pyodide is not here; `make site` fetches it"
-)
-def test_pasted_manifests_run_in_a_browser(tmp_path):
-    write_site(tmp_path / "site", [], None, main, print)
-    with serving(tmp_path / "site") as server, chromium() as browser:
-        visitor = Visitor(browser, server.address)
-        visitor.go("playground")
-        visitor.editor("scenario.yaml").fill(pod(volume="hostPath: {path: /x}"))
-        visitor.click("Shell")
-        assert "pod a becomes Running" in visitor.type("advance 5s")
-        assert "pod a: Running" in visitor.text(".diagram")
-        assert visitor.complaints == []

@@ -164,7 +164,9 @@ def test_held_marks_the_mount_whose_unmount_fails_and_not_one_that_has_children(
     assert held == ["web-2: subPath app/0"]
     assert lanes[held[0]].spans[-1].start == lanes['process "logger"'].spans[0].start
     assert lanes[held[0]].failures
-    assert states(lanes["web-2: pv-1 mount"])[-1] == "mounted, 1 reference, 3 layers"
+    steps = RUNNING, f"mount: {{node: node-1, path: {TARGET}/tmp}}", "sleep: 1s"
+    lanes = by_label(timeline(run(scenario_of(header(*steps) + claim() + pod()))))
+    assert states(lanes["a: pv-1 mount"])[-1] == "mounted, 1 reference"
 
 
 def test_references_are_the_open_files_directories_and_mounts_inside_one_mount():

@@ -16,6 +16,9 @@ from volsim._shell.interpreter import Reply, execute, open_shell
 from volsim._shell.session import Session
 from volsim._shell.shell import Shell
 
+# A browser has no processes, and a lesson must print the same on every machine.
+_ONE_JOB = {command: {"jobs": 1} for command in ("explore", "check", "bisect")}
+
 
 class Captured(NamedTuple):
     output: str
@@ -31,7 +34,7 @@ def _run_volsim(volsim: click.Group, arguments: list[str], columns: int) -> Capt
     plain = {"COLUMNS": str(columns), "FORCE_COLOR": "", "TTY_COMPATIBLE": "0"}
     try:
         with _environment(plain), redirect_stdout(out), redirect_stderr(err), suppress(SystemExit):
-            volsim.main(arguments, "volsim", standalone_mode=False)
+            volsim.main(arguments, "volsim", standalone_mode=False, default_map=_ONE_JOB)
     except click.ClickException as error:
         raise InputError(error.format_message()) from None
     except click.Abort:

@@ -57,7 +57,6 @@ class Backend:
         self._playground = Playground(volsim, self._show)
         self._lesson: OpenLesson | None = None
         self._stopped, self._reported_at = False, 0.0
-        volsim.context_settings["default_map"] = {"check": {"jobs": 1}}  # a worker has one core
         import_for_the_shell()
 
     def answer(self, request: str) -> str:

@@ -54,7 +54,7 @@ class Playground:
         if command != "run":
             flags += _flags(runs=given.runs, faults=given.faults)
         if command == "check":
-            arguments = ["check", FIX, SCENARIO, *flags, "--jobs", "1"]
+            arguments = ["check", FIX, SCENARIO, *flags]
         else:
             arguments = [command, SCENARIO, *flags, *_flags(fix=given.fix and FIX)]
         saving = ["--save", FOUND] if command == "explore" else []
