@@ -21,10 +21,11 @@ _LAST_SLOT = SLOTS - 1
 FRUITLESS_ATTEMPTS = 2  # by every retrying task, before a state counts as final
 LONG_WAIT = 11 * MINUTE  # longer than any of upstream's own timeouts
 STANDSTILL = 40 * MINUTE
+LOOKS_IN_A_ROUND = 16  # how often a digest is taken while each retrying task makes one attempt
 
 _new_tuple = tuple.__new__  # three times as quick as a NamedTuple's own constructor
 TaskKey = tuple[str, str]  # actor and subject: a task and its later retries share one
-_DEADLINE, _RETRY, _REPEAT = Purpose.DEADLINE, Purpose.RETRY, Purpose.REPEAT
+_DEADLINE, _RETRY, _POLL, _REPEAT = Purpose.DEADLINE, Purpose.RETRY, Purpose.POLL, Purpose.REPEAT
 
 
 class Entry(NamedTuple):
@@ -54,6 +55,7 @@ class Engine:
         self.env = simpy.Environment()
         self.chooser, self.recording, self.polling = chooser, recording, polling
         self.now = 0
+        self.instant = 0  # SimPy's time
         self.events = self.faults = 0
         self.trace: list[Entry] = []
         self.departures: list[Departure] = []
@@ -70,7 +72,7 @@ class Engine:
         self.deadlines = self.long_deadlines = 0
         self.waiting: dict[TaskKey, int] = {}
         self.attempts: dict[TaskKey, int] = {}
-        self.attempted = False
+        self.new_attempts = 0  # since the last digest
 
     def actor(self, name: str) -> "Actor":
         return Actor(self, name)
@@ -94,8 +96,11 @@ class Engine:
         step, last, new_at, looked_at = self._stepper(), None, self.now, self.now
         seen: set[int] = set()
         while self.deadlines or self.waiting:
-            if self.attempted and (not self.deadlines or self.now - looked_at > LONG_WAIT):
-                self.attempted, looked_at = False, self.now
+            is_due = not self.deadlines and self.new_attempts * LOOKS_IN_A_ROUND >= len(
+                self.waiting
+            )
+            if self.new_attempts and (is_due or self.now - looked_at > LONG_WAIT):
+                self.new_attempts, looked_at = 0, self.now
                 state = hash((digest(), self.faults))  # a fault must play out too
                 if state not in seen:
                     seen.add(state)
@@ -150,61 +155,62 @@ class Engine:
 class _Timer(simpy.Event):
     """A timeout that can be cancelled. Like SimPy's own, it skips Event.__init__ for speed."""
 
-    __slots__ = ("_actor", "_callback", "_cause", "_long", "_purpose", "_time", "tasks")
+    __slots__ = ("_actor", "_callback", "_cause", "_instant", "_long", "_purpose", "_task", "_time")
     _ok = True
+    tasks: dict[TaskKey, None]  # those that wait for it, if it is a poll or a retry
 
     def __init__(
         self, actor: "Actor", time: int, slot: int, callback: Callable[[], None], purpose: Purpose
     ) -> None:
-        engine = actor.engine
-        self._actor, self._time, self._callback, self._purpose = actor, time, callback, purpose
-        self.tasks, self._cause = [engine.task], engine.cause
+        self._actor = actor
         if not actor.alive:
             return
+        engine = actor.engine
+        self._time, self._callback, self._purpose = time, callback, purpose
+        self._task, self._cause = engine.task, engine.cause
         actor.timers[self] = None
         if purpose is _DEADLINE:
-            self._long = time - engine.now > LONG_WAIT
             engine.deadlines += 1
-            engine.long_deadlines += self._long
+            self._long = time - engine.now > LONG_WAIT
+            if self._long:
+                engine.long_deadlines += 1
         elif purpose is not _REPEAT:
-            engine.waiting[engine.task] = engine.waiting.get(engine.task, 0) + 1
+            task = engine.task
+            self.tasks = {task: None}
+            engine.waiting[task] = engine.waiting.get(task, 0) + 1
             if purpose is _RETRY:
-                engine.attempts[engine.task] = engine.attempts.get(engine.task, 0) + 1
-                engine.attempted = True
-        env = engine.env
+                engine.attempts[task] = engine.attempts.get(task, 0) + 1
+                engine.new_attempts += 1
         self.callbacks = _ON_EXPIRY
-        env.schedule(self, NORMAL, time * SLOTS + slot - env.now)
-
-    def share(self) -> None:
-        """The running task waits for this poll too."""
-        engine = self._actor.engine
-        if self in self._actor.timers:
-            self.tasks.append(engine.task)
-            engine.waiting[engine.task] = engine.waiting.get(engine.task, 0) + 1
+        self._instant = time * SLOTS + slot
+        engine.env.schedule(self, NORMAL, self._instant - engine.instant)
 
     def cancel(self) -> None:
-        if self._actor.timers.pop(self, self) is self:
+        timers, engine = self._actor.timers, self._actor.engine
+        if self not in timers:
             return
-        engine = self._actor.engine
+        del timers[self]
         if self._purpose is _DEADLINE:
             engine.deadlines -= 1
             engine.long_deadlines -= self._long
         elif self._purpose is not _REPEAT:
+            waiting = engine.waiting
             for task in self.tasks:
-                engine.waiting[task] -= 1
-                if not engine.waiting[task]:
-                    del engine.waiting[task]
+                if waiting[task] == 1:
+                    del waiting[task]
+                else:
+                    waiting[task] -= 1
 
     def fire(self) -> None:
         timers, engine = self._actor.timers, self._actor.engine
+        engine.instant = self._instant
         if self in timers:
-            if self._purpose is _DEADLINE:  # the commonest case of `cancel`, for speed
+            if self._purpose is _DEADLINE and not self._long:  # the commonest case of `cancel`
                 del timers[self]
                 engine.deadlines -= 1
-                engine.long_deadlines -= self._long
             else:
                 self.cancel()
-            engine.now, engine.task, engine.cause = self._time, self.tasks[0], self._cause
+            engine.now, engine.task, engine.cause = self._time, self._task, self._cause
             engine.events += 1
             self._callback()
 
@@ -218,7 +224,7 @@ class _Clock:
     __slots__ = ("_actor", "_due", "_period", "_phase", "_poked", "_slot", "_waiter")
 
     def __init__(self, actor: "Actor", period: int, first: int) -> None:
-        self._actor, self._period, self._phase = actor, period, actor.now + first
+        self._actor, self._period, self._phase = actor, period, actor.engine.now + first
         self._slot = next(actor.engine.slots) % _LAST_SLOT
         self._waiter: _Task | None = None
         self._due: _Timer | None = None
@@ -228,10 +234,12 @@ class _Clock:
 
     def poke(self) -> None:
         if due := self._due:
-            if self._actor.engine.task not in due.tasks:
-                due.share()
+            engine = self._actor.engine
+            if due in self._actor.timers and (task := engine.task) not in due.tasks:
+                due.tasks[task] = None
+                engine.waiting[task] = engine.waiting.get(task, 0) + 1
         elif self._waiter:
-            self._due = _Timer(self._actor, self._next(), self._slot, self._tick, Purpose.POLL)
+            self._due = _Timer(self._actor, self._next(), self._slot, self._tick, _POLL)
         else:
             self._poked = True
 
@@ -245,7 +253,9 @@ class _Clock:
             self._poll()
 
     def tick_after(self, moment: int) -> int:
-        return self._phase + max(0, (moment - self._phase) // self._period + 1) * self._period
+        if moment < self._phase:
+            return self._phase
+        return moment + self._period - (moment - self._phase) % self._period
 
     def wait(self, task: "_Task") -> None:
         self._waiter = task
@@ -254,9 +264,9 @@ class _Clock:
             self.poke()
 
     def _next(self) -> int:
-        now = self._actor.now
-        slot_is_ahead = now * SLOTS + self._slot > self._actor.engine.env.now
-        return self.tick_after(now - 1 if slot_is_ahead else now)
+        engine = self._actor.engine
+        slot_is_ahead = engine.now * SLOTS + self._slot > engine.instant
+        return self.tick_after(engine.now - 1 if slot_is_ahead else engine.now)
 
     def _tick(self) -> None:
         if self._due and self._actor.polling:
@@ -285,24 +295,26 @@ class _Task:
         self._key = actor.name, subject
 
     def resume(self, value: Any = None) -> None:
-        actor, send = self._actor, self._body.send
-        actor.engine.task = self._key
+        actor, body = self._actor, self._body
+        engine = actor.engine
+        engine.task = self._key
         while actor.alive:
             try:
-                wait = send(value)
+                wait = body.send(value)
             except StopIteration:
                 return
             value = None
-            if isinstance(wait, Pause):
-                subject = wait.subject or self._subject
-                if at_pause := actor.engine.at_pause:
-                    at_pause(actor, subject, wait.site)
-                delay = actor.choose(subject, wait.site, wait.spread)
+            if type(wait) is _Clock:
+                wait.wait(self)
+            elif isinstance(wait, Pause):
+                site, spread, subject = wait
+                subject = subject or self._subject
+                if engine.at_pause:
+                    engine.at_pause(actor, subject, site)
+                delay = actor.choose(subject, site, spread)
                 if not delay:
                     continue
-                _Timer(actor, actor.engine.now + delay, _LAST_SLOT, self.resume, _DEADLINE)
-            elif isinstance(wait, _Clock):
-                wait.wait(self)
+                _Timer(actor, engine.now + delay, _LAST_SLOT, self.resume, _DEADLINE)
             elif isinstance(wait, Sleep):
                 actor.after(wait.duration, self.resume, wait.purpose)
             else:
@@ -367,7 +379,9 @@ class Actor:
 
     def choose(self, subject: str, site: str, spread: Spread) -> int:
         engine = self.engine
-        label = engine.label(self.name, subject, site)
+        place = self.name, subject, site  # this does as `Engine.label`, without the call
+        engine.visits[place] = occurrence = engine.visits.get(place, 0) + 1
+        label = _new_tuple(Label, (self.name, subject, site, occurrence))
         value = engine.chooser.number(label, spread)
         if value != spread.typical:
             engine.departures.append(Departure(engine.now, label, value, spread))
@@ -391,5 +405,5 @@ class Actor:
         if engine.observer:
             engine.observer.recorded(self, record)
         if self.recording:
-            engine.trace.append(Entry(engine.now, self.name, record, engine.cause))
+            engine.trace.append(_new_tuple(Entry, (engine.now, self.name, record, engine.cause)))
             engine.cause = len(engine.trace) - 1

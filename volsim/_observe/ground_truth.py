@@ -224,8 +224,10 @@ class _MountRecorder:
 
     def _held_points(self) -> list[str]:
         """Returns the host's points that are held, or have a copy that is."""
-        processes = self._kernel.processes.values()
-        held = [file.place.mount for each in processes if each.files for file in each.files]
+        if not self._kernel.open_files:
+            return []
+        files = sorted(self._kernel.open_files, key=lambda file: file.process.pid)
+        held = [file.place.mount for file in files if file.process.alive]
         copies = (copy for mount in held for copy in mount.mountpoint.mounts)
         return [mount.point for mount in copies if mount in self._known]
 

@@ -75,7 +75,8 @@ class CsiRules:
     def _check(self, call: Call, ledger: _Ledger) -> None:
         rank = FORWARD_METHODS.index(call.method.forward)
         if call.method.undoes:
-            for (method, _), owed in ledger.owed.items():
+            has_later_steps = rank < len(FORWARD_METHODS) - 1
+            for (method, _), owed in ledger.owed.items() if has_later_steps else ():
                 if FORWARD_METHODS.index(method) > rank:
                     self._report(call, UndoneTooEarly, method, *self._why_early(call, owed))
         elif (needed := self._needed_before(call, rank)) and (needed, "") not in ledger.done:

@@ -17,11 +17,15 @@ class Loop(Generic[T]):
     ) -> None:
         self.clock = actor.clock(period, actor.choose(name, "phase", phase(first, period)))
         self._actor = actor
-        self._all_keys = keys if actor.polling else tuple
+        self._all_keys = keys if actor.polling else None
         self._marked: set[T] = set()
 
     def mark(self, key: T) -> None:
         self._marked.add(key)
+        self.clock.poke()
+
+    def mark_all(self, keys: Iterable[T]) -> None:
+        self._marked.update(keys)
         self.clock.poke()
 
     def retry(self, key: T) -> None:
@@ -31,7 +35,8 @@ class Loop(Generic[T]):
     def next_pass(self) -> Steps[list[T]]:
         yield self.clock
         keys, self._marked = self._marked, set()
-        keys.update(self._all_keys())
+        if self._all_keys:
+            keys.update(self._all_keys())
         return sorted(keys)  # type: ignore[type-var]
 
 

@@ -19,6 +19,7 @@ class StatusManager:
         self._statuses: dict[str, PodStatus] = {}
         self._unsent: set[str] = set()
         self._deleting: set[str] = set()
+        self._have_volumes_changed = False  # since the last batch
         actor = component.actor
         self._queue = WorkQueue(actor, self._sync_pod)
         self._batch = Loop(actor, "syncBatch", SYNC_PERIOD, 9300, self._statuses.keys)
@@ -43,8 +44,9 @@ class StatusManager:
             self._batch.mark(uid)
 
     def volumes_changed(self) -> None:
-        for uid in self._deleting:
-            self._batch.mark(uid)
+        if self._deleting:
+            self._have_volumes_changed = True
+            self._batch.clock.poke()
 
     def forget(self, uid: str) -> None:
         self._statuses.pop(uid, None)
@@ -64,7 +66,11 @@ class StatusManager:
     def _sync_batch(self) -> Steps[None]:
         """syncBatch: failed writes, and pods that have become ready to go."""
         while True:
-            for uid in (yield from self._batch.next_pass()):
+            uids = yield from self._batch.next_pass()
+            if self._have_volumes_changed:
+                self._have_volumes_changed = False
+                uids = sorted(self._deleting.union(uids))
+            for uid in uids:
                 pod = self._pods.by_uid.get(uid)
                 if pod and (uid in self._unsent or self._can_be_deleted(pod)):
                     self._queue.add(("", uid))

@@ -9,7 +9,7 @@ from volsim_models.core.causes.origins import MountedAsRoot, Origin
 from volsim_models.core.protocol import Now, Signal
 from volsim_models.linux.inodes import Filesystem, Inode
 from volsim_models.linux.mounts import Mount, Namespace, Place
-from volsim_models.linux.process import Process
+from volsim_models.linux.process import OpenFile, Process
 from volsim_models.linux.propagation import Propagator
 
 Audited = Literal["mount", "umount", "delete"]
@@ -31,6 +31,7 @@ class Kernel:
         # Told of a new filesystem's mount just after it, and of the others just before.
         self.auditors: list[Callable[[Audited, Process, Place], None]] = []
         self.processes: dict[int, Process] = {}
+        self.open_files: list[OpenFile] = []
         self.pids = count(1)
         self._devices = count(1)
         self._nested: dict[Inode, Filesystem] = {}

@@ -43,10 +43,12 @@ class OpenFile:
         self.opened_at = process.kernel.now()
         place.mount.holders.append(self)
         process.files.append(self)
+        process.kernel.open_files.append(self)
         process.kernel.mounts_changed.fire()
 
     def close(self) -> None:
         self.process.files.remove(self)
+        self.process.kernel.open_files.remove(self)
         self.place.mount.holders.remove(self)
         self.place.mount.release()
         self.process.kernel.mounts_changed.fire()

@@ -65,6 +65,7 @@ class PendingOperations:
         """`look_again` is told of a volume whenever one of its operations or back-offs ends."""
         self._component, self._look_again = component, look_again
         self._records: dict[str, list[_Record]] = {}
+        self.exclusive: dict[str, Operation] = {}  # by volume: a running one with no pod or node
 
     @overridable("IsOperationPending")
     def is_operation_pending(self, key: OperationKey) -> bool:
@@ -98,6 +99,8 @@ class PendingOperations:
         elif actor.now <= record.not_before:
             record.backoff_name, record.delay = operation.name, 0
         record.operation = operation
+        if not (operation.key.pod or operation.key.node):
+            self.exclusive[operation.key.volume] = operation
         if actor.recording:
             name, subject = operation.name, operation.subject
             actor.record(OperationStarted(name, subject, operation.is_remount, operation.goal))
@@ -134,6 +137,7 @@ class PendingOperations:
             return
         yield Pause(f"{operation.name}.complete")
         record.machine.fire("succeeded")
+        self.exclusive.pop(volume, None)
         if self._component.actor.recording:
             self._component.actor.record(OperationSucceeded(operation.name, operation.goal))
         self._records[volume].remove(record)
@@ -146,6 +150,7 @@ class PendingOperations:
         component, operation = self._component, record.operation
         actor, volume = component.actor, operation.key.volume
         record.machine.fire("failed")
+        self.exclusive.pop(volume, None)
         record.delay = min(2 * record.delay or FIRST_BACKOFF, LONGEST_BACKOFF)
         record.not_before = actor.now + record.delay
         # Losing a driver's lock by chance hides nothing of why the attempts before have failed.

@@ -65,6 +65,7 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
             if earlier := manifests.get((item.kind, *item.key)):
                 _check_repeat(earlier, Manifest(document, item), notes)
                 replaced.add(id(earlier.document))
+                del manifests[(item.kind, *item.key)]  # so that it stands where it is saved
             manifests[(item.kind, *item.key)] = Manifest(document, item)
         elif kind == "VolumeAttachment" and document.peek("metadata", "uid"):
             attachments.append(_described(document))

@@ -1,5 +1,6 @@
 """The volume manager's desired and actual state of the world. Both live only in memory."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
 from attrs import define, field
@@ -14,6 +15,7 @@ from volsim_models.core.causes.volume_manager import (
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper
 from volsim_models.core.lifecycles import DEVICE_MOUNT, POD_MOUNT, Machine
+from volsim_models.core.protocol import Signal
 from volsim_models.core.topics import Topic
 from volsim_models.volume.plugin import DevicePlugin, MountKey, VolumeHost, VolumePlugin, VolumeSpec
 
@@ -74,6 +76,9 @@ class DesiredState:
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""
         return tuple((name, v.reported_in_use, *v.pods) for name, v in self.volumes.items())
+
+    def pods_of(self, name: str) -> dict[str, PodVolume]:
+        return self.volumes[name].pods if name in self.volumes else {}
 
     def add_pod_to_volume(self, use: PodVolume) -> None:
         """AddPodToVolume. A pod that names one claim twice keeps only the later outer name."""
@@ -156,6 +161,7 @@ class ActualState:
 
     def __init__(self, host: VolumeHost, changed: Callable[[str], None]) -> None:
         self.volumes: dict[str, AttachedVolume] = {}
+        self.pod_changed: dict[str, Signal] = defaultdict(Signal)  # by UID: one of its mounts has
         self._by_pod: dict[str, dict[str, MountedPod]] = {}
         self._actor, self._node, self._changed = host.component.actor, host.node, changed
         self._tracking, self._notes = host.tracking, host.component.notes
@@ -166,6 +172,9 @@ class ActualState:
             (name, each.device.state, *((uid, pod.machine.state) for uid, pod in each.pods.items()))
             for name, each in self.volumes.items()
         )
+
+    def pods_of(self, name: str) -> dict[str, MountedPod]:
+        return self.volumes[name].pods if name in self.volumes else {}
 
     def mounts_of(self, uid: str) -> Iterator[MountedPod]:
         return iter(self._by_pod.get(uid, {}).values())
@@ -230,6 +239,7 @@ class ActualState:
             if not self._by_pod[uid]:
                 del self._by_pod[uid]
         self._changed(use.name)
+        self.pod_changed[uid].fire()
 
     def look_again(self, name: str) -> None:
         """Has the reconciler visit a volume whose entry has not changed."""
@@ -251,6 +261,7 @@ class ActualState:
         if (mount := self.find(use)) and mount.use.outer_name != use.outer_name:
             mount.use = use
             self._changed(use.name)
+            self.pod_changed[use.pod.uid].fire()
 
     def mark_remount_required(self, uid: str) -> None:
         """MarkRemountRequired."""

@@ -94,8 +94,8 @@ class VolumeManager(Volumes):
         def settled() -> bool:
             return uid in errors or not self._unmounted(pod) or cancelled()
 
-        actor = self._component.actor
-        yield from poll(actor, WAIT_POLL, settled, (self.changed, cancel), WAIT_TIMEOUT)
+        actor, reads = self._component.actor, (self.actual.pod_changed[uid], cancel)
+        yield from poll(actor, WAIT_POLL, settled, reads, WAIT_TIMEOUT)
         if failures := list(errors.pop(uid, {}).values()):
             text = "; ".join(sorted({failure.message for failure in failures}))
             error = Failure(text, *failures[0].causes)
@@ -113,10 +113,8 @@ class VolumeManager(Volumes):
         def mounted() -> list[str]:
             return sorted(self.get_mounted_volumes_for_pod(pod.uid))
 
-        actor = self._component.actor
-        if not (
-            yield from poll(actor, WAIT_POLL, lambda: not mounted(), [self.changed], WAIT_TIMEOUT)
-        ):
+        actor, reads = self._component.actor, [self.actual.pod_changed[pod.uid]]
+        if not (yield from poll(actor, WAIT_POLL, lambda: not mounted(), reads, WAIT_TIMEOUT)):
             error = self._interruption(False, self.why_mounted(pod.uid)[0])
             raise error.within(f"mounted volumes={go_list(mounted())}")
 
@@ -168,6 +166,7 @@ class VolumeManager(Volumes):
 
     def _pod_error(self, uid: str) -> None:
         self.changed.fire()
+        self.actual.pod_changed[uid].fire()
         self._on_pod_error(uid)
 
 

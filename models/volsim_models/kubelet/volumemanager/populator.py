@@ -160,8 +160,8 @@ class Populator:
 
     def actual_state_changed(self) -> None:
         """A stopped pod's volume stays desired until its mount shows in the actual state."""
-        for uid in self._leaving:
-            self.loop.mark(uid)
+        if self._leaving:
+            self.loop.mark_all(self._leaving)
 
     def _is_too_late_for(self, pod: Pod) -> bool:
         """Skipping a pod that is stopping is safe only if its volumes are desired already."""

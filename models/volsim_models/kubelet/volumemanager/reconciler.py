@@ -6,7 +6,12 @@ from collections.abc import Callable
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Node
 from volsim_models.core.causes.attachments import NotListedAsAttached
-from volsim_models.core.causes.volume_manager import NotReportedInUse, UnmountCannotStart
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.volume_manager import (
+    NotReportedInUse,
+    OtherOperation,
+    UnmountCannotStart,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.goals import SetUp, TearDown, Unstage
@@ -57,6 +62,8 @@ class Reconciler:
         self.operations = component.release.patched(PendingOperations)(component, self.loop.mark)
         self.client = component.client
         self._refusals: Counter[str] = Counter()  # how often each has been logged
+        self._in_line: set[PodVolume] = set()
+        self._ahead: dict[str, Operation] = {}  # by volume: what its line last waited for
         self._nodes = component.client.informer(Node, node)
         self._nodes.subscribe(self._node_changed)
         component.actor.start("reconciler", self._reconcile())
@@ -106,30 +113,48 @@ class Reconciler:
     @overridable("unmountVolumes")
     def unmount_volumes(self, names: list[str]) -> Steps[None]:
         """`names` are the unique names of the volumes that have changed since the last pass."""
-        unwanted = [
-            mount.use
-            for name in names
-            if (volume := self.actual.volumes.get(name))
-            for uid, mount in volume.pods.items()
-            if not self.desired.pod_exists_in_volume(uid, name)
-        ]
+        unwanted: list[PodVolume] = []
+        for name in names:
+            mounts, uses = self.actual.pods_of(name), self.desired.pods_of(name)
+            unwanted += [mount.use for uid, mount in mounts.items() if uid not in uses]
         for use in map_order(self._component.actor, "reconciler", "unmountVolumes", unwanted):
             yield from self.unmount_volume(use)
 
     @overridable("mountOrAttachVolumes")
     def mount_or_attach_volumes(self, names: list[str]) -> Steps[None]:
-        wanted = [
-            use
-            for name in names
-            if (volume := self.desired.volumes.get(name))
-            for use in volume.pods.values()
-            if not (mount := self.actual.find(use)) or not mount.mounted or mount.remount_required
-        ]
+        wanted: list[PodVolume] = []
+        for name in names:
+            mounts = self.actual.pods_of(name)
+            for uid, use in self.desired.pods_of(name).items():
+                if uid not in mounts or not mounts[uid].mounted or mounts[uid].remount_required:
+                    wanted.append(use)
         for use in map_order(self._component.actor, "reconciler", "mountOrAttachVolumes", wanted):
             if use.name not in self.actual.volumes:
+                self._in_line.discard(use)
                 yield from self.wait_for_volume_attach(use)
-            else:
+            elif not self._waits_in_line(use):
                 yield from self.mount_attached_volume(use)
+
+    def _waits_in_line(self, use: PodVolume) -> bool:
+        """Says whether another operation holds the whole volume, so that a mount would be refused.
+
+        A thousand pods may wait for one volume, and this spares each pass their attempts. With a
+        fix, every attempt is made.
+        """
+        name, other = use.name, self.operations.exclusive.get(use.name)
+        if other and use in self._in_line:
+            self._ahead[name] = other
+        elif other and other.goal != SetUp(*use.key) and not self._component.release.subclasses:
+            self._ahead[name] = other
+            self._in_line.add(use)
+            self._component.waits.guard(SetUp(*use.key), lambda: self._why_in_line(name))
+        else:
+            self._in_line.discard(use)
+        return use in self._in_line
+
+    def _why_in_line(self, name: str) -> list[Causes]:
+        other = self._ahead[name]
+        return [(OtherOperation("MountVolume", other.name, other.subject, other.goal),)]
 
     @overridable("unmountDetachDevices")
     def unmount_detach_devices(self, names: list[str]) -> Steps[None]:
