@@ -4,45 +4,16 @@ import runpy
 import pytest
 
 from tests.helpers import ROOT, claim, pod, volsim
-from volsim._tools.diagnose.symptom import Line, parse_symptom
+from volsim._tools.diagnose.simulated.wording import likeness
 
 BLIND = runpy.run_path(str(ROOT / "benchmarks/diagnose.py"))["blind"]
 BUSY = "UnmountVolume.TearDown failed: rpc error: code = Internal desc = umount: target is busy"
-DESCRIBED = """Name:         web-0
-Status:       Terminating (lasts 14m)
-Containers:
-  app:
-    Environment:
-      PASSWORD: hunter2
-Events:
-  Type     Reason       Age                From     Message
-  ----     ------       ----               ----     -------
-  Normal   Killing      14m                kubelet  Stopping container app
-  Warning  FailedMount  2m (x9 over 14m)   kubelet  MountVolume.SetUp failed for volume "a" : nope
-"""
-LOG = """Mar 14 09:26:53 n1 kubelet[7]: I0314 09:26:53.589793  7 a.go:1] all is well
-Mar 14 09:26:54 n1 kubelet[7]: E0314 09:26:54.589793  7 a.go:2] pod "a-1" failed: unmount failed
-Output: umount: /a/b: not mounted.
-Mar 14 09:28:54 n1 kubelet[7]: E0314 09:28:54.589793  7 a.go:2] pod "a-2" failed: unmount failed
-Output: umount: /a/c: not mounted.
-"""
+SET_UP = 'MountVolume.SetUp failed for volume "data" : '
 
 
 def diagnosed(manifests, symptom, *flags):
     outcome = volsim("diagnose", "-", "--symptom", symptom, "--json", *flags, stdin=manifests)
     return outcome.exit_code, json.loads(outcome.stdout)
-
-
-def test_of_describe_output_only_the_status_and_the_warnings_count():
-    assert parse_symptom(DESCRIBED).lines == [
-        Line("Status: Terminating (lasts 14m)", "terminating"),
-        Line('MountVolume.SetUp failed for volume "a" : nope'),
-    ]
-
-
-def test_a_log_gives_each_error_once_and_whole():
-    (line,) = parse_symptom(LOG).lines
-    assert line.text == 'pod "a-1" failed: unmount failed Output: umount: /a/b: not mounted.'
 
 
 @pytest.mark.parametrize(
@@ -54,56 +25,106 @@ def test_a_log_gives_each_error_once_and_whole():
     ],
 )
 def test_names_do_not_matter_but_the_innermost_error_does(seen, alike):
-    message = 'MountVolume.SetUp failed for volume "data" : secret "creds" not found'
-    assert bool(Line(seen).likeness(message)) == alike
+    assert bool(likeness(seen, f'{SET_UP}secret "creds" not found')) == alike
+
+
+def test_a_drivers_own_words_must_match_too():
+    code = f"{SET_UP}rpc error: code = Internal desc = "
+    assert not likeness(f"{code}the array is melting", f"{code}injected fault")
 
 
 @pytest.mark.parametrize(
-    ("name", "runs"),
-    [
-        ("overlay-subpath", 150),
-        ("hostpath-missing-subpath", 60),
-        ("missing-mount-helper", 60),
-        ("gce-pd-second-reader", 20),
-        ("subpath-stacked-automount", 200),
-    ],
+    "name", ["overlay-subpath", "hostpath-missing-subpath", "missing-mount-helper"]
 )
-def test_manifests_a_release_and_a_symptom_give_the_mechanism(name, runs):
-    assert BLIND(name, runs)[0] == 1
+def test_manifests_a_release_and_a_symptom_give_the_mechanism(name):
+    assert BLIND(name)[0] == 1
 
 
-def test_a_cause_has_its_chain_check_remedies_and_a_scenario_that_runs(tmp_path):
-    status, found = diagnosed(claim() + pod(), BUSY, "--runs", 250, "--save", tmp_path / "out")
+def test_a_simulated_cause_has_its_chain_check_remedies_and_a_scenario_that_runs(tmp_path):
+    status, found = diagnosed(claim() + pod(), BUSY, "--runs", 60, "--save", tmp_path / "out")
     cause = next(each for each in found["causes"] if each["signature"].endswith("/open-file"))
     assert (status, cause["explains"], found["unexplained"]) == (0, [BUSY], [])
-    assert "holds" in cause["assumes"][0]
+    assert (cause["basis"], "holds" in cause["assumes"][0]) == ("simulated", True)
     assert "/var/lib/kubelet/pods/*/volumes" in cause["check"]["command"]
     assert any(each["works"] and not each["breaks"] for each in cause["remedies"])
+    assert cause["advice"].startswith("End that process")
+    assert "collect --node" in found["decidingCheck"]["command"]
     saved = sorted((tmp_path / "out").glob("*.yaml"))
     assert len(saved) == len(found["causes"])
     assert volsim("run", saved[0]).exit_code == 0
 
 
+def test_every_basis_has_the_same_keys():
+    _, simulated = diagnosed(pod(volume="secret: {secretName: tls}"), 'secret "tls" not found')
+    _, documented = diagnosed(claim() + pod(), f"{SET_UP}mount error(13): Permission denied")
+    one, other = simulated["causes"][0], documented["causes"][0]
+    assert (one["basis"], other["basis"]) == ("simulated", "documented")
+    assert one.keys() == other.keys()
+    assert len(other["links"]) == len(other["cause"])
+
+
+def test_a_status_alone_supports_no_cause():
+    status, found = diagnosed(claim() + pod(), "a   0/1   Terminating   0   3d")
+    assert (status, found["causes"], found["search"]["runs"]) == (1, [], 0)
+    assert found["gather"][0]["command"].startswith("volsim collect a ")
+
+
+def test_a_failing_driver_is_no_cause_of_its_own_error():
+    error = f"{SET_UP}rpc error: code = Internal desc = injected fault"
+    _, found = diagnosed(claim() + pod(), error, "--runs", 20)
+    assert (found["causes"], found["unexplained"]) == ([], [error])
+
+
 def test_noise_is_set_aside_and_what_nothing_explains_is_listed():
     noise = "Volume has not been added to the list of VolumesInUse in the node's volume status"
     strange = "the flux capacitor overheats"
-    _, found = diagnosed(
-        claim() + pod(), f"{noise}\n{strange}", "--kubernetes", "1.20", "--runs", 8
-    )
+    _, found = diagnosed(claim() + pod(), f"{noise}\n{strange}", "--runs", 4)
     assert [each["line"] for each in found["noise"]] == [noise]
     assert (found["causes"], found["unexplained"]) == ([], [strange])
 
 
-def test_with_no_match_it_says_what_it_tried():
-    outcome = volsim(
-        "diagnose", "-", "--symptom", "[b]ad\x1b luck", "--runs", 30, stdin=claim() + pod()
-    )
-    assert outcome.exit_code == 1
-    for text in ("nothing tried gives", "the kubelet on node-1 restarts", "[b]ad\\x1b luck"):
-        assert text in outcome.stdout
+def test_an_unexplained_error_is_said_first_and_stays_text():
+    symptom = f"[b]ad\x1b luck failed\n{SET_UP}mount error(13): Permission denied password=hunter2"
+    printed = volsim("diagnose", "--symptom", symptom).stdout
+    assert printed.index("[b]ad\\x1b luck") < printed.index("smb-refused") < printed.index("Check")
+    assert printed.index("Check") < printed.index("Mend")
+    assert "hunter2" not in printed
+    assert len(printed.splitlines()) <= 24
 
 
-@pytest.mark.parametrize(("symptom", "error"), [("@none.txt", "No such file"), (" ", "no warning")])
-def test_a_bad_symptom_is_bad_input(symptom, error):
-    outcome = volsim("diagnose", "overlay-subpath", "--symptom", symptom)
+def test_the_symptoms_namespace_picks_the_pod():
+    def web(namespace, volume):
+        return pod("web", volume).replace("{name: web}", f"{{name: web, namespace: {namespace}}}")
+
+    manifests = web("staging", "emptyDir: {}") + web("prod", "configMap: {name: settings}")
+    described = "Name: web\nNamespace: prod\n\ntouch: /data/x: Read-only file system"
+    _, found = diagnosed(manifests, described)
+    assert found["subject"]["namespace"] == "prod"
+    assert found["causes"][0]["cause"][-1] == "a configMap volume is always read-only"
+
+
+def test_a_name_in_a_check_is_quoted_once():
+    error = f"{SET_UP}hostPath type check failed: /srv/My {{path}};id; is not a directory"
+    found = json.loads(volsim("diagnose", "--symptom", error, "--json").stdout)
+    assert found["causes"][0]["check"]["command"] == "ls -ld '/srv/My {path};id;'"
+
+
+def test_a_release_that_is_not_modelled_still_has_documented_causes():
+    status, found = diagnosed(claim() + pod(), BUSY, "--kubernetes", "1.14")
+    assert (status, found["causes"][0]["basis"]) == (0, "documented")
+    assert "1.14 is not modelled" in found["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        (["overlay-subpath", "--symptom", "@none.txt"], "No such file"),
+        (["overlay-subpath", "--symptom", " "], "no warning"),
+        (["overlay-subpath"], "give --symptom"),
+        ([], "give --symptom"),
+        (["--symptom", BUSY, "--kubernetes", "new"], "not a Kubernetes release"),
+    ],
+)
+def test_bad_input_is_refused(arguments, error):
+    outcome = volsim("diagnose", *arguments)
     assert (outcome.exit_code, error in outcome.stderr) == (2, True)

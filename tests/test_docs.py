@@ -59,7 +59,9 @@ def test_links_lead_somewhere(page):
     assert [each for each in targets if not (page.parent / each).exists()] == []
 
 
-@pytest.mark.parametrize(("page", "expected"), [("operators.md", [0, 1, 0]), ("diagnose.md", [0])])
+@pytest.mark.parametrize(
+    ("page", "expected"), [("operators.md", [0, 1, 0]), ("diagnose.md", [0, 0])]
+)
 def test_the_commands_on_a_page_work(page, expected, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = [line for kind, text in blocks(page) if kind == "sh" for line in text.splitlines()]

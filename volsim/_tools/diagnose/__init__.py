@@ -1,1 +1,1 @@
-"""From manifests and a symptom to the causes that give it when they are run."""
+"""From what a user saw to its cause, on three bases: observed, simulated and documented."""

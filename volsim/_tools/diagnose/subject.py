@@ -1,148 +1,99 @@
-"""The pod under suspicion, and what a healthy run shows of its volumes."""
+"""The pod that a symptom is about, with its node and its volumes."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
 from typing import NamedTuple
 
-from attrs import evolve
-
-from volsim._json import Json
-from volsim._scenario.scenario import Scenario
-from volsim._scenario.steps.control import SleepStep
-from volsim._sim.simulation import Simulation
-from volsim_models.api.migration import migrated
-from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, Pod, pod_spec_of
-from volsim_models.api.specs import (
-    ClaimSource,
-    CsiSource,
-    DriverSpec,
-    Source,
-    VolumeMount,
-    name_for,
-)
-from volsim_models.core import layout
-from volsim_models.core.protocol import MINUTE
-
-MOST_VOLUMES = 3
+from volsim._tools.diagnose.records import Form, Record
+from volsim._tools.diagnose.symptom import Line, Symptom
+from volsim._tools.objects import Item, Objects
+from volsim._tools.volumes import CONFIG_SOURCES, Volume, volumes_of
 
 
-class Volume(NamedTuple):
-    name: str  # as steps call it
-    source: Source
-    claim: str
-    driver: DriverSpec | None
-    mount: VolumeMount
-    points: tuple[str, ...]  # on the host: its subPath, its mount for the pod, and its staging
-    path: str  # the pod's folder for it
-
-
-class Cast(NamedTuple):
-    pod: Pod
-    owner: str  # the manifest that makes it, as KIND/NAME
-    others: tuple[str, ...]  # the manifests that make its neighbours
-    neighbour: str  # a pod on its node that has one of its claims
-    nodes: tuple[str, ...]  # its own first
-    volumes: tuple[Volume, ...]
-    documents: list[Json]  # without the Scenario, and without the workloads that share nothing
-    events: int  # what a run of it costs
+class Subject(NamedTuple):
+    name: str  # of the pod, if that is known
+    namespace: str
+    node: str
+    maker: Item  # the pod, or the workload that makes it
+    volumes: list[Volume]
 
     @property
-    def node(self) -> str:
-        return self.nodes[0]
+    def pod(self) -> Item:
+        return self.maker if self.maker.kind == "Pod" else Item()
+
+    def volumes_in(self, line: Line) -> list[Volume]:
+        """Returns the volumes that a line is about, or else those that it could be about."""
+        listed = re.search(r"unmounted volumes=\[([^\]]+)\]", line.plain)
+        words = {line.volume} if line.volume else set(listed[1].split() if listed else ())
+        named = [each for each in self.volumes if each.is_named_in(words)]
+        mounted = [v for v in self.volumes if any(map(v.mount_of, paths_in(line)))]
+        stored = [each for each in self.volumes if each.type not in (*CONFIG_SOURCES, "emptyDir")]
+        return named or mounted or stored
 
 
-def suspected(scenario: Scenario, symptom: str) -> tuple[list[Json], list[str]]:
-    """The manifests that matter, and the workloads among them, the likeliest first."""
-    makers = [item for item in scenario.objects if pod_spec_of(item)]
-    first = max(makers, key=lambda item: _interest(item, symptom))
-    sharing = [item for item in makers if item is not first and _claims(item) & _claims(first)]
-    dropped = {_key(item) for item in makers} - {_key(item) for item in (first, *sharing)}
-    documents = [
-        each
-        for each in scenario.documents
-        if each["kind"] != "Scenario" and _key_of(each) not in dropped
-    ]
-    return documents, [f"{item.kind}/{item.name}" for item in (first, *sharing)]
+def paths_in(line: Line) -> list[str]:
+    return [each.rstrip(".") for each in re.findall(r"(?<![\w/:.])/[\w.@~+/-]+", line.plain)]
 
 
-def _key(item: ApiObject) -> tuple[str, ...]:
-    return item.kind, *item.key
+def subject_of(symptom: Symptom, objects: Objects, pod: str = "", namespace: str = "") -> Subject:
+    """The symptom picks the pod, unless a bundle has named it."""
+    if not pod:
+        pod, namespace = _pod_in(symptom)
+    namespace = namespace or next((r.namespace for r in symptom.records if r.namespace), "")
+    maker = _maker(objects, pod, namespace, set(re.findall(r"[\w.-]+", symptom.text)))
+    if maker.kind == "Pod" and not pod:
+        pod = maker.name
+    namespace = namespace or maker.text("metadata", "namespace")
+    node = _node_in(symptom.records, pod) or maker.node
+    return Subject(pod, namespace, node, maker, list(volumes_of(maker, pod, objects)))
 
 
-def _key_of(document: Json) -> tuple[str, ...]:
-    metadata = document["metadata"]
-    return document["kind"].lower(), metadata.get("namespace") or "default", metadata.get("name")
+def _pod_in(symptom: Symptom) -> tuple[str, str]:
+    """Returns the pod with most errors about volumes, or else one that is held up."""
+    weights: Counter[tuple[str, str]] = Counter()
+    for line in (each for each in symptom.lines if each.pod and not each.is_info):
+        is_about_volume = line.is_error and re.search(r"(?i)volume|mount", line.text)
+        weights[line.pod, line.namespace] += 100 if is_about_volume else 10 if line.is_error else 1
+    pods = [each for each in symptom.records if each.kind == "pod" and each.name]
+    if weights:
+        return weights.most_common(1)[0][0]
+    return (pods[0].name, pods[0].namespace) if len({p.name for p in pods}) == 1 else ("", "")
 
 
-def _claims(item: ApiObject) -> set[tuple[str, str]]:
-    spec = pod_spec_of(item)
-    return {(item.namespace, name) for name in spec.claims if name} if spec else set()
+def _maker(objects: Objects, pod: str, namespace: str, words: set[str]) -> Item:
+    def is_named(item: Item) -> bool:
+        if item.kind == "Pod":
+            return item.name == pod or item.uid in words or (not pod and item.name in words)
+        return pod.startswith(f"{item.name}-") or (not pod and item.name in words)
+
+    def interest(item: Item) -> tuple[int, ...]:
+        claims = [
+            objects.find("PersistentVolumeClaim", n, item.namespace) for n in item.claim_names
+        ]
+        bound = {each.text("spec", "volumeName") for each in claims}
+        names = {each.text("name") for each in item.pod_spec.each("volumes")}
+        return (
+            bool(names or item.at("spec", "volumeClaimTemplates")) or item.name == pod,
+            is_named(item) and item.namespace == namespace,
+            is_named(item) * len(item.name),
+            len(bound & words),
+            item.namespace == namespace,
+            item.is_deleted or (item.is_unready and not item.has_ended),
+            len((names | set(item.claim_names)) & words),
+            bool(claims),
+            len(names),
+        )
+
+    makers = objects.pod_makers
+    best = max(makers, key=interest, default=Item())
+    is_arbitrary = best.uid and len(objects.all("Pod")) > 1 and not any(interest(best)[1:4])
+    return Item() if is_arbitrary and (pod or not interest(best)[5]) else best
 
 
-def _is_named(name: str, symptom: str) -> bool:
-    return bool(re.search(rf"[\"/ ]{re.escape(name)}(-[\w-]+)?[\"_/ \n]", f" {symptom}\n"))
-
-
-def _interest(item: ApiObject, symptom: str) -> tuple[int, ...]:
-    spec = pod_spec_of(item)
-    assert spec
-    named = sum(_is_named(name, symptom) for name in (*spec.volumes, *filter(None, spec.claims)))
-    mentioned = len(item.name) * _is_named(item.name, symptom)
-    return bool(spec.volumes), mentioned, named, bool(spec.claims), len(spec.volumes)
-
-
-def cast_of(plain: Scenario, documents: list[Json], makers: list[str], symptom: str) -> Cast | None:
-    """`plain` has those documents. None if its workload makes no pod."""
-    run = Simulation(evolve(plain, steps=(SleepStep(3 * MINUTE),)), recording=False)
-    run.settle()
-    api, pods = run.cluster.api, [life.pod for life in run.pods.lives.values()]
-
-    def maker(item: ApiObject) -> str:
-        owner = api.by_uid.get(item.owner)
-        return maker(owner) if owner else f"{item.kind}/{item.name}"
-
-    own = [run.pods.lives[each.uid] for each in pods if maker(each) == makers[0]]
-    if not own:
-        return None
-    pod = own[0].pod
-    beside = (each for each in pods if each is not pod and each.node == pod.node)
-    neighbour = next((each.name for each in beside if _claims(each) & _claims(pod)), "")
-    nodes = sorted(run.cluster.hosts, key=lambda name: name != pod.node)
-    volumes = sorted(_volumes(run, pod), key=lambda each: _dullness(each, symptom))
-    kept = tuple(volumes[:MOST_VOLUMES])
-    others = tuple(makers[1:])
-    return Cast(pod, makers[0], others, neighbour, tuple(nodes), kept, documents, run.events)
-
-
-def _dullness(volume: Volume, symptom: str) -> tuple[bool, ...]:
-    named = _is_named(volume.name, symptom) or _is_named(volume.mount.volume, symptom)
-    return not named, not volume.claim, not volume.mount.sub_path
-
-
-def _volumes(run: Simulation, pod: Pod) -> Iterator[Volume]:
-    cluster = run.cluster
-    host = cluster.hosts.get(pod.node)
-    mounts = host.kernel.host.table() if host else []
-    uses = (
-        host.kubelet.volumes.get_mounted_volumes_for_pod(pod.uid) if host and host.kubelet else {}
-    )
-    for outer, source in pod.spec.volumes.items():
-        claim = source.claim if isinstance(source, ClaimSource) else ""
-        if isinstance(source, ClaimSource):
-            bound = cluster.api.find(Claim, (pod.namespace, claim))
-            if not (volume := bound and cluster.api.find(PersistentVolume, ("", bound.volume))):
-                continue
-            name, source = volume.name, volume.source
-        else:
-            name = name_for(source, outer)
-        served = migrated(source, cluster.release)
-        driver = cluster.cloud.drivers[served.driver] if isinstance(served, CsiSource) else None
-        own = [m for each in pod.spec.containers for m in each.mounts if m.volume == outer]
-        mount = max(own, key=lambda each: bool(each.sub_path), default=VolumeMount(outer, ""))
-        path, points = "", []
-        if use := uses.get(outer):
-            path, subpaths = use.path, f"{layout.subpaths_directory(pod.uid)}/{use.spec.name}/"
-            points = [each.point for each in mounts if each.point.startswith(subpaths)][-1:]
-            staging = use.device_plugin and use.device_plugin.get_device_mount_path(use.spec)
-            points += [each.point for each in reversed(mounts) if each.point in (path, staging)]
-        yield Volume(name, source, claim, driver, mount, tuple(points), path)
+def _node_in(records: list[Record], pod: str) -> str:
+    for record in records:
+        if record.name == pod and record.form is Form.FIELD and record.reason == "Node":
+            return "" if record.text.startswith("<") else record.text.partition("/")[0]
+        if found := re.search(rf"assigned (?:\S+/)?{re.escape(pod)} to ([\w.-]+)", record.text):
+            return found[1]
+    return ""

@@ -1,147 +1,142 @@
-"""What the user saw, as lines that can be compared with a run's, whatever the names and times."""
+"""What the user saw, as distinct lines that each know their stage, pod and volume."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from volsim._errors import InputError
 from volsim._scenario.reading.sources import text_of
+from volsim._tools.collect.scrubbing import without_passwords
+from volsim._tools.diagnose.records import Form, Record
 
 MOST_LINES = 200  # that differ; a log keeps its last
-LONGEST_LINE = 4000
-LEAST_SHARE = 0.6  # of a line's words, and of those of its innermost error
-DETAIL_WEIGHT = 0.3
+MOST_REMARKS = 2000
 
-_STATUS = re.compile(
-    r"\b(Terminating|Pending|ContainerCreating|PodInitializing|CrashLoopBackOff|StartError"
-    r"|CreateContainerConfigError|CreateContainerError|RunContainerError|Init:\d+/\d+)\b",
+
+class Stage(StrEnum):
+    """Where in a volume's life a message comes from. The first five are in their order."""
+
+    PROVISION = "provision"
+    SCHEDULE = "schedule"
+    ATTACH = "attach"
+    MOUNT = "mount"
+    CONTAINER = "container"
+    UNMOUNT = "unmount"
+    APP = "app"  # the output of a program in the pod
+    OTHER = "other"
+
+
+# The first that matches the reason and the message counts.
+_STAGES = {
+    Stage.SCHEDULE: r"^FailedScheduling|nodes are available|pod has unbound|PreBind",
+    Stage.CONTAINER: r"OCI runtime|failed to (generate|create|start) (container|spec)"
+    r"|Error response from daemon|(prepare|create) subPath|ErrImage|ImagePull|pull(ing)? image"
+    r"|[Ss]andbox|^Failed Error: |^ Error: l?stat /",
+    Stage.UNMOUNT: r"UnmountVolume|UnmountDevice|UnmapVolume|TearDown|NodeUn(stage|publish)"
+    r"|[Oo]rphaned pod|cleaning subPath|\bumount|[Uu]nmount failed",
+    Stage.PROVISION: r"^(ProvisioningFailed|ExternalProvisioning|FailedBinding)|CreateVolume"
+    r"|[Ff]ailed to provision|aiting for a volume to be created|error syncing claim",
+    Stage.ATTACH: r"^FailedAttachVolume|(At|De)tachVolume|Multi-Attach|Controller(Unp|P)ublish"
+    r"|WaitForAttach",
+    Stage.MOUNT: r"^Failed(Mount|MapVolume)|MountVolume|MapVolume|Node(Stage|Publish|Expand)"
+    r"|[Mm]ount failed|\bmount(\.\w+:| error|: )|mount volumes|rpc error",
+}
+_FAILS = re.compile(
+    r"error|fail|fatal|denied|refused|cannot|can't|could ?n[o']t|unable|timed? ?out|exception"
+    r"|no such|not (found|permitted|connected|mounted)|busy|stale|read-only|no space",
     re.IGNORECASE,
 )
-_KLOG = re.compile(r"\b([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ [\w.-]+:\d+\] ")
-_EVENT = re.compile(
-    r"(?:^|\s)(Normal|Warning) +[A-Z]\w+ +(?:(?:\S+ (?:\(x\d+ over \S+\) )? +)?"
-    r"(?:[\w-]+(?:, [\w.-]+)?  +|\w+/[\w.-]+ +))?"
+_POD = re.compile(
+    r"""\bpod[=:] ?"(?P<namespace>[a-z0-9-]+)/(?P<name>[a-z0-9.-]+)"|"""
+    r'"(?P<old_name>[a-z0-9.-]+)_(?P<old_namespace>[a-z0-9-]+)\(|\bpod "(?P<bare>[a-z0-9.-]+)"'
 )
-_DESCRIBED = re.compile(r"^Name: .*?(?=^Events:|^Name: |\Z)", re.MULTILINE | re.DOTALL)
-_STATE = re.compile(r"^ *(?:Status|Reason): .*", re.MULTILINE)
-_HEADING = re.compile(
-    r"\s*(Events:.*|Type +Reason .*|[- ]+|(LAST SEEN|NAME(SPACE)?) .*|\$ .*|```.*)"
-)
-_CONTINUATION = re.compile(r"\s*(Mounting (command|arguments)|Unmounting arguments|Output):|,")
-# What follows these is in the words of a driver, a cloud or a runtime, which differ from ours.
-_FOREIGN = re.compile(r"desc = |OCI runtime create failed|(?=googleapi: )")
-_NAMELESS = [
-    (re.compile(pattern), stand_in)
-    for pattern, stand_in in {
-        r"\\+n": " ",
-        r"\\+": "",
-        r"Operation for .{0,800}?\)\. Error: ": "",
-        r"&Container\{.*\}": "",
-        r"\b\w+=(\[[^\]]*\]|\"[^\s\"]*\"|[^\s\"]+)": " ",
-        r"\((Unique|spec\.)?(Name|UID): [^)]*\)": " ",
-        r"\"[^\s\"]*\"|<[^\s>]*>": " ",
-        r"\S*/(volume-subpaths|globalmount|vol_data)\b[^\s:]*": r" \1",
-        r"(?<![\w/])/[^\s:]*|\S*\w\.\w+/[^\s:]*": " path",
-        r"(?<![\w.-])[\w.-]*\d[\w.-]*": " ",
-    }.items()
-]
-
-Words = tuple[str, ...]
-
-
-class Wording(NamedTuple):
-    frame: Words  # what Kubernetes says
-    innermost: Words  # the end of that
-    detail: Words  # what someone else's program says
-    pairs: frozenset[Words]
-
-
-@lru_cache(maxsize=8192)
-def wording(text: str) -> Wording:
-    for pattern, stand_in in _NAMELESS:
-        text = pattern.sub(stand_in, text)
-    found = _FOREIGN.search(text)
-    cut = found.end() if found else len(text)
-    parts = [words for part in text[:cut].split(": ") if (words := _words(part))]
-    frame, detail = sum(parts, ()), _words(text[cut:])
-    pairs = frozenset((*pairwise(frame + detail), *zip(frame + detail)))
-    return Wording(frame, parts[-1] if parts else (), detail, pairs)
-
-
-def _words(text: str) -> Words:
-    return tuple(re.findall(r"[a-z]+", text.lower()))
-
-
-def _share(words: Words, pairs: frozenset[Words]) -> float:
-    """A word counts if the other text has it beside one of its neighbours."""
-    if len(words) < 2:
-        return float(words in pairs)
-    shared = [False, *(pair in pairs for pair in pairwise(words)), False]
-    return sum(before or after for before, after in pairwise(shared)) / len(words)
+UID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_VOLUME = re.compile(r'for volume "([\w.-]+)"')
+_VARYING = re.compile(r"(?<![\w(-])[\w.-]*\d[\w.:+-]*")
+_HEALTHY = ("running", "completed", "succeeded", "bound", "available", "active")
 
 
 class Line(NamedTuple):
     text: str
-    status: str = ""  # if it is a pod's STATUS, and no message
+    status: str = ""  # in lower case, if it is a pod's STATUS and no message
+    stage: Stage = Stage.OTHER
+    reason: str = ""
+    pod: str = ""
+    namespace: str = ""
+    volume: str = ""
+    table: int = -1  # the table of events that has it
+    is_error: bool = False  # or information, or the user's own words
+    is_info: bool = False
 
-    def likeness(self, message: str) -> float:
-        """0 unless the message says what this line does, and 1 if it says all of it."""
-        mine, theirs = wording(self.text), wording(message).pairs
-        share = min(_share(mine.frame, theirs), _share(mine.innermost, theirs))
-        if self.status or share < LEAST_SHARE:
-            return 0
-        unshared = 1 - _share(mine.detail, theirs) if mine.detail else 0
-        return _share(mine.frame, theirs) * (1 - DETAIL_WEIGHT * unshared)
+    @property
+    def plain(self) -> str:
+        """The text without the escapes of a quoted error."""
+        return unescaped(self.text)
 
 
 class Symptom(NamedTuple):
-    text: str
-    lines: list[Line]
+    lines: list[Line]  # in the order of their last occurrence
+    records: list[Record]
     dropped: int  # lines beyond the limit
 
-
-def read_symptom(given: str) -> Symptom:
-    """The text itself, or @FILE."""
-    text = text_of(Path(given[1:]), given[1:]) if given.startswith("@") else given
-    if not (symptom := parse_symptom(text)).lines:
-        place = given[1:] if given.startswith("@") else "--symptom"
-        raise InputError(f"{place}: no warning, error or pod status here; give the message you saw")
-    return symptom
+    @property
+    def text(self) -> str:
+        return unescaped("\n".join(dict.fromkeys(each.text for each in self.records)))
 
 
-def parse_symptom(text: str) -> Symptom:
-    text = "\n".join(row[:LONGEST_LINE] for row in text.splitlines())
-    rest = _DESCRIBED.sub(lambda found: "\n".join([*_statuses(found[0]), ""]), text)
-    lines: dict[object, Line] = {}
-    for message in dict.fromkeys(_messages(rest)):
-        status, words = _STATUS.search(message), wording(message)
-        if status and not re.search(r": .*: |\"", message):
-            lines.setdefault(status[0].lower(), Line(message, status[0].lower()))
-        elif words.frame:
-            lines.setdefault(words, Line(message))
-    return Symptom(text, list(lines.values())[-MOST_LINES:], max(0, len(lines) - MOST_LINES))
+def unescaped(text: str) -> str:
+    return re.sub(r"\\+([nt]?)", lambda found: " " if found[1] else "", text)
 
 
-def _statuses(described: str) -> list[str]:
-    """All that matters of `kubectl describe`, above its events."""
-    return [row for row in _STATE.findall(described) if _STATUS.search(row)]
+def text_given(given: str) -> str:
+    """Returns the value of --symptom: the text itself, or with @FILE that file's."""
+    return text_of(Path(given[1:]), given[1:]) if given.startswith("@") else given
 
 
-def _messages(text: str) -> Iterator[str]:
-    """Without their headers, and without information. One may run over several rows."""
-    message = ""
-    for row in text.split("\n"):
-        if message and _CONTINUATION.match(row):
-            message = f"{message} {row.strip()}"[:LONGEST_LINE]
+def symptom_of(records: list[Record]) -> Symptom:
+    """Keeps the last of the records that differ only in numbers."""
+    latest: dict[object, Record] = {}
+    for record in records:
+        if record.form is Form.FIELD or not record.text:
             continue
-        if message:
-            yield message
-        header = _KLOG.search(row) or _EVENT.search(row)
-        healthy = re.search(r"\d/\d+ +(Running|Completed) ", row)
-        dull = (header and header[1] in ("I", "Normal")) or healthy or _HEADING.fullmatch(row)
-        message = "" if dull else " ".join(row[header.end() if header else 0 :].split())
-    if message:
-        yield message
+        if record.form is not Form.STATUS or record.reason.lower() not in _HEALTHY:
+            key = record.name, _VARYING.sub("", record.text)
+            latest.pop(key, None)
+            latest[key] = record
+    warnings = [each for each in latest.values() if not each.is_info]
+    remarks = [each for each in latest.values() if each.is_info]
+    kept = set(map(id, warnings[-MOST_LINES:] + remarks[-MOST_REMARKS:]))
+    lines = [line_of(each) for each in latest.values() if id(each) in kept]
+    return Symptom(list(dict.fromkeys(lines)), records, max(0, len(warnings) - MOST_LINES))
+
+
+def line_of(record: Record) -> Line:
+    text = without_passwords(record.text)
+    pod, namespace = record.name if record.kind == "pod" else "", record.namespace
+    if record.form is Form.STATUS:
+        return Line(text, record.reason.lower(), pod=pod, namespace=namespace)
+    plain = unescaped(text)
+    if not pod and (named := _POD.search(plain)):
+        name = named["name"] or named["old_name"] or named["bare"]
+        pod = "" if UID.fullmatch(name) else name
+        namespace = named["namespace"] or named["old_namespace"] or ""
+    volume = _VOLUME.search(plain)
+    is_marked = record.form in (Form.EVENT, Form.LOG)
+    return Line(
+        text,
+        stage=_stage_of(record, plain),
+        reason=record.reason,
+        pod=pod,
+        namespace=namespace,
+        volume=volume[1] if volume else "",
+        table=record.table if record.form is Form.EVENT else -1,
+        is_error=not record.is_info and (is_marked or bool(_FAILS.search(plain))),
+        is_info=record.is_info,
+    )
+
+
+def _stage_of(record: Record, plain: str) -> Stage:
+    for stage, pattern in _STAGES.items():
+        if re.search(pattern, f"{record.reason} {plain}"):
+            return stage
+    return Stage.APP if record.form is Form.TEXT else Stage.OTHER

@@ -1,155 +1,132 @@
-"""A diagnosis, for the terminal, as JSON, and as files to run."""
-
-import textwrap
-from collections.abc import Iterator
+"""A diagnosis on one screen: the cause, how sure it is, the check, and then the mend."""
 
 from rich.console import Console
 
-from volsim._json import Json
-from volsim._output import json_text, yaml_text
-from volsim._scenario.scenario import header_for
-from volsim._search.counterexample import counterexample_json
-from volsim._tools.diagnose.checks import check_for
-from volsim._tools.diagnose.search import Candidate, Diagnosis
+from volsim._tools.diagnose.diagnosis import Diagnosis
+from volsim._tools.diagnose.explanation import Explanation
+from volsim._tools.diagnose.gathering import next_steps
+from volsim._tools.diagnose.records import shortened
 from volsim._tools.diagnose.symptom import Line
-from volsim._tools.remedies.trial import with_remedies_for
-from volsim._views.result_json import finding_json
-from volsim._views.story import story
+from volsim._views.known import fate, resembled
 from volsim._views.terminal.printer import Printer
-from volsim._views.terminal.run_report import print_chain, print_notes, print_story
+from volsim._views.terminal.run_report import print_notes, print_story
+from volsim_models.core.causes.base import Check
 
-FORMAT = 1
-MOST_CAUSES, MOST_LISTED, LONGEST_LINE = 5, 12, 160
-
-
-def leading(done: Diagnosis) -> list[Candidate]:
-    """The causes that are shown, with their remedies."""
-    causes = done.causes[:MOST_CAUSES]
-    return [each._replace(finding=with_remedies_for(each.result, each.finding)) for each in causes]
+MOST_IN_BRIEF, MOST_LISTED, LONGEST_LINE = 2, 3, 220
+_LETTERS = "abc"
 
 
-def _assumptions(cause: Candidate) -> list[str]:
-    return [each.text for each in cause.hypothesis if each.text]
+def print_diagnosis(console: Console, done: Diagnosis, verbose: bool) -> None:
+    printer = Printer(console, verbose)
+    printer.line((_title(done), "bold"))
+    shown = [line for line in done.unexplained if line.is_error or verbose or not done.causes]
+    _print_lines(printer, "Not explained:", shown)
+    in_full = done.causes if verbose else done.causes[:1]
+    for number, cause in enumerate(in_full, 1):
+        _print_cause(printer, cause, number)
+    _print_others(printer, done, done.causes[len(in_full) :])
+    if not done.causes:
+        printer.heading(("Gather next:", "bold"))
+        for command, what in next_steps(done.given):
+            printer.line((f"  {command}", "cyan"), (f"  # {what}", "dim"))
+    _print_rest(printer, done)
 
 
-def _noise(done: Diagnosis, causes: list[Candidate]) -> dict[Line, str]:
-    """What is harmless in the likeliest run, or in a healthy one."""
-    noise = done.noise | (causes[0].evidence.noise if causes else {})
-    return {
-        k: why for k, why in noise.items() if not causes or k not in causes[0].evidence.explained
-    }
+def _title(done: Diagnosis) -> str:
+    subject = done.given.subject
+    pod = "/".join(filter(None, (subject.namespace, subject.name))) if subject.name else ""
+    about = f"Pod {pod}" if pod else done.name
+    about += f" on {subject.node}" if subject.node else ""
+    about += f", Kubernetes {done.release}" if done.release else ""
+    if done.causes:
+        count = len(done.causes)
+        return f"{about}: {count} causes fit" if count > 1 else f"{about}: 1 cause fits"
+    if done.unexplained:
+        return f"{about}: no cause found"
+    return f"{about}: no cause found, as there is no error to explain"
 
 
-def _unexplained(done: Diagnosis, causes: list[Candidate]) -> list[Line]:
-    known = {*_noise(done, causes), *(line for each in causes for line in each.evidence.explained)}
-    return [line for line in done.symptom.lines if line not in known]
+def _print_lines(printer: Printer, heading: str, lines: list[Line]) -> None:
+    listed = lines if printer.verbose else lines[:MOST_LISTED]
+    if lines:
+        printer.heading((heading, "bold yellow"))
+    for line in listed:
+        printer.item("  - ", shortened(line.plain, LONGEST_LINE))
+    if more := len(lines) - len(listed):
+        printer.line((f"  And {more} more, which --verbose lists.", ""))
 
 
-def diagnosis_json(done: Diagnosis, causes: list[Candidate]) -> Json:
-    scenario = done.scenario
-    return {
-        "format": FORMAT,
-        "scenario": scenario.name,
-        "kubernetes": scenario.release.name,
-        "causes": [
-            finding_json(each.result, each.finding)
-            | {
-                "assumes": _assumptions(each),
-                "share": round(done.share(each), 2),
-                "explains": [line.text for line in each.evidence.explained],
-                "story": [text for _, text in story(each.result, each.finding.signature())],
-                "check": check_for(each.finding)._asdict(),
-                "counterexample": counterexample_json(each.result),
-            }
-            for each in causes
-        ],
-        "noise": [{"line": line.text, "why": why} for line, why in _noise(done, causes).items()],
-        "unexplained": [line.text for line in _unexplained(done, causes)],
-        "assumed": scenario.notes.assumed,
-        "unmodelled": scenario.notes.unmodelled,
-        "search": {
-            "pod": done.pod,
-            "tried": list(done.tried),
-            "runs": done.runs,
-            "seconds": round(done.seconds, 1),
-            "interrupted": done.interrupted,
-        },
-    }
+def _print_cause(printer: Printer, cause: Explanation, number: int) -> None:
+    printer.heading((f"{number}. {cause.kind}", "bold"), (f"  {cause.basis}", "dim"))
+    symptom, *links = cause.chain
+    is_quoted = any(symptom == line.text for line in cause.explains)
+    printer.item("  ", shortened(cause.explains[0].plain, LONGEST_LINE) if is_quoted else symptom)
+    for place, link in enumerate(links, 1):
+        printer.item("  ← ", link, "bold" if place == len(links) else "")
+    for letter, each in zip(_LETTERS, cause.alternatives, strict=False):
+        printer.item(f"    {letter}) ", each.cause)
+    if cause.assumes:
+        printer.item("  Assumes: ", f"{'; '.join(cause.assumes)}.")
+    if cause.run and cause.run.result.departures:
+        printer.line(("  And this timing:", "dim"))
+        print_story(printer, cause.run.result, cause.run.finding.signature())
+    printer.item(f"  {cause.confidence.capitalize()}: ", f"{cause.why}.")
+    _print_check(printer, "Check", cause.check)
+    if cause.alternatives:
+        printer.line(("  Mend, by what it shows:", "dim"))
+    else:
+        printer.item("    ", f"It is the cause if {cause.check.confirms}.")
+        printer.item("  Mend: ", cause.advice, "green")
+    for letter, each in zip(_LETTERS, cause.alternatives, strict=False):
+        printer.item(f"    {letter}) ", f"{each.shows} → {each.advice}")
+    harmful = [each for each in cause.remedies if each[0] == "harms"]
+    for outcome, summary in cause.remedies if printer.verbose else harmful[-1:]:
+        printer.item(f"    {outcome}  ", summary)
+    for report in resembled(cause.run.result, cause.run.finding) if cause.run else ():
+        printer.line(("  Upstream: ", "dim"), (f"{report.url} ({fate(report)})", ""))
+    if cause.source:
+        printer.line((f"  Source: {cause.source}", "dim"))
 
 
-def files_for(cause: Candidate, number: int) -> Iterator[tuple[str, str]]:
-    """A scenario, and for a race also the counterexample that has its timing."""
-    result, finding = cause.result, cause.finding
-    documents, stem = result.scenario.documents, f"{number}-{cause.root}"
-    expect = {"signature": finding.signature()}
-    spec = result.scenario.written_spec
-    spec["expect"] = {"explore": expect} if result.departures else expect
-    documents = [header_for(spec), *(each for each in documents if each["kind"] != "Scenario")]
-    yield f"{stem}.yaml", yaml_text(documents)
-    if result.departures:
-        yield f"{stem}.json", json_text(counterexample_json(result))
-
-
-def print_diagnosis(
-    console: Console, done: Diagnosis, causes: list[Candidate], verbose: bool
-) -> None:
-    printer, count = Printer(console, verbose), len(done.causes)
-    found = (
-        f"{count} cause{'s give' if count > 1 else ' gives'}" if count else "nothing tried gives"
-    )
-    printer.line((f"{done.scenario.title}: {found} this symptom", "bold"))
-    for number, cause in enumerate(causes, 1):
-        _print_cause(printer, done, cause, number)
-    if count > len(causes):
-        printer.heading((f"And {count - len(causes)} less likely.", ""))
-    if noise := _noise(done, causes):
-        printer.heading(("Set aside, as a run has them and comes to no harm:", "bold"))
-    for line, why in noise.items():
-        printer.item("  - ", _short(line))
-        printer.item("    ← ", why, "dim")
-    if unexplained := _unexplained(done, causes):
-        printer.heading(("Not explained:", "bold"))
-    for line in unexplained[:MOST_LISTED]:
-        printer.item("  - ", _short(line))
-    if more := len(unexplained[MOST_LISTED:]):
-        printer.line((f"  And {more} more, which --json lists.", ""))
-    _print_search(printer, done, bool(causes))
-    print_notes(printer, done.scenario)
-
-
-def _print_cause(printer: Printer, done: Diagnosis, cause: Candidate, number: int) -> None:
-    explained, check = cause.evidence.explained, check_for(cause.finding)
-    lines = f"explains {len(explained)} of {len(done.symptom.lines)} lines"
-    printer.heading((f"{number}. {cause.finding.signature()}", "bold"), (f"  {lines}", "dim"))
-    printer.item("  Assumes: ", "; ".join(_assumptions(cause)) or "nothing but your input")
-    if cause.result.departures:
-        printer.line(("  And this timing:", ""))
-        print_story(printer, cause.result, cause.finding.signature())
-    print_chain(printer, cause.result, cause.finding)
-    if any(likeness < 1 for likeness in explained.values()):
-        printer.item("  ", "The run's messages are like yours, but not word for word.", "dim")
-    printer.line((f"  To check, {check.where}:", ""))
+def _print_check(printer: Printer, heading: str, check: Check) -> None:
+    where = "" if check.where == "anywhere" else f", {check.where}"
+    printer.line((f"  {heading}{where}:", "dim"))
     printer.line((f"    {check.command}", "cyan"))
-    printer.item("    ", f"It is the cause if {check.confirms}.")
 
 
-def _print_search(printer: Printer, done: Diagnosis, found: bool) -> None:
-    timings = f", {done.timings:,} of them with other timings and faults" if done.timings else ""
-    about = f" about pod {done.pod}" if done.pod else ""
-    text = f"Tried {len(done.tried)} assumptions{about}, in {done.runs:,} runs{timings}."
-    printer.heading((text + (" It was interrupted." if done.interrupted else ""), ""))
-    for each in () if found else done.tried:
-        printer.item("  - ", each)
-    if done.symptom.dropped:
-        printer.line(
-            (f"The first {done.symptom.dropped:,} kinds of line were not compared.", "yellow")
+def _print_others(printer: Printer, done: Diagnosis, others: list[Explanation]) -> None:
+    if others:
+        printer.heading(("Also possible, in full with --verbose:", "bold"))
+    for number, cause in enumerate(others[:MOST_IN_BRIEF], 2):
+        text = shortened(cause.chain[-1], LONGEST_LINE)
+        printer.item(f"  {number}. ", f"{text} ({cause.kind}, {cause.basis})")
+    if more := len(others[MOST_IN_BRIEF:]):
+        printer.line((f"  And {more} more.", ""))
+    if done.deciding:
+        _print_check(printer, "To tell them apart", done.deciding)
+
+
+def _print_rest(printer: Printer, done: Diagnosis) -> None:
+    search = done.search
+    if done.noise and (printer.verbose or not done.causes):
+        printer.heading(("Set aside, as harmless or past:", "bold"))
+        for line, why in list(done.noise.items())[: None if printer.verbose else MOST_LISTED]:
+            printer.item("  - ", shortened(line.plain, LONGEST_LINE))
+            printer.item("    ← ", why, "dim")
+    if search and (printer.verbose or search.interrupted or not done.causes):
+        text = f"Tried {len(search.tried)} assumptions in {search.runs:,} runs."
+        printer.heading((f"{text} It was interrupted." if search.interrupted else text, ""))
+        for each in search.tried if printer.verbose else ():
+            printer.item("  - ", each)
+    if dropped := done.given.symptom.dropped:
+        printer.line((f"The first {dropped:,} kinds of line were not read.", "yellow"))
+    for note in done.notes:
+        printer.item("Note: ", note, "yellow")
+    for each in search.scenario.notes.unmodelled if search else ():
+        printer.item("Not modelled, so not simulated: ", each, "yellow")
+    if search and not done.release:
+        printer.item(
+            "Note: ", f"no release was given, so the runs are of {search.scenario.release.name}"
         )
-    for each in done.scenario.notes.unmodelled:
-        printer.item("Not modelled, so not suspected: ", each, "yellow")
-
-
-def _short(line: Line) -> str:
-    """A long error ends in what matters."""
-    if len(line.text) <= LONGEST_LINE:
-        return line.text
-    return f"{textwrap.shorten(line.text, 60, placeholder='')} ... {line.text[-95:]}"
+    if search and printer.verbose:
+        print_notes(printer, search.scenario)

@@ -1,8 +1,8 @@
 """What may have become of the pod. These are everyday events, and assume little."""
 
 from volsim._json import Json
-from volsim._tools.diagnose.assumptions import Assumption, Steps, spare_node
-from volsim._tools.diagnose.subject import Cast
+from volsim._tools.diagnose.simulated.assumptions import Assumption, Steps, spare_node
+from volsim._tools.diagnose.simulated.cast import Cast
 
 
 def endings(cast: Cast) -> list[Assumption]:

@@ -3,12 +3,11 @@
 They are listed in the order in which two of them happen.
 """
 
-import re
 from collections.abc import Iterator
 
 from volsim._json import Json
-from volsim._tools.diagnose.assumptions import Assumption, Steps
-from volsim._tools.diagnose.subject import Cast, Volume
+from volsim._tools.diagnose.simulated.assumptions import Assumption, Steps
+from volsim._tools.diagnose.simulated.cast import Cast, Volume
 from volsim_models.api.specs import (
     AttachableSource,
     FilesSource,
@@ -18,42 +17,51 @@ from volsim_models.api.specs import (
     NfsSource,
     RemoteSource,
 )
-from volsim_models.csi.requests import Code, Method
+from volsim_models.csi.requests import Method
 
 _SETTLE, _AWHILE = {"sleep": "15s"}, {"sleep": "2m"}
 
 
-def troubles(cast: Cast, symptom: str) -> list[Assumption]:
+def troubles(cast: Cast, topics: set[str]) -> list[Assumption]:
+    """Returns those of the topics, and the traits of drivers, which have none."""
     found = [
-        Assumption("the cluster has a second node", 0.2, spare_node=True, pairs=False),
+        Assumption("the cluster has a second node", 0.2, "attach", spare_node=True, pairs=False),
         Assumption(
-            f"the root of {cast.node} is overlayfs", 1.2, node={"rootFilesystem": "overlay"}
+            f"the root of {cast.node} is overlayfs",
+            1.2,
+            "overlay",
+            node={"rootFilesystem": "overlay"},
         ),
         *(each for volume in cast.volumes for each in _traits(cast, volume)),
         *(each for volume in cast.volumes for each in _objects(cast, volume)),
         *(each for volume in cast.volumes for each in _storage(cast, volume)),
-        *_driver_errors(cast, symptom),
+        *_driver_errors(cast),
         *(each for volume in cast.volumes for each in _holders(cast, volume)),
-        *(each._replace(outage=True) for each in _outages(cast)),
+        *(each._replace(outage=True, topic="outage") for each in _outages(cast)),
     ]
-    return list({each.text: each for each in found}.values())
+    fitting = (each for each in found if "all" in topics or each.topic in ("", *topics))
+    return list({each.text: each for each in fitting}.values())
 
 
 def _traits(cast: Cast, volume: Volume) -> Iterator[Assumption]:
     source, node, name = volume.source, cast.node, volume.name
     if isinstance(source, HostPathSource | LocalSource):
-        yield Assumption(f"{node} lacks {source.path}", 0.8, node={"missingPaths": [source.path]})
+        yield Assumption(
+            f"{node} lacks {source.path}", 0.8, "host-path", node={"missingPaths": [source.path]}
+        )
     if isinstance(source, NfsSource | GlusterfsSource):
         helper = "nfs" if isinstance(source, NfsSource) else "glusterfs"
         yield Assumption(
-            f"{node} lacks mount.{helper}", 0.8, node={"missingMountHelpers": [helper]}
+            f"{node} lacks mount.{helper}", 0.8, "helper", node={"missingMountHelpers": [helper]}
         )
     if isinstance(source, NfsSource) and volume.mount.sub_path:
         nested = {"volumes": [{"name": name, "automounts": [volume.mount.sub_path]}]}
-        yield Assumption(f"{volume.mount.sub_path} is a nested filesystem", 1.8, spec=nested)
+        yield Assumption(
+            f"{volume.mount.sub_path} is a nested filesystem", 1.8, "busy", spec=nested
+        )
     if cast.pod.spec.fs_group is not None and volume.claim:
         large = {"volumes": [{"name": name, "files": 1_000_000}], "deadline": "2m"}
-        yield Assumption(f"{name} has a million files", 0.8, spec=large)
+        yield Assumption(f"{name} has a million files", 0.8, "files", spec=large)
     if (driver := volume.driver) and not driver.profile:
         entry = _entry(volume)
         yield Assumption(f"{driver.name} locks each volume", 0.2, driver=entry | {"lock": True})
@@ -77,73 +85,79 @@ def _objects(cast: Cast, volume: Volume) -> Iterator[Assumption]:
                 keys = [volume.mount.sub_path or "key", *(key for key, _ in each.items)]
                 merge = {"stringData" if each.kind == "secret" else "data": {keys[-1]: "changed"}}
                 patch = {"patch": {"object": f"{each.kind}/{each.name}", "merge": merge}}
-                yield Assumption(f"{each.kind}/{each.name} changes", 0.4, then=(patch, _AWHILE))
+                yield Assumption(
+                    f"{each.kind}/{each.name} changes", 0.4, "object", then=(patch, _AWHILE)
+                )
     for kind, name in needed:
         if (kind, name) not in given:
             missing = {"missing": [f"{kind}/{name}"]}
-            yield Assumption(f"{kind}/{name} does not exist", 0.5, spec=missing)
+            yield Assumption(f"{kind}/{name} does not exist", 0.5, "object", spec=missing)
         deletion = {"delete": f"{kind}/{name}"}, _SETTLE
-        yield Assumption(f"{kind}/{name} is deleted under the pod", 0.9, then=deletion)
+        yield Assumption(f"{kind}/{name} is deleted under the pod", 0.9, "object", then=deletion)
 
 
 def _storage(cast: Cast, volume: Volume) -> Iterator[Assumption]:
     name, node, driver = volume.name, cast.node, volume.driver
     if isinstance(volume.source, RemoteSource):
         hang = ({"stop": f"storage/{name}"},)
-        yield Assumption(f"the server of {name} does not answer", 1, first=hang)
-        yield Assumption(f"the server of {name} stops answering", 1, then=hang)
+        yield Assumption(f"the server of {name} does not answer", 1, "hang", first=hang)
+        yield Assumption(f"the server of {name} stops answering", 1, "hang", then=hang)
     if isinstance(volume.source, AttachableSource):
         detach = {"detach": {"volume": name, "node": node}}
-        yield Assumption(f"{name} is detached by hand", 1.6, then=(detach, _SETTLE))
+        yield Assumption(f"{name} is detached by hand", 1.6, "attach", then=(detach, _SETTLE))
         remade = ({"stop": f"node/{node}"}, {"delete": f"node/{node}"}, detach, {"sleep": "55s"})
         text = f"{node} is deleted and made again"
-        yield Assumption(text, 1.5, then=(*remade, {"start": f"node/{node}"}, _SETTLE))
+        yield Assumption(text, 1.5, "attach", then=(*remade, {"start": f"node/{node}"}, _SETTLE))
     if driver and (driver.kind == "fuse" or (driver.kind == "network" and not driver.profile)):
         daemon, unknown = f"fuse/{node}/{name}", driver.kind != "fuse"
         fuse = _entry(volume) | {"kind": "fuse"} if unknown else None
         text = f"{name} is FUSE, and its daemon" if unknown else "the FUSE daemon"
         cost = 0.4 * unknown
-        yield Assumption(f"{text} dies", 1 + cost, then=({"stop": daemon}, _SETTLE), driver=fuse)
+        yield Assumption(
+            f"{text} dies", 1 + cost, "dead-fuse", then=({"stop": daemon}, _SETTLE), driver=fuse
+        )
         rebinding, restart = fuse and fuse | {"recover": "rebind"}, ({"restart": daemon}, _SETTLE)
-        yield Assumption(f"{text} restarts", 0.8 + cost, then=restart, driver=rebinding)
+        yield Assumption(
+            f"{text} restarts", 0.8 + cost, "dead-fuse", then=restart, driver=rebinding
+        )
     if volume.path and (folder := volume.mount.sub_path):
         removal = ({"remove": {"node": node, "path": f"{volume.path}/{folder}"}},)
-        yield Assumption(f"{folder} is removed from {name}", 1.3, then=removal)
+        yield Assumption(f"{folder} is removed from {name}", 1.3, "stale", then=removal)
 
 
-def _driver_errors(cast: Cast, symptom: str) -> Iterator[Assumption]:
-    """With the gRPC code that the symptom has, if it has one."""
-    named = [code for code in re.findall(r"code = (\w+)", symptom) if code in list(Code)]
-    code = named[-1] if named else "Internal"
+def _driver_errors(cast: Cast) -> Iterator[Assumption]:
+    """A driver's failure is no cause in itself, but what the kubelet makes of one can be."""
     for driver in (each.driver for each in cast.volumes if each.driver):
         for method in (each.value for each in Method if each.is_served_by(driver)):
-            failing = ({"inject": {"call": method, "code": code}},)
-            yield Assumption(f"the driver fails every {method}", 1.2, first=failing)
             late = {"call": method, "code": "DeadlineExceeded", "effect": True, "times": 8}
             text = f"{method} works, but times out for a while"
-            yield Assumption(text, 1.1, first=({"inject": late},))
+            yield Assumption(text, 1.1, "timeout", first=({"inject": late},))
 
 
 def _holders(cast: Cast, volume: Volume) -> Iterator[Assumption]:
     node = cast.node
     for point in volume.points:
         hold = {"open": {"as": "agent", "node": node, "path": point}}
-        yield Assumption(f"a process on the host holds {point} open", 1, then=(hold,))
+        yield Assumption(f"a process on the host holds {point} open", 1, "busy", then=(hold,))
     if volume.path.startswith("/var/lib/kubelet/"):
         inside = ({"mount": {"node": node, "path": f"{volume.path}/inner"}},)
-        yield Assumption(f"something is mounted inside {volume.name}", 1.5, then=inside)
+        yield Assumption(f"something is mounted inside {volume.name}", 1.5, "busy", then=inside)
     if volume.points:
         copy = ({"unshare": {"as": "daemon", "node": node}},)
-        yield Assumption("a process on the host has a copy of the mount table", 1.3, then=copy)
+        yield Assumption(
+            "a process on the host has a copy of the mount table", 1.3, "busy", then=copy
+        )
         unmount = ({"umount": {"node": node, "path": volume.points[0]}},)
-        yield Assumption(f"{volume.points[0]} is unmounted by hand", 2, then=unmount)
+        yield Assumption(f"{volume.points[0]} is unmounted by hand", 2, "unmounted", then=unmount)
     if volume.claim and volume.mount.path:
         name = cast.neighbour or "neighbour"
         extra = () if cast.neighbour else (_copy(cast, volume),)
         running = {"wait": {"pod": name, "status": "Running"}}
         writing = {"open": {"as": "writer", "pod": name, "path": volume.mount.path}}
         text = f"another pod on {node} uses {volume.name}, and has a file open"
-        yield Assumption(text, 0.7 if extra else 0.3, then=(running, writing), manifests=extra)
+        yield Assumption(
+            text, 0.7 if extra else 0.3, "busy", then=(running, writing), manifests=extra
+        )
 
 
 def _copy(cast: Cast, volume: Volume) -> Json:

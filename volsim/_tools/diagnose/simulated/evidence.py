@@ -3,16 +3,22 @@
 import errno
 import os
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.noise import Chains
 from volsim._observe.pods import StatusChange
 from volsim._sim.result import Result
-from volsim._tools.diagnose.symptom import Line
+from volsim._tools.diagnose.errors import Error
+from volsim._tools.diagnose.records import Form, Record
+from volsim._tools.diagnose.simulated.wording import likeness
+from volsim._tools.diagnose.symptom import Line, Stage, line_of
 from volsim_models.core.causes.pods import AccessFails
 from volsim_models.core.causes.symptoms import SlowToStart, SlowToTerminate, StuckTerminating
 from volsim_models.core.records import Event, LogLine
+
+SAME_ERROR = 0.9  # the likeness of one documented error in other words
 
 # kubectl's STATUS differs between `get` and `describe`, and over a back-off.
 _WAITING = ("pending", "containercreating", "podinitializing", "init:")
@@ -24,7 +30,9 @@ class Evidence(NamedTuple):
     noise: dict[Line, str]  # why the run has it, though it is harmless
 
 
-def evidence(lines: list[Line], result: Result, finding: Finding | None) -> Evidence:
+def evidence(
+    errors: list[Error], statuses: list[Line], result: Result, finding: Finding | None
+) -> Evidence:
     """With no finding, there is only noise."""
     own, other = dict.fromkeys(_seen_in_pod(finding) if finding else ()), {}
     this, every = Chains([finding] if finding else []), Chains(result.findings)
@@ -34,15 +42,34 @@ def evidence(lines: list[Line], result: Result, finding: Finding | None) -> Evid
                 own[record.message] = None
             elif not every.explain(record.causes):
                 other[record.message] = record.causes[-1].text
-    found, statuses = Evidence({}, {}), _statuses(result, finding) if finding else []
-    for line in lines:
-        if line.status and any(_is_like(line.status, each) for each in statuses):
+    found, shown = Evidence({}, {}), _statuses(result, finding) if finding else []
+    for error in errors:
+        alike = partial(_likeness, error)
+        if best := max(map(alike, own), default=0):
+            found.explained[error.line] = best
+        elif other and alike(nearest := max(other, key=alike)):
+            found.noise[error.line] = other[nearest]
+    for line in statuses:
+        if any(_is_like(line.status, each) for each in shown):
             found.explained[line] = 1
-        elif likeness := max(map(line.likeness, own), default=0):
-            found.explained[line] = likeness
-        elif other and line.likeness(nearest := max(other, key=line.likeness)):
-            found.noise[line] = other[nearest]
     return found
+
+
+def _likeness(error: Error, message: str) -> float:
+    """An error that is documented must be in the message too, in the wording of any release."""
+    worded = likeness(error.line.text, message)
+    if not error.match:
+        return worded
+    line = _as_line(message)
+    if not any(each.search(line.plain) for each in error.match.entry.patterns):
+        return 0
+    stages = {error.line.stage, line.stage} - {Stage.APP, Stage.OTHER}
+    return 0 if len(stages) > 1 and not worded else max(worded, SAME_ERROR)
+
+
+@lru_cache(maxsize=4096)
+def _as_line(message: str) -> Line:
+    return line_of(Record(Form.TEXT, " ".join(message.split())))
 
 
 def _seen_in_pod(finding: Finding) -> Iterator[str]:

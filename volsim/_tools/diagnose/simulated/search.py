@@ -1,6 +1,8 @@
 """Tries hypotheses, the cheapest first, and keeps the runs that show the symptom.
 
-First come single troubles with each ending, then pairs, then a search of timings and faults.
+First come single troubles with each ending, and then pairs. A documented error names the few
+troubles that are worth trying. For one of Kubernetes' own that is not documented, all are tried,
+and if none explains it, timings and faults are searched too.
 """
 
 import time
@@ -19,12 +21,19 @@ from volsim._search.explore import Budget, explore
 from volsim._search.shrink import shrink
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, recorded
-from volsim._tools.diagnose.assumptions import Assumption, Hypothesis, cost_of, documents_for
-from volsim._tools.diagnose.endings import endings, hasty_endings
-from volsim._tools.diagnose.evidence import Evidence, evidence
-from volsim._tools.diagnose.subject import Cast, cast_of, suspected
-from volsim._tools.diagnose.symptom import Line, Symptom
-from volsim._tools.diagnose.troubles import troubles
+from volsim._tools.diagnose.errors import Error
+from volsim._tools.diagnose.simulated.assumptions import (
+    Assumption,
+    Hypothesis,
+    cost_of,
+    documents_for,
+)
+from volsim._tools.diagnose.simulated.cast import Cast, cast_of, suspected
+from volsim._tools.diagnose.simulated.endings import endings, hasty_endings
+from volsim._tools.diagnose.simulated.evidence import SAME_ERROR, Evidence, evidence
+from volsim._tools.diagnose.simulated.troubles import troubles
+from volsim._tools.diagnose.simulated.wording import wording
+from volsim._tools.diagnose.symptom import Line, Stage
 
 PAIRS_SHARE = 0.45  # of the runs, that may have been made when the pairs end
 RACE_COST, DEPARTURE_COST = 1, 0.3
@@ -54,11 +63,31 @@ class Candidate(NamedTuple):
         return self.finding.root().kind
 
 
+class Question(NamedTuple):
+    """What the runs are to show, and what narrows them down."""
+
+    errors: list[Error]
+    targets: frozenset[Line]  # the errors of which a cause must explain one
+    statuses: list[Line]
+    topics: set[str]
+    suspect: tuple[str, ...]  # the kind in lower case, namespace and name of a pod or workload
+    ruled_out: frozenset[str]  # kinds of root cause
+    text: str
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether every target is in the words of a program that the model only stands in for."""
+        return all(
+            line.stage in (Stage.APP, Stage.OTHER) or wording(line.text).detail
+            for line in self.targets
+        )
+
+
 @define
-class Diagnosis:
+class Search:
     scenario: Scenario
-    symptom: Symptom
-    pod: str = ""
+    question: Question
+    cast: Cast | None = None
     candidates: list[Candidate] = Factory(list)
     noise: dict[Line, str] = Factory(dict)  # what the manifests give with nothing wrong
     tried: dict[str, None] = Factory(dict)
@@ -75,29 +104,25 @@ class Diagnosis:
             return NOISE_WEIGHT if line in self.noise else STATUS_WEIGHT if line.status else 1
 
         covered = {**dict.fromkeys((*self.noise, *noise), 0.5), **explained}
-        whole = sum(map(weight, self.symptom.lines))
-        return sum(weight(line) * part for line, part in covered.items()) / whole
+        lines = [each.line for each in self.question.errors] + self.question.statuses
+        return sum(weight(line) * covered.get(line, 0) for line in lines) / sum(map(weight, lines))
 
     @property
     def causes(self) -> list[Candidate]:
-        """The best for each root cause, likeliest first. A message counts before a status."""
-        worded = {line for line in self.symptom.lines if not line.status and line not in self.noise}
-        telling = [
-            each
-            for each in self.candidates
-            if not worded or worded & {*each.evidence.explained, *each.evidence.noise}
-        ]
+        """The best for each root cause, likeliest first."""
+        targets = self.question.targets - self.noise.keys()
+        telling = [each for each in self.candidates if targets & each.evidence.explained.keys()]
         best: dict[str, Candidate] = {}
         for each in sorted(telling, key=lambda each: COST_WEIGHT * each.cost - self.share(each)):
             best.setdefault(each.root, each)
         return list(best.values())
 
 
-def diagnose(
-    scenario: Scenario, overrides: Overrides, symptom: Symptom, budget: Budget
-) -> Diagnosis:
+def simulate(
+    scenario: Scenario, overrides: Overrides, question: Question, budget: Budget
+) -> Search:
     """Ctrl-C ends it, and keeps what it has found."""
-    search = _Search(Diagnosis(scenario, symptom), overrides, budget)
+    search = _Searcher(Search(scenario, question), overrides, budget)
     try:
         search.try_all()
     except KeyboardInterrupt:
@@ -106,8 +131,8 @@ def diagnose(
     return search.done
 
 
-class _Search:
-    def __init__(self, done: Diagnosis, overrides: Overrides, budget: Budget) -> None:
+class _Searcher:
+    def __init__(self, done: Search, overrides: Overrides, budget: Budget) -> None:
         self.done, self._budget, self._began = done, budget, time.monotonic()
         self._overrides = Overrides(None, overrides.fixes, patches=overrides.patches)
         self._given = {k: v for k, v in done.scenario.written_spec.items() if k not in _OWN_FIELDS}
@@ -121,22 +146,25 @@ class _Search:
     def try_all(self) -> None:
         done = self.done
         as_given = recorded(quiet_run(done.scenario, {}))
-        done.noise = evidence(done.symptom.lines, as_given, None).noise
+        done.noise = evidence(done.question.errors, [], as_given, None).noise
         self._count(as_given)
         self._compare((), as_given)
-        documents, makers = suspected(done.scenario, done.symptom.text)
+        documents, makers = suspected(done.scenario, done.question.suspect)
         plain = self._scenario([header_for(self._given), *documents])
-        if not (cast := plain and cast_of(plain, documents, makers, done.symptom.text)):
+        if not (cast := plain and cast_of(plain, documents, makers, done.question.text)):
             return
-        done.pod, possible = cast.pod.name, troubles(cast, done.symptom.text)
+        done.cast, possible = cast, troubles(cast, done.question.topics)
         singles: list[Hypothesis] = [(end,) for end in endings(cast)]
         singles += [(trouble, end) for trouble in possible for end in endings(cast)]
         promising = [each for each in _by_cost(singles) if self._try(each, cast, 1)]
+        is_broad = "all" in done.question.topics
+        if is_broad and (self._explaining_all() or done.question.is_foreign):
+            return
         for pair in _by_cost(
             _pairs([each for each in possible if each.pairs], endings(cast), promising)
         ):
             self._try(pair, cast, PAIRS_SHARE)
-        racing = hasty_endings(cast)
+        racing = hasty_endings(cast) if is_broad and not self._explaining_all() else []
         for index, ending in enumerate(racing):
             self._search_timings(ending, cast, len(racing) - index)
 
@@ -157,8 +185,10 @@ class _Search:
 
     def _is_settled(self, cost: float) -> bool:
         """Whether nothing that assumes so much could come among the first causes."""
-        whole = [each for each in self.done.causes if self.done.share(each) >= 1]
-        return sum(each.cost <= cost for each in whole) >= ENOUGH
+        return sum(each.cost <= cost for each in self._explaining_all()) >= ENOUGH
+
+    def _explaining_all(self) -> list[Candidate]:
+        return [each for each in self.done.causes if self.done.share(each) >= SAME_ERROR - 0.01]
 
     def _try(self, hypothesis: Hypothesis, cast: Cast, most: float) -> bool:
         """Returns whether to build on it: it holds no pod up, or explains only some lines."""
@@ -211,11 +241,13 @@ class _Search:
     def _candidates(
         self, hypothesis: Hypothesis, result: Result, findings: list[Finding]
     ) -> list[Candidate]:
+        question = self.done.question
+        findings = [each for each in findings if each.root().kind not in question.ruled_out]
         if findings and not result.trace:
             self._effort += result.events / EVENTS_IN_A_RUN
             result = recorded(result)
-        lines = self.done.symptom.lines
-        found = (Candidate(hypothesis, result, f, evidence(lines, result, f)) for f in findings)
+        seen = question.errors, question.statuses
+        found = (Candidate(hypothesis, result, f, evidence(*seen, result, f)) for f in findings)
         return [each for each in found if each.evidence.explained]
 
 

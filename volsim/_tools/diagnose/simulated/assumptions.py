@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from volsim._json import Json
 from volsim._scenario.scenario import header_for
-from volsim._tools.diagnose.subject import Cast
+from volsim._tools.diagnose.simulated.cast import Cast
 
 Steps = tuple[Json, ...]
 
@@ -15,6 +15,7 @@ class Assumption(NamedTuple):
 
     text: str
     cost: float  # 1 for an ordinary trouble, more for a rare one: a judgement
+    topic: str = ""  # which errors it may lie behind; a documented entry names these
     first: Steps = ()  # before the pod runs
     then: Steps = ()  # while it runs
     ending: Steps = ()  # what becomes of the pod

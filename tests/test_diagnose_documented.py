@@ -1,0 +1,73 @@
+"""The catalogue of documented errors."""
+
+import json
+import re
+
+import pytest
+
+from tests.helpers import volsim
+from volsim._tools.diagnose.documented.catalogue import Level, entries
+from volsim._tools.diagnose.facts import KNOWN
+from volsim._tools.diagnose.names import UNKNOWN, worded
+
+MOUNT = 'MountVolume.SetUp failed for volume "v" : '
+ATTACH = 'AttachVolume.Attach failed for volume "v" : rpc error: code = Internal desc = '
+PROVISION = 'failed to provision volume with StorageClass "c": rpc error: code = Internal desc = '
+
+
+def kinds(symptom):
+    found = json.loads(volsim("diagnose", "--json", "--symptom", symptom).stdout)
+    return [each["kind"] for each in found["causes"]]
+
+
+def test_each_entry_is_whole():
+    assert len({each.kind for each in entries()}) == len(entries())
+    for entry in entries():
+        assert entry.source.startswith("https://github.com/"), entry.kind
+        if entry.level > Level.FOLLOWS:
+            assert entry.check.command, entry.kind
+            assert entry.reasons or (entry.advice and entry.check.confirms), entry.kind
+        conditions = [*entry.when, *(c for r in entry.reasons for c in r.when + r.favoured_by)]
+        assert set(re.findall(r"[\w-]+", " ".join(conditions))) <= KNOWN, entry.kind
+        assert {name for each in entry.patterns for name in each.groupindex} <= UNKNOWN.keys()
+        texts = [entry.means, entry.advice, *(text for each in entry.reasons for text in each[:3])]
+        assert "{" not in worded(" ".join(texts), {}), entry.kind
+
+
+def test_no_check_writes():
+    commands = " ; ".join(each.check.command for each in entries())
+    assert set(re.findall(r"kubectl (\w+)", commands)) == {"get", "describe", "logs", "exec"}
+    assert not re.search(
+        r"(^|[;|&] )(rm|u?mount|kill|mkfs|fsck|chown)\b|get secrets? \S+ -o", commands
+    )
+
+
+@pytest.mark.parametrize(
+    ("symptom", "kind"),
+    [
+        (f"{MOUNT}mount.nfs: access denied by server while mounting n:/x", "nfs-access-denied"),
+        (f"{MOUNT}mount -t efs: mount.nfs4: access denied by server while mounting", "efs-access-denied"),
+        (f"{MOUNT}//a.file.core.windows.net/s: mount error(13): Permission denied", "azure-file-refused"),
+        (f"{MOUNT}-t ceph: mount error 13 = Permission denied", "ceph-refuses"),
+        (f"{MOUNT}mount.nfs: Connection timed out", "server-unreachable"),
+        (f"{MOUNT}iscsiadm: initiator reported error (24 - iSCSI login failed due to authorization failure)", "iscsi-refused"),
+        (f"{MOUNT}'fsck' found errors on device /dev/sdb but could not correct them", "filesystem-damaged"),
+        (f'{MOUNT}error connecting to provider "vault": provider not found', "missing-provider"),
+        (f"{ATTACH}InvalidVolume.NotFound: The volume 'vol-1' does not exist", "disk-gone"),
+        (f"{PROVISION}failed to get an available volume in EC2: InvalidVolume.NotFound", "aws-kms"),
+        (f"{ATTACH}googleapi: Error 400: RESOURCE_IN_USE_BY_ANOTHER_RESOURCE", "disk-in-use"),
+        (f"{PROVISION}failed to get shared datastores in kubernetes cluster", "vsphere-no-datastore"),
+        ("[12.5] XFS (sdb): Filesystem has duplicate UUID 1 - can't mount", "duplicate-uuid"),
+        ("We upgraded, and now: Transport endpoint is not connected. Help?", "dead-fuse"),
+        ("mkdir: cannot create directory '/data/x': Permission denied", "no-permission"),
+        ("web-0   0/1   ImagePullBackOff   0   5m", "image-pull"),
+        ("0/3 nodes are available: 3 Insufficient cpu.", "unschedulable"),
+        ("0/3 nodes are available: 1 Insufficient cpu, 2 node(s) had volume node affinity conflict.", "volume-affinity"),
+    ],
+)  # fmt: skip
+def test_an_error_is_told_by_its_innermost_words_and_its_storage(symptom, kind):
+    assert kinds(symptom) == [kind]
+
+
+def test_a_refusal_that_is_not_about_a_file_has_no_cause():
+    assert kinds("bind() to 0.0.0.0:80 failed (13: Permission denied)") == []

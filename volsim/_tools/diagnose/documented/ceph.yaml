@@ -1,0 +1,95 @@
+# Ceph RBD and CephFS. catalogue.py describes the fields.
+
+- kind: rbd-watcher
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'rbd image (?P<name>\S+) is still being used'
+  means: 'another client still has a watch on the RBD image {name}: the old node has it mapped,
+    as it was lost or cut off before it could unmap it'
+  check: rbd status {name}
+  confirms: it lists a watcher with the old node's address
+  advice: If that node is alive, unmount and unmap the image there. If it is lost, make sure that
+    it is off and blocklist its address.
+
+- kind: rbd-features
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/examples/rbd/storageclass.yaml
+  matches:
+  - 'RBD image feature set mismatch'
+  - 'image uses unsupported features'
+  - 'feature set mismatch'
+  - 'missing required protocol features'
+  means: the kernel of {node} is too old for the image's or the cluster's features
+  checkOnNode: dmesg | grep -i -e rbd -e ceph
+  confirms: it names the features
+  advice: 'Set imageFeatures: layering in the class and disable the others on the image, or upgrade
+    the kernel.'
+
+- kind: ceph-unreachable
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'rbd: map failed.*(\(110\)|timed out)'
+  - 'mount error:? \(?110'
+  - 'no mds server is up'
+  - 'mount error 5 = '
+  - 'libceph: (mon|osd)\d+ .*(socket (closed|error)|connect error)'
+  - 'rados: ret=-110'
+  when: [ceph]
+  means: the client gets no answer from Ceph
+  check: ceph status; ceph mon dump
+  reasons:
+  - cause: '{node} cannot reach the monitors, OSDs or MDS: the network blocks them, or the driver
+      has outdated addresses or the wrong protocol version'
+    shows: Ceph is healthy
+    advice: Open ports 3300, 6789 and 6800 to 7300, and correct the monitors and ms_mode.
+  - cause: Ceph has no active MDS or no quorum, or refuses the client's key
+    shows: it is not healthy
+    advice: Mend Ceph, and check the key.
+
+- kind: ceph-refuses
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/docs/capabilities.md
+  matches:
+  - 'rados: ret=-(1|13)\b'
+  - 'mount error:? \(?(13|1)\b'
+  - 'rbd: map failed.*\((1|13)\)'
+  - 'rados: (Operation not permitted|Permission denied)'
+  when: [ceph]
+  means: 'Ceph refuses the driver''s user: the key in the Secret is wrong, or the user lacks capabilities'
+  check: ceph auth get client.USER
+  confirms: the key or the caps differ from the Secret and the driver's documentation
+  advice: Correct the Secret, and grant the documented caps.
+
+- kind: ceph-cluster-id
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/internal/util/csiconfig.go
+  matches:
+  - '(missing|error fetching) configuration for cluster ID'
+  - 'failed to fetch monitor list using clusterID'
+  means: the clusterID of the class or PV is not in the driver's ceph-csi-config ConfigMap
+  check: kubectl get configmaps -A | grep -i csi-config
+  confirms: its config.json lacks that ID
+  advice: Make them agree. With Rook, the clusterID is the CephCluster's namespace, and the cluster
+    must be up.
+
+- kind: ceph-secret-fields
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/internal/util/credentials.go
+  matches:
+  - 'missing (ID|key) field ''\w+'' in secrets'
+  - 'provided secret is empty'
+  - 'stage secrets cannot be nil or empty'
+  means: 'the driver got no usable Secret: the class or PV does not refer to one, or it lacks
+    the keys that the driver reads'
+  check: kubectl get storageclasses -o yaml
+  confirms: the csi.storage.k8s.io/*-secret-name parameters are missing, or the Secret has other
+    keys
+  advice: Name the Secret in the class and the PV, with userID and userKey.
+
+- kind: ceph-missing-pool
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'pool not found'
+  - 'pool \(?\S+\)? (not found|does not exist)'
+  - 'subvolume group ''?\S+ does not exist'
+  when: [ceph]
+  means: the pool, filesystem or subvolume group that the class names does not exist in Ceph
+  check: ceph osd lspools; ceph fs ls
+  confirms: it is not listed
+  advice: Create it, or correct the class.

@@ -1,0 +1,557 @@
+# The controller manager, the scheduler and the CSI sidecars. catalogue.py describes the fields.
+
+- kind: unbound-claim
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/binder.go
+  matches:
+  - 'pod has unbound (immediate )?PersistentVolumeClaims'
+  - 'PersistentVolumeClaim is not bound'
+  - 'PVC \S+ has non-bound phase'
+  - 'PVC is not bound'
+  means: a claim of the pod is not bound; the claim's own events say why
+  check: kubectl describe pvc -n {namespace}
+  reasons:
+  - cause: the claim names no StorageClass, the cluster has no default one, and no PersistentVolume
+      fits
+    when: ['!has-class']
+    shows: no persistent volumes available for this claim
+    advice: Name a class, mark one as the default, or create a PV that fits.
+  - cause: the class's provisioner is not installed or not running, or it fails
+    shows: ExternalProvisioning, or ProvisioningFailed
+    advice: Install the provisioner, or read its error.
+  - cause: the class that the claim names does not exist
+    when: ['!class-given']
+    shows: storageclass not found
+    advice: Create the class, or correct the name.
+
+- kind: awaits-pod
+  level: follows
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'waiting for first consumer to be created before binding'
+  - 'waiting for pods? \S+ to be scheduled'
+  means: its class binds it only once the scheduler has picked a node for a pod
+
+- kind: binding-timed-out
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/binder.go
+  matches:
+  - '(binding volumes|VolumeBinding).*(timed out waiting for the condition|context deadline exceeded)'
+  means: the scheduler picked a node, and no volume was provisioned for the claim in time
+  check: kubectl describe pvc -n {namespace}
+  reasons:
+  - cause: the in-tree class is served by {driver} through CSI migration, and that driver is not
+      installed
+    when: [migrated]
+    favouredBy: [migrated]
+    shows: only ExternalProvisioning
+    advice: Install {driver}, with the cloud permissions that it needs.
+  - cause: the class's provisioner is not installed or not running
+    when: ['!migrated']
+    shows: only ExternalProvisioning
+    advice: Install or start the provisioner.
+  - cause: the provisioner fails, as for lack of cloud permissions
+    shows: ProvisioningFailed
+    advice: Diagnose that event.
+
+- kind: no-provisioner
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'waiting for a volume to be created,? either by (the )?external provisioner ["''](?P<driver>[^"'']+)["'']'
+  when: ['!provisioner-active']
+  means: no provisioner for {driver} has taken the claim up
+  check: kubectl get pods -A | grep -i -e csi -e provisioner
+  reasons:
+  - cause: the in-tree class is served by {driver} through CSI migration, and that driver is not
+      installed
+    when: [migrated]
+    favouredBy: [migrated]
+    shows: no controller of the driver
+    advice: Install {driver}, with the cloud permissions that it needs.
+  - cause: the provisioner is not installed or not running, or goes by another name than the class
+      gives
+    when: ['!migrated']
+    shows: no such pod, or one that is not ready
+    advice: Install or start it, and make the class's provisioner match its name.
+  - cause: the provisioner runs but cannot work, for lack of RBAC rights, its leader lease or
+      the API server
+    shows: its pod is Running
+    advice: Read its log.
+
+- kind: provisioner-at-work
+  level: follows
+  source: https://github.com/kubernetes-sigs/sig-storage-lib-external-provisioner/blob/7b865eb94e23/controller/controller.go
+  matches:
+  - 'waiting for a volume to be created,? either by'
+  when: [provisioner-active]
+  means: the provisioner has the claim, and its own event or log says how that goes
+
+- kind: no-class-no-volume
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'no persistent volumes available for this claim and no storage class is set'
+  means: '{claim} has no StorageClass, as the cluster had no default one, and no existing PersistentVolume
+    fits it'
+  check: kubectl get storageclasses,pv
+  confirms: no class is marked (default), and no Available PV has its size and access modes
+  advice: Name a class in the claim or mark one as the default, installing a provisioner if there
+    is none; or create a PV that fits.
+
+- kind: missing-storageclass
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'storageclass(es)?(\.storage\.k8s\.io)? "(?P<name>[^"]+)" not found'
+  means: the StorageClass "{name}" does not exist, and no existing PersistentVolume of that class
+    fits the claim
+  check: kubectl get storageclasses,pv
+  confirms: neither the class nor an Available PV of it is listed
+  advice: Create the class or a PV that fits, or make the claim again with a class that exists.
+
+- kind: missing-persistentvolumeclaim
+  simulate: [object]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/volumemanager/populator/desired_state_of_world_populator.go
+  matches:
+  - 'persistentvolumeclaims? "(?P<name>[^"]+)" not found'
+  means: 'there is no claim "{name}" in the pod''s namespace: it does not exist'
+  check: kubectl get pvc -A --field-selector metadata.name={name}
+  confirms: it is absent, or in another namespace
+  advice: Create the claim in the pod's namespace. For a StatefulSet, delete the pod, and both
+    are made again.
+
+- kind: claim-lost
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'Bound claim has lost its PersistentVolume'
+  - 'bound to non-existent pv'
+  - 'Two claims are bound to the same volume'
+  means: the claim's PersistentVolume has been deleted or bound to another claim
+  check: kubectl get pvc,pv -n {namespace}
+  confirms: the claim is Lost
+  advice: Create the PV again for the same storage, with a claimRef to the claim; or make a new
+    claim.
+
+- kind: volume-taken
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'volume "(?P<volume>[^"]+)" already bound to a different claim'
+  means: the claimRef of {volume} names another claim, or an earlier claim of the same name
+  check: kubectl get pv {volume}
+  confirms: it is Released, or Bound to another claim
+  advice: If it is Released, remove spec.claimRef from the PV. A PV serves one claim, so otherwise
+    create a second PV.
+
+- kind: volume-mismatch
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'Cannot bind to requested volume "(?P<volume>[^"]+)": (?P<name>.+)'
+  means: 'the claim names {volume}, which does not fit it: {name}'
+  check: kubectl get pv {volume} -o wide
+  confirms: its class, size, access modes or volumeMode differ from the claim's
+  advice: Make them agree. A claim without storageClassName gets the default class, so set it
+    to "" for a PV that has none.
+
+- kind: no-local-volume
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/binder.go
+  matches:
+  - 'didn''t find available persistent volumes to bind'
+  - 'no volume plugin matched name: kubernetes.io/no-provisioner'
+  means: the claim's class provisions nothing here, and no Available PersistentVolume fits the
+    claim on a node that the pod may use
+  check: kubectl get pv -o wide
+  reasons:
+  - cause: no PV of that class has been created with enough capacity and the claim's access modes,
+      or all are Bound or Released
+    shows: none is Available
+    advice: Create a PV for each claim, or clear the claimRef of a Released one.
+  - cause: the PV's nodeAffinity, or the class's allowedTopologies, names no node that the pod
+      may run on
+    shows: one is Available
+    advice: Correct the node affinity, or the pod's selector and tolerations.
+
+- kind: volume-affinity
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/binder.go
+  matches:
+  - 'volume node affinity conflict'
+  - 'didn''t match PersistentVolume''s node affinity'
+  - 'no available volume zone'
+  - 'NoVolumeZoneConflict'
+  - 'MountVolume\.NodeAffinity check failed'
+  means: a bound volume is tied to a zone or node by its node affinity, and no node there can
+    take the pod
+  check: kubectl get pv {volume} -o jsonpath='{{.spec.nodeAffinity}}'; kubectl get nodes --show-labels
+  reasons:
+  - cause: the nodes in the volume's zone, or its one node, are gone, full, cordoned or tainted
+    when: ['!immediate']
+    shows: no usable node has those labels
+    advice: Bring a node up there, or restore the data to a new volume elsewhere.
+  - cause: the class binds Immediately, so the volume was made in a zone without regard to the
+      pod or its other volumes
+    when: ['!late-binding']
+    shows: the zone is not one that the pod can use
+    advice: 'Make the claim again from a class with volumeBindingMode: WaitForFirstConsumer.'
+  - cause: the nodes in the volume's zone are gone, full, cordoned or tainted
+    when: [immediate]
+    shows: no usable node has those labels
+    advice: Bring a node up there.
+
+- kind: attach-limit
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/nodevolumelimits/csi.go
+  matches:
+  - 'exceed max volume count'
+  - 'VolumeAttachmentLimitExceeded'
+  - 'reached its volume attachment limit'
+  means: each node that the pod could use has as many volumes attached as its driver's limit allows
+  check: kubectl get csinodes -o yaml | grep -B3 count:; kubectl get volumeattachments
+  confirms: the attachments on those nodes reach the count
+  advice: Add nodes or use a type with a higher attach limit, and remove attachments that are
+    stale.
+
+- kind: no-capacity
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/binder.go
+  matches:
+  - 'did not have enough free storage'
+  means: no node has a CSIStorageCapacity object that reports room for the claim
+  check: kubectl get csistoragecapacities -A -o yaml
+  confirms: the capacity is below the request, or none is published
+  advice: Free or add storage, or ask for less. If none is published, enable capacity tracking
+    in the provisioner or unset storageCapacity in the CSIDriver.
+
+- kind: single-pod-volume
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
+  matches:
+  - 'ReadWriteOncePod access mode'
+  means: the claim is ReadWriteOncePod, and another pod has it
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: Used By lists another pod
+  advice: End the other pod first. For a Deployment, use the Recreate strategy.
+
+- kind: attached-elsewhere
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/attachdetach/reconciler/reconciler.go
+  matches:
+  - 'Multi-Attach error.*Volume is already used by (pod\(s\) (?P<other>[\w.-]+)|\d+ pod)'
+  - 'Waiting for detach.*Volume is already used by (pod\(s\) (?P<other>[\w.-]+)|\d+ pod)'
+  means: '{volume} can be attached to one node only, and a pod on another node still has it'
+  check: kubectl get pods -n {namespace} -o wide; kubectl get nodes
+  reasons:
+  - cause: the volume is ReadWriteOnce, and two pods on different nodes want it, as in a rolling
+      update or with several replicas
+    when: ['!other-terminating', '!node-down']
+    shows: the other pod is Running
+    advice: Use the Recreate strategy, keep the pods on one node, or use a ReadWriteMany volume.
+  - cause: the old pod's node is down or unreachable, so the pod stays Terminating and the disk
+      is never detached
+    favouredBy: [other-terminating, node-down]
+    shows: the other pod is Terminating, and its node NotReady
+    advice: Only once that node is surely off, taint it node.kubernetes.io/out-of-service=nodeshutdown:NoExecute,
+      or force-delete the old pod.
+  - cause: the old pod is slow to stop, or its node cannot unmount the volume
+    when: ['!node-down']
+    shows: the other pod is Terminating on a Ready node
+    advice: Diagnose the old pod.
+
+- kind: attachment-lingers
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/attachdetach/reconciler/reconciler.go
+  matches:
+  - 'Volume is already exclusively attached to one node'
+  means: '{volume} is still attached to the node that had it before'
+  check: kubectl get volumeattachments | grep -F {volume}; kubectl get nodes
+  reasons:
+  - cause: the old node was shut down, lost or deleted before it had unmounted the volume, so
+      the controller waits 6 minutes after the old pod's deletion, or for ever while that pod
+      stays Terminating
+    favouredBy: [other-terminating, node-down]
+    shows: its node is NotReady or gone
+    advice: Only once that node is surely off, taint it node.kubernetes.io/out-of-service=nodeshutdown:NoExecute,
+      or force-delete the old pod.
+  - cause: the unmount or the detach on the old node is failing or still under way
+    when: ['!node-down']
+    shows: its node is Ready
+    advice: Read the VolumeAttachment's detachError, and that node's kubelet log.
+  simulateToo: [outage]
+
+- kind: attach-timed-out
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_attacher.go
+  matches:
+  - 'timed out waiting for external-attacher of (?P<driver>\S+) CSI driver'
+  - 'attach(ment|detachment)? timeout for volume'
+  means: no attacher marked the VolumeAttachment as attached, or gave an error, in time
+  check: kubectl get csidriver {driver}; kubectl get pods -A | grep -i csi
+  reasons:
+  - cause: 'the driver has no attach step, but it is not installed or its CSIDriver object with
+      attachRequired: false is missing'
+    when: [network|fuse|secrets-store]
+    shows: no CSIDriver
+    advice: Install the driver with its CSIDriver object, and replace the pod.
+  - cause: the driver's controller, with its external-attacher, is not installed or not running
+    favouredBy: [migrated]
+    shows: no controller pod that is ready
+    advice: Install or start the driver's controller.
+  - cause: the back end is slow to attach, or the controller cannot reach it
+    shows: the controller is Running
+    advice: Read the logs of the attacher and the driver.
+
+- kind: node-down
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/util/node/controller_utils.go
+  matches:
+  - '^Node is not ready\W*$'
+  means: '{node} has stopped reporting: it is powered off, cut off, or its kubelet is down, so
+    nothing there is stopped or unmounted'
+  check: kubectl get node {node}
+  confirms: it is still NotReady
+  advice: Bring the node back. Only if it is surely powered off, taint it node.kubernetes.io/out-of-service=nodeshutdown:NoExecute;
+    on a live node that risks the data.
+
+- kind: forced-detach
+  level: general
+  simulate: [all]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/attachdetach/reconciler/reconciler.go
+  matches:
+  - 'maxWaitForUnmountDuration.*force detaching'
+  means: the controller forced the detach, as the node had not unmounted the volume within 6 minutes
+  check: kubectl get nodes
+  confirms: the node is NotReady, or its kubelet's log has a failing unmount
+  advice: Find why the node did not unmount it. If the node is alive, its filesystem has lost
+    its disk.
+
+- kind: volume-deleted
+  source: https://github.com/kubernetes-csi/external-attacher/blob/e61060241a7b/pkg/controller/csi_handler.go
+  matches:
+  - 'PersistentVolume "(?P<volume>[^"]+)" is marked for deletion'
+  means: the PV {volume} has been deleted and only its finalizer keeps it; the attacher refuses
+    to attach such a one
+  check: kubectl get pv {volume}
+  confirms: it is Terminating
+  advice: Set its reclaim policy to Retain, let it go, and create the PV and the claim again for
+    the same disk.
+
+- kind: no-topology
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/topology.go
+  matches:
+  - 'no topology key found (on CSINode|for node)'
+  - 'no available topology found'
+  means: the driver's node plugin has not registered on the chosen node, so its CSINode has no
+    topology for the provisioner
+  check: kubectl get csinodes -o yaml
+  confirms: the node has no entry for the driver, or one without topologyKeys
+  advice: 'Get the node plugin running on that node: check its tolerations, its log and its kubelet
+    directory.'
+
+- kind: topology-not-allowed
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/topology.go
+  matches:
+  - 'topology .* (is not in requisite|not in allowed topologies)'
+  means: the chosen node's topology is not among the class's allowedTopologies, or those use another
+    key than the driver
+  check: kubectl get storageclasses -o yaml
+  confirms: allowedTopologies misses the node's labels
+  advice: Correct allowedTopologies, or keep the pod to those zones.
+
+- kind: claim-has-selector
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/controller.go
+  matches:
+  - 'claim(\.Spec\.| )Selector is not supported'
+  means: the claim has a selector that no PersistentVolume matches, and a claim with a selector
+    is never provisioned
+  check: kubectl get pv --show-labels
+  confirms: no Available PV has those labels
+  advice: Remove the selector, or create a PV with those labels and the claim's class.
+
+- kind: source-not-ready
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/controller.go
+  matches:
+  - 'error getting handle for DataSource'
+  - 'snapshot \S+ is not (Ready|bound)'
+  - 'requested volume size \d+ is less than the size'
+  means: 'the claim''s data source cannot be used: the snapshot or claim is missing, not ready,
+    of another driver, or larger than the request'
+  check: kubectl get volumesnapshots,pvc -n {namespace}
+  confirms: the source is absent, not ready to use, or larger
+  advice: Mend the source, checking that the snapshot controller runs, and request at least its
+    size.
+
+- kind: self-link
+  source: https://github.com/kubernetes-sigs/nfs-subdir-external-provisioner/blob/59a3ca2cd10f/CHANGELOG.md
+  matches:
+  - 'selfLink was empty, can''t make reference'
+  means: the provisioner is built on an old library that needs selfLink, which the API server
+    no longer sets from Kubernetes 1.20
+  check: kubectl get deployments -A -o wide | grep -i provisioner
+  confirms: its image is an old one
+  advice: Upgrade the provisioner, such as to nfs-subdir-external-provisioner 4.0 or later.
+
+- kind: rbac-forbidden
+  level: general
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/deploy/kubernetes/rbac.yaml
+  matches:
+  - 'is forbidden: User "system:serviceaccount:(?P<name>[^"]+)" cannot'
+  means: the service account {name} lacks the RBAC rights for that request
+  check: kubectl get clusterrolebindings,rolebindings -A -o wide
+  confirms: no binding gives that account, in that namespace, a role with the right
+  advice: Apply the RBAC manifests of the driver's version, with the namespace that it runs in.
+
+- kind: not-expandable
+  source: https://github.com/kubernetes/kubernetes/blob/master/plugin/pkg/admission/storage/persistentvolume/resize/admission.go
+  matches:
+  - 'only dynamically provisioned pvc can be resized'
+  means: the claim's StorageClass does not allow expansion, or the claim was not provisioned
+  check: kubectl get storageclasses
+  confirms: ALLOWVOLUMEEXPANSION is false
+  advice: 'Set allowVolumeExpansion: true on the class, if its driver can expand.'
+
+- kind: no-resizer
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/expand/expand_controller.go
+  matches:
+  - 'waiting for an external controller to (process|expand) this PVC'
+  means: 'the expansion is left to the driver''s external-resizer, and none has acted: the driver
+    has none, or it is not running'
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: no Resizing event follows
+  advice: Run the driver with its resizer. NFS and hostPath provisioners cannot expand, and do
+    not enforce the size.
+
+- kind: resize-awaits-pod
+  level: general
+  source: https://github.com/kubernetes-csi/external-resizer/blob/beef24d8e070/pkg/controller/controller.go
+  matches:
+  - 'Waiting for user to \(re-\)start a pod'
+  means: the disk has grown, and its filesystem grows only when a pod mounts it
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: it has the condition FileSystemResizePending
+  advice: Start or restart a pod that uses the claim.
+
+- kind: quota-exceeded
+  source: https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/apiserver/pkg/admission/plugin/resourcequota/controller.go
+  matches:
+  - 'exceeded quota: .*(requests\.storage|persistentvolumeclaims)'
+  means: a ResourceQuota of the namespace does not allow the claim
+  check: kubectl describe resourcequota -n {namespace}
+  confirms: storage or claims are at their limit
+  advice: Raise the quota, or delete claims that are not needed.
+
+- kind: access-mode-refused
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'Volume capabilities (\S+ )?not supported'
+  - '(MULTI_NODE_MULTI_WRITER|ReadWriteMany|multi node access modes?).{0,60}(not supported|only
+    supported|unsupported)'
+  - 'invalid AccessModes'
+  - 'only AccessModes .* are supported'
+  - 'Only support ReadWriteOnce'
+  - '(unsupported|not supported?) access ?mode'
+  - 'access mode \S+ (is )?not supported'
+  - 'Volume capability not supported'
+  - 'mountVolume is not supported for access mode'
+  - 'specified multi writer with mount access type'
+  means: the claim asks for an access mode, such as ReadWriteMany, that this driver's volumes
+    cannot have
+  check: kubectl get pvc {claim} -n {namespace} -o jsonpath='{{.spec.accessModes}}'
+  confirms: it lists such a mode
+  advice: Ask for ReadWriteOnce, or use a shared filesystem such as NFS.
+
+- kind: bad-parameter
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = InvalidArgument desc = .*(invalid|unknown|unsupported|missing|required) .{0,20}(parameter|option|field|key)'
+  - 'Volume context property \S+ not supported'
+  - 'invalid option "[^"]+" for volume plugin'
+  means: the driver refuses a parameter of the StorageClass or an attribute of the PV, which is
+    wrong, missing or unknown to its version
+  check: kubectl get storageclasses -o yaml
+  confirms: it has what the message names
+  advice: Correct it by the documentation of the driver's version. A class or a PV must be made
+    again to change that.
+
+- kind: call-hangs
+  level: vague
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'code = DeadlineExceeded'
+  - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  - '(mount|operation).{0,40}(timed? ?out) after'
+  - 'time out\W*$'
+  - 'Timeout waiting for mount'
+  when: [stage-mount]
+  means: the driver's mount call does not return, and its retries are refused or time out behind
+    it
+  checkOnNode: ps -eo stat,etime,args | grep -e mount -e mkfs -e fsck -e 'rbd '
+  reasons:
+  - cause: '{node} cannot reach the EFS mount target on port 2049, as a security group or a route
+      drops the traffic'
+    when: [efs]
+    shows: a mount that has waited for long
+    advice: Allow TCP 2049 from the nodes in the mount target's security group, and have a mount
+      target in the node's VPC and zone.
+  - cause: '{node} cannot reach the Ceph monitors or OSDs: the network blocks them, or the driver
+      has outdated monitor addresses'
+    when: [ceph]
+    shows: a mount or rbd map that has waited for long
+    advice: Compare the driver's monitor list with `ceph mon dump`, open ports 3300, 6789 and
+      6800 to 7300, and then restart the node plugin.
+  - cause: the Ceph cluster is unhealthy, with inactive placement groups or no active MDS
+    when: [ceph]
+    shows: the same, and `ceph status` is not healthy
+    advice: Mend Ceph, and then restart the node plugin.
+  - cause: '{node} cannot reach {server}: a firewall drops the traffic, or the server is down'
+    when: [network, '!efs', '!ceph']
+    shows: a mount that has waited for long
+    advice: Open the path to the server (2049 for NFS, 445 for SMB), or bring it back.
+  - cause: the provider cannot reach the secret store or its identity endpoint
+    when: [secrets-store]
+    shows: nothing
+    advice: Read the provider's log, and open the path to the store.
+  - cause: the FUSE client cannot start, or cannot reach its storage
+    when: [fuse]
+    shows: a mount that has waited for long, or none
+    advice: Read the log of the mount pod or node plugin.
+  - cause: the device does not appear or answer, or a long mkfs or fsck is still running
+    when: ['!network', '!fuse', '!ceph', '!secrets-store']
+    shows: such a process
+    advice: Let mkfs or fsck finish. Otherwise read the node plugin's log from the first call
+      on.
+  simulateToo: [hang]
+
+- kind: unmount-hangs
+  level: vague
+  simulate: [hang]
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'code = DeadlineExceeded'
+  - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  when: [stage-unmount]
+  means: the driver's unmount does not return, typically as the volume's server does not answer,
+    and its retries are refused behind it
+  checkOnNode: ps -eo stat,etime,args | grep '^D'
+  confirms: a umount or stat has waited for long
+  advice: Bring the server back. If it is gone for good, unmount the path with umount -f -l, which
+    loses unwritten data.
+
+- kind: controller-call-hangs
+  level: vague
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'code = DeadlineExceeded'
+  - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  when: [stage-provision|stage-attach]
+  means: the driver's controller gets no answer from its back end in time, and retries are refused
+    behind the first call
+  check: kubectl logs -n DRIVER_NAMESPACE CONTROLLER_POD --all-containers --since=1h
+  reasons:
+  - cause: the provisioner cannot reach the Ceph monitors or OSDs, or Ceph is unhealthy, as with
+      no OSDs or inactive placement groups
+    when: [ceph]
+    shows: the first call never ends
+    advice: Check `ceph status` and the network from the provisioner's pod, and then restart it.
+  - cause: the controller cannot reach the storage's API or get credentials for it, for a firewall,
+      DNS or the metadata service
+    when: ['!ceph']
+    shows: connection or credential errors
+    advice: Open that path, or give the controller its credentials.
+  - cause: the back end is slower than the sidecar's --timeout
+    when: ['!ceph']
+    shows: calls that succeed late
+    advice: Raise the timeout.

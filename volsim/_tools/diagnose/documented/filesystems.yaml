@@ -1,0 +1,460 @@
+# Block devices, fsck, mkfs and the kernel's filesystems. catalogue.py describes the fields.
+
+- kind: device-claimed
+  source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/troubleshooting-volume-with-multipath.md
+  matches:
+  - 'already mounted or mount point busy'
+  - 'is apparently in use by the system'
+  - '/dev/\S+ is in use\.'
+  - 'cannot open /dev/\S+: Device or resource busy'
+  means: something else on {node} has claimed the block device
+  checkOnNode: lsblk; multipath -ll
+  reasons:
+  - cause: multipathd has taken the device into a device-mapper map
+    when: ['!ebs', '!gce', '!azure-disk']
+    favouredBy: [longhorn, iscsi]
+    shows: an mpath device under the disk
+    advice: Blacklist the device in /etc/multipath.conf and restart multipathd, or have the driver
+      use the multipath device.
+  - cause: the device is still mounted, in another namespace or with other options, or LVM on
+      the host has activated it
+    shows: a mount point or a volume group on the disk
+    advice: Unmount or deactivate that.
+
+- kind: filesystem-damaged
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - '''fsck'' found errors on device'
+  - 'UNEXPECTED INCONSISTENCY'
+  - 'Structure needs cleaning'
+  - 'Metadata (corruption|CRC error) detected'
+  - 'Corruption (of in-memory data|detected)'
+  - 'run xfs_repair'
+  - 'EXT4-fs error.*(checksum|corrupt|deleted inode referenced|bad (entry|block bitmap))'
+  - 'bad message\W*$'
+  means: the filesystem on {volume} is corrupt, beyond what an automatic fsck mends, as after
+    a crash, a lost device or two writers
+  checkOnNode: dmesg | grep -i -e ext4 -e xfs
+  confirms: it reports the damage
+  advice: Take a snapshot, stop the pods, and run e2fsck or xfs_repair by hand on the unmounted
+    device; or restore a backup.
+
+- kind: bad-superblock
+  level: general
+  source: https://github.com/util-linux/util-linux/blob/39465c780eed/libmount/src/context_mount.c
+  matches:
+  - 'wrong fs type, bad option, bad superblock'
+  when: ['!network']
+  means: the kernel refuses to mount the device; its log says why
+  checkOnNode: dmesg | tail -20; lsblk -f
+  reasons:
+  - cause: the XFS volume is a clone or a restored snapshot, and has the UUID of one that is mounted
+      on the node
+    when: [xfs]
+    favouredBy: [cloned]
+    shows: duplicate UUID
+    advice: Add nouuid to mountOptions.
+  - cause: a mount option is not valid for this filesystem
+    when: [mount-options]
+    shows: an unrecognized option
+    advice: Correct mountOptions in the PV.
+  - cause: the device has another filesystem than fsType says, or a partition table
+    shows: another type
+    advice: Set fsType, or the partition, to what the disk has.
+  - cause: the filesystem was made by a newer mkfs, with features that the node's kernel lacks
+    shows: unknown or unsupported features
+    advice: Use a newer kernel, or format without those features.
+  - cause: the filesystem is corrupt
+    when: ['!mount-options', '!cloned']
+    shows: a bad superblock or checksum
+    advice: Take a snapshot, and repair it with fsck.
+
+- kind: duplicate-uuid
+  source: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/429e202e5897/pkg/driver/node.go
+  matches:
+  - 'Filesystem has duplicate UUID'
+  means: 'XFS refuses a second filesystem with one UUID: the volume is a clone of one on this
+    node, or its earlier mount still lives'
+  checkOnNode: lsblk -f
+  confirms: two devices have the UUID, or an old mount remains
+  advice: Add nouuid to mountOptions, or unmount the old mount.
+
+- kind: filesystem-too-new
+  source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/troubleshooting-mount-failure-with-xfs-filesystem.md
+  matches:
+  - 'Superblock has unknown (read-only compatible|incompatible) features'
+  - 'unsupported optional features'
+  - 'has unsupported feature\(s\)'
+  - 'Get a newer version of e2fsck'
+  means: the filesystem was made by a newer mkfs, with features that this node's kernel or e2fsprogs
+    lacks
+  checkOnNode: uname -r
+  confirms: the kernel or tools are older than the driver's mkfs
+  advice: Upgrade the node, or format new volumes without those features through the class's mkfs
+    parameters.
+
+- kind: other-filesystem
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - 'it already contains (?P<name>[\w ,]+)\. Mount error'
+  - 'Configured to mount disk \S+ as \S+ but current format is (?P<name>[\w ]+)'
+  means: the disk already holds {name}, which is not the volume's fsType, and it is never formatted
+    over
+  checkOnNode: lsblk -f
+  confirms: it shows that content
+  advice: Set fsType, or the partition, to what the disk has. For mpath_member, keep multipathd
+    off the device.
+
+- kind: unformatted-read-only
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - 'cannot mount unformatted disk'
+  - 'failed to mount unformatted volume as read only'
+  means: the disk is blank and is mounted read-only, so it cannot be formatted
+  check: kubectl get pv {volume} -o yaml
+  confirms: it is read-only, or ReadOnlyMany
+  advice: Mount it writable once and fill it, or make it from a snapshot.
+
+- kind: too-small-for-xfs
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/controller_server.go
+  matches:
+  - 'Filesystem must be larger than 300MB'
+  - 'XFS filesystems with size \d+, smaller than'
+  - 'too small, need at least \d+ blocks'
+  means: the volume is smaller than the 300 MB that XFS needs
+  check: kubectl get pvc {claim} -n {namespace}
+  confirms: its size is below that
+  advice: Ask for at least 300Mi, or use ext4.
+
+- kind: missing-tool
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - 'executable file not found in \$PATH'
+  when: [stage-mount|stage-provision|stage-attach|stage-unmount]
+  means: a program that the volume plugin runs, such as mkfs, rbd or iscsiadm, is not installed
+    where the plugin runs
+  checkOnNode: command -v mkfs.ext4 mkfs.xfs rbd iscsiadm
+  confirms: it is missing there, or in the image of the kubelet, the controller manager or the
+    driver
+  advice: Install it there, or use a CSI driver whose image has it.
+
+- kind: resize-refused
+  source: https://github.com/tytso/e2fsprogs/blob/a9f482e55f3c/resize/online.c
+  matches:
+  - 'Permission denied to resize filesystem'
+  - 'There are errors in the filesystem, so online resizing is not allowed'
+  means: the kernel refuses to grow the mounted filesystem, and the pending resize fails each
+    mount
+  checkOnNode: dmesg | grep -i ext4
+  reasons:
+  - cause: ext4 has recorded errors in the filesystem, and allows no online resize until fsck
+      has run
+    shows: errors in the filesystem
+    advice: Take a snapshot, stop the pod, and run e2fsck -f on the unmounted device.
+  - cause: the node plugin lacks CAP_SYS_RESOURCE
+    shows: nothing
+    advice: Run the plugin privileged.
+
+- kind: resize-needs-fsck
+  source: https://github.com/tytso/e2fsprogs/blob/a9f482e55f3c/resize/main.c
+  matches:
+  - 'Please run ''e2fsck -f'
+  means: resize2fs will not grow an unmounted filesystem that has not been checked since its last
+    mount
+  checkOnNode: lsblk -f
+  confirms: the device is not mounted
+  advice: Run e2fsck -f on the device, and let the resize be tried again.
+
+- kind: device-lost
+  source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/troubleshooting-volume-readonly-or-io-error.md
+  matches:
+  - 'Remounting filesystem read-only'
+  - 'Aborting journal on device'
+  - 'Detected aborted journal'
+  - 'Shutting down filesystem'
+  - 'Filesystem has been shut down'
+  - '[Ll]og I/O [Ee]rror'
+  - '(I/O|critical medium|critical target) error,? (on )?dev'
+  - 'rejecting I/O to offline device'
+  - 'session recovery timed out'
+  - 'detected conn error'
+  - 'can''t read superblock'
+  - 'FAILED Result: hostbyte='
+  - 'Sense Key : (Medium|Hardware) Error'
+  - 'lost (a?sync )?page write'
+  - 'JBD2: .*error'
+  - 'error -5 reading directory block'
+  means: I/O to the volume's device failed, and its filesystem has gone read-only or shut down;
+    it stays so until it is mounted afresh
+  checkOnNode: dmesg -T | grep -i -e 'I/O error' -e iscsi -e ext4 -e xfs
+  reasons:
+  - cause: the Longhorn engine crashed or lost its connection to all replicas, from a network
+      outage, CPU starvation or a slow or full disk
+    when: [longhorn]
+    favouredBy: [longhorn]
+    shows: errors on the volume's device
+    advice: Scale the workload down and up to mount it afresh, and mend the network or the resources
+      of the instance managers.
+  - cause: the connection to the storage was lost, or the disk was detached under the filesystem
+    when: ['!longhorn']
+    shows: connection or device errors first
+    advice: Restore the path, and then scale the workload down and up to mount it afresh.
+  - cause: the disk or the filesystem is damaged
+    shows: medium or checksum errors alone
+    advice: Take a snapshot, and run fsck on the unmounted device.
+
+- kind: device-absent
+  source: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/429e202e5897/pkg/driver/node.go
+  matches:
+  - 'Failed to find device path'
+  - 'Unable to find Device path'
+  - 'failed to find disk on lun'
+  - 'Error when getting device path'
+  - 'error verifying GCE PD'
+  - 'disk: \S+ not attached to node'
+  - 'special device /dev/\S+ does not exist'
+  - 'The file /dev/\S+ does not exist and no size was specified'
+  - 'Could not find attached'
+  - 'Timeout waiting for device'
+  - 'Could not attach disk: Timeout'
+  - 'no fc disk found'
+  means: the volume counts as attached, but its device has not appeared on {node}
+  checkOnNode: lsblk -o NAME,SERIAL,SIZE; ls -l /dev/disk/by-id
+  reasons:
+  - cause: the VM lacks disk.EnableUUID, so its disks show no serial number
+    when: [vsphere]
+    favouredBy: [vsphere]
+    shows: disks without a serial
+    advice: Set disk.EnableUUID=TRUE on each node's VM, and restart it.
+  - cause: 'the disk is not really attached: it was detached or the node was replaced behind Kubernetes''
+      back, and the VolumeAttachment is stale'
+    shows: no such disk
+    advice: Stop the pod, let the VolumeAttachment go or delete it, and start the pod again.
+  - cause: udev has not made the link that the driver looks for, or the node has not rescanned
+      its bus
+    shows: the disk, without its link
+    advice: Run udevadm trigger or rescan, and install the cloud's udev rules in the node's image.
+  simulateToo: [attach]
+
+- kind: mount-busy
+  level: general
+  simulate: [busy, dead-fuse]
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/umount.2
+  matches:
+  - '(target|device) is busy'
+  - '(unlinkat|remove|rmdir|unmount|umount).*device or resource busy'
+  means: the mount is busy, so it cannot be unmounted or its directory removed
+  checkOnNode: volsim collect --node -o bundle && volsim diagnose bundle
+  reasons:
+  - cause: a process on the node has a file or its working directory in it
+    shows: that process
+    advice: End the process.
+  - cause: another mount sits inside it, or a container with a hostPath over the kubelet's root
+      holds a copy
+    shows: that mount
+    advice: Unmount it, and give such a hostPath HostToContainer propagation.
+
+- kind: dead-fuse
+  level: general
+  source: https://github.com/juicedata/juicefs-csi-driver/blob/5e5a4b3b9b82/docs/en/administration/troubleshooting-cases.md
+  matches:
+  - '(transport endpoint|socket) is not connected'
+  - 'Socket not connected'
+  means: the FUSE daemon that served this mount has died, and a dead mount never recovers
+  check: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
+  reasons:
+  - cause: the daemon runs in the node plugin or a mount pod, which restarted, was upgraded or
+      was killed for memory
+    when: ['!gluster']
+    shows: that pod is younger than the workload, or has restarts
+    advice: Replace the pods that use the volume on {node}. Run the daemon outside the plugin's
+      pod if the driver can, and drain nodes before you upgrade it.
+  - cause: the daemon crashed, lost its servers, or was killed with the kubelet's cgroup
+    shows: no restart there
+    advice: Replace the pods that use the volume, and read the daemon's log.
+  simulateToo: [dead-fuse, outage]
+
+- kind: stale-handle
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man3/errno.3
+  matches:
+  - 'stale (NFS )?file handle'
+  means: the server no longer knows the file handle of this mount, and the node goes on using
+    the stale mount
+  checkOnNode: findmnt -l -t nfs,nfs4,cifs,ceph -o TARGET | xargs timeout 5 stat -c %n
+  reasons:
+  - cause: the server restarted or failed over, or the share or a directory in it was deleted
+      and re-created while it was mounted
+    shows: it reports a stale handle
+    advice: Stop every pod that uses the volume on {node}, unmount what stays, and start them
+      again. For NFS, give the export a fixed fsid.
+  simulateToo: [stale]
+
+- kind: host-down
+  level: general
+  source: https://github.com/piastry/cifs-utils/blob/25ba696a213f/mount.cifs.c
+  matches:
+  - 'host is down'
+  means: the SMB mount has lost its server and cannot reconnect, as the server restarted, moved,
+    or no longer takes the mount's credentials
+  checkOnNode: dmesg | grep -i cifs
+  confirms: it logs failing reconnects
+  advice: Bring the server back or correct the Secret, and stop every pod that uses the volume
+    on {node}, so that it is mounted afresh.
+
+- kind: io-error
+  level: vague
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/write.2
+  matches:
+  - 'input/output error'
+  - '\bI/O error'
+  means: the storage under the mount failed an operation
+  checkOnNode: dmesg -T | tail -40
+  reasons:
+  - cause: the connection to the disk was lost, or it was detached under its filesystem, which
+      has shut down
+    when: ['!network', '!fuse']
+    shows: I/O errors on the device
+    advice: Restore the path, and scale the workload down and up to mount it afresh.
+  - cause: the filesystem is corrupt
+    when: ['!network', '!fuse']
+    shows: filesystem errors alone
+    advice: Take a snapshot, and run fsck on the unmounted device.
+  - cause: the server or the FUSE client failed the request, or a soft mount timed out
+    when: [network|fuse]
+    shows: the server not responding, or nothing
+    advice: Read the log of the server or the client.
+
+- kind: read-only-filesystem
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/open.2
+  matches:
+  - 'read-only file ?system'
+  when: [stage-app]
+  means: the process writes to a filesystem that is mounted read-only
+  check: kubectl exec {pod} -n {namespace} -- cat /proc/mounts
+  reasons:
+  - cause: the container has readOnlyRootFilesystem, and the path is in no writable volume
+    when: [read-only-root, '!in-volume']
+    favouredBy: [read-only-root]
+    shows: / is ro
+    advice: Mount an emptyDir at that path.
+  - cause: the kernel remounted the volume read-only after I/O errors, as when the connection
+      to its storage was lost
+    when: ['!network', '!config-path']
+    shows: the volume's device is ro
+    advice: Mend the storage, and scale the workload down and up to mount it afresh.
+  - cause: the server exports the share read-only
+    when: [network]
+    shows: the mount is rw
+    advice: Export it writable.
+  - cause: the volume is mounted readOnly, or is a ConfigMap or Secret, which always are
+    shows: that mount is ro
+    advice: Write elsewhere, or copy the files to an emptyDir.
+
+- kind: no-permission
+  level: general
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/volume_linux.go
+  matches:
+  - 'permission denied'
+  - 'operation not permitted'
+  - 'EACCES'
+  - 'AccessDeniedException: /'
+  - 'is not writable'
+  - 'has wrong ownership'
+  - 'has (invalid|group or world) (permissions|access)'
+  when: [stage-app, about-file]
+  means: the container's user may not use or change the files of the volume
+  check: kubectl exec {pod} -n {namespace} -- sh -c 'id; ls -lnZd {path}'
+  reasons:
+  - cause: the export squashes root or fixes the owner, as an EFS access point does, so chown
+      is refused
+    when: [nfs]
+    favouredBy: [chown]
+    shows: the owner is nobody, or a fixed ID
+    advice: Run as the directory's owner and skip the chown, or export with no_root_squash.
+  - cause: SMB fixes the owner and mode at mount time, and refuses chown and chmod
+    when: [smb]
+    favouredBy: [smb]
+    shows: root as the owner
+    advice: Set uid, gid, dir_mode and file_mode in mountOptions.
+  - cause: the FUSE mount is open only to the user that mounted it, and has no chown
+    when: [fuse]
+    favouredBy: [fuse]
+    shows: root as the owner, or no access
+    advice: Set allow-other, uid and gid in mountOptions.
+  - cause: the directory is owned by root or another user, and fsGroup is not applied to hostPath
+      or NFS volumes
+    when: [hostpath|nfs]
+    shows: another owner than the container's user
+    advice: Change the directory's ownership on the host or server, or in an init container.
+  - cause: the volume is owned by root, and the container runs as another user with no fsGroup
+    when: ['!fsgroup', '!hostpath', '!nfs', '!smb', '!fuse']
+    shows: root as the owner
+    advice: Set fsGroup in the pod's securityContext.
+  - cause: fsGroup was not applied, as the driver's fsGroupPolicy needs an fsType and ReadWriteOnce,
+      or the program demands to own the files
+    when: [fsgroup, '!hostpath', '!nfs', '!smb', '!fuse']
+    shows: a group other than fsGroup
+    advice: 'Set csi.storage.k8s.io/fstype in the class or fsGroupPolicy: File; or use a subdirectory
+      that the program creates.'
+  - cause: SELinux denies the container the files' label
+    when: ['!network', '!fuse']
+    shows: the right owner, and a label other than container_file_t
+    advice: Relabel the directory.
+
+- kind: mount-denied
+  level: general
+  source: https://github.com/torvalds/linux/blob/master/Documentation/filesystems/ceph.rst
+  matches:
+  - 'l?stat \S*/kubelet/\S+: permission denied'
+  when: [ceph]
+  means: the CephFS client on {node} was evicted and blocklisted, so its mount refuses every access
+  checkOnNode: dmesg | grep -i ceph
+  confirms: it reports a rejected session or a blocklisting
+  advice: Stop the pods that use the volume on the node and unmount it, or reboot. The mount option
+    recover_session=clean reconnects by itself.
+
+- kind: volume-full
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/write.2
+  matches:
+  - 'no space left on device'
+  - 'disk quota exceeded'
+  when: [stage-app]
+  means: the filesystem is full, of data or of inodes
+  check: kubectl exec {pod} -n {namespace} -- sh -c 'df -h; df -i'
+  confirms: the volume is at 100%
+  advice: Expand the claim or delete data. If the path is /dev/shm, mount a larger emptyDir in
+    memory there.
+
+- kind: node-full
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man5/proc.5
+  matches:
+  - 'no space left on device'
+  when: ['!stage-app']
+  means: '{node} has run out of room'
+  checkOnNode: df -h /var/lib/kubelet; df -i /var/lib/kubelet; wc -l /proc/1/mountinfo
+  reasons:
+  - cause: the node's disk, or the volume, is full of data or inodes
+    shows: 100% in use
+    advice: Free or enlarge it.
+  - cause: mounts have multiplied through propagation until they reach fs.mount-max
+    favouredBy: [bidirectional]
+    shows: about 100,000 mounts
+    advice: Unmount the copies, and do not nest Bidirectional mounts.
+
+- kind: lost-and-found
+  source: https://github.com/tytso/e2fsprogs/blob/a9f482e55f3c/misc/mke2fs.c
+  matches:
+  - '(contains a|due to it being a mount point|directory).{0,40}lost\+found'
+  - 'lost\+found.{0,60}(not empty|not in the form|permission denied)'
+  - 'data directory has files in it'
+  - 'exists but is not empty'
+  when: [stage-app]
+  means: the program wants an empty directory, and the root of a fresh ext4 volume has lost+found
+  check: kubectl exec {pod} -n {namespace} -- ls -A {path}
+  confirms: it lists lost+found
+  advice: Keep the data in a subdirectory of the volume, through subPath or the program's own
+    setting.

@@ -1,0 +1,556 @@
+# The kubelet's volume manager and its plugins. catalogue.py describes the fields.
+
+- kind: wait-timed-out
+  level: follows
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet.go
+  matches:
+  - 'Unable to (attach or )?mount volumes.*(timed out waiting for the condition|context deadline
+    exceeded|context canceled)'
+  - 'timeout expired waiting for volumes to attach'
+  - 'unmounted volumes=.*(timed out waiting for the condition|context deadline exceeded|context
+    canceled)'
+  - 'Error syncing pod,?( skipping)?\W*$'
+  - '(Back-off restarting failed container|with CrashLoopBackOff)'
+  - '(Readiness|Liveness|Startup) probe (failed|errored)'
+  - 'There were many similar errors\. Turn up verbosity to see them\.\W*$'
+  - 'VolumeFailedDelete.*still attached'
+  - 'persistentvolume \S+ is still attached to node'
+  means: the pod waits for something that another error names
+
+- kind: not-listed-as-attached
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
+  matches:
+  - 'Volume not attached according to node status'
+  - 'is not yet attached according'
+  means: the attach/detach controller has not listed the volume in the status of {node}; for some
+    seconds that is normal
+  check: kubectl get volumeattachments | grep -F {volume}
+  reasons:
+  - cause: the attach is failing or waits for a detach from another node
+    shows: ATTACHED false, or another node
+    advice: Diagnose the pod's FailedAttachVolume events.
+  - cause: the controller has lost track of the node or the volume, as after a Node object was
+      made again
+    shows: ATTACHED true, or nothing
+    advice: Restart kube-controller-manager.
+  simulateToo: [attach]
+
+- kind: not-in-use-yet
+  level: harmless
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
+  matches:
+  - 'has not been added to the list of VolumesInUse'
+  means: the kubelet mounts only after its next status report has marked the volume in use
+
+- kind: conflict
+  level: harmless
+  source: https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/apiserver/pkg/registry/generic/registry/store.go
+  matches:
+  - 'the object has been modified; please apply your changes'
+  means: a write from an outdated copy was refused, and is made again
+
+- kind: cache-not-synced
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/util/manager/watch_based_manager.go
+  matches:
+  - 'failed to sync (secret|configmap) cache'
+  - '(couldn''t propagate|failed to sync) object cache'
+  means: the kubelet's watch of the Secret or ConfigMap did not fill within a second
+  check: kubectl get pod {pod} -n {namespace}
+  reasons:
+  - cause: the API server is slow or throttles this kubelet, as when many pods start at once;
+      it passes on a retry
+    shows: the pod runs after a few tries
+    advice: If the pod runs, nothing needs doing. Otherwise lower the load on the API server,
+      or raise the kubelet's kubeAPIQPS.
+  - cause: '{node} has lost its connection to the API server'
+    shows: the pod stays stuck
+    advice: Mend the connection, or restart the kubelet.
+
+- kind: not-watched
+  level: general
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/cm/dra/plugin/dra_plugin_manager.go
+  matches:
+  - 'object "[^"]*"/"[^"]*" not registered'
+  means: the kubelet no longer watches that Secret or ConfigMap, as the pod has ended or the node
+    is not ready yet; the object itself is not at fault
+  check: kubectl get pod {pod} -n {namespace} -o wide
+  confirms: the pod has completed, or its node has just started
+  advice: For a pod that has completed the message is harmless. Otherwise look at why the node
+    is not ready.
+
+- kind: missing-secret
+  simulate: [object]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/secret/secret.go
+  matches:
+  - 'secrets? "(?P<name>[^"]+)" not found'
+  means: 'there is no Secret "{name}" in the namespace where it is looked for: it does not exist,
+    as whatever should create it has not'
+  check: kubectl get secrets -A --field-selector metadata.name={name}
+  confirms: it is absent, or in another namespace
+  advice: Create the Secret in that namespace or correct the name. If a controller or a job makes
+    it, such as cert-manager, check that this is installed and has run.
+
+- kind: missing-configmap
+  simulate: [object]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/configmap/configmap.go
+  matches:
+  - 'configmaps? "(?!kube-root-ca)(?P<name>[^"]+)" not found'
+  means: 'there is no ConfigMap "{name}" in the pod''s namespace: it does not exist, as whatever
+    should create it has not'
+  check: kubectl get configmaps -A --field-selector metadata.name={name}
+  confirms: it is absent, or in another namespace
+  advice: Create the ConfigMap in the pod's namespace, correct the name, or mark the volume optional.
+
+- kind: missing-root-ca
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/certificates/rootcacertpublisher/publisher.go
+  matches:
+  - 'configmaps? "kube-root-ca\.crt" not found'
+  means: the controller manager has not published kube-root-ca.crt in this namespace
+  check: kubectl get configmap kube-root-ca.crt -n {namespace}
+  confirms: it is still absent
+  advice: In a new namespace this passes in seconds. Otherwise check that kube-controller-manager
+    runs, and that no webhook or quota refuses its ConfigMap.
+
+- kind: missing-key
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/configmap/configmap.go
+  matches:
+  - 'references non-existent (config|secret) key:? ?(?P<name>[\w.-]*)'
+  means: the volume's items name the key {name}, which the ConfigMap or Secret does not have
+  check: kubectl describe configmaps,secrets -n {namespace}
+  confirms: the object lists other keys
+  advice: Add the key, or correct the volume's items.
+
+- kind: missing-endpoints
+  simulate: [object]
+  source: https://github.com/kubernetes/kubernetes/blob/fa1963005611dcdd66949332c7f9a811a8c17993/pkg/volume/glusterfs/glusterfs.go
+  matches:
+  - 'endpoints "(?P<name>[^"]+)" not found'
+  means: there are no Endpoints "{name}" in the pod's namespace, which the GlusterFS volume needs
+  check: kubectl get endpoints {name} -n {namespace}
+  confirms: they are not found
+  advice: Create the Endpoints, with a Service of that name so that they are kept.
+
+- kind: token-refused
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/token/token_manager.go
+  matches:
+  - 'failed to fetch token:.*(serviceaccounts? "[^"]*" not found|is forbidden|could not find the
+    requested resource|does not have TokenRequest)'
+  means: the API server gives no token for the pod's projected volume
+  check: kubectl get serviceaccounts -n {namespace}
+  reasons:
+  - cause: the pod or its service account has been deleted
+    shows: the account is absent
+    advice: Create the service account again, and replace the pod.
+  - cause: the API server has no TokenRequest endpoint, as its service account issuer and signing
+      key are not set
+    shows: the account is there
+    advice: Set --service-account-issuer and --service-account-signing-key-file.
+
+- kind: node-may-not-read
+  source: https://github.com/kubernetes/kubernetes/blob/master/plugin/pkg/auth/authorizer/node/node_authorizer.go
+  matches:
+  - 'no relationship found between node'
+  means: the node authorizer does not see a pod on {node} that uses this object, so the kubelet
+    may not read it
+  check: kubectl get pod {pod} -n {namespace} -o wide
+  reasons:
+  - cause: the pod has just been created or deleted, and the authorizer's graph lags or has dropped
+      it
+    shows: the pod is gone, or runs by now
+    advice: Nothing needs doing if it passes.
+  - cause: the claim is not bound, or the kubelet's credentials name another node
+    shows: the pod stays stuck
+    advice: Bind the claim, and check that the kubelet's certificate has the node's name.
+
+- kind: missing-host-path
+  simulate: [host-path]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/hostpath/host_path.go
+  matches:
+  - 'hostPath type check failed: (?!\S*(docker|containerd|crio|dockershim)\.sock)(?P<path>.+?)
+    is not a (?P<type>directory|file|socket file|character device|block device)'
+  means: the hostPath {path} does not exist on {node}, or is not a {type} as its type demands
+  checkOnNode: ls -ld {path}
+  confirms: it is absent, or of another type
+  advice: Create it on the node or correct the path and the type. A node that is itself a container,
+    as with kind or minikube, must have the path inside.
+
+- kind: other-runtime-socket
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/hostpath/host_path.go
+  matches:
+  - 'hostPath type check failed: (?P<path>\S*(docker|containerd|crio|dockershim)\.sock) is not
+    a (socket )?file'
+  means: '{node} has no socket at {path}: it runs another container runtime, or keeps the socket
+    elsewhere'
+  check: kubectl get node {node} -o wide
+  confirms: CONTAINER-RUNTIME names another runtime, or a distribution with its own paths
+  advice: Point the hostPath at the socket of the node's runtime, such as /run/containerd/containerd.sock
+    or /run/k3s/containerd/containerd.sock.
+
+- kind: missing-volume-path
+  simulate: [host-path]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/hostutil/hostutil.go
+  matches:
+  - 'MountVolume\.NewMounter initialization failed.*path "(?P<path>[^"]+)" does not exist'
+  means: the local volume's path {path} does not exist on {node}, as the kubelet sees it; nothing
+    creates it
+  checkOnNode: ls -ld {path}
+  confirms: it is absent, on the node or in the kubelet's container
+  advice: Create the directory or mount the disk there. If the kubelet runs in a container, as
+    with RKE, bind the path into it.
+
+- kind: missing-subpath-base
+  level: general
+  simulate: [host-path]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
+  matches:
+  - 'Error: l?stat (?P<path>/[^:]*): no such file or directory'
+  means: '{path} does not exist where the kubelet looks for it, and a subPath needs it'
+  checkOnNode: ls -ld {path}
+  reasons:
+  - cause: the hostPath is not on the node, and nothing makes a hostPath that has no type
+    shows: it is absent
+    advice: Create it, or give the hostPath the type DirectoryOrCreate.
+  - cause: the kubelet runs in a container that does not have the path
+    shows: it is there
+    advice: Bind the path into the kubelet's container.
+
+- kind: subpath-not-prepared
+  level: vague
+  simulate: [all]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
+  matches:
+  - 'failed to prepare subPath for volumeMount "[^"]*" of container "[^"]*"\W*($|pod=)'
+  means: the kubelet could not bind the subPath; the event leaves the reason out, and the kubelet's
+    log has it
+  checkOnNode: journalctl -u kubelet --since -1h | grep -i subpath
+  reasons:
+  - cause: the volume's mount has gone stale or its FUSE daemon has died, under a subPath that
+      is still bound
+    when: [network|fuse]
+    shows: stale file handle, or transport endpoint is not connected
+    advice: Delete the pod, so that the volume is mounted afresh.
+  - cause: the subPath's source was deleted or replaced while it was bound
+    shows: no such file or directory
+    advice: Delete the pod, so that the subPath is bound afresh.
+  - cause: the subPath leads through a symlink or a file, or the volume refuses root
+    shows: not a directory, or permission denied
+    advice: Correct the subPath, or the volume's permissions.
+
+- kind: subpath-not-made
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
+  matches:
+  - 'failed to create subPath directory for volumeMount'
+  means: the kubelet could not create the subPath's directory in the volume; its log has the reason
+  checkOnNode: journalctl -u kubelet --since -1h | grep -i subpath
+  reasons:
+  - cause: the export squashes root, so the kubelet may not create directories
+    when: [nfs]
+    shows: permission denied
+    advice: Create the directory on the server, or export with no_root_squash.
+  - cause: the volume is read-only, and lacks that directory
+    shows: read-only file system
+    advice: Create the directory beforehand, or mount the volume writable.
+  - cause: the volume's mount is stale or broken
+    shows: stale file handle, or an I/O error
+    advice: Delete the pod, so that the volume is mounted afresh.
+
+- kind: not-mounted-is-an-error
+  simulate: [unmounted, overlay]
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - 'umount(\.nfs4?)?: (?P<path>\S+): not mounted'
+  means: the path is already unmounted, and the code that tears it down treats `not mounted` as
+    a failure at every retry
+  checkOnNode: findmnt {path}
+  confirms: it prints nothing, while the error repeats
+  advice: Upgrade the kubelet or driver that logs it; for NFS on 1.26.0 the fix is PR 114605.
+    Until then remove the empty directory with rmdir.
+
+- kind: orphaned-directory
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_volumes.go
+  matches:
+  - 'orphaned pod "?(?P<uid>[\w<>-]+)"? found, but.*(not a directory|directory not empty|volume
+    (sub)?paths are still present)'
+  means: the directory of a deleted pod still has files, typically a CSI volume's vol_data.json,
+    as the node rebooted, crashed or lost its mounts before the volume was torn down; the orphan
+    sweep removes only empty directories
+  checkOnNode: findmnt -l | grep -F {uid}; find /var/lib/kubelet/pods/{uid}/volumes -maxdepth
+    3
+  confirms: nothing is mounted, and only leftover files are listed
+  advice: It harms no running pod. Once you have seen that nothing is mounted there, delete the
+    leftover files, and the kubelet removes the rest.
+
+- kind: volume-data-lost
+  simulate: [all]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_util.go
+  matches:
+  - 'failed to (open|load) volume data file.*no such file or directory'
+  means: the volume's vol_data.json is missing, so the kubelet cannot tell which driver to ask
+    for the unmount; it was removed by a failed set-up, the orphan sweep or a person while the
+    volume's directory stayed
+  checkOnNode: findmnt -l | grep -F {volume}
+  confirms: nothing is mounted for that pod, and its directory has no vol_data.json
+  advice: Unmount what is left, remove the volume's empty directory, and restart the kubelet.
+
+- kind: volume-data-damaged
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_util.go
+  matches:
+  - 'failed to parse volume data file'
+  means: the volume's vol_data.json is empty or damaged, as after a power cut or a full disk
+  checkOnNode: find /var/lib/kubelet -maxdepth 6 -name vol_data.json -size 0
+  confirms: it lists the file
+  advice: Unmount what is left of the volume, remove its directory, and restart the kubelet.
+
+- kind: device-still-referenced
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
+  matches:
+  - 'is still mounted by other references'
+  means: the kubelet does not unstage {volume}, as its filesystem is mounted at another path too
+  checkOnNode: findmnt -l -o TARGET,SOURCE | grep -F {volume}
+  reasons:
+  - cause: the kubelet's root is a bind mount or a symlink, so each mount shows twice
+    shows: the same mount under two roots
+    advice: Give the kubelet and the driver the real path as their root, or make the bind private.
+  - cause: a pod or agent with a hostPath over the kubelet's root has copied the mount, or a pod's
+      mount was left behind
+    shows: a mount under another path
+    advice: Unmount that path, and use HostToContainer for such a hostPath.
+
+- kind: target-not-empty
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
+  matches:
+  - '(TearDown|Unmount|Unpublish|clean mount dir).*directory not empty'
+  means: 'the volume''s target directory has files in it though nothing is mounted there: the
+    pod wrote to the node''s own disk while the mount was absent'
+  checkOnNode: findmnt -l | grep -F {volume}
+  confirms: nothing is mounted at the pod's path, and it has files
+  advice: Save those files, as they are not on the volume, and empty the directory. Then find
+    why the mount was absent, such as a node plugin without Bidirectional propagation.
+
+- kind: mount-point-corrupt
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_attacher.go
+  matches:
+  - 'mkdir (?P<path>\S*(globalmount|/mount|volumes/\S+)): file exists'
+  means: an earlier mount is still at that path and is broken, so stat fails and the directory
+    cannot be made
+  checkOnNode: timeout 5 stat {path}
+  reasons:
+  - cause: the mount went stale when its server restarted, its FUSE daemon died with the node
+      plugin, or its client was evicted
+    when: ['!disk']
+    shows: stale file handle, not connected, host is down or permission denied
+    advice: Stop the pods that use it on {node}, and unmount that path; it is then mounted afresh.
+  - cause: the disk was lost under its filesystem, which shut down
+    when: ['!network', '!fuse']
+    shows: input/output error
+    advice: Stop the pods that use it on {node}, and unmount that path; it is then mounted afresh.
+
+- kind: fs-group
+  simulate: [files]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/volume_linux.go
+  matches:
+  - 'Setting volume ownership for .* (fsGroup set|is taking longer than expected)'
+  - 'VolumePermissionChangeInProgress'
+  means: fsGroup makes the kubelet change the ownership of every file in the volume at each mount,
+    and the volume has many
+  checkOnNode: df -i | grep -F {volume}
+  confirms: it has hundreds of thousands of inodes in use
+  advice: 'Set fsGroupChangePolicy: OnRootMismatch in the pod''s securityContext, or drop fsGroup.'
+
+- kind: fs-group-refused
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
+  matches:
+  - 'applyFSGroup failed.*(permission denied|operation not permitted|read-only file system)'
+  means: the kubelet applies fsGroup with chown as root, and the volume refuses that, as an export
+    with root_squash does
+  check: kubectl get csidriver {driver} -o yaml
+  confirms: fsGroupPolicy lets the kubelet change ownership
+  advice: Drop fsGroup or set the driver's fsGroupPolicy to None, or export with no_root_squash.
+
+- kind: driver-not-registered
+  source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/docs/book/src/troubleshooting.md
+  matches:
+  - 'driver name (?P<driver>\S+) not found in the list of registered CSI drivers'
+  - 'CSINode (?P<node>\S+) does not contain driver (?P<driver>[\w.-]+)'
+  - 'node "[^"]*" has no NodeID annotation'
+  - 'cannot find NodeID for driver "(?P<driver>[^"]+)"'
+  means: no node plugin of {driver} has registered with the kubelet on {node}
+  check: kubectl get daemonsets -A; kubectl get pods -A --field-selector spec.nodeName={node}
+  reasons:
+  - cause: the driver's DaemonSet does not tolerate a taint of {node} that this pod tolerates,
+      so no node plugin runs there
+    when: [tolerations, '!other-root']
+    favouredBy: [tolerations]
+    shows: its DaemonSet, and no pod of that on the node
+    advice: Give the DaemonSet the pod's tolerations.
+  - cause: the driver is not installed, or its DaemonSet is not scheduled on {node}
+    when: ['!provisioned']
+    shows: no DaemonSet of the driver, or none of its pods
+    advice: Install the driver, and check its DaemonSet's nodeSelector and tolerations.
+  - cause: the node plugin was installed for another kubelet root directory than the node has,
+      as on MicroK8s, k0s or RKE, so the kubelet never sees its registration socket
+    favouredBy: [other-root]
+    shows: its pod is Running
+    advice: Set the driver's kubelet directory to the kubelet's --root-dir.
+  - cause: the node plugin is not scheduled on {node}, for a taint or a nodeSelector
+    when: [provisioned, '!tolerations']
+    shows: no pod of the driver on the node
+    advice: Let the driver's DaemonSet run on the node.
+  - cause: the node plugin is crashing, or is still starting on a new or restarted node
+    shows: its pod is not ready, or is young
+    advice: Read its logs. On a new node the error passes.
+
+- kind: driver-socket-dead
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_client.go
+  matches:
+  - 'dial unix (?P<path>\S*csi\S*): connect: (connection refused|no such file or directory)'
+  - 'Still connecting to unix://(?P<path>\S+)'
+  means: nothing listens on the driver's socket {path}
+  check: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
+  reasons:
+  - cause: the driver's container is down, crashing or was removed from {node}, while its registration
+      stays
+    shows: its pod is absent or restarts
+    advice: Read the log of the driver's own container, and bring it back. Remove a driver only
+      after its volumes.
+  - cause: the socket's path in the driver's manifests does not match the kubelet's root directory
+    favouredBy: [other-root]
+    shows: its pod is Running
+    advice: Make --kubelet-registration-path and the hostPath agree with the kubelet's --root-dir.
+
+- kind: driver-died
+  level: general
+  source: https://github.com/kubernetes-csi/csi-lib-utils/blob/4dbcbf1a3e74/connection/connection.go
+  matches:
+  - 'code = Unavailable desc = (error reading from server: EOF|transport is closing|.*connection
+    reset by peer)'
+  means: the driver's process died during the call, from a crash or its memory limit
+  check: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
+  confirms: the driver's pod has restarts
+  advice: Read the driver's log with --previous. If it was OOMKilled, raise its memory limit.
+
+- kind: topology-collision
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/nodeinfomanager/nodeinfomanager.go
+  matches:
+  - 'detected topology value collision'
+  means: the node has a topology label with another value than the driver reports, so the kubelet
+    refuses to register it
+  check: kubectl get node {node} --show-labels
+  confirms: the label has the old value
+  advice: Remove the label from the node, and restart the node plugin.
+
+- kind: plugin-lacks-kubelet-root
+  source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/docs/book/src/troubleshooting.md
+  matches:
+  - 'rpc error.*(mkdir|stat|mount point) (?P<path>/\S*/pods/\S+?):? (no such file or directory|does
+    not exist)'
+  - 'failed to write file: no such file or directory'
+  when: [stage-mount]
+  means: 'the node plugin cannot see the path that the kubelet gave it: its pod does not mount
+    the kubelet''s root directory at the same path'
+  checkOnNode: ps -o args= -C kubelet | grep -o -e '--root-dir[= ][^ ]*'
+  confirms: the root differs from the hostPath in the driver's DaemonSet
+  advice: Set the driver's kubelet directory to the kubelet's --root-dir, with Bidirectional propagation.
+
+- kind: lifecycle-mode
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
+  matches:
+  - 'volume mode "(?P<name>\w+)" not supported by driver'
+  means: the CSIDriver object does not allow volumes of the mode {name}
+  check: kubectl get csidriver {driver} -o yaml
+  confirms: volumeLifecycleModes lacks it
+  advice: Use the other kind of volume, a claim or an inline one, or install the driver with that
+    mode enabled.
+
+- kind: no-csidriver-object
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
+  matches:
+  - 'csidrivers?(\.storage\.k8s\.io)? "(?P<driver>[^"]+)" not found'
+  means: there is no CSIDriver object for {driver}, so the driver is not installed, or not wholly
+  check: kubectl get csidrivers
+  confirms: it is not listed
+  advice: Install the driver, with its CSIDriver object.
+
+- kind: no-plugin
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/plugins.go
+  matches:
+  - 'no volume plugin matched(?! name: kubernetes.io/no-provisioner)'
+  - 'failed to get Plugin from volumeSpec'
+  means: this kubelet or controller has no plugin for the volume's type
+  check: kubectl get pv {volume} -o yaml
+  reasons:
+  - cause: the in-tree plugin was removed from this release, as GlusterFS was in 1.26 and RBD
+      and CephFS in 1.31
+    shows: an in-tree source
+    advice: Move the volume to a CSI driver.
+  - cause: the FlexVolume driver is not in the kubelet's volume plugin directory
+    shows: a flexVolume source
+    advice: Install it where --volume-plugin-dir points, and restart the kubelet.
+
+- kind: volume-mode-mismatch
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/volumemanager/populator/desired_state_of_world_populator.go
+  matches:
+  - 'has volumeMode \w+, but is specified in volume(Mounts|Devices)'
+  means: 'the claim''s volumeMode does not match how the pod uses it: Block needs volumeDevices,
+    and Filesystem needs volumeMounts'
+  check: kubectl get pvc -n {namespace} -o wide
+  confirms: VOLUMEMODE is the other one
+  advice: Change the pod, or make the claim again with the other volumeMode.
+
+- kind: claim-deleted
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/volumemanager/populator/desired_state_of_world_populator.go
+  matches:
+  - 'PVC is being deleted'
+  - 'persistentvolumeclaim "(?P<claim>[^"]+)" is being deleted'
+  means: '{claim} has been deleted, and only its protection finalizer keeps it; no new pod may
+    use it'
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: it is Terminating, and Used By lists pods
+  advice: Delete the pods that use it, and create the claim again. Set the PV's reclaim policy
+    to Retain first if you need the data.
+
+- kind: selinux-conflict
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/volumemanager/cache/desired_state_of_world.go
+  matches:
+  - 'conflicting SELinux labels'
+  - 'already mounted with a different SELinux'
+  means: two pods on the node use the volume with different SELinux labels, and a mount can have
+    only one
+  check: kubectl get pods -n {namespace} -o yaml | grep -A4 seLinuxOptions
+  confirms: their levels differ
+  advice: 'Give the pods one label, or set seLinuxChangePolicy: Recursive on both.'
+
+- kind: storage-evicted
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/eviction/helpers.go
+  matches:
+  - 'Usage of EmptyDir volume "[^"]*" exceeds the limit'
+  - 'ephemeral local storage usage exceeds'
+  - 'exceeded its local ephemeral storage limit'
+  means: the pod wrote more to an emptyDir or its own layer than its sizeLimit or ephemeral-storage
+    limit allows, and was evicted
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  confirms: it has that limit
+  advice: Raise the limit, write less, or move the data to a persistent volume.
+
+- kind: node-disk-pressure
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/eviction/helpers.go
+  matches:
+  - 'node was low on resource: (ephemeral-storage|inodes)'
+  - 'node had condition: \[?DiskPressure'
+  - 'taint \{node.kubernetes.io/disk-pressure'
+  means: the node's own disk is nearly full, so its kubelet evicts and refuses pods
+  checkOnNode: df -h /var/lib/kubelet; df -i /var/lib/kubelet
+  confirms: it is past the eviction threshold
+  advice: 'Free or enlarge the node''s disk: images, logs and emptyDirs all count.'
+
+- kind: systemd-scope-fails
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - 'Failed to start transient scope unit'
+  means: the kubelet runs each mount through systemd-run, and systemd refuses or does not answer,
+    as when leaked mount units have piled up
+  checkOnNode: systemctl list-units --all --no-legend | wc -l
+  confirms: it hangs, or counts tens of thousands
+  advice: Run systemctl daemon-reexec or reboot the node, and upgrade systemd.

@@ -1,0 +1,94 @@
+# containerd, CRI-O, Docker and runc. catalogue.py describes the fields.
+
+- kind: root-not-shared
+  source: https://github.com/containerd/containerd/blob/301026e58c61/internal/cri/opts/spec_linux_opts.go
+  matches:
+  - 'is mounted on "?(?P<path>[^" ]+)"? but it is not a shared (or slave )?mount'
+  means: '{path} on {node} has private propagation, and the runtime refuses a Bidirectional or
+    HostToContainer mount from it'
+  checkOnNode: findmnt -o TARGET,PROPAGATION {path}
+  confirms: it says private
+  advice: Run mount --make-rshared on it, and make that last across boots. If Docker's unit has
+    MountFlags=slave, remove that.
+
+- kind: file-and-directory
+  source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go
+  matches:
+  - 'mount(ing)? .*to rootfs.*not a directory'
+  - 'trying to mount a directory onto a file'
+  means: a directory is mounted on a file of the image, or a file on a directory
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  reasons:
+  - cause: the subPath names no key or file of the volume, so the kubelet made a directory of
+      that name
+    favouredBy: [subpath]
+    shows: a subPath that the volume lacks
+    advice: Make the subPath match the key or file exactly.
+  - cause: the whole volume is mounted at a file's path, or a missing hostPath was created as
+      a directory
+    shows: no subPath, or a hostPath without a type
+    advice: Add a subPath, or create the file on the node and use the type File.
+
+- kind: unlinked-source
+  simulate: [object, stale]
+  source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go
+  matches:
+  - 'mounting .*volume-subpaths.*no such file or directory'
+  means: the subPath is still bound to a file that has been deleted, as when its ConfigMap or
+    Secret changed and the container then restarted
+  checkOnNode: grep -F //deleted /proc/self/mountinfo
+  confirms: it lists the subPath
+  advice: Delete the pod. Mount the whole volume in place of a subPath, or upgrade to 1.19 or
+    later.
+
+- kind: mount-point-read-only
+  source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go
+  matches:
+  - '(mounting|mountpoint).*(rootfs|mkdirat|openat).*read-only file system'
+  means: the mount point lies inside another volume that is read-only, such as a Secret or ConfigMap,
+    so the runtime cannot create it
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  confirms: one mountPath is below another; /var/run is /run, and the service account's token
+    is below it
+  advice: Move one of the mounts, or join them in a projected volume.
+
+- kind: host-read-only
+  source: https://github.com/containerd/containerd/blob/301026e58c61/internal/cri/opts/spec_linux_opts.go
+  matches:
+  - '(failed to mkdir|error while creating mount source path|SetUp failed.*mkdir) .*read-only
+    file system'
+  means: the hostPath does not exist, and cannot be created because that part of the node's filesystem
+    is read-only, as on Container-Optimized OS, Talos or with a snap
+  check: kubectl get node {node} -o wide
+  confirms: it runs such a system
+  advice: Use a path that is writable on the node, such as one under /var, or a persistent volume.
+
+- kind: relabel-fails
+  source: https://github.com/containerd/containerd/blob/301026e58c61/internal/cri/opts/spec_linux_opts.go
+  matches:
+  - '(relabel|lsetxattr).*(operation not supported|permission denied|read-only file system)'
+  means: the runtime relabels the volume for SELinux, and its filesystem refuses that
+  checkOnNode: getenforce
+  confirms: it is Enforcing
+  advice: Mount the volume with a context= option, so that it needs no relabelling.
+
+- kind: relabel-slow
+  level: general
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kuberuntime/kuberuntime_container.go
+  matches:
+  - 'Kubelet may be retrying requests that are timing out in CRI-O.*volume configuration'
+  means: the runtime relabels every file of the volume for SELinux, and on a large volume that
+    outlasts the kubelet's timeout
+  checkOnNode: df -i | grep -F {volume}
+  confirms: it has very many inodes in use
+  advice: Mount with an SELinux context in place of relabelling, or have CRI-O skip a volume that
+    is labelled already.
+
+- kind: selinux-denies
+  source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/selinux-and-longhorn.md
+  matches:
+  - 'avc: +denied .*comm="(?P<name>[^"]+)"(?!.*permissive=1)'
+  means: SELinux on {node} denies {name} the access
+  checkOnNode: ausearch -m AVC -ts recent
+  confirms: it lists the denial
+  advice: Label the files container_file_t, or add a policy module that allows the access.

@@ -1,0 +1,150 @@
+"""What is known around one error, as the words that a documented entry's conditions use."""
+
+import re
+from collections.abc import Iterator
+
+from volsim._tools.diagnose.records import Form
+from volsim._tools.diagnose.subject import Subject, paths_in
+from volsim._tools.diagnose.symptom import UID, Line, Stage, Symptom
+from volsim._tools.objects import Item
+from volsim._tools.volumes import CONFIG_SOURCES, MIGRATED, Volume
+
+# Kinds of storage, by what a driver's name, a source's field or a message has.
+_STORAGE = {
+    "efs": r"\befs\b|\bfs-[0-9a-f]{8}",
+    "nfs": r"\bnfs|\befs\b|filestore",
+    "azure-file": r"azure-?file|file\.csi\.azure|\.file\.core\.",
+    "smb": r"cifs|\bsmb\b|azure-?file|file\.csi\.azure",
+    "ceph": r"ceph|\brbd\b|\brados\b|\bmds\b",
+    "gluster": r"gluster",
+    "network": r"\bnfs|\befs\b|filestore|cifs|\bsmb\b|azure-?file|file\.csi|cephfs|gluster|lustre",
+    "mountpoint": r"s3\.csi\.aws|mount-s3|mountpoint-s3",
+    "fuse": r"fuse|\bs3\b|s3fs|goofys|geesefs|rclone|juicefs|seaweedfs|blob\.csi|gluster",
+    "secrets-store": r"secrets[- ]store",
+    "longhorn": r"longhorn",
+    "iscsi": r"iscsi",
+    "ebs": r"\bebs\b|awsElasticBlockStore",
+    "gce": r"gce-?p|pd\.csi",
+    "azure-disk": r"azure-?disk|disk\.csi\.azure",
+    "vsphere": r"vsphere",
+    "disk": r"\bebs\b|awsElastic|gce-?p|pd\.csi|azure-?disk|disk\.csi|vsphere|cinder|\brbd\b|iscsi",
+    "hostpath": r"hostpath|local-path",
+    "xfs": r"\bxfs\b",
+}
+# What the symptom as a whole may say.
+_SAID = {
+    "other-root": r"microk8s|\bk0s\b|/opt/rke|--root-dir",
+    "provisioner-active": r"External provisioner is provisioning|failed to provision volume",
+}
+_OF_OBJECTS = (
+    *("subpath", "bidirectional", "fsgroup", "tolerations", "read-only-root", "mount-options"),
+    *("provisioned", "migrated", "immediate", "late-binding", "has-class", "class-given", "cloned"),
+    *("in-volume", "config-path", "about-file", "chown", "other-terminating", "node-down"),
+)
+KNOWN = frozenset((*_STORAGE, *_SAID, *_OF_OBJECTS, *(f"stage-{each}" for each in Stage)))
+
+_OF_FILES = re.compile(
+    r"(?i)/\w|mkdir|chown|chmod|touch|open|director|folder|file|writ|ownership|volume"
+)
+_NOT_OF_FILES = re.compile(r"(?i)\b(bind|listen|dial|setrlimit|sysctl|publickey|exec)\b|\.sock\b")
+_USUAL_TAINTS = re.compile(r"node\.kubernetes\.io/")
+
+
+class Facts:
+    def __init__(self, symptom: Symptom, subject: Subject) -> None:
+        self._subject = subject
+        text = symptom.text
+        self._storage = _storage_in(text)
+        self._general = {name for name, said in _SAID.items() if re.search(said, text, re.I)}
+        self._general |= {*_of_pod(subject.maker), *_of_records(symptom, subject)}
+
+    def around(self, line: Line) -> frozenset[str]:
+        volumes = self._subject.volumes_in(line)
+        storage = _storage_in(" ".join([line.plain, *map(_description, volumes)]))
+        own = (fact for volume in volumes for fact in _of_volume(volume))
+        return frozenset(
+            {*self._general, *(storage or self._storage), *own, *self._of_line(line, volumes)}
+        )
+
+    def _of_line(self, line: Line, volumes: list[Volume]) -> Iterator[str]:
+        yield f"stage-{line.stage}"
+        text, paths = line.plain, paths_in(line)
+        mounted = [each for each in volumes if any(map(each.mount_of, paths))]
+        tops = [mount.text("mountPath") for each in volumes for mount in each.mounts]
+        is_above = any(top.startswith(path) for top in tops for path in paths)
+        is_elsewhere = self._subject.maker and paths and not (mounted or is_above)
+        if mounted:
+            yield "in-volume"
+        if any(each.type in CONFIG_SOURCES for each in mounted):
+            yield "config-path"
+        if mounted or (_OF_FILES.search(text) and not (is_elsewhere or _NOT_OF_FILES.search(text))):
+            yield "about-file"
+        if re.search(r"chown|chmod|changing (ownership|permissions)", text):
+            yield "chown"
+        if "volume-subpaths" in text:
+            yield "subpath"
+        if _is_provisioned(line.volume):
+            yield "provisioned"
+        if re.search(r"/kubelet/p", text) and not re.search(r"(?<![\w-])/var/lib/kubelet/", text):
+            yield "other-root"
+
+
+def _storage_in(text: str) -> set[str]:
+    text = re.sub(r"(?i)stale NFS file handle|\(e\.g\. nfs, cifs\)", "", text)
+    return {name for name, pattern in _STORAGE.items() if re.search(pattern, text, re.IGNORECASE)}
+
+
+def _description(volume: Volume) -> str:
+    parameters = volume.storage_class.mapping("parameters")
+    parameters |= volume.source.mapping("volumeAttributes")
+    details = (parameters.get(key, "") for key in ("protocol", "mounter", "fsType"))
+    provisioner = volume.storage_class.text("provisioner")
+    return " ".join(
+        [volume.type, volume.driver, provisioner, volume.source.text("fsType"), *details]
+    )
+
+
+def _is_provisioned(name: str) -> bool:
+    """Whether a provisioner gave a volume its name, which shows that its driver is installed."""
+    return name.startswith("pvc-") and bool(UID.fullmatch(name[4:]))
+
+
+def _of_volume(volume: Volume) -> Iterator[str]:
+    claim, storage_class = volume.claim.at("spec"), volume.storage_class
+    is_late = storage_class.text("volumeBindingMode") == "WaitForFirstConsumer"
+    holds = {
+        "subpath": any(each.text("subPath") for each in volume.mounts),
+        "bidirectional": any(m.text("mountPropagation") == "Bidirectional" for m in volume.mounts),
+        "mount-options": volume.persistent.each("spec", "mountOptions"),
+        "provisioned": _is_provisioned(volume.known_as) and volume.type not in MIGRATED,
+        "migrated": volume.type in MIGRATED or storage_class.text("provisioner") in MIGRATED,
+        "immediate": storage_class and not is_late,
+        "late-binding": is_late,
+        "has-class": claim.text("storageClassName") or storage_class,
+        "class-given": storage_class,
+        "cloned": claim.at("dataSource") or claim.at("dataSourceRef"),
+    }
+    return (name for name, value in holds.items() if value)
+
+
+def _of_pod(maker: Item) -> Iterator[str]:
+    if maker.pod_spec.text("securityContext", "fsGroup"):
+        yield "fsgroup"
+    tolerated = (each.text("key") for each in maker.pod_spec.each("tolerations"))
+    if any(not _USUAL_TAINTS.match(key) for key in tolerated):
+        yield "tolerations"
+    if any(each.is_true("securityContext", "readOnlyRootFilesystem") for each in maker.containers):
+        yield "read-only-root"
+
+
+def _of_records(symptom: Symptom, subject: Subject) -> Iterator[str]:
+    for record in symptom.records:
+        if record.reason == "Terminating" and record.kind == "pod" and record.name != subject.name:
+            yield "other-terminating"
+        if record.reason in ("NotReady", "NodeNotReady"):
+            yield "node-down"
+        if record.reason == "SuccessfulAttachVolume":
+            yield "provisioned"
+        is_field = record.form is Form.FIELD and record.name == subject.name
+        if is_field and re.search(r":No(Schedule|Execute)\b", record.text):
+            yield from () if _USUAL_TAINTS.match(record.text) else ("tolerations",)

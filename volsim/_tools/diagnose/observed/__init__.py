@@ -1,0 +1,1 @@
+"""Causes that the user's own objects or node show."""

@@ -1,0 +1,24 @@
+"""Applies every rule to the evidence."""
+
+from volsim._tools.diagnose.explanation import Explanation
+from volsim._tools.diagnose.observed import attachments, claims, node, plugins, pods
+from volsim._tools.diagnose.observed.case import Case
+
+RULES = (
+    node.busy_mounts,
+    node.claimed_devices,
+    plugins.node_plugin,
+    plugins.controller,
+    attachments.other_node,
+    claims.unbound,
+    claims.topology,
+    pods.terminating,
+    claims.protected,
+    pods.silent_wait,
+    pods.permissions,
+    pods.read_only,
+)
+
+
+def observe(case: Case) -> list[Explanation]:
+    return [found for rule in RULES for found in rule(case)]

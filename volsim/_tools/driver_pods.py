@@ -1,0 +1,32 @@
+"""Tells a CSI driver's own pods and workloads from others, by what their specs mention."""
+
+import json
+import re
+
+from volsim._tools.objects import Item
+
+_COMMON_WORDS = frozenset(("csi", "k8s", "io", "com", "org", "driver", "storage", "sigs", "x"))
+_SIDECARS = re.compile(r"provisioner|attacher")
+
+
+def registration_folder(item: Item) -> str:
+    """Returns the host's folder in which a node plugin registers, or nothing for another pod."""
+    paths = (each.text("hostPath", "path").rstrip("/") for each in item.pod_spec.each("volumes"))
+    return next((each for each in paths if each.endswith("/plugins_registry")), "")
+
+
+def is_node_plugin(item: Item, driver: str) -> bool:
+    return bool(registration_folder(item)) and _mentions(item, driver)
+
+
+def is_controller(item: Item, driver: str) -> bool:
+    has_sidecar = any(_SIDECARS.search(each.text("image")) for each in item.containers)
+    return has_sidecar and _mentions(item, driver)
+
+
+def _mentions(item: Item, driver: str) -> bool:
+    """Not every driver's manifests have its whole name, so its first telling word counts too."""
+    if driver in json.dumps(item.pod_spec.data):
+        return True
+    words = [each for each in re.split(r"[./]", driver) if each not in _COMMON_WORDS]
+    return bool(words) and words[0] in item.name
