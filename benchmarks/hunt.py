@@ -21,7 +21,8 @@ from volsim._scenario.faults import FAULTS
 from volsim._scenario.scenario import Overrides, from_data
 from volsim._search.counterexample import counterexample_json
 from volsim._search.explore import Budget, explore
-from volsim._tools.check.workloads import random_workload
+from volsim._tools.check.workloads.drawing import random_workload
+from volsim._tools.check.workloads.manifests import documents_of
 
 RUNS, SHRINKING_RUNS, KINDS, BATCH = 100, 25, 3, 32
 
@@ -29,7 +30,7 @@ RUNS, SHRINKING_RUNS, KINDS, BATCH = 100, 25, 3, 32
 def search(seed):
     random = Random(seed)
     try:
-        scenario = from_data(random_workload(random).documents(), f"hunt-{seed}", Overrides())
+        scenario = from_data(documents_of(random_workload(random)), f"hunt-{seed}", Overrides())
     except InputError:  # the release has lost its kind of volume
         return 0, {}
     scenario = evolve(scenario, most_faults=2, fault_kinds=tuple(random.sample(FAULTS, KINDS)))

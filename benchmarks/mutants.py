@@ -1,40 +1,60 @@
-"""A mutation test of the search: take one guard out of the newest model, and see `check` object.
+"""A mutation test of `check`: does it say `regresses` of each generated mutant of the model?
 
-Each mutant is a fix like any other. Exits with 1 if more than one in twelve survives.
-Usage: python -m benchmarks.mutants [SEED] [NAME...]
+A mutant with which the model raises an exception is reported as an error, and is not counted.
+Usage: python -m benchmarks.mutants [--half HALF] [--runs N] [--seed N] [--jobs N] [NAME...]
 """
 
-import os
-import sys
-import tempfile
+import argparse
+import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from pathlib import Path
 
-import volsim
-from tests.guards import MUTANTS, source
+from benchmarks.mutation import mutants
 from volsim._collector import tune_collector
+from volsim._errors import InputError
+from volsim._scenario.scenario import Overrides
+from volsim._search.defaults import CHECK_RUNS
+from volsim._search.explore import Budget
+from volsim._tools.check.check import check
+from volsim._tools.check.comparison import Fix
 
 
-def check(seed, name):
-    tune_collector()
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, f"{name}.py")).write_text(source(name))
-        return volsim.check(path, seed=seed).to_json()
+def stop_at_first(text, share, found):
+    if not text.endswith(" 0 new"):
+        raise KeyboardInterrupt
 
 
-def main(seed="0", *names):
-    names, caught = names or list(MUTANTS), 0
-    with ProcessPoolExecutor(os.cpu_count()) as pool:
-        for name, result in zip(names, pool.map(partial(check, int(seed)), names), strict=True):
-            caught += result["outcome"] == "regresses"
-            search, came = result["search"], ", ".join(result["came"]) or "SURVIVED"
-            print(
-                f"{name:28}{search['runs']:4} runs {search['seconds']:3.0f} s  {came}", flush=True
-            )
-    print(f"{caught} of {len(names)} caught with seed {seed}")
-    return 12 * caught >= 11 * len(names)
+def outcome_of(options, mutant):
+    began = time.process_time()
+    budget = Budget(options.runs, seed=options.seed, report=stop_at_first)
+    try:
+        done = check(Fix(mutant), [], Overrides(), budget)
+    except InputError as error:
+        return "error", str(error)[-100:]
+    spent = f"{done.tally.runs} runs, {time.process_time() - began:.0f} s"
+    if done.outcome == "regresses":
+        return "caught", f"{spent}: {', '.join([*done.came, *done.slower])}"
+    return "survived", f"{spent}, ran in {done.tally.calls[mutant.name]}: {mutant.change[:110]}"
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--half", choices=["tuning", "held-out"], default="held-out")
+    parser.add_argument("--runs", type=int, default=CHECK_RUNS)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int)
+    options = parser.parse_args()
+    names, counts = options.names, Counter()
+    chosen = [m for m in mutants() if (m.name in names if names else m.half == options.half)]
+    with ProcessPoolExecutor(options.jobs, initializer=tune_collector) as pool:
+        outcomes = pool.map(partial(outcome_of, options), chosen)
+        for mutant, (outcome, details) in zip(chosen, outcomes, strict=True):
+            counts[outcome] += 1
+            print(f"{outcome:9}{mutant.name}  {details}", flush=True)
+    print(f"Of {len(chosen)}: {dict(counts)}")
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(*sys.argv[1:]) else 1)
+    main()

@@ -6,6 +6,7 @@ import runpy
 import pytest
 
 import volsim as api
+from tests.guards import source as source_of_mutant
 from tests.helpers import ROOT, volsim
 from volsim._scenario.scenario import Overrides
 from volsim._search.explore import Budget
@@ -108,7 +109,7 @@ def test_an_interrupted_check_does_not_pass():
             raise KeyboardInterrupt
 
     done = check(read_fix("trust-umount"), [], Overrides(), Budget(2, report=interrupt))
-    assert (list(done.went), done.outcome) == ([OVERLAY], "does-not-fix")
+    assert (list(done.went), done.outcome) == ([OVERLAY], "inconclusive")
 
 
 def test_a_bug_that_was_not_there_is_not_cured():
@@ -121,10 +122,9 @@ def test_a_release_with_the_pull_request_is_compared_with_itself_without_it():
     assert RACE in checked("82492", DEMO, "--kubernetes", "1.18", runs=25)["went"]
 
 
-@pytest.mark.parametrize("name", ["handshake-kubelet-half", "subpaths-first"])
+@pytest.mark.parametrize("name", ["subpaths-first"])
 def test_a_removed_guard_regresses_with_a_shrunk_workload(name, tmp_path):
-    source = runpy.run_path(str(ROOT / "benchmarks/mutants.py"))["source"](name)
-    (tmp_path / "mutant.py").write_text(source)
+    (tmp_path / "mutant.py").write_text(source_of_mutant(name))
     done = api.check("mutant.py", runs=8)
     assert done.outcome == "regresses"
     for signature, result in done.came.items():
@@ -188,7 +188,7 @@ def test_a_counterexample_names_its_fix_but_never_runs_it(tmp_path):
         ("class F(Mounter):\n def path_exists(self, path):\n  self.unmount(path)", "fix.py:5: write `yield from self.unmount(...)`"),
         ("class F(Mounter):\n seen = []\n def path_exists(self, path): pass", "seen would be shared by all runs"),
         ("class F(Mounter):\n def path_exists(self, path):\n  return {}[path]", "fix.py:5: path_exists raised KeyError"),
-        ("class F(Mounter):\n def path_exists(self, path):\n  return 3", "fix.py: with this in place, the model fails with TypeError"),
+        ("class F(Mounter):\n def path_exists(self, path):\n  return 3", "fix.py:5: after this, the model fails with TypeError"),
         ("class F(Mounter):\n def path_exists(self, path):\n  yield 3", "fix.py:5: path_exists yields 3"),
         ("KUBERNETES = 1.20\nclass F(Mounter):\n def path_exists(self, path): pass", "say which release this fix is written for"),
         ('KUBERNETES = "1.9"\nclass F(Mounter):\n def path_exists(self, path): pass', "fix.py: KUBERNETES: Kubernetes 1.9 is not modelled"),

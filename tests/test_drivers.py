@@ -7,6 +7,7 @@ from volsim_models.csi.drivers.profiles import PROFILES, TITLES
 
 ALL = ["ControllerPublishVolume", "NodeStageVolume", "NodePublishVolume"]
 FORWARD_CALLS = {"AWS EFS": ALL[2:], "NFS": ALL[2:], "JuiceFS": ALL[2:], "SMB": ALL[1:]}
+FORWARD_CALLS[TITLES["rbd.csi.ceph.com"]] = ALL[1:]  # its attacher calls no driver
 
 
 def of(driver, mode="ReadWriteOnce"):

@@ -15,13 +15,27 @@ STEPS = (
         f"inject: {{call: {each}Volume, code: Internal, times: 1}}"
         for each in ("ControllerPublish", "NodeStage", "NodePublish")
     ),
+    "apply: pvc/local",
     "wait: {pod: a, status: Running}",
+    "wait: {pod: d, status: Running}",
     "restart: fuse/node-1/pv-1",
     "restart: kubelet/node-1",
-    "sleep: 20s",
-    *(f"delete: pod/{name}" for name in "abc"),
+    "restart: controller-manager",
+    "sleep: 2m",
+    *(f"delete: pod/{name}" for name in "abcd"),
+    "delete: pvc/local",
 )
 OTHERS = pod("b", "secret: {secretName: keys}") + pod("c", "nfs: {server: nas, path: /}")
+OTHERS += pod("d", "persistentVolumeClaim: {claimName: local}")
+OTHERS += """---
+kind: PersistentVolume
+metadata: {name: local}
+spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce], local: {path: /mnt/disk}}
+---
+kind: PersistentVolumeClaim
+metadata: {name: local}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: local}
+"""
 FUSE = "drivers: [{name: example.com, kind: fuse, attach: true, recover: rebind}]"
 EVERYTHING = header(*STEPS, spec=FUSE) + claim() + pod(mount="subPath: sub") + OTHERS
 
@@ -36,11 +50,9 @@ def test_a_new_fix_is_called_and_changes_nothing(method):
     assert volsim("new", "fix", method, "-o", "fix.py").exit_code == 0
     scenario = api.loads(EVERYTHING, kubernetes="1.29")
     plain, fixed = api.run(scenario)._run, api.run(scenario, fixes=["fix.py"])._run
-    assert (fixed.events, fixed.ended, fixed.findings) == (
-        plain.events,
-        plain.ended,
-        plain.findings,
-    )
+    assert (fixed.effort.spans, fixed.findings) == (plain.effort.spans, plain.findings)
+    if method.name != "run":  # a run waits a while for a driver's background loop
+        assert (fixed.events, fixed.ended) == (plain.events, plain.ended)
     assert fixed.calls["fix"]
 
 

@@ -56,6 +56,23 @@ LACKING = {
 EXTRA = {("replaced-while-off", "1.25"): "TearDownAt failed to get CSI client"}
 
 
+# The recorder of these named a call's volume otherwise than the model: after the last PV with its
+# handle, and an inline volume by its handle. Each name here is by the pod that the call was for.
+CALL_VOLUMES = {
+    "two-pvs-one-handle": dict.fromkeys([None, "a", "b", "c"], "pv-1"),
+    "inline-csi": {"a": "data", "c": "creds"},
+}
+
+
+def with_the_models_names(name, recorded):
+    names = CALL_VOLUMES.get(name, {})
+    calls = [
+        call | {"volume": names.get(call.get("pod") or None, call["volume"])}
+        for call in recorded["calls"]
+    ]
+    return recorded | {"calls": calls}
+
+
 def expected(texts, name, release):
     lacking = LACKING.get((name, release))
     return {
@@ -93,7 +110,8 @@ def simulated(name, release):
 
 @each_recording
 def test_states_and_calls_agree(name, release):
-    assert list(differences(recording(name, release), simulated(name, release))) == []
+    recorded = with_the_models_names(name, recording(name, release))
+    assert list(differences(recorded, simulated(name, release))) == []
 
 
 @each_recording

@@ -138,10 +138,12 @@ class World:
             self.pods.append(name)
             return manifest(kind, name, spec=self.pod_spec(kind))
         self.pods += [f"{name}-{n + (kind != 'StatefulSet')}" for n in range(2)]
-        spec = {"replicas": self.pick(1, 2), "template": {"spec": self.pod_spec(kind)}}
+        count = {"DaemonSet": "revisionHistoryLimit", "Job": "parallelism"}.get(kind, "replicas")
+        spec = {count: self.pick(1, 2), "template": {"spec": self.pod_spec(kind)}}
         if kind == "StatefulSet":
             spec |= self.maybe(volumeClaimTemplates=[manifest("", "v1", spec=CLAIM)])
-        return manifest(kind, name, spec=spec | self.maybe(strategy={"type": "Recreate"}))
+        strategy = self.maybe(strategy={"type": "Recreate"})
+        return manifest(kind, name, spec=spec | (strategy if kind == "Deployment" else {}))
 
     def component(self, node, volume):
         on_node = [f"{kind}/{node}" for kind in ("kubelet", "kubelet", "node", "driver", "network")]
@@ -215,7 +217,8 @@ class World:
         if workload.startswith("pod/"):
             return {"object": "configmap/conf", "merge": {"data": {"sub": "2"}}}
         roll = {"template": {"metadata": {"labels": {"revision": "2"}}}}
-        return {"object": workload, "merge": {"spec": self.pick(roll, {"replicas": 0})}}
+        scale = roll if workload.startswith(("job/", "daemonset/")) else {"replicas": 0}
+        return {"object": workload, "merge": {"spec": self.pick(roll, scale)}}
 
     def injection(self):
         return {

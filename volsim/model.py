@@ -5,7 +5,7 @@ private, and may change in any release.
 """
 
 from volsim_models.api.client import Client
-from volsim_models.api.objects import Claim, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.server import NotFoundError
 from volsim_models.backend.cloud import Store
 from volsim_models.controllers.attachdetach.cache import Volume
@@ -53,8 +53,8 @@ __all__ = [  # noqa: RUF022
     # What they have:
     "ActualState", "DesiredState", "Client", "NodeFiles", "KubeletFiles",
     # What their methods are given:
-    "AttachedVolume", "Call", "Found", "MountInfo", "Occasion", "OperationKey", "Place", "PodSync",
-    "PodVolume", "Request", "Store", "Volume", "VolumeCapability", "VolumeSpec",
+    "AttachedVolume", "Call", "Found", "Key", "MountInfo", "Occasion", "OperationKey", "Place",
+    "PodSync", "PodVolume", "Request", "Store", "Volume", "VolumeCapability", "VolumeSpec",
     # API objects:
     "Claim", "Node", "PersistentVolume", "Pod", "VolumeAttachment",
     # To raise, and to wait:

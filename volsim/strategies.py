@@ -17,7 +17,8 @@ from volsim._scenario.scenario import from_data, with_faults
 from volsim._search import orderings as drawn
 from volsim._search.portfolio import DENSITIES, SLOW_SHARES
 from volsim._sim.runs import survey
-from volsim._tools.check.workloads import OPTIONS, Workload
+from volsim._tools.check.workloads.manifests import documents_of
+from volsim._tools.check.workloads.simple import OPTIONS, SimpleWorkload
 
 __all__ = ["faults", "orderings", "schedules", "workloads"]
 
@@ -42,20 +43,20 @@ def workloads(
     overrides = read_overrides(kubernetes)
     read_version(overrides.kubernetes or Value(None, "", 0))
 
-    def scenario(workload: Workload) -> Scenario:
-        plain = asdict(Workload())
+    def scenario(workload: SimpleWorkload) -> Scenario:
+        plain = asdict(SimpleWorkload())
         traits = [
             f"{key}={value}" for key, value in asdict(workload).items() if value != plain[key]
         ]
         try:
-            checked = from_data(workload.documents(), "generated", overrides)
+            checked = from_data(documents_of(workload.in_full()), "generated", overrides)
         except InputError:  # the release lacks something that it needs
             reject()
         return Scenario(checked, f": {', '.join(traits) or 'a pod with a disk'}")
 
     options = OPTIONS if troubled else OPTIONS | {"trouble": ("none",)}
     fields = {name: st.sampled_from(values) for name, values in options.items()}
-    return st.builds(Workload, **fields).map(scenario)
+    return st.builds(SimpleWorkload, **fields).map(scenario)
 
 
 def faults(kinds: Iterable[str] = FAULTS, *, most: int = 1) -> st.SearchStrategy[list[Fault]]:

@@ -5,7 +5,7 @@ from volsim._api.inputs import Fault, Property, Scenario, Schedule, always, even
 from volsim._api.results import Check, Finding, Link, Result, Search
 from volsim._api.simulation import Simulation
 from volsim._errors import InputError
-from volsim._properties.own import NodeState, PodState, State
+from volsim._properties.state import NodeState, PodState, State
 from volsim._search.departures import Departure
 
 __all__ = [

@@ -147,16 +147,24 @@ def check(
     runs: int | None = None,
     seconds: float | None = None,
     seed: int = 0,
-    jobs: int = 1,
+    jobs: int | None = None,
     scheduler: str | None = None,
+    fixes: Iterable[Fix] = (),
+    strict: bool = False,
 ) -> Check:
-    """Whether a fix cures those scenarios, or the ones that it names, and what else it breaks."""
+    """Says whether a fix cures those scenarios, or the ones that it names, and what else it breaks.
+
+    `fixes` and `drivers` are there on both sides. It uses every core, unless it is given `jobs`, or
+    properties, which may not be able to leave this process.
+    """
+    if (own := _own(properties)) and jobs is None:
+        jobs = 1
     sources = [
         each._checked if isinstance(each, Scenario) else os.fspath(each) for each in scenarios
     ]
-    overrides, (name,) = _overrides(kubernetes, (), (), drivers, faults), _texts([fix])
+    overrides, (name,) = _overrides(kubernetes, fixes, (), drivers, faults), _texts([fix])
     with searches.budget_for(CHECK_RUNS, runs, seconds, seed, jobs, scheduler) as budget:
-        done = checks.check(checks.read_fix(name), sources, overrides, budget, _own(properties))
+        done = checks.check(checks.read_fix(name), sources, overrides, budget, own, strict)
     if done.interrupted:
         raise KeyboardInterrupt
     return Check(done)

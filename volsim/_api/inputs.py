@@ -6,7 +6,7 @@ from attrs import field, frozen
 from attrs.validators import ge, in_, le
 
 from volsim._output import yaml_text
-from volsim._properties.own import State
+from volsim._properties.state import State
 from volsim._scenario import scenario
 from volsim._scenario.faults import FAULTS
 

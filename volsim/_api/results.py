@@ -25,6 +25,7 @@ from volsim._text import did_you_mean
 from volsim._tools.check import check
 from volsim._tools.remedies.trial import with_remedies
 from volsim._views.as_test import as_test
+from volsim._views.check_markdown import markdown
 from volsim._views.plot.files import write_plot
 from volsim._views.result_json import result_json
 from volsim._views.selection import read_selection
@@ -209,7 +210,7 @@ class Check:
 
     @property
     def outcome(self) -> str:
-        """fixes, does-not-fix or regresses."""
+        """One of fixes, does-not-fix, regresses and inconclusive."""
         return self._check.outcome
 
     @property
@@ -224,20 +225,30 @@ class Check:
     def came(self) -> dict[str, Result]:
         return self._group("came")
 
+    @property
+    def slower(self) -> list[str]:
+        """What takes markedly longer with the fix, or many more calls."""
+        return [str(each) for each in self._check.slower.values()]
+
+    @property
+    def unexecuted(self) -> list[int]:
+        """The lines of the fix that no run reached."""
+        return self._check.unexecuted
+
     def to_json(self) -> dict[str, Any]:
         return check_report.check_json(self._check)
 
     def to_markdown(self) -> str:
-        return check_report.markdown(self._check)
+        return markdown(self._check)
 
     def html(self, file: File) -> None:
-        """The most telling plan as a page, without the fix and with it."""
+        """Writes the main counterexample as a page, without the fix and with it."""
         from volsim._views.html.document import check_name, page_of_evidence
 
         check_name(Path(file))
-        if not (telling := self._check.telling):
+        if not (example := self._check.example):
             raise InputError(f"{file}: this check found nothing to show, with the fix or without")
-        write_whole(Path(file), page_of_evidence(telling, self._check).encode())
+        write_whole(Path(file), page_of_evidence(example, self._check).encode())
 
     def __str__(self) -> str:
         return _printed(lambda console: check_report.print_check(console, self._check))
@@ -248,8 +259,8 @@ class Check:
     def _repr_html_(self) -> str:
         from volsim._views.html.notebook import cell
 
-        telling = self._check.telling
-        return cell(*((telling.before, telling.after) if telling else ()), text=str(self))
+        example = self._check.example
+        return cell(*((example.before, example.after) if example else ()), text=str(self))
 
     def _group(self, wanted: str) -> dict[str, Result]:
         chosen = (each for fate, each in check_report.groups(self._check) if fate == wanted)

@@ -8,7 +8,7 @@ from attrs import evolve
 from volsim._api.functions import Fix, prepared
 from volsim._api.inputs import Property, Scenario
 from volsim._api.results import File, Result
-from volsim._properties.own import State, current_state
+from volsim._properties.state import State, current_state
 from volsim._scenario.reading.document import read_documents
 from volsim._scenario.scenario import Scenario as CheckedScenario
 from volsim._scenario.scenario import header_for, with_steps
@@ -45,7 +45,7 @@ class Simulation:
     @property
     def state(self) -> State:
         """The cluster as it is now."""
-        return current_state(self._live.cluster, self._live.pods)
+        return current_state(self._live.cluster, self._live.pods, self._live.trace)
 
     @property
     def scenario(self) -> Scenario:

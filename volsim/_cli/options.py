@@ -88,7 +88,7 @@ def folder_option(help: str) -> Callable[[Command], Command]:
     return click.option("--save", "folder", type=kind, metavar="FOLDER", help=help)
 
 
-def budget_options(runs: str) -> Callable[[Command], Command]:
+def budget_options(runs: str, jobs: int | None = 1) -> Callable[[Command], Command]:
     return _together(
         click.option("--runs", type=click.IntRange(1), help=runs),
         click.option(
@@ -98,8 +98,8 @@ def budget_options(runs: str) -> Callable[[Command], Command]:
         click.option(
             "--jobs",
             type=click.IntRange(1, 256),
-            default=1,
-            help="Use this many of this machine's cores.",
+            default=jobs,
+            help=f"Use this many of this machine's cores.  [default: {jobs or 'all'}]",
         ),
         click.option(
             "--scheduler", metavar="ADDRESS", help="Use the Dask cluster at this address."
@@ -107,9 +107,9 @@ def budget_options(runs: str) -> Callable[[Command], Command]:
     )
 
 
-def search_options(runs: str) -> Callable[[Command], Command]:
+def search_options(runs: str, jobs: int | None = 1) -> Callable[[Command], Command]:
     faults = click.option("--faults", metavar="KIND,...", help="Allow these faults, or none.")
-    return _together(budget_options(runs), faults)
+    return _together(budget_options(runs, jobs), faults)
 
 
 def overrides_of(options: Options) -> Overrides:

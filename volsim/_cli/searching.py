@@ -85,14 +85,16 @@ def explore_command(
 @model_options
 @search_options(
     f"Runs of each scenario on each side, and {REGRESSION_FACTOR} times as many for regressions."
-    f"  [default: {CHECK_RUNS}]"
+    f"  [default: {CHECK_RUNS}]",
+    jobs=None,
 )
+@click.option("--strict", is_flag=True, help="Say inconclusive if a line of the fix never ran.")
 @folder_option("Save each counterexample there.")
 @file_option("markdown", "Write a summary for a pull request.")
 @file_option("plot", "Draw the run without and with the fix.")
 @picture_options
 @file_option("html", "Write a page on which to step through both.")
-@file_option("pytest", "Write the most telling counterexample as a pytest file.")
+@file_option("pytest", "Write the main counterexample as a pytest file.")
 @json_option
 @verbose_option
 def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **options: Any) -> None:
@@ -107,35 +109,36 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
     volsim check 82492 stage-timeout-forgotten --markdown summary.md
     """
     from volsim._tools.check.check import check, read_fix
+    from volsim._views.check_markdown import markdown
     from volsim._views.terminal import check_report
 
     fix, overrides = read_fix(name), overrides_of(options)
     check_outputs(options, [name, *sources])
     check_folder(folder)
     with showing.budget(options, CHECK_RUNS) as budget:
-        done = check(fix, sources, overrides, budget)
+        done = check(fix, sources, overrides, budget, is_strict=options["strict"])
     if options["as_json"]:
         showing.print_json(check_report.check_json(done))
     else:
         check_report.print_check(showing.console(), done, options["verbose"])
-    if folder and done.telling:
+    if folder and done.example:
         folder.mkdir(exist_ok=True)
         for fate, each in check_report.groups(done):
             path = folder / f"{fate}-{each.signature.replace('/', '-')}.json"
             showing.write(path, json_text(counterexample_json(each.shown)))
     if options["markdown"]:
-        showing.write(options["markdown"], check_report.markdown(done))
-    telling = done.telling
+        showing.write(options["markdown"], markdown(done))
+    example = done.example
     if options["pytest"]:
         showing.write_test(
-            options["pytest"], telling and telling.shown, telling.signature if telling else ""
+            options["pytest"], example and example.shown, example.signature if example else ""
         )
     if options["html"]:
         from volsim._views.html.document import page_of_evidence
 
-        showing.write(options["html"], page_of_evidence(telling, done) if telling else None)
-    if options["plot"] and telling:
-        showing.draw(options, telling.before, telling.after, signature=telling.signature)
+        showing.write(options["html"], page_of_evidence(example, done) if example else None)
+    if options["plot"] and example:
+        showing.draw(options, example.before, example.after, signature=example.signature)
     elif options["plot"]:
         showing.tell(f"Nothing to draw in {options['plot']}")
     sys.exit(0 if done.outcome == "fixes" else 1)

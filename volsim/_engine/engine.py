@@ -73,6 +73,7 @@ class Engine:
         self.waiting: dict[TaskKey, int] = {}
         self.attempts: dict[TaskKey, int] = {}
         self.new_attempts = 0  # since the last digest
+        self.failures: list[int] = []  # the time of each failed attempt in the whole run
 
     def actor(self, name: str) -> "Actor":
         return Actor(self, name)
@@ -181,6 +182,7 @@ class _Timer(simpy.Event):
             if purpose is _RETRY:
                 engine.attempts[task] = engine.attempts.get(task, 0) + 1
                 engine.new_attempts += 1
+                engine.failures.append(engine.now)
         self.callbacks = _ON_EXPIRY
         self._instant = time * SLOTS + slot
         engine.env.schedule(self, NORMAL, self._instant - engine.instant)

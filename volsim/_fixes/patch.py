@@ -1,52 +1,30 @@
 """A fix or a driver, as a value that can be sent to another process."""
 
+import ast
 import inspect
 import traceback
-from collections.abc import Callable, Iterable, Mapping
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable
 from functools import lru_cache, wraps
 from types import GeneratorType
 from typing import Any, NamedTuple
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from volsim._errors import InputError
-from volsim_models.core.causes.symptoms import OverrideCalledWithoutEnd, OverrideRaised
-from volsim_models.core.errors import Failure, RunawayError
-from volsim_models.core.protocol import Now, Pause, Sleep, Steps, Until
+from volsim._fixes.calls import CALLS, LineCounter, Override
+from volsim._fixes.lines import ON_LINE, ON_LOOP, instrument
+from volsim_models.core.causes.symptoms import OverrideRaised
+from volsim_models.core.errors import Failure
+from volsim_models.core.protocol import Pause, Sleep, Spread, Steps, Until, whole_milliseconds
 
-MOST_CALLS = 300_000  # of one override in one run
 IN_PROPERTY = "in the property"  # the note on an error that no fix is to blame for
 
 
-class Override(NamedTuple):
-    """One overriding method of a fix or a driver."""
-
-    patch: str
-    method: str
-
-
-@define
-class OverrideCalls:
-    """The calls of overrides in one run."""
-
-    now: Now
-    # For a replay without an override: after how many calls the model's own method takes over.
-    limits: Mapping[Override, int] = Factory(dict)
-    times: dict[Override, list[int]] = Factory(dict)
-
-    def admit(self, override: Override) -> bool:
-        """Counts a call, unless the override is past its limit."""
-        times = self.times.setdefault(override, [])
-        if len(times) == self.limits.get(override):
-            return False
-        if len(times) == MOST_CALLS:
-            raise RunawayError(OverrideCalledWithoutEnd(*override, MOST_CALLS))
-        times.append(self.now())
-        return True
-
-
-CALLS: ContextVar[OverrideCalls] = ContextVar("calls")  # of the run at hand
+class _Loaded(NamedTuple):
+    namespace: dict[str, Any]
+    classes: tuple[type, ...]
+    overrides: list[str]
+    lines: frozenset[int]
 
 
 @frozen
@@ -62,16 +40,21 @@ class Patch:
 
     @property
     def namespace(self) -> dict[str, Any]:
-        return _load(self)[0]
+        return _load(self).namespace
 
     @property
     def classes(self) -> tuple[type, ...]:
-        return _load(self)[1]
+        return _load(self).classes
 
     @property
     def overrides(self) -> list[str]:
-        """Such as Mounter.unmount."""
-        return _load(self)[2]
+        """The methods that it overrides, such as Mounter.unmount."""
+        return _load(self).overrides
+
+    @property
+    def lines(self) -> frozenset[int]:
+        """The lines on which its functions' statements begin."""
+        return _load(self).lines
 
     @property
     def drivers(self) -> list[str]:
@@ -79,14 +62,18 @@ class Patch:
         return [name for each in self.classes if (name := getattr(each, "driver", ""))]
 
 
-def blame(error: BaseException, patches: Iterable[Patch]) -> BaseException:
-    """An error for the user, at the last line of theirs that ran."""
+def blame(
+    error: BaseException, patches: Iterable[Patch], last_line: tuple[str, int] | None = None
+) -> BaseException:
+    """Returns an error for the user, at the last line of theirs that ran."""
     files = {patch.file: patch for patch in patches}
     stack = traceback.extract_tb(error.__traceback__)
     frames = [each for each in stack if each.filename in files]
     if isinstance(error, InputError) or IN_PROPERTY in str(getattr(error, "__notes__", "")):
         return error
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if not frames and last_line:
+        return InputError(f"{last_line[0]}:{last_line[1]}: after this, the model fails with {what}")
     if not frames:
         return InputError(f"{', '.join(files)}: with this in place, the model fails with {what}")
     file, line, function, _ = frames[-1]
@@ -97,24 +84,33 @@ def blame(error: BaseException, patches: Iterable[Patch]) -> BaseException:
     return InputError(f"{file}:{line}: {who} raised {what}")
 
 
-@lru_cache(maxsize=64)
-def _load(patch: Patch) -> tuple[dict[str, Any], tuple[type, ...], list[str]]:
-    from volsim._fixes.vetting import vet  # it imports all that a fix may
-
-    namespace: dict[str, Any] = {"__name__": "volsim_fix", "__file__": patch.file}
+def execute(patch: Patch, namespace: dict[str, Any]) -> frozenset[int]:
+    """Runs the file, instrumented, and returns the lines that it will report."""
+    counter = LineCounter(patch.name, patch.file)
+    namespace |= {ON_LINE: counter.on_line, ON_LOOP: counter.on_loop}
     try:
-        exec(compile(patch.source, patch.file, "exec"), namespace)
+        tree, lines = instrument(ast.parse(patch.source, patch.file))
+        exec(compile(tree, patch.file, "exec"), namespace)
     except SyntaxError as error:
         raise InputError(f"{patch.file}:{error.lineno or 1}: not Python: {error.msg}") from None
     except (Exception, SystemExit) as error:
         raise blame(error, [patch]) from error
+    return lines
+
+
+@lru_cache(maxsize=64)
+def _load(patch: Patch) -> _Loaded:
+    from volsim._fixes.vetting import vet  # it imports all that a fix may
+
+    namespace: dict[str, Any] = {"__name__": "volsim_fix", "__file__": patch.file}
+    lines = execute(patch, namespace)
     overriding, names = vet(patch.file, patch.source, namespace), []
     for subclass, methods in overriding.items():
         for method in methods:
             waits = inspect.isgeneratorfunction(method.function)
             setattr(subclass, method.name, _counted(patch, subclass, method.name, waits))
             names.append(str(method))
-    return namespace, tuple(overriding), names
+    return _Loaded(namespace, tuple(overriding), names, lines)
 
 
 def _counted(patch: Patch, subclass: type, name: str, waits: bool) -> Callable[..., Any]:
@@ -154,9 +150,38 @@ def _checked(steps: "GeneratorType[Any, Any, Any]") -> Steps[Any]:
             wait = steps.send(value)
         except StopIteration as end:
             return end.value
-        if not (isinstance(wait, Pause | Sleep | Until) or hasattr(wait, "poke")):
-            frame, hint = steps.gi_frame, "a Pause or a Sleep, or `yield from` a method"
-            assert frame
-            where = f"{frame.f_code.co_filename}:{frame.f_lineno}: {frame.f_code.co_name}"
-            raise InputError(f"{where} yields {wait!r:.40}; yield {hint}")
+        try:
+            wait = _valid(wait)
+        except TypeError as error:
+            raise InputError(f"{_place_of(steps)} yields {_named(wait)}; {error}") from None
         value = yield wait
+
+
+def _valid(wait: Any) -> Any:
+    """Returns the wait with its times as integers, or raises TypeError."""
+    if isinstance(wait, Sleep):
+        return Sleep(whole_milliseconds(wait.duration), wait.purpose)
+    if isinstance(wait, Pause):
+        if not (isinstance(wait.site, str) and isinstance(wait.spread, Spread)):
+            raise TypeError("a Pause takes a name, and may take a Spread")
+        if all(type(each) is int for each in wait.spread[:3]):
+            return wait
+        typical, least, most = map(whole_milliseconds, wait.spread[:3])
+        return wait._replace(spread=Spread(typical, least, most, wait.spread.kind))
+    if isinstance(wait, Until) or hasattr(wait, "poke"):
+        return wait
+    raise TypeError("yield a Pause or a Sleep, or `yield from` a method")
+
+
+def _named(wait: object) -> str:
+    return f"a {type(wait).__name__}" if isinstance(wait, Pause | Sleep) else f"{wait!r:.40}"
+
+
+def _place_of(steps: "GeneratorType[Any, Any, Any]") -> str:
+    """Returns the file, line and function at which the user's innermost generator stands."""
+    while inspect.isgenerator(inner := steps.gi_yieldfrom):
+        if inner.gi_code.co_filename != steps.gi_code.co_filename:
+            break
+        steps = inner
+    assert steps.gi_frame
+    return f"{steps.gi_code.co_filename}:{steps.gi_frame.f_lineno}: {steps.gi_code.co_name}"

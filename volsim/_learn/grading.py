@@ -117,9 +117,9 @@ def _grade_fix(exercise: Exercise, answer: Path) -> Grade:
     if done.interrupted:
         raise KeyboardInterrupt
     summary = f"The check says {done.outcome}: {check_json(done)['why']}."
-    if done.outcome == "fixes" or not done.telling:
+    if done.outcome == "fixes" or not done.example:
         return Grade(done.outcome == "fixes", summary, [])
-    shown, signature = recorded(done.telling.shown), done.telling.signature
+    shown, signature = recorded(done.example.shown), done.example.signature
     lines = [f"at {clock_time(time)}, {text}" for time, text in story(shown, signature)]
     return Grade(False, summary, lines + _chain(shown, signature)[1:])
 

@@ -7,6 +7,7 @@ from attrs import Factory, define
 from volsim._explain.chains import findings_for
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.left_behind import mount_key
+from volsim_models.api.csi_driver import as_declared
 from volsim_models.core.causes.attachments import ForcedAfterTimeout
 from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.drivers import OverlappingCalls, StepForgotten, StepSkipped
@@ -89,7 +90,7 @@ class CsiRules:
 
     def _needed_before(self, call: Call, rank: int) -> Method | None:
         cloud = self._cluster.cloud
-        driver = cloud.drivers[call.driver]
+        driver = as_declared(self._cluster.api, cloud.drivers[call.driver])
         earlier = [each for each in FORWARD_METHODS[:rank] if each.is_served_by(driver)]
         if not earlier or cloud.store(call.source, call.volume).is_inline:
             return None

@@ -52,7 +52,8 @@ class Liveness:
 
         if life.deleted is not None:
             return stuck(Rule.PODS_TERMINATE, life.deleted, StuckTerminating(pod.uid))
-        if pod.status.finished:
+        is_rejected_for_good = pod.status.reason and not pod.owner
+        if pod.status.finished and not is_rejected_for_good:
             return []
         if not self._runs(pod):
             symptom = CannotStart if life.started is None else CannotStartAgain

@@ -2,7 +2,7 @@
 
 from volsim._scenario.reading.document import Value
 from volsim._text import did_you_mean
-from volsim_models.api.objects import ApiObject
+from volsim_models.api.objects import ApiObject, VolumeAttachment
 
 # A kind in lower case, and a name. The name may begin with its namespace: prod/db-0.
 Reference = tuple[str, str]
@@ -22,6 +22,8 @@ SHORT_KINDS = {
     "job": "job",
     "no": "node",
     "secret": "secret",
+    "csidriver": "csidriver",
+    "volumeattachment": "volumeattachment",
 }
 KIND_SPELLINGS = SHORT_KINDS | {
     spelling: kind
@@ -42,5 +44,10 @@ def read_reference(value: Value) -> Reference:
 
 
 def references_to(item: ApiObject) -> tuple[Reference, Reference]:
-    """Returns the object's reference without its namespace, and with it."""
+    """Returns the object's reference without its namespace, and with it.
+
+    A VolumeAttachment's own name is a hash, so it goes by PV, and by NODE/PV.
+    """
+    if isinstance(item, VolumeAttachment):
+        return (item.kind, item.volume), (item.kind, f"{item.node}/{item.volume}")
     return (item.kind, item.name), (item.kind, f"{item.namespace}/{item.name}")

@@ -14,7 +14,7 @@ from volsim._scenario.reading.assumed_nodes import AssumedNodes
 from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.document import Value, value_of
-from volsim._scenario.reading.drivers import note_lifecycle_modes, read_drivers
+from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.nodes import describe_assumed, read_nodes, with_host_paths
 from volsim._scenario.reading.priorities import Priorities
 from volsim._scenario.reading.provisioners import with_known_limits
@@ -182,7 +182,9 @@ def assemble(
         assumed = AssumedNodes(objects, [node.name for node in nodes], notes)
         nodes = assumed.nodes
     missing = {read_reference(item) for item in spec["missing"].items()}
-    reader = StepReader(manifests, [node.name for node in nodes], missing, release, notes)
+    csi_drivers = [(each, read_csi_driver(each, notes)) for each in found.csi_drivers]
+    named = [*manifests, *csi_drivers]
+    reader = StepReader(named, [node.name for node in nodes], missing, release, notes)
     steps = reader.read(spec["steps"]) if spec["steps"] else None
     deferred = reader.read_deferred(spec["deferred"])
     priorities = Priorities(found.priority_classes, notes)
@@ -205,7 +207,6 @@ def assemble(
         notes.assumed.insert(0, describe_assumed(nodes, are_given=not assumed))
         notes.of_nodes = notes.assumed[0] if assumed else ""
         notes.of_paths = "that a path has the same type on every node, the first that is given"
-    note_lifecycle_modes(found.csi_drivers, context.objects, notes)
     _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
@@ -226,7 +227,7 @@ def assemble(
             contents.contents,
             not spec["disableForceDetachOnTimeout"].flag(),
         ),
-        objects=tuple(context.objects),
+        objects=(*{item.name: item for _, item in csi_drivers}.values(), *context.objects),
         patched=tuple(context.patched),
         deferred=deferred,
         steps=steps,

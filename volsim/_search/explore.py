@@ -19,11 +19,12 @@ from volsim._search.portfolio import STRATEGIES, Portfolio
 from volsim._search.schedule import Schedule
 from volsim._search.shrink import SHRINKING_RUNS, shrink
 from volsim._search.trial import Outcome, Tally, trial
-from volsim._search.workers import Workers, workers_for
+from volsim._search.workers import Workers, available_cores, workers_for
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, survey
 
 LEAST_AHEAD, MOST_AHEAD = 16, 4096  # runs that are chosen before an earlier one's outcome is known
+LEAST_RUNS_TO_SHARE = 50
 LARGEST_BATCH = 5000  # in choices, which is about a quarter of a second
 
 # It is told what has been done, what share of the whole that is, and the signatures found.
@@ -52,13 +53,19 @@ def budget_for(
     runs: int | None,
     seconds: float | None,
     seed: int,
-    jobs: int,
+    jobs: int | None,
     scheduler: str | None,
 ) -> Iterator[Budget]:
-    """A limit on the time sets the usual limit on the runs aside."""
+    """A limit on the time sets the usual limit on the runs aside.
+
+    With no number of jobs, it uses every core, unless the search is too short to repay that.
+    """
     for name, value in ("runs", runs), ("seconds", seconds), ("jobs", jobs):
         if value is not None and not value > 0:
             raise InputError(f"{name} must be above 0")
+    if jobs is None:
+        is_short = runs is not None and runs < LEAST_RUNS_TO_SHARE
+        jobs = 1 if scheduler or is_short else available_cores()
     with closing(workers_for(jobs, scheduler)) as workers:
         yield Budget(runs or (None if seconds else usual_runs), seconds, seed, workers)
 

@@ -14,9 +14,15 @@ MOVES, VARIATIONS = 30, 50
 
 
 def look_nearby(scenario: Scenario, shown: Result, signature: str, seed: int = 0) -> Result | None:
-    """A run of `scenario` that shows what `shown` does on another model, with no other faults."""
+    """Returns a run of `scenario` that shows what `shown` does on another model."""
+    runs = runs_nearby(scenario, shown, seed)
+    return next((each for each in runs if signature in each.signatures), None)
+
+
+def runs_nearby(scenario: Scenario, shown: Result, seed: int) -> Iterator[Result]:
+    """Yields the run with the same plan, and then some like it that have no other faults."""
     plan, random = shown.plan, Random(seed)
-    faults = {d.label: d.value for d in shown.departures if d.kind in ("fault", *PARTICULARS)}
+    faults = faults_of(shown)
     each_moved = zip_longest(*(moved(scenario, plan, each) for each in shown.departures))
     moves = islice(filter(None, chain.from_iterable(each_moved)), MOVES)
     variations = (
@@ -28,9 +34,12 @@ def look_nearby(scenario: Scenario, shown: Result, signature: str, seed: int = 0
         for _ in range(VARIATIONS)
     )
     for chooser in chain([Chooser(plan)], map(Chooser, moves), map(RandomChooser, variations)):
-        if signature in (result := run(scenario, chooser, recording=False)).signatures:
-            return result
-    return None
+        yield run(scenario, chooser, recording=False)
+
+
+def faults_of(result: Result) -> Plan:
+    """Returns its plan without the delays and orders."""
+    return {d.label: d.value for d in result.departures if d.kind in ("fault", *PARTICULARS)}
 
 
 def without(plan: Plan, label: Label) -> Plan:

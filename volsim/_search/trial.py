@@ -21,11 +21,12 @@ class Outcome(NamedTuple):
     calls: Counter[str]
     states: set[int]
     edges: set[Edge]
+    lines: dict[str, Counter[int]]
 
 
 def outcome_of(result: Result, numbers: int) -> Outcome:
     counts = numbers, result.started, result.calls
-    return Outcome(result.plan, result.signatures, *counts, *result.coverage)
+    return Outcome(result.plan, result.signatures, *counts, *result.coverage, result.lines)
 
 
 def trial(scenario: Scenario, schedule: Schedule) -> Outcome:
@@ -42,6 +43,7 @@ class Tally:
     calls: Counter[str] = Factory(Counter)  # the runs in which each fix or driver was called
     states: set[int] = Factory(set)
     edges: set[Edge] = Factory(set)
+    lines: set[tuple[str, int]] = Factory(set)  # of fixes and drivers, with their names
 
     @property
     def unreached(self) -> list[Edge]:
@@ -49,7 +51,8 @@ class Tally:
 
     def add(self, outcome: Outcome) -> None:
         started, calls = bool(outcome.started), Counter(outcome.calls.keys())
-        self.merge(Tally(1, started, calls, outcome.states, outcome.edges))
+        lines = {(name, line) for name, counts in outcome.lines.items() for line in counts}
+        self.merge(Tally(1, started, calls, outcome.states, outcome.edges, lines))
 
     def merge(self, other: "Tally") -> None:
         self.runs += other.runs
@@ -57,3 +60,4 @@ class Tally:
         self.calls.update(other.calls)
         self.states |= other.states
         self.edges |= other.edges
+        self.lines |= other.lines

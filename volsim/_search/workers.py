@@ -19,6 +19,7 @@ from volsim._errors import InputError
 A = TypeVar("A")
 R = TypeVar("R")
 
+MOST_DEFAULT_JOBS = 16
 MOST_DEATHS = 5  # in a row
 IDLE_SECONDS = 30  # after which a worker exits
 PARENT_CHECK_SECONDS = 0.2
@@ -108,6 +109,15 @@ class _Processes(Workers):
         for ticket, (arguments, future) in list(self._open.items()):
             if not future.done() or future.cancelled() or future.exception():
                 self._submit(ticket, arguments)
+
+
+def available_cores() -> int:
+    """Returns how many cores this process may use. A daemon process may start no others."""
+    from multiprocessing import current_process
+
+    from loky import cpu_count
+
+    return 1 if current_process().daemon else min(int(cpu_count()), MOST_DEFAULT_JOBS)
 
 
 def workers_for(jobs: int = 1, scheduler: str | None = None) -> Workers:

@@ -77,7 +77,7 @@ def _apply(step: ApplyStep, context: StepContext) -> Steps[None]:
 def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
     yield Pause("patch", REQUEST)
     item, changes = context.find(step.reference), dict(step.changes)
-    completed = context.scenario.patched[step.index]
+    completed = None if step.index is None else context.scenario.patched[step.index]
     if "template" in changes and isinstance(completed, Workload):
         changes["template"] = completed.template
     if isinstance(item, Node) and "labels" in changes:

@@ -12,7 +12,7 @@ from attrs import evolve
 from volsim._engine.choices import Chooser
 from volsim._errors import InputError
 from volsim._explain.findings import Finding
-from volsim._fixes.patch import Override
+from volsim._fixes.calls import Override
 from volsim._sim.result import Result
 from volsim._sim.simulation import Simulation
 from volsim_models.core.causes.base import Cause

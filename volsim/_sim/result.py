@@ -8,8 +8,9 @@ from attrs import frozen
 from volsim._engine.choices import Departure, Plan
 from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding
-from volsim._fixes.patch import Override
+from volsim._fixes.calls import Override
 from volsim._observe.coverage import Edge
+from volsim._observe.effort import Effort
 from volsim._scenario.scenario import Expectation, Scenario
 from volsim._sim.context import FalseAssertionError
 from volsim._sim.faults import Strike
@@ -33,6 +34,8 @@ class Result:
     started: int  # how many pods came to run
     override_calls: dict[Override, list[int]]  # the times of each one's calls
     coverage: tuple[set[int], set[Edge]]
+    lines: dict[str, Counter[int]]  # how often each line of each fix and driver ran
+    effort: Effort
 
     @property
     def verdict(self) -> str:

@@ -1,5 +1,6 @@
 """A live cluster, which can be stepped and observed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -9,8 +10,10 @@ from volsim._engine.choices import Chooser, Departure
 from volsim._engine.engine import Engine, Entry
 from volsim._explain.findings import Finding, Rule, severity
 from volsim._explain.premises import assumptions_behind
-from volsim._fixes.patch import CALLS, Override, OverrideCalls, blame
+from volsim._fixes.calls import CALLS, Override, OverrideCalls
+from volsim._fixes.patch import blame
 from volsim._observe.coverage import Coverage
+from volsim._observe.effort import EffortMeter
 from volsim._observe.ground_truth import GroundTruthRecorder
 from volsim._observe.pods import PodHistory
 from volsim._properties.deadlines import Deadlines
@@ -56,8 +59,13 @@ class Simulation:
         chooser = chooser or Chooser({})
         chooser.world = self
         self.scenario = scenario
-        self._engine = Engine(chooser, recording, polling)
-        self._overrides = OverrideCalls(lambda: self.now, override_limits or {})
+        self._engine = Engine(chooser, recording or bool(scenario.properties), polling)
+        self._overrides = OverrideCalls(
+            lambda: self.now,
+            lambda: self.events,
+            {patch.name: Counter() for patch in scenario.patches},
+            override_limits or {},
+        )
         self._at_rest = False
         self.cut_short: Finding | None = None  # why it cannot go on, if it cannot
         with self._users_code():
@@ -150,6 +158,8 @@ class Simulation:
             sum(life.started is not None for life in self.pods.lives.values()),
             {override: list(times) for override, times in self._overrides.times.items()},
             (self._coverage.states, self._coverage.edges),
+            {name: lines.copy() for name, lines in self._overrides.lines.items()},
+            self._meter.effort(engine.failures),
         )
 
     def _build(self) -> None:
@@ -164,9 +174,10 @@ class Simulation:
         if engine.recording:
             GroundTruthRecorder(cluster)
         engine.observer = self._coverage = Coverage(cluster)
+        self._meter = EffortMeter(cluster, self.pods)
         self._safety = Safety(cluster)
         self._deadlines = Deadlines(cluster, self.pods, scenario.deadline)
-        self._own = OwnProperties(cluster, self.pods, scenario.properties)
+        self._own = OwnProperties(cluster, self.pods, scenario.properties, engine)
         left_off: set[ComponentName] = set()  # for good, so that no fault's end starts them
         self._faults = WorldFaults(cluster, self.pods, left_off, engine.chooser.fault_kinds)
         if self._faults.kinds:
@@ -230,6 +241,6 @@ class Simulation:
         except (Exception, SystemExit) as error:
             if not self.scenario.patches:
                 raise
-            raise blame(error, self.scenario.patches) from error
+            raise blame(error, self.scenario.patches, self._overrides.last_line) from error
         finally:
             CALLS.reset(token)

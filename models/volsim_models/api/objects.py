@@ -51,6 +51,7 @@ class PodStatus(NamedTuple):
     init_containers: tuple[ContainerStatus, ...] = ()
     containers: tuple[ContainerStatus, ...] = ()
     node_lost: bool = False  # the node controller has marked it not ready
+    reason: str = ""  # why the kubelet has rejected it, if it has
 
     @property
     def finished(self) -> bool:
@@ -199,6 +200,7 @@ class VolumeAttachment(ApiObject):
     attached: bool = False
     publish_context: tuple[tuple[str, str], ...] = ()  # status.attachmentMetadata
     attach_error: str = ""
+    attach_error_code: str = ""
     detach_error: str = ""
 
     @property

@@ -201,6 +201,12 @@ class DriverSpec:
     stage: bool = True
     recover: str = "none"  # or rebind
     lock: bool = False
+    lock_scope: str = "volume"  # or staging, for those two calls alone; or target, for the others
+    locks_controller: bool = False  # whether its controller calls lock a volume and a node
+    unmounts_once: bool = False  # whether a call takes off one layer, and not all of them
+    sets_mount_group: bool = False  # VOLUME_MOUNT_GROUP, which spares the kubelet the fsGroup walk
+    lists_attachments: bool = False  # LIST_VOLUMES_PUBLISHED_NODES
+    updates_limit: bool = False  # whether its CSIDriver has nodeAllocatableUpdatePeriodSeconds
     profile: str = ""  # the real driver that it stands for, if any
     filesystem: str = ""  # its mounts' type, if not the usual one for its kind
     attach_time: int = 0
@@ -209,7 +215,7 @@ class DriverSpec:
     attacher_timeout: int = 15 * SECOND
     max_volumes: int | None = None  # on one node
     many_readers: bool = False  # whether several nodes may attach a disk read-only
-    attach_is_no_op: bool = False  # if so, staging is what refuses a second node
+    attach_is_no_op: bool = False  # no PUBLISH_UNPUBLISH_VOLUME; staging refuses a second node
     checks_staging: bool = True  # whether it refuses to publish from an empty staging path
     mount_timeout: int | None = None
     force_unmount_after: int | None = None
@@ -217,6 +223,8 @@ class DriverSpec:
     republish: bool = False
     pod_info_on_mount: bool = False
     fs_group_policy: str = "ReadWriteOnceWithFSType"
+    lifecycle_modes: tuple[str, ...] = ("Persistent", "Ephemeral")
+    has_object: bool = False  # whether the input has that object, which steps may then change
 
 
 @frozen

@@ -62,6 +62,7 @@ class Change(Enum):
         "a detach in back-off stays in volumesAttached",
         "1.22.4",
     )
+    MOUNT_GROUP_DELEGATED = 0, 23, "a driver with VOLUME_MOUNT_GROUP applies fsGroup itself"
     CLOUD_DISKS_MIGRATED = 0, 23, "CSI drivers serve in-tree GCE PD and AWS EBS volumes"
     IN_USE_WAIT_WITHOUT_BACKOFF = (
         106853,
@@ -72,6 +73,7 @@ class Change(Enum):
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
     OPEN_DEVICE_UNCERTAIN = 107789, 24, "a device that is still open after its unmount is uncertain"
+    INLINE_RECONSTRUCTED = 108997, 25, "an inline CSI volume is reconstructed"
     MOUNT_CHECK_BY_SPEC = 0, 25, "only an attachable volume found at start-up must be mounted"
     SUBPATH_AUTOMOUNTED = 110973, 25, "an automount at a subPath is triggered before the bind"
     SAFE_UNMOUNT = 109676, 25, "clean-up unmounts without checking, and ignores 'not mounted'"
@@ -128,7 +130,9 @@ class Change(Enum):
     UNMOUNT_NAMES_UNIQUE = 0, 35, "unmount messages name a volume by its unique name alone"
     OWNERSHIP_PROGRESS = 130398, 33, "a long fsGroup walk posts an event each minute"
     CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
+    ATTACH_LIMIT_FAILS_POD = 132933, 35, "a pod whose attach meets the node's limit is failed"
     CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
+    ATTACHED_BY_NAME = 129664, 36, "an attach is recorded though its driver no longer needs one"
     FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
     WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'
     DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"

@@ -84,6 +84,7 @@ class Call(Record):
 
 
 Handler = Callable[[Call], Steps[None]]
+LockOf = Callable[[Call], Hashable | None]
 
 
 @define(eq=False)
@@ -142,12 +143,12 @@ class Server:
     """One life of a driver's gRPC endpoint. Its work goes on after a caller has given up."""
 
     def __init__(
-        self, actor: Actor, journal: Journal, handler: Handler, locks: bool = False
+        self, actor: Actor, journal: Journal, handler: Handler, lock_of: LockOf = lambda _: None
     ) -> None:
-        """With `locks`, it refuses a call for a volume on which another is running."""
-        self.actor, self._journal, self._handler, self._locks = actor, journal, handler, locks
+        """It refuses a call while another is running for which `lock_of` gives the same key."""
+        self.actor, self._journal, self._handler, self._lock_of = actor, journal, handler, lock_of
         self._running: dict[Call, None] = {}
-        self._lock_holders: dict[str, Call] = {}  # by volume ID
+        self._lock_holders: dict[Hashable, Call] = {}
         self._refused: set[str] = set()  # the paths of the calls that last met a lock
 
     def call(self, component: Component, call: Call, timeout: int) -> Steps[None]:
@@ -210,14 +211,14 @@ class Server:
 
         On a real node chance decides, so neither of two retries in step loses for ever.
         """
-        if not self._locks:
+        if (lock := self._lock_of(call)) is None:
             return
         handle = call.request.volume_id
-        holder = self._lock_holders.get(handle)
+        holder = self._lock_holders.get(lock)
         if holder is None or holder.over:
-            rivals = [each for each in self._running if each.request.volume_id == handle]
+            rivals = [each for each in self._running if self._lock_of(each) == lock]
             holder = next((each for each in rivals if each.path in self._refused), rivals[0])
-            self._lock_holders[handle] = holder
+            self._lock_holders[lock] = holder
             self._refused.discard(holder.path)
         if holder is not call:
             self._refused.add(call.path)

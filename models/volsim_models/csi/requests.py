@@ -35,7 +35,7 @@ class Method(StrEnum):
     def is_served_by(self, driver: DriverSpec) -> bool:
         """Whether Kubernetes ever makes this call to such a driver."""
         if self.is_controller:
-            return driver.attach
+            return driver.attach and not driver.attach_is_no_op
         return driver.stage or self.forward is Method.NODE_PUBLISH
 
 

@@ -51,7 +51,7 @@ def generate_api_pod_status(
     containers = tuple(convert(each, False) for each in pod.spec.containers)
     policy = "Never" if stopped else pod.spec.restart_policy
     phase = pod.status.phase if pod.status.finished else _get_phase(inits, containers, policy)
-    return PodStatus(phase, inits, containers)
+    return PodStatus(phase, inits, containers, reason=pod.status.reason)
 
 
 def _get_phase(
@@ -79,7 +79,7 @@ def terminated_status(status: PodStatus) -> PodStatus:
     initialized = all(each.state == "terminated" for each in status.init_containers)
     containers = end(status.containers) if initialized else status.containers
     phase = status.phase if status.finished else "Failed"
-    return PodStatus(phase, end(status.init_containers), containers)
+    return PodStatus(phase, end(status.init_containers), containers, reason=status.reason)
 
 
 def status_word(pod: Pod, release: Release) -> str:
@@ -87,6 +87,8 @@ def status_word(pod: Pod, release: Release) -> str:
     status = pod.status
     if pod.deleting and not (status.finished and Change.TERMINAL_STATUS_SHOWN in release):
         return "Terminating"
+    if status.reason:
+        return status.reason
     word = status.phase
     for index, init in enumerate(status.init_containers):
         if not (init.state == "terminated" and not init.exit_code) and not (

@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import sha256
 
+from volsim_models.api.csi_driver import as_declared
+from volsim_models.api.klog import go_list, quote
 from volsim_models.api.objects import Key, Pod, Secret, VolumeAttachment
 from volsim_models.api.server import ApiError, NotFoundError
-from volsim_models.api.specs import CsiSource
+from volsim_models.api.specs import CsiSource, DriverSpec
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import AttachmentGoing, AttachmentNotReady
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.components import DriverNotRegistered, NodePluginDown
+from volsim_models.core.causes.drivers import LifecycleModeRefused
 from volsim_models.core.causes.volume_manager import UnstageSkipped
 from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
 from volsim_models.core.extension import helper, overridable
@@ -77,13 +80,13 @@ class CsiPlugin(DevicePlugin):
         return super().unique_name(spec, uid) if source.inline else source.unique_name
 
     def can_attach(self, spec: VolumeSpec) -> bool:
-        return self._endpoint(spec).driver.attach and self.can_device_mount(spec)
+        return self._declared(spec).attach and self.can_device_mount(spec)
 
     def can_device_mount(self, spec: VolumeSpec) -> bool:
         return not _source(spec).inline
 
     def requires_remount(self, spec: VolumeSpec) -> bool:
-        return self._endpoint(spec).driver.republish
+        return self._declared(spec).republish
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
         source = volume_data.load(self.process, f"{path}/mount")
@@ -195,6 +198,7 @@ class CsiPlugin(DevicePlugin):
 
     def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
         if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
+            self._check_lifecycle_mode(spec)
             self._save_volume_data(spec, self.get_path(spec, pod.uid))
 
     @overridable("SetUpAt")
@@ -203,6 +207,11 @@ class CsiPlugin(DevicePlugin):
         if (yield from self._prepare_target(path)):
             return
         self._new_client(endpoint, "mounter.SetUpAt failed to get CSI client", TransientFailure)
+        try:
+            self._check_lifecycle_mode(spec)
+        except Failure as error:
+            text = f"{NAME}: mounter.SetupAt failed to check volume lifecycle mode"
+            raise error.within(text) from None
         self._ask_before_publishing(spec, endpoint)
         secret = _source(spec).secrets.node_publish
         if secret and _source(spec).inline:
@@ -267,9 +276,31 @@ class CsiPlugin(DevicePlugin):
     def _endpoint(self, spec: VolumeSpec) -> Endpoint:
         return self._endpoints[_source(spec).driver]
 
+    def _declared(self, spec: VolumeSpec) -> DriverSpec:
+        return as_declared(self.client.server, self._endpoint(spec).driver)
+
+    def _check_lifecycle_mode(self, spec: VolumeSpec) -> None:
+        """supportsVolumeLifecycleMode."""
+        driver, mode = self._declared(spec), "Ephemeral" if _source(spec).inline else "Persistent"
+        if mode not in driver.lifecycle_modes:
+            supported = go_list([quote(each) for each in driver.lifecycle_modes])
+            refusal = f'volume mode "{mode}" not supported by driver {driver.name}'
+            cause = LifecycleModeRefused(driver.name, mode)
+            raise TransientFailure(f"{refusal} (only supports {supported})", cause)
+
+    def has_exhausted_resource(self, spec: VolumeSpec) -> bool:
+        """VerifyExhaustedResource."""
+        key = "", attachment_name(_source(spec), self.host.node)
+        attachment = self.client.server.find(VolumeAttachment, key)
+        code = attachment.attach_error_code if attachment and not attachment.attached else ""
+        return self._endpoint(spec).driver.updates_limit and code == Code.RESOURCE_EXHAUSTED
+
     def _supports_fs_group(self, spec: VolumeSpec) -> bool:
         """supportsFSGroup."""
-        policy = self._endpoint(spec).driver.fs_group_policy
+        driver = self._declared(spec)
+        if driver.sets_mount_group and Change.MOUNT_GROUP_DELEGATED in self.release:
+            return False
+        policy = driver.fs_group_policy
         if policy != "ReadWriteOnceWithFSType":
             return policy == "File"
         source = _source(spec)
@@ -351,7 +382,7 @@ class CsiPlugin(DevicePlugin):
         """The request of a stage, or with a pod that of a publish."""
         source, mode = _source(spec), AccessMode.for_node(spec.access_modes)
         context = dict(source.attributes)
-        if pod and self._endpoint(spec).driver.pod_info_on_mount:
+        if pod and self._declared(spec).pod_info_on_mount:
             context |= {
                 "csi.storage.k8s.io/pod.name": pod.name,
                 "csi.storage.k8s.io/pod.namespace": pod.namespace,

@@ -16,9 +16,10 @@ from volsim_models.api.objects import (
     ReplicaSet,
     ReplicationController,
     StatefulSet,
+    VolumeAttachment,
 )
 from volsim_models.api.server import ApiServer
-from volsim_models.api.specs import CloudDiskSource, ClusterSpec, RemoteSource, Source
+from volsim_models.api.specs import CloudDiskSource, ClusterSpec, CsiSource, RemoteSource, Source
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.controllers.attachdetach.cache import AttachmentKey
 from volsim_models.controllers.attachdetach.controller import AttachDetachController
@@ -40,6 +41,7 @@ from volsim_models.core.protocol import SECOND, Actor, Spread, Timer
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.waits import Waits
 from volsim_models.csi.calls import Journal, Server
+from volsim_models.csi.drivers.locks import lock_of
 from volsim_models.csi.drivers.plain import ControllerService, controller_handler
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.provisioner import Provisioner, bind_at_once
@@ -210,9 +212,11 @@ class Cluster:
                 for name, driver in drivers.items()
             }
             actor = self.actor.spawn("driver/controller")
-            server = Server(actor, self.journal, controller_handler(services))
+            server = Server(
+                actor, self.journal, controller_handler(services), partial(lock_of, drivers)
+            )
             self.attacher = self._launch("attacher"), server
-            patched(Attacher)(self.attacher[0], drivers, server)
+            self._sidecar = patched(Attacher)(self.attacher[0], drivers, server, self._is_published)
 
     def _stop_attacher(self) -> None:
         if self.attacher:
@@ -222,7 +226,12 @@ class Cluster:
                 part.stop()
         self.attacher = None
 
+    def _is_published(self, attachment: VolumeAttachment) -> bool:
+        return attachment.node in self.cloud.store(attachment.source, attachment.volume).attached
+
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
+        if self.attacher and why and not attached and isinstance(store.source, CsiSource):
+            self._sidecar.disk_detached(store.source.driver)
         if self.attach_detach and why and isinstance(store.source, CloudDiskSource):
             self.attach_detach.disk_changed(store.source.unique_name)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 
 from volsim_models.api.client import Link
 from volsim_models.api.component import Component
@@ -29,6 +30,7 @@ from volsim_models.csi.calls import Journal, Server
 from volsim_models.csi.drivers.background import start_background_loop
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
+from volsim_models.csi.drivers.locks import lock_of
 from volsim_models.csi.drivers.plain import NodeService, node_handler
 from volsim_models.csi.drivers.profiles import JUICEFS
 from volsim_models.csi.endpoint import Endpoint
@@ -177,7 +179,8 @@ class Host:
             if not endpoint.server:
                 actor = self._actor.spawn(f"driver/{self.name}")
                 handler = node_handler(self._services[name], self._cloud)
-                endpoint.server = Server(actor, self._journal, handler, endpoint.driver.lock)
+                locks = partial(lock_of, self._cloud.drivers)
+                endpoint.server = Server(actor, self._journal, handler, locks)
                 start_background_loop(self._services[name], actor)
                 if endpoint.down_since is not None:
                     self._record_outage(Part.DRIVER, is_down=False)

@@ -1,15 +1,14 @@
 """How each CSI driver behaves: as the Scenario says, as its profile has it, or by default."""
 
 import re
-from collections.abc import Iterable
 
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import read_driver_name
-from volsim_models.api.objects import ApiObject, pod_spec_of
-from volsim_models.api.specs import CsiSource, DriverSpec
+from volsim_models.api.csi_driver import CsiDriver
+from volsim_models.api.specs import DriverSpec
 from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
@@ -17,6 +16,7 @@ FIELDS = (
     *("attachTime", "detachTime", "stageTime", "maxVolumes"),
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
+_MODES = ("Persistent", "Ephemeral")
 # A name with a slash is that of a provisioner from before CSI, which attaches nothing.
 _ATTACHES_NOTHING = re.compile(
     r"^(?!kubernetes\.io/).*/|nfs|smb|cifs|\befs|file|cephfs|gluster|lustre|fuse|\bs3|blob|\bnas"
@@ -32,7 +32,8 @@ def read_drivers(
     for name, modes in used.items():
         if name not in drivers:
             drivers[name] = _assumed(name, modes, specs.get(name), notes)
-    return tuple(_honouring(each, specs.get(name)) for name, each in drivers.items())
+    documents = {each["metadata"]["name"].text(): each for each in objects}
+    return tuple(_honouring(each, documents.get(name)) for name, each in drivers.items())
 
 
 def _read_driver(item: Value) -> DriverSpec:
@@ -72,30 +73,18 @@ def _assumed(name: str, modes: set[str], spec: Value | None, notes: Notes) -> Dr
     return DriverSpec(name, kind, attach)
 
 
-def _honouring(driver: DriverSpec, spec: Value | None) -> DriverSpec:
-    if spec is None:
-        return driver
-    return evolve(
-        driver,
-        attach=spec["attachRequired"].flag(True),
+def _honouring(driver: DriverSpec, document: Value | None) -> DriverSpec:
+    return driver if document is None else read_csi_driver(document, Notes()).applied_to(driver)
+
+
+def read_csi_driver(document: Value, notes: Notes) -> CsiDriver:
+    spec, policies = document["spec"], _FS_GROUP_POLICIES
+    modes = [each.one_of(_MODES, "mode") for each in spec["volumeLifecycleModes"].items()]
+    return CsiDriver(
+        name=document["metadata"]["name"].text(),
+        attach_required=spec["attachRequired"].flag(True),
         pod_info_on_mount=spec["podInfoOnMount"].flag(),
-        republish=spec["requiresRepublish"].flag(),
-        fs_group_policy=spec["fsGroupPolicy"].one_of(
-            _FS_GROUP_POLICIES, "policy", _FS_GROUP_POLICIES[0]
-        ),
+        requires_republish=spec["requiresRepublish"].flag(),
+        fs_group_policy=spec["fsGroupPolicy"].one_of(policies, "policy", policies[0]),
+        lifecycle_modes=tuple(modes or _MODES[:1]),
     )
-
-
-def note_lifecycle_modes(objects: list[Value], items: Iterable[ApiObject], notes: Notes) -> None:
-    """Notes each volume whose CSIDriver does not allow it, which the model does not check."""
-    allowed = {
-        each["metadata"]["name"].text(): each["spec"]["volumeLifecycleModes"].texts()
-        for each in objects
-    }
-    for item in items if allowed else ():
-        spec = pod_spec_of(item)
-        for source in spec.volumes.values() if spec else [getattr(item, "source", None)]:
-            if isinstance(source, CsiSource) and source.driver in allowed:
-                mode = "Ephemeral" if source.inline else "Persistent"
-                if mode not in (allowed[source.driver] or ("Persistent",)):
-                    notes.leave_out(f"the volumeLifecycleModes of {source.driver}, without {mode}")

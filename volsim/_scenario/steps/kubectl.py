@@ -43,7 +43,7 @@ class PatchStep(Step):
     reference: Reference = argument(types.OBJECT, key="object")
     merge: Json = argument(types.MERGE)
     changes: Json = Factory(dict)  # the model's fields that it changes
-    index: int = 0  # of the patched object in the scenario's `patched`
+    index: int | None = None  # of the patched object in the scenario's `patched`
 
     def checked(self, reader: "StepReader", value: Value) -> Step:
         changes, index = reader.manifests.patch(self.reference, value["object"], value["merge"])

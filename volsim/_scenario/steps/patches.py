@@ -7,6 +7,7 @@ from attrs import fields
 from volsim._json import Json
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.drivers import read_csi_driver
 from volsim._scenario.reading.manifests import has_foreign_finalizers, read_manifest
 from volsim._scenario.reading.versions import check_features
 from volsim._scenario.references import Reference, references_to
@@ -16,6 +17,7 @@ from volsim_models.api.objects import (
     Node,
     PersistentVolume,
     StorageClass,
+    VolumeAttachment,
     pod_spec_of,
 )
 from volsim_models.core.releases import Release
@@ -63,12 +65,18 @@ class Manifests:
             merge.fail("the kind, the name and the namespace must stay")
         return len(self.merged_objects) - 1
 
-    def patch(self, reference: Reference, named: Value, merge: Value) -> tuple[Json, int]:
-        """Gives the fields that the patch changes, and the object's index in `merged_objects`."""
+    def patch(self, reference: Reference, named: Value, merge: Value) -> tuple[Json, int | None]:
+        """Gives the fields that the patch changes, and the object's index in `merged_objects`.
+
+        Of a VolumeAttachment, only the finalizers can be patched.
+        """
+        if reference[0] == VolumeAttachment.kind:
+            finalizers = merge.only("metadata")["metadata"].only("finalizers")["finalizers"]
+            return {"finalizers": finalizers.texts()}, None
         document = self._patched.get(self._in_full(reference)) or self._manifest_of(
             reference, named
         )
-        before = read_manifest(document, Notes())
+        before = _read(document, Notes())
         after = self._merge(reference, document, merge)
         names = [each.name for each in fields(type(after))]
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
@@ -77,6 +85,10 @@ class Manifests:
             merge.fail("Kubernetes does not allow these fields to be changed")
         if changes.keys() & {"request", "capacity"}:
             self._notes.leave_out(f"the resizing of {'/'.join(reference)}")
+        if changes.keys() & {"attach_required", "lifecycle_modes"}:
+            self._notes.assume(
+                f"that {'/'.join(reference)} is replaced, since Kubernetes refuses that patch"
+            )
         if "finalizers" in merge["metadata"].mapping():
             changes["finalizers"] = merge["metadata"]["finalizers"].texts()
         if isinstance(after, Node):
@@ -91,7 +103,7 @@ class Manifests:
     def _merge(self, reference: Reference, document: Value, merge: Value) -> ApiObject:
         self._patched[self._in_full(reference)] = merged = document.merged(merge)
         merged["kind"].one_of([document["kind"].text()], "kind")
-        after = read_manifest(merged, self._notes)
+        after = _read(merged, self._notes)
         check_features(merge, after, self._release)
         if (spec := pod_spec_of(after)) and spec.node_name:
             self._check_node(merge.replaced(spec.node_name))
@@ -107,6 +119,11 @@ class Manifests:
             )
         metadata = value.replaced({"name": value.replaced(reference[1])})
         return value.replaced({"kind": value.replaced("Node"), "metadata": metadata})
+
+
+def _read(document: Value, notes: Notes) -> ApiObject:
+    is_driver = document["kind"].text() == "CSIDriver"
+    return read_csi_driver(document, notes) if is_driver else read_manifest(document, notes)
 
 
 def _node_changes(merge: Value, after: Node) -> Json:

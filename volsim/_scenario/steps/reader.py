@@ -16,7 +16,7 @@ from volsim._scenario.steps.kubectl import ApplyStep
 from volsim._scenario.steps.patches import Manifests
 from volsim._scenario.steps.registry import STEPS
 from volsim._text import did_you_mean
-from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod
+from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.specs import Contents
 from volsim_models.core.releases import Release
 from volsim_models.world.components import ComponentName, Part
@@ -67,6 +67,11 @@ class StepReader:
         kind, name = reference = read_reference(value)
         if kind == Node.kind:
             self.node(value.replaced(name))
+        elif kind == VolumeAttachment.kind:
+            node, slash, volume = name.rpartition("/")
+            self.volume(value.replaced(volume))
+            if slash:
+                self.node(value.replaced(node))
         elif reference not in self._missing:
             self._names.check(reference, value)
         value.content = value.text().lower()

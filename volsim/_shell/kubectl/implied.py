@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from volsim._shell.kubectl.tables import Row
 from volsim._shell.shell import Shell
+from volsim_models.api.csi_driver import CsiDriver, as_declared
 
 
 def _namespaces(shell: Shell) -> list[Row]:
@@ -12,6 +13,11 @@ def _namespaces(shell: Shell) -> list[Row]:
 
 
 def _drivers(shell: Shell) -> list[Row]:
+    api, given = shell.cluster.api, shell.cluster.cloud.drivers.values()
+    present = (
+        each for each in given if not each.has_object or api.find(CsiDriver, ("", each.name))
+    )
+    drivers = {each.name: as_declared(api, each) for each in present}
     return [
         {
             "NAME": name,
@@ -19,7 +25,7 @@ def _drivers(shell: Shell) -> list[Row]:
             "PODINFOONMOUNT": str(driver.pod_info_on_mount).lower(),
             "REQUIRESREPUBLISH": str(driver.republish).lower(),
         }
-        for name, driver in sorted(shell.cluster.cloud.drivers.items())
+        for name, driver in sorted(drivers.items())
     ]
 
 

@@ -16,9 +16,15 @@ from volsim._search.defaults import REGRESSION_FACTOR
 from volsim._search.explore import Budget, Exploration, explore
 from volsim._search.nearby import look_nearby
 from volsim._search.trial import Tally
-from volsim._tools.check.comparison import SHRINKING_RUNS, Evidence, Fix, evidence, is_new, smallest
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run
+from volsim._tools.check.comparison import SHRINKING_RUNS, Evidence, Fix, evidence, smallest
+from volsim._tools.check.costs import Slowdown, holds_under_other_timings, slowdowns
+from volsim._tools.check.harms import Standing, judge, same_harm
+from volsim._tools.check.probe import Setting
 from volsim._tools.check.regressions import Regressions, search_for_regressions
-from volsim._tools.check.workloads import Workload
+from volsim._tools.check.workloads.manifests import documents_of
+from volsim._tools.check.workloads.parts import Workload
 from volsim_models.core.releases import BY_PR, MINORS
 
 
@@ -28,11 +34,14 @@ class Check:
     release: str
     seed: int
     scenarios: list[Scenario]  # without the fix
+    is_strict: bool = False  # whether each line of the fix must have run
     searches: list[tuple[Exploration, Exploration]] = Factory(list)  # without it and with it
     regressions: Regressions = Factory(Regressions)
     went: dict[str, Evidence] = Factory(dict)
     stayed: dict[str, Evidence] = Factory(dict)
     came: dict[str, Evidence] = Factory(dict)
+    slower: dict[str, Slowdown] = Factory(dict)
+    renamed: dict[str, str] = Factory(dict)  # a signature with the fix, and its harm's without it
     doubts: list[str] = Factory(list)  # why it is no cure, where that is not a signature's staying
     goals: dict[str, None] = Factory(dict)  # the signatures that must go
     interrupted: bool = False
@@ -40,14 +49,16 @@ class Check:
 
     @property
     def outcome(self) -> str:
-        if self.came:
+        if self.came or self.slower:
             return "regresses"
+        if self.interrupted or (self.is_strict and self.unexecuted):
+            return "inconclusive"
         cured = self.goals and not self.doubts and self.goals.keys() <= self.went.keys()
         return "fixes" if cured else "does-not-fix"
 
     @property
     def tally(self) -> Tally:
-        """Of all the runs with the fix."""
+        """What all the runs with the fix have covered."""
         whole = Tally()
         for part in (*(after.tally for _, after in self.searches), self.regressions.tally):
             whole.merge(part)
@@ -59,12 +70,20 @@ class Check:
         return sorted(self.regressions.shared - self.came.keys())
 
     @property
-    def telling(self) -> Evidence | None:
-        """The plan that says most about the outcome."""
+    def unexecuted(self) -> list[int]:
+        """The lines of the fix that no run reached."""
+        if not (patch := self.fix.patch):
+            return []
+        return sorted(patch.lines - {line for name, line in self.tally.lines if name == patch.name})
+
+    @property
+    def example(self) -> Evidence | None:
+        """The pair of runs that says most about the outcome. A slowdown's has no signature."""
+        slower = [Evidence("", each.before, each.after) for each in self.slower.values()]
         left = [self.stayed[each] for each in self.goals if each in self.stayed]
         cured = [self.went[each] for each in self.goals if each in self.went]
         others = (*self.went.values(), *self.stayed.values())
-        return next(iter((*self.came.values(), *left, *cured, *others)), None)
+        return next(iter((*self.came.values(), *slower, *left, *cured, *others)), None)
 
 
 def read_fix(name: str) -> Fix:
@@ -79,6 +98,7 @@ def check(
     overrides: Overrides,
     budget: Budget,
     properties: tuple[Property, ...] = (),
+    is_strict: bool = False,
 ) -> Check:
     """Each source is a scenario of its own. Ctrl-C ends it, and then it does not pass."""
     began = time.monotonic()
@@ -92,9 +112,9 @@ def check(
         overrides = evolve(overrides, kubernetes=Value(scenarios[0].release.name, "", 0))
     if fix.pr:
         overrides = evolve(overrides, reverts=(*overrides.reverts, Value(str(fix.pr), "FIX", 0)))
-    plainest = from_data(Workload(volume="nfs").documents(), "", overrides)  # every release has it
+    plainest = from_data(documents_of(Workload(("nfs",))), "", overrides)  # every release has it
     release = fix.applied_to(plainest).release.name  # so any error is one in the flags
-    done = Check(fix, release, budget.seed, scenarios)
+    done = Check(fix, release, budget.seed, scenarios, is_strict)
     share = 1 / (2 * len(scenarios) + REGRESSION_FACTOR)
     try:
         for index, scenario in enumerate(scenarios):
@@ -102,7 +122,7 @@ def check(
         named = {scenario.name for scenario in scenarios}
         others = [name for name in experiments() if "/" not in name and name not in named]
         rest = _part(budget, "", 1 - REGRESSION_FACTOR * share, share, REGRESSION_FACTOR)
-        search_for_regressions(done.regressions, fix, overrides, properties, others, rest)
+        search_for_regressions(done.regressions, Setting(fix, overrides, properties), others, rest)
     except KeyboardInterrupt:
         done.interrupted = True
     _conclude(done)
@@ -120,7 +140,9 @@ def _base(
         kept = {"fixes": source.fixes, "reverts": source.reverts}
         given = {key: tuple(Value(str(pr), "", 0) for pr in prs) for key, prs in kept.items()}
         release = overrides.kubernetes or Value(source.release.name, "", 0)
-        own = Overrides(release, given["fixes"], given["reverts"], overrides.faults, source.patches)
+        patches = tuple(dict.fromkeys((*source.patches, *overrides.patches)))
+        prs = (*given["fixes"], *overrides.fixes)
+        own = Overrides(release, prs, given["reverts"], overrides.faults, patches)
         scenario = from_data(source.documents, source.name, own)
         if overrides.faults is None:
             scenario = evolve(
@@ -148,7 +170,7 @@ def _part(budget: Budget, title: str, start: float, share: float, factor: int = 
 
 def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: float) -> None:
     """The same search on both sides. What only one of them finds is looked for on the other."""
-    fix, fixed, seed = done.fix, done.fix.applied_to(base), budget.seed
+    fixed, seed = done.fix.applied_to(base), budget.seed
     before = _whole(base, _part(budget, "without the fix: ", start, share))
     same = evolve(budget, runs=before.runs, seconds=None)
     after = _whole(fixed, _part(same, "with the fix: ", start + share, share))
@@ -157,17 +179,43 @@ def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: f
         old, new = before.found.get(signature), after.found.get(signature)
         if old and not new and (new := look_nearby(fixed, old, signature, seed)):
             new = smallest(new, signature)
-        shown = new or old
-        assert shown
-        came = not old and is_new(base, shown, signature, seed)
-        group = done.came if came else done.stayed if new else done.went
-        group.setdefault(signature, evidence(signature, base, fix, shown.plan))
+        if new:
+            _classify_shown_with_fix(done, base, signature, old, new)
+        elif old:
+            _classify_lost(done, before, signature, old)
+    for what, slowdown in slowdowns(quiet_run(base, {}), quiet_run(fixed, {})).items():
+        if holds_under_other_timings(slowdown, seed):
+            done.slower.setdefault(what, slowdown)
     known = base.known_signature
     done.goals |= dict.fromkeys([known] if known else before.signatures)
     if known and known not in (*before.found, *done.stayed, *done.came):
         done.doubts.append(f"{base.name} did not show {known} even without the fix")
     if before.tally.started and not after.tally.started:
         done.doubts.append(f"with the fix, no pod of {base.name} ever starts")
+
+
+def _classify_shown_with_fix(
+    done: Check, base: Scenario, signature: str, old: Result | None, new: Result
+) -> None:
+    standing, shown, without = judge(base, new, signature, done.seed, old)
+    proof = evidence(signature, base, done.fix, shown.plan)
+    if standing is not Standing.KNOWN:
+        done.came.setdefault(signature, proof._replace(remark=standing.value))
+    elif without and not old and signature not in without.signatures:
+        done.renamed[signature] = same_harm(without, signature)
+    else:
+        done.stayed.setdefault(signature, proof)
+
+
+def _classify_lost(done: Check, before: Exploration, signature: str, old: Result) -> None:
+    """A signature that shows only without the fix has gone, unless its harm has a new name."""
+    proof = evidence(signature, before.scenario, done.fix, old.plan)
+    name = same_harm(proof.after, signature)
+    if name and name not in before.found:
+        done.renamed[name] = signature
+        done.stayed.setdefault(signature, proof._replace(remark=f"with the fix, as {name}"))
+    else:
+        done.went.setdefault(signature, proof)
 
 
 def _whole(scenario: Scenario, budget: Budget) -> Exploration:
@@ -180,7 +228,8 @@ def _whole(scenario: Scenario, budget: Budget) -> Exploration:
 def _conclude(done: Check) -> None:
     came = done.regressions.came | done.came
     done.came = dict(sorted(came.items(), key=lambda pair: severity(pair[1].verdict)))
-    done.went = {key: each for key, each in done.went.items() if key not in done.stayed}
+    done.slower = done.regressions.slower | done.slower
+    done.went = {key: each for key, each in done.went.items() if key not in done.stayed | came}
     if done.interrupted:
         done.doubts.insert(0, "the check was interrupted")
     elif done.fix.patch and not done.tally.calls[done.fix.name]:

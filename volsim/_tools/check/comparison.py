@@ -8,7 +8,6 @@ from volsim._engine.choices import Plan
 from volsim._fixes.patch import Patch
 from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import Scenario, with_fixes
-from volsim._search.nearby import look_nearby
 from volsim._search.shrink import shrink
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
@@ -41,6 +40,7 @@ class Evidence(NamedTuple):
     signature: str
     before: Result
     after: Result
+    remark: str = ""  # such as that it is far likelier, where it is not simply new
 
     @property
     def shown(self) -> Result:
@@ -57,8 +57,3 @@ def smallest(result: Result, signature: str) -> Result:
 
 def evidence(signature: str, base: Scenario, fix: Fix, plan: Plan) -> Evidence:
     return Evidence(signature, quiet_run(base, plan), quiet_run(fix.applied_to(base), plan))
-
-
-def is_new(base: Scenario, shown: Result, signature: str, seed: int) -> bool:
-    """Whether its plan, and a short search around that, fail to show it without the fix."""
-    return look_nearby(base, shown, signature, seed) is None

@@ -1,69 +1,34 @@
-"""The search for what else a fix breaks: on generated workloads and on the shipped experiments.
-
-Each run is made with the fix. Only one that calls the fix and ends in a finding is made again
-without it, since no other can show that something has come.
-"""
+"""The search for what else a fix breaks: on generated workloads and on the shipped experiments."""
 
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from random import Random
-from typing import NamedTuple
+from typing import TypeVar
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
-from volsim._engine.choices import Plan, Survey
-from volsim._errors import InputError
-from volsim._scenario.faults import FAULTS
-from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
+from volsim._engine.choices import Plan
+from volsim._scenario.scenario import Scenario
 from volsim._search.explore import Budget
-from volsim._search.portfolio import Portfolio
-from volsim._search.trial import Outcome, Tally, outcome_of, trial
+from volsim._search.trial import Tally
 from volsim._sim.result import Result
-from volsim._sim.runs import quiet_run, run
-from volsim._tools.check.comparison import Evidence, Fix, evidence, is_new, smallest
-from volsim._tools.check.workloads import Workload, every_trouble, mutated, random_workload
+from volsim._sim.runs import quiet_run
+from volsim._tools.check.comparison import Evidence, evidence
+from volsim._tools.check.costs import Slowdown, holds_under_other_timings, slowdowns
+from volsim._tools.check.harms import Standing, judge, same_harm
+from volsim._tools.check.probe import Case, Probe, Setting, probe
+from volsim._tools.check.steering import Steering
+from volsim._tools.check.workloads.parts import Workload, simpler
 
-KINDS_IN_A_CASE = 4  # of fault; looking for the chances of each takes time
-ROUND = 24  # cases that are chosen at once
-MOST_NEW = 3  # signatures, after which the verdict needs no more
-MOST_SUSPICIONS = 2  # of one signature, that turn out to be there without the fix too
+T = TypeVar("T")
 
-
-class Case(NamedTuple):
-    source: str | Workload  # a shipped experiment's name, or a generated workload
-    seed: int
-
-
-class Setting(NamedTuple):
-    """What all cases share."""
-
-    fix: Fix
-    overrides: Overrides
-    properties: tuple[Property, ...]
-
-    def base(self, source: str | Workload) -> Scenario | None:
-        """None if the release lacks something that it needs."""
-        try:
-            if isinstance(source, str):
-                scenario = load([source], self.overrides)
-            else:
-                scenario = from_data(source.documents(), "generated", self.overrides)
-        except InputError:
-            return None
-        if isinstance(source, Workload) and self.overrides.faults is None:
-            scenario = evolve(scenario, most_faults=1, fault_kinds=FAULTS)
-        return evolve(scenario, properties=self.properties)
-
-
-@define
-class Probe:
-    tally: Tally = Factory(Tally)
-    paired: int = 0
-    shared: set[str] = Factory(set)  # signatures that one plan shows on both sides
-    suspects: dict[str, Plan] = Factory(dict)  # and those that it shows only with the fix
+AHEAD = 16  # cases that are chosen before an earlier one's outcome is known
+MOST_NEW = 3  # signatures and slowdowns, after which the outcome needs no more
+LEFT_AFTER_FIRST = 0.2  # the share of the budget that is still spent once something has come
+MOST_SUSPICIONS = 4  # of one kind, that turn out to hold without the fix too
+COST_OF_A_SUSPICION = 15  # in runs
+MOST_SIMPLIFICATIONS = 120  # that are tried on one workload
 
 
 @define
@@ -75,118 +40,133 @@ class Regressions:
     tally: Tally = Factory(Tally)
     shared: set[str] = Factory(set)
     came: dict[str, Evidence] = Factory(dict)
+    slower: dict[str, Slowdown] = Factory(dict)
+
+    @property
+    def count(self) -> int:
+        return len(self.came) + len(self.slower)
+
+    def add(self, case: Case, probe: Probe) -> None:
+        if probe.tally.runs:
+            self.workloads += isinstance(case.source, Workload)
+            self.experiments += isinstance(case.source, str)
+        self.paired += probe.paired
+        self.tally.merge(probe.tally)
+        self.shared |= probe.shared
 
 
 def search_for_regressions(
-    found: Regressions,
-    fix: Fix,
-    overrides: Overrides,
-    properties: tuple[Property, ...],
-    experiments: Sequence[str],
-    budget: Budget,
+    found: Regressions, setting: Setting, experiments: Sequence[str], budget: Budget
 ) -> None:
     """Fills `found` as it goes, so that an interruption keeps it."""
-    setting = Setting(fix, overrides, properties)
-    began, dismissed = time.monotonic(), Counter[str]()
-    telling: list[Workload] = []
-    cases = _cases(setting, experiments, telling, Random(budget.seed))
-    while batch := list(islice(cases, ROUND)):
-        probes = [budget.workers.start(partial(_probe, setting), [case]) for case in batch]
-        for (source, seed), (probe,) in zip(batch, probes, strict=True):
-            found.workloads += bool(probe.tally.runs) and isinstance(source, Workload)
-            found.experiments += bool(probe.tally.runs) and isinstance(source, str)
-            found.paired += probe.paired
-            found.tally.merge(probe.tally)
-            found.shared |= probe.shared
-            if isinstance(source, Workload) and probe.tally.calls[fix.name]:
-                telling.append(source)
-            for signature, plan in probe.suspects.items():
-                if signature not in found.came and dismissed[signature] < MOST_SUSPICIONS:
-                    if proof := _confirm(setting, Case(source, seed), signature, plan):
-                        found.came[signature] = proof
-                    else:
-                        dismissed[signature] += 1
-                        found.shared.add(signature)
-                endless = any(each.verdict == "undecided" for each in found.came.values())
-                if len(found.came) >= MOST_NEW or endless:
-                    found.cut_short = True
-                    return
-            share = budget.share_spent(found.tally.runs, time.monotonic() - began)
-            budget.report(
-                f"regressions: {found.tally.runs:,} runs, {len(found.came)} new", share, ()
-            )
-            if share >= 1:
-                return
+    began, cost, last_share = time.monotonic(), 0, 1.0
+    budget.workers.deadline = began + budget.seconds if budget.seconds else None
+    inquiry = _Inquiry(found, setting)
+    for case, probed in _probes(setting, Steering(setting, experiments, budget.seed), budget):
+        found.add(case, probed)
+        inquiry.follow_up(case, probed)
+        cost += probed.cost
+        spent = cost + COST_OF_A_SUSPICION * inquiry.dismissed.total()
+        share = budget.share_spent(spent, time.monotonic() - began)
+        budget.report(f"regressions: {found.tally.runs:,} runs, {found.count} new", share, ())
+        if found.count:
+            last_share = min(last_share, share + LEFT_AFTER_FIRST)
+        endless = any(each.verdict == "undecided" for each in found.came.values())
+        if share >= last_share or found.count >= MOST_NEW or endless:
+            found.cut_short = share < 1
+            return
 
 
-def _cases(
-    setting: Setting, experiments: Sequence[str], telling: list[Workload], random: Random
-) -> Iterator[Case]:
-    """Every other workload is systematic. Most of the rest are like one that called the fix."""
-    patches = (*setting.overrides.patches, *filter(None, [setting.fix.patch]))
-    drivers = ["", *(name for patch in patches for name in patch.drivers)]
-    left = random.sample(experiments, len(experiments))
-    for systematic in every_trouble(random):
-        if left:
-            yield Case(left.pop(), random.getrandbits(32))
-        other = random_workload(random)
-        if telling and random.random() < 0.7:
-            other = mutated(random.choice(telling), random)
-        for workload in (systematic, other):
-            yield Case(evolve(workload, driver=random.choice(drivers)), random.getrandbits(32))
+def _probes(setting: Setting, steering: Steering, budget: Budget) -> Iterator[tuple[Case, Probe]]:
+    """Yields the same cases for any number of workers."""
+    started: deque[tuple[Case, Iterator[Probe]]] = deque()
+    for case in steering.cases():
+        started.append((case, budget.workers.start(partial(probe, setting), [case])))
+        if len(started) > AHEAD:
+            oldest, (probed,) = started.popleft()
+            steering.learn(oldest, probed)
+            yield oldest, probed
 
 
-def _probe(setting: Setting, case: Case) -> Probe:
-    probe, fix = Probe(), setting.fix
-    if not (base := setting.base(case.source)):
-        return probe
-    for outcome in _outcomes(fix.applied_to(base), case.seed):
-        probe.tally.add(outcome)
-        before = outcome.signatures
-        if outcome.signatures and (fix.pr or outcome.calls[fix.name]):
-            probe.paired += 1
-            before = quiet_run(base, outcome.plan).signatures
-        for signature in outcome.signatures:
-            if signature in before:
-                probe.shared.add(signature)
-            else:
-                probe.suspects.setdefault(signature, outcome.plan)
-    return probe
+class _Inquiry:
+    """Confirms or dismisses what a probe suspects."""
+
+    def __init__(self, found: Regressions, setting: Setting) -> None:
+        self._found, self._setting, self._fix = found, setting, setting.fix
+        self.dismissed = Counter[tuple[str, bool]]()
+
+    def follow_up(self, case: Case, probed: Probe) -> None:
+        for signature, plan in probed.suspects.items():
+            kind = signature, _is_troubled(case, plan)
+            if self._is_open(kind) and not self._confirm_harm(case, signature, plan):
+                self.dismissed[kind] += 1
+        for what in probed.slower:
+            kind = what, _is_troubled(case, {})
+            if self._is_open(kind) and not self._confirm_slowdown(case, what):
+                self.dismissed[kind] += 1
+
+    def _is_open(self, kind: tuple[str, bool]) -> bool:
+        found = self._found
+        if kind[0] in (*found.came, *found.slower) or found.count >= MOST_NEW:
+            return False
+        return self.dismissed[kind] < MOST_SUSPICIONS
+
+    def _confirm_harm(self, case: Case, signature: str, plan: Plan) -> bool:
+        base = self._setting.base(case)
+        assert base
+        shown = quiet_run(self._fix.applied_to(base), plan)
+        standing, shown, without = judge(base, shown, signature, case.seed)
+        if standing is Standing.KNOWN:
+            assert without
+            self._found.shared.update({signature}.intersection(without.signatures))
+            return False
+
+        def differs(other: Scenario) -> tuple[Scenario, Result] | None:
+            after = quiet_run(self._fix.applied_to(other), shown.plan)
+            if signature in after.signatures and not same_harm(
+                quiet_run(other, shown.plan), signature
+            ):
+                return other, after
+            return None
+
+        if simple := self._simplest(case, differs):
+            again = judge(*simple, signature, case.seed)
+            if again.standing is not Standing.KNOWN:
+                base, standing, shown = simple[0], again.standing, again.shown
+        proof = evidence(signature, base, self._fix, shown.plan)
+        self._found.came[signature] = proof._replace(remark=standing.value)
+        return True
+
+    def _confirm_slowdown(self, case: Case, what: str) -> bool:
+        def slowdown(base: Scenario) -> Slowdown | None:
+            pair = quiet_run(base, {}), quiet_run(self._fix.applied_to(base), {})
+            return slowdowns(*pair).get(what)
+
+        base = self._setting.base(case)
+        first = slowdown(base) if base else None
+        if not (first and holds_under_other_timings(first, case.seed)):
+            return False
+        simple = self._simplest(case, slowdown)
+        is_firm = simple and holds_under_other_timings(simple, case.seed)
+        self._found.slower[what] = simple if simple and is_firm else first
+        return True
+
+    def _simplest(self, case: Case, shows: Callable[[Scenario], T | None]) -> T | None:
+        """Simplifies the workload while `shows` returns something, and returns the last."""
+        if not isinstance(case.source, Workload):
+            return None
+        best, candidates = None, simpler(case.source)
+        for _ in range(MOST_SIMPLIFICATIONS):
+            if not (workload := next(candidates, None)):
+                break
+            base = self._setting.base(case._replace(source=workload))
+            if base and (shown := shows(base)):
+                best, candidates = shown, simpler(workload)
+        return best
 
 
-def _outcomes(scenario: Scenario, seed: int) -> Iterator[Outcome]:
-    kinds = Random(seed).sample(
-        scenario.fault_kinds, min(KINDS_IN_A_CASE, len(scenario.fault_kinds))
-    )
-    scenario = evolve(scenario, fault_kinds=tuple(kinds))
-    typical = run(scenario, survey := Survey({}, scenario.fault_kinds), recording=False)
-    yield outcome_of(typical, len(survey.points))
-    strategies = Random(seed).choice(["scatter", "slow-sites"]), "late-watches"
-    schedules = Portfolio(scenario, survey.points, seed).schedules(strategies)
-    yield from (trial(scenario, each) for each in islice(schedules, len(strategies)))
-
-
-def _confirm(setting: Setting, case: Case, signature: str, plan: Plan) -> Evidence | None:
-    fix, source, base = setting.fix, case.source, setting.base(case.source)
-    assert base
-    shown = smallest(quiet_run(fix.applied_to(base), plan), signature)
-    if not is_new(base, shown, signature, case.seed):
-        return None
-    if isinstance(source, Workload):
-        simple, again = _simplest(setting, source, base, shown, signature)
-        if simple is not base and is_new(
-            simple, again := smallest(again, signature), signature, case.seed
-        ):
-            base, shown = simple, again
-    return evidence(signature, base, fix, shown.plan)
-
-
-def _simplest(
-    setting: Setting, workload: Workload, base: Scenario, shown: Result, signature: str
-) -> tuple[Scenario, Result]:
-    for simpler in workload.simpler():
-        if other := setting.base(simpler):
-            _, before, after = evidence(signature, other, setting.fix, shown.plan)
-            if signature in after.signatures and signature not in before.signatures:
-                return _simplest(setting, simpler, other, after, signature)
-    return base, shown
+def _is_troubled(case: Case, plan: Plan) -> bool:
+    """Says whether the run has a fault, in its plan or among its steps."""
+    if isinstance(case.source, str) or any(isinstance(each, str) for each in plan.values()):
+        return True
+    return any(scene.trouble != "none" for scene in case.source.scenes)

@@ -8,6 +8,7 @@ from volsim._scenario.scenario import Scenario
 from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.failures import ComponentStep
 from volsim._scenario.steps.files import WriteStep
+from volsim._scenario.steps.kubectl import DeleteStep, PatchStep
 from volsim._scenario.steps.nodes import InstallStep, PathStep
 from volsim._tools.confirm.lab.steps import Steps
 from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
@@ -83,6 +84,8 @@ def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
                 yield Obstacle("storage that hangs or refuses", True)
             case PathStep() | WriteStep(pod="") if _LABS_OWN.match(step.path):
                 yield Obstacle(f"`{step.verb}` of {step.path}, which belongs to the lab")
+            case DeleteStep() | PatchStep() if step.reference[0] == "volumeattachment":
+                yield Obstacle("a step on a VolumeAttachment")
             case InstallStep():
                 text = f"a server for what mount.{step.helper} would mount"
                 yield Obstacle(text, step.helper == "nfs")

@@ -83,6 +83,8 @@ def check_json(check: Check) -> dict[str, Any]:
         "outcome": check.outcome,
         "groups": [
             ("Came with the fix", list(check.came)),
+            ("Slower with the fix", [str(each) for each in check.slower.values()]),
+            ("Lines of the fix that never ran", [str(each) for each in check.unexecuted]),
             ("Stayed", list(check.stayed)),
             ("Went with the fix", list(check.went)),
             ("In doubt", check.doubts),

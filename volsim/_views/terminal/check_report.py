@@ -1,37 +1,34 @@
-"""The outcome of a check: for the terminal, as JSON, and as Markdown for a pull request."""
+"""The outcome of a check: for the terminal and as JSON."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from rich.console import Console
+from rich.text import Text
 
-from volsim._output import yaml_text
 from volsim._scenario.fix_files import summary_of
 from volsim._search.counterexample import counterexample_json
 from volsim._sim.result import Result
 from volsim._sim.runs import recorded
-from volsim._text import printable
 from volsim._tools.check.check import Check
 from volsim._tools.check.comparison import Evidence
 from volsim._views.story import count_departures, story
 from volsim._views.terminal.printer import Printer, styled
-from volsim._views.terminal.run_report import print_links, print_story, print_strip
+from volsim._views.terminal.run_report import print_links, print_story
 from volsim._views.terminal.search_report import (
     NO_PROOF,
     count,
     coverage_json,
     covered,
     print_unreached,
-    unreached,
 )
-from volsim._views.terminal.strip import strip
-from volsim._views.timeline import clock_time, timeline
+from volsim._views.terminal.strip import strips
+from volsim._views.timeline import clock_time, timelines
 from volsim_models.core.releases import BY_PR
 
 FORMAT = 1
 MOST_ELSEWHERE = 4
-MARKDOWN_WIDTH = 100
+MOST_UNEXECUTED = 8  # lines that are quoted
 
 
 def groups(check: Check) -> Iterator[tuple[str, Evidence]]:
@@ -47,8 +44,11 @@ def check_json(check: Check) -> dict[str, Any]:
         "kubernetes": check.release,
         "scenarios": [each.name for each in check.scenarios],
         "outcome": check.outcome,
-        "why": _why(check),
+        "why": why_of(check),
         **{fate: list(getattr(check, fate)) for fate in ("went", "stayed", "came")},
+        "slower": [str(each) for each in check.slower.values()],
+        "unexecuted": check.unexecuted,
+        "renamed": check.renamed,
         "elsewhere": check.elsewhere,
         "counterexamples": {
             each.signature: _example_json(each) for fate, each in groups(check) if fate != "went"
@@ -75,50 +75,75 @@ def _example_json(evidence: Evidence) -> dict[str, Any]:
     }
 
 
-def _why(check: Check) -> str:
-    left = [each for each in check.goals if each in check.stayed]
+def why_of(check: Check) -> str:
     reasons = [f"{', '.join(check.came)} came with it"] if check.came else []
-    reasons += check.doubts[: len(check.doubts) if check.goals or not check.came else 0]
-    if left:
+    reasons += check.slower
+    if check.goals or not reasons:
+        reasons += check.doubts
+    if left := [each for each in check.goals if each in check.stayed]:
         reasons.append(f"{', '.join(left)} stayed")
-    return "; ".join(reasons) or f"{', '.join(check.goals)} went, and nothing came"
+    why = "; ".join(reasons) or f"{', '.join(check.goals)} went, and nothing came"
+    if check.outcome == "inconclusive" and not check.interrupted:
+        return f"part of the fix never ran; {why}"
+    return why
 
 
-def _what(check: Check) -> str:
+def unexecuted_lines(check: Check) -> list[str]:
+    """Quotes the first lines of the fix that no run reached, each after its number."""
+    numbers, source = check.unexecuted, check.fix.patch.source if check.fix.patch else ""
+    lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    quoted = [f"{each}: {lines[each - 1].strip()}" for each in numbers[:MOST_UNEXECUTED]]
+    if others := numbers[MOST_UNEXECUTED:]:
+        quoted.append(f"and {', '.join(map(str, others))}")
+    return quoted
+
+
+def steps_of(result: Result) -> list[str]:
+    """Tells the steps of a run that has no finding."""
+    return [f"At {clock_time(time)}, {text}" for time, text in story(recorded(result), "")]
+
+
+def compared_strips(example: Evidence, width: int) -> Iterator[tuple[str, Result, list[Text]]]:
+    """Yields each side's title, run and timeline. The two share their lanes and their axis."""
+    results = [recorded(example.before), recorded(example.after)]
+    drawn = strips(timelines(results, example.signature), width)
+    for title, result, rows in zip(
+        ("Without the fix", "With the fix"), results, drawn, strict=True
+    ):
+        yield title, result, list(rows)
+
+
+def description_of(check: Check) -> str:
     if not (patch := check.fix.patch):
         return f"Upstream PR {check.fix.pr}: {BY_PR[check.fix.pr].summary}."
     return f"{summary_of(patch)} It overrides {', '.join(patch.overrides)}.".strip()
 
 
-def _searched(check: Check) -> Iterator[str]:
+def what_was_searched(check: Check) -> Iterator[str]:
     tally, found = check.tally, check.regressions
     for _, after in check.searches:
         yield f"{after.scenario.name}: {count(after.runs, 'run')} with the fix, as many without."
     if found.tally.runs:
         cases = count(found.workloads, "generated workload"), count(found.experiments, "experiment")
         yield (
-            f"Regressions: {count(found.tally.runs, 'run')} of {' and '.join(cases)}. The "
-            f"{found.paired:,} that used the fix and had a finding were also made without it."
+            f"Regressions: {count(found.tally.runs, 'run')} of {' and '.join(cases)}, "
+            f"{found.paired:,} of them compared with the same run without the fix."
             + (" It stopped early, so more may have come." if found.cut_short else "")
         )
     if check.fix.patch:
         yield f"The fix ran in {tally.calls[check.fix.name]:,} of {count(tally.runs, 'run')}."
     yield f"With the fix, the runs reached {covered(tally)}. {NO_PROOF}"
+    for new, old in check.renamed.items():
+        yield f"With the fix, the harm of {old} also shows as {new}."
     if names := sorted(check.elsewhere, key=lambda each: each not in check.went):
         more = f" and {len(names) - MOST_ELSEWHERE} more" if len(names) > MOST_ELSEWHERE else ""
         listed = ", ".join(names[:MOST_ELSEWHERE]) + more
         yield f"With the fix and without, other workloads show {listed}."
 
 
-def _sides(evidence: Evidence) -> list[tuple[str, Result]]:
-    return [
-        ("Without the fix", recorded(evidence.before)),
-        ("With the fix", recorded(evidence.after)),
-    ]
-
-
-def _where(evidence: Evidence) -> str:
-    return f"in {evidence.shown.scenario.name}, with {count_departures(evidence.shown)}"
+def where_shown(evidence: Evidence) -> str:
+    place = f"in {evidence.shown.scenario.name}, with {count_departures(evidence.shown)}"
+    return f"{place}; {evidence.remark}" if evidence.remark else place
 
 
 def print_check(console: Console, check: Check, verbose: bool = False) -> None:
@@ -126,74 +151,38 @@ def print_check(console: Console, check: Check, verbose: bool = False) -> None:
     printer.line(
         (f"{check.fix.name} on Kubernetes {check.release}: ", "bold"), styled(check.outcome)
     )
-    printer.item("", _what(check))
-    printer.item("Why: ", f"{_why(check)}.")
-    if any(groups(check)):
+    printer.item("", description_of(check))
+    printer.item("Why: ", f"{why_of(check)}.")
+    if check.unexecuted:
+        printer.line((f"No run reached {count(len(check.unexecuted), 'line')} of it:", "yellow"))
+        for line in unexecuted_lines(check):
+            printer.item("  ", line)
+    if any(groups(check)) or check.slower:
         console.print()
     for fate, each in groups(check):
         style = {"went": "green", "stayed": "yellow", "came": "bold red"}[fate]
         printer.line((f"  {fate:8}", style), (f"{each.verdict:10}{each.signature}", ""))
+    for slowdown in check.slower.values():
+        printer.line((f"  {'slower':8}", "bold red"), (str(slowdown), ""))
     for fate, each in groups(check):
         if fate != "went":
             printer.heading(
-                (f"{fate.capitalize()}: {each.signature}", "bold"), (f", {_where(each)}", "")
+                (f"{fate.capitalize()}: {each.signature}", "bold"), (f", {where_shown(each)}", "")
             )
             print_story(printer, shown := recorded(each.shown), each.signature)
             print_links(printer, shown.finding(each.signature), "     ")
-    for side, result in _sides(check.telling) if check.telling else ():
+    for slowdown in list(check.slower.values())[:1]:
+        where = f", in {slowdown.after.scenario.name}"
+        printer.heading((f"Slower: {slowdown.what}", "bold"), (where, ""))
+        for number, line in enumerate(steps_of(slowdown.after), 1):
+            printer.item(f"  {number}. ", line)
+    for side, result, rows in (
+        compared_strips(check.example, console.width) if check.example else ()
+    ):
         printer.heading((f"{side}, {result.scenario.name}: ", "bold"), styled(result.verdict))
-        print_strip(console, result)
+        for row in rows:
+            console.print(row, soft_wrap=True)
     printer.heading((f"Searched with seed {check.seed}:", "bold"))
-    for line in _searched(check):
+    for line in what_was_searched(check):
         printer.item("  - ", line)
     print_unreached(printer, check.tally)
-
-
-def markdown(check: Check) -> str:
-    title = (
-        f"### volsim: {_plain(check.fix.name)} on Kubernetes {check.release}: **{check.outcome}**"
-    )
-    blocks = [title, _plain(_what(check)), f"**Why:** {_plain(_why(check))}."]
-    if rows := [
-        f"| {fate} | {e.verdict} | {_plain(e.signature)} | {_plain(_where(e))} |"
-        for fate, e in groups(check)
-    ]:
-        blocks.append(
-            "\n".join(["| | verdict | signature | where |", "| --- | --- | --- | --- |", *rows])
-        )
-    for fate, each in groups(check):
-        if fate != "went":
-            blocks += [f"#### {fate.capitalize()}: {_plain(each.signature)}", *_example(each)]
-    for side, result in _sides(check.telling) if check.telling else ():
-        rows = [row.plain for row in strip(timeline(result), MARKDOWN_WIDTH)]
-        blocks.append(_folded(f"{side}: {result.verdict}", "\n".join(rows)))
-    blocks += [
-        f"**Searched** with seed {check.seed}:",
-        "\n".join(f"- {_plain(line)}" for line in _searched(check)),
-    ]
-    blocks.append(_folded("Transitions never reached", "\n".join(unreached(check.tally)) or "none"))
-    return "\n\n".join(blocks) + "\n"
-
-
-def _example(evidence: Evidence) -> Iterator[str]:
-    shown = recorded(evidence.shown)
-    lines = enumerate(story(shown, evidence.signature), 1)
-    because = [
-        f"   - because {_plain(c)}" for c in shown.finding(evidence.signature).sentences()[1:]
-    ]
-    yield "\n".join(
-        [*(f"{n}. At {clock_time(t)}, {_plain(text)}" for n, (t, text) in lines), *because]
-    )
-    text = yaml_text(shown.scenario.documents, flow_style=None, width=80)
-    yield _folded("The scenario", text.strip(), "yaml")
-
-
-def _plain(text: str) -> str:
-    """So that no name becomes markup, a link or a mention."""
-    return re.sub(r"([\\`*_\[\]<>|~&@#!$]|:(?=//))", r"\\\1", printable(text).replace("\n", " "))
-
-
-def _folded(summary: str, text: str, language: str = "text") -> str:
-    fence = "`" * max([3, *(len(each) + 1 for each in re.findall("`+", text))])
-    code = f"{fence}{language}\n{printable(text)}\n{fence}"
-    return f"<details><summary>{summary}</summary>\n\n{code}\n\n</details>"

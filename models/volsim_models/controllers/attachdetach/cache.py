@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from attrs import define, field
 
 from volsim_models.api.component import Component
+from volsim_models.api.csi_driver import CsiDriver, as_declared
 from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
 from volsim_models.api.specs import (
@@ -19,8 +20,10 @@ from volsim_models.backend.cloud import Cloud
 from volsim_models.core.causes.attachments import TakenAsDetached
 from volsim_models.core.lifecycles import ATTACHMENT, Machine
 from volsim_models.core.notes import Tracking
-from volsim_models.core.protocol import Timer
+from volsim_models.core.protocol import MINUTE, Timer
 from volsim_models.core.topics import Topic
+
+POPULATOR_PERIOD = MINUTE
 
 AttachmentKey = tuple[str, str]  # a node and a volume
 
@@ -81,7 +84,7 @@ class Attachments:
     ) -> None:
         """`changed` is told the unique name of each volume that needs another look."""
         self._component, self._cloud, self._changed = component, cloud, changed
-        self._tracking = tracking
+        self._tracking, self._started = tracking, component.actor.now
         self.volumes: dict[str, Volume] = {}
         self.on_node: dict[str, dict[str, Volume]] = {}  # of the actual state
         self.listed: dict[str, set[str]] = {}  # what each node's volumesAttached should be
@@ -102,6 +105,7 @@ class Attachments:
 
     def follow_pods(self) -> None:
         self._pods.subscribe(self._pod_changed)
+        self._component.client.informer(CsiDriver).subscribe(self._driver_changed)
         self._claims.subscribe(lambda _, claim: self._resolve(claim.key if claim else None))
         self._pvs.subscribe(lambda _, volume: self._resolve(volume.claim if volume else None))
 
@@ -117,7 +121,7 @@ class Attachments:
         """The entry for a volume, unless it is of a kind that is not attached."""
         source = migrated(source, self._component.release)
         if isinstance(source, CsiSource):
-            if source.inline or not self._cloud.drivers[source.driver].attach:
+            if not self.is_attachable(source):
                 return None
         elif not isinstance(source, CloudDiskSource):
             return None
@@ -125,6 +129,13 @@ class Attachments:
         volume = self.volumes.setdefault(source.unique_name, Volume(name, source))
         volume.multi_attach = any(mode.endswith("Many") for mode in modes) or not modes
         return volume
+
+    def is_attachable(self, source: Source) -> bool:
+        """IsAttachableVolume, of a volume that the controller has or a CSI volume."""
+        if not isinstance(source, CsiSource):
+            return True
+        api = self._component.client.server
+        return not source.inline and as_declared(api, self._cloud.drivers[source.driver]).attach
 
     def volume_named(self, unique_name: str) -> Volume:
         """SplitUniqueName."""
@@ -142,6 +153,17 @@ class Attachments:
             self._remove_pod(old)
         if wanted and wanted.uid not in self._of_pod:
             self._process_pod_volumes(wanted)
+
+    def _driver_changed(self, old: CsiDriver | None, new: CsiDriver | None) -> None:
+        if (actor := self._component.actor).now > self._started:
+            elapsed = actor.now - self._started
+            actor.after(POPULATOR_PERIOD - elapsed % POPULATOR_PERIOD, self._populate_again)
+
+    def _populate_again(self) -> None:
+        """The populator's loop, which follows a volume that is attachable no longer, or anew."""
+        for pod in [each for each in self._pods.all() if each.uid in self._of_pod]:
+            self._remove_pod(pod)
+            self._process_pod_volumes(pod)
 
     def _process_pod_volumes(self, pod: Pod) -> None:
         """ProcessPodVolumes."""

@@ -24,6 +24,7 @@ from volsim_models.core.causes.attachments import (
     ListedAfterFailedDetach,
     MultiAttach,
     NodeListDropped,
+    NoLongerAttachable,
     NoSpecToVerify,
     ReportedInUse,
     TakenAsAttached,
@@ -198,7 +199,8 @@ class AttachDetachController:
     @overridable("VolumesAreAttached")
     def is_attached(self, volume: Volume, node: str) -> bool:
         """Asks the plugin, which for CSI asks the VolumeAttachment and not the back end."""
-        return self._attacher(volume).is_attached(volume.source, node)
+        needs_none = not self.state.is_attachable(volume.source)
+        return needs_none or self._attacher(volume).is_attached(volume.source, node)
 
     @overridable("reconcile")
     def detach_unwanted_volume(self, volume: Volume, node: str) -> Steps[None]:
@@ -302,7 +304,10 @@ class AttachDetachController:
     @overridable("MarkVolumeAsAttached")
     def mark_volume_as_attached(self, volume: Volume, node: str) -> None:
         """Enters the attachment into the actual state, and lists it in the node's status."""
-        self.state.mark(volume, node, "attached")
+        if self.attachment_state(volume, node) == "attached":
+            self.state.report(volume, node, True)
+        else:
+            self.state.mark(volume, node, "attached")
 
     @overridable("MarkVolumeAsDetached")
     def mark_volume_as_detached(self, volume: Volume, node: str) -> None:
@@ -410,6 +415,15 @@ class AttachDetachController:
         yield Pause("MarkVolumeAsAttached")
         self._tracking.end(key)
         volume.has_spec = True
+        if (
+            not self.state.is_attachable(volume.source)
+            and Change.ATTACHED_BY_NAME not in self._release
+        ):
+            cause = NoLongerAttachable(volume.name).at(self._component.actor.now)
+            self._tracking.drop(key, cause)
+            failed = f"AttachVolume.MarkVolumeAsAttached failed {volume.describe('from', node)} "
+            text = f'failed to get AttachablePlugin from volumeSpec for volume "{volume.name}"'
+            raise Failure(f"{failed}: {text} err=<nil>", cause)
         self.mark_volume_as_attached(volume, node)
 
     def _detach(self, volume: Volume, node: str, verify: bool, why: Causes) -> Steps[None]:

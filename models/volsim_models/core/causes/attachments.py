@@ -96,6 +96,13 @@ class VolumeDeleted(Cause):
     volume: str
 
 
+class NoLongerAttachable(Cause):
+    kind = "attach-no-longer-required"
+    sentence = "the CSIDriver of {disk} stopped requiring an attach after one had begun"
+    check = kubectl("get csidrivers", "ATTACHREQUIRED is false, and it is younger than the pod")
+    disk: str
+
+
 class MultiAttach(Wait):
     kind = "multi-attach"
     sentence = "the volume attaches to one node at a time, and is attached to {node}"

@@ -172,3 +172,11 @@ class OverlappingCalls(Cause):
     kind = "overlapping-calls"
     sentence = "its caller still waits for the answer to that {method}"
     method: str
+
+
+class LifecycleModeRefused(Fact):
+    kind = "lifecycle-mode"
+    sentence = "the CSIDriver of {driver} does not list {mode} among its volumeLifecycleModes"
+    check = kubectl("get csidriver {driver}", "its MODES lack the one that the volume needs")
+    driver: str
+    mode: str

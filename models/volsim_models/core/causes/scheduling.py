@@ -1,7 +1,7 @@
 """Why the scheduler or a workload's controller does not place or replace a pod."""
 
 from volsim_models.core.causes.attachments import WHERE_ATTACHED
-from volsim_models.core.causes.base import Cause, Fact, Mend, Wait, kubectl
+from volsim_models.core.causes.base import Cause, Fact, Link, Mend, Wait, kubectl
 from volsim_models.core.causes.components import NODES
 from volsim_models.core.goals import Goal, NodeReady, TerminatePod
 
@@ -139,6 +139,12 @@ class SinglePodClaim(Fact):
     @property
     def waits_for(self) -> Goal:
         return TerminatePod(self.pod)
+
+
+class RejectedByKubelet(Link):
+    kind = "rejected-by-kubelet"
+    sentence = "the kubelet has failed it, with the reason {reason}"
+    reason: str
 
 
 class AttachLimit(Fact):

@@ -378,6 +378,19 @@ class PodGoneAtStart(StoppingPodSkipped):
     )
 
 
+class DesiredThoughNeverMounted(Cause):
+    kind = "finished-pod-keeps-volume"
+    sentence = (
+        "pod {pod} has ended, but the kubelet keeps a volume that it never mounted in its desired "
+        "state until the pod is deleted"
+    )
+    check = on_node(
+        "journalctl -u kubelet | grep 'skip removing volume from desired state'",
+        "at verbosity 4, the line repeats for the pod",
+    )
+    pod: str
+
+
 class NotPopulatedYet(Cause):
     kind = "not-populated-yet"
     sentence = "the kubelet had not yet put the volumes of pod {pod} in its desired state"
@@ -391,3 +404,8 @@ class PodTakenAsStopped(Cause):
         "the kubelet took pod {pod} to have stopped, and dropped its volumes from the desired state"
     )
     pod: str
+
+
+class InlineVolumeUnnamed(Cause):
+    kind = "inline-volume-unnamed"
+    sentence = "this release cannot name an inline CSI volume that it finds on disk"

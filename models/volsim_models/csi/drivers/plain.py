@@ -29,7 +29,7 @@ from volsim_models.core.protocol import (
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
 from volsim_models.csi.requests import Code, Method
-from volsim_models.linux import commands, files
+from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.linux.node_files import NodeFiles
@@ -269,13 +269,19 @@ class NodeService:
 
     @overridable("UnmountTarget")
     def unmount_all(self, path: str, lazy: bool = False) -> Steps[None]:
-        """Unmount every layer, and fail at the first that refuses."""
+        """Unmounts every layer, and fails at the first that refuses.
+
+        A driver that unmounts only once fails if a layer is left, so that each retry takes one off.
+        """
         while self.is_mounted(path):
             try:
                 yield from commands.umount(self.host, path, lazy, self.spec.force_unmount_after)
             except Failure:
                 if self.is_mounted(path):  # else an overlapping call got there first
                     raise
+            if self.spec.unmounts_once and self.is_mounted(path):
+                causes = busy.why_mount_point(self.host.resolve(path).mount)
+                raise RpcError(Code.INTERNAL, f"failed to unmount path {path}", *causes)
 
     def _wait_out_other_writers(self, store: Store) -> Steps[None]:
         def others() -> list[str]:

@@ -1,6 +1,6 @@
 """external-attacher: makes the controller calls that VolumeAttachments ask for."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from volsim_models.api.component import Component
@@ -15,10 +15,11 @@ from volsim_models.core.goals import SyncAttachment
 from volsim_models.core.protocol import MINUTE, SECOND, Spread, Steps
 from volsim_models.core.records import FailedAttempt
 from volsim_models.core.topics import Topic
-from volsim_models.csi.calls import Call, Server
+from volsim_models.csi.calls import Call, RpcError, Server
 from volsim_models.csi.requests import AccessMode, Method, Request, VolumeCapability
 
 FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
+RECONCILE_PERIOD = MINUTE
 AT_ONCE = Spread(0, 0, 1, "order")
 
 
@@ -29,8 +30,15 @@ class Attacher:
     """
 
     def __init__(
-        self, component: Component, drivers: Mapping[str, DriverSpec], server: Server
+        self,
+        component: Component,
+        drivers: Mapping[str, DriverSpec],
+        server: Server,
+        is_published: Callable[[VolumeAttachment], bool],
     ) -> None:
+        """`is_published` gives what the driver's ListVolumes says of an attachment."""
+        self._is_published, self._started = is_published, component.actor.now
+        self._forced: set[Key] = set()
         self._component, self._drivers, self._server = component, drivers, server
         self.client = component.client
         self._subjects: dict[Key, str] = {}
@@ -39,6 +47,22 @@ class Attacher:
             component.actor, self._sync, FIRST_RETRY, LONGEST_RETRY, self._subjects.__getitem__
         )
         self.client.informer(VolumeAttachment).subscribe(self._attachment_changed)
+        self._reconcile()
+
+    def disk_detached(self, driver: str) -> None:
+        """The next comparison with the back end may find a difference."""
+        if self._drivers[driver].lists_attachments:
+            actor = self._component.actor
+            elapsed = actor.now - self._started
+            actor.after(RECONCILE_PERIOD - elapsed % RECONCILE_PERIOD, self._reconcile)
+
+    def _reconcile(self) -> None:
+        """ReconcileVA: what the back end no longer has attached is attached again."""
+        for each in self.client.cached_list(VolumeAttachment):
+            is_checked = each.attached and self._drivers[each.source.driver].lists_attachments
+            if is_checked and not each.deleting and not self._is_published(each):
+                self._forced.add(each.key)
+                self._queue.add(each.key)
 
     def _attachment_changed(
         self, old: VolumeAttachment | None, new: VolumeAttachment | None
@@ -65,12 +89,19 @@ class Attacher:
             attachment = yield from self.get_attachment(key)
             if attachment and attachment.deleting:
                 yield from self.sync_detach(attachment)
-            elif attachment and not attachment.attached:
+            elif attachment and (key in self._forced or not attachment.attached):
+                self._forced.discard(key)
                 yield from self.sync_attach(attachment)
 
     @overridable("syncAttach")
     def sync_attach(self, attachment: VolumeAttachment) -> Steps[None]:
-        """Adds the finalizer, calls ControllerPublishVolume, and writes the status."""
+        """Adds the finalizer, calls ControllerPublishVolume, and writes the status.
+
+        For a driver that lacks that call, it only writes the status.
+        """
+        if self._drivers[attachment.source.driver].attach_is_no_op:
+            yield from self.mark_as_attached(attachment)
+            return
         try:
             self._check_volume(attachment)
             yield from self.add_finalizer(attachment)
@@ -150,8 +181,13 @@ class Attacher:
         component.waits.fail(goal, error.causes)
         component.notes.write(Topic.ATTACHER_FAILED, goal.node, goal.volume, *error.causes)
         component.actor.record(FailedAttempt(method, goal, error.causes))
-        field = "detach_error" if method.undoes else "attach_error"
-        yield from self.client.patch(attachment, **{field: error.message})
+        if method.undoes:
+            yield from self.client.patch(attachment, detach_error=error.message)
+        else:
+            code = error.code if isinstance(error, RpcError) else ""
+            yield from self.client.patch(
+                attachment, attach_error=error.message, attach_error_code=code
+            )
 
     def _request(self, attachment: VolumeAttachment, method: Method) -> Steps[Request]:
         client, source = self._component.client, attachment.source

@@ -2,13 +2,14 @@
 
 from typing import ClassVar
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod, PodStatus
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.pods import SyncInFlight
+from volsim_models.core.causes.scheduling import RejectedByKubelet
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
@@ -20,7 +21,10 @@ from volsim_models.kubelet.runtime import Runtime, RuntimeStatus
 from volsim_models.kubelet.runtime_manager import BackOffError, RuntimeManager
 from volsim_models.kubelet.status_manager import StatusManager
 from volsim_models.kubelet.volumemanager.base import Volumes
-from volsim_models.kubelet.volumemanager.manager import WaitInterruptedError
+from volsim_models.kubelet.volumemanager.manager import (
+    AttachLimitExceededError,
+    WaitInterruptedError,
+)
 
 RESYNC = Spread(75 * SECOND, 60 * SECOND, 91 * SECOND, "timing")
 AFTER_ERROR = Spread(13 * SECOND, 10 * SECOND, 16 * SECOND, "timing")
@@ -140,6 +144,9 @@ class Workers:
             yield from wait(pod, lambda: worker.cancelled, worker.cancel)
         except WaitInterruptedError:
             raise
+        except AttachLimitExceededError as error:
+            self._reject(pod, "VolumeAttachmentLimitExceeded", error)
+            return
         except Failure as error:
             self.report_unmounted(pod, error)
             raise
@@ -147,6 +154,15 @@ class Workers:
         yield Pause("SyncPod")
         if not worker.cancelled:
             yield from parts.containers.sync_pod(pod, runtime)
+
+    def _reject(self, pod: Pod, reason: str, error: Failure) -> None:
+        """rejectPod."""
+        component = self.parts.component
+        causes = RejectedByKubelet(reason).at(self.actor.now), *error.causes
+        component.log.warning_event(pod, reason, error.message, causes)
+        component.waits.guard(StartPod(pod.uid), lambda: [causes])
+        self.parts.statuses.set_pod_status(pod, failed := PodStatus("Failed", reason=reason))
+        self.update_pod(evolve(pod, status=failed))
 
     def report_unmounted(self, pod: Pod, error: Failure) -> None:
         log, text = self.parts.component.log, "Unable to attach or mount volumes"

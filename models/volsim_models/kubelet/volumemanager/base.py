@@ -6,6 +6,7 @@ from volsim_models.api.objects import Pod
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.volume_manager import (
+    DesiredThoughNeverMounted,
     MountedForPod,
     NotTornDown,
     OperationInFlight,
@@ -84,7 +85,16 @@ class Volumes:
                     obstacles += [(StillDesired(uid),) for uid in desired.pods]
             if not obstacles:
                 obstacles.append((OperationInFlight("an operation on it", volume_name),))
-        return obstacles
+        return obstacles or [
+            (DesiredThoughNeverMounted(uid),)
+            for volume in self.desired.volumes.values()
+            for uid, use in volume.pods.items()
+            if use.spec.known_as == volume_name and self.has_pod_ended(uid)
+        ]
+
+    def has_pod_ended(self, uid: str) -> bool:
+        """Says whether the pod's containers have stopped for good."""
+        return False
 
     def what_undoes(self, path: str) -> Cause | None:
         """What must happen for the mount at this path to go, if the kubelet is going to do it."""

@@ -13,6 +13,7 @@ from volsim_models.api.specs import CsiSource, EmptyDirSource, PodSpec
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause, name_in
 from volsim_models.core.causes.volume_manager import (
+    InlineVolumeUnnamed,
     NothingMounted,
     StagingNotFound,
     SubPathNotFound,
@@ -147,6 +148,14 @@ class Recovery:
     @overridable("reconstructVolume")
     def reconstruct_volume(self, found: Found) -> Steps[PodVolume]:
         plugin, pod, spec = found.plugin, found.pod, found.construct_volume_spec()
+        is_inline = isinstance(spec.source, CsiSource) and spec.source.inline
+        if is_inline and Change.INLINE_RECONSTRUCTED not in self.release:
+            raise Failure(
+                f'failed to GetVolumeName from volumePlugin for volumeSpec "{spec.name}" err='
+                f"{plugin.name}: plugin.GetVolumeName failed to extract volume source from spec: "
+                "unexpected api.CSIVolumeSource found in volume.Spec",
+                InlineVolumeUnnamed(),
+            )
         use = PodVolume(plugin.unique_name(spec, pod.uid), found.name, spec, plugin, pod)
         try:
             plugin.new_mounter(spec, pod)

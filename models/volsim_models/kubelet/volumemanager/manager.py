@@ -30,10 +30,15 @@ from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
 from volsim_models.kubelet.volumemanager.reconstruction import Reconstruction
 from volsim_models.kubelet.volumemanager.sync_states import SyncStates
+from volsim_models.volume.csi_plugin import CsiPlugin
 from volsim_models.volume.plugin import VolumeHost
 
 WAIT_POLL = 300 * MILLISECOND
 WAIT_TIMEOUT = 2 * MINUTE + 3 * SECOND
+
+
+class AttachLimitExceededError(Failure):
+    """The node has no room for a volume of the pod, which is therefore failed."""
 
 
 class WaitInterruptedError(Failure):
@@ -81,6 +86,9 @@ class VolumeManager(Volumes):
                 notes.write(Topic.NOT_IN_USE, node, volume.spec.known_as, *why)
         return tuple(sorted(desired | actual))
 
+    def has_pod_ended(self, uid: str) -> bool:
+        return self.populator.states.should_runtime_be_removed(uid)
+
     def wait_for_attach_and_mount(
         self, pod: Pod, cancelled: Callable[[], bool], cancel: Signal
     ) -> Steps[None]:
@@ -104,7 +112,21 @@ class VolumeManager(Volumes):
         else:
             error = self._interruption(cancelled(), self._why_unmounted(pod)[0])
         if self._unmounted(pod):
-            raise error.within(self._describe_unmounted(pod))
+            error = error.within(self._describe_unmounted(pod))
+            if causes := self._why_attach_limit_exceeded(pod):
+                raise AttachLimitExceededError(error.message, *causes)
+            raise error
+
+    def _why_attach_limit_exceeded(self, pod: Pod) -> Causes:
+        """Returns the attacher's error if the node has no room for one of the pod's volumes."""
+        if Change.ATTACH_LIMIT_FAILS_POD in self._component.release:
+            for use in self.desired.by_pod.get(pod.uid, {}).values():
+                if isinstance(use.plugin, CsiPlugin) and use.plugin.has_exhausted_resource(
+                    use.spec
+                ):
+                    where = self._host.node, use.spec.known_as
+                    return self._component.notes.read(Topic.ATTACHER_FAILED, *where)
+        return ()
 
     @overridable("WaitForUnmount")
     def wait_for_unmount(self, pod: Pod) -> Steps[None]:

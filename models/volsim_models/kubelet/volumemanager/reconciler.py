@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from volsim_models.api.component import Component
+from volsim_models.api.csi_driver import CsiDriver
 from volsim_models.api.objects import Node
-from volsim_models.core.causes.attachments import NotListedAsAttached
+from volsim_models.core.causes.attachments import NoLongerAttachable, NotListedAsAttached
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.volume_manager import (
     NotReportedInUse,
@@ -80,8 +81,20 @@ class Reconciler:
         for name in self._all_volumes():
             self.loop.mark(name)
 
+    def _driver_changed(self, old: CsiDriver | None, new: CsiDriver | None) -> None:
+        """SetVolumeAttachability."""
+        for name, volume in self.desired.volumes.items():
+            is_attachable = any(use.attachable for use in volume.pods.values())
+            if volume.attachable != is_attachable:
+                volume.attachable = is_attachable
+                disk = next(iter(volume.pods.values())).spec.known_as
+                why = () if is_attachable else (NoLongerAttachable(disk),)
+                self._component.notes.write(Topic.NOT_IN_USE, self._node, disk, *why)
+                self.loop.mark(name)
+
     def _reconcile(self) -> Steps[None]:
         """reconcile."""
+        self._component.client.informer(CsiDriver).subscribe(self._driver_changed)
         yield from self._recovery.before_first_pass()
         self.loop.clock.poke()
         while True:
@@ -232,8 +245,7 @@ class Reconciler:
             failed = "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true)"
             if not use.outer_name:
                 failed = "volumeHandler.UnmountVolumeHandler for UnmountVolume failed"
-            if self._component.actor.recording:
-                self._flood_log(use, f"{failed} {for_unmount(use)} : {error}", error)
+            self._flood_log(use, f"{failed} {for_unmount(use)} : {error}", error)
             return
         unmount = self._generator.unmount_volume
         operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))

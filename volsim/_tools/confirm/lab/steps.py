@@ -111,6 +111,7 @@ class Steps:
         if step.reference[0] == "secret":
             merge = adapt.with_plain_values(merge)
         elif (template := (merge.get("spec") or {}).get("template") or {}).get("spec"):
+            assert step.index is not None
             changed = adapt.pod_spec(self._merged(api.request("GET", path), merge, step.index))
             removed = {key: None for key, value in template["spec"].items() if value is None}
             template = template | {"spec": removed | (changed or {})}

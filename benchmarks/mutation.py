@@ -1,0 +1,142 @@
+"""Generates mutants of the newest model: one for each guard and each state update.
+
+A guard is an `if`, which is negated or dropped. A state update is an assignment to an attribute or
+an item, a `del`, or a call whose result is not used; it is dropped. Statements that only explain,
+log, pause or choose between releases are left alone. A hash of a mutant's name decides between
+negating and dropping, and which half the mutant is in.
+"""
+
+import ast
+import copy
+import inspect
+import re
+from functools import cache, wraps
+from hashlib import sha256
+from importlib import import_module
+
+from attrs import frozen
+
+from volsim._fixes.calls import CALLS, Override
+from volsim._fixes.patch import Patch, execute
+from volsim_models.core.releases import MINORS
+
+MODULES = (
+    "kubelet.volumemanager.manager",
+    "kubelet.volumemanager.populator",
+    "kubelet.volumemanager.reconciler",
+    "kubelet.volumemanager.operation_generator",
+    "kubelet.volumemanager.reconstruction",
+    "controllers.attachdetach.controller",
+    "csi.sidecars.attacher",
+)
+_EXPLAINS = re.compile(
+    r"notes\b|tracking\b|waits\b|\blog\b|\.record\(|Topic\.|\bwhy|_why|note_|Pause\("
+    r"|recording|polling|_log\b|\.within\(|last_errors"
+)
+_SKIPPED_METHODS = re.compile(r"^(__init__|_?why|_?report_multi|_?note_|digest|_describe|_flood)")
+
+
+@frozen
+class Mutant(Patch):
+    """A fix whose source is one changed method, which replaces the model's in its runs."""
+
+    module: str = ""
+    owner: str = ""
+    method: str = ""
+    change: str = ""
+
+    @property
+    def namespace(self):
+        return {"KUBERNETES": f"1.{MINORS[-1]}"}
+
+    @property
+    def classes(self):
+        _install(self)
+        return ()
+
+    @property
+    def overrides(self):
+        return [f"{self.owner}.{self.method}"]
+
+    @property
+    def lines(self):
+        return _install(self)
+
+    @property
+    def half(self):
+        return "tuning" if _coin(self.name, 0) else "held-out"
+
+
+def _coin(name, which):
+    return sha256(name.encode()).digest()[which] % 2 == 1
+
+
+@cache
+def _install(mutant):
+    module = import_module(f"volsim_models.{mutant.module}")
+    owner, namespace = getattr(module, mutant.owner), dict(vars(module))
+    lines = execute(mutant, namespace)
+    given, changed = vars(owner)[mutant.method], namespace[mutant.method]
+    original = given.fget if isinstance(given, property) else given
+
+    @wraps(original)
+    def dispatch(*arguments, **named):
+        calls = CALLS.get(None)
+        is_on = calls and mutant.name in calls.lines
+        if is_on and calls.admit(Override(mutant.name, mutant.method)):
+            return changed(*arguments, **named)
+        return original(*arguments, **named)
+
+    setattr(owner, mutant.method, property(dispatch) if isinstance(given, property) else dispatch)
+    return lines
+
+
+def mutants():
+    for module in MODULES:
+        tree = ast.parse(inspect.getsource(import_module(f"volsim_models.{module}")))
+        for owner in (each for each in tree.body if isinstance(each, ast.ClassDef)):
+            for method in (each for each in owner.body if isinstance(each, ast.FunctionDef)):
+                if not _SKIPPED_METHODS.match(method.name):
+                    yield from _mutants_of(module, owner.name, method)
+
+
+def _mutants_of(module, owner, method):
+    places = [index for index, node in enumerate(ast.walk(method)) if _is_site(node)]
+    for number, place in enumerate(places, 1):
+        name, changed = f"{owner}.{method.name}#{number}", copy.deepcopy(method)
+        change = _mutate(list(ast.walk(changed))[place], negates=_coin(name, 1))
+        changed.decorator_list = []
+        source = ast.unparse(changed).replace("super()", f"super({owner}, self)")
+        yield Mutant(name, name, source, True, module, owner, method.name, change)
+
+
+def _is_site(node):
+    if isinstance(node, ast.If):
+        acts = any(not _EXPLAINS.search(ast.unparse(each)) for each in node.body + node.orelse)
+        test = ast.unparse(node.test)
+        return acts and "Change." not in test and not _EXPLAINS.search(test)
+    if isinstance(node, ast.Assign | ast.AugAssign):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        is_update = all(isinstance(each, ast.Attribute | ast.Subscript) for each in targets)
+    elif isinstance(node, ast.Expr):
+        call = node.value.value if isinstance(node.value, ast.YieldFrom) else node.value
+        is_update = isinstance(call, ast.Call)
+    else:
+        is_update = isinstance(node, ast.Delete)
+    return is_update and not _EXPLAINS.search(ast.unparse(node))
+
+
+def _mutate(node, negates):
+    """Changes the statement in place, and says how."""
+    if not isinstance(node, ast.If):
+        text, original = ast.unparse(node), copy.copy(node)
+        node.__class__ = ast.If  # a `yield` that never runs still makes a generator
+        node.test, node.body, node.orelse = ast.Constant(False), [original], []
+        return f"drop {text}"
+    text = ast.unparse(node.test)
+    if negates:
+        node.test = ast.UnaryOp(ast.Not(), node.test)
+        return f"negate if {text}"
+    leaves = isinstance(node.body[-1], ast.Return | ast.Raise | ast.Continue | ast.Break)
+    node.test = ast.BoolOp(ast.And() if leaves else ast.Or(), [node.test, ast.Constant(not leaves)])
+    return f"drop if {text}"

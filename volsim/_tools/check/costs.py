@@ -1,0 +1,112 @@
+"""Whether a run takes markedly longer with a fix, or makes many more calls and errors."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from volsim._observe.effort import Span
+from volsim._scenario.scenario import Scenario
+from volsim._scenario.steps.control import ParallelStep, SleepStep, WaitStep
+from volsim._scenario.steps.failures import ComponentStep, StartStep, StopStep
+from volsim._search.schedule import RandomChooser, Schedule
+from volsim._sim.result import Result
+from volsim._sim.runs import run
+from volsim_models.api.klog import go_duration
+from volsim_models.core.protocol import SECOND
+
+# A time is marked if it exceeds the other by a margin and by a factor. Where attempts have failed,
+# a small shift can cost one more back-off, so the margin grows up to the longest of those.
+MARGIN, WIDEST_MARGIN, TIME_FACTOR = 9 * SECOND, 150 * SECOND, 1.25
+COUNT_FACTOR, COUNT_MARGIN = 2, 4
+TROUBLED_COUNT_FACTOR, TROUBLED_COUNT_MARGIN = 3, 20
+# A shift can also miss a loop's tick, so a cost counts only if it holds under other timings too.
+TIMINGS, MOST_EXCEPTIONS, DENSITY = 9, 2, 0.002
+
+
+class Slowdown(NamedTuple):
+    """One cost that is markedly higher with the fix, and a pair of runs that shows it."""
+
+    what: str
+    figures: str
+    before: Result
+    after: Result
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.figures}"
+
+
+def slowdowns(before: Result, after: Result) -> dict[str, Slowdown]:
+    """Compares two runs that differ only by the fix. One with a finding is no yardstick."""
+    if before.findings or after.findings:
+        return {}
+    found = (*_longer_times(before, after), *_higher_counts(before, after))
+    return {what: Slowdown(what, figures, before, after) for what, figures in reversed(found)}
+
+
+def holds_under_other_timings(slowdown: Slowdown, seed: int) -> bool:
+    def timed(scenario: Scenario, timing: int) -> Result:
+        return run(scenario, RandomChooser(Schedule(timing, DENSITY)), recording=False)
+
+    random, exceptions = Random(seed), 0
+    for timing in (random.getrandbits(32) for _ in range(TIMINGS)):
+        pair = timed(slowdown.before.scenario, timing), timed(slowdown.after.scenario, timing)
+        exceptions += slowdown.what not in slowdowns(*pair)
+        if exceptions > MOST_EXCEPTIONS:
+            return False
+    return True
+
+
+def _longer_times(before: Result, after: Result) -> Iterator[tuple[str, str]]:
+    for milestone, late in after.effort.spans.items():
+        early = before.effort.spans.get(milestone)
+        if not early or _is_in_outage(before, early.ended) or _is_in_outage(after, late.ended):
+            continue
+        usual, taken = _undisturbed_time(before, early), _undisturbed_time(after, late)
+        margin = max(_margin(before, early), _margin(after, late))
+        in_all = (late.ended - late.began) - (early.ended - early.began)
+        if min(taken - usual, in_all) > margin and taken > TIME_FACTOR * usual:
+            subject = milestone.subject.strip("<>")
+            figures = f"{_rounded(taken)} in place of {_rounded(usual)} for {subject}"
+            yield milestone.progress.value, figures
+
+
+def _rounded(duration: int) -> str:
+    return go_duration(round(duration / SECOND) * SECOND)
+
+
+def _undisturbed_time(result: Result, span: Span) -> int:
+    """Returns how long it took after the last step or failure that may have held it up."""
+    waits = ParallelStep, SleepStep, WaitStep
+    steps = (each.time for each in result.steps if not isinstance(each.step, waits))
+    earlier = (time for time in (*steps, *result.effort.failures) if time < span.ended)
+    return span.ended - max([span.began, *earlier])
+
+
+def _margin(result: Result, span: Span) -> int:
+    outages = (each.time for each in result.steps if isinstance(each.step, ComponentStep))
+    if any(span.began - WIDEST_MARGIN <= time <= span.ended for time in outages):
+        return WIDEST_MARGIN
+    failures = [time for time in result.effort.failures if time <= span.ended]
+    failing = failures[-1] - failures[0] if failures else 0
+    return min(MARGIN + 2 * failing, WIDEST_MARGIN)
+
+
+def _is_in_outage(result: Result, time: int) -> bool:
+    steps = [each.step for each in result.steps if each.time <= time]
+    stops = sum(isinstance(each, StopStep) for each in steps)
+    return stops > sum(isinstance(each, StartStep) for each in steps)
+
+
+def _higher_counts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
+    old, new = before.effort, after.effort
+    counts = {
+        "more attempts fail": (len(old.failures), len(new.failures)),
+        "more requests reach the API server": (old.requests, new.requests),
+        **{f"more calls of {name.value}": (old.calls[name], n) for name, n in new.calls.items()},
+    }
+    is_troubled = old.failures or any(isinstance(e.step, ComponentStep) for e in before.steps)
+    factor = TROUBLED_COUNT_FACTOR if is_troubled else COUNT_FACTOR
+    margin = TROUBLED_COUNT_MARGIN if is_troubled else COUNT_MARGIN
+    for what, (usual, count) in counts.items():
+        if count > factor * usual + margin:
+            yield what, f"{count:,} in place of {usual:,}"

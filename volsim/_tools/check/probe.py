@@ -1,0 +1,115 @@
+"""The few runs that the search for regressions makes of one workload or experiment."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from attrs import Factory, define, evolve
+
+from volsim._engine.choices import Plan, Survey
+from volsim._errors import InputError
+from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
+from volsim._search.portfolio import Portfolio
+from volsim._search.schedule import RandomChooser
+from volsim._search.trial import Tally, outcome_of
+from volsim._sim.result import Result
+from volsim._sim.runs import quiet_run, run
+from volsim._tools.check.comparison import Fix
+from volsim._tools.check.costs import slowdowns
+from volsim._tools.check.harms import same_harm
+from volsim._tools.check.workloads.manifests import documents_of
+from volsim._tools.check.workloads.parts import Workload
+
+VARIED_RUNS = 2  # after the typical one
+EVENTS_IN_A_RUN = 700  # a longer one counts as several
+MOST_EVENTS_TO_VARY = 4000
+
+
+class Case(NamedTuple):
+    source: str | Workload  # a shipped experiment's name, or a generated workload
+    seed: int
+    faults: tuple[str, ...]  # the kinds that a generated workload may have
+
+
+class Setting(NamedTuple):
+    """What all cases share."""
+
+    fix: Fix
+    overrides: Overrides
+    properties: tuple[Property, ...]
+
+    def base(self, case: Case) -> Scenario | None:
+        """Returns the scenario without the fix, or None if the release lacks what it needs."""
+        try:
+            if isinstance(case.source, str):
+                scenario = load([case.source], self.overrides)
+            else:
+                scenario = from_data(documents_of(case.source), "generated", self.overrides)
+        except InputError:
+            return None
+        if isinstance(case.source, Workload) and self.overrides.faults is None:
+            scenario = evolve(scenario, most_faults=1, fault_kinds=case.faults)
+        return evolve(scenario, properties=self.properties)
+
+
+@define
+class Probe:
+    tally: Tally = Factory(Tally)  # of the runs with the fix
+    cost: int = 0  # in runs, of which a long one counts as several
+    paired: int = 0  # runs that were made without the fix too
+    # Each line of the fix that ran, with the order of magnitude of how often it did in one run.
+    reach: set[tuple[int, int]] = Factory(set)
+    states_without: set[int] = Factory(set)  # that the paired runs reached without the fix
+    states_only_with: set[int] = Factory(set)  # and those that they reached only with it
+    shared: set[str] = Factory(set)  # signatures whose harm one plan shows on both sides
+    suspects: dict[str, Plan] = Factory(dict)  # and those that it shows only with the fix
+    slower: list[str] = Factory(list)  # what the typical run takes longer for
+
+
+def probe(setting: Setting, case: Case) -> Probe:
+    """Makes each run with the fix, and again without it if the two can differ in what matters."""
+    found, fix = Probe(), setting.fix
+    if not (base := setting.base(case)):
+        return found
+    for after in _runs(fix.applied_to(base), case.seed):
+        found.tally.add(outcome_of(after, 0))
+        found.cost += 1 + after.events // EVENTS_IN_A_RUN
+        lines = after.lines.get(fix.name, Counter())
+        reach = {(line, count.bit_length()) for line, count in lines.items()}
+        has_run = bool(fix.pr or lines)
+        if has_run and (after.findings or not after.departures or reach - found.reach):
+            _compare(found, quiet_run(base, after.plan), after)
+        else:
+            found.shared.update(after.signatures)
+        found.reach |= reach
+        if after.events > MOST_EVENTS_TO_VARY:
+            break
+    return found
+
+
+def _compare(found: Probe, before: Result, after: Result) -> None:
+    found.paired += 1
+    found.states_without |= before.coverage[0]
+    found.states_only_with |= after.coverage[0] - before.coverage[0]
+    for signature in after.signatures:
+        if not same_harm(before, signature):
+            found.suspects.setdefault(signature, after.plan)
+        elif signature in before.signatures:
+            found.shared.add(signature)
+    if not after.departures:
+        found.slower = list(slowdowns(before, after))
+
+
+def _runs(scenario: Scenario, seed: int) -> Iterator[Result]:
+    yield run(scenario, survey := Survey({}, scenario.fault_kinds), recording=False)
+    random = Random(seed)
+    strategies = (
+        random.choice(["scatter", "slow-sites"]),
+        random.choice(["late-watches", "scatter"]),
+    )
+    for schedule in islice(
+        Portfolio(scenario, survey.points, seed).schedules(strategies), VARIED_RUNS
+    ):
+        yield run(scenario, RandomChooser(schedule), recording=False)

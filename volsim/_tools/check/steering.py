@@ -1,0 +1,93 @@
+"""Chooses the cases of the search for regressions, and favours those that exercise the fix."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from random import Random
+
+from attrs import evolve
+
+from volsim._scenario.faults import FAULTS
+from volsim._tools.check.probe import Case, Probe, Setting
+from volsim._tools.check.workloads.drawing import mutated, random_workload
+from volsim._tools.check.workloads.parts import Workload
+from volsim._tools.check.workloads.systematic import systematic_workloads
+
+KINDS_IN_A_CASE = 3  # of fault; looking for the chances of each takes time
+MIX = (
+    "systematic",
+    "random",
+    "steered",
+    "systematic",
+    "experiment",
+    "steered",
+    "random",
+    "steered",
+)
+_Trait = int | tuple[int, int]  # a state that only the fix brings about, or how often a line ran
+
+
+class Steering:
+    """A case's children are drawn by trait, and a trait that few cases have had is likelier."""
+
+    def __init__(self, setting: Setting, experiments: Sequence[str], seed: int) -> None:
+        self._random = Random(seed)
+        self._experiments = self._random.sample(experiments, len(experiments))
+        patches = (*setting.overrides.patches, *filter(None, [setting.fix.patch]))
+        self._drivers = ["", *(name for patch in patches for name in patch.drivers)]
+        self._usual_states: set[int] = set()
+        self._seen = Counter[_Trait]()
+        self._bearers: dict[_Trait, tuple[Case, int]] = {}  # each with its cost
+
+    def cases(self) -> Iterator[Case]:
+        systematic = systematic_workloads(self._random)
+        for way in cycle(MIX):
+            if way == "experiment" and self._experiments:
+                yield Case(self._experiments.pop(), self._random.getrandbits(32), ())
+            elif way == "systematic":
+                yield self._case(next(systematic))
+            elif way != "random" and self._bearers:
+                yield self._child()
+            else:
+                yield self._case(random_workload(self._random))
+
+    def learn(self, case: Case, probe: Probe) -> None:
+        self._usual_states |= probe.states_without
+        for state in probe.states_without & self._bearers.keys():
+            del self._bearers[state]
+        if isinstance(case.source, Workload):
+            unusual = sorted(probe.states_only_with - self._usual_states)
+            traits: list[_Trait] = [*sorted(probe.reach), *unusual[:3]]
+            for trait in traits:
+                self._seen[trait] += 1
+                if trait not in self._bearers or self._takes_over(trait, probe.cost):
+                    self._bearers[trait] = case, probe.cost
+
+    def _takes_over(self, trait: _Trait, cost: int) -> bool:
+        """A cheaper case replaces the one that stands for a trait, and an equal one may."""
+        _, held = self._bearers[trait]
+        return cost < held or (cost == held and self._random.random() < 2 / self._seen[trait])
+
+    def _case(self, workload: Workload) -> Case:
+        random = self._random
+        workload = evolve(workload, driver=random.choice(self._drivers))
+        return Case(workload, random.getrandbits(32), self._faults())
+
+    def _faults(self) -> tuple[str, ...]:
+        return tuple(self._random.sample(FAULTS, KINDS_IN_A_CASE))
+
+    def _child(self) -> Case:
+        random, traits = self._random, list(self._bearers)
+        of_lines = [each for each in traits if isinstance(each, tuple)]
+        if of_lines and random.random() < 0.5:
+            traits = list(of_lines)
+        (trait,) = random.choices(traits, [self._weight(each) for each in traits])
+        (workload, _, faults), _ = self._bearers[trait]
+        assert isinstance(workload, Workload)
+        faults = faults if random.random() < 0.6 else self._faults()
+        return Case(mutated(workload, random), random.getrandbits(32), faults)
+
+    def _weight(self, trait: _Trait) -> float:
+        """A line that runs at all counts for more than one that runs more often than before."""
+        is_seldom = isinstance(trait, tuple) and trait[1] == 1
+        return (3 if is_seldom else 1) / self._seen[trait] / self._bearers[trait][1] ** 2

@@ -1,0 +1,1 @@
+"""Generated scenarios, on which a check looks for what a fix breaks."""

@@ -1,0 +1,132 @@
+"""A generated workload as a Scenario and its manifests."""
+
+from collections.abc import Iterator
+
+from volsim._json import Json
+from volsim._tools.check.workloads.parts import CSI_DISKS, IN_POD, App, Mount, Workload
+from volsim._tools.check.workloads.script import container_name, steps_of
+from volsim_models.csi.drivers.profiles import JUICEFS, profile_for
+
+_DRIVERS: dict[str, Json] = {
+    "disk": {"name": "disk.example.com", "kind": "disk"},
+    "locking-disk": {"name": "locking.example.com", "kind": "disk", "lock": True},
+    "network": {"name": "net.example.com", "kind": "network"},
+    "unstaged": {"name": "unstaged.example.com", "kind": "network", "stage": False},
+    "fuse": {"name": "fuse.example.com", "kind": "fuse", "recover": "rebind"},
+    "juicefs": {"name": JUICEFS},
+    "inline-csi": {"name": "inline.example.com", "kind": "network", "stage": False},
+}
+
+
+def documents_of(workload: Workload) -> list[Json]:
+    used = sorted({mount.volume for app in workload.apps for mount in app.mounts})
+    folders = [_local_path(workload, each) for each in used if workload.volumes[each] == "local"]
+    drivers = {each["name"]: each for index in used if (each := _driver(workload, index))}
+    spec = {
+        "nodes": [
+            {"name": workload.node_name(index)} | ({"directories": folders} if folders else {})
+            for index in range(workload.nodes)
+        ],
+        "drivers": list(drivers.values()),
+        "steps": steps_of(workload),
+    }
+    return [
+        _manifest("Scenario", "generated", spec, "volsim/v1"),
+        *(each for index in used for each in _storage(workload, index)),
+        *(_app(workload, index) for index in range(len(workload.apps))),
+    ]
+
+
+def _manifest(kind: str, name: str, spec: Json, version: str = "v1") -> Json:
+    return {"apiVersion": version, "kind": kind, "metadata": {"name": name}, "spec": spec}
+
+
+def _driver(workload: Workload, volume: int) -> Json | None:
+    driver = _DRIVERS.get(workload.volumes[volume])
+    if not driver or not workload.driver or volume:
+        return driver
+    return ({} if profile_for(workload.driver) else driver) | {"name": workload.driver}
+
+
+def _local_path(workload: Workload, volume: int) -> str:
+    return f"/mnt/{workload.volume_name(volume)}"
+
+
+def _storage(workload: Workload, volume: int) -> Iterator[Json]:
+    kind, name, claim = (
+        workload.volumes[volume],
+        workload.volume_name(volume),
+        workload.claim_name(volume),
+    )
+    if kind in ("config-map", "projected"):
+        data = dict.fromkeys(("sub", "sub2"), "first")
+        yield {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": claim}, "data": data}
+    if kind in IN_POD:
+        return
+    source: Json
+    if driver := _driver(workload, volume):
+        source = {"csi": {"driver": driver["name"], "volumeHandle": name.replace("pv", "vol")}}
+    elif kind == "nfs":
+        source = {"nfs": {"server": "nas", "path": f"/{name}"}}
+    elif kind == "gce-pd":
+        source = {"gcePersistentDisk": {"pdName": name}}
+    else:
+        source = {"local": {"path": _local_path(workload, volume)}}
+    is_single = kind in (*CSI_DISKS, "gce-pd", "local")
+    modes = {"accessModes": ["ReadWriteOnce" if is_single else "ReadWriteMany"]}
+    size = {"storage": "1Gi"}
+    yield _manifest("PersistentVolume", name, {**modes, "capacity": size, **source})
+    request = {**modes, "resources": {"requests": size}, "volumeName": name}
+    yield _manifest("PersistentVolumeClaim", claim, request)
+
+
+def _app(workload: Workload, index: int) -> Json:
+    app, name = workload.apps[index], workload.app_name(index)
+    spec = _pod_spec(workload, app)
+    if app.owner == "Pod":
+        return _manifest("Pod", name, {"nodeName": workload.node_name(app.node), **spec})
+    labels = {"app": name}
+    template = {"metadata": {"labels": labels}, "spec": spec}
+    owned = {"replicas": 1, "selector": {"matchLabels": labels}, "template": template}
+    return _manifest(app.owner, name, owned, "apps/v1")
+
+
+def _pod_spec(workload: Workload, app: App) -> Json:
+    containers: list[Json] = []
+    for number in sorted({mount.container for mount in app.mounts}):
+        own = [mount for mount in app.mounts if mount.container == number]
+        mounts = [_volume_mount(workload, each, place) for place, each in enumerate(own)]
+        container = {"name": container_name(number), "image": "busybox", "volumeMounts": mounts}
+        containers.append(container | ({"command": ["sleep", "1d"]} if app.ignores_sigterm else {}))
+    volumes = sorted({mount.volume for mount in app.mounts})
+    spec: Json = {"containers": containers, "volumes": [_volume(workload, v) for v in volumes]}
+    if app.has_init_container:
+        spec["initContainers"] = [containers[0] | {"name": "init"}]
+    if app.has_fs_group:
+        spec["securityContext"] = {"fsGroup": 1000}
+    return spec
+
+
+def _volume_mount(workload: Workload, mount: Mount, place: int) -> Json:
+    path = f"/data{place + 1}" if place else "/data"
+    written: Json = {"name": workload.claim_name(mount.volume), "mountPath": path}
+    if mount.sub_path:
+        written["subPath"] = mount.sub_path
+    if mount.read_only:
+        written["readOnly"] = True
+    if workload.volumes[mount.volume] in ("fuse", "juicefs"):
+        written["mountPropagation"] = "HostToContainer"
+    return written
+
+
+def _volume(workload: Workload, volume: int) -> Json:
+    name, driver = workload.claim_name(volume), _driver(workload, volume)
+    sources: dict[str, Json] = {
+        "secret": {"secret": {"secretName": name}},
+        "config-map": {"configMap": {"name": name}},
+        "projected": {"projected": {"sources": [{"configMap": {"name": name}}]}},
+        "empty-dir": {"emptyDir": {"medium": "Memory"}},
+        "inline-csi": {"csi": {"driver": driver and driver["name"]}},
+    }
+    claim = {"persistentVolumeClaim": {"claimName": name}}
+    return {"name": name, **sources.get(workload.volumes[volume], claim)}

@@ -1,0 +1,128 @@
+"""What a generated workload consists of. In each field, the default is the simplest value."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from attrs import NOTHING, evolve, fields, frozen
+
+T = TypeVar("T")
+
+CSI_DISKS = ("disk", "locking-disk")
+CSI_SHARES = ("network", "unstaged", "fuse", "juicefs")
+OTHER_PERSISTENT = ("nfs", "gce-pd", "local")
+IN_POD = ("secret", "config-map", "projected", "empty-dir", "inline-csi")
+
+ACTIONS = ("delete", "create", "force-delete", "replace", "move", "kill", "drain", "update", "none")
+# What a driver does with a call.
+INJECTIONS = ("fails", "times-out", "fails-after-work", "is-slow", "outlasts", "does-nothing")
+OUTAGES = ("kubelet", "controller-manager", "node", "network", "driver", "attacher", "storage")
+MISHAPS = (
+    *("fuse", "out-of-service", "holder", "unmounted", "detached", "claim-deleted", "slow"),
+    *("object-missing", "attachment-deleted"),
+)
+STAGES = ("attach", "stage", "publish")
+
+
+@frozen
+class Mount:
+    volume: int = 0
+    container: int = 0
+    sub_path: str = ""
+    read_only: bool = False
+
+
+@frozen
+class App:
+    """A pod, or a workload with one replica."""
+
+    mounts: tuple[Mount, ...] = (Mount(),)
+    owner: str = "Pod"
+    node: int = 0  # of a bare pod
+    ignores_sigterm: bool = False
+    has_fs_group: bool = False
+    has_init_container: bool = False
+
+
+@frozen
+class Scene:
+    """One thing that is done to an app, and what goes wrong meanwhile."""
+
+    app: int = 0
+    action: str = "delete"
+    trouble: str = "none"
+    stage: str = "attach"  # whose CSI call the trouble and the reversal are timed by
+    at_undoing: bool = False  # for an action that brings about both, which of the stage's calls
+    begins_at_call: bool = False  # whether the trouble waits for that call
+    is_reversed: bool = False  # whether the pod is deleted, or comes back, at that call
+    length: int = 0  # of the trouble, from 0 to 3
+    rest: int = 0  # how long it is until the next scene, from 0 to 2
+
+
+@frozen
+class Workload:
+    volumes: tuple[str, ...] = ("disk",)
+    apps: tuple[App, ...] = (App(),)
+    scenes: tuple[Scene, ...] = ()
+    nodes: int = 1
+    uptime_hours: int = 0  # before the first scene
+    has_similar_names: bool = False  # such as pv-1 and pv-10
+    keeps_running: bool = False  # or else everything is deleted at the end
+    driver: str = ""  # a name for the first volume's CSI driver, in place of the usual one
+
+    def node_name(self, index: int) -> str:
+        return f"node-{self._number(index % self.nodes)}"
+
+    def volume_name(self, index: int) -> str:
+        """Gives the name of its PV."""
+        return f"pv-{self._number(index)}"
+
+    def claim_name(self, index: int) -> str:
+        """Gives the name of its claim, which is its name in a pod too."""
+        return f"data-{self._number(index)}" if index else "data"
+
+    def app_name(self, index: int) -> str:
+        return "a" * (index + 1) if self.has_similar_names else "abcdefgh"[index]
+
+    def _number(self, index: int) -> int:
+        return 10**index if self.has_similar_names else index + 1
+
+
+def simpler(workload: Workload) -> Iterator[Workload]:
+    """Yields workloads that lack one part of this one, or have one field at its default."""
+    for scenes in _without_one(workload.scenes):
+        yield evolve(workload, scenes=scenes)
+    last = len(workload.apps) - 1
+    if last and all(scene.app != last for scene in workload.scenes):
+        yield evolve(workload, apps=workload.apps[:last])
+    for index, app in enumerate(workload.apps):
+        fewer = (evolve(app, mounts=mounts) for mounts in _without_one(app.mounts) if mounts)
+        plainer = (evolve(app, mounts=mounts) for mounts in _with_one_reset(app.mounts))
+        for other in (*fewer, *plainer):
+            yield evolve(workload, apps=replaced(workload.apps, index, other))
+    yield from (evolve(workload, apps=each) for each in _with_one_reset(workload.apps))
+    yield from (evolve(workload, scenes=each) for each in _with_one_reset(workload.scenes))
+    for index, kind in enumerate(workload.volumes):
+        if kind != "disk":
+            yield evolve(workload, volumes=replaced(workload.volumes, index, "disk"))
+    yield from _resets(workload)
+
+
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def _without_one(items: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
+    return ((*items[:index], *items[index + 1 :]) for index in reversed(range(len(items))))
+
+
+def _with_one_reset(items: tuple[T, ...]) -> Iterator[tuple[T, ...]]:
+    for index, item in enumerate(items):
+        yield from (replaced(items, index, other) for other in _resets(item))
+
+
+def _resets(item: Any) -> Iterator[Any]:
+    """Yields it with one of its single values at the default."""
+    for field in fields(type(item)):
+        value = getattr(item, field.name)
+        if field.default not in (NOTHING, value) and not isinstance(value, tuple):
+            yield evolve(item, **{field.name: field.default})
