@@ -45,6 +45,7 @@ bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/incidents.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/input.py
+	$(BIN)/python -m benchmarks.site
 
 mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmless changes be
 	$(BIN)/python -m benchmarks.mutants

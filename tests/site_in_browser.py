@@ -161,7 +161,7 @@ def test_a_teachers_lessons_run_and_their_markup_stays_text(visitor):
 
 @pytest.mark.parametrize("name", experiments())
 def test_an_experiment_gives_what_the_command_line_does(visitor, name, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("COLUMNS", "80")
     pick(visitor, name)
     visitor.tab.fill("#runs", "12")
     for button, arguments in ("Run", ["run"]), ("Explore", ["explore", "--runs", 12, "--jobs", 1]):
@@ -180,7 +180,7 @@ def test_pasted_manifests_run_and_an_error_shows_at_its_line(visitor):
     visitor.click("Run")
     assert visitor.text("#result .output").startswith("scenario on Kubernetes 1.29: ok")
     with visitor.tab.expect_download() as download:
-        visitor.click("Download a page on which to step through the run")
+        visitor.click("Download a page to step through")
     assert download.value.path().read_text().lower().startswith("<!doctype html>")
 
 

@@ -18,6 +18,11 @@ LAPTOP = {"width": 1366, "height": 768}
 class _Handler(SimpleHTTPRequestHandler):
     """Serves files with no special headers, as any static host does."""
 
+    def guess_type(self, path):
+        """Knows only the types that every host does."""
+        known = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+        return known.get(Path(path).suffix, "application/octet-stream")
+
     def do_POST(self):
         self.server.posted.put(self.rfile.read(int(self.headers["Content-Length"])).decode())
         self.send_response(204)

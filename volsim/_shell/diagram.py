@@ -48,6 +48,7 @@ class Column:
 
     title: str
     parts: list[Part]
+    is_cut_off: bool = False  # from the API server
 
 
 @frozen
@@ -174,7 +175,7 @@ def _node(cluster: Cluster, host: Host, calls: list[Call]) -> Column:
         _part("CSI driver: node plugin", (), own, off or ("" if plugin_is_up else "stopped")),
         _part("mounts", _mounts(cluster, host), down=off),
     ]
-    return Column(host.name, parts)
+    return Column(host.name, parts, is_cut_off=not (host.kubelet and host.link.up))
 
 
 def _kubelet(host: Host) -> Iterator[Line]:

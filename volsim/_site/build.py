@@ -52,7 +52,7 @@ def write_site(
         tell("There is no `node` here to compile volsim, so the site will be slower to start.")
     files = {CATALOGUE: json.dumps(_catalogue(lessons)).encode()}
     files |= {path.name: path.read_bytes() for path in sorted(ASSETS.iterdir())}
-    files |= {f"python/{name}": (package / name).read_bytes() for name in pyodide.FILES}
+    files |= {f"python/{name}": content for name, content in pyodide.served(package).items()}
     files |= {f"python/{name}": content for name, content in archives.items()}
     try:
         (folder / "python").mkdir(parents=True, exist_ok=True)

@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from volsim._errors import InputError
 
-SCRIPT = Path(__file__).with_name("compile.mjs")
+SCRIPT = Path(__file__).with_name("compile.js")
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # a header that asks for no look at the source
 
 

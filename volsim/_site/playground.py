@@ -15,7 +15,7 @@ from volsim._shell.loop import greeting
 from volsim._shell.shell import Shell
 from volsim._site.prose import data_url
 
-COLUMNS = 100
+COLUMNS = 80
 SCENARIO, FIX, FOUND = "scenario.yaml", "fix.py", "counterexample.json"
 
 

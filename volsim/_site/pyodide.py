@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,6 +25,16 @@ def cached() -> Path:
 
 def is_complete(package: Path) -> bool:
     return all((package / name).is_file() for name in (*FILES, STANDARD_LIBRARY, "package.json"))
+
+
+def served(package: Path) -> dict[str, bytes]:
+    """Returns the package's files in forms that ask nothing of a host.
+
+    Many hosts do not serve .mjs files as JavaScript. worker.js unpacks the WebAssembly.
+    """
+    files = {name.replace(".mjs", ".js"): (package / name).read_bytes() for name in FILES}
+    files["pyodide.asm.wasm.zlib"] = zlib.compress(files.pop("pyodide.asm.wasm"))
+    return files
 
 
 def find_pyodide(given: Path | None, tell: Callable[[str], None]) -> Path:

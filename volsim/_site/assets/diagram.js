@@ -1,6 +1,6 @@
 // Draws the cluster's parts as boxes, with the latest calls as arrows between them.
 
-import { element } from "./dom.mjs";
+import { element } from "./dom.js";
 
 export class Diagram {
   element = element("aside", { className: "diagram", ariaLabel: "A picture of the cluster" });
@@ -33,7 +33,9 @@ export class Diagram {
       index > 0 && element("ul", { className: "calls" }, part.calls.map(call)),
       this.#part(part, column.title),
     ]);
-    const link = element("div", { className: "link" }, "watches and writes");
+    const link = column.is_cut_off
+      ? element("div", { className: "link trouble" }, "no contact")
+      : element("div", { className: "link" }, "watches and writes");
     const title = element("h3", {}, column.title);
     return element("div", {}, link, element("div", { className: "machine" }, title, parts));
   }

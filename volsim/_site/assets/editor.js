@@ -1,6 +1,6 @@
 // A text area with line numbers, which shows an error at the line that the error names.
 
-import { element } from "./dom.mjs";
+import { element } from "./dom.js";
 
 export class Editor {
   #numbers = element("div", { className: "numbers", ariaHidden: true });

@@ -1,7 +1,8 @@
 // Runs Python away from the page, so that the page stays usable during a search.
 
-import { install } from "./install.mjs";
-import { loadPyodide } from "./python/pyodide.mjs";
+import { install } from "./install.js";
+import createPyodideModule from "./python/pyodide.asm.js";
+import { loadPyodide } from "./python/pyodide.js";
 
 const folder = new URL("python/", import.meta.url).href;
 let ticket = ""; // a blob's address, which the page revokes to ask for a stop
@@ -25,9 +26,19 @@ async function download(name) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
+// Many hosts neither compress a .wasm file nor give it the type that Pyodide insists on.
+// So the site has it compressed, and it is unpacked here when Pyodide asks for it.
+const fetchAsItIs = fetch;
+globalThis.fetch = async (address, ...rest) => {
+  if (!String(address).endsWith(".wasm")) return fetchAsItIs(address, ...rest);
+  const { body } = await fetchAsItIs(`${address}.zlib`, ...rest);
+  const headers = { "Content-Type": "application/wasm" };
+  return new Response(body.pipeThrough(new DecompressionStream("deflate")), { headers });
+};
+
 async function start() {
   const [pyodide, volsim, libraries] = await Promise.all([
-    loadPyodide({ indexURL: folder }),
+    loadPyodide({ indexURL: folder, createPyodideModule }),
     download("volsim.zip"),
     download("libraries.zip"),
   ]);

@@ -1,6 +1,6 @@
 // Turns what Python sends into elements: prose, commands, output, pictures and files.
 
-import { button, element } from "./dom.mjs";
+import { button, element } from "./dom.js";
 
 const PROSE_TAGS = new Set(
   "p h1 h2 h3 h4 h5 h6 ul ol li blockquote strong em code pre hr br table thead tbody tr th td".split(" "),
@@ -21,6 +21,12 @@ function prose(node) {
   return node.tag === "table" ? element("div", { className: "wide" }, made) : made;
 }
 
+// Lets a long path wrap after any of its slashes.
+const breakable = (text) => text.split(/(?<=\w\/)/).flatMap((part) => [part, element("wbr")]);
+
+// Shows as code what a message has between backticks.
+const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
 export function output(text) {
   const block = element("div", { className: "output" });
   let rows = null; // the rows that scroll together
@@ -31,6 +37,7 @@ export function output(text) {
       rows ??= block.appendChild(element("div", { className: "rows" }));
       rows.append(made);
     } else {
+      made.replaceChildren(...breakable(`${line}\n`));
       const indent = line.match(/^ */)[0].length + 2;
       Object.assign(made.style, { paddingLeft: `${indent}ch`, textIndent: `-${indent}ch` });
       block.append(made);
@@ -69,21 +76,23 @@ export function render(event) {
     case "file":
       return element("p", {}, button(`Download ${event.text}`, () => download(event)));
     case "right":
-      return element("p", { className: "right" }, element("b", {}, "Right. "), event.text);
+      return element("p", { className: "right" }, element("b", {}, "Right. "), withCode(event.text));
     case "error":
     case "untrue":
       return element("p", { className: "error" }, event.text);
     default:
-      return element("p", { className: "note" }, event.text);
+      return element("p", { className: "note" }, withCode(event.text));
   }
 }
 
-// Returns the elements for what `volsim run`, `explore` or `check` gave.
+// Returns the elements for what `volsim run`, `explore` or `check` gave. Its picture comes first.
 export function report(result) {
+  const files = (kind) => result.files.filter((file) => file.kind === kind).map(render);
   return [
+    ...files("picture"),
     render({ kind: "command", prompt: "$", text: result.command }),
     output(result.output),
     ...result.remarks.map((text) => render({ kind: "note", text })),
-    ...result.files.map(render),
+    ...files("file"),
   ];
 }

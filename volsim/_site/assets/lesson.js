@@ -1,9 +1,9 @@
 // A lesson: its text and its shell in one column. This browser keeps how far the student is.
 
-import { button, byId, element, recall, remember } from "./dom.mjs";
-import { Exercise } from "./exercise.mjs";
-import { python } from "./python.mjs";
-import { Shell } from "./shell.mjs";
+import { button, byId, element, recall, remember } from "./dom.js";
+import { Exercise } from "./exercise.js";
+import { python } from "./python.js";
+import { Shell } from "./shell.js";
 
 const MOST_EVENTS_KEPT = 500;
 const keyOf = (lesson) => `${location.pathname} lesson ${lesson.name}`;

@@ -1,8 +1,8 @@
 // Shows the part of the site that the address names.
 
-import { byId, element } from "./dom.mjs";
-import { Lessons, progressIn } from "./lesson.mjs";
-import { Playground } from "./playground.mjs";
+import { byId, element } from "./dom.js";
+import { Lessons, progressIn } from "./lesson.js";
+import { Playground } from "./playground.js";
 
 const catalogue = await (await fetch("volsim-site.json")).json();
 const lessons = new Lessons(catalogue);

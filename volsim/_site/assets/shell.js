@@ -1,8 +1,8 @@
 // A shell: what has been said so far, the prompt below it, and the picture beside it.
 
-import { Diagram } from "./diagram.mjs";
-import { button, element } from "./dom.mjs";
-import { render } from "./events.mjs";
+import { Diagram } from "./diagram.js";
+import { button, element } from "./dom.js";
+import { render } from "./events.js";
 
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1/;
 
@@ -44,6 +44,7 @@ export class Shell {
     this.input.oninput = () => this.#write(this.input.value);
     const toggle = button("Picture", () => {
       toggle.ariaPressed = root.classList.toggle("with-picture");
+      this.scrollToEnd();
     }, "picture-toggle");
     const line = element("label", { className: "line" }, this.#prompt, this.input);
     const entry = element("div", { className: "entry" }, this.#offers, this.#advice, line);

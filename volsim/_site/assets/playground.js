@@ -1,11 +1,11 @@
 // The playground: editors, the buttons that run volsim, and a shell on the same scenario.
 
-import { button, byId, element, recall, remember } from "./dom.mjs";
-import { Editor } from "./editor.mjs";
-import { download, render, report } from "./events.mjs";
-import { pack, unpack } from "./link.mjs";
-import { python } from "./python.mjs";
-import { Shell } from "./shell.mjs";
+import { button, byId, element, recall, remember } from "./dom.js";
+import { Editor } from "./editor.js";
+import { download, render, report } from "./events.js";
+import { pack, unpack } from "./link.js";
+import { python } from "./python.js";
+import { Shell } from "./shell.js";
 
 const FIRST_EXPERIMENT = "stage-timeout-forgotten";
 const SHORTCUTS = ["step", "advance 10s", "back", "next", "why"];
@@ -23,8 +23,8 @@ export class Playground {
 
   constructor(catalogue) {
     fill("experiment", [["Your own manifests", ""]], Object.keys(catalogue.experiments));
-    fill("release", [["The scenario's release", ""]], catalogue.releases, (name) => `Kubernetes ${name}`);
-    fill("faults", [["The scenario's faults", ""], ["No faults", "none"]], catalogue.faults);
+    fill("release", [["Its own release", ""]], catalogue.releases, (name) => `Kubernetes ${name}`);
+    fill("faults", [["Its own faults", ""], ["No faults", "none"]], catalogue.faults);
     fill("shipped-fix", [["A shipped fix", ""]], Object.keys(catalogue.fixes));
     byId("scenario").append(this.#scenario.element);
     byId("fix").append(this.#fix.element);
@@ -121,7 +121,7 @@ export class Playground {
   #pageButton(inputs, result) {
     const isFound = result.files.some((file) => file.text.endsWith(".json"));
     const save = () => python.ask(["playground.page", inputs, isFound]).then(download, (error) => this.#fail(error));
-    return element("p", {}, button("Download a page on which to step through the run", save));
+    return element("p", {}, button("Download a page to step through", save));
   }
 
   #fail(error) {

@@ -1,10 +1,10 @@
 // Adds bytecode to the site's archives, in place. bytecode.py runs it, and says why.
-// Usage: node compile.mjs PYODIDE FOLDER
+// Usage: node compile.js PYODIDE FOLDER
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { install } from "./assets/install.mjs";
+import { install } from "./assets/install.js";
 
 const [pyodideFolder, folder] = process.argv.slice(2);
 const read = (name) => new Uint8Array(readFileSync(join(folder, name)));

@@ -1,8 +1,8 @@
 // A lesson's exercise: the file to edit, and what volsim says of the answer.
 
-import { button, element } from "./dom.mjs";
-import { Editor } from "./editor.mjs";
-import { output, render, report } from "./events.mjs";
+import { button, element } from "./dom.js";
+import { Editor } from "./editor.js";
+import { output, render, report } from "./events.js";
 
 const PLACE = "note: your steps go here";
 

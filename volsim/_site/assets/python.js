@@ -1,6 +1,6 @@
 // The page's end of the worker: one request at a time, with its progress and a way to stop it.
 
-import { byId } from "./dom.mjs";
+import { byId } from "./dom.js";
 
 const SHOWN_AFTER = 400; // ms, so that a quick command does not make the bar flicker
 const PATIENCE = 4000; // ms that Python has to stop by itself, before its worker is ended
@@ -51,7 +51,7 @@ class Python {
 
   #start() {
     // A worker that comes from a blob is held to this page's Content-Security-Policy.
-    const source = `import ${JSON.stringify(new URL("worker.mjs", import.meta.url).href)};`;
+    const source = `import ${JSON.stringify(new URL("worker.js", import.meta.url).href)};`;
     const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     this.life += 1;
     this.#worker = new Worker(address, { type: "module" });
@@ -100,7 +100,6 @@ class Python {
   }
 }
 
-const CANNOT_START =
-  "Python could not start. The site needs WebAssembly, and a host that serves .mjs files as JavaScript.";
+const CANNOT_START = "Python could not start. The site needs a recent browser, with WebAssembly.";
 
 export const python = new Python();
