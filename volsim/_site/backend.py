@@ -1,22 +1,27 @@
 """Answers the page's requests. This runs in Pyodide, in a worker."""
 
+import gc
 import json
 import pkgutil
 import time
 from collections.abc import Callable, Collection
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import volsim
+from volsim._collector import tune_collector
 from volsim._errors import InputError
 from volsim._json import Json
 from volsim._shell.json_path import values_at
-from volsim._site.lessons import OpenLesson
 from volsim._site.playground import Playground
 from volsim._text import printable
 from volsim._views.terminal.progress import REPORT_INSTEAD
+
+if TYPE_CHECKING:
+    from volsim._site.lessons import OpenLesson
 
 LESSONS = Path(volsim.__file__).with_name("_lesson_files")
 REPORT_PERIOD = 0.2  # seconds
@@ -36,6 +41,7 @@ def import_for_the_shell() -> None:
 def import_everything() -> None:
     """Imports all that a page may come to need, so that the build knows what to compile."""
     import_for_the_shell()
+    import_module("quantiphy")
     for module in pkgutil.walk_packages(volsim.__path__, "volsim."):
         if not module.name.startswith(_NOT_FOR_A_PAGE):
             try:
@@ -57,7 +63,9 @@ class Backend:
         self._playground = Playground(volsim, self._show)
         self._lesson: OpenLesson | None = None
         self._stopped, self._reported_at = False, 0.0
-        import_for_the_shell()
+        gc.freeze()  # imports keep all that they make, so worker.js has turned the collector off
+        gc.enable()
+        tune_collector()
 
     def answer(self, request: str) -> str:
         """Carries out a request such as ["lesson.enter", "step"], and returns the reply."""
@@ -76,6 +84,8 @@ class Backend:
             REPORT_INSTEAD.reset(token)
 
     def _method(self, name: str) -> Callable[..., object]:
+        if name in ("lesson.open", "playground.open_shell"):
+            import_for_the_shell()
         if name == "lesson.open":
             return self._open_lesson
         owner, _, method = name.partition(".")
@@ -85,6 +95,8 @@ class Backend:
         return found
 
     def _open_lesson(self, name: str, position: int | None) -> Json:
+        from volsim._site.lessons import OpenLesson
+
         if self._lesson:
             self._lesson.close()
         self._lesson = OpenLesson(LESSONS / name, self._volsim, self._show, lambda: self._stopped)

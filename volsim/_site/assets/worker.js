@@ -42,6 +42,7 @@ async function start() {
     download("volsim.zip"),
     download("libraries.zip"),
   ]);
+  pyodide.pyimport("gc").disable();
   install(pyodide, volsim, libraries);
   const command = pyodide.pyimport("volsim._cli").main;
   const post = (event) => postMessage({ event: JSON.parse(event) });

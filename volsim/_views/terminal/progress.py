@@ -6,17 +6,19 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from volsim._search.explore import Report
+if TYPE_CHECKING:  # a search is slow to import, and the site needs this module before any search
+    from volsim._search.explore import Report
 
 PLAIN_PERIOD = 10  # seconds between lines, where there is no terminal to redraw
 ECHO_SECONDS = 0.05  # `timeout` sends its signal twice: to the command, and to its group
 # Where there is no terminal at all, as in a browser, this is told of a search's progress instead.
 # It may raise KeyboardInterrupt to stop the search.
-REPORT_INSTEAD: ContextVar[Report | None] = ContextVar("REPORT_INSTEAD", default=None)
+REPORT_INSTEAD: ContextVar["Report | None"] = ContextVar("REPORT_INSTEAD", default=None)
 
 
 @contextmanager
@@ -49,7 +51,7 @@ def _noting_interrupts() -> Iterator[list[int]]:
 
 
 @contextmanager
-def progress() -> Iterator[Report]:
+def progress() -> Iterator["Report"]:
     if instead := REPORT_INSTEAD.get():
         yield instead
         return
