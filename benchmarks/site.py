@@ -44,16 +44,16 @@ def cpu_seconds(browser) -> float:
 
 
 def first_answer(browser, visitor: Visitor) -> tuple[float, float]:
-    """Opens the playground with nothing cached, and presses Run at once."""
+    """Opens the playground with nothing cached, and at once runs an experiment that sticks."""
     began, cpu = time.monotonic(), cpu_seconds(browser)
     visitor.tab.goto(f"{visitor.address}#playground")
+    visitor.tab.select_option("#experiment", EXPERIMENT)
     visitor.press("Run")
     visitor.tab.wait_for_selector("#result .output")
     return time.monotonic() - began, cpu_seconds(browser) - cpu
 
 
 def shell_times(browser, visitor: Visitor) -> list[tuple[float, float]]:
-    visitor.tab.select_option("#experiment", EXPERIMENT)
     visitor.click("Shell")
     times = []
     for line in COMMANDS:

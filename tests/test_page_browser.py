@@ -176,6 +176,46 @@ def test_following_leaves_out_the_other_pod_and_a_link_keeps_the_view(reader, fu
     assert reader.texts(".pods button") == ["web-1", "web-2"]
 
 
+def test_following_a_pod_keeps_the_holder_of_its_mount_and_the_keys(reader, fuse):
+    reader.open(fuse, "#step=999", size=(1280, 720))
+    last = reader.step
+    reader.tab.focus("#follow")
+    reader.tab.select_option("#follow", "pod/web-2")
+    assert "logger holds ./log" in reader.text(".mounts")
+    assert 'process "logger"' in reader.text("#timeline")
+    reader.press("PageUp")
+    assert (reader.step < last, reader.tab.input_value("#follow")) == (True, "pod/web-2")
+    reader.tab.go_back()
+    reader.tab.locator(".pods button", has_text="web-1").wait_for()
+
+
+def test_the_lanes_that_are_left_out_can_be_opened(reader, fuse):
+    reader.open(fuse)
+    shown, more = len(reader.texts(".lanes .lane")), int(reader.text("#timeline .more").split()[1])
+    reader.tab.click("#timeline .more")
+    assert len(reader.texts(".lanes .lane")) == shown + more
+
+
+@pytest.mark.parametrize("size", [(390, 844), (1280, 720)])
+def test_the_root_cause_the_sentence_and_the_held_mount_are_whole(reader, fuse, size):
+    reader.open(fuse, "#step=999", size=size)
+    cut = """() => [...document.querySelectorAll("html, .heading, .sentence, .mounts .body")]
+      .filter((e) => e.scrollWidth > e.clientWidth
+        || (e.tagName !== "HTML" && e.scrollHeight > e.clientHeight + 2))
+      .map((e) => e.textContent.slice(0, 80))"""
+    assert reader.tab.evaluate(cut) == []
+    assert "logger holds ./log" in reader.text(".mounts")
+
+
+def test_buttons_lead_to_the_remedies_the_upstream_report_and_the_assumptions(reader, fuse):
+    reader.open(fuse)
+    reader.tab.locator("#notices button", has_text="Remedies").click()
+    outcomes = reader.texts("#findings .remedy")
+    assert outcomes[0] == "works" and "works" not in outcomes[outcomes.count("works") :]
+    assert "juicefs-csi-driver/issues/1398" in reader.texts("#findings .upstream")[0]
+    assert reader.texts("#findings .about-assumed li")
+
+
 def test_following_a_volume_leaves_out_the_others(reader, tmp_path):
     text = header(RUNNING) + claim() + pod() + pod("b", "emptyDir: {}")
     api.run(api.loads(text)).html(path := tmp_path / "two.html")

@@ -144,9 +144,6 @@ export class Playground {
   async #share() {
     const inputs = this.#inputs(true);
     byId("link").value = `${location.href.split("#")[0]}#playground/${await pack(inputs)}`;
-    byId("link-note").textContent = /\bSecret\b/.test(inputs.scenario)
-      ? "Careful: the link holds all of the text, with the values of any Secret in it."
-      : "The link holds the scenario and the fix. No server keeps them.";
     byId("shared").hidden = false;
     byId("link").select();
   }

@@ -1,6 +1,7 @@
 // The lanes of each run over the page's axis, drawn once; only the cursor moves with the step.
 
 const MARKS = { departure: "◆", scenario: "▼", unsafe: "★" };
+const LEAST_CAUSE_LANES = 3; // that are shown however little room there is
 
 class Timeline {
   constructor(view) {
@@ -63,7 +64,8 @@ class Timeline {
     let lines = Math.max(2, Math.floor((isNarrow ? 4 : (innerHeight / rem() - 26) / 4.5) / shown.length));
     const keys = new Set();
     for (const lane of lanes.toSorted((a, b) => b.isCause - a.isCause || a.rank - b.rank)) {
-      if (lines > 0 && !keys.has(lane.key)) {
+      const hasRoom = lines > 0 || (lane.isCause && keys.size < LEAST_CAUSE_LANES);
+      if (hasRoom && !keys.has(lane.key)) {
         keys.add(lane.key);
         lines -= Math.ceil(this.labelWidth(lane) / this.widestLabel);
       }
