@@ -2,6 +2,7 @@
 
 It needs the `dev` extra and `chromium`. The site is served on loopback, so the times have no
 network in them. CPU time is that of the whole browser, for machines too busy to trust the clock.
+An idle machine takes no longer than either, so the lesser is held to the target.
 Run it as `python -m benchmarks.site`.
 """
 
@@ -16,6 +17,7 @@ from volsim._cli import main as volsim
 from volsim._site.build import write_site
 
 VISITS = 3
+MOST_BYTES, MOST_TO_FIRST_ANSWER, MOST_FOR_A_COMMAND = 20e6, 10, 0.3
 EXPERIMENT = "subpath-held-open"
 COMMANDS = (
     *("kubectl get pods", "step", "advance 15s", "next 2", "findmnt", "lsof", "df -h"),
@@ -66,7 +68,7 @@ def medians(samples) -> tuple[float, ...]:
     return tuple(map(statistics.median, zip(*samples, strict=True)))
 
 
-def main() -> None:
+def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "site")
         write_site(folder, [], None, volsim, print)
@@ -79,13 +81,19 @@ def main() -> None:
                     sessions.append(shell_times(browser, visitor))
         files = (path for path in folder.rglob("*") if path.is_file())
         packed = sum(len(gzip.compress(path.read_bytes())) for path in files)
-    print(f"download: {sum(server.sent.values()) / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip")
+    download = sum(server.sent.values())
+    print(f"download: {download / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip")
     print("first answer: {:.1f} s ({:.1f} s of CPU)".format(*medians(openings)))
     commands = [medians(each) for each in zip(*sessions, strict=True)]
     print("a shell command: {:.3f} s ({:.3f} s of CPU) at the median".format(*medians(commands)))
     for (seconds, cpu), line in sorted(zip(commands, COMMANDS, strict=True), reverse=True)[:4]:
         print(f"  {seconds:.3f} s ({cpu:.3f} s of CPU)  {line}")
+    return int(
+        download >= MOST_BYTES
+        or min(medians(openings)) >= MOST_TO_FIRST_ANSWER
+        or max(map(min, commands)) >= MOST_FOR_A_COMMAND
+    )
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
