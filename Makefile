@@ -54,6 +54,9 @@ mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmle
 hunt: .venv/ready  ## an hour's search of the newest release
 	$(BIN)/python benchmarks/hunt.py 60 build/hunt
 
+docs/site.png: .venv/ready-dev volsim/_site/assets/*  ## the README's picture of the site
+	$(BIN)/python -m docs.site_picture
+
 docs: .venv/ready  ## the README's picture and the generated pages
 	$(BIN)/volsim explore stage-timeout-forgotten --plot docs/demo.png
 	$(BIN)/python docs/generate.py

@@ -194,6 +194,9 @@ def test_a_race_is_found_and_drawn_and_its_fix_is_checked(visitor):
     write_fix(visitor, "def (")
     visitor.click("Check the fix")
     assert visitor.tab.get_attribute("#fix .mark.wrong", "data-line") == "1"
+    visitor.tab.fill("#method", visitor.tab.locator("#methods option").first.get_attribute("value"))
+    visitor.click("Start from it")
+    assert "class Fix(" in visitor.editor("fix.py").input_value()
     visitor.tab.select_option("#shipped-fix", "trust-umount")
     visitor.tab.fill("#runs", "3")
     visitor.click("Check the fix")

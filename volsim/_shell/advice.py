@@ -14,6 +14,7 @@ INSTEAD = {
     "du": "sizes are not kept; use `find PATH` to list files",
     "xargs": "type the command for each name, or use * in a path",
     "helm": "render the chart with `helm template`, and use `kubectl apply -f FILE`",
+    "volsim": "use `verdict` for the report of `volsim run`, or `save FILE` for other commands",
     "man": "use `help COMMAND`",
 }
 

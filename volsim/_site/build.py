@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import click
 
 from volsim._errors import InputError
+from volsim._fixes.surface import overridable_methods
 from volsim._json import Json
 from volsim._learn import folders
 from volsim._learn.lesson import read_lesson
@@ -100,6 +101,7 @@ def _catalogue(lessons: list[Json]) -> Json:
         "lessons": lessons,
         "experiments": {name: path.read_text("utf-8") for name, path in experiments().items()},
         "fixes": {name: path.read_text("utf-8") for name, path in shipped_fixes().items()},
+        "methods": {str(method): method.go_name for method in overridable_methods()},
         "releases": [f"1.{minor}" for minor in reversed(MINORS)],
         "faults": list(FAULTS),
     }

@@ -22,7 +22,7 @@ function prose(node) {
 }
 
 // Lets a long path wrap after any of its slashes.
-const breakable = (text) => text.split(/(?<=\w\/)/).flatMap((part) => [part, element("wbr")]);
+const breakable = (text) => text.split(/(?<=\w\/)/).flatMap((part) => [element("wbr"), part]).slice(1);
 
 // Shows as code what a message has between backticks.
 const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));

@@ -26,6 +26,7 @@ export class Playground {
     fill("release", [["Its own release", ""]], catalogue.releases, (name) => `Kubernetes ${name}`);
     fill("faults", [["Its own faults", ""], ["No faults", "none"]], catalogue.faults);
     fill("shipped-fix", [["A shipped fix", ""]], Object.keys(catalogue.fixes));
+    fill("methods", [], Object.keys(catalogue.methods), (name) => catalogue.methods[name]);
     byId("scenario").append(this.#scenario.element);
     byId("fix").append(this.#fix.element);
     this.#scenario.area.placeholder = "Paste manifests here, such as a Pod and its claim.";
@@ -101,6 +102,7 @@ export class Playground {
   }
 
   async #run(command) {
+    if (command !== "run" && !byId("runs").reportValidity()) return;
     const inputs = { ...this.#inputs(command === "check" || undefined), runs: byId("runs").value };
     if (command === "check" && !inputs.fix.trim()) {
       this.#fail(new Error("fix.py: it is empty. Pick a shipped fix, or name a Go function to start from."));
@@ -133,8 +135,10 @@ export class Playground {
   }
 
   async #newFix() {
+    if (!byId("method").reportValidity()) return;
     try {
       this.#fix.value = await python.ask(["playground.new_fix", byId("method").value, this.#inputs(false)]);
+      byId("result").querySelector(".error")?.remove();
       this.#keep();
     } catch (error) {
       this.#fail(error);
