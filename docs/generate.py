@@ -12,7 +12,7 @@ from volsim._views.terminal.listing import changes
 from volsim.model import ActualState, Client, DesiredState, KubeletFiles, NodeFiles
 from volsim_models.core.causes.catalogue import entries
 from volsim_models.core.lifecycles import LIFECYCLES
-from volsim_models.core.releases import MINORS, RECORDED
+from volsim_models.core.releases import GATES, MINORS, RECORDED
 
 PULL = "https://github.com/kubernetes/kubernetes/pull"
 
@@ -27,6 +27,10 @@ def releases():
     recorded = ", ".join(f"1.{minor}.{patch}" for minor, patch in RECORDED.items())
     others = ", ".join(f"1.{minor}" for minor in MINORS if minor not in RECORDED)
     rows = "\n".join(map(row, changes(None)))
+    gates = "\n".join(
+        f"| `{name}` | 1.{first} | 1.{change.first_minor} | 1.{locked} | {change.summary} |"
+        for name, (change, first, locked) in GATES.items()
+    )
     return f"""# Releases
 
 <!-- Written by docs/generate.py. -->
@@ -49,6 +53,15 @@ and has no number, its release is an estimate.
 | from | PR | also in | change |
 | --- | --- | --- | --- |
 {rows}
+
+## Feature gates
+
+A Scenario's `featureGates` turns these on or off, in every component at once. Any other gate makes
+the verdict `undecided`.
+
+| gate | from | on in the model from | always on from | change |
+| --- | --- | --- | --- | --- |
+{gates}
 """
 
 
@@ -107,7 +120,10 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `VolumeAttachment` | `volume`, `node`, `attached`, `attach_error`, `detach_error` |
 | `Node` | `ready`, `volumes_in_use`, `volumes_attached` |
 | `PersistentVolume` | `phase`, `claim` (its key), `claim_uid`, `reclaim_policy`, `capacity` |
+| | `provisioned_by` (empty if it is static) |
 | `Claim` (a PersistentVolumeClaim) | `phase`, `volume`, `request`, `storage_class` |
+| | `selected_node` |
+| `StorageClass` | `provisioner`, `reclaim_policy`, `waits_for_consumer` |
 | `PodSync` | `pod` |
 | `MountInfo` | `point`, `root`, `device`, `volume` |
 | `OperationKey(volume, pod="", node="")` | `volume`, `pod`, `node` |
@@ -115,6 +131,10 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `Call` | `method`, `node`, `volume`, `pod`, `request` |
 | `Request` | `volume_id`, `staging_target_path`, `target_path`, `volume_capability`, `readonly` |
 | | `publish_context`, `volume_context`, `secrets` (digests stand for the values) |
+| `CreateVolumeRequest` | `name`, `required_bytes`, `volume_capabilities`, `parameters` |
+| | `preferred_topologies` (each has labels; the best is first) |
+| `CreatedVolume(volume_id, volume_context, topology)` | those three |
+| `RpcError(code, description)` | `code`, such as `"Aborted"`; `description` |
 | `VolumeCapability` | `access_mode`, such as `"SINGLE_NODE_WRITER"`; `fs_type`, `mount_flags` |
 | `Store` (what lies behind a volume) | `name`, `handle`, `attached` (its keys are nodes) |
 | `Occasion` | `FIRST`, `REMOUNT`, `FOUND` |

@@ -12,10 +12,18 @@ from volsim._views.story import story
 
 FUSE = "drivers: [{name: example.com, kind: fuse, attach: true, recover: rebind}]"
 LIFE = claim() + pod(mount="mountPropagation: HostToContainer")
+LATE_CLASS = """
+---
+kind: StorageClass
+metadata: {name: late, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
+provisioner: example.com
+volumeBindingMode: WaitForFirstConsumer
+"""
 
 
 def struck(kind, *steps, seed=0):
-    scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {FUSE}") + LIFE)
+    life = LATE_CLASS + pod() if kind == "restart-provisioner" else LIFE
+    scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {FUSE}") + life)
     return run(scenario, RandomChooser(Schedule(seed, faults=((0, kind),))))
 
 

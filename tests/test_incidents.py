@@ -30,9 +30,9 @@ def replayed(name):
 
 def cures():
     for name, report in REPORTS.items():
-        if report.fix and report.fix not in STRUCTURAL:
+        if report.fix and report.fix.pr and report.fix not in STRUCTURAL:
             yield name, str(report.fix.pr)
-        elif not report.fix:
+        elif not (report.fix and report.fix.pr):
             yield from ((name, each.stem) for each in experiments()[name].parent.glob("*.py"))
 
 

@@ -11,9 +11,9 @@ from volsim._scenario.faults import FAULTS
 from volsim._search.schedule import Schedule
 from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change
 from volsim_models.csi.drivers.profiles import PROFILES
-from volsim_models.csi.requests import Method
+from volsim_models.csi.requests import MOUNTING_METHODS
 
-CALLS = [method.value for method in Method]
+CALLS = [method.value for method in MOUNTING_METHODS]
 PODS = "/var/lib/kubelet/pods"
 DRIVERS = [
     {"name": "disk", "kind": "disk"},

@@ -5,7 +5,15 @@ private, and may change in any release.
 """
 
 from volsim_models.api.client import Client
-from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.objects import (
+    Claim,
+    Key,
+    Node,
+    PersistentVolume,
+    Pod,
+    StorageClass,
+    VolumeAttachment,
+)
 from volsim_models.api.server import NotFoundError
 from volsim_models.backend.cloud import Store
 from volsim_models.controllers.attachdetach.cache import Volume
@@ -17,8 +25,11 @@ from volsim_models.csi.calls import Call, RpcError
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.drivers.plain import ControllerService, MountInfo, NodeService
-from volsim_models.csi.requests import Request, VolumeCapability
+from volsim_models.csi.drivers.provisioning import ProvisioningService
+from volsim_models.csi.requests import CreatedVolume, CreateVolumeRequest, Request, VolumeCapability
 from volsim_models.csi.sidecars.attacher import Attacher
+from volsim_models.csi.sidecars.deleter import Deleter
+from volsim_models.csi.sidecars.provisioner import Provisioner
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.podworkers.phased import PodSync, PodWorkers
 from volsim_models.kubelet.volumemanager.cache import (
@@ -50,13 +61,15 @@ __all__ = [  # noqa: RUF022
     "PendingOperations", "PodWorkers", "PodDirectories", "Subpather", "Mounter", "CsiPlugin",
     "EmptyDirPlugin", "LocalPlugin", "NfsPlugin", "AttachDetachController", "Attacher", "Binder",
     "ControllerService", "NodeService", "FuseService", "JuiceFsService",
+    "Provisioner", "Deleter", "ProvisioningService",
     # What they have:
     "ActualState", "DesiredState", "Client", "NodeFiles", "KubeletFiles",
     # What their methods are given:
     "AttachedVolume", "Call", "Found", "Key", "MountInfo", "Occasion", "OperationKey", "Place",
     "PodSync", "PodVolume", "Request", "Store", "Volume", "VolumeCapability", "VolumeSpec",
+    "CreatedVolume", "CreateVolumeRequest",
     # API objects:
-    "Claim", "Node", "PersistentVolume", "Pod", "VolumeAttachment",
+    "Claim", "Node", "PersistentVolume", "Pod", "StorageClass", "VolumeAttachment",
     # To raise, and to wait:
     "Failure", "NotFoundError", "RpcError", "TransientFailure", "UncertainProgress",
     "MINUTE", "SECOND", "Pause", "Sleep", "Spread", "Steps", "patiently",

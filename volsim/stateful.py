@@ -14,7 +14,7 @@ from volsim._scenario.references import references_to
 from volsim._sim.runs import survey
 from volsim_models.api.objects import ApiObject, pod_spec_of
 from volsim_models.core import layout
-from volsim_models.csi.requests import Method
+from volsim_models.csi.requests import MOUNTING_METHODS, Method
 
 __all__ = ["ClusterMachine"]
 
@@ -150,7 +150,7 @@ class ClusterMachine(RuleBasedStateMachine):
 
     def _calls(self) -> list[str]:
         drivers = self.simulation._live.cluster.cloud.drivers.values()
-        return [each.value for each in Method if any(map(each.is_served_by, drivers))]
+        return [each.value for each in MOUNTING_METHODS if any(map(each.is_served_by, drivers))]
 
     def _reference(self, item: ApiObject) -> str:
         plain, qualified = references_to(item)

@@ -3,9 +3,9 @@
 from hashlib import sha256
 
 from tests.fidelity.draft import Table
-from tests.fidelity.volumes import HOST_FOLDER
+from tests.fidelity.volumes import HOST_FOLDER, claim_template
 from volsim_models.core.layout import KUBELET, PODS
-from volsim_models.csi.requests import Method
+from volsim_models.csi.requests import MOUNTING_METHODS
 from volsim_models.world.components import Part
 
 EPISODES = Table()
@@ -183,8 +183,20 @@ def injection(draft, methods):
 @EPISODES.add(7)
 def inject_fault(draft):
     draft.needs(draft.spec.get("drivers"))
-    fields = injection(draft, Method)
+    fields = injection(draft, MOUNTING_METHODS)
     return during(draft, [{"inject": fields}], [{"heal": fields["call"]}])
+
+
+@EPISODES.add(3)
+def provision_under_trouble(draft):
+    """Creates a spare claim, and mostly deletes it, while the provisioner has trouble."""
+    claim = draft.add("PersistentVolumeClaim", draft.new_name("late"), **claim_template(draft))
+    life = [{"apply": claim}, pause(draft), *([{"delete": claim}] if draft.chance(0.7) else [])]
+    if draft.chance(0.3):
+        return during(draft, [{"stop": "provisioner"}, *life], [{"start": "provisioner"}])
+    fields = injection(draft, ("CreateVolume", "DeleteVolume"))
+    fields.pop("node", None)
+    return during(draft, [{"inject": fields}, *life], [{"heal": fields["call"]}])
 
 
 @EPISODES.add(2)

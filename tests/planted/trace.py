@@ -28,6 +28,8 @@ PARTS = {
     "controller-down": {"controller-manager"},
     "controller-restarted": {"controller-manager"},
     "attacher-down": {"attacher"},
+    "provisioner-down": {"provisioner"},
+    "creation-forgotten": {"provisioner"},
     "driver-down": {"driver", "node", "attacher"},
     "dead-fuse": {"fuse"},
     "hung-storage": {"storage"},

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from tests.planted.workloads import IN_POD
 from volsim_models.api.placement import OUT_OF_SERVICE
-from volsim_models.csi.requests import Method
+from volsim_models.csi.requests import MOUNTING_METHODS
 from volsim_models.world.components import Part
 
 DRIVER_KINDS = {
     *("driver-error", "driver-timeout", "driver-lock", "false-mount", "false-unmount"),
     *("false-attach", "false-detach", "late-mount", "late-unmount", "late-attach", "late-detach"),
+    *("false-create", "false-delete", "late-create"),
 }
 KINDS_BY_PART = {
     "kubelet": {"kubelet-down", "kubelet-restarted", "caller-stopped"},
@@ -18,6 +19,7 @@ KINDS_BY_PART = {
     "network": {"node-partitioned"},
     "controller-manager": {"controller-down", "controller-restarted"},
     "attacher": {"attacher-down", "driver-down"},
+    "provisioner": {"provisioner-down", "creation-forgotten"},
     "fuse": {"dead-fuse"},
     "storage": {"hung-storage"},
 }
@@ -27,6 +29,7 @@ KINDS_BY_FAULT = {
     "api-error": {"api-error"},
     "restart-kubelet": KINDS_BY_PART["kubelet"],
     "restart-controller": KINDS_BY_PART["controller-manager"],
+    "restart-provisioner": KINDS_BY_PART["provisioner"],
     "restart-driver": KINDS_BY_PART["driver"],
     "restart-fuse": KINDS_BY_PART["fuse"],
     "reboot-node": KINDS_BY_PART["node"],
@@ -89,8 +92,11 @@ def troubles(workload, random):
             [
                 Planted({"delete": {"object": f"pod/{pod}", "force": True}}, {"pod-force-deleted"}),
                 Planted({"delete": "node/node-1"}, {"object-deleted", "node-deleted"}),
-                Planted({"delete": data or "pvc/data"}, {"object-deleted", "claim-deleted"}),
-                Planted({"delete": data or "pv/pv-1"}, {"object-deleted"}),
+                Planted(
+                    {"delete": data or "pvc/data"},
+                    {"object-deleted", "claim-deleted", "claim-in-use"},
+                ),
+                Planted({"delete": data or "pv/pv-1"}, {"object-deleted", "volume-bound"}),
             ]
         ),
         "patch": patch(workload, data),
@@ -100,7 +106,7 @@ def troubles(workload, random):
 def injection(random):
     pick = random.choice
     return {
-        "call": pick(list(Method)).value,
+        "call": pick(MOUNTING_METHODS).value,
         **pick(
             [
                 {"code": "Internal"},

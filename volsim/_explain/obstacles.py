@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from volsim._explain.finalizers import why_claim_stays, why_volume_stays
 from volsim._explain.left_behind import why_alive, why_attached, why_mounted
+from volsim._explain.outages import attacher_down, manager_down, provisioner_down
 from volsim._observe.state import pod_directories
-from volsim_models.api.objects import Deployment, Node, Pod
+from volsim_models.api.objects import Deployment, Node, PersistentVolume, Pod
 from volsim_models.core.causes.base import Cause, Causes
-from volsim_models.core.causes.components import AttacherDown, ControllerManagerDown, NodeDeleted
+from volsim_models.core.causes.components import NodeDeleted
 from volsim_models.core.causes.pods import StopUnconfirmed
 from volsim_models.core.causes.scheduling import RollingUpdate
 from volsim_models.core.goals import (
@@ -17,6 +19,10 @@ from volsim_models.core.goals import (
     Goal,
     NodeReady,
     PodGoal,
+    ProvisionClaim,
+    ReclaimVolume,
+    RemoveClaim,
+    RemoveVolume,
     ReportUnused,
     SchedulePod,
     StartPod,
@@ -27,6 +33,8 @@ from volsim_models.core.goals import (
 )
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
+
+__all__ = ["manager_down", "obstacles"]
 
 
 def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
@@ -43,6 +51,12 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
             return host.kubelet.volumes.why_in_use(volume) or _why_unreported(cluster, host)
         case Detach(node, volume):
             return _why_not_detached(cluster, node, volume)
+        case RemoveClaim(namespace, claim):
+            return why_claim_stays(cluster, (namespace, claim))
+        case RemoveVolume(volume):
+            return why_volume_stays(cluster, volume)
+        case ReclaimVolume():
+            return _said(cluster, goal) or _why_not_reclaimed(cluster, goal.volume)
         case CloseDevice(node, volume):
             host = cluster.hosts[node]
             stores = [each for each in cluster.cloud.stores.values() if each.name == volume]
@@ -53,10 +67,6 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
             mount = next((each for each in host.kernel.host.mounts if each.point == path), None)
             return [why_mounted(cluster, host, mount)] if mount else []
     return _said(cluster, goal)
-
-
-def manager_down(cluster: Cluster) -> Cause:
-    return ControllerManagerDown().at(cluster.manager_stopped_at)
 
 
 def _said(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
@@ -70,7 +80,9 @@ def _why_nobody_acts(cluster: Cluster, goal: Goal, host: Host | None) -> Causes:
     if not cluster.manager and isinstance(goal, Attach | Detach | BindClaim):
         return (manager_down(cluster),)
     if not cluster.attacher and isinstance(goal, SyncAttachment):
-        return (AttacherDown().at(cluster.attacher_stopped_at),)
+        return (attacher_down(cluster),)
+    if not cluster.provisioner and isinstance(goal, ProvisionClaim):
+        return (provisioner_down(cluster),)
     return ()
 
 
@@ -105,6 +117,14 @@ def _why_unreported(cluster: Cluster, host: Host) -> list[Causes]:
         return []
     removal = cluster.api.history.removal_of(Node, key)
     return [(NodeDeleted(host.name).at(removal.time if removal else None),)]
+
+
+def _why_not_reclaimed(cluster: Cluster, name: str) -> list[Causes]:
+    """The controller manager must release a volume before the provisioner deletes it."""
+    volume = cluster.api.find(PersistentVolume, ("", name))
+    if volume and volume.phase != "Released" and not cluster.manager:
+        return [(manager_down(cluster),)]
+    return [] if cluster.provisioner else [(provisioner_down(cluster),)]
 
 
 def _why_not_detached(cluster: Cluster, node: str, volume: str) -> Sequence[Causes]:

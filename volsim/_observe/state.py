@@ -1,11 +1,12 @@
 """The state of the cluster, as a checkpoint shows it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from volsim._observe.pods import PodHistory
 from volsim_models.api.migration import migrated
-from volsim_models.api.objects import Node, PersistentVolume, VolumeAttachment
+from volsim_models.api.objects import ApiObject, Claim, Node, PersistentVolume, VolumeAttachment
 from volsim_models.core import layout
 from volsim_models.core.protocol import SECOND
 from volsim_models.linux.inodes import Inode
@@ -55,7 +56,40 @@ def checkpoint(cluster: Cluster, pod_history: PodHistory) -> dict[str, Any]:
         "attachments": [
             dict(zip(("volume", "node", "attached"), a, strict=True)) for a in attachments
         ],
+        "claims": _claim_states(cluster),
+        "volumes": {each.name: _volume_state(each) for each in cluster.api.all(PersistentVolume)},
+        "disks": cluster.cloud.inventory.names(),
     }
+
+
+def _claim_states(cluster: Cluster) -> dict[str, dict[str, Any]]:
+    """A name that is in several namespaces is given with each. No claim is ever being resized."""
+    api, states = cluster.api, {}
+    holders = Counter(claim.name for claim in api.all(Claim))
+    for claim in api.all(Claim):
+        volume = api.find(PersistentVolume, ("", claim.volume)) if claim.phase == "Bound" else None
+        states[claim.name if holders[claim.name] == 1 else "/".join(claim.key)] = {
+            "phase": claim.phase,
+            "volume": claim.volume or None,
+            "capacity": _capacity(volume),
+            "conditions": [],
+            "resizeStatus": None,
+            **_deletion_state(claim),
+        }
+    return states
+
+
+def _volume_state(volume: PersistentVolume) -> dict[str, Any]:
+    return {"phase": volume.phase, "capacity": _capacity(volume), **_deletion_state(volume)}
+
+
+def _capacity(volume: PersistentVolume | None) -> int | None:
+    """Returns its size in bytes, unless the input gives none."""
+    return round(volume.capacity) if volume and volume.capacity else None
+
+
+def _deletion_state(item: ApiObject) -> dict[str, Any]:
+    return {"deleting": item.deleting, "finalizers": sorted(item.finalizers)}
 
 
 def node_state(cluster: Cluster, host: Host) -> dict[str, Any]:

@@ -52,6 +52,8 @@ class CsiRules:
             ledger.owed.clear()
 
     def _observe(self, call: Call) -> None:
+        if call.method.is_provisioning:
+            return
         ledger = self._ledgers[call.node][call.driver, call.request.volume_id]
         if not call.over:
             self._check(call, ledger)

@@ -23,7 +23,8 @@ def report_of(name: str, path: Path) -> Report | None:
     notes = read_file(path)[0]["metadata"]["annotations"]
     if not (url := notes["volsim/upstream"].text("")):
         return None
-    fix = BY_PR.get(int(notes["volsim/fixed-by"].text("0")))
+    fixed_by = notes["volsim/fixed-by"].text("0")  # a pull request, or a change that has none
+    fix = BY_PR.get(int(fixed_by)) if fixed_by.isdigit() else Change[fixed_by]
     return Report(name, url, fix, notes["volsim/message"].text(""))
 
 

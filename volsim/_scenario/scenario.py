@@ -17,7 +17,7 @@ from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.nodes import describe_assumed, read_nodes, with_host_paths
 from volsim._scenario.reading.priorities import Priorities
-from volsim._scenario.reading.provisioners import with_known_limits
+from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
 from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sorting import (
     check_object_count,
@@ -26,7 +26,12 @@ from volsim._scenario.reading.sorting import (
     sort_documents,
 )
 from volsim._scenario.reading.sources import read_sources
-from volsim._scenario.reading.versions import check_features, read_pull_request, read_version
+from volsim._scenario.reading.versions import (
+    check_features,
+    read_feature_gates,
+    read_pull_request,
+    read_version,
+)
 from volsim._scenario.references import Reference, read_reference, references_to
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import flattened
@@ -40,7 +45,7 @@ from volsim_models.core.releases import Release
 VERDICTS = ("unsafe", "stuck", "leak", "slow", "undecided", "ok")  # worst first
 FIELDS = (
     *("kubernetes", "revert", "missing", "deferred", "nodes", "drivers", "volumes"),
-    *("disableForceDetachOnTimeout", "steps", "deadline", "faults", "expect"),
+    *("disableForceDetachOnTimeout", "steps", "deadline", "faults", "expect", "featureGates"),
 )
 
 
@@ -171,7 +176,8 @@ def assemble(
         if each.file == "--revert" and read_pull_request(each, minor) in flagged:
             each.fail(f"{each.text()} is given to --fix too")
     reverts = tuple(each for each in dict.fromkeys(reverts) if each not in fixes)
-    release = releases.release(minor, patch, fixes, reverts)
+    gates = read_feature_gates(spec["featureGates"], minor, notes)
+    release = releases.release(minor, patch, fixes, reverts, gates)
     for document, item in manifests:
         check_features(document, item, release)
     nodes = read_nodes(spec["nodes"], manifests)
@@ -191,6 +197,7 @@ def assemble(
 
     def admitted(item: ApiObject) -> ApiObject:
         item = with_known_limits(priorities.resolved(item), release)
+        item = with_nodes_topology(item, nodes, bool(assumed), notes)
         return assumed.adjusted(item) if assumed else item
 
     given, merged = (

@@ -10,6 +10,7 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._scenario.steps.registry import STEPS
 from volsim_models.api.placement import EFFECTS
+from volsim_models.core.releases import GATES
 
 _TEXT, _FLAG, _COUNT = {"type": "string"}, {"type": "boolean"}, {"type": "integer", "minimum": 0}
 _DURATION, _OBJECT = arguments.DURATION.schema, arguments.OBJECT.schema
@@ -74,6 +75,11 @@ def _spec() -> Json:
     return _fields(
         kubernetes={"type": ["string", "number"], "description": "Such as 1.34."},
         revert=_list(_COUNT),
+        featureGates={
+            "type": "object",
+            "properties": dict.fromkeys(GATES, _FLAG),
+            "additionalProperties": _FLAG,
+        },
         missing=_list(_OBJECT),
         deferred=_list(_OBJECT),
         nodes=_list(node),

@@ -86,6 +86,8 @@ class WorldFaults:
         cluster, outage = self._cluster, self._outage
         if kind == "restart-controller" and cluster.manager:
             yield outage(ComponentName(Part.CONTROLLER_MANAGER), "the controller manager is down")
+        elif kind == "restart-provisioner" and cluster.provisioner and cluster.provisioner.is_busy:
+            yield outage(ComponentName(Part.PROVISIONER), "the provisioner is down")
         elif kind == "hang-storage":
             for store in cluster.cloud.stores.values():
                 if store.medium.answering:

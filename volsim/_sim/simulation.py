@@ -16,6 +16,7 @@ from volsim._observe.coverage import Coverage
 from volsim._observe.effort import EffortMeter
 from volsim._observe.ground_truth import GroundTruthRecorder
 from volsim._observe.pods import PodHistory
+from volsim._properties.claims import ClaimsAndDisks
 from volsim._properties.deadlines import Deadlines
 from volsim._properties.leaks import Leaks
 from volsim._properties.liveness import Liveness
@@ -170,6 +171,7 @@ class Simulation:
         release = evolve(scenario.release, subclasses=subclasses)
         actor = engine.actor("operator")
         cluster = Cluster(actor, release, scenario.cluster, standing)
+        cluster.add_static_disks(scenario.objects)
         self.cluster, self.pods = cluster, PodHistory(cluster)
         if engine.recording:
             GroundTruthRecorder(cluster)
@@ -214,6 +216,7 @@ class Simulation:
             findings += Liveness(self.cluster, self.pods).findings()
             findings += self._deadlines.findings()
             findings += Leaks(self.cluster, self.pods).findings()
+            findings += ClaimsAndDisks(self.cluster).findings(besides=findings)
         for what in self.scenario.notes.unmodelled:
             rule = Rule.INPUT_IS_MODELLED.value
             findings.append(Finding("undecided", rule, "input", 0, (NotModelled(what),)))

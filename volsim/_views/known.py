@@ -22,5 +22,6 @@ def resembled(result: Result, finding: Finding) -> list[Report]:
 
 
 def fate(report: Report) -> str:
-    fix = report.fix
-    return f"fixed in 1.{fix.first_minor} by {fix.pr}" if fix else "no fix is known"
+    if not (fix := report.fix):
+        return "no fix is known"
+    return f"fixed in 1.{fix.first_minor}" + (f" by {fix.pr}" if fix.pr else "")

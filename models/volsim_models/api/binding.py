@@ -6,8 +6,8 @@ from volsim_models.api.objects import Claim, Key, PersistentVolume, StorageClass
 from volsim_models.api.placement import matches
 from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.claims import ReservedVolumeUnfit
 from volsim_models.core.causes.objects import (
-    AccessModeRefused,
     MissingStorageClass,
     NamedVolumeMissing,
     NamedVolumeUnfit,
@@ -44,9 +44,17 @@ class VolumeIndex:
     def find(self, name: str) -> PersistentVolume | None:
         return self._by_name.get(name)
 
-    def reserved_for(self, claim: Claim) -> PersistentVolume | None:
+    def naming(self, claim: Claim) -> list[PersistentVolume]:
+        """Returns the volumes whose claimRef has the claim's name, and its UID or none."""
         candidates = self._by_claim.get(claim.key, {}).values()
-        return next((each for each in candidates if each.claim_uid in ("", claim.uid)), None)
+        return [each for each in candidates if each.claim_uid in ("", claim.uid)]
+
+    def reserved_for(self, claim: Claim) -> PersistentVolume | None:
+        """Finds a volume that names the claim. Unless the claim names it too, it must be fit."""
+        for volume in self.naming(claim):
+            if volume.name == claim.volume or not (claim.volume or _why_unfit(volume, claim)):
+                return volume
+        return None
 
     def best_match(
         self, claim: Claim, usable: Callable[[PersistentVolume], bool] = lambda _: True
@@ -71,13 +79,25 @@ class VolumeIndex:
 
 
 def _fits(volume: PersistentVolume, claim: Claim) -> bool:
-    return (
-        volume.claim is None
-        and not volume.deleting
-        and volume.capacity >= claim.request
-        and volume.storage_class == (claim.storage_class or "")
-        and set(claim.access_modes) <= set(volume.access_modes)
-    )
+    is_of_its_class = volume.storage_class == (claim.storage_class or "")
+    return volume.claim is None and is_of_its_class and not _why_unfit(volume, claim)
+
+
+def _why_unfit(volume: PersistentVolume, claim: Claim) -> str:
+    """Gives upstream's reason against a volume, of those that count even if it is reserved."""
+    if volume.deleting:
+        return f'the volume is marked for deletion "{volume.name}"'
+    if volume.capacity < claim.request:
+        return "requested PV is too small"
+    return "" if set(claim.access_modes) <= set(volume.access_modes) else "incompatible accessMode"
+
+
+def mismatch(volume: PersistentVolume, claim: Claim) -> str:
+    """Says why a free volume does not suit the claim that names it (checkVolumeSatisfyClaim)."""
+    is_usable = not volume.deleting and volume.capacity >= claim.request
+    if is_usable and volume.storage_class != (claim.storage_class or ""):
+        return "storageClassName does not match"
+    return _why_unfit(volume, claim)
 
 
 def class_of(api: ApiServer, claim: Claim) -> StorageClass | None:
@@ -89,28 +109,10 @@ def waits_for_consumer(api: ApiServer, claim: Claim) -> bool:
     return bool(storage_class and storage_class.waits_for_consumer and not claim.volume)
 
 
-def can_provision(storage_class: StorageClass, claim: Claim) -> bool:
-    return bool(storage_class.provisioner) and not _refused_mode(storage_class, claim)
-
-
-def why_not_provisioned(storage_class: StorageClass, claim: Claim) -> Cause | None:
-    """Says why a class that names a provisioner makes no volume for the claim."""
-    if storage_class.absent_plugin:
-        return NoProvisionerPlugin(storage_class.name, storage_class.absent_plugin)
-    if mode := _refused_mode(storage_class, claim):
-        return AccessModeRefused(storage_class.provisioner, mode)
-    return None
-
-
-def _refused_mode(storage_class: StorageClass, claim: Claim) -> str:
-    modes = claim.access_modes if claim.volume_mode == "Filesystem" else ()
-    return next((each for each in modes if each in storage_class.refused_modes), "")
-
-
 def provisioning_class(api: ApiServer, claim: Claim) -> StorageClass:
     """Returns the class whose provisioner would make the claim's volume, or raises Failure."""
     storage_class = class_of(api, claim)
-    if storage_class and not claim.volume and can_provision(storage_class, claim):
+    if storage_class and not claim.volume and storage_class.provisioner:
         return storage_class
     raise Failure(f"claim {claim.name} cannot be bound", _why_unbindable(api, claim))
 
@@ -121,6 +123,8 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
         for volume in api.all(PersistentVolume):
             if volume.claim == claim.key and volume.claim_uid not in ("", claim.uid):
                 return VolumeReleased(volume.name).at(history.deleted_at(volume.claim_uid))
+    if not claim.volume and (unfit := why_reserved_is_unfit(api.all(PersistentVolume), claim)):
+        return unfit
     if claim.volume and api.find(PersistentVolume, ("", claim.volume)):
         return NamedVolumeUnfit(claim.volume)
     if claim.volume:
@@ -129,4 +133,15 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
     if claim.storage_class and not storage_class:
         removal = history.removal_of(StorageClass, ("", claim.storage_class))
         return MissingStorageClass(StorageClass.kind, "", claim.storage_class).after(removal)
-    return (storage_class and why_not_provisioned(storage_class, claim)) or NoVolumeFits()
+    if storage_class and storage_class.absent_plugin:
+        return NoProvisionerPlugin(storage_class.name, storage_class.absent_plugin)
+    return NoVolumeFits()
+
+
+def why_reserved_is_unfit(volumes: Iterable[PersistentVolume], claim: Claim) -> Cause | None:
+    """Says why a volume whose claimRef names the claim is passed over, if one is."""
+    for volume in volumes:
+        is_reserved = volume.claim == claim.key and volume.claim_uid in ("", claim.uid)
+        if is_reserved and (reason := _why_unfit(volume, claim)):
+            return ReservedVolumeUnfit(volume.name, reason)
+    return None

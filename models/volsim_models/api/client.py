@@ -123,7 +123,7 @@ class Client:
         self.link = link or Link()
         self._actor = actor
         self._informers: dict[tuple[type[ApiObject], str | None], Informer[Any]] = {}
-        self._notices: dict[tuple[type[ApiObject], str], Handler[Any]] = {}
+        self._notices: dict[tuple[type[ApiObject], str | None], Handler[Any]] = {}
         self._cut_at = 0
         self._reconnecting: Timer | None = None
         self.link.changed.listeners.append(self._link_changed)
@@ -136,7 +136,7 @@ class Client:
                 self._informers[kind, index].list_and_watch()
         return self._informers[kind, index]
 
-    def notice(self, kind: type[O], index: str, handler: Handler[O]) -> None:
+    def notice(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
         """Not a watch: it wakes a loop that upstream runs whether or not anything changed."""
         if (kind, index) not in self._notices:
             self._notices[kind, index] = handler
@@ -180,6 +180,12 @@ class Client:
         """Changes these attributes, whatever else has changed."""
         yield from self._request(f"patch {item.kind}", item.name)
         return self.server.patch(item, **changes)
+
+    @helper
+    def set_finalizer(self, item: O, finalizer: str, is_present: bool) -> Steps[O]:
+        """Adds or removes one finalizer, and leaves the others as they are by then."""
+        yield from self._request(f"patch {item.kind}", item.name)
+        return self.server.set_finalizer(item, finalizer, is_present)
 
     @helper
     def delete(self, item: ApiObject, grace: int | None = None) -> Steps[None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from volsim_models.api.objects import ApiObject, ConfigMap, Key, Node, Pod, Secret, Workload
+from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Key, Node, Pod, Secret, Workload
 from volsim_models.api.placement import Taint
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.objects import ObjectDeleted, PodDeleted, PodForceDeleted, missing
@@ -20,6 +20,8 @@ class History:
 
     def record(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if old is None:
+            if isinstance(new, Claim):
+                self._changed[new.uid, _CREATED] = self._now()
             return
         if new is None:
             self._removed[old.kind, old.key] = self._now()
@@ -48,6 +50,10 @@ class History:
     def deleted_at(self, uid: str) -> int | None:
         return self._deletions[uid].time if uid in self._deletions else None
 
+    def created_at(self, uid: str) -> int:
+        """When the claim with this UID was created."""
+        return self._changed.get((uid, _CREATED), 0)
+
     def tainted_at(self, node: Node, taint: Taint) -> int | None:
         return self._changed.get((node.uid, taint))
 
@@ -67,7 +73,7 @@ class History:
             self._deletions[pod.uid] = PodForceDeleted(pod.uid).at(self._now())
 
 
-_CORDONED = "cordoned"
+_CORDONED, _CREATED = "cordoned", "created"
 _WITH_TRAITS = Node | Workload | Secret | ConfigMap
 
 

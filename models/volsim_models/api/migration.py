@@ -9,6 +9,10 @@ def migrated(source: Source, release: Release) -> Source:
     if isinstance(source, CloudDiskSource) and Change.CLOUD_DISKS_MIGRATED in release:
         handle = source.disk.rpartition("/")[2]
         if isinstance(source, GcePdSource):
-            handle = f"projects/UNSPECIFIED/zones/UNSPECIFIED/disks/{handle}"
+            handle = gce_pd_handle(handle)
         return CsiSource(source.driver, handle, source.read_only, "ext4")
     return source
+
+
+def gce_pd_handle(disk: str) -> str:
+    return f"projects/UNSPECIFIED/zones/UNSPECIFIED/disks/{disk}"

@@ -154,6 +154,7 @@ class PersistentVolume(ApiObject):
     claim: Key | None = None
     claim_uid: str = ""
     phase: str = "Available"
+    provisioned_by: str = ""  # empty if it is static
 
 
 @frozen(kw_only=True)
@@ -169,10 +170,16 @@ class Claim(ApiObject):
     selected_node: str = ""
     provisioner: str = ""  # the one that the binder has asked for a volume
     phase: str = "Pending"
+    data_source: str = ""  # the claim of which its volume is to be a copy
 
     @property
     def index(self) -> str:
         return self.name
+
+    def digest(self) -> Hashable:
+        """Leaves out the version, so that a node that is selected again and again is a circle."""
+        binding = self.phase, self.volume, self.selected_node, self.provisioner
+        return self.uid, self.deleting, self.finalizers, binding
 
 
 @frozen(kw_only=True)
@@ -187,6 +194,8 @@ class StorageClass(ApiObject):
     mount_options: tuple[str, ...] = ()
     absent_plugin: str = ""  # the in-tree provisioner that it names, if the release has none such
     refused_modes: tuple[str, ...] = ()  # the access modes for which its driver makes no filesystem
+    allowed_topologies: NodeTerms = ()
+    is_assumed: bool = False  # if so, it stands for whatever would provide its claims' volumes
 
 
 @frozen(kw_only=True)

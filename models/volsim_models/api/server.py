@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from attrs import fields_dict
 
+from volsim_models.api.finalizers import CLAIM_PROTECTION, VOLUME_PROTECTION, without
 from volsim_models.api.history import History
 from volsim_models.api.objects import (
     ApiObject,
@@ -25,8 +26,8 @@ O = TypeVar("O", bound=ApiObject)  # noqa: E741
 Handler = Callable[[O | None, O | None], None]  # an object before and after; None if absent
 
 PROTECTIONS: dict[type[ApiObject], str] = {
-    Claim: "kubernetes.io/pvc-protection",
-    PersistentVolume: "kubernetes.io/pv-protection",
+    Claim: CLAIM_PROTECTION,
+    PersistentVolume: VOLUME_PROTECTION,
 }
 
 
@@ -124,7 +125,8 @@ class ApiServer:
         self._holders[stem] += 1
         uid = f"<{stem}>" if self._holders[stem] == 1 else f"<{stem}#{self._holders[stem]}>"
         protection = self._protections.get(type(item))
-        return self._store(None, item, uid=uid, finalizers=(protection,) if protection else ())
+        finalizers = (*item.finalizers, protection) if protection else ()
+        return self._store(None, item, uid=uid, finalizers=finalizers)
 
     def update(self, item: O, **changes: object) -> O:
         """Refused unless `item` is the latest version."""
@@ -140,6 +142,22 @@ class ApiServer:
         if stored.deleting and not stored.finalizers and not isinstance(stored, Pod):
             self._remove(stored)
         return stored
+
+    def add_finalizer_unwatched(self, item: ApiObject, finalizer: str) -> None:
+        """Adds a finalizer with no new version and no news, for a write that nothing reacts to."""
+        current = self._same(item)
+        if finalizer not in current.finalizers and not current.deleting:
+            new = _changed(current, {"finalizers": (*current.finalizers, finalizer)})
+            self._objects[type(new)][new.key] = self.by_uid[new.uid] = new
+
+    def set_finalizer(self, item: O, finalizer: str, is_present: bool) -> O:
+        """Adds or removes one finalizer. An object that is being deleted gets no new one."""
+        current = self._same(item)
+        if not is_present:
+            return self.patch(current, finalizers=without(current.finalizers, finalizer))
+        if finalizer in current.finalizers or current.deleting:
+            return current
+        return self.patch(current, finalizers=(*current.finalizers, finalizer))
 
     def delete(self, item: ApiObject, grace: int | None = None) -> None:
         current = self._same(item)

@@ -1,6 +1,6 @@
 """The storage back end: each volume's data, and the nodes that it is attached to."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 from attrs import define, field
@@ -16,8 +16,10 @@ from volsim_models.api.specs import (
     Source,
 )
 from volsim_models.backend.exports import export_of
+from volsim_models.backend.inventory import Disk, Inventory
 from volsim_models.core.causes.attachments import AttachedElsewhere, DetachedUnderFilesystem
 from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.claims import DiskDeleted
 from volsim_models.core.causes.kernel import HungStorage
 from volsim_models.core.goals import StorageAnswers
 from volsim_models.core.notes import Notes
@@ -66,6 +68,7 @@ class Store:
     needs_attachment: bool  # whether a detach cuts a node's filesystem off
     attached: dict[str, bool] = field(factory=dict)  # by node: whether read-only
     attached_by: dict[str, Attached] = field(factory=dict)  # by node, for explanations
+    deletion: Cause | None = None  # when DeleteVolume deleted it, if it has
 
     @property
     def is_inline(self) -> bool:
@@ -121,6 +124,7 @@ class Cloud:
         self.cut_off: dict[Filesystem, Cause] = {}  # whose disks were detached under them
         self._filled: set[tuple[str, str]] = set()  # several names may stand for one store
         self._media: dict[str, Medium] = {}
+        self.inventory = Inventory()
         # Told of the store, the node, whether it is now attached, and why if that is known.
         self.observers: list[Callable[[Store, str, bool, Causes], None]] = []
         self.waits = Waits(now)  # what is known here outlives every component
@@ -147,6 +151,29 @@ class Cloud:
     def known_as(self, source: Source, name: str) -> str:
         """The name of a volume's store, or else its own."""
         return self.store(source, name).name if isinstance(source, RemoteSource) else name
+
+    def add_static_disk(self, source: Source, name: str) -> None:
+        """Notes the disk behind a PersistentVolume that no provisioner has made."""
+        if isinstance(source, CsiSource) and source.unique_name not in self.inventory.disks:
+            self.inventory.add(source.unique_name, Disk(name, {}, is_kept=True))
+
+    def make_disk(self, source: CsiSource, name: str, topology: Mapping[str, str]) -> None:
+        self.inventory.add(source.unique_name, Disk(name, topology, made_at=self._now()))
+        if store := self.stores.get(source.unique_name):
+            store.deletion = None
+
+    def delete_disk(self, store: Store) -> None:
+        assert isinstance(store.source, CsiSource)
+        self.inventory.remove(store.source.unique_name)
+        store.deletion = store.deletion or DiskDeleted(store.name).at(self._now())
+
+    def copy(self, original: Store, clone: Store) -> None:
+        """Fills a new volume with the files of another."""
+        _copy_entries(original.root, clone.root)
+        self.groups.setdefault(clone.name, self.groups.get(original.name))
+        if original.name in self.contents:
+            files = self.contents[original.name].files
+            self.contents = {clone.name: Contents(files)} | self.contents
 
     def attach(self, store: Store, node: str, read_only: bool = False, why: Causes = ()) -> None:
         if node not in store.attached:
@@ -190,7 +217,8 @@ class Cloud:
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""
         stores = self.stores.values()
-        return tuple((s.medium.answering, s.medium.latency, *s.attached) for s in stores)
+        states = ((s.medium.answering, s.medium.latency, *s.attached) for s in stores)
+        return self.inventory.changes, *states
 
     def _announce(self, store: Store, node: str, why: Causes) -> None:
         for observer in self.observers:
@@ -223,3 +251,9 @@ class Cloud:
             root.make_folders(folder).nested = Inode()
         medium = self._media[server]
         return Store(name, handle, source, medium, root, is_disk, is_disk and real_attach)
+
+
+def _copy_entries(original: Inode, folder: Inode) -> None:
+    for name, entry in list(original.entries.items()):
+        if name not in folder.entries and not folder.is_within(entry):
+            _copy_entries(entry, Inode(entry.kind, folder, name, entry.data))

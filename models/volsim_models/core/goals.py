@@ -86,10 +86,34 @@ class NodeReady(Goal):
 
 
 @frozen
-class BindClaim(Goal):
-    sentence = "claim {claim} is bound"
+class ClaimGoal(Goal):
     namespace: str
     claim: str
+
+
+class BindClaim(ClaimGoal):
+    sentence = "claim {claim} is bound"
+
+
+class ProvisionClaim(ClaimGoal):
+    sentence = "a volume is made for claim {claim}"
+
+
+class RemoveClaim(ClaimGoal):
+    sentence = "claim {claim} is removed"
+
+
+@frozen
+class VolumeGoal(Goal):
+    volume: str
+
+
+class ReclaimVolume(VolumeGoal):
+    sentence = "the disk of {volume} is deleted"
+
+
+class RemoveVolume(VolumeGoal):
+    sentence = "volume {volume} is removed"
 
 
 @frozen

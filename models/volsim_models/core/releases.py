@@ -1,7 +1,8 @@
 """Which upstream change is in which release. Code asks for a change, never for a version."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -89,6 +90,12 @@ class Change(Enum):
     FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
     FORCED_UNMOUNT_SAFE = 114736, 27, "an NFS unmount too ignores 'not mounted'"
+    STATIC_VOLUMES_RECLAIMED = (
+        0,
+        27,
+        "external-provisioner 3.5 deletes volumes that it did not make",
+    )
+    MISSING_NODE_UNSELECTED = 0, 27, "external-provisioner 3.5 unselects a node that was deleted"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
     MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
@@ -114,6 +121,13 @@ class Change(Enum):
     FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
     TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"
     UNHANDLED_ERRORS_STRUCTURED = 0, 31, "a failed container start is logged as Unhandled Error"
+    RECLAIM_POLICY_HONORED = 124842, 31, "a volume outlasts its deletion until its disk is deleted"
+    STATIC_VOLUME_STAYS_RELEASED = (
+        125767,
+        31,
+        "a released static CSI volume is left to the provisioner, and not set to Failed",
+        *("1.29.7", "1.30.3"),
+    )
     DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
     LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"
     LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
@@ -127,6 +141,7 @@ class Change(Enum):
     )
     LATE_ERROR_KEEPS_VOLUME_DATA = 131311, 34, "an error after a publish leaves vol_data.json alone"
     NO_STAGING_DATA = 0, 34, "a driver that does not stage gets no vol_data.json for staging"
+    INFEASIBLE_RETRIED_SLOWLY = 0, 34, "external-provisioner 6.0 waits 5 min after InvalidArgument"
     UNMOUNT_NAMES_UNIQUE = 0, 35, "unmount messages name a volume by its unique name alone"
     OWNERSHIP_PROGRESS = 130398, 33, "a long fsGroup walk posts an event each minute"
     CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
@@ -160,6 +175,25 @@ BY_PR = {change.pr: change for change in Change if change.pr}
 STRUCTURAL = (Change.VOLUME_MANAGER, Change.ATTACH_CONTROLLER, Change.TAINT_EVICTION)
 
 
+class Gate(NamedTuple):
+    """A feature gate that turns a change on or off."""
+
+    change: Change
+    first_minor: int  # the first release that has the gate
+    locked_minor: int  # the first release in which it cannot be turned off
+
+
+GATES = {
+    "ConfigurableFSGroupPolicy": Gate(Change.FS_GROUP_POLICY, 18, 23),
+    "GenericEphemeralVolume": Gate(Change.EPHEMERAL_VOLUMES, 19, 23),
+    "ReadWriteOncePod": Gate(Change.SINGLE_POD_ACCESS, 22, 29),
+    "HonorPVReclaimPolicy": Gate(Change.RECLAIM_POLICY_HONORED, 23, 33),
+    "NodeOutOfServiceVolumeDetach": Gate(Change.OUT_OF_SERVICE_TAINT, 24, 28),
+    "NewVolumeManagerReconstruction": Gate(Change.NEW_RECONSTRUCTION, 27, 30),
+    "SidecarContainers": Gate(Change.SIDECARS, 28, 33),
+}
+
+
 class Phrase(Enum):
     """Wording that changed while behaviour did not: each text, from the first release with it."""
 
@@ -188,6 +222,32 @@ class Phrase(Enum):
     VOLUME_AFFINITY = (
         (0, "had volume node affinity conflict"),
         (33, "didn't match PersistentVolume's node affinity"),
+    )
+    PROVISIONING_FAILED = (0, 'failed to provision volume with StorageClass "{name}": '), (34, "")
+    AWAITING_PROVISIONER = (
+        (
+            0,
+            'waiting for a volume to be created, either by external provisioner "{name}" or '
+            "manually created by system administrator",
+        ),
+        (
+            28,
+            "Waiting for a volume to be created either by the external provisioner '{name}' or "
+            "manually by the system administrator. If volume creation is delayed, please verify "
+            "that the provisioner is running and correctly registered.",
+        ),
+    )
+    NO_DELETER = (
+        (0, 'Error getting deleter volume plugin for volume "{name}": no volume plugin matched'),
+        (
+            22,
+            'error getting deleter volume plugin for volume "{name}": no deletable volume plugin '
+            "matched",
+        ),
+    )
+    BINDING_TIMED_OUT = (
+        (0, "timed out waiting for the condition"),
+        (27, "context deadline exceeded"),
     )
     QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
     RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")
@@ -227,11 +287,18 @@ class Release:
 
 
 def release(
-    minor: int, patch: int | None = None, fixes: Iterable[int] = (), reverts: Iterable[int] = ()
+    minor: int,
+    patch: int | None = None,
+    fixes: Iterable[int] = (),
+    reverts: Iterable[int] = (),
+    gates: Mapping[str, bool] | None = None,
 ) -> Release:
-    """A modelled release, with some pull requests backported and others taken out."""
+    """A modelled release, with its gates set, and then pull requests backported or taken out."""
     version = 1, minor, RECORDED.get(minor, 0) if patch is None else patch
     changes = {change for change in Change if change.is_in(version)}
+    for name, is_on in (gates or {}).items():
+        gated = {GATES[name].change}
+        changes = changes | gated if is_on else changes - gated
     changes = changes - {BY_PR[pr] for pr in reverts} | {BY_PR[pr] for pr in fixes}
     return Release(
         f"1.{minor}" if patch is None else f"1.{minor}.{patch}", frozenset(changes), minor

@@ -18,6 +18,7 @@ class Topic(Enum):
     STILL_ATTACHED = "why a detach that succeeded left the disk attached: by node and volume"
     ATTACHER_FAILED = "why the attacher's last failed call failed: by node and volume"
     NOT_ATTACHED = "why a disk is not attached: by node and volume"
+    DISK_LEFT = "why a disk would have no PersistentVolume: by volume alone"
 
     __hash__ = object.__hash__  # Enum's own is slow
 

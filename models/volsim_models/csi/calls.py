@@ -31,7 +31,7 @@ from volsim_models.core.protocol import (
 )
 from volsim_models.core.records import Record
 from volsim_models.core.releases import Phrase
-from volsim_models.csi.requests import Code, Method, Request
+from volsim_models.csi.requests import Code, CreatedVolume, Method, Request
 
 CSI_FAULTS = ("csi-error", "csi-timeout", "csi-late")
 LATENESS = Spread(30 * SECOND, SECOND, 60 * SECOND, "timing")
@@ -62,6 +62,7 @@ class Call(Record):
     description: str = ""
     causes: Causes = ()
     publish_context: Mapping[str, str] = field(factory=dict)  # ControllerPublishVolume's response
+    created: CreatedVolume | None = None  # CreateVolume's response
     worked_at: int | None = None  # when it finished its work, if it did
     abandoned: Cause | None = None  # why and when its caller stopped waiting, if it did
     over: bool = False  # whether it was answered, or died with the driver

@@ -5,18 +5,20 @@ from enum import StrEnum
 
 from attrs import Factory, frozen
 
-from volsim_models.api.specs import DriverSpec
+from volsim_models.api.specs import CsiSource, DriverSpec
 
 
 class Method(StrEnum):
     """The calls of a volume's life, in their order. Each equals its name as a string."""
 
+    CREATE_VOLUME = "CreateVolume"
     CONTROLLER_PUBLISH = "ControllerPublishVolume"
     NODE_STAGE = "NodeStageVolume"
     NODE_PUBLISH = "NodePublishVolume"
     NODE_UNPUBLISH = "NodeUnpublishVolume"
     NODE_UNSTAGE = "NodeUnstageVolume"
     CONTROLLER_UNPUBLISH = "ControllerUnpublishVolume"
+    DELETE_VOLUME = "DeleteVolume"
 
     @property
     def undoes(self) -> "Method | None":
@@ -30,12 +32,17 @@ class Method(StrEnum):
     @property
     def is_controller(self) -> bool:
         """Whether the controller service answers it, and not a node's."""
-        return self.forward is Method.CONTROLLER_PUBLISH
+        return self.forward in (Method.CONTROLLER_PUBLISH, Method.CREATE_VOLUME)
+
+    @property
+    def is_provisioning(self) -> bool:
+        """Whether the provisioner makes it. Such a call is about no node."""
+        return self is Method.CREATE_VOLUME or self is Method.DELETE_VOLUME
 
     def is_served_by(self, driver: DriverSpec) -> bool:
         """Whether Kubernetes ever makes this call to such a driver."""
         if self.is_controller:
-            return driver.attach and not driver.attach_is_no_op
+            return self.is_provisioning or (driver.attach and not driver.attach_is_no_op)
         return driver.stage or self.forward is Method.NODE_PUBLISH
 
 
@@ -43,8 +50,11 @@ _UNDOES = {
     Method.NODE_UNPUBLISH: Method.NODE_PUBLISH,
     Method.NODE_UNSTAGE: Method.NODE_STAGE,
     Method.CONTROLLER_UNPUBLISH: Method.CONTROLLER_PUBLISH,
+    Method.DELETE_VOLUME: Method.CREATE_VOLUME,
 }
 FORWARD_METHODS = (Method.CONTROLLER_PUBLISH, Method.NODE_STAGE, Method.NODE_PUBLISH)
+# The calls that a volume meets once it has been made, as pods come and go.
+MOUNTING_METHODS = tuple(each for each in Method if not each.is_provisioning)
 
 
 class Code(StrEnum):
@@ -138,3 +148,25 @@ class Request:
     @property
     def mount_flags(self) -> tuple[str, ...]:
         return self.volume_capability.mount_flags if self.volume_capability else ()
+
+
+@frozen(kw_only=True)
+class CreateVolumeRequest(Request):
+    """The request of CreateVolume. Its `volume_id` is empty, since the driver picks that."""
+
+    name: str
+    required_bytes: int
+    volume_capabilities: tuple[VolumeCapability, ...]
+    parameters: Mapping[str, str]
+    preferred_topologies: tuple[Mapping[str, str], ...]  # all that are allowed, the best first
+    source_volume: tuple[CsiSource, str] | None = None  # the volume to copy, and its name
+    is_migrated_gce_pd: bool = False  # if so, its ID must be one that an in-tree source can have
+
+
+@frozen
+class CreatedVolume:
+    """The answer to CreateVolume."""
+
+    volume_id: str
+    volume_context: Mapping[str, str] = Factory(dict)
+    topology: Mapping[str, str] = Factory(dict)  # the labels of the nodes that can reach it

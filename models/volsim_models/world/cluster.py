@@ -43,13 +43,16 @@ from volsim_models.core.waits import Waits
 from volsim_models.csi.calls import Journal, Server
 from volsim_models.csi.drivers.locks import lock_of
 from volsim_models.csi.drivers.plain import ControllerService, controller_handler
+from volsim_models.csi.sidecars.attached_volumes import AttachedVolumeProtection
 from volsim_models.csi.sidecars.attacher import Attacher
-from volsim_models.csi.sidecars.provisioner import Provisioner, bind_at_once
+from volsim_models.csi.sidecars.new_volumes import NewVolumes
 from volsim_models.kubelet.node_status import node_object
 from volsim_models.legacy.control_plane import EarlyBinder, EarlyNodeController
 from volsim_models.world.components import ComponentName, OutageChange, Part, Switch
+from volsim_models.world.disk_outcomes import DiskOutcomes
 from volsim_models.world.host import Host
 from volsim_models.world.outcomes import CallOutcomes
+from volsim_models.world.provisioning import ProvisionerPod, bind_at_once
 
 MANAGER_START = Spread(SECOND, SECOND, 20 * SECOND)  # until its caches have synced
 
@@ -68,13 +71,18 @@ class Cluster:
         # For explanations: when each last stopped.
         self.manager_stopped_at: int | None = None
         self.attacher_stopped_at: int | None = None
+        self.provisioner_stopped_at: int | None = None
         self.cloud.observers.append(self._disk_changed)
+        disks = DiskOutcomes(self.cloud, self.notes, release)
+        self.api.watch(PersistentVolume, None, disks.volume_changed)
+        self.journal.observers.append(disks.call_changed)
         for node in spec.nodes:
             self.api.create(evolve(node_object(node), allocatable=node.allocatable))
             self.api.create(Lease(name=node.name))
         for item in objects:
             self.api.create(item)
-        bind_at_once(self.api, self.cloud)
+        self.new_volumes = NewVolumes(self.api, drivers, release)
+        bind_at_once(self.api, self.cloud, release, self.new_volumes)
         self.hosts = {
             node.name: Host(
                 node, actor, release, self._launch, self.api, self.cloud, self.journal, self.notes
@@ -92,7 +100,14 @@ class Cluster:
         self._start_attacher()
         self._scheduler = self._launch("scheduler")
         Scheduler(self._scheduler, self.cloud.drivers)
-        Provisioner(self._launch("provisioner"), self.cloud)
+        self.provisioner: ProvisionerPod | None = None
+        self._start_provisioner()
+
+    def add_static_disks(self, objects: Iterable[ApiObject]) -> None:
+        """The disk of a volume is there from the start, even if a step creates the volume later."""
+        for item in objects:
+            if isinstance(item, PersistentVolume):
+                self.cloud.add_static_disk(migrated(item.source, self.release), item.name)
 
     def store_of(self, source: Source, name: str) -> Store | None:
         """The disk or export behind a volume, unless it lies on a node."""
@@ -103,8 +118,9 @@ class Cluster:
         """What each component that is alive says it waits for."""
         kubelets = [host.kubelet.component for host in self.hosts.values() if host.kubelet]
         attacher = self.attacher[0] if self.attacher else None
+        provisioner = self.provisioner.component if self.provisioner else None
         yield self.cloud.waits
-        for component in (*kubelets, self.manager, attacher, self._scheduler):
+        for component in (*kubelets, self.manager, attacher, self._scheduler, provisioner):
             if component:
                 yield component.waits
 
@@ -124,6 +140,8 @@ class Cluster:
             return Switch(self._stop_manager, self._start_manager)
         if name.part is Part.ATTACHER:
             return Switch(self._stop_attacher, self._start_attacher)
+        if name.part is Part.PROVISIONER:
+            return Switch(self._stop_provisioner, self._start_provisioner)
         if name.part is Part.STORAGE:
             answer = partial(self._set_answering, name, self.store_named(name.volume))
             return Switch(partial(answer, False), partial(answer, True))
@@ -144,6 +162,7 @@ class Cluster:
             tuple(host.digest() for host in self.hosts.values()),
             self.manager is None,
             self.attacher is None,
+            self.provisioner is None,
             self.attach_detach.state.digest() if self.attach_detach else (),
             self.cloud.digest(),
             self.journal.digest(),
@@ -217,6 +236,7 @@ class Cluster:
             )
             self.attacher = self._launch("attacher"), server
             self._sidecar = patched(Attacher)(self.attacher[0], drivers, server, self._is_published)
+            AttachedVolumeProtection(self.attacher[0])
 
     def _stop_attacher(self) -> None:
         if self.attacher:
@@ -228,6 +248,20 @@ class Cluster:
 
     def _is_published(self, attachment: VolumeAttachment) -> bool:
         return attachment.node in self.cloud.store(attachment.source, attachment.volume).attached
+
+    def _start_provisioner(self) -> None:
+        if not self.provisioner:
+            if self.provisioner_stopped_at is not None:
+                self._record_outage(Part.PROVISIONER, is_down=False)
+            component = self._launch("provisioner")
+            self.provisioner = ProvisionerPod(component, self.cloud, self.journal, self.new_volumes)
+
+    def _stop_provisioner(self) -> None:
+        if self.provisioner:
+            self.provisioner_stopped_at = self.actor.now
+            self._record_outage(Part.PROVISIONER, is_down=True)
+            self.provisioner.stop()
+        self.provisioner = None
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         if self.attacher and why and not attached and isinstance(store.source, CsiSource):

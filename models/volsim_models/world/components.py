@@ -18,12 +18,13 @@ class Part(StrEnum):
     NETWORK = "network"
     CONTROLLER_MANAGER = "controller-manager"
     ATTACHER = "attacher"
+    PROVISIONER = "provisioner"
     FUSE = "fuse"
     STORAGE = "storage"
 
     @property
     def is_on_node(self) -> bool:
-        return self not in (Part.CONTROLLER_MANAGER, Part.ATTACHER, Part.STORAGE)
+        return self not in (Part.CONTROLLER_MANAGER, Part.ATTACHER, Part.PROVISIONER, Part.STORAGE)
 
     @property
     def serves_volume(self) -> bool:

@@ -124,6 +124,11 @@ class Context:
         given = (kind.kind, namespace, name) in self._keys
         return not given and not self._is_missing(kind.kind, namespace, name)
 
+    def _is_named(self, kind: str, name: str) -> bool:
+        """Says whether the input has such an object in any namespace, or lists it as missing."""
+        missing = ((each, full.rpartition("/")[2]) for each, full in self._missing)
+        return (kind, name) in (*((key[0], key[2]) for key in self._keys), *missing)
+
     def _is_missing(self, kind: str, namespace: str, name: str) -> bool:
         return not self._missing.isdisjoint({(kind, name), (kind, f"{namespace}/{name}")})
 
@@ -215,6 +220,9 @@ class Context:
     def _complete_claim(self, claim: Claim, users: Sequence[ApiObject] = ()) -> Claim:
         """Settles its class, and its node if it was or must be provisioned for a certain one."""
         claim = self._with_class(claim)
+        if claim.data_source and not self._is_named(Claim.kind, claim.data_source):
+            self._notes.assume(f"that persistentvolumeclaim/{claim.data_source} can be copied")
+            claim = evolve(claim, data_source="")
         is_assumed = claim.storage_class in self._assumed_classes
         for user in () if claim.volume else users or self._pinned.get(claim.key, ()):
             spec = pod_spec_of(user)
@@ -235,7 +243,7 @@ class Context:
         if self._lacks(StorageClass, "", name):
             waits = self._has_zones and not static  # so that a disk is made in its pod's zone
             self._classes[name] = StorageClass(
-                name=name, provisioner=driver, waits_for_consumer=waits
+                name=name, provisioner=driver, waits_for_consumer=waits, is_assumed=True
             )
             self._assumed_classes.add(name)
             others = " for claims that the given volumes do not fit" if static else ""

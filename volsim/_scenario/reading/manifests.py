@@ -21,6 +21,7 @@ from volsim._scenario.reading.placements import (
     read_taint,
 )
 from volsim._scenario.reading.pod_specs import read_pod_spec
+from volsim._scenario.reading.provisioners import read_allowed_topologies
 from volsim._scenario.reading.unread import note_unread
 from volsim._scenario.reading.volume_sources import (
     PERSISTENT_SOURCES,
@@ -61,6 +62,7 @@ UNMODELLED_KINDS = (
     *("CronJob", "VolumeAttachment", "VolumeAttributesClass"),
     *("VolumeSnapshot", "VolumeSnapshotContent"),
 )
+_PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
 # Those that make folders, and what in-tree ones were migrated to. GCE PD's is modelled itself.
 _PROVISIONERS = {
@@ -75,6 +77,7 @@ _PROVISIONERS = {
 _USUAL_FINALIZERS = re.compile(
     r"batch\.kubernetes\.io/job-tracking|foregroundDeletion|orphan|external-attacher/.*"
     r"|kubernetes\.io/pvc?-(protection|controller)|external-provisioner\..*"
+    r"|provisioner\.storage\.kubernetes\.io/cloning-protection"
 )
 
 
@@ -149,6 +152,7 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
         claim=(reference["namespace"].text("default"), reference["name"].text(""))
         if reference
         else None,
+        provisioned_by=document["metadata"]["annotations"][_PROVISIONED_BY].text(""),
     )
 
 
@@ -166,6 +170,7 @@ def _storage_class_object(document: Value, notes: Notes) -> StorageClass:
         provisioner=_PROVISIONERS.get(provisioner, provisioner),
         attributes=read_attributes(document["parameters"]),
         mount_options=document["mountOptions"].texts(),
+        allowed_topologies=read_allowed_topologies(document["allowedTopologies"]),
         waits_for_consumer=document["volumeBindingMode"].one_of(modes, "mode", modes[0])
         == modes[1],
         reclaim_policy=document["reclaimPolicy"].one_of(_RECLAIM_POLICIES, "policy", "Delete"),

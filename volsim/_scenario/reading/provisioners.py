@@ -1,11 +1,19 @@
-"""What is known of real provisioners: which a release lacks, and what each refuses to make."""
+"""What is known of real provisioners: which a release lacks, and what each makes where."""
+
+from collections.abc import Sequence
+from math import prod
 
 from attrs import evolve
 
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value
 from volsim_models.api.objects import ApiObject, StorageClass
-from volsim_models.api.specs import AwsEbsSource, GcePdSource
+from volsim_models.api.placement import ZONE, NodeTerms, Requirement
+from volsim_models.api.specs import NodeSpec
 from volsim_models.core.releases import Release
+from volsim_models.csi.drivers.provisioning import refusal_of
 
+MOST_TOPOLOGIES = 10_000
 _IN_TREE = "kubernetes.io/"
 # Each in-tree provisioner, and the first minor release without it. None means that it remains.
 _REMOVED_IN: dict[str, int | None] = {
@@ -17,13 +25,27 @@ _REMOVED_IN: dict[str, int | None] = {
     "glusterfs": 26,
     "rbd": 31,
 }
-_REFUSED_MODES = {
-    AwsEbsSource.driver: ("ReadWriteMany", "ReadOnlyMany"),
-    GcePdSource.driver: ("ReadWriteMany",),
-    GcePdSource.plugin: ("ReadWriteMany",),
-    "disk.csi.azure.com": ("ReadWriteMany",),
-    "rbd.csi.ceph.com": ("ReadWriteMany",),
+# Each in-tree provisioner whose CSI driver is not modelled by itself: that driver, and the first
+# minor release that hands its work over.
+_MIGRATED = {
+    "cinder": ("cinder.csi.openstack.org", 21),
+    "azure-file": ("file.csi.azure.com", 24),
+    "vsphere-volume": ("csi.vsphere.vmware.com", 25),
+    "portworx-volume": ("pxd.portworx.com", 31),
 }
+
+
+def read_allowed_topologies(given: Value) -> NodeTerms:
+    def requirement(item: Value) -> Requirement:
+        if not item["values"].texts():
+            item.fail("expected at least one value")
+        return Requirement(item["key"].text(), "In", item["values"].texts())
+
+    terms = (term["matchLabelExpressions"].items() for term in given.items())
+    read = tuple(tuple(map(requirement, term)) for term in terms if term)
+    if sum(prod(len(each.values) for each in term) for term in read) > MOST_TOPOLOGIES:
+        given.fail(f"these combine to more than {MOST_TOPOLOGIES:,} topologies")
+    return read
 
 
 def with_known_limits(item: ApiObject, release: Release) -> ApiObject:
@@ -35,5 +57,31 @@ def with_known_limits(item: ApiObject, release: Release) -> ApiObject:
         removed_in = _REMOVED_IN.get(name.removeprefix(_IN_TREE), 0)
         if removed_in is not None and release.minor >= removed_in:
             return evolve(item, provisioner="", absent_plugin=name)
-    known = (modes for each, modes in _REFUSED_MODES.items() if f".{name}".endswith(f".{each}"))
-    return evolve(item, refused_modes=next(known, ()))
+        driver, first = _MIGRATED.get(name.removeprefix(_IN_TREE), (name, 0))
+        if release.minor >= first:
+            name = driver
+    return evolve(item, provisioner=name, refused_modes=refusal_of(name).modes)
+
+
+def with_nodes_topology(
+    item: ApiObject, nodes: Sequence[NodeSpec], are_assumed: bool, notes: Notes
+) -> ApiObject:
+    """Fits a class's `allowedTopologies` to the nodes. Other objects pass unchanged.
+
+    A driver labels each node with a zone key of its own, which a Scenario's nodes may lack.
+    """
+    if not isinstance(item, StorageClass) or not item.allowed_topologies:
+        return item
+    if are_assumed:
+        notes.assume(f"that the nodes are within the allowedTopologies of storageclass/{item.name}")
+        return evolve(item, allowed_topologies=())
+    known = {key for node in nodes for key in node.labels or ()}
+
+    def fitted(each: Requirement) -> Requirement:
+        if each.key in known or ZONE not in known or not each.key.endswith("/zone"):
+            return each
+        notes.assume(f"that each node's {each.key} is its {ZONE}")
+        return each._replace(key=ZONE)
+
+    terms = tuple(tuple(map(fitted, term)) for term in item.allowed_topologies)
+    return evolve(item, allowed_topologies=terms)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
+from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StatefulSet, pod_spec_of
 from volsim_models.api.specs import AwsEbsSource, ClaimSource, CsiSource, LocalSource
-from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change, Release
+from volsim_models.core.releases import BY_PR, GATES, MINORS, STRUCTURAL, Change, Release
 
 MODELLED = f"1.{MINORS[0]}, and 1.{MINORS[1]} to 1.{MINORS[-1]}"
 _MODERN = Change.VOLUME_MANAGER  # stands for all that came between the two oldest releases
@@ -38,6 +40,24 @@ def read_pull_request(value: Value, minor: int) -> int:
     if minor < _MODERN.first_minor:
         value.fail(f"{number} changes code that Kubernetes 1.{minor} does not have")
     return int(number)
+
+
+def read_feature_gates(given: Value, minor: int, notes: Notes) -> dict[str, bool]:
+    """Reads the gates that the model has, and notes each other one as left out."""
+    gates = {}
+    for name, value in given.mapping().items():
+        is_on = value.required().flag()
+        if not (gate := GATES.get(name)):
+            if not re.fullmatch(r"[A-Z]\w{1,80}", name, re.ASCII):
+                value.fail(f"this is not the name of a feature gate{did_you_mean(name, GATES)}")
+            notes.leave_out(f"the feature gate {name}")
+        elif minor < gate.first_minor:
+            value.fail(f"Kubernetes 1.{minor} lacks this gate; try 1.{gate.first_minor} or later")
+        elif minor >= gate.locked_minor and not is_on:
+            value.fail(f"this gate cannot be turned off from Kubernetes 1.{gate.locked_minor} on")
+        else:
+            gates[name] = is_on
+    return gates
 
 
 def check_features(document: Value, item: ApiObject, release: Release) -> None:

@@ -80,7 +80,20 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
         selector=read_selector(spec["selector"]),
         volume=read_name(spec["volumeName"]) if spec["volumeName"].text("") else "",
         volume_mode=spec["volumeMode"].one_of(("Filesystem", "Block"), "mode", "Filesystem"),
+        data_source=_read_data_source(spec, described, notes),
     )
+
+
+def _read_data_source(spec: Value, described: str, notes: Notes) -> str:
+    """Reads the claim to copy. Snapshots and populators are not modelled."""
+    source = spec["dataSource"] if spec["dataSource"].content else spec["dataSourceRef"]
+    if not source.content:
+        return ""
+    is_claim = source["kind"].verbatim("") == "PersistentVolumeClaim"
+    if is_claim and not source["apiGroup"].verbatim("") and not source["namespace"].verbatim(""):
+        return "" if spec["volumeName"].text("") else read_name(source["name"])
+    notes.leave_out(f"the data source of {described}")
+    return ""
 
 
 def read_attributes(given: Value) -> tuple[tuple[str, str], ...]:

@@ -1,11 +1,17 @@
 """The steps that stop components, and that make drivers and disks misbehave."""
 
+from typing import TYPE_CHECKING
+
 from attrs import frozen
 
+from volsim._scenario.reading.document import Value
 from volsim._scenario.steps import arguments as types
 from volsim._scenario.steps.base import Step, argument
 from volsim_models.csi.requests import Code, Method
 from volsim_models.world.components import ComponentName
+
+if TYPE_CHECKING:
+    from volsim._scenario.steps.reader import StepReader
 
 
 @frozen
@@ -51,6 +57,11 @@ class InjectStep(Step):
     times: int | None = argument(types.COUNT, None)
     node: str = argument(types.NODE, "")
     volume: str = argument(types.VOLUME, "")
+
+    def checked(self, reader: "StepReader", value: Value) -> Step:
+        if self.node and self.call.is_provisioning:
+            value["node"].fail(f"{self.call} is about no node; narrow it with `volume`")
+        return self
 
     @property
     def has_effect(self) -> bool:

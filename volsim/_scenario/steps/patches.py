@@ -6,7 +6,7 @@ from attrs import fields
 
 from volsim._json import Json
 from volsim._scenario.notes import Notes
-from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver
 from volsim._scenario.reading.manifests import has_foreign_finalizers, read_manifest
 from volsim._scenario.reading.versions import check_features
@@ -23,6 +23,13 @@ from volsim_models.api.objects import (
 from volsim_models.core.releases import Release
 
 _IMMUTABLE = {"name", "namespace", "spec", "source", "claim_templates", "node"}
+SELECTED_NODE = "volume.kubernetes.io/selected-node"
+# What a patch is merged into, for an object that the cluster makes.
+_STAND_INS: dict[str, Json] = {
+    Node.kind: {"kind": "Node"},
+    Claim.kind: {"kind": "PersistentVolumeClaim", "spec": {"volumeMode": "Filesystem"}},
+    PersistentVolume.kind: {"kind": "PersistentVolume", "spec": {"hostPath": {"path": "/"}}},
+}
 
 
 class Manifests:
@@ -93,6 +100,8 @@ class Manifests:
             changes["finalizers"] = merge["metadata"]["finalizers"].texts()
         if isinstance(after, Node):
             changes = _node_changes(merge, after)
+        elif isinstance(after, Claim | PersistentVolume):
+            changes |= _binding_changes(merge, after)
         return changes, len(self.merged_objects) - 1
 
     def _in_full(self, reference: Reference) -> Reference:
@@ -113,12 +122,13 @@ class Manifests:
     def _manifest_of(self, reference: Reference, value: Value) -> Value:
         if reference in self._given:
             return self._given[reference][0]
-        if reference[0] != Node.kind:
+        if reference[0] not in _STAND_INS:
             value.fail(
                 f"only what has a manifest in the input can be patched, and {value.text()} has none"
             )
-        metadata = value.replaced({"name": value.replaced(reference[1])})
-        return value.replaced({"kind": value.replaced("Node"), "metadata": metadata})
+        namespace, _, name = reference[1].rpartition("/")
+        metadata = {"name": name, "namespace": namespace} if namespace else {"name": name}
+        return value_of(_STAND_INS[reference[0]] | {"metadata": metadata}, value.file)
 
 
 def _read(document: Value, notes: Notes) -> ApiObject:
@@ -135,3 +145,22 @@ def _node_changes(merge: Value, after: Node) -> Json:
     }
     labels = {key: value.content for key, value in merge["metadata"]["labels"].mapping().items()}
     return changes | ({"labels": labels} if labels else {})
+
+
+def _binding_changes(merge: Value, after: Claim | PersistentVolume) -> Json:
+    """Returns the fields that the patch names and that the cluster, not the manifest, has set."""
+    changes: Json = {}
+    spec, annotations = merge["spec"].mapping(), merge["metadata"]["annotations"].mapping()
+    if isinstance(after, Claim):
+        if SELECTED_NODE in annotations:
+            changes["selected_node"] = annotations[SELECTED_NODE].text("")
+        return changes
+    if "persistentVolumeReclaimPolicy" in spec:
+        changes["reclaim_policy"] = after.reclaim_policy
+    if "claimRef" in spec:
+        reference = spec["claimRef"]
+        if not reference or "name" in reference.mapping():
+            changes["claim"] = after.claim
+        if not reference or ("uid" in reference.mapping() and not reference["uid"].text("")):
+            changes["claim_uid"] = ""
+    return changes

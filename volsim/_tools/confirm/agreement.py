@@ -5,6 +5,7 @@ with retries folded, and in which objects got which volume-related warnings. Cla
 calls that make and resize them count only as far as both sides have them.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
@@ -20,6 +21,7 @@ CLAIM_WARNINGS = {"ProvisioningFailed", "VolumeResizeFailed"}
 CLAIM_CALLS = {"CreateVolume", "DeleteVolume", "ControllerExpandVolume", "NodeExpandVolume"}
 # Status reports come every 10 s and back-offs double, so a phase shift moves a checkpoint.
 SLACK_SECONDS, SLACK_SHARE = 12, 0.05
+_DETAIL = re.compile(r": (?!phase )\w+ of (claim|volume) \S+$")
 
 
 class Comparison(NamedTuple):
@@ -27,6 +29,11 @@ class Comparison(NamedTuple):
     model: object  # None where there is no such thing
     real: object
     agrees: bool
+
+    @property
+    def is_detail(self) -> bool:
+        """Whether it is about a claim or a volume, and is not its phase."""
+        return _DETAIL.search(self.fact) is not None
 
 
 def compare(real: Json, model: Json) -> Iterator[Comparison]:
@@ -81,12 +88,17 @@ def state_facts(state: Json) -> Iterator[tuple[str, Any]]:
 
 
 def _storage_facts(state: Json, other: Json) -> Iterator[tuple[str, Any]]:
-    """Yields each field of a claim or a volume, unless the other side has the object without it."""
+    """Yields each field of a claim or a volume, unless the other side has the object without it.
+
+    The model gives no capacity to a claim that it has assumed.
+    """
     for kind, key in (("claim", "claims"), ("volume", "volumes")):
         if key in state and key in other:
             for name, fields in state[key].items():
-                for field in other[key].get(name, ["phase"]):
-                    if field in fields:
+                theirs = other[key].get(name, {"phase": None})
+                is_sized = fields.get("capacity") and theirs.get("capacity")
+                for field in theirs:
+                    if field in fields and (is_sized or field != "capacity"):
                         yield f"{field} of {kind} {name}", fields[field]
     if "disks" in state and "disks" in other:
         yield "disks in the back end", sorted(state["disks"])

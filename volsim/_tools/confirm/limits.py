@@ -21,7 +21,7 @@ MOST_NODES = 10
 # Changing these would take the lab's own isolation apart.
 _LABS_OWN = re.compile(r"/$|/(proc|sys|dev|state|usr|bin|sbin|lib|lib64)(/|$)")
 # Fields that the lab would drop, so that a recording would mislead.
-_DROPPED = ("seLinuxOptions", "dataSource", "dataSourceRef", "volumeAttributesClassName")
+_DROPPED = ("seLinuxOptions", "volumeAttributesClassName")
 
 
 class Obstacle(NamedTuple):
@@ -62,6 +62,8 @@ def _in_documents(scenario: Scenario) -> Iterator[Obstacle]:
         for key, value in _fields(document):
             if (key, value) == ("volumeMode", "Block"):
                 yield Obstacle("raw block volumes", True)
+            elif key in ("dataSource", "dataSourceRef") and value:
+                yield Obstacle("a data source")
             elif key in _DROPPED and value and scenario.notes.unmodelled:
                 yield Obstacle(f"`{key}`")
 

@@ -40,6 +40,7 @@ def lab_input(scenario: Scenario, choices: Choices) -> LabInput:
         topology=_topology(scenario, manifests),
         folders={name: list(each.folders) for name, each in scenario.cluster.contents.items()},
         exports=dict(_exports(scenario)) if choices.in_vm else {},
+        premade=[each.name for each in node_local_volumes(scenario)],
         in_vm=choices.in_vm,
         csi_driver=command,
         kubelet=str(choices.kubelet or "kubelet"),

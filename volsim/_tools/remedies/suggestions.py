@@ -10,10 +10,12 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.failures import DetachStep, HealStep, RestartStep, StartStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, TaintStep
 from volsim._scenario.steps.nodes import CloseStep, InstallStep, KillStep, MkdirStep, UmountStep
+from volsim._scenario.steps.patches import SELECTED_NODE
 from volsim._sim.simulation import Simulation
-from volsim_models.api.objects import Deployment, Node, Pod, Secret
+from volsim_models.api.objects import Claim, Deployment, Node, PersistentVolume, Pod, Secret
 from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
+from volsim_models.core.causes.claims import ClaimInUse, ClaimLost, SelectedNodeGone
 from volsim_models.core.causes.components import KubeletDown, NodeOff, NodePartitioned
 from volsim_models.core.causes.drivers import DriverError, DriverTimeout
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage
@@ -96,6 +98,24 @@ class Suggestions:
                 yield Suggestion("Start the controller-manager", start)
             case Mend.START_ATTACHER, _:
                 yield Suggestion("Start the attacher", StartStep(ComponentName(Part.ATTACHER)))
+            case Mend.START_PROVISIONER, _:
+                start = StartStep(ComponentName(Part.PROVISIONER))
+                yield Suggestion("Start the provisioner", start)
+            case Mend.DELETE_POD, ClaimInUse(pod=uid):
+                pods = self._simulation.pods
+                name = pods.name_of(pods.lives[uid].pod)
+                yield Suggestion(f"Delete pod {name}", DeleteStep((Pod.kind, name)))
+            case Mend.CLEAR_CLAIM_REF, _ if volume := cause.name_of(Thing.VOLUME):
+                clear = PatchStep((PersistentVolume.kind, volume), {"spec": {"claimRef": None}})
+                yield Suggestion(f"Clear the claimRef of {volume}", clear)
+            case Mend.UNSELECT_NODE, SelectedNodeGone(namespace=namespace, claim=name):
+                reference = self._reference(Claim.kind, namespace, name)
+                unselect = {"metadata": {"annotations": {SELECTED_NODE: None}}}
+                action = f"Remove the selected-node annotation of claim {name}"
+                yield Suggestion(action, PatchStep(reference, unselect))
+            case Mend.CREATE_OBJECT, ClaimLost(volume=volume):
+                action = f"Create {PersistentVolume.kind}/{volume} again"
+                yield Suggestion(action, ApplyStep((PersistentVolume.kind, volume)))
             case Mend.MEND_DRIVER, DriverError(method=method) | DriverTimeout(method=method):
                 if any(each.method == method for each in self._cluster.journal.injections):
                     yield Suggestion(f"Mend the driver's {method}", HealStep(Method(method)))

@@ -18,6 +18,7 @@ from volsim._sim.simulation import Simulation
 from volsim._tools.remedies.suggestions import Suggestion, Suggestions
 from volsim_models.api.klog import go_duration
 from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.claims import DiskLeaks, VolumeNotReclaimed
 from volsim_models.core.causes.symptoms import AttachmentLeaks, DirectoryLeaks, MountLeaks
 from volsim_models.core.protocol import SECOND
 from volsim_models.core.releases import MINORS
@@ -27,6 +28,14 @@ _LEAKS: dict[type[Cause], str] = {
     MountLeaks: "the mount leaks",
     DirectoryLeaks: "its directory stays",
     AttachmentLeaks: "the disk never detaches",
+    VolumeNotReclaimed: "the volume is never deleted",
+    DiskLeaks: "the disk is never deleted",
+}
+_OF_STORAGE: dict[str, tuple[str, str]] = {
+    Rule.CLAIMS_BIND: ("the claim is bound", "the claim stays Pending"),
+    Rule.DELETIONS_FINISH: ("it is removed", "it stays Terminating"),
+    Rule.VOLUMES_ARE_RECLAIMED: ("the volume is deleted", "the volume stays"),
+    Rule.NO_DISK_OUTLIVES_VOLUME: ("the disk is deleted", "the disk stays"),
 }
 # What to say if a remedy works, and if it does not.
 _CURES: dict[str, tuple[str, str]] = {
@@ -34,11 +43,12 @@ _CURES: dict[str, tuple[str, str]] = {
     Rule.PODS_START: ("the pod runs", "the pod still does not run"),
     Rule.VOLUMES_STAY_USABLE: ("the volume can be used again", "the volume stays unusable"),
     Rule.NOTHING_LEAKS: ("the leak is cleared", "the leak stays"),
+    **_OF_STORAGE,
 }
 
 
 def with_remedies(result: Result) -> Result:
-    """For the first finding of each signature that is a stuck pod or a leak."""
+    """For the first finding of each signature that is stuck or a leak."""
     firsts = [result.finding(signature) for signature in result.signatures]
     curable = [each for each in firsts if each.property in _CURES][:MOST_FINDINGS]
     tried = {finding: with_remedies_for(result, finding) for finding in curable}
@@ -84,6 +94,8 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
         last_change = simulation.now
 
     simulation.cluster.cloud.observers.append(changed)
+    if finding.property in _OF_STORAGE:
+        simulation.cluster.api.observers.append(changed)
     for host in simulation.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
     simulation.perform(step)

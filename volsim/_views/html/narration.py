@@ -62,6 +62,8 @@ _STATUSES = {
     "Gone": "its object was removed from the API server",
 }
 _CALLS = {
+    Method.CREATE_VOLUME: "a claim has no volume, and its class names this driver",
+    Method.DELETE_VOLUME: "its claim has gone, and its reclaim policy is Delete",
     Method.CONTROLLER_PUBLISH: "a VolumeAttachment asks for it on {node}",
     Method.CONTROLLER_UNPUBLISH: "its VolumeAttachment for {node} is being deleted",
     Method.NODE_STAGE: "a volume is mounted once on {node} before any pod gets it",

@@ -46,7 +46,10 @@ def print_confirmation(console: Console, confirmation: Confirmation) -> None:
     title = f"{result.scenario.title}, beside a real {real['release']}: "
     printer.line((title, "bold"), _headline(confirmation))
     console.print()
-    console.print(_table(confirmation.rows, console.width))
+    shown = [row for row in confirmation.rows if not (row.agrees and row.is_detail)]
+    console.print(_table(shown, console.width))
+    if hidden := len(confirmation.rows) - len(shown):
+        printer.line((f"{hidden} more facts of claims and volumes agree; --json has them.", "dim"))
     printer.heading(("The model's verdict: ", ""), styled(result.verdict))
     for signature in result.signatures:
         printer.item("  - ", f"{result.finding(signature).sentences()[0]} ({signature})")

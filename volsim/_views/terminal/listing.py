@@ -9,7 +9,7 @@ from rich.table import Table
 
 from volsim._scenario.reports import report_of
 from volsim._scenario.scenario import load
-from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change, Release
+from volsim_models.core.releases import MINORS, STRUCTURAL, Change, Release
 
 _UNSAFE = "Data is at risk"
 _SYMPTOMS = {
@@ -17,6 +17,9 @@ _SYMPTOMS = {
     "pods-terminate": "A pod stays Terminating",
     "volumes-stay-usable": "A pod loses its volume",
     "nothing-leaks": "Something is left behind",
+    **dict.fromkeys(
+        ("volumes-are-reclaimed", "no-disk-outlives-volume"), "A disk is never deleted"
+    ),
     "pods-meet-deadline": "A pod is slow",
 }
 
@@ -29,6 +32,7 @@ def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
             scenario = load([str(path)])
             paragraphs = path.with_name("README.md").read_text(encoding="utf-8").split("\n\n")
             report = report_of(name, path)
+            fix = report.fix if report else None
             rows.append(
                 {
                     "name": name,
@@ -37,7 +41,8 @@ def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
                     "explore": scenario.expect_explore.verdict,
                     "symptom": _SYMPTOMS.get(scenario.known_signature.partition("/")[0], _UNSAFE),
                     "upstream": report and report.url,
-                    "fixedBy": report and report.fix and report.fix.pr,
+                    "fixedBy": (fix.pr or None) if fix else None,
+                    "fixedIn": f"1.{fix.first_minor}" if fix else None,
                     "summary": " ".join(paragraphs[1].replace("`", "").split()),
                     "variants": [each for each in shipped if each.startswith(f"{name}/")],
                     "fixes": [each.stem for each in sorted(path.parent.glob("*.py"))],
@@ -49,7 +54,7 @@ def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
 
 def _first_without(row: dict[str, Any]) -> int:
     """The first minor release that is rid of it."""
-    return BY_PR[row["fixedBy"]].first_minor if row["fixedBy"] else MINORS[-1] + 1
+    return int(row["fixedIn"].removeprefix("1.")) if row["fixedIn"] else MINORS[-1] + 1
 
 
 def print_listing(console: Console, rows: list[dict[str, Any]]) -> None:
@@ -61,7 +66,7 @@ def print_listing(console: Console, rows: list[dict[str, Any]]) -> None:
         table.add_column("what happens", ratio=1)
         for row in group:
             variants = [f"  /{each.partition('/')[2]}" for each in row["variants"]]
-            fixed = f"1.{_first_without(row)}" if row["fixedBy"] else "-"
+            fixed = row["fixedIn"] or "-"
             race = " A race: explore it." if row["run"] != row["explore"] else ""
             fixes = f" Fixes: {', '.join(row['fixes'])}." if row["fixes"] else ""
             names = "\n".join([row["name"], *variants])

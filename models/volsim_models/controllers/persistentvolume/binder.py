@@ -1,14 +1,31 @@
 """The persistent volume controller: binds claims to volumes, and releases them again."""
 
-from volsim_models.api.binding import VolumeIndex, provisioning_class, waits_for_consumer
+from volsim_models.api.binding import (
+    VolumeIndex,
+    class_of,
+    mismatch,
+    provisioning_class,
+    waits_for_consumer,
+)
 from volsim_models.api.component import Component
+from volsim_models.api.finalizers import VOLUME_PROTECTION, without
 from volsim_models.api.objects import Claim, Key, PersistentVolume, StorageClass
+from volsim_models.api.specs import CLOUD_DISKS, CloudDiskSource, CsiSource, HostPathSource
 from volsim_models.api.workqueue import WorkQueue
+from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.claims import (
+    AwaitsProvisioner,
+    ClaimLost,
+    ClaimMisbound,
+    NoDeleter,
+    StaticVolumeFailed,
+)
 from volsim_models.core.causes.objects import ClaimAwaitsScheduler
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
-from volsim_models.core.goals import BindClaim
+from volsim_models.core.goals import BindClaim, ReclaimVolume
 from volsim_models.core.protocol import SECOND, Steps
+from volsim_models.core.releases import Change, Phrase
 
 RESYNC = 15 * SECOND
 
@@ -28,13 +45,23 @@ class Binder:
         client.informer(StorageClass).subscribe(lambda *_: self._retry_unbindable())
 
     def claim_changed(self, old: Claim | None, new: Claim | None) -> None:
-        if new and new.phase != "Bound":
+        if new and (new.phase != "Bound" or not self._has_its_volume(new)):
             self.queue.add(new.key)
-        if old and old.volume and not (new and new.uid == old.uid):
-            self._volume_queue.add(("", old.volume))
+        if old and not (new and (new.uid, new.volume) == (old.uid, old.volume)):
+            for volume in self.volumes.naming(old):
+                if volume.claim_uid and not (
+                    new and new.uid == old.uid and new.volume == volume.name
+                ):
+                    self._volume_queue.add(volume.key)
+
+    def _has_its_volume(self, claim: Claim) -> bool:
+        volume = self.volumes.find(claim.volume)
+        return bool(volume and volume.claim_uid == claim.uid)
 
     def _volume_changed(self, old: PersistentVolume | None, new: PersistentVolume | None) -> None:
         self.volumes.changed(old, new)
+        if old and old.claim and old.phase == "Bound" and not (new and new.claim_uid):
+            self.queue.add(old.claim)
         if new is None:
             return
         claim = self._claims.find(new.claim) if new.claim else None
@@ -42,7 +69,11 @@ class Binder:
             self._retry_unbindable()
         elif claim and claim.phase != "Bound":
             self.queue.add(claim.key)
-        if new.deleting or (new.claim_uid and not (claim and claim.uid == new.claim_uid)):
+        if new.claim_uid:
+            is_settled = claim and claim.uid == new.claim_uid and claim.volume in ("", new.name)
+        else:
+            is_settled = new.phase == "Available"
+        if new.deleting or not is_settled:
             self._volume_queue.add(new.key)
 
     def _retry_unbindable(self) -> None:
@@ -52,10 +83,15 @@ class Binder:
 
     @overridable("syncClaim")
     def sync_claim(self, key: Key) -> Steps[None]:
-        """syncUnboundClaim. A claim that waits for a consumer takes only a reserved volume."""
+        """Binds a claim, or asks for its volume. One that waits for a consumer takes only a
+        reserved volume. One that was bound is Lost while its volume is gone.
+        """
         component, api = self.component, self.component.client.server
         claim, goal = api.find(Claim, key), BindClaim(*key)
-        if claim is None or claim.phase == "Bound":
+        if claim is None:
+            return
+        if claim.phase != "Pending":
+            yield from self._sync_bound_claim(claim)
             return
         delayed = waits_for_consumer(api, claim)
         volume = self.volumes.reserved_for(claim) if delayed else self.volumes.best_match(claim)
@@ -63,16 +99,77 @@ class Binder:
             yield from self.bind(volume, claim)
             component.waits.clear(goal)
         elif delayed and not claim.selected_node:
-            component.waits.block(goal, (ClaimAwaitsScheduler(),))
+            if not claim.provisioner:  # else the provisioner has given it back, and says why
+                component.waits.block(goal, (ClaimAwaitsScheduler(),))
+                text = "waiting for first consumer to be created before binding"
+                component.log.event(claim, "WaitForFirstConsumer", text)
         else:
-            try:
-                provisioner = provisioning_class(api, claim).provisioner
-            except Failure as error:
-                component.waits.fail(goal, error.causes)
-                self._unbindable[key] = None
-                return
-            if claim.provisioner != provisioner:
-                yield from component.client.update(claim, provisioner=provisioner)
+            self._unbindable[key] = None
+            yield from self._provision_claim(claim)
+
+    def _provision_claim(self, claim: Claim) -> Steps[None]:
+        """provisionClaim: names the provisioner that is to make the claim's volume."""
+        component, goal = self.component, BindClaim(*claim.key)
+        try:
+            provisioner = provisioning_class(self.client.server, claim).provisioner
+        except Failure as error:
+            component.waits.fail(goal, error.causes)
+            self._report_unbindable(claim, error.causes)
+            return
+        component.waits.block(goal, (AwaitsProvisioner(*claim.key),))
+        if claim.provisioner != provisioner:
+            yield from self.client.update(claim, provisioner=provisioner)
+            if provisioner in CLOUD_DISKS:
+                if Change.CLOUD_DISKS_MIGRATED not in component.release:
+                    return
+                provisioner = CLOUD_DISKS[provisioner].driver
+            text = component.release.says(Phrase.AWAITING_PROVISIONER).format(name=provisioner)
+            component.log.event(claim, "ExternalProvisioning", text)
+
+    def _report_unbindable(self, claim: Claim, causes: Causes) -> None:
+        log, storage_class = self.component.log, class_of(self.client.server, claim)
+        if claim.volume:
+            if (volume := self.volumes.find(claim.volume)) and volume.claim:
+                text = f'volume "{volume.name}" already bound to a different claim.'
+                log.warning_event(claim, "FailedBinding", text, causes)
+            elif volume:
+                text = f'Cannot bind to requested volume "{volume.name}": {mismatch(volume, claim)}'
+                log.warning_event(claim, "VolumeMismatch", text, causes)
+        elif not claim.storage_class:
+            text = "no persistent volumes available for this claim and no storage class is set"
+            log.event(claim, "FailedBinding", text)
+        elif not storage_class:
+            text = f'storageclass.storage.k8s.io "{claim.storage_class}" not found'
+            log.warning_event(claim, "ProvisioningFailed", text, causes)
+        else:
+            plugin = storage_class.absent_plugin or "kubernetes.io/no-provisioner"
+            text = f"no volume plugin matched name: {plugin}"
+            log.warning_event(claim, "ProvisioningFailed", text, causes)
+
+    def _sync_bound_claim(self, claim: Claim) -> Steps[None]:
+        """syncBoundClaim."""
+        component, goal = self.component, BindClaim(*claim.key)
+        volume = self.volumes.find(claim.volume)
+        if volume and (not volume.claim or volume.claim_uid == claim.uid):
+            if (claim.phase, volume.claim_uid) != ("Bound", claim.uid):
+                yield from self.bind(volume, claim)
+            component.waits.clear(goal)
+        elif Change.BINDER_REWRITTEN in component.release:
+            cause: Cause = ClaimMisbound(claim.volume)
+            reason = "ClaimMisbound"
+            text = "Two claims are bound to the same volume, this one is bound incorrectly"
+            if not volume:
+                removal = self.client.server.history.removal_of(
+                    PersistentVolume, ("", claim.volume)
+                )
+                cause = ClaimLost(claim.volume).at(removal.time if removal else None)
+                reason = "ClaimLost"
+                text = "Bound claim has lost its PersistentVolume. Data on the volume is lost!"
+            component.waits.fail(goal, (cause,))
+            self._unbindable[claim.key] = None
+            if claim.phase != "Lost":
+                yield from self.client.update(claim, phase="Lost")
+                component.log.warning_event(claim, reason, text, (cause,))
 
     @overridable("bind")
     def bind(self, volume: PersistentVolume, claim: Claim) -> Steps[None]:
@@ -91,11 +188,49 @@ class Binder:
     def sync_volume(self, key: Key) -> Steps[None]:
         """syncVolume, and the PV protection controller."""
         client = self.component.client
-        volume = client.server.find(PersistentVolume, key)
-        if volume is None:
+        if not (volume := client.server.find(PersistentVolume, key)):
             return
         claim = client.server.find(Claim, volume.claim) if volume.claim else None
-        if volume.claim_uid and not (claim and claim.uid == volume.claim_uid):
-            volume = yield from client.update(volume, phase="Released")
-        if volume.deleting and volume.phase != "Bound":
-            yield from client.update(volume, finalizers=())
+        has_claim = bool(claim and claim.uid == volume.claim_uid)
+        is_spare = bool(claim and has_claim and claim.volume not in ("", volume.name))
+        if is_spare and not (volume.provisioned_by and volume.reclaim_policy == "Delete"):
+            volume = yield from client.update(volume, claim=None, claim_uid="", phase="Available")
+        elif not volume.claim_uid:
+            if volume.phase != "Available":
+                volume = yield from client.update(volume, phase="Available")
+        elif is_spare or not has_claim:
+            if volume.phase != "Failed":
+                volume = yield from client.update(volume, phase="Released")
+            volume = yield from self._reclaim(volume)
+        if volume.deleting and volume.phase != "Bound" and VOLUME_PROTECTION in volume.finalizers:
+            latest = client.server.find(PersistentVolume, key) or volume
+            yield from client.update(
+                volume, finalizers=without(latest.finalizers, VOLUME_PROTECTION)
+            )
+
+    def _reclaim(self, volume: PersistentVolume) -> Steps[PersistentVolume]:
+        """reclaimVolume. The only in-tree deleter here is that of a hostPath below /tmp."""
+        if volume.reclaim_policy != "Delete" or self.has_external_deleter(volume):
+            return volume
+        component, source = self.component, volume.source
+        text = component.release.says(Phrase.NO_DELETER).format(name=volume.name)
+        if isinstance(source, HostPathSource):
+            if source.path.startswith("/tmp/"):
+                if not volume.deleting:
+                    yield from self.client.delete(volume)
+                return volume
+            text = f"host_path deleter only supports /tmp/.+ but received provided {source.path}"
+        cause = (StaticVolumeFailed if isinstance(source, CsiSource) else NoDeleter)(volume.name)
+        component.waits.fail(ReclaimVolume(volume.name), (cause,))
+        if volume.phase != "Failed":
+            volume = yield from self.client.update(volume, phase="Failed")
+            component.log.warning_event(volume, "VolumeFailedDelete", text, (cause,))
+        return volume
+
+    @overridable("findDeletablePlugin")
+    def has_external_deleter(self, volume: PersistentVolume) -> bool:
+        """Says whether a released volume is left to a provisioner. If not, it is set to Failed."""
+        if volume.provisioned_by or isinstance(volume.source, CloudDiskSource):
+            return True
+        is_left = Change.STATIC_VOLUME_STAYS_RELEASED in self.component.release
+        return is_left and isinstance(volume.source, CsiSource)

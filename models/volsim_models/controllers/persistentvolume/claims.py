@@ -5,11 +5,17 @@ from contextlib import suppress
 from attrs import evolve
 
 from volsim_models.api.component import Component
+from volsim_models.api.finalizers import CLAIM_PROTECTION, without
 from volsim_models.api.objects import Claim, Key, Pod
 from volsim_models.api.server import AlreadyExistsError
 from volsim_models.api.specs import ClaimSource
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.protocol import Steps
+
+
+def protects(pod: Pod, claim: Claim) -> bool:
+    """Says whether the pod keeps a deleted claim from going (podUsesPVC)."""
+    return bool(pod.node) and pod.namespace == claim.namespace and claim.name in pod.spec.claims
 
 
 class ClaimController:
@@ -47,8 +53,17 @@ class ClaimController:
 
     def process_pvc(self, claim: Claim) -> Steps[None]:
         """processPVC: a deleted claim stays while a scheduled pod names it, mounted or not."""
-        if claim.deleting and not any(pod.node for pod in self._users.get(claim.key, {}).values()):
-            yield from self._client.update(claim, finalizers=())
+        if claim.deleting and CLAIM_PROTECTION in claim.finalizers and not self._is_used(claim):
+            remaining = without(claim.finalizers, CLAIM_PROTECTION)
+            yield from self._client.update(claim, finalizers=remaining)
+
+    def _is_used(self, claim: Claim) -> bool:
+        """isBeingUsed: asks the informer, and then the API server for what that has yet to see."""
+        if any(pod.node for pod in self._users.get(claim.key, {}).values()):
+            return True
+        pods = self._client.server.all(Pod)
+        unseen = (pod for pod in pods if self._pods.find(pod.key) is not pod)
+        return any(protects(pod, claim) for pod in unseen)
 
     def handle_volume(self, pod: Pod, name: str) -> Steps[None]:
         """handleVolume. The pod owns the claim, so the garbage collector deletes it afterwards."""

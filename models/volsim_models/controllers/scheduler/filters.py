@@ -7,10 +7,9 @@ from attrs import evolve
 
 from volsim_models.api.binding import (
     VolumeIndex,
-    can_provision,
     class_of,
     waits_for_consumer,
-    why_not_provisioned,
+    why_reserved_is_unfit,
 )
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
@@ -19,6 +18,11 @@ from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, Dri
 from volsim_models.controllers.scheduler.placed import Placed
 from volsim_models.controllers.scheduler.topology import Objection, Topology
 from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.claims import (
+    MadeBeforeScheduling,
+    OtherNodeSelected,
+    TopologyNotAllowed,
+)
 from volsim_models.core.causes.objects import (
     ClaimDeleted,
     ClaimNotMadeYet,
@@ -135,6 +139,9 @@ class Filters:
             owner = f"pod {pod.namespace}/{pod.name} (pod is not owner)"
             cause = ClaimNotOwned(name)
             raise Failure(f"PVC {pod.namespace}/{name} was not created for {owner}", cause)
+        if claim.phase == "Lost":
+            text = f'{named} bound to non-existent persistentvolume "{claim.volume}"'
+            raise Failure(text, ClaimUnbound(*claim.key))
         unnamed = evolve(claim, volume="") if self.volumes.reserved_for(claim) else claim
         delayed = claim.selected_node or waits_for_consumer(self._client.server, unnamed)
         if claim.phase != "Bound" and not delayed:
@@ -231,16 +238,44 @@ class Filters:
             if volume := self.volume_for(claim, node):
                 cause: Cause = VolumeAffinityMismatch(node.name, volume.name)
                 if not matches_node(volume.node_terms, node.name, node.labels):
-                    yield "node(s) had volume node affinity conflict", cause
+                    yield (
+                        f"node(s) {self._release.says(Phrase.VOLUME_AFFINITY)}",
+                        cause.after(self._why_there(volume, claim)),
+                    )
                 if _is_in_another_zone(volume, node):
                     yield "node(s) had no available volume zone", cause
-            elif claim.phase != "Bound":
-                its_class = class_of(self._client.server, claim)
-                is_for_node = claim.selected_node in ("", node.name)
-                if not (its_class and is_for_node and can_provision(its_class, claim)):
-                    why = its_class and why_not_provisioned(its_class, claim)
-                    text = "node(s) didn't find available persistent volumes to bind"
-                    yield text, why or NoVolumeOnNode(node.name, claim.name)
+            elif claim.phase == "Bound":
+                if not self.volumes.find(claim.volume):
+                    text = (
+                        "node(s) unavailable due to one or more pvc(s) bound to non-existent pv(s)"
+                    )
+                    yield text, self._history.why_missing(PersistentVolume, ("", claim.volume))
+            elif why := self._why_not_provisioned(claim, node):
+                yield "node(s) didn't find available persistent volumes to bind", why
+
+    def _why_there(self, volume: PersistentVolume, claim: Claim) -> Cause | None:
+        """Says so if a provisioner picked the volume's zone before any pod had a node."""
+        its_class = class_of(self._client.server, claim)
+        needs = [each for term in volume.node_terms for each in term]
+        zones = [zone for each in needs if each.key.endswith("/zone") for zone in each.values]
+        if volume.provisioned_by and zones and its_class and not its_class.waits_for_consumer:
+            return MadeBeforeScheduling(
+                its_class.name, f"zone {' and '.join(dict.fromkeys(zones))}"
+            )
+        return None
+
+    def _why_not_provisioned(self, claim: Claim, node: Node) -> Cause | None:
+        """checkVolumeProvisions. The scheduler cannot know what a provisioner will refuse."""
+        its_class = class_of(self._client.server, claim)
+        provisions = its_class and (its_class.provisioner or its_class.absent_plugin)
+        if not (its_class and provisions):
+            unfit = why_reserved_is_unfit(self.volumes.naming(claim), claim)
+            return unfit or NoVolumeOnNode(node.name, claim.name)
+        if claim.selected_node not in ("", node.name):
+            return OtherNodeSelected(*claim.key, claim.selected_node)
+        if not matches_node(its_class.allowed_topologies, node.name, node.labels):
+            return TopologyNotAllowed(node.name, its_class.name)
+        return None
 
 
 def _is_in_another_zone(volume: PersistentVolume, node: Node) -> bool:

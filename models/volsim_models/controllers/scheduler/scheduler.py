@@ -3,9 +3,18 @@
 from collections import Counter
 from contextlib import suppress
 from enum import Enum, auto
+from functools import partial
 
 from volsim_models.api.component import Component
-from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
+from volsim_models.api.objects import (
+    Claim,
+    Key,
+    Node,
+    PersistentVolume,
+    Pod,
+    StorageClass,
+    VolumeAttachment,
+)
 from volsim_models.api.server import NotFoundError
 from volsim_models.api.specs import DriverSpec
 from volsim_models.api.workqueue import WorkQueue
@@ -24,8 +33,10 @@ from volsim_models.core.causes.scheduling import (
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import SchedulePod
-from volsim_models.core.protocol import SECOND, Spread, Steps
+from volsim_models.core.protocol import MINUTE, SECOND, Purpose, Sleep, Spread, Steps, Timer
+from volsim_models.core.releases import Phrase
 
+BIND_TIMEOUT, LONGEST_BACKOFF = 10 * MINUTE, 10 * SECOND
 _OF_THE_NODE_ALONE = (NodeCordoned, NodeNotReady, NodeSelectorMismatch, NodeTainted)
 
 
@@ -34,6 +45,7 @@ class _Event(Enum):
 
     NODE_CHANGED = auto()
     VOLUME_CHANGED = auto()
+    CLASS_CHANGED = auto()
     POD_LEFT = auto()
     POD_PLACED = auto()
 
@@ -57,11 +69,15 @@ class Scheduler:
         self._queue = WorkQueue(component.actor, self.schedule_one, SECOND, 10 * SECOND)
         self._parked: dict[_Awaited, dict[Key, None]] = {}
         self._awaited: dict[Key, list[_Awaited]] = {}  # by each parked pod
+        self._provisioning: dict[str, list[str]] = {}  # by a pod's UID, its claims that got a node
+        self._backoffs: dict[str, int] = {}  # by a pod's UID
+        self._bind_timeouts: dict[str, Timer] = {}  # by a pod's UID
         self._last_removal: Cause | None = None  # of a node
         self._pods.subscribe(self._pod_changed)
         self._nodes.subscribe(self._node_changed)
         client.informer(Claim).subscribe(self._claim_changed)
         client.informer(PersistentVolume).subscribe(self._volume_changed)
+        client.notice(StorageClass, None, lambda *_: self._try_again(_Event.CLASS_CHANGED))
         if any(driver.max_volumes is not None for driver in drivers.values()):
             client.informer(VolumeAttachment).subscribe(self._volume_changed)
 
@@ -76,6 +92,7 @@ class Scheduler:
         placed = self._filters.placed
         if old and (not new or new.uid != old.uid or new.status.finished):
             placed.forget(old.uid)
+            self._stop_waiting(old)
             if old.node:
                 self._try_again(_Event.POD_LEFT)
         if not new or new.status.finished:
@@ -103,7 +120,9 @@ class Scheduler:
     def schedule_one(self, key: Key) -> Steps[None]:
         """ScheduleOne. Claims that wait for a consumer are bound before the pod is."""
         component, client, filters = self._component, self._component.client, self._filters
-        pod = self._pods.find(key)
+        if (pod := self._pods.find(key)) and pod.uid in self._provisioning:
+            yield from self._check_bindings(pod)
+            pod = self._pods.find(key)
         if not pod or client.server.by_uid.get(pod.uid, pod) is not pod or pod.node:
             return
         assumed = self._nodes.find(("", filters.placed.forget(pod.uid)))
@@ -111,6 +130,7 @@ class Scheduler:
             attempt = filters.pre_filter(pod)
             node = self.select_host(attempt, assumed)
         except Failure as error:
+            self._stop_waiting(pod)
             text = f"0/{len(self._nodes)} nodes are available: {error}."
             component.log.warning_event(pod, "FailedScheduling", text, error.causes)
             self._park(pod, _what_may_help(pod, error), Unschedulable(), *error.causes)
@@ -120,10 +140,12 @@ class Scheduler:
         filters.placed.assume(pod, node.name)
         with suppress(NotFoundError):
             if waiting := [claim for claim in attempt.claims if claim.phase != "Bound"]:
-                self._park(pod, [waiting[0].key], ClaimUnbound(*waiting[0].key))
+                self._park(pod, [each.key for each in waiting], ClaimUnbound(*waiting[0].key))
+                self._start_waiting(pod, waiting)
                 for claim in waiting:
-                    yield from self._bind_pod_volume(claim, node)
+                    yield from self._bind_pod_volume(pod, claim, node)
             else:
+                self._stop_waiting(pod)
                 yield from client.patch(pod, node=node.name)
                 text = f"Successfully assigned {pod.namespace}/{pod.name} to {node.name}"
                 component.log.event(pod, "Scheduled", text)
@@ -170,7 +192,7 @@ class Scheduler:
                     text = f"Preempted by pod {pod.uid} on node {node.name}"
                     self._component.log.event(victim, "Preempted", text)
 
-    def _bind_pod_volume(self, claim: Claim, node: Node) -> Steps[None]:
+    def _bind_pod_volume(self, pod: Pod, claim: Claim, node: Node) -> Steps[None]:
         """Sets a volume aside for the claim, or has one made for that node (BindPodVolumes)."""
         client, volumes = self._component.client, self._filters.volumes
         volume = self._filters.volume_for(claim, node)
@@ -180,6 +202,37 @@ class Scheduler:
             )
         elif not volume and not claim.selected_node:
             yield from client.patch(claim, selected_node=node.name)
+            self._provisioning.setdefault(pod.uid, []).append(claim.uid)
+
+    def _check_bindings(self, pod: Pod) -> Steps[None]:
+        """checkBindings. If a provisioner has taken the node off a claim, the pod backs off."""
+        for claim in map(self._component.client.server.by_uid.get, self._provisioning[pod.uid]):
+            if isinstance(claim, Claim) and not claim.selected_node and not claim.volume:
+                self._binding_failed(pod, claim, f'provisioning failed for PVC "{claim.name}"')
+                self._stop_waiting(pod)
+                self._filters.placed.forget(pod.uid)
+                backoff = min(2 * self._backoffs.get(pod.uid, 0) or SECOND, LONGEST_BACKOFF)
+                self._backoffs[pod.uid] = backoff
+                yield Sleep(backoff, Purpose.RETRY)
+                return
+
+    def _start_waiting(self, pod: Pod, claims: list[Claim]) -> None:
+        """Upstream then starts again with the same node, so a timeout only posts an event."""
+        if pod.uid not in self._bind_timeouts:
+            text = self._component.release.says(Phrase.BINDING_TIMED_OUT)
+            report = partial(self._binding_failed, pod, claims[0], text)
+            self._bind_timeouts[pod.uid] = self._component.actor.after(BIND_TIMEOUT, report)
+
+    def _stop_waiting(self, pod: Pod) -> None:
+        self._provisioning.pop(pod.uid, None)
+        if timer := self._bind_timeouts.pop(pod.uid, None):
+            timer.cancel()
+
+    def _binding_failed(self, pod: Pod, claim: Claim, reason: str) -> None:
+        text = f'running PreBind plugin "VolumeBinding": binding volumes: {reason}'
+        self._component.log.warning_event(
+            pod, "FailedScheduling", text, (ClaimUnbound(*claim.key),)
+        )
 
     def _park(self, pod: Pod, awaited: list[_Awaited], *causes: Cause) -> None:
         self._component.waits.fail(SchedulePod(pod.uid), causes)
@@ -190,12 +243,13 @@ class Scheduler:
 
 def _what_may_help(pod: Pod, error: Failure) -> list[_Awaited]:
     if isinstance(error, ClaimError):
-        return [error.claim]
+        return [error.claim, _Event.CLASS_CHANGED]
     if isinstance(error, _NoNodeFitsError) and error.only_nodes_matter:
         return [_Event.NODE_CHANGED]
     events: list[_Awaited] = [_Event.NODE_CHANGED, _Event.POD_LEFT]
     if pod.spec.claims:
-        events.append(_Event.VOLUME_CHANGED)
+        events += [_Event.VOLUME_CHANGED, _Event.CLASS_CHANGED]
+        events += [(pod.namespace, name) for name in dict.fromkeys(pod.spec.claims)]
     if pod.spec.placement.affinity or pod.spec.placement.spread:
         events.append(_Event.POD_PLACED)
     return events

@@ -29,6 +29,7 @@ class Mend(Enum):
     START_STORAGE = "bring the server back"
     START_CONTROLLER_MANAGER = "start the controller manager"
     START_ATTACHER = "start the attacher"
+    START_PROVISIONER = "start the provisioner"
     MEND_DRIVER = "make the driver's call succeed"
     CREATE_OBJECT = "create the object"
     ADD_KEY = "add the key"
@@ -37,6 +38,9 @@ class Mend(Enum):
     USE_RECREATE = "use the Recreate strategy"
     UNCORDON = "uncordon the node"
     REMOVE_TAINT = "remove the taint"
+    DELETE_POD = "delete the pod"
+    CLEAR_CLAIM_REF = "clear the volume's claimRef"
+    UNSELECT_NODE = "remove the claim's selected-node annotation"
 
 
 class Check(NamedTuple):

@@ -121,6 +121,7 @@ class VolumeReleased(Fact):
     kind = "released-volume"
     sentence = "{volume} is Released: its claimRef names an earlier claim of that name"
     check = kubectl("get pv {volume}", "its STATUS is Released")
+    mends = (Mend.CLEAR_CLAIM_REF,)
     volume: str
 
 

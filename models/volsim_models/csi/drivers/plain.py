@@ -28,6 +28,7 @@ from volsim_models.core.protocol import (
     whole_milliseconds,
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
+from volsim_models.csi.drivers.provisioning import check_exists
 from volsim_models.csi.requests import Code, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -63,6 +64,7 @@ class ControllerService:
         store = self._cloud.store(call.source, call.volume)
         if call.method is Method.CONTROLLER_UNPUBLISH:
             return self.controller_unpublish_volume(call, store)
+        check_exists(store)
         if store.needs_attachment:
             call.publish_context = {"devicePath": _device_path(store)}
         return self.controller_publish_volume(call, store, call.request.readonly)
@@ -109,6 +111,8 @@ class NodeService:
         """Hands a request to its method."""
         request = call.request
         staging, target = request.staging_target_path, request.target_path
+        if not call.method.undoes:
+            check_exists(store)
         match call.method:
             case Method.NODE_STAGE:
                 return self.node_stage_volume(call, store, staging)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from volsim._json import Json
-from volsim._tools.confirm.lab import api, journal, names
+from volsim._tools.confirm.lab import api, journal, names, settings
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.pods import Pods
 from volsim._tools.confirm.lab.storage import cloud
@@ -152,6 +152,8 @@ def _claim_state(claim: Json) -> Json:
 
 
 def _volume_state(volume: Json) -> Json:
+    if volume["metadata"]["name"] in settings.current().premade:
+        return {}  # it stands in for one that is provisioned, so its own life says nothing
     capacity = api.storage(volume["spec"]["capacity"])
     return {"phase": volume["status"]["phase"], "capacity": capacity, **_deletion_state(volume)}
 

@@ -17,7 +17,7 @@ from volsim_models.api.specs import (
     NfsSource,
     RemoteSource,
 )
-from volsim_models.csi.requests import Method
+from volsim_models.csi.requests import MOUNTING_METHODS
 
 _SETTLE, _AWHILE = {"sleep": "15s"}, {"sleep": "2m"}
 
@@ -128,7 +128,7 @@ def _storage(cast: Cast, volume: Volume) -> Iterator[Assumption]:
 def _driver_errors(cast: Cast) -> Iterator[Assumption]:
     """A driver's failure is no cause in itself, but what the kubelet makes of one can be."""
     for driver in (each.driver for each in cast.volumes if each.driver):
-        for method in (each.value for each in Method if each.is_served_by(driver)):
+        for method in (each.value for each in MOUNTING_METHODS if each.is_served_by(driver)):
             late = {"call": method, "code": "DeadlineExceeded", "effect": True, "times": 8}
             text = f"{method} works, but times out for a while"
             yield Assumption(text, 1.1, "timeout", first=({"inject": late},))

@@ -1,6 +1,7 @@
 """Creates and deletes volumes as external-provisioner does, with its default flags.
 
-It names a PV as the model does, after its claim's name and not its UID.
+Where its versions differ, it is the one that came out with the cluster's release. It names a PV as
+the model does, after its claim's name and not its UID.
 """
 
 import time
@@ -89,7 +90,11 @@ class Provisioner:
     def _gives_back_to_scheduler(self, claim: Json, storage_class: Json, error: Exception) -> bool:
         """Reports a failure, remembers what it implies, and unselects a node that will not do."""
         uid, code, text = claim["metadata"]["uid"], getattr(error, "code", ""), str(error)
-        if code == "InvalidArgument":
+        is_gone = isinstance(error, topology.NodeGoneError)
+        if not _is_version_6() and not is_gone:
+            name = storage_class["metadata"]["name"]
+            text = f'failed to provision volume with StorageClass "{name}": {text}'
+        elif code == "InvalidArgument":
             self._infeasible[uid] = time.time(), storage_class["metadata"]["uid"]
             text = (
                 f"Volume provisioning failed with infeasible error. Retries will be delayed. {text}"
@@ -100,7 +105,7 @@ class Provisioner:
         elif code:
             self._in_progress.pop(uid, None)
         is_full = code == "ResourceExhausted" and self._client.has_topology
-        is_unfit = is_full or isinstance(error, topology.NodeGoneError)
+        is_unfit = is_full or (is_gone and _is_version_3_5())
         if is_unfit and _SELECTED_NODE in annotations(claim):
             patch = {"metadata": {"annotations": {_SELECTED_NODE: None}}}
             api.request("PATCH", api.claim_path(claim), patch)
@@ -186,7 +191,8 @@ class Deleter:
 
     def _volume_changed(self, old: Json | None, new: Json | None) -> None:
         if new and "csi" in new["spec"]:
-            owner = annotations(new).get(_PROVISIONED_BY, new["spec"]["csi"]["driver"])
+            of_static = new["spec"]["csi"]["driver"] if _is_version_3_5() else None
+            owner = annotations(new).get(_PROVISIONED_BY, of_static)
             if owner == self._driver.name:
                 self._volumes.add(new["metadata"]["name"])
 
@@ -230,6 +236,16 @@ class Deleter:
 
 def _honours_reclaim_policy() -> bool:
     return settings.current().has_gate("HonorPVReclaimPolicy", default_from=31)
+
+
+def _is_version_3_5() -> bool:
+    """Says whether it deletes static volumes, and unselects a node that has gone."""
+    return settings.current().minor >= 27
+
+
+def _is_version_6() -> bool:
+    """Says whether it posts bare errors, and retries an infeasible claim slowly."""
+    return settings.current().minor >= 34
 
 
 def _post(claim: Json, type: str, reason: str, message: str) -> None:

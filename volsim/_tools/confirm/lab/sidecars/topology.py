@@ -6,6 +6,7 @@ from volsim._json import Json
 from volsim._tools.confirm.lab import api
 from volsim._tools.confirm.lab.csi import csi_pb2 as csi
 from volsim._tools.confirm.lab.sidecars.machinery import SyncError
+from volsim_models.csi.sidecars.topology import spread
 
 Term = tuple[tuple[str, str], ...]  # labels and their values, sorted
 
@@ -60,16 +61,6 @@ def node_affinity(volume: csi.Volume) -> Json | None:
         if s
     ]
     return {"required": {"nodeSelectorTerms": terms}} if terms else None
-
-
-def spread(claim: str) -> int:
-    """Stands for getPVCNameHashAndIndexOffset, by which a StatefulSet's claims go round zones."""
-    stem, dash, ordinal = claim.rpartition("-")
-    has_ordinal = bool(dash) and ordinal.isdigit()
-    digest = 2166136261  # 32-bit FNV-1
-    for byte in (stem.rpartition("-")[2] if has_ordinal else claim).encode():
-        digest = (digest * 16777619) % 2**32 ^ byte
-    return (digest + (int(ordinal) if has_ordinal else 0)) % 2**32
 
 
 def _keys(registered: Json, driver: str) -> list[str]:

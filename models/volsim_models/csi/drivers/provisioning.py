@@ -1,0 +1,129 @@
+"""A CSI driver's CreateVolume and DeleteVolume. Both are idempotent."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from attrs import evolve
+
+from volsim_models.api.migration import gce_pd_handle
+from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSource
+from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.core.causes.claims import VolumeStillAttached
+from volsim_models.core.causes.objects import AccessModeRefused
+from volsim_models.core.extension import helper, overridable
+from volsim_models.core.protocol import Steps
+from volsim_models.csi.calls import Call, Handler, RpcError
+from volsim_models.csi.requests import AccessMode, Code, CreatedVolume, CreateVolumeRequest
+
+
+class Refusal(NamedTuple):
+    """The access modes for which a driver makes no filesystem volume, and how it says so."""
+
+    modes: tuple[str, ...] = ()
+    text: str = ""
+
+
+_REFUSALS = {
+    AwsEbsSource.driver: Refusal(
+        ("ReadWriteMany", "ReadOnlyMany"), "Volume capabilities not supported"
+    ),
+    **dict.fromkeys(
+        (GcePdSource.driver, GcePdSource.plugin),
+        Refusal(
+            ("ReadWriteMany",),
+            "VolumeCapabilities is invalid: specified multi writer with mount access type",
+        ),
+    ),
+    "disk.csi.azure.com": Refusal(
+        ("ReadWriteMany",), "mountVolume is not supported for access mode: MULTI_NODE_MULTI_WRITER"
+    ),
+    "rbd.csi.ceph.com": Refusal(
+        ("ReadWriteMany",),
+        "multi node access modes are only supported on rbd `block` type volumes",
+    ),
+}
+
+
+def refusal_of(provisioner: str) -> Refusal:
+    """Returns what a real driver refuses. Operators such as Rook put a prefix before its name."""
+    known = (each for name, each in _REFUSALS.items() if f".{provisioner}".endswith(f".{name}"))
+    return next(known, Refusal())
+
+
+class ProvisioningService:
+    """The part of a CSI driver's controller plugin that the provisioner calls."""
+
+    def __init__(self, spec: DriverSpec, cloud: Cloud) -> None:
+        self.spec, self._cloud = spec, cloud
+
+    def _serve(self, call: Call) -> Steps[None]:
+        """Hands a request to its method."""
+        if isinstance(call.request, CreateVolumeRequest):
+            call.created = yield from self.create_volume(call, call.request)
+        else:
+            yield from self.delete_volume(call, self._cloud.store(call.source, call.volume))
+
+    @overridable("CreateVolume")
+    def create_volume(self, call: Call, request: CreateVolumeRequest) -> Steps[CreatedVolume]:
+        """Refuses an access mode that the driver lacks, and makes the volume if it is not there."""
+        check_access_modes(self.spec.name, request)
+        yield from ()
+        return self.make_disk(request, usual_volume(request))
+
+    @overridable("DeleteVolume")
+    def delete_volume(self, call: Call, store: Store) -> Steps[None]:
+        """Deletes the volume. A disk that is attached is refused."""
+        if store.needs_attachment and store.attached:
+            node = min(store.attached)
+            cause = VolumeStillAttached(node, store.name)
+            raise RpcError(Code.FAILED_PRECONDITION, f"{store.handle} is attached to {node}", cause)
+        yield from ()
+        self._cloud.delete_disk(store)
+
+    @helper
+    def make_disk(self, request: CreateVolumeRequest, volume: CreatedVolume) -> CreatedVolume:
+        """Makes the disk that `volume` describes, unless one has its ID, and returns the answer."""
+        return make_disk(self._cloud, self.spec.name, request, volume)
+
+
+def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
+    refusal = refusal_of(provisioner)
+    asked = [each.access_mode for each in request.volume_capabilities]
+    for mode in refusal.modes:
+        if AccessMode.for_controller([mode]) in asked:
+            raise RpcError(
+                Code.INVALID_ARGUMENT, refusal.text, AccessModeRefused(provisioner, mode)
+            )
+
+
+def usual_volume(request: CreateVolumeRequest) -> CreatedVolume:
+    """Describes the volume that a plain driver makes: in the topology that is preferred most."""
+    handle = f"vol-{request.name}"
+    if request.is_migrated_gce_pd:
+        handle = gce_pd_handle(handle)
+    topology = request.preferred_topologies[0] if request.preferred_topologies else {}
+    context = {**request.parameters, "subdir": request.name}
+    return CreatedVolume(handle, context, topology)
+
+
+def make_disk(
+    cloud: Cloud, driver: str, request: CreateVolumeRequest, volume: CreatedVolume
+) -> CreatedVolume:
+    source = CsiSource(driver, volume.volume_id, attributes=tuple(volume.volume_context.items()))
+    if disk := cloud.inventory.find(source.unique_name):
+        return evolve(volume, topology=disk.topology)
+    cloud.make_disk(source, request.name, volume.topology)
+    if original := request.source_volume:
+        cloud.copy(cloud.store(*original), cloud.store(source, request.name))
+    return volume
+
+
+def check_exists(store: Store) -> None:
+    """Answers NotFound for a volume that has been deleted."""
+    if store.deletion:
+        raise RpcError(Code.NOT_FOUND, f"{store.handle} does not exist", store.deletion)
+
+
+def provisioning_handler(service_of: Callable[[str], ProvisioningService]) -> Handler:
+    """Serves each call with the service of its driver."""
+    return lambda call: service_of(call.driver)._serve(call)

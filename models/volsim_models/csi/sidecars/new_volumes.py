@@ -1,0 +1,169 @@
+"""From a claim to the request for its disk, and from the driver's answer to a PersistentVolume."""
+
+from collections.abc import Mapping
+
+from volsim_models.api.finalizers import RECLAIM_PROTECTION
+from volsim_models.api.migration import migrated
+from volsim_models.api.objects import Claim, Node, PersistentVolume, StorageClass
+from volsim_models.api.placement import NODE_NAME, NodeTerms, Requirement
+from volsim_models.api.server import ApiServer
+from volsim_models.api.specs import (
+    CLOUD_DISKS,
+    CsiSource,
+    DriverSpec,
+    GcePdSource,
+    HostPathSource,
+    Source,
+)
+from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.claims import SelectorRefused, SourceUnbound, SourceUnfit
+from volsim_models.core.errors import Failure
+from volsim_models.core.releases import Change, Release
+from volsim_models.csi.requests import (
+    AccessMode,
+    CreatedVolume,
+    CreateVolumeRequest,
+    VolumeCapability,
+)
+from volsim_models.csi.sidecars.topology import Segment, preferred_topologies
+
+NODE_LOCAL = "folders on the nodes"  # stands for each provisioner that makes those
+_FOR_THE_PROVISIONER = "csi.storage.k8s.io/"  # parameters that the driver is not given
+
+
+class NewVolumes:
+    """One instance serves every life of the provisioner, so that a claim's volume has one name."""
+
+    def __init__(self, api: ApiServer, drivers: Mapping[str, DriverSpec], release: Release) -> None:
+        self._api, self._drivers, self._release = api, drivers, release
+        self._names: dict[str, str] = {}  # by the claim's UID
+        self.claims: dict[str, str] = {}  # their UIDs, by the volume's name
+
+    def name_for(self, claim: Claim) -> str:
+        """Names the volume after its claim: pvc-data, then pvc-data-2. Upstream uses the UID."""
+        while claim.uid not in self._names:
+            serial = self._api.next_serial(("", f"pvc-{claim.name}"))
+            name = f"pvc-{claim.name}" + (f"-{serial}" if serial > 1 else "")
+            if name not in self.claims and not self._api.find(PersistentVolume, ("", name)):
+                self._names[claim.uid], self.claims[name] = name, claim.uid
+        return self._names[claim.uid]
+
+    def driver_of(self, storage_class: StorageClass) -> DriverSpec | None:
+        """Returns the CSI driver of a class. An in-tree or a node-local provisioner has none."""
+        name = storage_class.provisioner
+        if name in CLOUD_DISKS and Change.CLOUD_DISKS_MIGRATED in self._release:
+            name = CLOUD_DISKS[name].driver
+        return self._drivers.get(name)
+
+    def topologies(self, claim: Claim, storage_class: StorageClass) -> tuple[Segment, ...]:
+        """Returns where the volume may lie, the best first. Only a disk has a topology."""
+        is_disk = self._makes_disks(storage_class)
+        return preferred_topologies(self._api, claim, storage_class) if is_disk else ()
+
+    def request(self, claim: Claim, storage_class: StorageClass) -> CreateVolumeRequest:
+        """Builds the request (prepareProvision). It raises Failure for a claim that is refused."""
+        driver = self.driver_of(storage_class)
+        is_csi = driver and "/" not in storage_class.provisioner
+        if claim.selector and is_csi and not storage_class.is_assumed:
+            raise Failure("claim Selector is not supported", SelectorRefused())
+        original = self._original(claim, driver) if claim.data_source and driver else None
+        is_disk = self._makes_disks(storage_class)
+        given = dict(storage_class.attributes)
+        # Drivers of disks are deployed with --default-fstype=ext4.
+        fs_type = given.get(f"{_FOR_THE_PROVISIONER}fstype", "ext4" if is_disk else "")
+        fs_type = next((given[key] for key in given if key.lower() == "fstype"), fs_type)
+        modes = claim.access_modes if claim.volume_mode == "Filesystem" else ()
+        capabilities = (
+            VolumeCapability(
+                AccessMode.for_controller([mode]), fs_type, storage_class.mount_options
+            )
+            for mode in modes or ("ReadWriteOnce",)
+        )
+        return CreateVolumeRequest(
+            "",
+            name=self.name_for(claim),
+            required_bytes=round(claim.request),
+            volume_capabilities=tuple(capabilities),
+            parameters={k: v for k, v in given.items() if not k.startswith(_FOR_THE_PROVISIONER)},
+            preferred_topologies=self.topologies(claim, storage_class),
+            source_volume=original,
+            is_migrated_gce_pd=bool(driver) and storage_class.provisioner == GcePdSource.plugin,
+        )
+
+    def volume(
+        self,
+        claim: Claim,
+        storage_class: StorageClass,
+        request: CreateVolumeRequest,
+        created: CreatedVolume,
+    ) -> PersistentVolume:
+        """Builds the PersistentVolume. The disk's topology becomes its node affinity."""
+        pinned = tuple(Requirement(key, "In", (value,)) for key, value in created.topology.items())
+        terms: NodeTerms = (pinned,) if pinned else ()
+        provisioner, driver = storage_class.provisioner, self.driver_of(storage_class)
+        source: Source = CLOUD_DISKS.get(provisioner, GcePdSource)(
+            created.volume_id.rpartition("/")[2]
+        )
+        if provisioner == NODE_LOCAL:
+            folder = f"/opt/local-path-provisioner/{request.name}"
+            source, terms = HostPathSource(folder, "DirectoryOrCreate"), self._one_node(claim)
+        elif provisioner in self._drivers:
+            fs_type = request.volume_capabilities[0].fs_type
+            attributes = tuple(created.volume_context.items())
+            source = CsiSource(provisioner, created.volume_id, False, fs_type, attributes)
+        is_protected = driver and storage_class.reclaim_policy == "Delete"
+        is_protected = is_protected and Change.RECLAIM_POLICY_HONORED in self._release
+        return PersistentVolume(
+            name=request.name,
+            source=source,
+            access_modes=claim.access_modes,
+            capacity=claim.request,
+            storage_class=storage_class.name,
+            mount_options=storage_class.mount_options if driver else (),
+            node_terms=terms,
+            reclaim_policy=storage_class.reclaim_policy,
+            claim=claim.key,
+            claim_uid=claim.uid,
+            provisioned_by=provisioner,
+            finalizers=(RECLAIM_PROTECTION,) if is_protected else (),
+        )
+
+    def _makes_disks(self, storage_class: StorageClass) -> bool:
+        driver = self.driver_of(storage_class)
+        return driver.kind == "disk" if driver else storage_class.provisioner != NODE_LOCAL
+
+    def _one_node(self, claim: Claim) -> NodeTerms:
+        nodes = self._api.all(Node)
+        node = self._api.find(Node, ("", claim.selected_node)) or next(iter(nodes), None)
+        return ((Requirement(NODE_NAME, "In", (node.name,)),),) if node else ()
+
+    def _original(self, claim: Claim, driver: DriverSpec) -> tuple[CsiSource, str]:
+        """Finds the volume to copy (getPVCSource)."""
+        api, name = self._api, claim.data_source
+
+        def refused(text: str, cause: Cause) -> Failure:
+            what = f"error getting handle for DataSource Type PersistentVolumeClaim by Name {name}"
+            return Failure(f"{what}: {text}", cause)
+
+        if not (original := api.find(Claim, key := (claim.namespace, name))):
+            text = f'error getting PVC {name} (namespace "{claim.namespace}") from api server'
+            missing = f'persistentvolumeclaim "{name}" not found'
+            raise refused(f"{text}: {missing}", api.history.why_missing(Claim, key))
+        if original.phase != "Bound":
+            text = f"the PVC DataSource {name} must have a status of Bound."
+            raise refused(f"{text}  Got {{{original.phase}}}", SourceUnbound(*key))
+        if original.deleting:
+            text = f"the PVC DataSource {name} is currently being deleted"
+            raise refused(text, SourceUnfit(name, "is being deleted"))
+        if claim.request < original.request:
+            text = (
+                "error, new PVC request must be greater than or equal in size to the specified PVC "
+                f"data source, requested {claim.request:.0f} but source is {original.request:.0f}"
+            )
+            raise refused(text, SourceUnfit(name, "is larger than it"))
+        volume = api.find(PersistentVolume, ("", original.volume))
+        source = migrated(volume.source, self._release) if volume else None
+        if not isinstance(source, CsiSource) or source.driver != driver.name:
+            cause = SourceUnfit(name, f"has no volume of {driver.name}")
+            raise refused("claim in dataSource not bound or invalid", cause)
+        return source, original.volume
