@@ -97,6 +97,9 @@ def troubles(workload, random):
                     {"object-deleted", "claim-deleted", "claim-in-use"},
                 ),
                 Planted({"delete": data or "pv/pv-1"}, {"object-deleted", "volume-bound"}),
+                Planted(
+                    {"delete": data or "volumeattachment/pv-1"}, {"object-deleted", "manual-detach"}
+                ),
             ]
         ),
         "patch": patch(workload, data),

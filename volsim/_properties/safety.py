@@ -8,10 +8,11 @@ from volsim._explain.chains import explain, findings_for
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.left_behind import why_alive
 from volsim._properties.csi_rules import CsiRules
+from volsim_models.api.objects import PersistentVolume
 from volsim_models.api.specs import CsiSource, EmptyDirSource, FilesSource, HostPathSource
 from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
-from volsim_models.core.causes.attachments import ForcedAfterTimeout, UnfencedDisk
+from volsim_models.core.causes.attachments import DetachedByHand, ForcedAfterTimeout, UnfencedDisk
 from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.drivers import LateUnmount
 from volsim_models.core.causes.kernel import IsMountPoint, RemovalCrossesMount
@@ -21,6 +22,7 @@ from volsim_models.core.causes.symptoms import (
     DataDeleted,
     DetachedWhileMounted,
     RunsOnEmptyDirectory,
+    TwoPods,
     TwoWriters,
     Unexplained,
     VolumeTaken,
@@ -72,7 +74,7 @@ class Safety:
         symptom = DetachedWhileMounted(store.name, node), *why_alive(cluster, host, live)
         begun = cluster.notes.read(Topic.DETACH_BEGUN, node, store.name)
         forced = not why and bool(begun) and isinstance(begun[0], ForcedAfterTimeout)
-        if forced:
+        if forced or (begun and isinstance(begun[0], DetachedByHand)):
             why = begun
         elif not why and isinstance(explain(cluster, *symptom)[0][-1], Unexplained):
             # The kubelet knows of the mount, so what failed is the handshake.
@@ -99,6 +101,19 @@ class Safety:
             self._promised.add(process)
             process.exited.listeners.append(partial(self._promised.remove, process))
         self._no_container_on_empty_directory(host, entry, running)
+        self._single_pod(host, entry, running)
+
+    def _single_pod(self, host: Host, entry: RuntimePod, running: RunningContainer) -> None:
+        """A node runs only one pod on a ReadWriteOncePod volume."""
+        for name in {mount.volume: None for mount in running.mounts}:
+            volume = self._cluster.api.find(PersistentVolume, ("", name))
+            if not volume or "ReadWriteOncePod" not in volume.access_modes:
+                continue
+            for uid, other in host.runtime.pods.items():
+                mounts = (mount for each in other.running.values() for mount in each.mounts)
+                if other is not entry and any(mount.volume == name for mount in mounts):
+                    symptom = TwoPods(name, entry.pod.uid, uid)
+                    self._report(Rule.SINGLE_WRITER, name, symptom, Unexplained())
 
     def _single_writer(self, host: Host, place: Place) -> None:
         store = self._cluster.cloud.disks.get(place.mount.filesystem.root)

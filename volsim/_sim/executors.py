@@ -33,14 +33,15 @@ from volsim._scenario.steps.nodes import (
 )
 from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.context import StepContext
-from volsim_models.api.objects import DaemonSet, Node, Pod, Workload
+from volsim_models.api.objects import DaemonSet, Node, Pod, VolumeAttachment, Workload
 from volsim_models.api.server import NotFoundError
 from volsim_models.core import layout
-from volsim_models.core.causes.attachments import DetachedByHand
+from volsim_models.core.causes.attachments import AttachmentDeletedByHand, DetachedByHand
 from volsim_models.core.causes.origins import MountedByHand
 from volsim_models.core.errors import Failure
 from volsim_models.core.lifecycles import HOLDER, Machine
 from volsim_models.core.protocol import COMMAND, REQUEST, SECOND, Pause, Sleep, Steps
+from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Injection
 from volsim_models.kubelet.runtime import KILLED
 from volsim_models.linux import commands, files
@@ -93,7 +94,10 @@ def _delete(step: DeleteStep, context: StepContext) -> Steps[None]:
     if kind == Pod.kind:
         yield from context.until(lambda: bool(pods.find(name)), pods.changed, 5 * SECOND)
     yield Pause("delete", REQUEST)
-    context.cluster.api.delete(context.find(step.reference), 0 if step.force else None)
+    cluster, found = context.cluster, context.find(step.reference)
+    if isinstance(found, VolumeAttachment):
+        cluster.notes.write(Topic.DETACH_BEGUN, found.node, found.volume, AttachmentDeletedByHand())
+    cluster.api.delete(found, 0 if step.force else None)
 
 
 @execute.register

@@ -181,6 +181,10 @@ class DetachedByHand(Cause):
     sentence = "someone detached it in the cloud's console"
 
 
+class AttachmentDeletedByHand(DetachedByHand):
+    sentence = "someone deleted its VolumeAttachment, so the attacher detached it"
+
+
 class DetachedByDriver(Link):
     kind = "detached"
     sentence = "a ControllerUnpublishVolume detached it"

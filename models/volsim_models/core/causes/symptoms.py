@@ -153,6 +153,14 @@ class TwoWriters(Symptom):
     other: str
 
 
+class TwoPods(Symptom):
+    kind = "two-pods"
+    sentence = "pods {pod} and {other} both run on {volume}, which is ReadWriteOncePod"
+    volume: str
+    pod: str
+    other: str
+
+
 class DataDeleted(Symptom):
     kind = "data-deleted"
     sentence = "the {process} deletes data of {volume}"

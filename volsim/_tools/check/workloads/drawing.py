@@ -39,6 +39,8 @@ FEATURES = {
     "fsGroup": 0.15,
     "init containers": 0.1,
     "similar names": 0.5,
+    "claims named twice": 0.06,
+    "late claims": 0.08,
     "long uptime": 0.08,
     "long troubles": 0.5,
 }
@@ -85,6 +87,7 @@ class _Draw:
             nodes=self._count("several nodes"),
             uptime_hours=2 if "long uptime" in self._on else 0,
             has_similar_names="similar names" in self._on,
+            has_late_claims="late claims" in self._on,
             keeps_running=random.random() < 0.35,
         )
 
@@ -124,7 +127,7 @@ class _Draw:
     def _app(self, volumes: int) -> App:
         random = self._random
         used = random.sample(range(volumes), random.randint(1, volumes))
-        if self._often("subPaths") or self._often("several containers"):
+        if any(map(self._often, ("subPaths", "several containers", "claims named twice"))):
             used.append(random.choice(used))
         return App(
             tuple(self._mount(volume) for volume in used),
@@ -141,6 +144,7 @@ class _Draw:
             container=int(self._often("several containers")),
             sub_path=self._random.choice(["sub", "sub2"]) if self._often("subPaths") else "",
             read_only=self._often("read-only"),
+            is_named_again=self._often("claims named twice"),
         )
 
     def _scene(self, apps: int) -> Scene:

@@ -9,6 +9,7 @@ from volsim_models.csi.drivers.profiles import JUICEFS, profile_for
 
 _DRIVERS: dict[str, Json] = {
     "disk": {"name": "disk.example.com", "kind": "disk"},
+    "single-pod-disk": {"name": "disk.example.com", "kind": "disk"},
     "locking-disk": {"name": "locking.example.com", "kind": "disk", "lock": True},
     "network": {"name": "net.example.com", "kind": "network"},
     "unstaged": {"name": "unstaged.example.com", "kind": "network", "stage": False},
@@ -72,12 +73,17 @@ def _storage(workload: Workload, volume: int) -> Iterator[Json]:
         source = {"gcePersistentDisk": {"pdName": name}}
     else:
         source = {"local": {"path": _local_path(workload, volume)}}
-    is_single = kind in (*CSI_DISKS, "gce-pd", "local")
-    modes = {"accessModes": ["ReadWriteOnce" if is_single else "ReadWriteMany"]}
+    modes = {"accessModes": [_access_mode(kind)]}
     size = {"storage": "1Gi"}
     yield _manifest("PersistentVolume", name, {**modes, "capacity": size, **source})
     request = {**modes, "resources": {"requests": size}, "volumeName": name}
     yield _manifest("PersistentVolumeClaim", claim, request)
+
+
+def _access_mode(kind: str) -> str:
+    if kind == "single-pod-disk":
+        return "ReadWriteOncePod"
+    return "ReadWriteOnce" if kind in (*CSI_DISKS, "gce-pd", "local") else "ReadWriteMany"
 
 
 def _app(workload: Workload, index: int) -> Json:
@@ -98,8 +104,9 @@ def _pod_spec(workload: Workload, app: App) -> Json:
         mounts = [_volume_mount(workload, each, place) for place, each in enumerate(own)]
         container = {"name": container_name(number), "image": "busybox", "volumeMounts": mounts}
         containers.append(container | ({"command": ["sleep", "1d"]} if app.ignores_sigterm else {}))
-    volumes = sorted({mount.volume for mount in app.mounts})
-    spec: Json = {"containers": containers, "volumes": [_volume(workload, v) for v in volumes]}
+    named = sorted({(mount.volume, _name_in_pod(workload, mount)) for mount in app.mounts})
+    volumes = [{"name": name, **_source(workload, volume)} for volume, name in named]
+    spec: Json = {"containers": containers, "volumes": volumes}
     if app.has_init_container:
         spec["initContainers"] = [containers[0] | {"name": "init"}]
     if app.has_fs_group:
@@ -107,9 +114,15 @@ def _pod_spec(workload: Workload, app: App) -> Json:
     return spec
 
 
+def _name_in_pod(workload: Workload, mount: Mount) -> str:
+    has_claim = workload.volumes[mount.volume] not in IN_POD
+    suffix = "-again" if mount.is_named_again and has_claim else ""
+    return workload.claim_name(mount.volume) + suffix
+
+
 def _volume_mount(workload: Workload, mount: Mount, place: int) -> Json:
     path = f"/data{place + 1}" if place else "/data"
-    written: Json = {"name": workload.claim_name(mount.volume), "mountPath": path}
+    written: Json = {"name": _name_in_pod(workload, mount), "mountPath": path}
     if mount.sub_path:
         written["subPath"] = mount.sub_path
     if mount.read_only:
@@ -119,7 +132,7 @@ def _volume_mount(workload: Workload, mount: Mount, place: int) -> Json:
     return written
 
 
-def _volume(workload: Workload, volume: int) -> Json:
+def _source(workload: Workload, volume: int) -> Json:
     name, driver = workload.claim_name(volume), _driver(workload, volume)
     sources: dict[str, Json] = {
         "secret": {"secret": {"secretName": name}},
@@ -129,4 +142,4 @@ def _volume(workload: Workload, volume: int) -> Json:
         "inline-csi": {"csi": {"driver": driver and driver["name"]}},
     }
     claim = {"persistentVolumeClaim": {"claimName": name}}
-    return {"name": name, **sources.get(workload.volumes[volume], claim)}
+    return sources.get(workload.volumes[volume], claim)

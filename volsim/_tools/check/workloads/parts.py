@@ -7,7 +7,7 @@ from attrs import NOTHING, evolve, fields, frozen
 
 T = TypeVar("T")
 
-CSI_DISKS = ("disk", "locking-disk")
+CSI_DISKS = ("disk", "locking-disk", "single-pod-disk")
 CSI_SHARES = ("network", "unstaged", "fuse", "juicefs")
 OTHER_PERSISTENT = ("nfs", "gce-pd", "local")
 IN_POD = ("secret", "config-map", "projected", "empty-dir", "inline-csi")
@@ -18,7 +18,7 @@ INJECTIONS = ("fails", "times-out", "fails-after-work", "is-slow", "outlasts", "
 OUTAGES = ("kubelet", "controller-manager", "node", "network", "driver", "attacher", "storage")
 MISHAPS = (
     *("fuse", "out-of-service", "holder", "unmounted", "detached", "claim-deleted", "slow"),
-    *("object-missing", "attachment-deleted"),
+    *("object-missing", "attachment-deleted", "volume-data-damaged"),
 )
 STAGES = ("attach", "stage", "publish")
 
@@ -29,6 +29,7 @@ class Mount:
     container: int = 0
     sub_path: str = ""
     read_only: bool = False
+    is_named_again: bool = False  # whether the pod has a second volume for the same claim
 
 
 @frozen
@@ -66,6 +67,7 @@ class Workload:
     nodes: int = 1
     uptime_hours: int = 0  # before the first scene
     has_similar_names: bool = False  # such as pv-1 and pv-10
+    has_late_claims: bool = False  # which are created only after the first pods
     keeps_running: bool = False  # or else everything is deleted at the end
     driver: str = ""  # a name for the first volume's CSI driver, in place of the usual one
 

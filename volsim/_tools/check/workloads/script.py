@@ -62,7 +62,8 @@ class _Writer:
         self._pods_made = [0] * len(workload.apps)
         first_actions = {scene.app: scene.action for scene in reversed(workload.scenes)}
         apps = range(len(workload.apps))
-        self._start(*(app for app in apps if first_actions.get(app) != "create"))
+        first = [app for app in apps if first_actions.get(app) != "create"]
+        self._start(*first, before_claims=workload.has_late_claims)
         if workload.uptime_hours:
             self._add(sleep=f"{workload.uptime_hours}h")
         for scene in workload.scenes:
@@ -83,9 +84,15 @@ class _Writer:
     def _node(self, app: int) -> str:
         return self._workload.node_name(self._nodes[app])
 
-    def _start(self, *apps: int) -> None:
+    def _start(self, *apps: int, before_claims: bool = False) -> None:
+        workload = self._workload
         for app in apps:
             self._create(app)
+        if before_claims:
+            self._add(sleep="20s")
+            for volume in sorted({m.volume for app in apps for m in workload.apps[app].mounts}):
+                if workload.volumes[volume] not in IN_POD:
+                    self._add(apply=f"pvc/{workload.claim_name(volume)}")
         self.steps += [{"wait": {"pod": self._pod(app), "status": "Running"}} for app in apps]
 
     def _create(self, app: int) -> None:
@@ -240,6 +247,10 @@ class _Writer:
             return [{"delete": config_map}], [lasts, {"apply": config_map}]
         if trouble == "attachment-deleted" and kind in CSI_DISKS:
             return [{"delete": f"volumeattachment/{name}"}], []
+        if trouble == "volume-data-damaged" and kind in (*CSI_DISKS, *CSI_SHARES):
+            folder = f"{layout.PODS}/<{self._pod(scene.app)}>/volumes/kubernetes.io~csi/{name}"
+            emptied = {"write": {"node": node, "path": f"{folder}/vol_data.json", "text": ""}}
+            return [{"stop": f"kubelet/{node}"}, emptied], [lasts, {"start": f"kubelet/{node}"}]
         if trouble == "slow" and kind not in (*IN_POD, "local"):
             slow, quick = ({"slow": {"volume": name, "latency": each}} for each in ("6s", "0s"))
             return [slow], [lasts, quick]

@@ -27,7 +27,7 @@ def systematic_workloads(random: Random) -> Iterator[Workload]:
     """Yields them without end: the plainest first, and then the others in a new order each time."""
     yield Workload(apps=(_WITH_SUB_PATH,), scenes=(Scene(action="move"),), nodes=2)
     for hours in chain([26, 200], repeat(2)):
-        workloads = [*_each_kind(random), *_each_trouble(random), *_neighbours(random)]
+        workloads = [*_each_kind(random), *_each_trouble(random), *_neighbours(random), *_rare()]
         restart = Scene(action="replace", trouble=random.choice(["kubelet", "controller-manager"]))
         workloads.append(Workload(scenes=(Scene(action="replace"), restart), uptime_hours=hours))
         yield from random.sample(workloads, len(workloads))
@@ -71,3 +71,12 @@ def _neighbours(random: Random) -> Iterator[Workload]:
         apps = App(), App((Mount(volume, sub_path=random.choice(["", "sub"])),))
         scenes = Scene(1, "create", trouble, stage, length=2, rest=random.choice([0, 1])), Scene(0)
         yield Workload((kind, kind), apps, scenes, has_similar_names=True, keeps_running=True)
+
+
+def _rare() -> Iterator[Workload]:
+    """Claims that come late, are named twice, or are for one pod at a time."""
+    yield Workload(has_late_claims=True)
+    yield Workload(apps=(App((Mount(), Mount(is_named_again=True))),))
+    yield Workload(("single-pod-disk",), (App(), App()), (Scene(1, "create"), Scene(0)))
+    yield Workload(("single-pod-disk",), scenes=(Scene(action="none", trouble="kubelet"),))
+    yield Workload(("config-map",), scenes=(Scene(action="create", trouble="object-missing"),))
