@@ -1,5 +1,6 @@
 """Output files, which are written whole or not at all."""
 
+import io
 import json
 import os
 import tempfile
@@ -51,7 +52,9 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def json_text(content: object) -> str:
-    return json.dumps(content, indent=1) + "\n"
+    text = io.StringIO()
+    json.dump(content, text, indent=1)  # `dumps` would hold each of a large result's pieces
+    return text.getvalue() + "\n"
 
 
 def yaml_text(

@@ -76,7 +76,8 @@ def run(
         checked = evolve(checked, fault_kinds=kinds, most_faults=len(faults))
     elif struck := [each for each in inner.plan.values() if isinstance(each, str)]:
         checked = evolve(checked, fault_kinds=tuple(dict.fromkeys(struck)), most_faults=len(struck))
-    return Result(runs_once.run(checked, schedules.RandomChooser(inner), recording=False))
+    chooser = None if inner == schedules.Schedule() else schedules.RandomChooser(inner)
+    return Result(runs_once.run(checked, chooser, recording=False))
 
 
 def _schedule(given: Schedule | Iterable[Departure]) -> schedules.Schedule:

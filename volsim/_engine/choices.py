@@ -55,6 +55,11 @@ class Chooser:
         self._plan = plan
         self.fault_kinds = {value for value in plan.values() if isinstance(value, str)}
 
+    @property
+    def is_typical(self) -> bool:
+        """Whether it takes every default, so that it need not be asked."""
+        return type(self) is Chooser and not self._plan
+
     def number(self, label: Label, spread: Spread) -> int:
         value = self._plan.get(label)
         return value if isinstance(value, int) else spread.typical

@@ -60,6 +60,9 @@ class Engine:
         self.trace: list[Entry] = []
         self.departures: list[Departure] = []
         self.visits: dict[tuple[str, str, str], int] = {}
+        # The typical run needs no labels, and notes only the sites that it comes to.
+        self.is_typical = chooser.is_typical
+        self.typical_sites: set[str] = set()
         self.slots = count()
         self.at_pause: Callable[[Actor, str, str], None] | None = None  # may make a fault strike
         self.delays: dict[str, Delay] = {}  # that steps have asked for, by site
@@ -77,6 +80,9 @@ class Engine:
 
     def actor(self, name: str) -> "Actor":
         return Actor(self, name)
+
+    def sites_visited(self) -> set[str]:
+        return self.typical_sites | {site for _, _, site in self.visits}
 
     def run_until(self, done: Callable[[], bool], most_events: int) -> bool:
         """Runs events until `done`. False if the limit came first, or nothing was left to do."""
@@ -381,18 +387,25 @@ class Actor:
 
     def choose(self, subject: str, site: str, spread: Spread) -> int:
         engine = self.engine
-        place = self.name, subject, site  # this does as `Engine.label`, without the call
-        engine.visits[place] = occurrence = engine.visits.get(place, 0) + 1
-        label = _new_tuple(Label, (self.name, subject, site, occurrence))
-        value = engine.chooser.number(label, spread)
-        if value != spread.typical:
-            engine.departures.append(Departure(engine.now, label, value, spread))
+        if engine.is_typical:
+            engine.typical_sites.add(site)
+            value = spread.typical
+        else:
+            place = self.name, subject, site  # this does as `Engine.label`, without the call
+            engine.visits[place] = occurrence = engine.visits.get(place, 0) + 1
+            label = _new_tuple(Label, (self.name, subject, site, occurrence))
+            value = engine.chooser.number(label, spread)
+            if value != spread.typical:
+                engine.departures.append(Departure(engine.now, label, value, spread))
         if engine.delays and site in engine.delays and spread.kind == "delay":
             return max(value, engine.take_delay(site))
         return value
 
     def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
         engine = self.engine
+        if engine.is_typical:
+            engine.typical_sites.add(site)
+            return None
         label = engine.label(self.name, subject, site)
         if kind := engine.chooser.fault(label, kinds):
             engine.departures.append(Departure(engine.now, label, kind, None))

@@ -57,7 +57,7 @@ class Script:
     def fail_delays_never_met(self) -> None:
         """Marks each `delay` whose site the run has never come to, since it may be misspelt."""
         delays = [each for each in self.performed if isinstance(each.step, DelayStep)]
-        sites = {site for _, _, site in self._actor.engine.visits} if delays else ()
+        sites = self._actor.engine.sites_visited() if delays else ()
         for each in delays:
             assert isinstance(each.step, DelayStep)
             hint = did_you_mean(each.step.site, sorted(sites))

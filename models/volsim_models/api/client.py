@@ -1,5 +1,6 @@
 """A component's connection to the API server: requests that take time, and late watches."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, Generic
@@ -48,7 +49,8 @@ class Informer(Generic[O]):
         self._actor, self._api, self._kind, self._index = actor, api, kind, index
         self._site = f"watch {kind.kind}"
         self._cache: dict[Key, O] = {}
-        self._indexed: dict[str | None, dict[Key, O]] = {}
+        self._indexed: dict[str | None, dict[Key, O]] = defaultdict(dict)
+        self._has_index = kind.index is not ApiObject.index
         self._handlers: list[Handler[O]] = []
         self._last_due = 0
         self._watching = False
@@ -83,6 +85,9 @@ class Informer(Generic[O]):
         everything = self._api.all(self._kind)
         if not (everything or self._cache):
             return
+        if self._index is None and not (self._cache or self._handlers or self._has_index):
+            self._cache = self._api.by_key(self._kind)
+            return
         listed = {each.key: each for each in everything if self._index in (None, each.index)}
         for key in {**self._cache, **listed}:
             if listed.get(key) is not self._cache.get(key):
@@ -96,21 +101,26 @@ class Informer(Generic[O]):
     def _sent(self, old: O | None, new: O | None) -> None:
         item, actor = new or old, self._actor
         assert item
-        delay = actor.choose(item.name, self._site, WATCH)
         now = actor.now
-        self._last_due = max(self._last_due, now + delay)
-        actor.after(self._last_due - now, partial(self._received, item.key, new))
+        due = now + actor.choose(item.name, self._site, WATCH)
+        if due > self._last_due:
+            self._last_due = due
+        actor.after(self._last_due - now, partial(self._received, (item.namespace, item.name), new))
 
     def _received(self, key: Key, new: O | None) -> None:
         old = self._cache.get(key)
-        if old and not (new and new.index == old.index):
-            del self._indexed[old.index][key]
         if new:
-            self._cache[key] = self._indexed.setdefault(new.index, {})[key] = new
+            self._cache[key] = new
         elif old:
             del self._cache[key]
         else:
             return
+        if self._has_index:
+            index = new.index if new else None
+            if old and old.index != index:
+                del self._indexed[old.index][key]
+            if new:
+                self._indexed[index][key] = new
         for handler in self._handlers:
             handler(old, new)
 
@@ -130,11 +140,14 @@ class Client:
 
     def informer(self, kind: type[O], index: str | None = None) -> Informer[O]:
         """Shared by all parts of the component. With a node's name, only that node or its pods."""
-        if (kind, index) not in self._informers:
-            self._informers[kind, index] = Informer(self._actor, self.server, kind, index)
+        informer = self._informers.get((kind, index))
+        if informer is None:
+            self._informers[kind, index] = informer = Informer(
+                self._actor, self.server, kind, index
+            )
             if self.link.up:
-                self._informers[kind, index].list_and_watch()
-        return self._informers[kind, index]
+                informer.list_and_watch()
+        return informer
 
     def notice(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
         """Not a watch: it wakes a loop that upstream runs whether or not anything changed."""

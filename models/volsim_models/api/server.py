@@ -1,6 +1,6 @@
 """The API server: objects, resource versions, graceful deletion and watches."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from operator import attrgetter
@@ -69,7 +69,9 @@ def _field_reader(kind: type[ApiObject]) -> tuple[list[str], Callable[[Any], Any
 def _changed(item: O, changes: dict[str, Any]) -> O:
     """Does what attrs.evolve does, in half the time."""
     names, read = _field_reader(type(item))  # type: ignore[arg-type]
-    return type(item)(**dict(zip(names, read(item), strict=True), **changes))
+    values = dict(zip(names, read(item), strict=False))
+    values.update(changes)
+    return type(item)(**values)
 
 
 class ApiServer:
@@ -79,9 +81,9 @@ class ApiServer:
         self.history = History(now)
         self._protections = PROTECTIONS if protects else {}
         self.observers: list[Handler[ApiObject]] = []  # told at once, unlike watches
-        self._objects: dict[type[ApiObject], dict[Key, Any]] = {}
+        self._objects: dict[type[ApiObject], dict[Key, Any]] = defaultdict(dict)
         self.by_uid: dict[str, ApiObject] = {}
-        self._owned: dict[str, dict[str, Any]] = {}
+        self._owned: dict[str, dict[str, Any]] = defaultdict(dict)
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
         self.requests = 0  # how many the components have made
@@ -94,15 +96,19 @@ class ApiServer:
         return self._serials[family]
 
     def find(self, kind: type[O], key: Key) -> O | None:
-        return self._objects.get(kind, {}).get(key)
+        return self._objects[kind].get(key)
 
     def get(self, kind: type[O], key: Key) -> O:
-        if item := self.find(kind, key):
+        item: O | None = self._objects[kind].get(key)
+        if item:
             return item
         raise NotFoundError(kind, key[1], self.history.why_missing(kind, key))
 
     def all(self, kind: type[O]) -> Iterable[O]:
-        return self._objects.get(kind, {}).values()
+        return self._objects[kind].values()
+
+    def by_key(self, kind: type[O]) -> dict[Key, O]:
+        return self._objects[kind].copy()
 
     def everything(self) -> Iterable[ApiObject]:
         return self.by_uid.values()
@@ -126,7 +132,7 @@ class ApiServer:
         uid = f"<{stem}>" if self._holders[stem] == 1 else f"<{stem}#{self._holders[stem]}>"
         protection = self._protections.get(type(item))
         finalizers = (*item.finalizers, protection) if protection else ()
-        return self._store(None, item, uid=uid, finalizers=finalizers)
+        return self._store(None, item, {"uid": uid, "finalizers": finalizers})
 
     def update(self, item: O, **changes: object) -> O:
         """Refused unless `item` is the latest version."""
@@ -136,9 +142,12 @@ class ApiServer:
 
     def patch(self, item: O, **changes: object) -> O:
         current = self._same(item)
-        if all(getattr(current, name) == value for name, value in changes.items()):
+        for name, value in changes.items():
+            if getattr(current, name) != value:
+                break
+        else:
             return current
-        stored = self._store(current, current, **changes)
+        stored = self._store(current, current, changes)
         if stored.deleting and not stored.finalizers and not isinstance(stored, Pod):
             self._remove(stored)
         return stored
@@ -176,18 +185,19 @@ class ApiServer:
             self._remove(current)
 
     def _same(self, item: O) -> O:
-        current = self.get(type(item), item.key)
+        current = self.get(type(item), (item.namespace, item.name))
         if item.uid and current.uid != item.uid:
             why = self.history.why_missing(type(item), item.key)
             raise NotFoundError(type(item), item.name, why)
         return current
 
-    def _store(self, old: O | None, base: O, **changes: Any) -> O:
+    def _store(self, old: O | None, base: O, changes: dict[str, Any]) -> O:
         self._version += 1
-        new = _changed(base, {"version": self._version, **changes})
-        self._objects.setdefault(type(new), {})[new.key] = self.by_uid[new.uid] = new
+        changes["version"] = self._version
+        new = _changed(base, changes)
+        self._objects[type(new)][new.namespace, new.name] = self.by_uid[new.uid] = new
         if new.owner:
-            self._owned.setdefault(new.owner, {})[new.uid] = new
+            self._owned[new.owner][new.uid] = new
         self._announce(type(new), old, new)
         return new
 

@@ -37,8 +37,9 @@ class WorkQueue:
     def _work(self, key: Key) -> Steps[None]:
         while self._again[key]:
             self._again[key] = False
-            delay, timer = self._retries.pop(key, (0, None))
-            if timer:
+            delay = 0
+            if key in self._retries:
+                delay, timer = self._retries.pop(key)
                 timer.cancel()
             try:
                 yield from self._sync(key)

@@ -126,7 +126,8 @@ class Attachments:
         elif not isinstance(source, CloudDiskSource):
             return None
         name = self._cloud.known_as(source, name)
-        volume = self.volumes.setdefault(source.unique_name, Volume(name, source))
+        if not (volume := self.volumes.get(source.unique_name)):
+            volume = self.volumes[source.unique_name] = Volume(name, source)
         volume.multi_attach = any(mode.endswith("Many") for mode in modes) or not modes
         return volume
 
