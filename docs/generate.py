@@ -120,9 +120,10 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `VolumeAttachment` | `volume`, `node`, `attached`, `attach_error`, `detach_error` |
 | `Node` | `ready`, `volumes_in_use`, `volumes_attached` |
 | `PersistentVolume` | `phase`, `claim` (its key), `claim_uid`, `reclaim_policy`, `capacity` |
-| | `provisioned_by` (empty if it is static) |
+| | `provisioned_by` (empty if it is static), `pre_resize_capacity` |
 | `Claim` (a PersistentVolumeClaim) | `phase`, `volume`, `request`, `storage_class` |
-| | `selected_node` |
+| | `selected_node`, `capacity`, `allocated`, `resize_status`, `conditions` |
+| | `access_modes`, `skips_node_expansion` (the annotation) |
 | `StorageClass` | `provisioner`, `reclaim_policy`, `waits_for_consumer` |
 | `PodSync` | `pod` |
 | `MountInfo` | `point`, `root`, `device`, `volume` |
@@ -133,6 +134,7 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | | `publish_context`, `volume_context`, `secrets` (digests stand for the values) |
 | `CreateVolumeRequest` | `name`, `required_bytes`, `volume_capabilities`, `parameters` |
 | | `preferred_topologies` (each has labels; the best is first) |
+| `ExpandVolumeRequest` | `required_bytes`, `volume_path` |
 | `CreatedVolume(volume_id, volume_context, topology)` | those three |
 | `RpcError(code, description)` | `code`, such as `"Aborted"`; `description` |
 | `VolumeCapability` | `access_mode`, such as `"SINGLE_NODE_WRITER"`; `fs_type`, `mount_flags` |

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers import RUNNING, TWO_NODES, claim, header, pod, scenario_of
+from tests.test_resizing import grow
 from volsim._engine.choices import Chooser, Label
 from volsim._scenario.faults import FAULTS
 from volsim._search.explore import Budget, explore
@@ -18,11 +19,22 @@ kind: StorageClass
 metadata: {name: late, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}
 provisioner: example.com
 volumeBindingMode: WaitForFirstConsumer
+allowVolumeExpansion: true
+"""
+ASKING = """
+---
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 """
 
 
 def struck(kind, *steps, seed=0):
-    life = LATE_CLASS + pod() if kind == "restart-provisioner" else LIFE
+    life = (
+        LATE_CLASS + ASKING + pod() if kind in ("restart-provisioner", "restart-resizer") else LIFE
+    )
+    if kind == "restart-resizer":
+        steps = steps[0], grow("2Gi"), *steps[1:]
     scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {FUSE}") + life)
     return run(scenario, RandomChooser(Schedule(seed, faults=((0, kind),))))
 

@@ -99,7 +99,7 @@ def test_each_modelled_field_is_named_by_the_reader():
     }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", ["dnsPolicy", "imagePullPolicy", "allowVolumeExpansion"])
+@pytest.mark.parametrize("name", ["dnsPolicy", "imagePullPolicy", "enableServiceLinks"])
 def test_an_irrelevant_field_is_named_as_skipped(name):
     path = next(each for each in with_treatment(Treatment.IRRELEVANT) if each[-1][1] == name)
     assert skipped_fields([document_with(path)]) == [name]

@@ -22,6 +22,7 @@ from volsim_models.controllers.persistentvolume.binder import Binder
 from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
 from volsim_models.core.protocol import MINUTE, SECOND, Pause, Sleep, Spread, Steps
 from volsim_models.csi.calls import Call, RpcError
+from volsim_models.csi.drivers.expansion import ExpansionService
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.drivers.plain import ControllerService, MountInfo, NodeService
@@ -30,6 +31,7 @@ from volsim_models.csi.requests import CreatedVolume, CreateVolumeRequest, Reque
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.deleter import Deleter
 from volsim_models.csi.sidecars.provisioner import Provisioner
+from volsim_models.csi.sidecars.resizer import Resizer
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.podworkers.phased import PodSync, PodWorkers
 from volsim_models.kubelet.volumemanager.cache import (
@@ -40,6 +42,7 @@ from volsim_models.kubelet.volumemanager.cache import (
 )
 from volsim_models.kubelet.volumemanager.found_volumes import Found, Recovery
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
+from volsim_models.kubelet.volumemanager.node_expander import NodeExpander
 from volsim_models.kubelet.volumemanager.operation_generator import OperationGenerator
 from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
@@ -61,7 +64,7 @@ __all__ = [  # noqa: RUF022
     "PendingOperations", "PodWorkers", "PodDirectories", "Subpather", "Mounter", "CsiPlugin",
     "EmptyDirPlugin", "LocalPlugin", "NfsPlugin", "AttachDetachController", "Attacher", "Binder",
     "ControllerService", "NodeService", "FuseService", "JuiceFsService",
-    "Provisioner", "Deleter", "ProvisioningService",
+    "Provisioner", "Deleter", "ProvisioningService", "Resizer", "ExpansionService", "NodeExpander",
     # What they have:
     "ActualState", "DesiredState", "Client", "NodeFiles", "KubeletFiles",
     # What their methods are given:

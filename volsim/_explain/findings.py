@@ -34,6 +34,7 @@ class Rule(StrEnum):
     DELETIONS_FINISH = "deletions-finish"
     VOLUMES_ARE_RECLAIMED = "volumes-are-reclaimed"
     NO_DISK_OUTLIVES_VOLUME = "no-disk-outlives-volume"
+    RESIZES_END = "resizes-end"
     PODS_MEET_DEADLINE = "pods-meet-deadline"
     RUN_SETTLES = "run-settles"
     INPUT_IS_MODELLED = "input-is-modelled"

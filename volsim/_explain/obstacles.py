@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from volsim._explain.finalizers import why_claim_stays, why_volume_stays
 from volsim._explain.left_behind import why_alive, why_attached, why_mounted
 from volsim._explain.outages import attacher_down, manager_down, provisioner_down
+from volsim._explain.resizes import why_not_expanded, why_not_resized
 from volsim._observe.state import pod_directories
 from volsim_models.api.objects import Deployment, Node, PersistentVolume, Pod
 from volsim_models.core.causes.base import Cause, Causes
@@ -16,6 +17,7 @@ from volsim_models.core.goals import (
     BindClaim,
     CloseDevice,
     Detach,
+    ExpandFilesystem,
     Goal,
     NodeReady,
     PodGoal,
@@ -24,6 +26,7 @@ from volsim_models.core.goals import (
     RemoveClaim,
     RemoveVolume,
     ReportUnused,
+    ResizeClaim,
     SchedulePod,
     StartPod,
     SyncAttachment,
@@ -53,6 +56,10 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
             return _why_not_detached(cluster, node, volume)
         case RemoveClaim(namespace, claim):
             return why_claim_stays(cluster, (namespace, claim))
+        case ResizeClaim(namespace, claim):
+            return why_not_resized(cluster, (namespace, claim))
+        case ExpandFilesystem() if host:
+            return why_not_expanded(cluster, goal, host.name) or _said(cluster, goal)
         case RemoveVolume(volume):
             return why_volume_stays(cluster, volume)
         case ReclaimVolume():

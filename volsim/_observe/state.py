@@ -63,7 +63,7 @@ def checkpoint(cluster: Cluster, pod_history: PodHistory) -> dict[str, Any]:
 
 
 def _claim_states(cluster: Cluster) -> dict[str, dict[str, Any]]:
-    """A name that is in several namespaces is given with each. No claim is ever being resized."""
+    """A name that is in several namespaces is given with each."""
     api, states = cluster.api, {}
     holders = Counter(claim.name for claim in api.all(Claim))
     for claim in api.all(Claim):
@@ -71,9 +71,9 @@ def _claim_states(cluster: Cluster) -> dict[str, dict[str, Any]]:
         states[claim.name if holders[claim.name] == 1 else "/".join(claim.key)] = {
             "phase": claim.phase,
             "volume": claim.volume or None,
-            "capacity": _capacity(volume),
-            "conditions": [],
-            "resizeStatus": None,
+            "capacity": round(claim.capacity) if volume and claim.capacity else _capacity(volume),
+            "conditions": list(claim.conditions),
+            "resizeStatus": str(claim.resize_status) or None,
             **_deletion_state(claim),
         }
     return states

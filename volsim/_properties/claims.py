@@ -5,6 +5,7 @@ from functools import cached_property
 
 from volsim._explain.chains import findings_for
 from volsim._explain.findings import Finding, Rule
+from volsim._properties.resizes import unfinished_resizes
 from volsim_models.api.binding import class_of, waits_for_consumer
 from volsim_models.api.migration import migrated
 from volsim_models.api.objects import ApiObject, Claim, Key, PersistentVolume, Pod
@@ -28,7 +29,8 @@ class ClaimsAndDisks:
     def findings(self, besides: Sequence[Finding]) -> list[Finding]:
         """Leaves out each finding whose root cause an earlier one has already given."""
         roots, found = {each.root() for each in besides}, []
-        for finding in (*self._of_claims(), *self._of_volumes(), *self._of_disks()):
+        resizes = unfinished_resizes(self._cluster)
+        for finding in (*self._of_claims(), *resizes, *self._of_volumes(), *self._of_disks()):
             if finding.root() not in roots or finding.property == Rule.NO_DISK_OUTLIVES_VOLUME:
                 roots.add(finding.root())
                 found.append(finding)

@@ -52,7 +52,7 @@ class CsiRules:
             ledger.owed.clear()
 
     def _observe(self, call: Call) -> None:
-        if call.method.is_provisioning:
+        if not call.method.is_mounting:
             return
         ledger = self._ledgers[call.node][call.driver, call.request.volume_id]
         if not call.over:

@@ -7,6 +7,6 @@ from volsim_models.volume.kubelet_files import SYSCALL_FAULT
 WORLD_FAULTS = (
     *("restart-kubelet", "restart-controller", "restart-driver", "restart-fuse", "reboot-node"),
     *("partition-node", "hang-storage", "crash-node", "hold-open", "kill-container"),
-    *("force-delete", "slow-storage", "restart-provisioner"),
+    *("force-delete", "slow-storage", "restart-provisioner", "restart-resizer"),
 )
 FAULTS = (*CSI_FAULTS, *API_FAULTS, SYSCALL_FAULT, *WORLD_FAULTS)

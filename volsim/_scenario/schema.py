@@ -10,6 +10,7 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._scenario.steps.registry import STEPS
 from volsim_models.api.placement import EFFECTS
+from volsim_models.api.specs import EXPANSIONS
 from volsim_models.core.releases import GATES
 
 _TEXT, _FLAG, _COUNT = {"type": "string"}, {"type": "boolean"}, {"type": "integer", "minimum": 0}
@@ -67,6 +68,7 @@ def _spec() -> Json:
         "name",
         kind=_one_of(("disk", "network", "fuse")),
         recover=_one_of(("none", "rebind")),
+        expand=_one_of(EXPANSIONS),
         maxVolumes=_COUNT,
         **dict.fromkeys(("attach", "stage", "lock", "checksStaging"), _FLAG),
         **dict.fromkeys(("attachTime", "detachTime", "stageTime"), _DURATION),

@@ -33,7 +33,8 @@ from volsim._scenario.steps.nodes import (
 )
 from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.context import StepContext
-from volsim_models.api.objects import DaemonSet, Node, Pod, VolumeAttachment, Workload
+from volsim_models.api.expansion import admit_request
+from volsim_models.api.objects import Claim, DaemonSet, Node, Pod, VolumeAttachment, Workload
 from volsim_models.api.server import NotFoundError
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import AttachmentDeletedByHand, DetachedByHand
@@ -85,7 +86,11 @@ def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
         merged = ((item.labels or {}) | changes["labels"]).items()
         labels = {key: value for key, value in merged if value is not None}
         changes["labels"] = None if item.labels is None else labels
-    context.cluster.api.patch(item, **changes)
+    cluster = context.cluster
+    if isinstance(item, Claim) and changes.get("request", item.request) != item.request:
+        admit_request(cluster.api, cluster.release, item, changes["request"])
+        changes["resize_asked_at"] = cluster.actor.now
+    cluster.api.patch(item, **changes)
 
 
 @execute.register

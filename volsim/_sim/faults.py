@@ -88,6 +88,8 @@ class WorldFaults:
             yield outage(ComponentName(Part.CONTROLLER_MANAGER), "the controller manager is down")
         elif kind == "restart-provisioner" and cluster.provisioner and cluster.provisioner.is_busy:
             yield outage(ComponentName(Part.PROVISIONER), "the provisioner is down")
+        elif kind == "restart-resizer" and cluster.resizer.component:
+            yield outage(ComponentName(Part.RESIZER), "the resizer is down")
         elif kind == "hang-storage":
             for store in cluster.cloud.stores.values():
                 if store.medium.answering:

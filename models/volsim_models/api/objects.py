@@ -155,6 +155,7 @@ class PersistentVolume(ApiObject):
     claim_uid: str = ""
     phase: str = "Available"
     provisioned_by: str = ""  # empty if it is static
+    pre_resize_capacity: float = 0  # the annotation that says that its filesystem has yet to grow
 
 
 @frozen(kw_only=True)
@@ -171,6 +172,13 @@ class Claim(ApiObject):
     provisioner: str = ""  # the one that the binder has asked for a volume
     phase: str = "Pending"
     data_source: str = ""  # the claim of which its volume is to be a copy
+    capacity: float = 0  # in its status
+    # What a resize has written:
+    resize_asked_at: int | None = None
+    allocated: float = 0
+    resize_status: str = ""
+    conditions: tuple[str, ...] = ()
+    skips_node_expansion: bool = False  # the annotation node-expansion-not-required
 
     @property
     def index(self) -> str:
@@ -179,7 +187,8 @@ class Claim(ApiObject):
     def digest(self) -> Hashable:
         """Leaves out the version, so that a node that is selected again and again is a circle."""
         binding = self.phase, self.volume, self.selected_node, self.provisioner
-        return self.uid, self.deleting, self.finalizers, binding
+        sizes = self.request, self.capacity, self.allocated, self.resize_status
+        return self.uid, self.deleting, self.finalizers, binding, sizes
 
 
 @frozen(kw_only=True)
@@ -195,6 +204,7 @@ class StorageClass(ApiObject):
     absent_plugin: str = ""  # the in-tree provisioner that it names, if the release has none such
     refused_modes: tuple[str, ...] = ()  # the access modes for which its driver makes no filesystem
     allowed_topologies: NodeTerms = ()
+    allows_expansion: bool = False
     is_assumed: bool = False  # if so, it stands for whatever would provide its claims' volumes
 
 

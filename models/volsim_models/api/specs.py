@@ -24,6 +24,8 @@ class SecretRefs(NamedTuple):
     controller_publish: tuple[str, str] | None = None
     node_stage: tuple[str, str] | None = None
     node_publish: tuple[str, str] | None = None
+    controller_expand: tuple[str, str] | None = None
+    node_expand: tuple[str, str] | None = None
 
 
 @frozen
@@ -219,12 +221,25 @@ class DriverSpec:
     checks_staging: bool = True  # whether it refuses to publish from an empty staging path
     mount_timeout: int | None = None
     force_unmount_after: int | None = None
+    expand: str = ""  # one of EXPANSIONS, if not the usual one for its kind
     # What its CSIDriver object says:
     republish: bool = False
     pod_info_on_mount: bool = False
     fs_group_policy: str = "ReadWriteOnceWithFSType"
     lifecycle_modes: tuple[str, ...] = ("Persistent", "Ephemeral")
     has_object: bool = False  # whether the input has that object, which steps may then change
+
+    @property
+    def expansion(self) -> str:
+        return self.expand or ("online" if self.kind == "disk" else "controller")
+
+    @property
+    def expands_on_node(self) -> bool:
+        return self.expansion in ("online", "offline", "node")
+
+
+# Both parts; both, but only while detached; the controller alone; the node alone; neither.
+EXPANSIONS = ("online", "offline", "controller", "node", "none")
 
 
 @frozen

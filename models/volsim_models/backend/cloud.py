@@ -69,6 +69,9 @@ class Store:
     attached: dict[str, bool] = field(factory=dict)  # by node: whether read-only
     attached_by: dict[str, Attached] = field(factory=dict)  # by node, for explanations
     deletion: Cause | None = None  # when DeleteVolume deleted it, if it has
+    # In bytes, what the disk and its filesystem have been expanded to. 0 until then.
+    size: int = 0
+    filesystem_size: int = 0
 
     @property
     def is_inline(self) -> bool:

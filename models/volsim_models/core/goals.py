@@ -49,6 +49,10 @@ class TearDown(PodVolumeGoal):
     sentence = "{volume} is unmounted for pod {pod}"
 
 
+class ExpandFilesystem(PodVolumeGoal):
+    sentence = "the filesystem of {volume} is expanded for pod {pod}"
+
+
 @frozen
 class NodeVolumeGoal(Goal):
     node: str
@@ -97,6 +101,10 @@ class BindClaim(ClaimGoal):
 
 class ProvisionClaim(ClaimGoal):
     sentence = "a volume is made for claim {claim}"
+
+
+class ResizeClaim(ClaimGoal):
+    sentence = "claim {claim} gets the size that it asks for"
 
 
 class RemoveClaim(ClaimGoal):

@@ -73,6 +73,7 @@ class Change(Enum):
     )
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
+    EXPANDS_AFTER_PUBLISH = 0, 24, "each node expands a filesystem, and only once it is published"
     OPEN_DEVICE_UNCERTAIN = 107789, 24, "a device that is still open after its unmount is uncertain"
     INLINE_RECONSTRUCTED = 108997, 25, "an inline CSI volume is reconstructed"
     MOUNT_CHECK_BY_SPEC = 0, 25, "only an attachable volume found at start-up must be mounted"
@@ -96,6 +97,7 @@ class Change(Enum):
         "external-provisioner 3.5 deletes volumes that it did not make",
     )
     MISSING_NODE_UNSELECTED = 0, 27, "external-provisioner 3.5 unselects a node that was deleted"
+    NODE_EXPAND_SECRET = 0, 27, "NodeExpandVolume is given the volume's nodeExpandSecretRef"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
     MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
@@ -116,6 +118,12 @@ class Change(Enum):
         "1.28.6",
     )
     FORCE_DETACH_OPTIONAL = 120344, 30, "the forced detach after 6 minutes can be turned off"
+    UNSUPPORTED_EXPANSION_IS_FINE = (
+        123055,
+        30,
+        "a resize ends though the driver has no NodeExpandVolume",
+        "1.29.4",
+    )
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
     ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
     FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
@@ -129,6 +137,7 @@ class Change(Enum):
         *("1.29.7", "1.30.3"),
     )
     DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
+    RESIZE_RECOVERY = 0, 32, "a resize that has failed can be given a smaller size"
     LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"
     LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
     SINGLE_POD_FS_GROUP = 128244, 32, "fsGroup applies to a ReadWriteOncePod volume too"
@@ -140,6 +149,19 @@ class Change(Enum):
         *("1.31.14", "1.32.4"),
     )
     LATE_ERROR_KEEPS_VOLUME_DATA = 131311, 34, "an error after a publish leaves vol_data.json alone"
+    UNEXPANDABLE_IS_NO_ERROR = (
+        131408,
+        34,
+        "it is no error that a kubelet has nothing to expand yet, or any more",
+        "1.33.4",
+    )
+    UNSUPPORTED_SHARED_EXPANSION_IS_FINE = (
+        131495,
+        34,
+        "a ReadWriteMany claim gets no NodeResizeError for want of NodeExpandVolume",
+        *("1.32.5", "1.33.1"),
+    )
+    EXPANSION_NOT_REQUIRED_HONORED = 131907, 34, "no node expands what the resizer has finished"
     NO_STAGING_DATA = 0, 34, "a driver that does not stage gets no vol_data.json for staging"
     INFEASIBLE_RETRIED_SLOWLY = 0, 34, "external-provisioner 6.0 waits 5 min after InvalidArgument"
     UNMOUNT_NAMES_UNIQUE = 0, 35, "unmount messages name a volume by its unique name alone"
@@ -150,6 +172,11 @@ class Change(Enum):
     ATTACHED_BY_NAME = 129664, 36, "an attach is recorded though its driver no longer needs one"
     FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
     WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'
+    PRE_RESIZE_CAPACITY_KEPT = (
+        0,
+        37,
+        "external-resizer marks a volume that a node must expand",
+    )
     DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
     CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"
     REPUBLISHED_VOLUME_DATA_KEPT = (
@@ -236,6 +263,14 @@ class Phrase(Enum):
             "manually by the system administrator. If volume creation is delayed, please verify "
             "that the provisioner is running and correctly registered.",
         ),
+    )
+    AWAITING_RESIZER = (
+        (
+            0,
+            "Ignoring the PVC: didn't find a plugin capable of expanding the volume; waiting for "
+            "an external controller to process this PVC.",
+        ),
+        (27, "waiting for an external controller to expand this PVC"),
     )
     NO_DELETER = (
         (0, 'Error getting deleter volume plugin for volume "{name}": no volume plugin matched'),

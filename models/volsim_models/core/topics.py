@@ -19,6 +19,8 @@ class Topic(Enum):
     ATTACHER_FAILED = "why the attacher's last failed call failed: by node and volume"
     NOT_ATTACHED = "why a disk is not attached: by node and volume"
     DISK_LEFT = "why a disk would have no PersistentVolume: by volume alone"
+    EXPANSION_FAILED = "why the last NodeExpandVolume failed: by node and volume"
+    NOT_GROWN = "why a filesystem is smaller than its claim says: by volume alone"
 
     __hash__ = object.__hash__  # Enum's own is slow
 

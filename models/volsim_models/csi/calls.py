@@ -63,6 +63,7 @@ class Call(Record):
     causes: Causes = ()
     publish_context: Mapping[str, str] = field(factory=dict)  # ControllerPublishVolume's response
     created: CreatedVolume | None = None  # CreateVolume's response
+    needs_node_expansion: bool = False  # ControllerExpandVolume's response
     worked_at: int | None = None  # when it finished its work, if it did
     abandoned: Cause | None = None  # why and when its caller stopped waiting, if it did
     over: bool = False  # whether it was answered, or died with the driver

@@ -19,6 +19,8 @@ class Method(StrEnum):
     NODE_UNSTAGE = "NodeUnstageVolume"
     CONTROLLER_UNPUBLISH = "ControllerUnpublishVolume"
     DELETE_VOLUME = "DeleteVolume"
+    CONTROLLER_EXPAND = "ControllerExpandVolume"
+    NODE_EXPAND = "NodeExpandVolume"
 
     @property
     def undoes(self) -> "Method | None":
@@ -32,17 +34,26 @@ class Method(StrEnum):
     @property
     def is_controller(self) -> bool:
         """Whether the controller service answers it, and not a node's."""
-        return self.forward in (Method.CONTROLLER_PUBLISH, Method.CREATE_VOLUME)
+        return self.forward is Method.CONTROLLER_PUBLISH or self in _ABOUT_NO_NODE
 
     @property
-    def is_provisioning(self) -> bool:
-        """Whether the provisioner makes it. Such a call is about no node."""
-        return self is Method.CREATE_VOLUME or self is Method.DELETE_VOLUME
+    def has_node(self) -> bool:
+        """Whether it is about a node."""
+        return self not in _ABOUT_NO_NODE
+
+    @property
+    def is_mounting(self) -> bool:
+        """Whether it attaches, stages or publishes, or undoes one of those."""
+        return self.forward in FORWARD_METHODS
 
     def is_served_by(self, driver: DriverSpec) -> bool:
         """Whether Kubernetes ever makes this call to such a driver."""
+        if self is Method.CONTROLLER_EXPAND:
+            return driver.expansion not in ("node", "none")
+        if self is Method.NODE_EXPAND:
+            return driver.expands_on_node
         if self.is_controller:
-            return self.is_provisioning or (driver.attach and not driver.attach_is_no_op)
+            return not self.has_node or (driver.attach and not driver.attach_is_no_op)
         return driver.stage or self.forward is Method.NODE_PUBLISH
 
 
@@ -52,9 +63,10 @@ _UNDOES = {
     Method.CONTROLLER_UNPUBLISH: Method.CONTROLLER_PUBLISH,
     Method.DELETE_VOLUME: Method.CREATE_VOLUME,
 }
+_ABOUT_NO_NODE = (Method.CREATE_VOLUME, Method.DELETE_VOLUME, Method.CONTROLLER_EXPAND)
 FORWARD_METHODS = (Method.CONTROLLER_PUBLISH, Method.NODE_STAGE, Method.NODE_PUBLISH)
 # The calls that a volume meets once it has been made, as pods come and go.
-MOUNTING_METHODS = tuple(each for each in Method if not each.is_provisioning)
+MOUNTING_METHODS = tuple(each for each in Method if each.is_mounting)
 
 
 class Code(StrEnum):
@@ -93,6 +105,8 @@ OPEN_ENDED = (
     Code.RESOURCE_EXHAUSTED,
     Code.ABORTED,
 )
+# isInfeasibleError: after one of these, an expansion to that size is not expected to succeed.
+INFEASIBLE = Code.INVALID_ARGUMENT, Code.OUT_OF_RANGE, Code.NOT_FOUND
 
 
 class AccessMode(StrEnum):
@@ -161,6 +175,14 @@ class CreateVolumeRequest(Request):
     preferred_topologies: tuple[Mapping[str, str], ...]  # all that are allowed, the best first
     source_volume: tuple[CsiSource, str] | None = None  # the volume to copy, and its name
     is_migrated_gce_pd: bool = False  # if so, its ID must be one that an in-tree source can have
+
+
+@frozen(kw_only=True)
+class ExpandVolumeRequest(Request):
+    """The request of ControllerExpandVolume, or with a path that of NodeExpandVolume."""
+
+    required_bytes: int
+    volume_path: str = ""
 
 
 @frozen

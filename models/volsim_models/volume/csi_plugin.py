@@ -140,7 +140,7 @@ class CsiPlugin(DevicePlugin):
 
     @overridable("MountDevice")
     def mount_device(self, spec: VolumeSpec) -> Steps[None]:
-        path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
+        path, endpoint = self.get_device_mount_path(spec), self.endpoint_of(spec)
         if (yield from self._prepare_target(path)):
             return
         if Change.CAPABILITIES_FIRST in self.release:
@@ -165,7 +165,7 @@ class CsiPlugin(DevicePlugin):
 
     @overridable("UnmountDevice")
     def unmount_device(self, spec: VolumeSpec) -> Steps[None]:
-        path, endpoint = self.get_device_mount_path(spec), self._endpoint(spec)
+        path, endpoint = self.get_device_mount_path(spec), self.endpoint_of(spec)
         try:
             volume_data.load(self.process, path)
         except Failure as error:
@@ -181,14 +181,14 @@ class CsiPlugin(DevicePlugin):
                 raise
         self._new_client(endpoint, "attacher.UnmountDevice failed to create newCsiDriverClient")
         try:
-            self._get_capabilities(endpoint)
+            self.get_capabilities(endpoint)
         except RpcError as error:
             text = "attacher.UnmountDevice failed to check whether STAGE_UNSTAGE_VOLUME set"
             raise error.within(f"{NAME}: {text}") from None
         try:
             if endpoint.driver.stage:
                 request = Request(_source(spec).handle, staging_target_path=path)
-                yield from self._call(spec, Method.NODE_UNSTAGE, request)
+                yield from self.call(spec, Method.NODE_UNSTAGE, request)
         except RpcError as error:
             raise error.within(f"{NAME}: attacher.UnmountDevice failed") from None
         try:
@@ -203,7 +203,7 @@ class CsiPlugin(DevicePlugin):
 
     @overridable("SetUpAt")
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        path, endpoint = self.get_path(spec, pod.uid), self._endpoint(spec)
+        path, endpoint = self.get_path(spec, pod.uid), self.endpoint_of(spec)
         if (yield from self._prepare_target(path)):
             return
         self._new_client(endpoint, "mounter.SetUpAt failed to get CSI client", TransientFailure)
@@ -253,13 +253,13 @@ class CsiPlugin(DevicePlugin):
 
     @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
-        path, endpoint = self.get_path(spec, pod.uid), self._endpoint(spec)
+        path, endpoint = self.get_path(spec, pod.uid), self.endpoint_of(spec)
         who = self.release.says(Phrase.CSI_UNMOUNTER)
         no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
         self._new_client(endpoint, no_client)
         request = Request(_source(spec).handle, target_path=path)
         try:
-            yield from self._call(spec, Method.NODE_UNPUBLISH, request, pod.name)
+            yield from self.call(spec, Method.NODE_UNPUBLISH, request, pod.name)
         except RpcError as error:
             raise error.within(f"{NAME}: {who}.TearDownAt failed") from None
         try:
@@ -273,11 +273,11 @@ class CsiPlugin(DevicePlugin):
         """Whether a stage or a publish surely did nothing. Before uncertain mounts, always."""
         return error.code not in OPEN_ENDED or Change.UNCERTAIN_MOUNTS not in self.release
 
-    def _endpoint(self, spec: VolumeSpec) -> Endpoint:
+    def endpoint_of(self, spec: VolumeSpec) -> Endpoint:
         return self._endpoints[_source(spec).driver]
 
     def _declared(self, spec: VolumeSpec) -> DriverSpec:
-        return as_declared(self.client.server, self._endpoint(spec).driver)
+        return as_declared(self.client.server, self.endpoint_of(spec).driver)
 
     def _check_lifecycle_mode(self, spec: VolumeSpec) -> None:
         """supportsVolumeLifecycleMode."""
@@ -293,7 +293,7 @@ class CsiPlugin(DevicePlugin):
         key = "", attachment_name(_source(spec), self.host.node)
         attachment = self.client.server.find(VolumeAttachment, key)
         code = attachment.attach_error_code if attachment and not attachment.attached else ""
-        return self._endpoint(spec).driver.updates_limit and code == Code.RESOURCE_EXHAUSTED
+        return self.endpoint_of(spec).driver.updates_limit and code == Code.RESOURCE_EXHAUSTED
 
     def _supports_fs_group(self, spec: VolumeSpec) -> bool:
         """supportsFSGroup."""
@@ -324,7 +324,7 @@ class CsiPlugin(DevicePlugin):
         kind = TransientFailure if Change.MISSING_DRIVER_TRANSIENT in self.release else Failure
         self._new_client(endpoint, "attacher.MountDevice failed to create newCsiDriverClient", kind)
         try:
-            self._get_capabilities(endpoint)
+            self.get_capabilities(endpoint)
         except RpcError as error:
             if Change.CAPABILITY_ERROR_UNCERTAIN in self.release:
                 raise UncertainProgress(error.message, *error.causes) from None
@@ -336,7 +336,7 @@ class CsiPlugin(DevicePlugin):
         For a PV a failure is final, so the kubelet forgets a mount that was uncertain.
         """
         try:
-            self._get_capabilities(endpoint)
+            self.get_capabilities(endpoint)
         except RpcError as error:
             failed = f"{NAME}: mounter.SetUpAt failed to"
             if not _source(spec).inline:
@@ -346,7 +346,7 @@ class CsiPlugin(DevicePlugin):
                 text = f"{failed} determine if the node service has VOLUME_MOUNT_GROUP capability"
                 raise TransientFailure(f"{text}: {error}", *error.causes) from None
 
-    def _get_capabilities(self, endpoint: Endpoint) -> Server:
+    def get_capabilities(self, endpoint: Endpoint) -> Server:
         """NodeGetCapabilities, which fails only as any call to a dead socket does."""
         if endpoint.server:
             return endpoint.server
@@ -412,11 +412,11 @@ class CsiPlugin(DevicePlugin):
             cause = AttachmentNotReady(self.host.node, spec.known_as)
             raise TransientFailure(f"{failed}{error}", cause) from None
 
-    def _call(
+    def call(
         self, spec: VolumeSpec, method: Method, request: Request, pod: str = ""
     ) -> Steps[None]:
         yield Pause(f"{method}.request")
-        server = self._get_capabilities(self._endpoint(spec))
+        server = self.get_capabilities(self.endpoint_of(spec))
         call = Call(method, _source(spec).driver, self.host.node, spec.known_as, request, pod)
         yield from server.call(self.host.component, call, CSI_TIMEOUT)
 
@@ -425,7 +425,7 @@ class CsiPlugin(DevicePlugin):
     ) -> Steps[None]:
         """Makes a stage or a publish, whose failure may leave the mount uncertain."""
         try:
-            yield from self._call(spec, method, request, pod)
+            yield from self.call(spec, method, request, pod)
         except RpcError as error:
             if not self.is_final_error(error):
                 raise UncertainProgress(error.message, *error.causes) from None

@@ -5,7 +5,7 @@ from enum import Enum
 from attrs import Factory, field, frozen
 
 from volsim_models.api.component import Component
-from volsim_models.api.objects import Pod
+from volsim_models.api.objects import Claim, Pod
 from volsim_models.api.placement import NodeTerms
 from volsim_models.api.specs import Source
 from volsim_models.core import layout
@@ -31,6 +31,9 @@ class VolumeSpec:
     node_terms: NodeTerms = ()
     # What explanations call it, which is the same for pods that give one disk two names.
     known_as: str = field(default=Factory(lambda self: self.name, takes_self=True), kw_only=True)
+    # For a PV, its claim and its own capacity, as the populator has read them.
+    claim: Claim | None = field(default=None, kw_only=True, eq=False)
+    capacity: float = field(default=0, kw_only=True, eq=False)
 
 
 class Occasion(Enum):

@@ -53,6 +53,7 @@ from volsim_models.world.disk_outcomes import DiskOutcomes
 from volsim_models.world.host import Host
 from volsim_models.world.outcomes import CallOutcomes
 from volsim_models.world.provisioning import ProvisionerPod, bind_at_once
+from volsim_models.world.resizing import ResizeOutcomes, ResizerPod
 
 MANAGER_START = Spread(SECOND, SECOND, 20 * SECOND)  # until its caches have synced
 
@@ -102,6 +103,10 @@ class Cluster:
         Scheduler(self._scheduler, self.cloud.drivers)
         self.provisioner: ProvisionerPod | None = None
         self._start_provisioner()
+        self.resizer = ResizerPod(actor, self._launch, self.api, self.cloud, self.journal)
+        resizes = ResizeOutcomes(self.hosts, self.cloud, self.notes, release)
+        self.api.watch(PersistentVolume, None, resizes.volume_changed)
+        self.journal.observers.append(resizes.call_changed)
 
     def add_static_disks(self, objects: Iterable[ApiObject]) -> None:
         """The disk of a volume is there from the start, even if a step creates the volume later."""
@@ -118,9 +123,9 @@ class Cluster:
         """What each component that is alive says it waits for."""
         kubelets = [host.kubelet.component for host in self.hosts.values() if host.kubelet]
         attacher = self.attacher[0] if self.attacher else None
-        provisioner = self.provisioner.component if self.provisioner else None
+        sidecars = self.provisioner.component if self.provisioner else None, self.resizer.component
         yield self.cloud.waits
-        for component in (*kubelets, self.manager, attacher, self._scheduler, provisioner):
+        for component in (*kubelets, self.manager, attacher, self._scheduler, *sidecars):
             if component:
                 yield component.waits
 
@@ -142,6 +147,8 @@ class Cluster:
             return Switch(self._stop_attacher, self._start_attacher)
         if name.part is Part.PROVISIONER:
             return Switch(self._stop_provisioner, self._start_provisioner)
+        if name.part is Part.RESIZER:
+            return Switch(self.resizer.stop, self.resizer.start)
         if name.part is Part.STORAGE:
             answer = partial(self._set_answering, name, self.store_named(name.volume))
             return Switch(partial(answer, False), partial(answer, True))
@@ -163,6 +170,7 @@ class Cluster:
             self.manager is None,
             self.attacher is None,
             self.provisioner is None,
+            self.resizer.stopped_at is None,
             self.attach_detach.state.digest() if self.attach_detach else (),
             self.cloud.digest(),
             self.journal.digest(),

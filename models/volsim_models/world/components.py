@@ -19,12 +19,13 @@ class Part(StrEnum):
     CONTROLLER_MANAGER = "controller-manager"
     ATTACHER = "attacher"
     PROVISIONER = "provisioner"
+    RESIZER = "resizer"
     FUSE = "fuse"
     STORAGE = "storage"
 
     @property
     def is_on_node(self) -> bool:
-        return self not in (Part.CONTROLLER_MANAGER, Part.ATTACHER, Part.PROVISIONER, Part.STORAGE)
+        return self in (Part.KUBELET, Part.NODE, Part.DRIVER, Part.NETWORK, Part.FUSE)
 
     @property
     def serves_volume(self) -> bool:

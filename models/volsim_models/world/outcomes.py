@@ -28,7 +28,7 @@ class CallOutcomes:
         self._hosts, self._cloud, self._notes = hosts, cloud, notes
 
     def call_changed(self, call: Call) -> None:
-        if not call.over or call.method.is_provisioning:
+        if not call.over or not call.method.is_mounting:
             return
         if call.method.is_controller:
             self._controller_call_ended(call)

@@ -71,7 +71,7 @@ def bind_at_once(api: ApiServer, cloud: Cloud, release: Release, new: NewVolumes
             if needs_finalizer(volume, release):
                 volume = api.set_finalizer(volume, RECLAIM_PROTECTION, True)
             volumes.remember(volume)
-            api.patch(claim, volume=volume.name, phase="Bound")
+            api.patch(claim, volume=volume.name, phase="Bound", capacity=volume.capacity)
 
 
 def _provision(api: ApiServer, cloud: Cloud, new: NewVolumes, claim: Claim) -> PersistentVolume:

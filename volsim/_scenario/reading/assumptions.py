@@ -243,7 +243,11 @@ class Context:
         if self._lacks(StorageClass, "", name):
             waits = self._has_zones and not static  # so that a disk is made in its pod's zone
             self._classes[name] = StorageClass(
-                name=name, provisioner=driver, waits_for_consumer=waits, is_assumed=True
+                name=name,
+                provisioner=driver,
+                waits_for_consumer=waits,
+                allows_expansion=True,
+                is_assumed=True,
             )
             self._assumed_classes.add(name)
             others = " for claims that the given volumes do not fit" if static else ""

@@ -8,12 +8,12 @@ from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import read_driver_name
 from volsim_models.api.csi_driver import CsiDriver
-from volsim_models.api.specs import DriverSpec
+from volsim_models.api.specs import EXPANSIONS, DriverSpec
 from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
     *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
-    *("attachTime", "detachTime", "stageTime", "maxVolumes"),
+    *("attachTime", "detachTime", "stageTime", "maxVolumes", "expand"),
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
 _MODES = ("Persistent", "Ephemeral")
@@ -55,6 +55,7 @@ def _read_driver(item: Value) -> DriverSpec:
         detach_time=item["detachTime"].duration(base.detach_time),
         stage_time=item["stageTime"].duration(base.stage_time),
         max_volumes=item["maxVolumes"].number() if item["maxVolumes"] else None,
+        expand=item["expand"].one_of(EXPANSIONS, "kind of expansion", base.expand),
     )
 
 

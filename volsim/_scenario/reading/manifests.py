@@ -170,6 +170,7 @@ def _storage_class_object(document: Value, notes: Notes) -> StorageClass:
         provisioner=_PROVISIONERS.get(provisioner, provisioner),
         attributes=read_attributes(document["parameters"]),
         mount_options=document["mountOptions"].texts(),
+        allows_expansion=document["allowVolumeExpansion"].flag(),
         allowed_topologies=read_allowed_topologies(document["allowedTopologies"]),
         waits_for_consumer=document["volumeBindingMode"].one_of(modes, "mode", modes[0])
         == modes[1],

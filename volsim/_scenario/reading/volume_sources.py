@@ -175,6 +175,8 @@ def _read_csi(source: Value, handle: str) -> CsiSource:
             _read_secret_ref(source["controllerPublishSecretRef"]),
             _read_secret_ref(source["nodeStageSecretRef"]),
             _read_secret_ref(source["nodePublishSecretRef"]),
+            _read_secret_ref(source["controllerExpandSecretRef"]),
+            _read_secret_ref(source["nodeExpandSecretRef"]),
         ),
     )
 

@@ -59,7 +59,7 @@ class InjectStep(Step):
     volume: str = argument(types.VOLUME, "")
 
     def checked(self, reader: "StepReader", value: Value) -> Step:
-        if self.node and self.call.is_provisioning:
+        if self.node and not self.call.has_node:
             value["node"].fail(f"{self.call} is about no node; narrow it with `volume`")
         return self
 

@@ -90,8 +90,6 @@ class Manifests:
         is_frozen = "data" in changes and document["immutable"].flag()
         if changes.keys() & _IMMUTABLE or is_frozen:
             merge.fail("Kubernetes does not allow these fields to be changed")
-        if changes.keys() & {"request", "capacity"}:
-            self._notes.leave_out(f"the resizing of {'/'.join(reference)}")
         if changes.keys() & {"attach_required", "lifecycle_modes"}:
             self._notes.assume(
                 f"that {'/'.join(reference)} is replaced, since Kubernetes refuses that patch"

@@ -136,7 +136,8 @@ def _written(item: ApiObject) -> Iterator[Json]:
             yield _manifest("Endpoints", *named, subsets=[subset])
         case StorageClass():
             mode = "WaitForFirstConsumer" if item.waits_for_consumer else "Immediate"
-            fields = {"reclaimPolicy": item.reclaim_policy, "volumeBindingMode": mode}
+            fields: Json = {"reclaimPolicy": item.reclaim_policy, "volumeBindingMode": mode}
+            fields |= {"allowVolumeExpansion": True} if item.allows_expansion else {}
             yield _manifest("StorageClass", *named, provisioner=item.provisioner, **fields)
         case Claim():
             size = {"requests": {"storage": max(1, round(item.request))}}

@@ -30,13 +30,12 @@ class Choices(NamedTuple):
 
 def lab_input(scenario: Scenario, choices: Choices) -> LabInput:
     manifests, spec = manifests_for(scenario, choices.in_vm), scenario.written_spec
-    entries = {each["name"]: each for each in spec.get("drivers") or ()}
     builds = [each for each in (choices.kubelet, choices.controller_manager) if each]
     command, files = _resolved(choices.csi_driver)
     settings = Settings(
         minor=scenario.release.minor,
         feature_gates=spec.get("featureGates") or {},
-        drivers={d.name: _driver(d, entries.get(d.name, {})) for d in scenario.cluster.drivers},
+        drivers={d.name: _driver(d) for d in scenario.cluster.drivers},
         topology=_topology(scenario, manifests),
         folders={name: list(each.folders) for name, each in scenario.cluster.contents.items()},
         exports=dict(_exports(scenario)) if choices.in_vm else {},
@@ -79,13 +78,13 @@ def _storage(driver: DriverSpec, settings: Settings) -> str:
     return "each volume is a block device" if driver.kind == "disk" else "each PV is an NFS export"
 
 
-def _driver(spec: DriverSpec, entry: Json) -> Driver:
+def _driver(spec: DriverSpec) -> Driver:
     return Driver(
         name=spec.name,
         kind=spec.kind,
         attach=spec.attach,
         stage=spec.stage,
-        expand=entry.get("expand", "online" if spec.kind == "disk" else "controller"),
+        expand=spec.expansion,
         recover=spec.recover,
         lock=spec.lock,
         attach_time=spec.attach_time / SECOND,

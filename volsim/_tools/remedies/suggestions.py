@@ -15,7 +15,7 @@ from volsim._sim.simulation import Simulation
 from volsim_models.api.objects import Claim, Deployment, Node, PersistentVolume, Pod, Secret
 from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
-from volsim_models.core.causes.claims import ClaimInUse, ClaimLost, SelectedNodeGone
+from volsim_models.core.causes.claims import ClaimLost, SelectedNodeGone
 from volsim_models.core.causes.components import KubeletDown, NodeOff, NodePartitioned
 from volsim_models.core.causes.drivers import DriverError, DriverTimeout
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage
@@ -101,7 +101,9 @@ class Suggestions:
             case Mend.START_PROVISIONER, _:
                 start = StartStep(ComponentName(Part.PROVISIONER))
                 yield Suggestion("Start the provisioner", start)
-            case Mend.DELETE_POD, ClaimInUse(pod=uid):
+            case Mend.START_RESIZER, _:
+                yield Suggestion("Start the resizer", StartStep(ComponentName(Part.RESIZER)))
+            case Mend.DELETE_POD, _ if uid := cause.name_of(Thing.POD):
                 pods = self._simulation.pods
                 name = pods.name_of(pods.lives[uid].pod)
                 yield Suggestion(f"Delete pod {name}", DeleteStep((Pod.kind, name)))

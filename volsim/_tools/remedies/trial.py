@@ -17,8 +17,10 @@ from volsim._sim.runs import quiet_run
 from volsim._sim.simulation import Simulation
 from volsim._tools.remedies.suggestions import Suggestion, Suggestions
 from volsim_models.api.klog import go_duration
+from volsim_models.api.objects import Claim, PersistentVolume
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import DiskLeaks, VolumeNotReclaimed
+from volsim_models.core.causes.resizes import FilesystemNotGrown, ResizeNeverEnds
 from volsim_models.core.causes.symptoms import AttachmentLeaks, DirectoryLeaks, MountLeaks
 from volsim_models.core.protocol import SECOND
 from volsim_models.core.releases import MINORS
@@ -36,6 +38,7 @@ _OF_STORAGE: dict[str, tuple[str, str]] = {
     Rule.DELETIONS_FINISH: ("it is removed", "it stays Terminating"),
     Rule.VOLUMES_ARE_RECLAIMED: ("the volume is deleted", "the volume stays"),
     Rule.NO_DISK_OUTLIVES_VOLUME: ("the disk is deleted", "the disk stays"),
+    Rule.RESIZES_END: ("the resize is no longer held up", "the resize is still held up"),
 }
 # What to say if a remedy works, and if it does not.
 _CURES: dict[str, tuple[str, str]] = {
@@ -98,6 +101,7 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
         simulation.cluster.api.observers.append(changed)
     for host in simulation.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
+    sizes = _sizes(simulation)
     simulation.perform(step)
     simulation.settle()
     after = simulation.result()
@@ -105,6 +109,8 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
     runs_at = _runs_again(simulation, life, began) if life else None
     cured_at = _cured_at(finding, life, runs_at, began, last_change)
     stays = any(_is_same(each, finding) for each in after.findings)
+    if isinstance(finding.causes[0], ResizeNeverEnds | FilesystemNotGrown):
+        stays |= _sizes(simulation) == sizes  # without its pod, it may merely wait for the next
     works = not stays and cured_at is not None and not simulation.cut_short
     took = max(0, cured_at - began) if works and cured_at is not None else None
     cured, uncured = _CURES[finding.property]
@@ -124,6 +130,14 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
         summary += f". First confirm {suggestion.caution}"
     steps = (suggestion.step,)
     return Remedy(suggestion.action, steps, works, took, breaks, summary, suggestion.caution)
+
+
+def _sizes(simulation: Simulation) -> list[float]:
+    """Returns the size of each claim, volume and filesystem that has one."""
+    api, stores = simulation.cluster.api, simulation.cluster.cloud.stores.values()
+    sizes = [each.capacity for each in api.all(Claim)]
+    sizes += [each.capacity for each in api.all(PersistentVolume)]
+    return [size for size in (*sizes, *(each.filesystem_size for each in stores)) if size]
 
 
 def _is_same(one: Finding, other: Finding) -> bool:

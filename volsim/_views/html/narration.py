@@ -63,6 +63,8 @@ _STATUSES = {
 }
 _CALLS = {
     Method.CREATE_VOLUME: "a claim has no volume, and its class names this driver",
+    Method.CONTROLLER_EXPAND: "a claim asks for more than its volume has",
+    Method.NODE_EXPAND: "the disk has grown, and its filesystem has not",
     Method.DELETE_VOLUME: "its claim has gone, and its reclaim policy is Delete",
     Method.CONTROLLER_PUBLISH: "a VolumeAttachment asks for it on {node}",
     Method.CONTROLLER_UNPUBLISH: "its VolumeAttachment for {node} is being deleted",

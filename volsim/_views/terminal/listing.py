@@ -20,6 +20,7 @@ _SYMPTOMS = {
     **dict.fromkeys(
         ("volumes-are-reclaimed", "no-disk-outlives-volume"), "A disk is never deleted"
     ),
+    "resizes-end": "A resize never ends",
     "pods-meet-deadline": "A pod is slow",
 }
 

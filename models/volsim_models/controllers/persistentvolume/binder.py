@@ -45,6 +45,9 @@ class Binder:
         client.informer(StorageClass).subscribe(lambda *_: self._retry_unbindable())
 
     def claim_changed(self, old: Claim | None, new: Claim | None) -> None:
+        if old and new and old.uid == new.uid and new.request > old.request:
+            text = self.component.release.says(Phrase.AWAITING_RESIZER)
+            self.component.log.event(new, "ExternalExpanding", text)  # the expand controller's
         if new and (new.phase != "Bound" or not self._has_its_volume(new)):
             self.queue.add(new.key)
         if old and not (new and (new.uid, new.volume) == (old.uid, old.volume)):
@@ -182,7 +185,9 @@ class Binder:
             remember((yield from client.update(volume, phase="Bound")))
         if claim.volume != volume.name:
             claim = yield from client.update(claim, volume=volume.name)
-        yield from client.update(claim, phase="Bound")
+        capacity = volume.pre_resize_capacity or volume.capacity
+        capacity = claim.capacity if claim.phase == "Bound" else capacity
+        yield from client.update(claim, phase="Bound", capacity=capacity)
 
     @overridable("syncVolume")
     def sync_volume(self, key: Key) -> Steps[None]:

@@ -30,6 +30,7 @@ class Mend(Enum):
     START_CONTROLLER_MANAGER = "start the controller manager"
     START_ATTACHER = "start the attacher"
     START_PROVISIONER = "start the provisioner"
+    START_RESIZER = "start the resizer"
     MEND_DRIVER = "make the driver's call succeed"
     CREATE_OBJECT = "create the object"
     ADD_KEY = "add the key"

@@ -6,7 +6,7 @@ from volsim_models.api.specs import DriverSpec
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import Method
 
-_ON_STAGING = Method.NODE_STAGE, Method.NODE_UNSTAGE
+_ON_STAGING = Method.NODE_STAGE, Method.NODE_UNSTAGE, Method.NODE_EXPAND
 _ON_CONTROLLER = Method.CONTROLLER_PUBLISH, Method.CONTROLLER_UNPUBLISH
 
 

@@ -29,7 +29,7 @@ from volsim_models.core.protocol import (
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
 from volsim_models.csi.drivers.provisioning import check_exists
-from volsim_models.csi.requests import Code, Method
+from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
@@ -113,6 +113,8 @@ class NodeService:
         staging, target = request.staging_target_path, request.target_path
         if not call.method.undoes:
             check_exists(store)
+        if isinstance(request, ExpandVolumeRequest):
+            return self.node_expand_volume(call, store, request.volume_path, request.required_bytes)
         match call.method:
             case Method.NODE_STAGE:
                 return self.node_stage_volume(call, store, staging)
@@ -172,6 +174,17 @@ class NodeService:
         except SyscallError as error:
             if error.errno is not Errno.ENOENT:
                 raise
+
+    @overridable("NodeExpandVolume")
+    def node_expand_volume(self, call: Call, store: Store, path: str, size: int) -> Steps[None]:
+        """Grows the filesystem that is mounted at the path to so many bytes."""
+        if not self.is_mounted(path):
+            cause = NotStaged(call.node, store.name, path)
+            raise RpcError(Code.NOT_FOUND, f"{store.handle} is not mounted at {path}", cause)
+        yield from patiently(self.host.stat, path)
+        yield Pause("resize2fs", COMMAND)
+        store.size = max(store.size, size)
+        store.filesystem_size = store.size
 
     @overridable("Run")
     def run(self) -> Steps[None]:

@@ -20,7 +20,9 @@ _SPECS = {
         updates_limit=True,
         fs_group_policy="File",
     ),
-    "AWS EFS": DriverSpec(EFS_DRIVER, "network", attach=False, stage=False, unmounts_once=True),
+    "AWS EFS": DriverSpec(
+        EFS_DRIVER, "network", attach=False, stage=False, unmounts_once=True, expand="none"
+    ),
     "GCE PD": DriverSpec(
         GcePdSource.driver,
         lock=True,

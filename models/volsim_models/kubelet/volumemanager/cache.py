@@ -52,6 +52,12 @@ class PodVolume:
         return self.plugin.get_path(self.spec, self.pod.uid)
 
 
+def for_mount(use: PodVolume) -> str:
+    """The tail of GenerateMsgDetailed."""
+    pod = f'pod "{use.pod.name}" (UID: "{use.pod.uid}")'
+    return f'for volume "{use.spec.name}" (UniqueName: "{use.name}") {pod}'
+
+
 def by_outer_name(uses: Iterable[PodVolume]) -> dict[str, PodVolume]:
     return {name: use for use in uses for name in (use.outer_name, *use.also_named)}
 
@@ -131,6 +137,22 @@ class MountedPod:
         return self.machine.state == "mounted"
 
 
+@define
+class Sizes:
+    """What the kubelet believes of a volume's size, in bytes. 0 is not known."""
+
+    actual: float = 0
+    desired: float = 0
+    is_refused: bool = False  # volumeInUseErrorForExpansion
+    has_failed: bool = False  # with a final error
+    awaits_claim: bool = False  # whether another attempt would read the same claim
+
+    @property
+    def is_behind(self) -> bool:
+        """volumeNeedsExpansion."""
+        return 0 < self.actual < self.desired and not (self.is_refused or self.awaits_claim)
+
+
 @define(eq=False)
 class AttachedVolume:
     name: str
@@ -141,6 +163,7 @@ class AttachedVolume:
     pods: dict[str, MountedPod] = field(factory=dict)  # mounted or uncertain
     reconstructed: bool = False
     device_path_blanked: Cause | None = None
+    sizes: Sizes = field(factory=Sizes)
 
     @property
     def device_may_be_mounted(self) -> bool:

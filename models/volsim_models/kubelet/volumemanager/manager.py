@@ -61,6 +61,7 @@ class VolumeManager(Volumes):
         patched = component.release.patched
         generator = patched(OperationGenerator)(component, host, self.actual, self.subpather)
         self.populator = patched(Populator)(host, pods, caches, plugins, self._pod_error)
+        self.populator.check_size = generator.expander.check_size
         design = Reconstruction if Change.NEW_RECONSTRUCTION in component.release else SyncStates
         self._recovery = patched(design)(host, plugins, caches, self.populator, self.changed)
         self._reconciler = patched(Reconciler)(

@@ -33,15 +33,11 @@ from volsim_models.kubelet.volumemanager.cache import (
     AttachedVolume,
     PodVolume,
     device_key,
+    for_mount,
 )
+from volsim_models.kubelet.volumemanager.node_expander import ExpansionError, NodeExpander
 from volsim_models.volume.plugin import DevicePlugin, MountKey, Occasion, VolumeHost
 from volsim_models.volume.subpath import Subpather
-
-
-def for_mount(use: PodVolume) -> str:
-    """The tail of GenerateMsgDetailed."""
-    pod = f'pod "{use.pod.name}" (UID: "{use.pod.uid}")'
-    return f'for volume "{use.spec.name}" (UniqueName: "{use.name}") {pod}'
 
 
 def for_unmount(use: PodVolume) -> str:
@@ -64,6 +60,7 @@ class OperationGenerator:
         self._component, self._release, self._log = component, component.release, component.log
         self._host, self.actual, self._subpather = host, actual, subpather
         self.mounter, self.files, self.client = host.mounter, host.files, component.client
+        self.expander = self._release.patched(NodeExpander)(component, host.node, actual)
 
     @overridable("GenerateVerifyControllerAttachedVolumeFunc")
     def verify_controller_attached_volume(self, use: PodVolume, reported: bool) -> Steps[None]:
@@ -115,6 +112,8 @@ class OperationGenerator:
         except Failure as error:
             self._component.notes.write(Topic.MOUNT_FAILED, *use.key, *error.causes)
             failed = f"MountVolume.{step} failed"
+            if isinstance(error, ExpansionError):
+                failed = error.failed
             text = f'{failed} for volume "{use.spec.name}" : {error}'
             self._log.warning_event(use.pod, "FailedMount", text, error.causes)
             raise error.within(
@@ -236,6 +235,7 @@ class OperationGenerator:
         if staged and Change.UNCERTAIN_MOUNTS in self._release:
             return False  # before that change, each pod's mount asked the plugin again
         self._host.tracking.begin(key := device_key(plugin, use.spec))
+        mark_device = partial(self.actual.mark_device, use.name)
         try:
             yield from plugin.mount_device(use.spec)
         except Failure as error:
@@ -247,6 +247,11 @@ class OperationGenerator:
         self._log.info(
             f'MountVolume.MountDevice succeeded {for_mount(use)} device mount path "{path}"'
         )
+        try:
+            yield from self.expander.after_staging(use)
+        except ExpansionError:
+            self._mark_unexpanded(key, self.actual.device_state(use.name), mark_device)
+            raise
         return True
 
     def _set_up(self, use: PodVolume, remount: bool) -> Steps[None]:
@@ -261,6 +266,12 @@ class OperationGenerator:
             self.mark_volume_error_state(use, error)
             self._note_failure(use, use.key, "SetUp", self.actual.pod_state(use), error)
             raise
+        try:
+            yield from self.expander.after_publishing(use)
+        except ExpansionError:
+            mark = partial(self.actual.mark_pod, use)
+            self._mark_unexpanded(use.key, self.actual.pod_state(use), mark)
+            raise
         yield Pause("MarkVolumeAsMounted")
         if Change.NEW_RECONSTRUCTION in self._release:
             self.actual.sync_reconstructed_volume(use)
@@ -274,6 +285,12 @@ class OperationGenerator:
         except Failure:
             self._host.tracking.drop(key, DroppedDuringMount(use.spec.known_as))
             raise
+
+    def _mark_unexpanded(self, key: MountKey, state: str, mark: Callable[[str], None]) -> None:
+        """A mount whose expansion has failed is uncertain, so that it is tried again or undone."""
+        self._host.tracking.end(key)
+        if state == "not mounted":
+            mark("outcome unknown")
 
     def _note_failure(
         self, use: PodVolume, key: MountKey, operation: str, state: str, error: Failure

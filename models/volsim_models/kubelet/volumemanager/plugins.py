@@ -109,6 +109,8 @@ class Plugins:
             pv.mount_options,
             pv.node_terms,
             known_as=self._storage.known_as(migrated(pv.source, release), pv.name),
+            claim=claim,
+            capacity=pv.capacity,
         )
 
     def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:

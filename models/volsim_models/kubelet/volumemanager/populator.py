@@ -17,8 +17,12 @@ from volsim_models.core.loops import Loop, map_order
 from volsim_models.core.protocol import MILLISECOND, SECOND, Pause, Purpose, Signal, Steps
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.pod_manager import PodManager, PodStates
-from volsim_models.kubelet.volumemanager.cache import ActualState, DesiredState, PodVolume
-from volsim_models.kubelet.volumemanager.operation_generator import for_mount
+from volsim_models.kubelet.volumemanager.cache import (
+    ActualState,
+    DesiredState,
+    PodVolume,
+    for_mount,
+)
 from volsim_models.kubelet.volumemanager.plugins import Plugins
 from volsim_models.volume.plugin import VolumeHost
 
@@ -30,6 +34,7 @@ class Populator:
     """The desired state's populator. It has `desired` and `actual`."""
 
     states: PodStates
+    check_size: Callable[[PodVolume], None]  # checkVolumeFSResize
 
     def __init__(
         self,
@@ -113,6 +118,7 @@ class Populator:
                 if earlier and Change.CLAIM_NAMED_TWICE in self._component.release:
                     use.also_named = (*earlier.also_named, earlier.outer_name)
                 self.desired.add_pod_to_volume(use)
+                self.check_size(use)
                 if Change.NEW_RECONSTRUCTION not in self._component.release:
                     self.actual.sync_reconstructed_volume(use)
         self._processed.add(pod.uid)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from volsim_models.api.component import Component
 from volsim_models.api.csi_driver import CsiDriver
@@ -15,7 +16,7 @@ from volsim_models.core.causes.volume_manager import (
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
-from volsim_models.core.goals import SetUp, TearDown, Unstage
+from volsim_models.core.goals import ExpandFilesystem, SetUp, TearDown, Unstage
 from volsim_models.core.loops import Loop, map_order
 from volsim_models.core.protocol import MILLISECOND, Pause, Purpose, Steps, whole_milliseconds
 from volsim_models.core.releases import Change
@@ -25,12 +26,12 @@ from volsim_models.kubelet.volumemanager.cache import (
     AttachedVolume,
     DesiredState,
     PodVolume,
+    for_mount,
 )
 from volsim_models.kubelet.volumemanager.found_volumes import Recovery
 from volsim_models.kubelet.volumemanager.operation_generator import (
     OperationGenerator,
     for_device,
-    for_mount,
     for_unmount,
 )
 from volsim_models.volume.pending_operations import Operation, OperationKey, PendingOperations
@@ -147,6 +148,20 @@ class Reconciler:
                 yield from self.wait_for_volume_attach(use)
             elif not self._waits_in_line(use):
                 yield from self.mount_attached_volume(use)
+        for name in names:
+            if (volume := self.actual.volumes.get(name)) and volume.sizes.is_behind:
+                yield from self.expand_volume(volume)
+
+    @overridable("expandVolume")
+    def expand_volume(self, volume: AttachedVolume) -> Steps[None]:
+        """Starts an expansion for the first pod that has the volume mounted for writing."""
+        expand = self._generator.expander.expand_in_use_volume
+        for uid, use in self.desired.pods_of(volume.name).items():
+            if uid in volume.pods and volume.pods[uid].mounted and not use.spec.read_only:
+                key, goal = OperationKey(use.name), ExpandFilesystem(*use.key)
+                body = partial(expand, use)
+                yield from self._run(Operation("ExpandInUseVolume", key, goal, _subject(use), body))
+                return
 
     def _waits_in_line(self, use: PodVolume) -> bool:
         """Says whether another operation holds the whole volume, so that a mount would be refused.

@@ -69,6 +69,7 @@ class Resizer:
         self._calls_controller = Rpc.EXPAND_VOLUME in client.capabilities
         self._recovers = settings.current().has_gate("RecoverVolumeExpansionFailure", 32)
         self._infeasible = "Infeasible" if settings.current().minor >= 31 else "Failed"
+        self._notes_old_size = settings.current().minor >= 37  # AnnotateFsResize
         self._errors: dict[str, str] = {}  # the code of each claim's last call, if that failed
         self._slow_since: dict[str, float] = {}
         self._claims = WorkQueue(self._sync_claim, WORKERS)
@@ -188,7 +189,7 @@ class Resizer:
         capacity = {"capacity": {"storage": api.quantity(reply.capacity_bytes)}}
         if reply.node_expansion_required:
             before = annotations(volume).get(_PRE_RESIZE, api.quantity(claim.capacity))
-            metadata = {"annotations": {_PRE_RESIZE: before}}
+            metadata = {"annotations": {_PRE_RESIZE: before} if self._notes_old_size else {}}
             _patch_volume(volume, {"metadata": metadata, "spec": capacity})
             status = _state("NodeResizePending") if self._recovers else {}
             claim.mark([(_PENDING, _RESTART)], self._recovers, status, {})
