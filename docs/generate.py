@@ -67,9 +67,7 @@ the verdict `undecided`.
 
 def class_section(owner):
     methods = sorted(introduced_by(owner), key=lambda each: not each.go_name)
-    cells = [
-        (usage(m).format(""), m.go_name or "(call only)", summary(m.function)) for m in methods
-    ]
+    cells = [(usage(m, ""), m.go_name or "(call only)", summary(m.function)) for m in methods]
     rows = ["| `{}` | {} | {} |".format(*each) for each in cells]
     parents = [each.__name__ for each in owner.__mro__[1:] if each in offered_classes()]
     also = f" It has the methods of `{parents[0]}`." if parents else ""

@@ -85,7 +85,7 @@ def test_a_new_driver_serves_its_own_volumes_and_no_others(tmp_path):
 
 def test_every_released_method_is_still_there_with_its_arguments():
     now = {
-        usage(each).format(f"{owner.__name__}.")
+        usage(each, f"{owner.__name__}.")
         for owner in offered_classes()
         for each in introduced_by(owner)
     }

@@ -12,6 +12,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def plural(word: str, number: int) -> str:
+    """Returns the form of a regular noun that goes with that number."""
+    return word if number == 1 else f"{word}s"
+
+
 def did_you_mean(word: str, known: Collection[str], otherwise: str = "") -> str:
     """Returns the end of an error about an unknown word: the nearest known one, or them all."""
     by_lower = {each.lower(): each for each in known}

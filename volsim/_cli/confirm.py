@@ -141,9 +141,9 @@ def _staged(sources: tuple[str, ...], options: Options) -> "Staged":
     if "end" not in staged.result.checkpoints:
         raise InputError(f"{sources[0]}: the model stops before the last step; see `volsim run`")
     if staged.lost:
-        from volsim._views.story import told
+        from volsim._views.story import describe_departure
 
-        lacking = list(map(told, staged.unstaged)) or ["an exact moment"]
+        lacking = list(map(describe_departure, staged.unstaged)) or ["an exact moment"]
         needs = "".join(f"\n  - {each}" for each in lacking)
         text = f"{staged.lost[0]} cannot be staged from outside Kubernetes, as it needs:{needs}"
         raise InputError(f"{sources[0]}: {text}")

@@ -38,7 +38,7 @@ def grade(exercise: Exercise, answer: Path) -> Grade:
     if (answer.suffix == ".py") != bool(exercise.fix):
         what = "a fix" if exercise.fix else "a scenario"
         raise InputError(f"{answer}: this exercise's answer is {what}, {exercise.answer_file}")
-    return (_grade_fix if exercise.fix else _grade_scenario)(exercise, answer)
+    return _grade_fix(exercise, answer) if exercise.fix else _grade_scenario(exercise, answer)
 
 
 def _grade_scenario(exercise: Exercise, answer: Path) -> Grade:

@@ -1,4 +1,4 @@
-"""What to use in place of the commands that people type by habit and that are not modelled."""
+"""Says what to use in place of common commands that are not modelled."""
 
 _EDITOR = "use `cat FILE` to read a file, and `echo TEXT > FILE` to write one"
 _RUNTIME = "use `crictl ps` to list containers, and `kill PID` to end one"

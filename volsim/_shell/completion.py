@@ -1,4 +1,4 @@
-"""What Tab offers."""
+"""Completes commands, flags, names and paths when Tab is pressed."""
 
 import glob
 import os

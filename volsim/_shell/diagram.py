@@ -34,7 +34,7 @@ class Line:
 
 @frozen
 class Part:
-    """A box. Its calls are arrows into it, from the part before it."""
+    """One component's box. Its calls are drawn as arrows from the box before it."""
 
     title: str
     lines: list[Line]
@@ -61,7 +61,7 @@ class Diagram:
 
 
 def diagram_of(session: Session) -> Diagram:
-    """Its calls are those that still run, and those that ended during the last command."""
+    """Describes the cluster now, with the calls that still run or ended in the last command."""
     cluster, since = session.run.cluster, session.state.began
     calls = [c for c in cluster.journal.calls if not c.over or (c.answered or c.arrived) >= since]
     busy = {pod.node for pod in cluster.api.all(Pod)}
@@ -86,14 +86,15 @@ def _part(title: str, lines: Iterable[Line], calls: Iterable[Call] = (), down: s
 
 
 def _arrows(calls: list[Call]) -> list[Line]:
-    """Returns the last few calls. One that was made again counts once, as it last went."""
+    """Returns the last few calls. A repeated call is listed once, with its latest outcome."""
     repeats: dict[tuple[str, str, str], list[Call]] = {}
     for call in calls:
         key = call.method, call.subject, call.node
         repeats[key] = [*repeats.pop(key, []), call]
     arrows = []
     for *earlier, call in list(repeats.values())[-MOST_CALLS:]:
-        tone: Tone = "settled" if call.code is Code.OK else "trouble" if call.over else "changing"
+        has_failed = call.over and call.code is not Code.OK
+        tone: Tone = "trouble" if has_failed else _tone(call.code is Code.OK)
         outcome = (call.code or "no answer") if call.over else "running"
         times = f" (try {len(earlier) + 1})" if earlier else ""
         about = f"on {call.node}, at {stamp(call.arrived)}"
@@ -115,7 +116,9 @@ def _objects(session: Session) -> Iterator[Line]:
         is_settled = claim.phase == "Bound" and not claim.deleting
         yield Line(f"claim {claim.name}: {state}{deleted}", _tone(is_settled))
     for each in cluster.api.all(VolumeAttachment):
-        state = "to detach" if each.deleting else "attached" if each.attached else "to attach"
+        state = "attached" if each.attached else "to attach"
+        if each.deleting:
+            state = "to detach"
         text = f"VolumeAttachment: {each.volume} on {each.node}, {state}"
         has_error = each.attach_error or each.detach_error
         yield Line(text, "trouble" if has_error else _tone(state == "attached"))
@@ -140,7 +143,8 @@ def _belief(thing: str, goal: str, is_wanted: bool, state: str) -> Line:
 
 def _control_plane(cluster: Cluster, calls: list[Call]) -> Column:
     beliefs = []
-    for volume in cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ():
+    volumes = cluster.attach_detach.state.volumes if cluster.attach_detach else {}
+    for volume in volumes.values():
         for node in volume.desired | volume.actual:
             state = volume.actual[node].machine.state if node in volume.actual else "not attached"
             thing = f"{volume.name} on {node}"
@@ -168,12 +172,17 @@ def _node(cluster: Cluster, host: Host, calls: list[Call]) -> Column:
     beliefs = list(_kubelet(host))
     if not host.link.up:
         beliefs.insert(0, Line("cannot reach the API server", "trouble"))
-    off = "" if host.kernel.running else "powered off"
     plugin_is_up = all(endpoint.server for endpoint in host.endpoints.values())
+
+    def why_down(is_up: bool) -> str:
+        if not host.kernel.running:
+            return "powered off"
+        return "" if is_up else "stopped"
+
     parts = [
-        _part("kubelet", beliefs, down=off or ("" if host.kubelet else "stopped")),
-        _part("CSI driver: node plugin", (), own, off or ("" if plugin_is_up else "stopped")),
-        _part("mounts", _mounts(cluster, host), down=off),
+        _part("kubelet", beliefs, down=why_down(bool(host.kubelet))),
+        _part("CSI driver: node plugin", (), own, why_down(plugin_is_up)),
+        _part("mounts", _mounts(cluster, host), down=why_down(is_up=True)),
     ]
     return Column(host.name, parts, is_cut_off=not (host.kubelet and host.link.up))
 
@@ -206,7 +215,9 @@ def _mounts(cluster: Cluster, host: Host) -> Iterator[Line]:
         for running in entry.running.values()
     }
     for namespace in dict.fromkeys(process.namespace for process in kernel.processes.values()):
-        for mount in namespace.table() if namespace is not kernel.host else ():
+        if namespace is kernel.host:
+            continue
+        for mount in namespace.table():
             if mount.filesystem.volume and namespace in pods:
                 yield _mount(cluster, mount, f"{mount.point} inside pod {pods[namespace]}")
             elif mount.filesystem.volume:

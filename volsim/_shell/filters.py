@@ -1,4 +1,4 @@
-"""What a command's output may be piped through. Each also reads the files that it is given."""
+"""The filters that may follow a pipe, such as grep. Each also reads files that it is given."""
 
 import json
 import re

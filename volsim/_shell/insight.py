@@ -1,4 +1,4 @@
-"""The commands that show what no real cluster would, and that keep what was done."""
+"""The commands that only volsim has: diagram, plot, verdict and save."""
 
 from pathlib import Path
 

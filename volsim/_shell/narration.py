@@ -1,4 +1,4 @@
-"""What happens in a stretch of the trace, a line for each thing."""
+"""Describes what happens in a stretch of the trace, in a line for each change."""
 
 from collections.abc import Iterable
 
@@ -38,7 +38,7 @@ def news(trace: Iterable[Entry], first: Entry | None = None, last: Entry | None 
 
 
 def _is_remount(record: object) -> bool:
-    """The kubelet sets Secrets and the like up again at each sync, which is no news."""
+    """Says whether this is the routine SetUp that refreshes a Secret or the like at each sync."""
     match record:
         case Transition(POD_MOUNT.name, _, "mounted", _, "mounted"):
             return True

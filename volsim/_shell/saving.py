@@ -1,4 +1,4 @@
-"""A session as a scenario file."""
+"""Saves a session as a scenario file."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What has been done so far. The cluster is a function of it: each change is a replay."""
+"""Holds the manifests and steps of a shell's session. Each change replays them from time 0."""
 
 from collections.abc import Sequence
 from typing import Any

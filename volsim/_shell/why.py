@@ -93,7 +93,7 @@ def _harm_done(shell: Shell) -> list[Finding]:
 
 
 def _sentences(causes: Causes) -> Chain:
-    """Words a chain. While work is under way, a chain has no root, and that is no mystery."""
+    """Words a chain. It leaves out `unexplained`, as work that is under way has no root cause."""
     return [cause.text for cause in causes if not isinstance(cause, Unexplained)]
 
 
@@ -139,7 +139,7 @@ def _last_failure(shell: Shell, chains: list[Causes]) -> int | None:
 
 
 def _for_now(symptom: Cause) -> Cause:
-    """Returns the symptom without the claim that it lasts, which is for the outlook to say."""
+    """Words a symptom as it stands now, without saying that it is permanent."""
     if isinstance(symptom, VolumeUnusable):
         return VolumeUnusableNow(symptom.pod, symptom.volume, symptom.target)
     return symptom

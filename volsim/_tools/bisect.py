@@ -1,4 +1,4 @@
-"""On which releases a finding shows, and which upstream change brings it or takes it away."""
+"""Finds the releases that have a finding, and the upstream changes that bring or remove it."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -18,9 +18,11 @@ from volsim_models.core.releases import MINORS, STRUCTURAL, Change
 
 
 class Boundary(NamedTuple):
-    comes: bool  # or goes
-    release: str  # the first on its new side
-    changes: list[Change]  # that make the difference between them
+    """Two releases in a row, of which only one has a finding."""
+
+    comes: bool  # whether it is the newer that has the finding
+    release: str  # the newer
+    changes: list[Change]  # those that make the difference
     alone: bool  # whether each is enough alone, or all are needed
 
 
@@ -36,7 +38,7 @@ class Bisection:
 
     @property
     def signatures(self) -> list[str]:
-        """The one that the scenario expects, then the worst."""
+        """All that were found: the one that the scenario expects, and then the worst first."""
         worst = ranked({key: next(iter(each.values())) for key, each in self.shown.items()})
         return sorted(worst, key=lambda each: each != self.scenario.known_signature)
 
@@ -52,12 +54,10 @@ def bisect(scenario: Scenario, budget: Budget) -> Bisection:
     count = len(done.releases)
     for index, (name, other) in enumerate(done.releases.items()):
         budget.report(f"release {name}", index / count, ())
-        part = evolve(
-            budget, seconds=budget.seconds and budget.seconds / count, report=Budget().report
-        )
-        search = explore(
-            other, evolve(part, seed=budget.seed + index), shrinking_runs=SHRINKING_RUNS // 3
-        )
+        seconds = budget.seconds / count if budget.seconds else budget.seconds
+        silent = Budget().report
+        share = evolve(budget, seconds=seconds, report=silent, seed=budget.seed + index)
+        search = explore(other, share, shrinking_runs=SHRINKING_RUNS // 3)
         if search.interrupted:
             raise KeyboardInterrupt
         done.tally.merge(search.tally)
@@ -65,7 +65,7 @@ def bisect(scenario: Scenario, budget: Budget) -> Bisection:
             done.shown.setdefault(signature, {})[name] = result
     for signature in done.signatures:
         budget.report(f"the changes behind {signature}", 1, ())
-        _spread(done, signature)
+        _try_other_releases(done, signature)
         done.boundaries[signature] = [
             _boundary(done, signature, older, newer)
             for older, newer in pairwise(done.releases)
@@ -74,8 +74,11 @@ def bisect(scenario: Scenario, budget: Budget) -> Bisection:
     return done
 
 
-def _spread(done: Bisection, signature: str) -> None:
-    """So that a boundary is not merely where one search was luckier than the next."""
+def _try_other_releases(done: Bisection, signature: str) -> None:
+    """Tries a finding's plans, and plans near them, on the releases where it was not found.
+
+    Otherwise a boundary could merely be where one search was luckier than the next.
+    """
     shown, names = done.shown[signature], list(done.releases)
     plans = {frozenset(each.plan.items()): each.plan for each in shown.values()}.values()
     for name in (each for each in names if each not in shown):
@@ -86,12 +89,13 @@ def _spread(done: Bisection, signature: str) -> None:
     for known, other in (*pairwise(names), *pairwise(reversed(names))):
         if known in shown and other not in shown:
             found = look_nearby(done.releases[other], shown[known], signature, done.seed)
-            shown |= {other: found} if found else {}
+            if found:
+                shown[other] = found
     done.shown[signature] = {name: shown[name] for name in names if name in shown}
 
 
 def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Boundary:
-    """From the release that shows it, towards the other by as few changes as make it go."""
+    """Finds the fewest changes between two releases that, once switched, remove the finding."""
     comes = newer in done.shown[signature]
     shown = done.shown[signature][newer if comes else older]
     clear = done.releases[older if comes else newer]
@@ -116,6 +120,7 @@ def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Bounda
 
 
 def _fewest(changes: list[Change], clears: Callable[[list[Change]], bool]) -> list[Change]:
+    """Drops each change without which the others still clear the finding."""
     for change in list(changes):
         if clears(rest := [each for each in changes if each is not change]):
             changes = rest

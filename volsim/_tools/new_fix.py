@@ -1,4 +1,4 @@
-"""The start of a fix, for `volsim new fix`."""
+"""Writes the file that `volsim new fix` gives a contributor to start from."""
 
 import ast
 import inspect
@@ -15,15 +15,12 @@ from volsim._text import did_you_mean
 
 
 def find_method(word: str) -> Method:
-    """By its Python name or its Go name, with or without its class."""
-    methods = overridable_methods()
-    owner, _, name = word.rpartition(".")
-    if isinstance(named := getattr(model, owner, None), type):
-        methods = list(overridable_in(named).values())
-    elif owner:
-        methods = []
+    """Finds an overridable method by its Python or Go name, with or without its class."""
+    class_name, _, name = word.rpartition(".")
+    methods = _methods_of(class_name) if class_name else overridable_methods()
     found = [each for each in methods if name in (each.name, each.go_name)]
-    found = found or [each for each in methods if name.lower() == each.go_name.lower()]
+    if not found:
+        found = [each for each in methods if name.lower() == each.go_name.lower()]
     if len(found) > 1:
         raise InputError(f"{word}: say which of {', '.join(map(str, found))}")
     if not found:
@@ -35,46 +32,61 @@ def find_method(word: str) -> Method:
     return found[0]
 
 
-def definition_of(method: Method) -> ast.FunctionDef:
-    (node,) = ast.parse(textwrap.dedent(inspect.getsource(method.function))).body
-    assert isinstance(node, ast.FunctionDef)
-    return node
+def _methods_of(class_name: str) -> list[Method]:
+    """Returns the overridable methods of a class of the model, or none if it has no such class."""
+    owner = getattr(model, class_name, None)
+    return list(overridable_in(owner).values()) if isinstance(owner, type) else []
 
 
-def usage(method: Method) -> str:
-    """How to call it."""
-    parameters = list(inspect.signature(method.function).parameters.values())[1:]
+def usage(method: Method, receiver: str) -> str:
+    """Shows how a method is called. `receiver` goes before its name, as "self." does."""
+    _self, *parameters = inspect.signature(method.function).parameters.values()
     listed = ", ".join(str(each.replace(annotation=each.empty)) for each in parameters)
-    return (
-        f"{'yield from ' * inspect.isgeneratorfunction(method.function)}{{}}{method.name}({listed})"
-    )
+    call = f"{receiver}{method.name}({listed})"
+    return f"yield from {call}" if inspect.isgeneratorfunction(method.function) else call
 
 
 def new_fix(method: Method, release: str, scenarios: Sequence[str]) -> str:
-    """It changes nothing yet."""
-    node, owner = definition_of(method), method.owner
-    assert node.returns
-    returns = ast.unparse(node.returns)
-    arguments = re.sub(r"(?<=\S)=", " = ", ast.unparse(node.args))
-    head = f"def {method.name}({arguments}) -> {returns}:"
-    call = f"super().{method.name}({', '.join(each.arg for each in node.args.args[1:])})"
-    if inspect.isgeneratorfunction(method.function):
-        call = f"yield from {call}" if returns == "Steps[None]" else f"(yield from {call})"
-    names = {owner.__name__, *(word for word in re.findall(r"\w+", head) if word in model.__all__)}
-    offered = [
-        usage(each).format("self.") for each in (overridable_in(owner) | helpers_in(owner)).values()
-    ]
-    offered += [f"self.{part}" for part in re.findall(r"`(\w+)`", owner.__doc__ or "")]
-    source = textwrap.dedent(inspect.getsource(method.function)).splitlines()
+    """Returns the source of a fix whose override of the method only calls the original."""
+    source = textwrap.dedent(inspect.getsource(method.function))
+    (definition,) = ast.parse(source).body
+    assert isinstance(definition, ast.FunctionDef) and definition.returns
+    returns = ast.unparse(definition.returns)
+    # ast.unparse leaves no spaces around the = of a default, where PEP 8 wants them.
+    parameters = re.sub(r"(?<=\S)=", " = ", ast.unparse(definition.args))
+    def_line = f"def {method.name}({parameters}) -> {returns}:"
+    model_names = {word for word in re.findall(r"\w+", def_line) if word in model.__all__}
+    original = [line for line in source.splitlines() if not line.startswith("@")]
     return filled(
         "fix.py",
-        imports=", ".join(sorted(names)),
+        imports=", ".join(sorted({method.owner.__name__, *model_names})),
         release=release,
         scenarios=", ".join(map(json.dumps, scenarios)),
-        owner=owner.__name__,
-        definition=head,
+        owner=method.owner.__name__,
+        definition=def_line,
         go_name=method.go_name,
-        call=call if returns in ("None", "Steps[None]") else f"return {call}",
-        offered="\n".join(f"#   {line}" for line in offered),
-        body="\n".join(f"#   {line}".rstrip() for line in source if not line.startswith("@")),
+        call=_call_of_original(method, definition, returns),
+        offered=_as_comment(_usable_in(method.owner)),
+        body=_as_comment(original),
     )
+
+
+def _call_of_original(method: Method, definition: ast.FunctionDef, returns: str) -> str:
+    """Returns the statement that passes an override's arguments on, and its result back."""
+    _self, *arguments = (each.arg for each in definition.args.args)
+    call = f"super().{method.name}({', '.join(arguments)})"
+    if inspect.isgeneratorfunction(method.function):
+        return f"yield from {call}" if returns == "Steps[None]" else f"return (yield from {call})"
+    return call if returns in ("None", "Steps[None]") else f"return {call}"
+
+
+def _usable_in(owner: type) -> list[str]:
+    """Lists what a fix may use: the class's methods, and the attributes in its docstring."""
+    methods = overridable_in(owner) | helpers_in(owner)
+    calls = [usage(each, "self.") for each in methods.values()]
+    attributes = [f"self.{name}" for name in re.findall(r"`(\w+)`", owner.__doc__ or "")]
+    return calls + attributes
+
+
+def _as_comment(lines: list[str]) -> str:
+    return "\n".join(f"#   {line}".rstrip() for line in lines)

@@ -1,4 +1,4 @@
-"""A counterexample as a pytest file."""
+"""Writes a counterexample as a pytest file."""
 
 import os
 import re
@@ -19,10 +19,13 @@ from volsim._views.timeline import clock_time
 
 
 def as_test(result: Result, signature: str, folder: Path) -> str:
-    """Users' text goes in only as literals and comments. `folder` is where the file will be."""
+    """Returns the source of a test that will be saved in `folder`.
+
+    A user's text goes into it only as literals and comments.
+    """
     scenario = result.scenario
     lines = enumerate(story(recorded(result), signature), 1)
-    told = [
+    comments = [
         f"# {n}. At {clock_time(time)}, {' '.join(printable(text).split())}"
         for n, (time, text) in lines
     ]
@@ -30,7 +33,7 @@ def as_test(result: Result, signature: str, folder: Path) -> str:
     return filled(
         "test.py",
         imports="".join(map(_import, scenario.properties)),
-        story="\n".join(told),
+        story="\n".join(comments),
         signature=repr(signature),
         name=re.sub(r"[^a-zA-Z0-9]+", "_", signature),
         fixes=", ".join(path for patch, path in paths.items() if patch.is_fix),

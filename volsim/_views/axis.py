@@ -30,7 +30,7 @@ class Tick(NamedTuple):
 
 
 class Axis:
-    """It places the times of one or more timelines between 0 and `width`.
+    """Places the times of one or more timelines between 0 and `width`.
 
     Each fold is at least `fold_width` wide.
     """

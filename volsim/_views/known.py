@@ -1,4 +1,4 @@
-"""Which upstream bugs a finding resembles."""
+"""Finds the upstream bug reports that a finding resembles."""
 
 from volsim._explain.findings import Finding
 from volsim._scenario.reports import Report, reports_with
@@ -7,7 +7,7 @@ from volsim_models.core.records import Event, LogLine
 
 
 def resembled(result: Result, finding: Finding) -> list[Report]:
-    """Those with its signature, if the release lacks their fix and the run has their message."""
+    """Returns the reports with its signature whose fix is absent and whose message the run has."""
 
     def shows(message: str) -> bool:
         records = (record for _, _, record, _ in result.trace)
@@ -21,7 +21,8 @@ def resembled(result: Result, finding: Finding) -> list[Report]:
     ]
 
 
-def fate(report: Report) -> str:
+def fix_status(report: Report) -> str:
+    """Says in which release, and by which pull request, a reported bug was fixed."""
     if not (fix := report.fix):
         return "no fix is known"
     return f"fixed in 1.{fix.first_minor}" + (f" by {fix.pr}" if fix.pr else "")

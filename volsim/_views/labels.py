@@ -31,7 +31,7 @@ _OUTAGES = {
 
 
 class PodLabels:
-    """It knows the pods of a trace by UID. Where there are several namespaces, names have them."""
+    """Names the pods of a trace by UID, each with its namespace if the run has several."""
 
     def __init__(self, trace: Iterable[Entry]) -> None:
         records = (entry.record for entry in trace)

@@ -53,6 +53,7 @@ KINDS: dict[str, Thing | None] = {
     "other": None,
 }
 _ORDER = {kind: index for index, kind in enumerate(KINDS)}
+_OPEN = -1  # the end of a span that has not ended yet
 _WAITING = ("Pending", "ContainerCreating", "PodInitializing")
 _ENDING = ("Terminating", "Completed", "Succeeded", "ContainerStatusUnknown")
 
@@ -76,6 +77,9 @@ class Span(NamedTuple):
     text: str
     tone: Tone
     references: int = 0  # on a lane of references
+
+    def looks_like(self, other: "Span") -> bool:
+        return (self.text, self.tone, self.references) == (other.text, other.tone, other.references)
 
 
 class Mark(NamedTuple):
@@ -112,7 +116,7 @@ class Lane:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """These are the words by which a user can ask for it."""
+        """The words by which --lanes can choose this lane."""
         holder = self.key.name if self.kind == "holder" else ""
         return self.kind, self.node, self.pod, self.volume, holder
 
@@ -121,15 +125,19 @@ class Lane:
         return any(span.tone is Tone.HELD for span in self.spans)
 
     def become(self, time: int, text: str = "", tone: Tone = Tone.ACTIVE, count: int = 0) -> None:
-        """Starts a span, which ends at -1 while it is open. With no text, the lane goes empty."""
-        if self.spans and (last := self.spans[-1]).end < 0:
-            if last[2:] == (text, tone, count):
+        """Ends the open span and starts another. With no text, the lane goes empty."""
+        new = Span(time, _OPEN, text, tone, count)
+        if self.spans and self.spans[-1].end == _OPEN:
+            if self.spans[-1].looks_like(new):
                 return
-            self.spans[-1:] = [last._replace(end=time)] if time > last.start else []
-        if text and self.spans and self.spans[-1][1:] == (time, text, tone, count):
-            self.spans[-1] = self.spans[-1]._replace(end=-1)  # it was away for no time at all
-        elif text:
-            self.spans.append(Span(time, -1, text, tone, count))
+            last = self.spans.pop()
+            if time > last.start:
+                self.spans.append(last._replace(end=time))
+        if not text:
+            return
+        if self.spans and self.spans[-1].end == time and self.spans[-1].looks_like(new):
+            new = self.spans.pop()._replace(end=_OPEN)  # it was away for no time at all
+        self.spans.append(new)
 
 
 def spans_nodes(lanes: Iterable[Lane]) -> bool:
@@ -158,7 +166,7 @@ def in_drawing_order(lanes: Iterable[Lane], nodes: list[str]) -> list[Lane]:
 
 
 class LaneBuilder:
-    """It is given the records of a result one by one, each with its place on some axis."""
+    """Builds lanes from a result's records, each of which is added with its place on the axis."""
 
     def __init__(self, result: Result, pods: PodLabels) -> None:
         self.last_change = 0
@@ -177,8 +185,8 @@ class LaneBuilder:
         nodes = {*names_of(causes, Thing.NODE), *map(self._pods.node, named["pod"])} - {""}
         for key, lane in self._lanes.items():
             lane.become(end)
-            is_there = key.node in nodes or not (nodes and key.node) or key.kind == "holder"
-            lane.is_cause = is_there and key.name in named.get(key.kind, ())
+            is_elsewhere = nodes and key.node and key.node not in nodes and key.kind != "holder"
+            lane.is_cause = not is_elsewhere and key.name in named.get(key.kind, ())
         for key in self._outages_among(causes):
             if key in self._lanes:
                 self._lanes[key].is_cause = True
@@ -289,8 +297,10 @@ class LaneBuilder:
             self._reached(time, StartPod(uid))
 
     def _outage(self, time: int, component: ComponentName, is_down: bool) -> None:
-        if component.part is Part.NODE:
-            (self._powered_off.add if is_down else self._powered_off.discard)(component.node)
+        if component.part is Part.NODE and is_down:
+            self._powered_off.add(component.node)
+        elif component.part is Part.NODE:
+            self._powered_off.discard(component.node)
         elif is_down and component.node in self._powered_off:
             return  # the node's own lane says so
         lane = self._lane(_outage_key(component), component_label(component), "", component.volume)
@@ -356,7 +366,11 @@ def _status_tone(status: str) -> Tone:
 
 
 def _mount_state(mount: MountChange, is_refused: bool) -> tuple[str, Tone]:
-    """A mount is held if a process holds it, or while it is busy if its unmount fails for that."""
+    """Returns the text and the tone of a mount's span.
+
+    A mount is held while a process holds it. One that `is_refused` an unmount with EBUSY at some
+    time in the run is also held while it has any other reference.
+    """
     if not mount.layers:
         return "", Tone.ACTIVE
     if mount.health != "ok":

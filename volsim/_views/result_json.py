@@ -1,4 +1,4 @@
-"""A result in its file format."""
+"""Turns a result into the JSON of a result file."""
 
 from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding, Remedy
@@ -17,28 +17,31 @@ from volsim_models.csi.calls import Call
 
 
 def result_json(result: Result) -> Json:
-    """A recording ends with the last step, so the lists do too. `afterwards` has the rest."""
+    """Returns the file's content.
+
+    Its lists end with the last step, as those of a recording do. `afterwards` has the rest.
+    """
     scenario, split = result.scenario, result.during_steps
     history, afterwards = _history(result.trace[:split]), _history(result.trace[split:])
-    if aliases := scenario.aliases:
-        for each in (e for part in (history, afterwards) for e in part["calls"] + part["statuses"]):
-            if each.get("pod") in aliases:
-                each["pod"] = aliases[each["pod"]]
+    for part in history, afterwards:
+        for each in part["calls"] + part["statuses"]:
+            if each.get("pod") in scenario.aliases:
+                each["pod"] = scenario.aliases[each["pod"]]
     end = result.checkpoints.get("end", {}).get("t", seconds(result.ended))
+    # A call that is answered after the last step is listed twice: unanswered, and afterwards.
     late = [call for call in history["calls"] if call.get("answered", end) > end]
-    afterwards["calls"][:0] = [dict(call) for call in late]
+    afterwards["calls"] = [dict(call) for call in late] + afterwards["calls"]
     for call in late:
         del call["answered"]
         call["code"] = None
+    lines = story(result) if result.departures else []
     return {
         "format": FORMAT,
         "scenario": scenario.name,
         "kubernetes": scenario.release.name,
         "verdict": result.verdict,
         "findings": [finding_json(result, each) for each in result.findings],
-        "story": [{"t": seconds(t), "text": text} for t, text in story(result)]
-        if result.departures
-        else [],
+        "story": [{"t": seconds(t), "text": text} for t, text in lines],
         "noise": [each._asdict() for each in noise(result.trace, result.findings)],
         "assumed": scenario.notes.assumed,
         "skipped": scenario.notes.skipped,
@@ -100,16 +103,23 @@ def _remedy(remedy: Remedy) -> Json:
 
 def _call(call: Call) -> Json:
     fields: Json = {"call": call.method.value, "node": call.node, "volume": call.volume}
-    fields |= {"pod": call.pod} if call.pod else {}
-    fields |= {"code": call.code.value if call.code else None}
-    fields |= {"message": call.description} if call.description else {}
-    fields |= {} if call.answered is None else {"answered": seconds(call.answered)}
-    return fields | ({"abandoned": True} if call.abandoned else {})
+    if call.pod:
+        fields["pod"] = call.pod
+    fields["code"] = call.code.value if call.code else None
+    if call.description:
+        fields["message"] = call.description
+    if call.answered is not None:
+        fields["answered"] = seconds(call.answered)
+    if call.abandoned:
+        fields["abandoned"] = True
+    return fields
 
 
 def _step(performed: Performed) -> Json:
     step, error = performed.step, performed.error
     fields: Json = {"t": seconds(performed.time), "step": step.data}
     if isinstance(error, TimedOutError):
-        return fields | {"timedOut": True}
-    return fields | ({"error": error.message} if error else {})
+        fields["timedOut"] = True
+    elif error:
+        fields["error"] = error.message
+    return fields

@@ -18,7 +18,7 @@ class Picture(StrEnum):
 
 
 class Selection(NamedTuple):
-    """Times are milliseconds. What is left unset is chosen to suit the run."""
+    """What a user asks to have drawn, with times in milliseconds. The rest suits the run."""
 
     picture: Picture | None = None
     lanes: tuple[str, ...] = ()  # kinds of lane, and names or patterns of pods, volumes and nodes
@@ -74,6 +74,6 @@ def _read_time(time: str | float | None, name: str) -> int | None:
 
 
 def _matches(word: str, names: Sequence[str]) -> bool:
-    """A pod's name also matches without its namespace."""
+    """Says whether a pattern matches one of the names, with or without its namespace."""
     forms = (form for name in filter(None, names) for form in (name, name.rpartition("/")[2]))
     return word == ALL_LANES or any(fnmatchcase(form, word) for form in forms)

@@ -62,8 +62,10 @@ def sequences(
 
 
 def _whole(result: Result, finding: Finding | None, pods: PodLabels) -> Diagram:
-    edges = [e for each in longest_delays(result) for e in (each.time, each.time + int(each.value))]
-    reader = RecordReader(result, pods, edges)
+    """Builds the diagram of a run with all of its rows."""
+    delays = longest_delays(result)
+    starts, ends = [each.time for each in delays], [each.time + int(each.value) for each in delays]
+    reader = RecordReader(result, pods, starts + ends)
     rows, bars = departure_parts(result, finding.signature() if finding else "")
     rows += reader.rows + (_finding_rows(result, finding) if finding else [])
     return Diagram(
@@ -79,12 +81,11 @@ def _whole(result: Result, finding: Finding | None, pods: PodLabels) -> Diagram:
 
 
 def _finding_rows(result: Result, finding: Finding) -> list[Row]:
-    """What is unsafe happens at one moment. Any other finding is how the run ends."""
+    """Returns the rows of a finding and its root cause. Unless it is unsafe, it comes last."""
     symptom, *causes = map(short_paths, finding.sentences())
     is_unsafe = finding.verdict == "unsafe"
-    since = (
-        "" if is_unsafe or finding.verdict == "undecided" else f" since {clock_time(finding.since)}"
-    )
+    lasts = finding.verdict not in ("unsafe", "undecided")
+    since = f" since {clock_time(finding.since)}" if lasts else ""
     place = Position(finding.since if is_unsafe else result.ended, inf)
     rows = [Row(place, Kind.FINDING, f"{finding.verdict}{since}: {symptom}", Detail.ESSENTIAL)]
     if causes and (time := finding.moments()[-1]) is not None:

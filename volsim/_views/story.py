@@ -1,19 +1,20 @@
-"""A counterexample as a short story: what was done, what was slow, and what overtook it."""
+"""Tells a counterexample in a few lines: what was done, what was slow, and what overtook it."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
-from volsim._engine.choices import PARTICULARS, Chooser, Departure
+from volsim._engine.choices import PARTICULARS, Chooser, Departure, Label
+from volsim._explain.findings import Finding
 from volsim._search.nearby import without
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, run, survey
+from volsim._text import plural
 from volsim._views.happenings import happening
 from volsim_models.api.klog import go_duration
 from volsim_models.core.causes.base import name_in
-from volsim_models.core.protocol import WATCH
+from volsim_models.core.protocol import SECOND, WATCH
 from volsim_models.csi.requests import Method
 
 MOST_ANALYSED = 8  # departures; each takes a few more runs to explain
@@ -31,64 +32,87 @@ class Line(NamedTuple):
     text: str
 
 
+class _Occurrence(NamedTuple):
+    """Identifies a change in the cluster, so that it can be found in another run too."""
+
+    text: str
+    repeat: int  # how often the same text has come before
+
+
 def story(result: Result, signature: str = "") -> list[Line]:
-    """`result` was recorded. The story ends in that signature's finding, or else in the worst."""
+    """Lists the departures and the last steps of a recorded run, in order of time.
+
+    The last line is the finding with that signature, or else the worst.
+    """
     finding = result.finding(signature) if signature else next(iter(result.findings), None)
-    analyse = len(result.departures) <= MOST_ANALYSED and not result.is_too_long_to_replay
-    lines = list(departure_lines(result, finding.signature() if finding and analyse else ""))
-    last = finding.since if finding and finding.verdict == "unsafe" else result.ended
-    steps = [
-        each for each in result.steps if each.step.acts and not each.error and each.time <= last
-    ]
-    lines += [
-        Line(each.time, f"the scenario's step: {each.step.brief()}") for each in steps[-MOST_STEPS:]
-    ]
+    can_analyse = len(result.departures) <= MOST_ANALYSED and not result.is_too_long_to_replay
+    analysed = finding.signature() if finding and can_analyse else ""
+    lines = [*departure_lines(result, analysed), *_step_lines(result, finding)]
     lines.sort(key=lambda line: line.time)
     if finding:
-        moment = max([finding.since, *(line.time for line in lines if finding.verdict != "unsafe")])
-        lines.append(Line(moment, finding.sentences()[0]))
+        time = finding.since
+        if lines and finding.verdict != "unsafe":  # it is how the run ends, and so comes last
+            time = max(time, lines[-1].time)
+        lines.append(Line(time, finding.sentences()[0]))
     return lines
 
 
+def _step_lines(result: Result, finding: Finding | None) -> list[Line]:
+    """Lists the last steps that changed something. Those after an unsafe moment are left out."""
+    end = finding.since if finding and finding.verdict == "unsafe" else result.ended
+    lines = [
+        Line(each.time, f"the scenario's step: {each.step.brief()}")
+        for each in result.steps
+        if each.step.acts and not each.error and each.time <= end
+    ]
+    return lines[-MOST_STEPS:]
+
+
 def count_departures(result: Result) -> str:
-    """How far it is from the typical run. A fault with its particulars counts as one."""
+    """Says how far a run is from the typical one. A fault, its target and its length are one."""
     count = sum(each.kind not in PARTICULARS for each in result.departures)
-    return f"{count or 'no'} departure{'s' * (count != 1)} from the typical run"
+    return f"{count or 'no'} {plural('departure', count)} from the typical run"
 
 
 def departure_lines(result: Result, signature: str) -> Iterator[Line]:
+    """Describes each departure. Given a signature, it adds what each does to cause that finding."""
     strikes = iter(result.strikes)
     for each in result.departures:
         actor, subject, site, _ = each.label
-        if site.endswith(".strike"):
+        if site.endswith(".strike"):  # a fault that hits a component, and not one call
             where = f'{actor} is at "{site.removesuffix(".strike")}" for {subject}'
             yield Line(each.time, f"as {where}, {next(strikes).story} ({each.value})")
         elif not each.spread:
-            yield Line(each.time, told(each))
+            yield Line(each.time, describe_departure(each))
         elif each.kind not in PARTICULARS:
             effect = _effect(result, each, signature) if signature else ""
-            yield Line(each.time, told(each) + effect)
+            yield Line(each.time, describe_departure(each) + effect)
 
 
-def told(departure: Departure) -> str:
-    """A delay, an order, or the fault of one call."""
-    _, (actor, subject, site, _), value, spread = departure
+def describe_departure(departure: Departure) -> str:
+    """Describes a delay, a changed order, or the fault of one call."""
+    _, label, value, spread = departure
     if not spread:
-        call, what = site.removesuffix(".fault"), _CSI_FAULTS.get(str(value))
-        text = (
-            f"{call} for {subject} {what}" if what else f"{_slow_step(actor, subject, call)} fails"
-        )
-        return f"{text} ({value})"
+        return f"{_describe_failed_call(label, str(value))} ({value})"
     if spread.kind == "order":
-        return f"{actor} starts {site} at item {int(value) + 1}"
+        return f"{label.actor} starts {label.site} at item {int(value) + 1}"
     took, typical = go_duration(int(value)), go_duration(spread.typical)
-    if site == "phase":
-        return f"the {subject} loop of {actor} first ticks after {took}, not {typical}"
-    usually = f"not {typical}" if spread.typical else "not an instant"
-    return f"{_slow_step(actor, subject, site)} takes {took}, {usually}"
+    if label.site == "phase":
+        return f"the {label.subject} loop of {label.actor} first ticks after {took}, not {typical}"
+    usually = typical if spread.typical else "an instant"
+    return f"{_describe_pause(label)} takes {took}, not {usually}"
 
 
-def _slow_step(actor: str, subject: str, site: str) -> str:
+def _describe_failed_call(label: Label, fault: str) -> str:
+    call = label.site.removesuffix(".fault")
+    if fault in _CSI_FAULTS:
+        return f"{call} for {label.subject} {_CSI_FAULTS[fault]}"
+    return f"{_describe_pause(label._replace(site=call))} fails"
+
+
+def _describe_pause(label: Label) -> str:
+    """Names what a label stands for: a watch event, a request, a CSI call or a line of code."""
+    actor, subject, site, _ = label
     verb, _, kind = site.partition(" ")
     if verb == "watch":
         return f"the news of {kind} {subject} on its way to {actor}"
@@ -98,57 +122,78 @@ def _slow_step(actor: str, subject: str, site: str) -> str:
         return f"{site} for {subject}"
     if actor == "operator":
         return "the scenario's next step" if site == "wait" else f"the scenario's {site}"
-    whose = f"pod {name_in(subject)}" if subject.startswith("<") else subject
+    is_pod_uid = subject.startswith("<")
+    whose = f"pod {name_in(subject)}" if is_pod_uid else subject
     return f'"{site}" in {actor} for {whose}'
 
 
 def _effect(result: Result, departure: Departure, signature: str) -> str:
-    """For a delay, the last thing that has to happen during it. Else the first two that swap."""
-    began, label, value, spread = departure
-    happened = _happenings(result)
-    if spread and spread.kind == "delay":
-        end = began + int(value)
-        during = [(time, text) for (text, _), time in happened.items() if began <= time < end]
-        during = sorted(during + _pauses(result, departure), key=itemgetter(0))
+    """Returns the end of a departure's line, which says what it changes; or nothing."""
+    if departure.kind == "delay" and (overtaker := _overtaker(result, departure, signature)):
+        lead = departure.time + int(departure.value) - overtaker.time
+        overtakes = f"overtakes it by {_rounded(lead)}" if lead > 0 else "just overtakes it"
+        return f"; this {overtakes}: {overtaker.text}"
+    return _first_swap(result, departure)
 
-        def is_enough(moment: tuple[int, str]) -> bool:
-            shorter = {**result.plan, label: min(moment[0] + 1, end) - began}
-            return signature in quiet_run(result.scenario, shorter).signatures
 
-        if (index := bisect_left(during, True, key=is_enough)) < len(during):
-            time, text = during[index]
-            margin = f"overtakes it by {_gap(end - time)}" if time < end else "just overtakes it"
-            return f"; this {margin}: {text}"
-    usual = _happenings(run(result.scenario, Chooser(without(result.plan, label))))
-    for first, second in zip(happened, usual, strict=False):
-        if first != second:
-            gap = happened[second] - happened[first] if second in happened else 0
-            by = f" by {_gap(gap)}" if gap else ""
-            return f'; so "{first[0]}" overtakes "{second[0]}"{by}'
+def _overtaker(result: Result, delay: Departure, signature: str) -> Line | None:
+    """Finds the last thing that must happen during a delay, for the finding to show.
+
+    It bisects what happens during the delay, and replays with the delay ending just after each.
+    """
+    start, end = delay.time, delay.time + int(delay.value)
+    changes = [
+        Line(time, occurrence.text)
+        for occurrence, time in _occurrences(result).items()
+        if start <= time < end
+    ]
+    candidates = sorted(changes + _pauses_during(result, delay), key=lambda line: line.time)
+
+    def is_long_enough(candidate: Line) -> bool:
+        shorter = min(candidate.time + 1, end) - start
+        plan = {**result.plan, delay.label: shorter}
+        return signature in quiet_run(result.scenario, plan).signatures
+
+    index = bisect_left(candidates, True, key=is_long_enough)
+    return candidates[index] if index < len(candidates) else None
+
+
+def _pauses_during(result: Result, delay: Departure) -> list[Line]:
+    """Lists the pauses that other tasks reach during a delay, since not all leave a record."""
+    end = delay.time + int(delay.value)
+    lines = []
+    for time, label, spread, _ in survey(result.scenario, result.plan):
+        is_pause = spread and spread.kind == "delay" and spread is not WATCH
+        is_same_task = (label.actor, label.subject) == (delay.label.actor, delay.label.subject)
+        is_during = delay.time <= time < end or (time == end and not is_same_task)
+        if is_pause and is_during and label != delay.label:
+            lines.append(Line(time, f"{_describe_pause(label)} is reached"))
+    return lines
+
+
+def _first_swap(result: Result, departure: Departure) -> str:
+    """Names the first two changes that come in another order than without the departure."""
+    times = _occurrences(result)
+    usual_run = run(result.scenario, Chooser(without(result.plan, departure.label)))
+    for actual, usual in zip(times, _occurrences(usual_run), strict=False):
+        if actual != usual:
+            lead = times[usual] - times[actual] if usual in times else 0
+            by = f" by {_rounded(lead)}" if lead else ""
+            return f'; so "{actual.text}" overtakes "{usual.text}"{by}'
     return ""
 
 
-def _pauses(result: Result, delay: Departure) -> list[tuple[int, str]]:
-    """Where no record marks what overtook a step, another task's point in the code does."""
-    end = delay.time + int(delay.value)
-    return [
-        (time, f"{_slow_step(*label[:3])} is reached")
-        for time, label, spread, _ in survey(result.scenario, result.plan)
-        if spread and spread.kind == "delay" and spread is not WATCH
-        if delay.time <= time <= end and label != delay.label
-        if time < end or label[:2] != delay.label[:2]
-    ]
+def _rounded(duration: int) -> str:
+    """Formats a duration. From one second on, it is rounded to tenths."""
+    return go_duration(duration if duration < SECOND else round(duration, -2))
 
 
-def _gap(duration: int) -> str:
-    return go_duration(duration if duration < 1000 else round(duration, -2))
-
-
-def _happenings(result: Result) -> dict[tuple[str, int], int]:
-    """The time of each, by its text and how often that has come up before."""
-    seen, times = Counter[str](), {}
+def _occurrences(result: Result) -> dict[_Occurrence, int]:
+    """Returns each change in the cluster with its time, in order."""
+    seen = Counter[str]()
+    times = {}
     for entry in result.trace:
         if text := happening(entry.record):
-            times[text, seen[text]] = entry.time
+            times[_Occurrence(text, seen[text])] = entry.time
             seen[text] += 1
     return times

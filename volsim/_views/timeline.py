@@ -32,7 +32,7 @@ _FIRST_NODES = 2  # whose lanes are kept before those of other nodes that no fin
 
 @frozen
 class Timeline:
-    """Times are milliseconds. Every text may come from the user's files."""
+    """All that is drawn of one run. Times are milliseconds. Any text may be a user's."""
 
     title: str
     verdict: str
@@ -49,7 +49,7 @@ class Timeline:
 
     @property
     def root(self) -> Mark | None:
-        """This is when the root cause came about, if it did at one moment."""
+        """When the root cause came about, if it did at one moment."""
         time = self.cause_times[-1] if len(self.cause_times) > 1 else None
         return None if time is None else Mark(time, self.causes[-1])
 
@@ -63,7 +63,8 @@ class Timeline:
         for lane in self.lanes:
             times |= {time for span in lane.spans for time in (span.start, span.end)}
             times |= {mark.time for mark in lane.retries}
-            times.update({mark.text: mark.time for mark in reversed(lane.failures)}.values())
+            first_failures = {mark.text: mark.time for mark in reversed(lane.failures)}
+            times.update(first_failures.values())
         return times
 
 
@@ -97,7 +98,7 @@ def timelines(
     else:
         sides = list(map(without_idle_counts, sides))
     if selection.has_window:
-        sides = [[each for lane in lanes if (each := _cut(lane, start, end))] for lanes in sides]
+        sides = [_in_window(lanes, start, end) for lanes in sides]
     nodes = [node.name for node in results[0].scenario.cluster.nodes]
     return [
         Timeline(
@@ -133,9 +134,8 @@ def longest_delays(result: Result) -> list[Departure]:
 
 def narrowed(sides: Sequence[Timeline], most: int) -> list[Timeline]:
     """Keeps the same few lanes of each of the timelines: those that matter most to any."""
-    keys = [
-        lane.key for lanes in zip(*(ranked(s.lanes) for s in sides), strict=True) for lane in lanes
-    ]
+    rankings = [ranked(side.lanes) for side in sides]
+    keys = [lane.key for equals in zip(*rankings, strict=True) for lane in equals]
     kept = set(list(dict.fromkeys(keys))[:most])
     return [
         evolve(
@@ -205,6 +205,11 @@ def _aligned(sides: list[list[Lane]], nodes: list[str]) -> list[list[Lane]]:
     return aligned
 
 
+def _in_window(lanes: list[Lane], start: int, end: int) -> list[Lane]:
+    parts = (_cut(lane, start, end) for lane in lanes)
+    return [each for each in parts if each]
+
+
 def _cut(lane: Lane, start: int, end: int) -> Lane | None:
     """Returns the part of a lane that lies in a window, if anything does."""
     spans = [
@@ -236,9 +241,9 @@ def _steps(result: Result) -> list[Mark]:
 
 def _faults(result: Result) -> list[Mark]:
     marks = []
-    for each in (each for each in result.departures if not each.spread):
-        site, _, how = each.label.site.rpartition(".")
-        marks.append(
-            Mark(each.time, f"fault: {each.value}" + (f" on {site}" if how == "fault" else ""))
-        )
+    for each in result.departures:
+        if not each.spread:
+            site, _, how = each.label.site.rpartition(".")
+            on_call = f" on {site}" if how == "fault" else ""
+            marks.append(Mark(each.time, f"fault: {each.value}{on_call}"))
     return marks

@@ -1,4 +1,4 @@
-"""kubectl apply and create: manifests join the session, and steps make or patch their objects."""
+"""kubectl apply and create, which add manifests to the session and steps that apply them."""
 
 from collections.abc import Sequence
 
@@ -135,7 +135,9 @@ class Application:
     def _check_nodes(self, document: Value, item: ApiObject) -> None:
         """Refuses an unknown node. Only the session's first pod may name a node of its own."""
         spec, cluster = pod_spec_of(item), self._shell.cluster
-        name = spec.node_name if spec else item.name if isinstance(item, Node) else ""
+        name = spec.node_name if spec else ""
+        if isinstance(item, Node):
+            name = item.name
         is_new_node = isinstance(item, Node) and not cluster.api.find(Node, item.key)
         if is_new_node or (name and name not in cluster.hosts and self._shell.run.pods.lives):
             document.fail(f'there is no node "{name}"; nodes come from the scenario, at the start')

@@ -1,4 +1,4 @@
-"""kubectl itself."""
+"""The `kubectl` command, which reads the shared flags and finds the subcommand."""
 
 import click
 
@@ -22,7 +22,7 @@ from volsim._text import did_you_mean
 
 class _Kubectl(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Flags may come before the command, and be written as -o=wide or --force=true."""
+        """Accepts flags before the subcommand too, and forms such as -o=wide and --force=true."""
         end = args.index("--") if "--" in args else len(args)
         words = [word for each in args[:end] for word in _plainly(each)]
         takers = ("-n", "--namespace", "-o", "--output")

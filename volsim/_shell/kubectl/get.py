@@ -187,8 +187,10 @@ def _spaced(row: Row, namespace: str, shown: bool) -> Row:
 
 
 def _print_rows(shell: Shell, rows: list[Row], flags: dict[str, Any]) -> None:
-    heading: list[list[object]] = [[*rows[0]]] if rows and not flags.get("no_headers") else []
-    shell.say(*aligned([*heading, *([*row.values()] for row in rows)]))
+    table: list[list[object]] = [list(row.values()) for row in rows]
+    if rows and not flags.get("no_headers"):
+        table.insert(0, list(rows[0].keys()))
+    shell.say(*aligned(table))
 
 
 def _print_tables(

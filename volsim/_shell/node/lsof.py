@@ -43,7 +43,8 @@ def lsof(
         with failing_as(shell, f"lsof: status error on {path}"):
             process.stat(path)
             tests.append(partial(lsof_lists, process.resolve(path)))
-    for path in map(seen.absolute, seen.expanded(tree)) if tree else ():
+    folders = seen.expanded(tree) if tree else []
+    for path in map(seen.absolute, folders):
         with failing_as(shell, f"lsof: WARNING: can't stat({path})"):
             process.stat(path)
             tests.append(partial(_is_below, process.resolve(path)))

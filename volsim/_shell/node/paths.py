@@ -84,8 +84,10 @@ class Files:
         return paths
 
     def _names_like(self, folder: str, pattern: str) -> Iterator[str]:
-        for name in [pattern] if pattern in (".", "..") else self.names_in(folder):
-            if fnmatchcase(name, pattern) and (name[0] != "." or pattern[0] == "."):
+        names = [pattern] if pattern in (".", "..") else self.names_in(folder)
+        for name in names:
+            is_hidden = name.startswith(".") and not pattern.startswith(".")
+            if fnmatchcase(name, pattern) and not is_hidden:
                 yield name
 
     def _made_up(self, path: str) -> File | Folder | None:
@@ -107,7 +109,7 @@ class Files:
         return found
 
     def _proc(self) -> Folder:
-        """A container has PIDs of its own, which are not modelled, so it sees only `self`."""
+        """Returns /proc. A container sees only `self`, since its own PIDs are not modelled."""
         others = {} if self._in_container else self.process.kernel.processes
         folder: Folder = {str(pid): _about(process) for pid, process in others.items()}
         own = _about(self.process)
@@ -148,7 +150,7 @@ def _mounts(namespace: Namespace) -> Iterator[str]:
 
 
 def _content(inode: Inode) -> str:
-    """The model keeps a ConfigMap's values as JSON, in the dated folder that the kubelet writes."""
+    """Returns a file's text. A ConfigMap's value is decoded, as the model keeps it as JSON."""
     if inode.kind is FILE and "/.." in inode.path():
         with suppress(ValueError):
             value = json.loads(inode.data)

@@ -1,4 +1,4 @@
-"""Where a node's tool runs."""
+"""Finds the node and the process in which a tool runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

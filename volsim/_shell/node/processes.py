@@ -73,7 +73,8 @@ def crictl(shell: Shell, /, what: str, node: str | None, **flags: Any) -> None:
         ]
     else:
         raise InputError(f"crictl {what} is not modelled; use `crictl ps`, `crictl pods` or `kill`")
-    shell.say(*([row[0] for row in rows] if flags["quiet"] else aligned([heading, *rows])))
+    ids = [row[0] for row in rows]
+    shell.say(*(ids if flags["quiet"] else aligned([heading, *rows])))
 
 
 def _pod_row(entry: RuntimePod) -> list[str]:

@@ -1,1 +1,1 @@
-"""Suggests what might mend a finding, and tries each suggestion on a replay."""
+"""Suggests what might cure a finding, and tries each suggestion on a replay."""

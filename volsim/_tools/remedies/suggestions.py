@@ -1,4 +1,4 @@
-"""What an operator might try against a finding, as steps."""
+"""Suggests the steps that an operator might try against a finding."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -48,7 +48,7 @@ class Suggestion(NamedTuple):
 
 
 class Suggestions:
-    """The mends that the chain's causes name, then what suits the things that it is about."""
+    """Lists the remedies that the causes name, then those for its mounts, nodes, pods and disks."""
 
     def __init__(self, simulation: Simulation, finding: Finding) -> None:
         self._simulation, self._cluster, self._finding = simulation, simulation.cluster, finding
@@ -64,12 +64,7 @@ class Suggestions:
 
     def all(self) -> list[Suggestion]:
         found = [
-            *(
-                each
-                for link in self._links
-                for mend in link.mends
-                for each in self._for(link, mend)
-            ),
+            *self._for_causes(),
             *self._for_mounts(),
             *self._for_hosts(),
             *self._for_pods(),
@@ -80,7 +75,12 @@ class Suggestions:
     def _named(self, thing: Thing) -> list[str]:
         return names_of(self._finding.causes, thing)
 
-    def _for(self, cause: Cause, mend: Mend) -> Iterator[Suggestion]:
+    def _for_causes(self) -> Iterator[Suggestion]:
+        for cause in self._links:
+            for mend in cause.mends:
+                yield from self._for_cause(cause, mend)
+
+    def _for_cause(self, cause: Cause, mend: Mend) -> Iterator[Suggestion]:
         match mend, cause:
             case Mend.END_PROCESS, _ if holder := cause.name_of(Thing.HOLDER):
                 yield from self._for_holder(holder)
@@ -146,7 +146,7 @@ class Suggestions:
                 yield from self._for_taint(node, key)
 
     def _reference(self, kind: str, namespace: str, name: str) -> Reference:
-        """It has the namespace only if another namespace has that name too."""
+        """Names an object for a step, with its namespace only if another has that name too."""
         objects = self._simulation.scenario.objects
         others = (each for each in objects if each.namespace != namespace)
         is_shared = any((each.kind, each.name) == (kind, name) for each in others)

@@ -1,4 +1,4 @@
-"""Remedies, tried: each is a replay of the run, with what an operator might do at its end."""
+"""Tries remedies. Each is a replay of the run, with an operator's step at its end."""
 
 from collections.abc import Iterator
 
@@ -26,6 +26,7 @@ from volsim_models.core.protocol import SECOND
 from volsim_models.core.releases import MINORS
 
 MOST_FINDINGS = 3  # that get remedies
+MOST_HARMS = 2  # that a summary names, apart from leaks
 _LEAKS: dict[type[Cause], str] = {
     MountLeaks: "the mount leaks",
     DirectoryLeaks: "its directory stays",
@@ -51,7 +52,7 @@ _CURES: dict[str, tuple[str, str]] = {
 
 
 def with_remedies(result: Result) -> Result:
-    """For the first finding of each signature that is stuck or a leak."""
+    """Returns the result with remedies for the first finding of each stuck or leak signature."""
     firsts = [result.finding(signature) for signature in result.signatures]
     curable = [each for each in firsts if each.property in _CURES][:MOST_FINDINGS]
     tried = {finding: with_remedies_for(result, finding) for finding in curable}
@@ -59,7 +60,7 @@ def with_remedies(result: Result) -> Result:
 
 
 def with_remedies_for(result: Result, finding: Finding) -> Finding:
-    """The finding, with what came of each remedy. A replay keeps the run's fixes and drivers."""
+    """Returns the finding with each remedy's outcome. Replays keep the run's fixes and drivers."""
     if finding.property not in _CURES or result.is_too_long_to_replay:
         return finding
     suggestions = Suggestions(_replay(result.scenario, result), finding).all()
@@ -75,7 +76,7 @@ def _replay(scenario: Scenario, result: Result) -> Simulation:
 
 
 def _prepared(scenario: Scenario, step: Step) -> tuple[Scenario, Step]:
-    """A step that applies or patches a manifest is read against the scenario's documents."""
+    """Reads an apply or a patch step against the scenario's manifests, which it may add to."""
     if not isinstance(step, ApplyStep | PatchStep):
         return scenario, step
     extended = with_steps(scenario, [*scenario.written_steps, step.data])
@@ -84,7 +85,7 @@ def _prepared(scenario: Scenario, step: Step) -> tuple[Scenario, Step]:
 
 
 def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | None:
-    """None if the input rules the step out."""
+    """Replays the run and then performs the step. Returns None if the input rules the step out."""
     try:
         scenario, step = _prepared(result.scenario, suggestion.step)
     except InputError:
@@ -141,14 +142,14 @@ def _sizes(simulation: Simulation) -> list[float]:
 
 
 def _is_same(one: Finding, other: Finding) -> bool:
-    """Whether both say that one thing breaks one property, for whatever cause."""
+    """Says whether two findings have the same property and subject, whatever their causes."""
     return (one.property, one.subject) == (other.property, other.subject)
 
 
 def _cured_at(
     finding: Finding, life: PodLife | None, runs_at: int | None, began: int, last_change: int
 ) -> int | None:
-    """When what the finding wanted came about, if it did."""
+    """Returns when the pod ran or went, or when the leak was cleared; None if it never did."""
     if life is None:
         return last_change
     if finding.property == Rule.PODS_TERMINATE:
@@ -159,22 +160,21 @@ def _cured_at(
 
 
 def _harm(breaks: tuple[Finding, ...], cured: Finding) -> str:
-    """What a remedy breaks, as a list in words."""
-    texts = [
-        "its successor cannot start"
-        if each.property == Rule.PODS_START and each.subject == cured.subject
-        else each.sentences()[0]
-        for each in breaks
-        if each.verdict != "leak"
-    ][:2]
+    """Lists in words what a remedy breaks."""
+    texts = []
+    for each in [each for each in breaks if each.verdict != "leak"][:MOST_HARMS]:
+        is_successor = each.property == Rule.PODS_START and each.subject == cured.subject
+        texts.append("its successor cannot start" if is_successor else each.sentences()[0])
     leaked = {type(symptom) for each in breaks for symptom in (each.causes[0], *each.also_leaked)}
     texts += [text for kind, text in _LEAKS.items() if kind in leaked]
-    *others, last = dict.fromkeys(texts) or [""]
+    if not texts:
+        return ""
+    *others, last = dict.fromkeys(texts)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def _runs_again(simulation: Simulation, life: PodLife, began: int) -> int | None:
-    """When the pod, or another of its owner's, first came to run after the remedy."""
+    """Returns when the pod, or another of the same owner, first ran after the remedy."""
     owner = life.pod.owner
     lives = [
         each
@@ -190,7 +190,7 @@ def _roughly(duration: int) -> str:
 
 
 def _rerun(result: Result, finding: Finding, action: str, scenario: Scenario) -> Remedy:
-    """The same plan from its start, on another model."""
+    """Tries as a remedy the same plan from its start, on another release or with a fix."""
     after = quiet_run(scenario, result.plan)
     works = all(each.property != finding.property for each in after.findings)
     new = [each for each in after.findings if each.signature() not in result.signatures]
@@ -202,14 +202,14 @@ def _rerun(result: Result, finding: Finding, action: str, scenario: Scenario) ->
 
 
 def _restored_changes(result: Result, finding: Finding) -> Iterator[Remedy]:
-    """The run with each upstream change that it had taken out."""
+    """Tries the run with each upstream change that the scenario reverts put back."""
     for pr in result.scenario.reverts:
         restored = with_fixes(result.scenario, [Value(str(pr), "", 0)], ())
         yield _rerun(result, finding, f"Apply upstream PR {pr}", restored)
 
 
 def _newer_release(result: Result, finding: Finding) -> Iterator[Remedy]:
-    """The first release that has nothing of the kind, or else the newest."""
+    """Yields the first newer release on which the property holds, or else the newest."""
     scenario = result.scenario
     still = "".join(f", still without {pr}" for pr in scenario.reverts)
 
@@ -221,7 +221,12 @@ def _newer_release(result: Result, finding: Finding) -> Iterator[Remedy]:
         return _rerun(result, finding, f"Run 1.{minor} instead{still}", other)
 
     newer = [minor for minor in MINORS if minor > scenario.release.minor]
-    if not (newer and (newest := on(newer[-1]))):
+    newest = on(newer[-1]) if newer else None
+    if newest is None:
         return
-    earlier = filter(None, map(on, newer[:-1])) if newest.works else ()
-    yield next((each for each in earlier if each.works), newest)
+    if newest.works:
+        for minor in newer[:-1]:
+            if (earlier := on(minor)) and earlier.works:
+                yield earlier
+                return
+    yield newest

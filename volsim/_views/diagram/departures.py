@@ -23,7 +23,7 @@ from volsim_models.world.components import OutageChange
 
 
 def departure_parts(result: Result, signature: str) -> tuple[list[Row], list[Bar]]:
-    """A delay's row says what overtook it, if the run is small enough to replay and find out."""
+    """Returns the rows and bars. In a run small enough to replay, a delay says what overtook it."""
     is_small = len(result.departures) <= MOST_ANALYSED
     analysed = signature if is_small and not result.is_too_long_to_replay else ""
     departures = [each for each in result.departures if each.kind not in PARTICULARS]
@@ -61,7 +61,7 @@ def _about(departure: Departure, row: Row) -> Row:
 
 
 def _place(result: Result, fault: Departure) -> Position:
-    """A fault comes just before the outage that it causes, or just after the call that it hits."""
+    """Places a fault just before the outage that it causes, or just after the call that it hits."""
     at_once = [
         (i, entry.record) for i, entry in enumerate(result.trace) if entry.time == fault.time
     ]

@@ -73,5 +73,5 @@ def _first(names: Iterable[str], most: int) -> list[str]:
 
 
 def _is_among(name: str, names: list[str]) -> bool:
-    """What names no such thing concerns them all."""
+    """Says whether a name is one of those chosen. An empty name, or an empty choice, matches."""
     return not name or not names or name in names

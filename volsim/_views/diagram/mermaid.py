@@ -15,7 +15,7 @@ _LINE, _WIDE_LINE = 32, 80  # characters
 
 
 def mermaid_of(diagram: Diagram) -> str:
-    """All that happens during a delay is on a tinted ground."""
+    """Returns the Mermaid text, in which all that happens during a delay has a tinted ground."""
     ids = {each: f"p{number}" for number, each in enumerate(diagram.participants, 1)}
     lines = ["sequenceDiagram", _SETTINGS]
     lines += [f"participant {id} as {_text(str(each), 16)}" for each, id in ids.items()]

@@ -33,7 +33,7 @@ def participant_of(actor: str) -> Participant:
 
 
 class Position(NamedTuple):
-    """This orders what happens within one millisecond too."""
+    """A row's place in time, which also orders the rows of one millisecond."""
 
     time: int
     order: float  # an index in the trace, or a number between two
@@ -99,7 +99,7 @@ class Bar:
 
 @frozen
 class Diagram:
-    """Every text may come from the user's files."""
+    """The sequence diagram of one run. Any text in it may come from the user's files."""
 
     title: str
     verdict: str

@@ -50,7 +50,7 @@ _MAIN_STATUSES = ("Running", "Terminating", "Gone")
 
 
 class RecordReader:
-    """It reads the whole trace of a result into `rows` and `bars`."""
+    """Reads the whole trace of a result into `rows` and `bars`."""
 
     def __init__(self, result: Result, pods: PodLabels, delay_edges: list[int]) -> None:
         self.rows: list[Row] = []

@@ -42,7 +42,8 @@ def _controller(cluster: Cluster, scope: Scope) -> Found:
     if not cluster.attacher:
         down, up = "the attacher is down", "the attacher is up again"
         yield ("state", 1), Fact(About(), REQUESTS, down, up, True)
-    for volume in cluster.attach_detach.state.volumes.values() if cluster.attach_detach else ():
+    volumes = cluster.attach_detach.state.volumes if cluster.attach_detach else {}
+    for volume in volumes.values():
         if scope.shows_volume(volume.name):
             about = About("", volume.name)
             for node in volume.desired | volume.actual:

@@ -22,7 +22,7 @@ def about_path(path: str, labels: PodLabels, volume: str = "") -> About:
 
 
 class MountTree:
-    """It keeps a node's rows until its mounts change."""
+    """Reads the rows of a node's mounts, and caches them until the mounts change."""
 
     def __init__(self, host: Host, scope: Scope, causes: Collection[str]) -> None:
         """`causes` are the mount points that the findings' chains name."""

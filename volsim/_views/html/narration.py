@@ -128,7 +128,7 @@ class Statement(NamedTuple):
 
 
 class Narrator:
-    """It describes the entries of one recorded run, by their indexes in its trace."""
+    """Describes the entries of one recorded run, by their indexes in its trace."""
 
     def __init__(self, trace: Sequence[Entry], labels: PodLabels) -> None:
         self._trace, self._labels = trace, labels
@@ -172,8 +172,10 @@ class Narrator:
         return record
 
     def _operation_name(self, record: _OperationRecord) -> str:
-        if isinstance(record, OperationStarted):
-            (self._remounts.add if record.is_remount else self._remounts.discard)(record.goal)
+        if isinstance(record, OperationStarted) and record.is_remount:
+            self._remounts.add(record.goal)
+        elif isinstance(record, OperationStarted):
+            self._remounts.discard(record.goal)
         name = record.what if isinstance(record, FailedAttempt) else record.name
         return _REMOUNT if record.goal in self._remounts else name
 
@@ -251,7 +253,8 @@ def _of_record(who: str, record: Record, about: About, labels: PodLabels) -> Sta
                 causes,
             )
         case Event(subject, type, reason, message, causes):
-            what = f"{f'pod/{about.pod}' if about.pod else subject} gets the event {reason}"
+            involved = f"pod/{about.pod}" if about.pod else subject
+            what = f"{involved} gets the event {reason}"
             if causes:
                 return Statement(STATE, about, what, _root_cause(causes, labels), causes)
             why = _EVENTS.get(reason, message.strip())

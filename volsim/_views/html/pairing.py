@@ -13,32 +13,45 @@ class Pairing(NamedTuple):
 
 
 def pair(left: Replay, right: Replay) -> Pairing:
-    ones, others = left.frames, right.frames
-    places, parting, differing = [(0, 0)], None, None
-    last = len(ones) - 1, len(others) - 1
-    while (at := places[-1]) != last:
-        nexts = min(at[0] + 1, last[0]), min(at[1] + 1, last[1])
-        one, other = ones[nexts[0]], others[nexts[1]]
-        if nexts == last:
-            moves = True, True
-        elif not (_gist(one) and _gist(other)):  # a departure or a cause, which only one run has
-            moves = not _gist(one), not _gist(other)
-        elif _gist(one) == _gist(other) and (parting is None or one.time == other.time):
-            moves = True, True
-        else:
-            # Each one's end waits for the other's.
-            first = (nexts[0] == last[0], one.time) <= (nexts[1] == last[1], other.time)
-            moves = (
-                (True, True) if parting is None and one.time == other.time else (first, not first)
-            )
-        if parting is None and _gist(one) and _gist(other) and _gist(one) != _gist(other):
-            parting, differing = len(places), nexts
-        places.append((nexts[0] if moves[0] else at[0], nexts[1] if moves[1] else at[1]))
+    """Walks through both replays, and at each place moves on in one of them or in both."""
+    places = [(0, 0)]
+    parting, differing = None, None
+    last = len(left.frames) - 1, len(right.frames) - 1
+    while places[-1] != last:
+        at_left, at_right = places[-1]
+        next_left, next_right = min(at_left + 1, last[0]), min(at_right + 1, last[1])
+        one, other = left.frames[next_left], right.frames[next_right]
+        ends = next_left == last[0], next_right == last[1]
+        left_moves, right_moves = _which_move(one, other, ends, has_parted=parting is not None)
+        if parting is None and _event(one) and _event(other) and _event(one) != _event(other):
+            parting, differing = len(places), (next_left, next_right)
+        places.append(
+            (next_left if left_moves else at_left, next_right if right_moves else at_right)
+        )
     return Pairing(places, parting, differing)
 
 
-def _gist(frame: Frame) -> str:
-    """Returns what a frame's sentence says, which is what tells two runs apart."""
+def _which_move(
+    one: Frame, other: Frame, ends: tuple[bool, bool], has_parted: bool
+) -> tuple[bool, bool]:
+    """Says which of two frames are shown next. `ends` says of each whether it is its run's last."""
+    both = True, True
+    if all(ends):
+        return both
+    if not (_event(one) and _event(other)):  # a departure or a cause, which only one run has
+        return not _event(one), not _event(other)
+    is_same_event, is_same_time = _event(one) == _event(other), one.time == other.time
+    if is_same_event and is_same_time:
+        return both
+    if not has_parted and (is_same_event or is_same_time):
+        return both
+    # The earlier one moves, except that the end of a run waits for the end of the other.
+    left_is_first = (ends[0], one.time) <= (ends[1], other.time)
+    return left_is_first, not left_is_first
+
+
+def _event(frame: Frame) -> str:
+    """Returns what happens in a frame, leaving out departures and causes. It may be nothing."""
     return next(
         (each.what for each in frame.statements if each.weight not in (DEPARTURE, CAUSE)), ""
     )

@@ -40,11 +40,12 @@ def run_json(replay: Replay, label: str) -> dict[str, Any]:
     result, findings = replay.result, replay.findings
     keys = sorted({key for frame in replay.frames for key in frame.changes})
     ranks = {key: rank for rank, key in enumerate(keys)}
-    rows: dict[Row | None, int] = {None: 0}
-    steps = [
-        _step(frame, [(ranks[k], rows.setdefault(r, len(rows))) for k, r in frame.changes.items()])
-        for frame in replay.frames
-    ]
+    rows: dict[Row | None, int] = {None: 0}  # the number of each distinct row; 0 removes one
+    steps = []
+    for frame in replay.frames:
+        for row in frame.changes.values():
+            rows.setdefault(row, len(rows))
+        steps.append(_step(frame, [(ranks[key], rows[row]) for key, row in frame.changes.items()]))
     listed = [_finding(replay, each) for each in findings]
     for finding, shown in reversed(list(zip(findings, listed, strict=True))):
         _mark_links(steps, finding, shown["causes"])
@@ -81,12 +82,11 @@ def _mark_links(steps: list[dict[str, Any]], finding: Finding, links: list[dict[
 
 def _sentence(statement: Statement) -> str:
     """Makes a sentence of a statement. It gets a capital unless it begins with a name."""
-    what = (
-        statement.what[0].upper() + statement.what[1:]
-        if statement.what.startswith(_OPENINGS)
-        else statement.what
-    )
-    text = (", because " if statement.causes else ": ").join(filter(None, (what, statement.why)))
+    text = statement.what
+    if text.startswith(_OPENINGS):
+        text = text[0].upper() + text[1:]
+    if statement.why:
+        text += f", because {statement.why}" if statement.causes else f": {statement.why}"
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
@@ -123,8 +123,9 @@ def _step(frame: Frame, changes: list[tuple[int, int]]) -> dict[str, Any]:
 
 def _finding(replay: Replay, finding: Finding) -> dict[str, Any]:
     def link(cause: Cause, time: int | None, text: str) -> dict[str, Any]:
-        step = _standing(replay, finding, cause) if time is None else replay.frame_at(time, cause)
-        return {"step": step, "text": text, "time": None if time is None else clock_time(time)}
+        if time is None:
+            return {"step": _first_frame(replay, finding, cause), "text": text, "time": None}
+        return {"step": replay.frame_at(time, cause), "text": text, "time": clock_time(time)}
 
     return {
         "verdict": finding.verdict,
@@ -136,8 +137,8 @@ def _finding(replay: Replay, finding: Finding) -> dict[str, Any]:
     }
 
 
-def _standing(replay: Replay, finding: Finding, cause: Cause) -> int:
-    """A link that has no time leads to where it was first seen, or else to where it is known."""
+def _first_frame(replay: Replay, finding: Finding, cause: Cause) -> int:
+    """Returns the frame for a cause with no time: where it first showed, or else the finding's."""
     if finding.verdict == "unsafe":
         known = replay.frame_at(finding.since, finding.causes[0])
     else:

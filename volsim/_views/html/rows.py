@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class About(NamedTuple):
-    """This names the pod and the volume that something concerns. Either may be empty."""
+    """Names the pod and the volume that something concerns. Either may be empty."""
 
     pod: str = ""
     volume: str = ""
@@ -20,7 +20,7 @@ class PodRow(NamedTuple):
 
 
 class Belief(NamedTuple):
-    """This is one thing in a component's desired and actual state. Empty means no entry."""
+    """One thing in a component's desired and actual state. Empty means no entry."""
 
     about: About
     component: str

@@ -24,7 +24,7 @@ def pods_of(findings: Iterable[Finding], labels: PodLabels) -> list[str]:
 
 
 class Scope:
-    """A pod is followed from its creation if there is room. The `preferred` have places kept."""
+    """Follows each pod from its creation while there is room, and keeps room for `preferred`."""
 
     def __init__(self, cluster: Cluster, labels: PodLabels, preferred: list[str]) -> None:
         self._api, self._preferred = cluster.api, set(preferred[: MOST_PODS // 2])

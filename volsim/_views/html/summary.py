@@ -9,7 +9,7 @@ from volsim._sim.context import FalseAssertionError
 from volsim._sim.result import Result
 from volsim._sim.runs import recorded
 from volsim._tools.check.check import Check
-from volsim._views.known import fate, resembled
+from volsim._views.known import fix_status, resembled
 from volsim._views.sequence import svg
 from volsim._views.story import story
 from volsim._views.timeline import clock_time
@@ -29,7 +29,7 @@ def upstream_of(result: Result, finding: Finding) -> list[dict[str, str]]:
         {
             "url": report.url,
             "like": "" if report.experiment == result.scenario.name else report.experiment,
-            "fate": fate(report),
+            "fate": fix_status(report),
         }
         for report in resembled(result, finding)
     ]

@@ -46,7 +46,7 @@ def draw_badge(sheet: Sheet, centre: Point, number: int, is_root: bool) -> None:
 
 
 class Legend:
-    """Its entries fill as many lines as they need."""
+    """Draws the legend, in as many lines as its entries need."""
 
     def __init__(self, entries: Sequence[LegendEntry], width: float) -> None:
         self._placed: list[tuple[float, int, LegendEntry]] = []
@@ -74,7 +74,7 @@ class _Line(NamedTuple):
 
 
 class Chain:
-    """This is the panel of causes, in the largest type that keeps it low. Nothing is cut."""
+    """Draws the chain of causes in full, in the largest type that keeps its panel low."""
 
     _INDENT, _PADDING, _USUAL_HEIGHT = 122, 6, 130
 
@@ -113,7 +113,9 @@ class Chain:
             if is_root:
                 sheet.box(row, HIGHLIGHT)
             if is_first:
-                lead = "root cause" if is_root else "because" if link else "finding"
+                lead = "because" if link else "finding"
+                if is_root:
+                    lead = "root cause"
                 sheet.text(x - 28, row.middle, lead, font, ALARM if is_root else GREY, "right")
                 if link in self._numbers:
                     draw_badge(sheet, (x - 14, row.middle), self._numbers[link], is_root)

@@ -116,7 +116,7 @@ def _place_rows(panels: list["_Panel"], top: float, bottom: float) -> float:
 
 
 class _Panel:
-    """This is all that is drawn of one run."""
+    """Draws the diagram of one run."""
 
     def __init__(self, sheet: Sheet, diagram: Diagram, left: float, right: float) -> None:
         self.diagram, self.left, self.right = diagram, left, right
@@ -186,7 +186,7 @@ class _Panel:
         return bottom - _ARROW_ROOM + 1 if row.target else bottom - self.height_of(row) / 2
 
     def _draw_bars(self, bars: list[Bar], bottom: float) -> None:
-        """Bars of one participant that overlap are moved a little to the right."""
+        """Draws the bars. Those of one participant that overlap are moved to the right."""
         drawn: list[tuple[Participant, float]] = []
         for bar in sorted(bars, key=lambda bar: (bar.kind is not BarKind.WORK, bar.first.position)):
             x, start = self._xs[bar.participant], self._y(bar.first)
@@ -202,7 +202,7 @@ class _Panel:
                 draw_bar(self._sheet, Box(x - _BAR - 1, start, x + _BAR + 1, end), tone)
 
     def _end_of(self, bar: Bar, bottom: float) -> float:
-        """A bar that does not end at a row ends just below the last row before its end."""
+        """Returns where a bar ends: at its row, or else just below the last row before its end."""
         if bar.end is None:
             return bottom
         rows = self.diagram.rows

@@ -36,7 +36,7 @@ def write_plot(
 def picture_of(
     *results: Result, signature: str = "", selection: Selection = NO_SELECTION
 ) -> "Sheet":
-    """Unless the user has chosen, a race is a sequence diagram and any other run a timeline."""
+    """Returns the user's choice, or else a sequence diagram for a race and a timeline otherwise."""
     # Every command imports this module, and few of them draw.
     from volsim._views.plot import diagram, slide
     from volsim._views.sequence import sequences

@@ -33,7 +33,7 @@ class _Flag(NamedTuple):
 
 
 class _Placed(NamedTuple):
-    """Heights are relative to the top of the lanes, and so are negative."""
+    """A label with its place. Heights count from the top of the lanes, and so are negative."""
 
     flag: _Flag
     label: Box
@@ -49,7 +49,7 @@ class _Placed(NamedTuple):
 
 
 class Flags:
-    """Labels are staggered. If they cannot be, they become numbers, which `key` explains."""
+    """Draws the labels in staggered rows. If they do not fit, it draws numbers and a `key`."""
 
     def __init__(self, timeline: Timeline, axis: Axis, left: float, width: float) -> None:
         flags = [
@@ -116,7 +116,7 @@ def _stagger(flags: list[_Flag], width: float) -> list[_Placed] | None:
 
 
 def _numbered(flags: list[_Flag]) -> Iterator[_Placed]:
-    """Flags too close to tell apart share one line and a range of numbers."""
+    """Numbers the flags. Those too close to tell apart share a line and a range of numbers."""
     font, first = _STEP.font, 0
     room = font.width(f"{len(flags)}-{len(flags)}") + 6
     for index, flag in enumerate(flags, 1):

@@ -36,7 +36,7 @@ _LOOKS = {
 
 
 class LanePainter:
-    """It draws one lane in `row`, whose sides are the ends of the axis."""
+    """Draws one lane in `row`, whose sides are the ends of the axis."""
 
     def __init__(self, sheet: Sheet, axis: Axis, lane: Lane, row: Box) -> None:
         self._sheet, self._axis, self._lane, self._row = sheet, axis, lane, row
@@ -57,7 +57,10 @@ class LanePainter:
     def draw_details(self, lines: list[float]) -> None:
         """Draws words and marks. The words keep clear of the vertical lines at `lines`."""
         for span in self._lane.spans:
-            (self._number if self._lane.kind == "references" else self._write)(span, lines)
+            if self._lane.kind == "references":
+                self._number(span, lines)
+            else:
+                self._write(span, lines)
         self._write_afterwards(lines)
         for x in self._failures:
             self._sheet.cross((x, self._row.middle))

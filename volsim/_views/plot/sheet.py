@@ -82,7 +82,7 @@ class Text(NamedTuple):
 
 
 class Sheet:
-    """What is drawn later lies on top, except that text lies above every shape."""
+    """Holds shapes and texts. Later shapes lie on earlier ones, and text lies on every shape."""
 
     def __init__(self, title: str, width: float) -> None:
         self.title, self.width = drawable(title), width

@@ -85,7 +85,7 @@ class _Row(NamedTuple):
 
 
 class _Panel:
-    """This is all that is drawn of one run."""
+    """Draws the timeline of one run."""
 
     def __init__(self, side: Timeline, labels: list[list[str]], axis: Axis, left: float) -> None:
         self._side, self._labels, self._axis, self._left = side, labels, axis, left
@@ -106,7 +106,7 @@ class _Panel:
         )
 
     def draw(self, sheet: Sheet, top: float, lane_height: float) -> float:
-        """Returns the height at which it ends."""
+        """Draws the panel, and returns the height at which it ends."""
         draw_title(sheet, Box(MARGIN, top, _RIGHT, top), self._side.verdict, self._side.title)
         top += TITLE_HEIGHT + self._flags.height
         rows = self._draw_labels(sheet, top, lane_height)

@@ -1,4 +1,4 @@
-"""Where findings come and go, in words and as JSON."""
+"""Reports the releases in which findings come and go, in words and as JSON."""
 
 from itertools import groupby
 from typing import Any
@@ -53,12 +53,22 @@ def bisect_json(done: Bisection) -> dict[str, Any]:
 
 
 def _spans(names: list[str], chosen: list[str]) -> str:
-    runs = [list(group) for is_in, group in groupby(names, key=chosen.__contains__) if is_in]
-    for run in runs:
-        if run[0] == "1.2" and run[1:]:  # the releases after it are not modelled
-            runs.insert(0, [run.pop(0)])
-            break
-    return ", ".join(run[0] if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
+    """Writes the chosen releases as ranges of neighbours, such as "1.2, 1.17 to 1.24"."""
+    spans = [list(group) for is_in, group in groupby(names, key=lambda n: n in chosen) if is_in]
+    if spans and spans[0][0] == "1.2" and len(spans[0]) > 1:
+        # The releases right after 1.2 are not modelled, so it is no part of a range.
+        spans = [["1.2"], spans[0][1:], *spans[1:]]
+    return ", ".join(span[0] if len(span) == 1 else f"{span[0]} to {span[-1]}" for span in spans)
+
+
+def _print_boundary(printer: Printer, boundary: Boundary) -> None:
+    heading = f"{'comes' if boundary.comes else 'goes'} in {boundary.release}, with"
+    if len(boundary.changes) > 1:
+        heading += " any one of" if boundary.alone else " these together"
+    printer.item("  ", f"{heading}:")
+    for change in boundary.changes:
+        name = f"PR {change.pr}" if change.pr else "a change"
+        printer.item("    ", f"{name}: {change.summary}")
 
 
 def print_bisection(console: Console, done: Bisection, verbose: bool) -> None:
@@ -70,15 +80,7 @@ def print_bisection(console: Console, done: Bisection, verbose: bool) -> None:
         printer.heading(styled(_verdict(done, signature)), (f"  {signature}", "bold"))
         printer.item("  ", f"shows on {_spans(names, list(done.shown[signature]))}")
         for each in done.boundaries[signature]:
-            which = "any one of" if each.alone else "these together"
-            which = f" {which}:" if len(each.changes) > 1 else ":"
-            printer.item(
-                "  ", f"{'comes' if each.comes else 'goes'} in {each.release}, with{which}"
-            )
-            for change in each.changes:
-                printer.item(
-                    "    ", f"{f'PR {change.pr}' if change.pr else 'a change'}: {change.summary}"
-                )
+            _print_boundary(printer, each)
     printer.heading((f"Searched {count(done.tally.runs, 'run')} with seed {done.seed}.", "bold"))
     if done.refused:
         printer.item(

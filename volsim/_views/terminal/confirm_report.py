@@ -8,7 +8,7 @@ from volsim._json import Json
 from volsim._text import printable
 from volsim._tools.confirm.agreement import Comparison
 from volsim._tools.confirm.confirmation import Confirmation
-from volsim._views.story import told
+from volsim._views.story import describe_departure
 from volsim._views.terminal.printer import Printer, styled
 from volsim._views.terminal.run_report import print_notes
 from volsim_models.core.layout import KUBELET
@@ -28,11 +28,11 @@ def confirmation_json(confirmation: Confirmation) -> Json:
         "tries": confirmation.tries,
         "race": race
         and [
-            {"label": list(each.label), "value": each.value, "text": told(each)}
+            {"label": list(each.label), "value": each.value, "text": describe_departure(each)}
             for each in race.departures
         ],
         "steadiness": round(staged.steadiness, 2),
-        "unstaged": list(map(told, staged.unstaged)),
+        "unstaged": list(map(describe_departure, staged.unstaged)),
         "labAssumed": confirmation.assumed,
         "model": model,
         "real": confirmation.real,
@@ -59,7 +59,7 @@ def print_confirmation(console: Console, confirmation: Confirmation) -> None:
     if staged.unstaged:
         printer.heading(("These happen inside Kubernetes, and cannot be staged:", "bold"))
     for each in staged.unstaged:
-        printer.item("  - ", told(each))
+        printer.item("  - ", describe_departure(each))
     console.print()
     print_notes(printer, result.scenario)
     printer.line(("On the real cluster:", "dim"))
@@ -82,7 +82,7 @@ def _print_miss(printer: Printer, confirmation: Confirmation) -> None:
         )
     printer.item("", text, "bold yellow")
     for each in confirmation.race.departures if confirmation.race else ():
-        printer.item("  - ", told(each))
+        printer.item("  - ", describe_departure(each))
     printer.item("", f"--tries {max(5, 2 * tries)} repeats the run until the two agree.")
     printer.console.print()
 

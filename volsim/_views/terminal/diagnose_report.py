@@ -7,7 +7,7 @@ from volsim._tools.diagnose.explanation import Explanation
 from volsim._tools.diagnose.gathering import next_steps
 from volsim._tools.diagnose.records import shortened
 from volsim._tools.diagnose.symptom import Line
-from volsim._views.known import fate, resembled
+from volsim._views.known import fix_status, resembled
 from volsim._views.terminal.printer import Printer
 from volsim._views.terminal.run_report import print_notes, print_story
 from volsim_models.core.causes.base import Check
@@ -83,7 +83,7 @@ def _print_cause(printer: Printer, cause: Explanation, number: int) -> None:
     for outcome, summary in cause.remedies if printer.verbose else harmful[-1:]:
         printer.item(f"    {outcome}  ", summary)
     for report in resembled(cause.run.result, cause.run.finding) if cause.run else ():
-        printer.line(("  Upstream: ", "dim"), (f"{report.url} ({fate(report)})", ""))
+        printer.line(("  Upstream: ", "dim"), (f"{report.url} ({fix_status(report)})", ""))
     if cause.source:
         printer.line((f"  Source: {cause.source}", "dim"))
 

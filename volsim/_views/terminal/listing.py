@@ -1,4 +1,4 @@
-"""The shipped experiments and the modelled upstream changes, as lists."""
+"""Lists the shipped experiments, the modelled upstream changes and the overridable methods."""
 
 from itertools import groupby
 from pathlib import Path
@@ -26,7 +26,7 @@ _SYMPTOMS = {
 
 
 def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
-    """An experiment's summary is the first paragraph of its README."""
+    """Returns a row for each experiment. Its summary is the first paragraph of its README."""
     rows = []
     for name, path in shipped.items():
         if "/" not in name:
@@ -50,11 +50,11 @@ def listing(shipped: dict[str, Path]) -> list[dict[str, Any]]:
                 }
             )
     order = [_UNSAFE, *_SYMPTOMS.values()]
-    return sorted(rows, key=lambda row: (order.index(row["symptom"]), _first_without(row)))
+    return sorted(rows, key=lambda row: (order.index(row["symptom"]), _fixed_in(row)))
 
 
-def _first_without(row: dict[str, Any]) -> int:
-    """The first minor release that is rid of it."""
+def _fixed_in(row: dict[str, Any]) -> int:
+    """Returns the minor release that fixed an experiment's bug, or one beyond the newest."""
     return int(row["fixedIn"].removeprefix("1.")) if row["fixedIn"] else MINORS[-1] + 1
 
 
@@ -78,7 +78,11 @@ def print_listing(console: Console, rows: list[dict[str, Any]]) -> None:
 
 
 def changes(release: Release | None) -> list[dict[str, Any]]:
-    """One whose pull request is not known, or that is a whole design, comes only with a release."""
+    """Returns a row for each modelled change, and says whether that release has it.
+
+    A change can be switched with --fix and --revert if its pull request is known, unless it
+    replaces a whole design.
+    """
     return [
         {
             "pr": change.pr or None,
@@ -98,13 +102,18 @@ def print_changes(console: Console, rows: list[dict[str, Any]]) -> None:
         table.add_column(heading, no_wrap=True)
     table.add_column("change")
     for row in rows:
-        number = str(row["pr"]) if row["switchable"] else f"({row['pr']})" if row["pr"] else "-"
         also = f" (also {', '.join(row['backports'])})" if row["backports"] else ""
         has = ["yes" if row.get("present") else "no"] if marked else []
-        table.add_row(row["release"], number, *has, row["summary"] + also)
+        table.add_row(row["release"], _pr_cell(row), *has, row["summary"] + also)
     console.print(table)
     console.print("\n--fix PR backports a change, and --revert PR takes it out.")
     console.print("One with no number, or with one in brackets, comes only with its release.")
+
+
+def _pr_cell(row: dict[str, Any]) -> str:
+    if not row["pr"]:
+        return "-"
+    return str(row["pr"]) if row["switchable"] else f"({row['pr']})"
 
 
 def print_methods(console: Console) -> None:

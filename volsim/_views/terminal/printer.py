@@ -1,4 +1,4 @@
-"""Lines for the terminal. Users' text is only ever printed as text."""
+"""Prints lines to the terminal. Nothing in a user's text acts as markup or a control code."""
 
 import textwrap
 
@@ -18,7 +18,7 @@ class Printer:
         self.console, self.verbose = console, verbose
 
     def line(self, *parts: tuple[str, str]) -> None:
-        """Each part is a text and its style."""
+        """Prints one line, whose parts are each a text and its style."""
         text = Text.assemble(*((printable(text), style) for text, style in parts))
         self.console.print(text, soft_wrap=True)
 
@@ -27,7 +27,7 @@ class Printer:
         self.line(*parts)
 
     def item(self, bullet: str, text: str, style: str = "") -> None:
-        """On a terminal, it wraps under its start. In a pipe it stays whole, for grep."""
+        """Prints a text after a bullet. It is wrapped on a terminal, and left whole in a pipe."""
         lines = printable(text).strip().split("\n")
         if self.console.is_terminal:
             width = max(20, self.console.width - len(bullet))

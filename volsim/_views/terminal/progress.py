@@ -1,4 +1,4 @@
-"""A search's progress, on standard error, and its Ctrl-C and SIGTERM."""
+"""Shows a search's progress on standard error, and lets Ctrl-C or SIGTERM stop it cleanly."""
 
 import signal
 import threading

@@ -1,6 +1,5 @@
-"""What a search covered and found, in words and as JSON."""
+"""Reports what a search covered and found, in words and as JSON."""
 
-from itertools import groupby
 from typing import Any
 
 from rich.console import Console
@@ -9,31 +8,35 @@ from volsim._observe.coverage import EDGES
 from volsim._search.exhaustive import GRID
 from volsim._search.explore import Exploration
 from volsim._search.trial import Tally
+from volsim._text import plural
 from volsim._views.story import count_departures
 from volsim._views.terminal.printer import Printer, styled
 
 NO_PROOF = "That is a sample of the orderings, not a proof."
+_NO_PROOF_IN_BOUND = "That is not a proof: more departures, or other values, may find something."
 
 
 def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {plural(thing, number)}"
 
 
 def covered(tally: Tally) -> str:
+    """Says how many states and transitions the runs reached."""
     reached = f"{len(EDGES) - len(tally.unreached)} of the lifecycles' {len(EDGES)} transitions"
     return f"{count(len(tally.states), 'distinct state')} and {reached}"
 
 
 def unreached(tally: Tally) -> list[str]:
-    """One line for each lifecycle."""
+    """Lists the transitions that no run took, in one line for each lifecycle."""
+    missed: dict[str, dict[str, list[str]]] = {}  # the events, by lifecycle and then by state
+    for lifecycle, state, event in tally.unreached:
+        missed.setdefault(lifecycle, {}).setdefault(state, []).append(event)
+    entered = {lifecycle for lifecycle, _, _ in tally.edges}
     lines = []
-    for name, edges in groupby(tally.unreached, key=lambda edge: edge[0]):
-        missed = [
-            f"{state} ({', '.join(e[2] for e in group)})"
-            for state, group in groupby(edges, key=lambda edge: edge[1])
-        ]
-        seen = any(edge[0] == name for edge in tally.edges)
-        lines.append(f"{name}: {'from ' + '; from '.join(missed) if seen else 'all'}")
+    for lifecycle, states in missed.items():
+        parts = [f"from {state} ({', '.join(events)})" for state, events in states.items()]
+        listed = "; ".join(parts) if lifecycle in entered else "all"
+        lines.append(f"{lifecycle}: {listed}")
     return lines
 
 
@@ -45,7 +48,10 @@ def print_unreached(printer: Printer, tally: Tally) -> None:
 
 
 def coverage_json(tally: Tally) -> dict[str, Any]:
-    edges = [dict(zip(("lifecycle", "state", "event"), e, strict=True)) for e in tally.unreached]
+    edges = [
+        {"lifecycle": lifecycle, "state": state, "event": event}
+        for lifecycle, state, event in tally.unreached
+    ]
     return {"runs": tally.runs, "states": len(tally.states), "unreached": edges}
 
 
@@ -61,23 +67,12 @@ def search_json(search: Exploration) -> dict[str, Any]:
 
 
 def print_search(console: Console, search: Exploration, verbose: bool = False) -> None:
-    printer, scenario = Printer(console, verbose), search.scenario
-    faults = f"up to {scenario.most_faults} of {', '.join(scenario.fault_kinds)}"
-    varied = f"delays, order and {faults}" if scenario.most_faults else "delays and order"
-    runs, caveat = count(search.runs, "run"), NO_PROOF
-    stopped = "Interrupted after" if search.interrupted else "Searched"
-    heading = f"{stopped} {runs} with seed {search.seed}, varying {varied}."
-    if search.bound:
-        plans = f"plans with at most {count(search.bound, 'departure')}"
-        heading = f"Finished: all {search.runs:,} {plans}, varying {varied}."
-        if not search.finished:
-            heading = f"Not finished: {search.runs:,} of the {plans}, varying {varied}."
-        caveat = "That is not a proof: more departures, or other values, may find something."
-    printer.heading((heading, "bold"))
+    printer = Printer(console, verbose)
+    printer.heading((f"{_extent(search)}, varying {_what_varied(search)}.", "bold"))
     if search.bound:
         printer.item("", f"Values tried: {GRID}.")
     if not search.found:
-        printer.item("", f"Nothing was found. {caveat}")
+        printer.item("", f"Nothing was found. {_NO_PROOF_IN_BOUND if search.bound else NO_PROOF}")
     for signature in search.signatures:
         result = search.found[signature]
         verdict, style = styled(result.finding(signature).verdict)
@@ -86,3 +81,21 @@ def print_search(console: Console, search: Exploration, verbose: bool = False) -
         )
     printer.item("", f"It reached {covered(search.tally)}.")
     print_unreached(printer, search.tally)
+
+
+def _extent(search: Exploration) -> str:
+    """Says how many runs a search made, and whether it came to its end."""
+    if not search.bound:
+        verb = "Interrupted after" if search.interrupted else "Searched"
+        return f"{verb} {count(search.runs, 'run')} with seed {search.seed}"
+    plans = f"plans with at most {count(search.bound, 'departure')}"
+    if search.finished:
+        return f"Finished: all {search.runs:,} {plans}"
+    return f"Not finished: {search.runs:,} of the {plans}"
+
+
+def _what_varied(search: Exploration) -> str:
+    scenario = search.scenario
+    if not scenario.most_faults:
+        return "delays and order"
+    return f"delays, order and up to {scenario.most_faults} of {', '.join(scenario.fault_kinds)}"

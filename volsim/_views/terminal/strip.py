@@ -125,13 +125,17 @@ def _cells(lane: Lane, axis: Axis) -> list[Cell]:
         left = _column(axis, span.start)
         right = max(left + 1, int(axis.place(span.end) + 1e-6))
         cells[left:right] = [_cell(lane, span)] * (right - left)
-    failed = -2
+    first_free = 0
     for mark in lane.failures:
-        if (column := _column(axis, mark.time)) > failed + 1:  # the state shows between them
-            cells[failed := column] = _FAILURE
+        column = _column(axis, mark.time)
+        if column >= first_free:
+            cells[column] = _FAILURE
+            first_free = column + 2  # so that the state shows between two failures
     for mark in lane.retries:
         column = _column(axis, mark.time)
-        cells[min(column + (cells[column] == _FAILURE), len(cells) - 1)] = _RETRY
+        if cells[column] == _FAILURE and column + 1 < len(cells):
+            column += 1
+        cells[column] = _RETRY
     return cells
 
 
@@ -157,11 +161,15 @@ def _legend(used: set[Cell], width: int) -> Iterator[Text]:
     entries = [
         Text.assemble(cell, (f" {word}", "dim")) for cell, word in _LEGEND.items() if cell in used
     ]
-    roomy = sum(len(entry) + 2 for entry in entries) <= width
+    is_roomy = sum(len(entry) + 2 for entry in entries) <= width
     line = Text()
     for entry in entries:
         if len(line) + len(entry) >= width:
             yield line
             line = Text()
-        line += Text("  " if roomy else (" " if line else "")) + entry
+        if is_roomy:
+            line.append("  ")
+        elif line:
+            line.append(" ")
+        line += entry
     yield line
