@@ -43,6 +43,7 @@ bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/strategies.py
 	$(BIN)/python benchmarks/incidents.py
+	$(BIN)/python benchmarks/orderings.py
 	$(BIN)/python benchmarks/scale.py
 	$(BIN)/python benchmarks/input.py
 	$(BIN)/python -m benchmarks.site
@@ -50,6 +51,7 @@ bench: .venv/ready  ## the figures of docs/performance.md
 mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmless changes be
 	$(BIN)/python -m benchmarks.mutants
 	$(BIN)/python benchmarks/harmless.py
+	$(BIN)/python benchmarks/upstream_fixes.py
 
 hunt: .venv/ready  ## an hour's search of the newest release
 	$(BIN)/python benchmarks/hunt.py 60 build/hunt

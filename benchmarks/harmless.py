@@ -1,11 +1,14 @@
-"""Whether `check` cries wolf: fixes that cure nothing and break nothing must give does-not-fix.
+"""Whether `check` cries wolf: a patch that breaks nothing must not give `regresses`.
 
-Usage: python benchmarks/harmless.py [SEEDS] [NAME...]
+Each patch overrides one method of the newest release. Some change nothing, and the others add what
+a real patch may add: a gap in which another goroutine runs, or a short wait.
+Usage: python benchmarks/harmless.py [--jobs N] [--seed N] [NAME...]
 """
 
+import argparse
 import sys
 import tempfile
-from collections import Counter
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -13,33 +16,65 @@ from pathlib import Path
 import volsim
 from volsim._collector import tune_collector
 
-FIX = """from volsim.model import OperationGenerator, Pause, Sleep
-KUBERNETES = "1.17"
-SCENARIOS = ["stage-timeout-forgotten"]
-class Fix(OperationGenerator):
-    def mount_volume(self, use, remount):
-        {}
-        yield from super().mount_volume(use, remount)
+PATCH = """from volsim.model import {owner}, Pause, Sleep
+class Fix({owner}):
+    def {method}(self, *arguments, **named):
+        {before}
+        result = yield from super().{method}(*arguments, **named)
+        {after}
+        return result
 """
-FIRST_LINES = {"no-change": "pass", "shifted-times": 'yield Sleep(30); yield Pause("new")'}
+NOTHING, GAP, WAIT = "pass", 'yield Pause("new")', "yield Sleep(30)"
+# For each method, what comes before the model's own and what comes after.
+PATCHES = {
+    "OperationGenerator.mount_volume": (WAIT, NOTHING),
+    "OperationGenerator.unmount_volume": (GAP, NOTHING),
+    "OperationGenerator.unmount_device": (NOTHING, WAIT),
+    "OperationGenerator.verify_controller_attached_volume": (GAP, NOTHING),
+    "Reconciler.unmount_volumes": (NOTHING, NOTHING),
+    "Populator.process_pod_volumes": (NOTHING, NOTHING),
+    "Recovery.reconstruct_volumes": (WAIT, NOTHING),
+    "VolumeManager.wait_for_unmount": (NOTHING, WAIT),
+    "PodWorkers.sync_terminating_pod": (WAIT, NOTHING),
+    "CsiPlugin.wait_for_attach": (NOTHING, GAP),
+    "CsiPlugin.mount_device": (GAP, NOTHING),
+    "CsiPlugin.tear_down": (WAIT, NOTHING),
+    "CsiPlugin.remove_mount_dir": (NOTHING, NOTHING),
+    "Subpather.clean_subpath": (GAP, NOTHING),
+    "Mounter.unmount": (WAIT, NOTHING),
+    "NfsPlugin.set_up": (NOTHING, WAIT),
+    "AttachDetachController.attach": (WAIT, NOTHING),
+    "AttachDetachController.detach": (NOTHING, GAP),
+    "Attacher.sync_attach": (WAIT, NOTHING),
+    "NodeService.node_publish_volume": (GAP, WAIT),
+}
 
 
-def check(name, seed):
+def check(seed, name):
+    began, (before, after) = time.process_time(), PATCHES[name]
+    owner, method = name.split(".")
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "fix.py")).write_text(FIX.format(FIRST_LINES[name]))
-        done = volsim.check(path, seed=seed)
-    return " ".join([done.outcome, *done.came])
+        path = Path(folder, "fix.py")
+        path.write_text(PATCH.format(owner=owner, method=method, before=before, after=after))
+        done = volsim.check(path, seed=seed, jobs=1)
+    harms = ", ".join([*done.came, *done.slower])
+    return done.outcome, f"{time.process_time() - began:.0f} s  {harms}"
 
 
-def main(seeds="20", *names):
-    quiet = True
-    with ProcessPoolExecutor(initializer=tune_collector) as pool:
-        for name in names or FIRST_LINES:
-            outcomes = Counter(pool.map(partial(check, name), range(int(seeds))))
-            print(f"{name}: {dict(outcomes)}", flush=True)
-            quiet &= set(outcomes) == {"does-not-fix"}
-    return quiet
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*", default=list(PATCHES))
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int)
+    options, alarms = parser.parse_args(), 0
+    with ProcessPoolExecutor(options.jobs, initializer=tune_collector) as pool:
+        outcomes = pool.map(partial(check, options.seed), options.names)
+        for name, (outcome, details) in zip(options.names, outcomes, strict=True):
+            print(f"{name:56}{outcome:14}{details}", flush=True)
+            alarms += outcome == "regresses"
+    print(f"{alarms} of {len(options.names)} regress")
+    return not alarms
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(*sys.argv[1:]) else 1)
+    sys.exit(0 if main() else 1)

@@ -124,7 +124,7 @@ def pct(scenario, seed, attempt):
 
 
 OTHERS = {"every-decision": every_decision, "short-list": short_list, "pct": pct}
-NAMES = [*OTHERS, *STRATEGIES, "portfolio"]
+NAMES = [*OTHERS, *dict.fromkeys(n for n in STRATEGIES if n != "two-faults"), "portfolio"]
 
 
 def time_to_find(case):

@@ -106,7 +106,7 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
 
     \b
     volsim check trust-umount
-    volsim check 82492 stage-timeout-forgotten --markdown summary.md
+    volsim check 109676 overlay-subpath --markdown summary.md
     """
     from volsim._tools.check.check import check, read_fix
     from volsim._views.check_markdown import markdown

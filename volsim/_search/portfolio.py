@@ -8,12 +8,13 @@ from random import Random
 
 from attrs import evolve
 
-from volsim._engine.choices import Plan, Point
+from volsim._engine.choices import Plan, Point, particular
 from volsim._scenario.scenario import Scenario
 from volsim._search.departures import Ordering, schedule_of
 from volsim._search.orderings import drawer, orderings
 from volsim._search.schedule import Schedule
 from volsim._search.trial import Outcome
+from volsim._sim.faults import OUTAGES
 
 DENSITIES = (0.01, 0.03, 0.1, 0.3)
 SLOW_SHARES = (0.02, 0.05, 0.1)
@@ -26,8 +27,8 @@ NEAR = 12  # choices, after a plan's last
 
 _Size = tuple[int, int]  # how many faults, and how many other departures
 STRATEGIES = (
-    *("orderings", "scatter", "frontier", "slow-sites"),
-    *("orderings", "late-watches", "frontier"),
+    *("orderings", "scatter", "frontier", "slow-sites", "two-faults"),
+    *("orderings", "late-watches", "frontier", "two-faults"),
 )
 FAULTLESS = 0.2  # of the runs that the strategies with a hash make
 
@@ -42,10 +43,14 @@ class Portfolio:
 
     def schedules(self, strategies: Sequence[str] = STRATEGIES) -> Iterator[Schedule]:
         """Takes the strategies in turn, without end."""
+        if self._scenario.most_faults < 2 or not self._chances:
+            strategies = [name for name in strategies if name != "two-faults"]
         for name in cycle(strategies):
             seed = self._random.getrandbits(32)
             if name == "orderings":
                 yield schedule_of(self._next_ordering())
+            elif name == "two-faults":
+                yield self._two_faults(seed)
             else:
                 yield self._extension(seed) if name == "frontier" else self._hashed(seed, name)
 
@@ -93,9 +98,25 @@ class Portfolio:
             return evolve(schedule, faults=(self._fault(numbers),))
         return evolve(schedule, nudge=random.randrange(numbers))
 
-    def _fault(self, numbers: int) -> tuple[int, str]:
+    def _two_faults(self, seed: int) -> Schedule:
+        """Gives a run in which a second fault strikes during the recovery from a first.
+
+        The first is more often of a kind with few chances, such as a call that fails.
+        """
+        random, kinds = self._random, sorted(self._chances)
+        (kind,) = random.choices(kinds, [self._chances[each] ** -0.5 for each in kinds])
+        point = random.choice([point for point in self._points if kind in point.faults])
+        plan: Plan = {point.label: kind}
+        _, is_outage = point.faults[kind]
+        if is_outage:
+            plan[particular(point.label, "outage")] = random.choice(OUTAGES)
+        others = [each for each in self._scenario.fault_kinds if each != kind]
+        second = self._fault(NEAR, others if random.random() < 0.75 else ())
+        return Schedule(seed, plan=plan, follows=True, faults=(second,))
+
+    def _fault(self, numbers: int, among: Sequence[str] = ()) -> tuple[int, str]:
         """A run with more choices than the typical one has more chances too."""
-        kinds = self._scenario.fault_kinds
+        kinds = among or self._scenario.fault_kinds
         (kind,) = self._random.choices(kinds, [1 if self._chances[k] else 0.1 for k in kinds])
         chances = self._chances[kind] * numbers // self._numbers + SPARE_CHANCES
         return self._random.randrange(chances), kind

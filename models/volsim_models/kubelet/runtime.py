@@ -160,9 +160,7 @@ class Runtime:
     ) -> Steps[None]:
         """StartContainer: a new root, and a recursive bind of each source into it."""
         yield Pause("StartContainer", CONTAINER)
-        entry, name = self.pods.get(pod.uid), container.name
-        if entry is None or not entry.status.sandbox:
-            raise Failure("sandbox container is not running")
+        entry, name = self._with_sandbox(pod), container.name
         before = entry.status.containers.get(name)
         attempt = before.attempt + 1 if before else 0
         owner = f'container "{name}" of pod {pod.name}'
@@ -174,6 +172,7 @@ class Runtime:
         try:
             for mount in sorted(mounts, key=lambda each: each.target.rstrip("/").count("/")):
                 yield from self._bind_into(process, mount)
+            self._with_sandbox(pod)  # which may have been stopped while slow storage was bound
         except Failure:
             del self._starting[process]
             process.exit()
@@ -212,6 +211,12 @@ class Runtime:
             process.exit()
         attempt = entry.status.containers[name].attempt
         self._set_state(entry, name, ContainerState(attempt, False, exit_code, self._actor.now))
+
+    def _with_sandbox(self, pod: Pod) -> RuntimePod:
+        entry = self.pods.get(pod.uid)
+        if entry is None or not entry.status.sandbox:
+            raise Failure("sandbox container is not running")
+        return entry
 
     def _check_stacks(self, owner: str) -> None:
         points = self.kernel.host.points

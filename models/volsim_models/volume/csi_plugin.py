@@ -147,7 +147,7 @@ class CsiPlugin(DevicePlugin):
             self._ask_before_staging(endpoint)
         secret = _source(spec).secrets.node_stage if endpoint.driver.stage else None
         secrets = yield from self._fetch_secret("NodeStage", secret)
-        yield from self._make_directory(path)
+        yield from self._make_directory(path, "attacher.MountDevice")
         if not endpoint.driver.stage and Change.NO_STAGING_DATA in self.release:
             return
         self._save_volume_data(spec, path)
@@ -218,7 +218,9 @@ class CsiPlugin(DevicePlugin):
             secret = pod.namespace, secret[1]
         secrets = yield from self._fetch_secret("NodePublish", secret)
         by_driver = Change.DRIVER_MAKES_TARGET in self.release
-        yield from self._make_directory(layout.parent(path) if by_driver else path)
+        yield from self._make_directory(
+            layout.parent(path) if by_driver else path, "mounter.SetUpAt"
+        )
         if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release:
             self._save_volume_data(spec, path)
         stages = endpoint.driver.stage and self.can_device_mount(spec)
@@ -442,7 +444,7 @@ class CsiPlugin(DevicePlugin):
                 return False
             raise
 
-    def _make_directory(self, path: str) -> Steps[None]:
+    def _make_directory(self, path: str, caller: str) -> Steps[None]:
         yield Pause("mkdir")
         try:
             fail_by_fault(self.host.component.actor, "mkdir", path)
@@ -450,7 +452,7 @@ class CsiPlugin(DevicePlugin):
         except SyscallError as error:
             corrupted = error.errno.is_corruption or error.errno is Errno.EEXIST
             if Change.DRIVER_MAKES_TARGET in self.release or not corrupted:
-                text = f'{NAME}: attacher.MountDevice failed to create dir "{path}"'
+                text = f'{NAME}: {caller} failed to create dir "{path}"'
                 raise Failure(f"{text}:  {error}", *error.causes) from None
 
     def _is_dir_mounted(self, path: str) -> Steps[bool]:
