@@ -90,7 +90,7 @@ settings.register_profile("mine", max_examples=7)
 settings.load_profile("mine")
 volsim.explore("double-unstage", runs=4)
 assert settings.default.max_examples == 7
-print(hypothesis.configuration.storage_directory(intent_to_write=False))
+print(hypothesis.configuration.storage_directory(intent_to_write=False).path)
 """
     environment = os.environ | {"HYPOTHESIS_STORAGE_DIRECTORY": str(tmp_path / "home")}
     command = [sys.executable, "-c", program]

@@ -1,15 +1,16 @@
 """`volsim new` writes a working start, and what a fix may use stays as it was released."""
 
+import functools
 import json
 
 import pytest
 
 import volsim as api
-from tests.helpers import ROOT, claim, header, pod, volsim
+from tests.helpers import ROOT, RUNNING, claim, header, pod, volsim
+from tests.test_resizing import EXPANDABLE, grow, resizing
 from volsim._fixes.surface import introduced_by, offered_classes, overridable_methods
 from volsim._tools.new_fix import usage
 
-# Between them, these call every method that can be overridden.
 STEPS = (
     *(
         f"inject: {{call: {each}Volume, code: Internal, times: 1}}"
@@ -38,6 +39,29 @@ spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volu
 """
 FUSE = "drivers: [{name: example.com, kind: fuse, attach: true, recover: rebind}]"
 EVERYTHING = header(*STEPS, spec=FUSE) + claim() + pod(mount="subPath: sub") + OTHERS
+CLAIM_STEPS = (
+    "inject: {call: CreateVolume, code: Internal, times: 1}",
+    "apply: pvc/data",
+    RUNNING,
+    grow("2Gi"),
+    "sleep: 2m",
+    "delete: pod/a",
+    "delete: pvc/data",
+)
+# Between them, these call every method that can be overridden.
+SCENARIOS = (
+    (EVERYTHING, "1.29"),
+    (resizing(*CLAIM_STEPS), "1.29"),
+    (
+        resizing(*CLAIM_STEPS, fields=f"{EXPANDABLE}\nvolumeBindingMode: WaitForFirstConsumer"),
+        "1.34",
+    ),
+)
+
+
+@functools.cache
+def plain_run(text, release):
+    return api.run(api.loads(text, kubernetes=release))._run
 
 
 @pytest.fixture(autouse=True)
@@ -48,12 +72,15 @@ def scratch_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("method", overridable_methods(), ids=str)
 def test_a_new_fix_is_called_and_changes_nothing(method):
     assert volsim("new", "fix", method, "-o", "fix.py").exit_code == 0
-    scenario = api.loads(EVERYTHING, kubernetes="1.29")
-    plain, fixed = api.run(scenario)._run, api.run(scenario, fixes=["fix.py"])._run
-    assert (fixed.effort.spans, fixed.findings) == (plain.effort.spans, plain.findings)
-    if method.name != "run":  # a run waits a while for a driver's background loop
-        assert (fixed.events, fixed.ended) == (plain.events, plain.ended)
-    assert fixed.calls["fix"]
+    for text, release in SCENARIOS:
+        plain = plain_run(text, release)
+        fixed = api.run(api.loads(text, kubernetes=release), fixes=["fix.py"])._run
+        assert (fixed.effort.spans, fixed.findings) == (plain.effort.spans, plain.findings)
+        if method.name != "run":  # a run waits a while for a driver's background loop
+            assert (fixed.events, fixed.ended) == (plain.events, plain.ended)
+        if fixed.calls["fix"]:
+            return
+    pytest.fail("no scenario calls it")
 
 
 def test_a_method_goes_by_its_go_name_and_nothing_is_overwritten(tmp_path):
