@@ -8,7 +8,7 @@ from random import Random
 
 from attrs import evolve
 
-from volsim._engine.choices import Plan, Point, particular
+from volsim._engine.choices import Label, Plan, Point, particular
 from volsim._scenario.scenario import Scenario
 from volsim._search.departures import Ordering, schedule_of
 from volsim._search.orderings import drawer, orderings
@@ -106,7 +106,7 @@ class Portfolio:
         random, kinds = self._random, sorted(self._chances)
         (kind,) = random.choices(kinds, [self._chances[each] ** -0.5 for each in kinds])
         point = random.choice([point for point in self._points if kind in point.faults])
-        plan: Plan = {point.label: kind}
+        plan: dict[Label, int | str] = {point.label: kind}
         _, is_outage = point.faults[kind]
         if is_outage:
             plan[particular(point.label, "outage")] = random.choice(OUTAGES)
