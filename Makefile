@@ -15,7 +15,7 @@ test: .venv/ready-dev  ## lint, types and tests
 	$(BIN)/pytest -n auto
 
 confirm: .venv/ready-dev  ## three scenarios and a wrong model on real clusters; needs root
-	$(BIN)/pytest -n 5 tests/real_clusters.py
+	$(BIN)/pytest -n 5 tests/real_clusters.py tests/real_bundles.py
 
 fidelity: .venv/ready-dev  ## random scenarios on the model and on real clusters; needs root
 	$(BIN)/python -m tests.fidelity

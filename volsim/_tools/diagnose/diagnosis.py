@@ -101,14 +101,14 @@ def _question(case: Case, seen: list[Explanation]) -> Question | None:
     nodes, maker = case.objects.all("Node"), case.subject.maker
     are_ready = nodes and all(each.condition("Ready").is_true("status") for each in nodes)
     is_left_over = case.is_terminating and telling[0].line.stage is Stage.MOUNT
+    own = (each for each in case.symptom.lines if each.pod in ("", case.subject.name))
+    statuses = [each for each in own if each.status]
+    if case.is_terminating and not statuses:
+        statuses = [Line("Terminating", "terminating")]
     return Question(
         [each for each in standing if each.match or each.line.is_error or each in telling],
         frozenset(line for line, some in topics.items() if some),
-        [
-            each
-            for each in case.symptom.lines
-            if each.status and each.pod in ("", case.subject.name)
-        ],
+        statuses,
         {topic for some in topics.values() for topic in some}
         | ({"outage"} if is_left_over else set()),
         (maker.kind.lower(), maker.namespace, maker.name),

@@ -98,9 +98,17 @@ def _why_passed(
         is_later = places[other.line] > places[line]
         if other.line.stage in _ORDER[stage + 1 :] and (is_later or line.stage is Stage.SCHEDULE):
             return f"the pod has since reached the {other.line.stage} stage"
-        if error.kind == "driver-not-registered" and is_later and "rpc error" in other.line.text:
-            return "the driver has answered since"
+    later = (each.line for each in errors if places[each.line] > places[line])
+    if error.kind == "driver-not-registered" and any(_is_answer(each, line) for each in later):
+        return "the driver has answered since"
     return ""
+
+
+def _is_answer(answer: Line, line: Line) -> bool:
+    """Whether it is an error of the node plugin itself, about the same pod or volume."""
+    is_same = bool(line.volume) and answer.volume == line.volume and answer.pod == line.pod
+    is_drivers = answer.stage is Stage.MOUNT and "rpc error" in answer.text
+    return is_drivers and (is_same or _belong_together(answer, line))
 
 
 def _belong_together(one: Line, other: Line) -> bool:

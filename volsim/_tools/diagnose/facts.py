@@ -34,19 +34,31 @@ _STORAGE = {
 # What the symptom as a whole may say.
 _SAID = {
     "other-root": r"microk8s|\bk0s\b|/opt/rke|--root-dir",
+    "restarted": r"Starting kubelet|has been rebooted",
     "provisioner-active": r"External provisioner is provisioning|failed to provision volume",
+}
+# What one message may say.
+_WORDED = {
+    "chown": r"chown|chmod|changing (ownership|permissions)",
+    "subpath": r"volume-subpaths",
+    "whole-volume": r'mounting "[^"]*/volumes/kubernetes\.io~',
+    "host-source": r'mounting "/(?![^"]*/pods/)',
+    "nouuid": r"\bnouuid\b",
 }
 _OF_OBJECTS = (
     *("subpath", "bidirectional", "fsgroup", "tolerations", "read-only-root", "mount-options"),
     *("provisioned", "migrated", "immediate", "late-binding", "has-class", "class-given", "cloned"),
-    *("in-volume", "config-path", "about-file", "chown", "other-terminating", "node-down"),
+    *("in-volume", "config-path", "about-file", "many-nodes", "other-terminating", "node-down"),
 )
-KNOWN = frozenset((*_STORAGE, *_SAID, *_OF_OBJECTS, *(f"stage-{each}" for each in Stage)))
+KNOWN = frozenset((*_STORAGE, *_SAID, *_WORDED, *_OF_OBJECTS, *(f"stage-{e}" for e in Stage)))
 
 _OF_FILES = re.compile(
     r"(?i)/\w|mkdir|chown|chmod|touch|open|director|folder|file|writ|ownership|volume"
 )
 _NOT_OF_FILES = re.compile(r"(?i)\b(bind|listen|dial|setrlimit|sysctl|publickey|exec)\b|\.sock\b")
+_USUAL_OPTIONS = frozenset(
+    ("defaults", "rw", "ro", "bind", "nouuid", "noatime", "discard", "_netdev")
+)
 _USUAL_TAINTS = re.compile(r"node\.kubernetes\.io/")
 
 
@@ -79,10 +91,10 @@ class Facts:
             yield "config-path"
         if mounted or (_OF_FILES.search(text) and not (is_elsewhere or _NOT_OF_FILES.search(text))):
             yield "about-file"
-        if re.search(r"chown|chmod|changing (ownership|permissions)", text):
-            yield "chown"
-        if "volume-subpaths" in text:
-            yield "subpath"
+        yield from (name for name, pattern in _WORDED.items() if re.search(pattern, text))
+        options = re.search(r" -o (\S+)", text)
+        if options and not _USUAL_OPTIONS.issuperset(options[1].split(",")):
+            yield "mount-options"
         if _is_provisioned(line.volume):
             yield "provisioned"
         if re.search(r"/kubelet/p", text) and not re.search(r"(?<![\w-])/var/lib/kubelet/", text):
@@ -122,6 +134,7 @@ def _of_volume(volume: Volume) -> Iterator[str]:
         "late-binding": is_late,
         "has-class": claim.text("storageClassName") or storage_class,
         "class-given": storage_class,
+        "many-nodes": "ReadWriteMany" in claim.texts("accessModes"),
         "cloned": claim.at("dataSource") or claim.at("dataSourceRef"),
     }
     return (name for name, value in holds.items() if value)

@@ -29,7 +29,11 @@ class Record:
     table: int = 0  # the records of one table of events share a number
 
 
-_ESCAPES = re.compile(r"\x1b\[[0-9;]*m")
+# Colours, the frame of a terminal's pane, and Markdown's quotation, bold and code marks.
+_DECORATION = re.compile(
+    r"(?m)\x1b\[[0-9;]*m|[│┃]|^ {0,3}(?:> ?)+(?=.*\w)|(?<!\*)\*\*(?!\*)|^`(?!`)|(?<!`)`$"
+)
+_STRAIGHT_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _JOURNAL = re.compile(
     r"\s*(?:(?:\w{3} +\d+ \d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.+Z-]+) \S+"
     r" (?P<unit>[\w.@-]+)(?:\[\d+\])?: ?)"
@@ -69,7 +73,7 @@ _IS_OPEN = re.compile(r"[Oo]utput:|exit status \d|RawError|RESPONSE \d|stderr|[:
 
 def records_in(text: str) -> list[Record]:
     reader = _Reader()
-    for row in _ESCAPES.sub("", text).splitlines():
+    for row in _DECORATION.sub("", text).translate(_STRAIGHT_QUOTES).splitlines():
         reader.read(shortened(row.rstrip()))
     return reader.records
 

@@ -37,9 +37,10 @@ _STAGES = {
     Stage.PROVISION: r"^(ProvisioningFailed|ExternalProvisioning|FailedBinding)|CreateVolume"
     r"|[Ff]ailed to provision|aiting for a volume to be created|error syncing claim",
     Stage.ATTACH: r"^FailedAttachVolume|(At|De)tachVolume|Multi-Attach|Controller(Unp|P)ublish"
-    r"|WaitForAttach",
+    r"|WaitForAttach"
+    r"|(?i:(at|de)tach(ing)? (of )?(volume|disk)\b.* fail|fail\w* to (at|de)tach(?! or))",
     Stage.MOUNT: r"^Failed(Mount|MapVolume)|MountVolume|MapVolume|Node(Stage|Publish|Expand)"
-    r"|[Mm]ount failed|\bmount(\.\w+:| error|: )|mount volumes|rpc error",
+    r"|[Mm]ount failed|Mounting arguments|\bmount(\.\w+:| error|: )|mount volumes|rpc error",
 }
 _FAILS = re.compile(
     r"error|fail|fatal|denied|refused|cannot|can't|could ?n[o']t|unable|timed? ?out|exception"

@@ -182,3 +182,41 @@
   check: kubectl get pv {volume} -o jsonpath='{{.spec.mountOptions}}'
   confirms: it lacks allow-overwrite or allow-delete, or the program needs more
   advice: Add those options, or give the program a real filesystem.
+
+- kind: ebs-being-modified
+  source: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/429e202e5897/pkg/cloud/cloud.go
+  matches:
+  - 'in OPTIMIZING state, cannot currently modify'
+  - 'VolumeModificationRateExceeded'
+  - 'IncorrectModificationState'
+  means: EBS refuses another change of the volume while its last is being optimized, or so soon after it
+  check: aws ec2 describe-volumes-modifications
+  confirms: it has a recent modification of the volume
+  advice: Wait. The resizer retries by itself.
+
+- kind: s3-pod-not-ready
+  level: vague
+  source: https://github.com/awslabs/mountpoint-s3-csi-driver/blob/57c6bedb46e2/pkg/driver/node/mounter/pod_mounter.go
+  matches:
+  - 'Failed to wait for Mountpoint Pod .* to be ready'
+  - 'Failed to find corresponding MountpointS3PodAttachment'
+  means: the Mountpoint Pod that serves this volume is not running on {node}
+  check: kubectl get pods -n mount-s3 -o wide
+  reasons:
+  - cause: the node has no room for it, or it cannot pull its image
+    shows: a pod that is Pending or failing
+    advice: Mend what that pod's events name.
+  - cause: the driver's controller is not running, so nothing creates it
+    shows: no pod for the node
+    advice: Start s3-csi-controller, and read its log.
+
+- kind: s3-pod-identity
+  source: https://github.com/awslabs/mountpoint-s3-csi-driver/blob/57c6bedb46e2/pkg/driver/node/credentialprovider/provider_pod.go
+  matches:
+  - 'Please make sure to enable .?podInfoOnMountCompat'
+  - 'Missing role annotation on pod'
+  - 'Missing service account token for'
+  means: 'the volume has authenticationSource: pod, and the driver gets no token or IAM role for the pod'
+  check: kubectl get csidriver s3.csi.aws.com -o yaml; kubectl get serviceaccounts -n {namespace} -o yaml
+  confirms: podInfoOnMount or tokenRequests is off, or the service account has no role
+  advice: Enable podInfoOnMountCompat, and give the pod's service account an IAM role.

@@ -18,6 +18,7 @@
   - 'image uses unsupported features'
   - 'feature set mismatch'
   - 'missing required protocol features'
+  - 'unsupported krbd Feature'
   means: the kernel of {node} is too old for the image's or the cluster's features
   checkOnNode: dmesg | grep -i -e rbd -e ceph
   confirms: it names the features
@@ -93,3 +94,28 @@
   check: ceph osd lspools; ceph fs ls
   confirms: it is not listed
   advice: Create it, or correct the class.
+
+- kind: ceph-blocklisted
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/docs/ceph-mount-corruption.md
+  matches:
+  - 'Cannot send after transport endpoint shutdown'
+  - 'rados: ret=-108'
+  - 'ceph: mds\d+ (rejected session|reconnect denied)'
+  when: [ceph]
+  means: Ceph has evicted and blocklisted the client on {node}, as after a network outage or a fence
+  check: ceph osd blocklist ls
+  confirms: it lists the node's address
+  advice: Move the node's pods so that the volume is mounted afresh, and lift any fence on the node.
+
+- kind: ceph-static-volume
+  level: general
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/docs/static-pvc.md
+  matches:
+  - 'string underflow'
+  - 'invalid VolumeID'
+  - 'failed to decode volume ID'
+  when: [ceph]
+  means: the volumeHandle is not one that ceph-csi made, and the PV is not marked as static
+  check: kubectl get pv {volume} -o yaml
+  confirms: 'volumeAttributes lacks staticVolume: "true"'
+  advice: 'Set staticVolume: "true", with the pool or the rootPath.'

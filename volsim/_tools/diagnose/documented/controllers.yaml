@@ -91,7 +91,8 @@
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
   matches:
   - 'no persistent volumes available for this claim and no storage class is set'
-  means: '{claim} has no StorageClass, as the cluster had no default one, and no existing PersistentVolume
+  means: '{claim} has no StorageClass, as its storageClassName is "" or the cluster had no default one,
+    and no existing PersistentVolume
     fits it'
   check: kubectl get storageclasses,pv
   confirms: no class is marked (default), and no Available PV has its size and access modes
@@ -432,126 +433,43 @@
   confirms: storage or claims are at their limit
   advice: Raise the quota, or delete claims that are not needed.
 
-- kind: access-mode-refused
-  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
-  matches:
-  - 'Volume capabilities (\S+ )?not supported'
-  - '(MULTI_NODE_MULTI_WRITER|ReadWriteMany|multi node access modes?).{0,60}(not supported|only
-    supported|unsupported)'
-  - 'invalid AccessModes'
-  - 'only AccessModes .* are supported'
-  - 'Only support ReadWriteOnce'
-  - '(unsupported|not supported?) access ?mode'
-  - 'access mode \S+ (is )?not supported'
-  - 'Volume capability not supported'
-  - 'mountVolume is not supported for access mode'
-  - 'specified multi writer with mount access type'
-  means: the claim asks for an access mode, such as ReadWriteMany, that this driver's volumes
-    cannot have
-  check: kubectl get pvc {claim} -n {namespace} -o jsonpath='{{.spec.accessModes}}'
-  confirms: it lists such a mode
-  advice: Ask for ReadWriteOnce, or use a shared filesystem such as NFS.
-
-- kind: bad-parameter
-  level: general
-  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
-  matches:
-  - 'code = InvalidArgument desc = .*(invalid|unknown|unsupported|missing|required) .{0,20}(parameter|option|field|key)'
-  - 'Volume context property \S+ not supported'
-  - 'invalid option "[^"]+" for volume plugin'
-  means: the driver refuses a parameter of the StorageClass or an attribute of the PV, which is
-    wrong, missing or unknown to its version
-  check: kubectl get storageclasses -o yaml
-  confirms: it has what the message names
-  advice: Correct it by the documentation of the driver's version. A class or a PV must be made
-    again to change that.
-
-- kind: call-hangs
+- kind: attachment-being-deleted
   level: vague
-  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_attacher.go
   matches:
-  - 'code = DeadlineExceeded'
-  - 'code = Aborted desc = .*(already exists|in progress|pending)'
-  - '(mount|operation).{0,40}(timed? ?out) after'
-  - 'time out\W*$'
-  - 'Timeout waiting for mount'
-  when: [stage-mount]
-  means: the driver's mount call does not return, and its retries are refused or time out behind
-    it
-  checkOnNode: ps -eo stat,etime,args | grep -e mount -e mkfs -e fsck -e 'rbd '
+  - 'volume attachment is being deleted'
+  means: an earlier VolumeAttachment of {volume} to {node} is being deleted, and its detach has not
+    succeeded, so no new one can be made
+  check: kubectl describe volumeattachments | grep -E 'Name:|Message:'
   reasons:
-  - cause: '{node} cannot reach the EFS mount target on port 2049, as a security group or a route
-      drops the traffic'
-    when: [efs]
-    shows: a mount that has waited for long
-    advice: Allow TCP 2049 from the nodes in the mount target's security group, and have a mount
-      target in the node's VPC and zone.
-  - cause: '{node} cannot reach the Ceph monitors or OSDs: the network blocks them, or the driver
-      has outdated monitor addresses'
-    when: [ceph]
-    shows: a mount or rbd map that has waited for long
-    advice: Compare the driver's monitor list with `ceph mon dump`, open ports 3300, 6789 and
-      6800 to 7300, and then restart the node plugin.
-  - cause: the Ceph cluster is unhealthy, with inactive placement groups or no active MDS
-    when: [ceph]
-    shows: the same, and `ceph status` is not healthy
-    advice: Mend Ceph, and then restart the node plugin.
-  - cause: '{node} cannot reach {server}: a firewall drops the traffic, or the server is down'
-    when: [network, '!efs', '!ceph']
-    shows: a mount that has waited for long
-    advice: Open the path to the server (2049 for NFS, 445 for SMB), or bring it back.
-  - cause: the provider cannot reach the secret store or its identity endpoint
-    when: [secrets-store]
-    shows: nothing
-    advice: Read the provider's log, and open the path to the store.
-  - cause: the FUSE client cannot start, or cannot reach its storage
-    when: [fuse]
-    shows: a mount that has waited for long, or none
-    advice: Read the log of the mount pod or node plugin.
-  - cause: the device does not appear or answer, or a long mkfs or fsck is still running
-    when: ['!network', '!fuse', '!ceph', '!secrets-store']
-    shows: such a process
-    advice: Let mkfs or fsck finish. Otherwise read the node plugin's log from the first call
-      on.
-  simulateToo: [hang]
+  - cause: the driver fails the detach, as for lack of credentials or a machine or disk that it cannot find
+    shows: a detach error
+    advice: Diagnose that error.
+  - cause: the driver's attacher is not running, so its finalizer stays
+    shows: no error
+    advice: Start the driver's controller.
 
-- kind: unmount-hangs
-  level: vague
-  simulate: [hang]
-  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+- kind: nothing-deletes
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/plugins.go
   matches:
-  - 'code = DeadlineExceeded'
-  - 'code = Aborted desc = .*(already exists|in progress|pending)'
-  when: [stage-unmount]
-  means: the driver's unmount does not return, typically as the volume's server does not answer,
-    and its retries are refused behind it
-  checkOnNode: ps -eo stat,etime,args | grep '^D'
-  confirms: a umount or stat has waited for long
-  advice: Bring the server back. If it is gone for good, unmount the path with umount -f -l, which
-    loses unwritten data.
+  - 'no deletable volume plugin matched'
+  - 'host_path deleter only supports'
+  means: the PV has the reclaim policy Delete, and no plugin or provisioner can delete such a volume
+  check: kubectl get pv
+  confirms: it is Failed, with the policy Delete
+  advice: Delete the PV and its data yourself, and use Retain for volumes that you make by hand.
 
-- kind: controller-call-hangs
-  level: vague
-  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+- kind: attachment-missing
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_attacher.go
   matches:
-  - 'code = DeadlineExceeded'
-  - 'code = Aborted desc = .*(already exists|in progress|pending)'
-  when: [stage-provision|stage-attach]
-  means: the driver's controller gets no answer from its back end in time, and retries are refused
-    behind the first call
-  check: kubectl logs -n DRIVER_NAMESPACE CONTROLLER_POD --all-containers --since=1h
+  - 'WaitForAttach failed.*volumeattachments(\.storage\.k8s\.io)? "[^"]+" not found'
+  means: the status of {node} lists {volume} as attached, but it has no VolumeAttachment, so nothing
+    attaches it
+  check: kubectl get node {node} -o jsonpath='{{.status.volumesAttached}}'; kubectl get volumeattachments
   reasons:
-  - cause: the provisioner cannot reach the Ceph monitors or OSDs, or Ceph is unhealthy, as with
-      no OSDs or inactive placement groups
-    when: [ceph]
-    shows: the first call never ends
-    advice: Check `ceph status` and the network from the provisioner's pod, and then restart it.
-  - cause: the controller cannot reach the storage's API or get credentials for it, for a firewall,
-      DNS or the metadata service
-    when: ['!ceph']
-    shows: connection or credential errors
-    advice: Open that path, or give the controller its credentials.
-  - cause: the back end is slower than the sidecar's --timeout
-    when: ['!ceph']
-    shows: calls that succeed late
-    advice: Raise the timeout.
+  - cause: the controller took a detach for failed and listed the volume again, and the detach then went through
+    shows: the volume in the status only
+    advice: Stop the pod until the volume has left the status, or restart kube-controller-manager.
+  - cause: someone deleted the VolumeAttachment, or the driver's CSIDriver object has changed attachRequired
+    shows: the same, after such a change
+    advice: Stop the pod until the volume has left the status.

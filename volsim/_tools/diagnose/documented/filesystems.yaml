@@ -7,6 +7,7 @@
   - 'is apparently in use by the system'
   - '/dev/\S+ is in use\.'
   - 'cannot open /dev/\S+: Device or resource busy'
+  - 'device already in use and mounted elsewhere'
   means: something else on {node} has claimed the block device
   checkOnNode: lsblk; multipath -ll
   reasons:
@@ -48,26 +49,26 @@
   means: the kernel refuses to mount the device; its log says why
   checkOnNode: dmesg | tail -20; lsblk -f
   reasons:
-  - cause: the XFS volume is a clone or a restored snapshot, and has the UUID of one that is mounted
-      on the node
-    when: [xfs]
-    favouredBy: [cloned]
-    shows: duplicate UUID
-    advice: Add nouuid to mountOptions.
   - cause: a mount option is not valid for this filesystem
     when: [mount-options]
     shows: an unrecognized option
     advice: Correct mountOptions in the PV.
+  - cause: the XFS was made by a newer mkfs, with features that the node's kernel lacks
+    when: [xfs, '!cloned']
+    shows: unknown or unsupported features
+    advice: Use a newer kernel, or format without those features.
+  - cause: the XFS volume is a clone or a restored snapshot, and has the UUID of one that is mounted
+      on the node
+    when: [xfs, '!nouuid']
+    favouredBy: [cloned]
+    shows: duplicate UUID
+    advice: Add nouuid to mountOptions.
+  - cause: the filesystem is corrupt, or its mkfs was cut short
+    shows: a bad superblock or checksum
+    advice: Take a snapshot, and repair it with fsck.
   - cause: the device has another filesystem than fsType says, or a partition table
     shows: another type
     advice: Set fsType, or the partition, to what the disk has.
-  - cause: the filesystem was made by a newer mkfs, with features that the node's kernel lacks
-    shows: unknown or unsupported features
-    advice: Use a newer kernel, or format without those features.
-  - cause: the filesystem is corrupt
-    when: ['!mount-options', '!cloned']
-    shows: a bad superblock or checksum
-    advice: Take a snapshot, and repair it with fsck.
 
 - kind: duplicate-uuid
   source: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/429e202e5897/pkg/driver/node.go
@@ -178,7 +179,6 @@
   - 'rejecting I/O to offline device'
   - 'session recovery timed out'
   - 'detected conn error'
-  - 'can''t read superblock'
   - 'FAILED Result: hostbyte='
   - 'Sense Key : (Medium|Hardware) Error'
   - 'lost (a?sync )?page write'
@@ -218,6 +218,10 @@
   - 'Timeout waiting for device'
   - 'Could not attach disk: Timeout'
   - 'no fc disk found'
+  - 'failed to find device for the volumeID'
+  - 'cannot find Lun for disk'
+  - 'findDiskByLun.* (failed|timed out)'
+  - 'MountDevice failed.*code = NotFound desc = .*not attached to'
   means: the volume counts as attached, but its device has not appeared on {node}
   checkOnNode: lsblk -o NAME,SERIAL,SIZE; ls -l /dev/disk/by-id
   reasons:
@@ -232,6 +236,7 @@
     advice: Stop the pod, let the VolumeAttachment go or delete it, and start the pod again.
   - cause: udev has not made the link that the driver looks for, or the node has not rescanned
       its bus
+    favouredBy: [iscsi]
     shows: the disk, without its link
     advice: Run udevadm trigger or rescan, and install the cloud's udev rules in the node's image.
   simulateToo: [attach]
@@ -458,3 +463,74 @@
   confirms: it lists lost+found
   advice: Keep the data in a subdirectory of the volume, through subPath or the program's own
     setting.
+
+- kind: superblock-unreadable
+  source: https://github.com/util-linux/util-linux/blob/39465c780eed/libmount/src/context_mount.c
+  matches:
+  - 'can.t read superblock'
+  when: ['!network']
+  means: the kernel met an I/O error while it read the filesystem or replayed its journal
+  checkOnNode: dmesg | tail -30
+  reasons:
+  - cause: the filesystem or its journal is damaged, as after the storage was lost under it
+    shows: a journal or checksum error
+    advice: Take a snapshot, and repair it with fsck or xfs_repair.
+  - cause: the device fails its I/O, as its path to the storage is down or the storage is full
+    shows: I/O errors on the device
+    advice: Mend the storage, and attach the volume afresh.
+
+- kind: device-read-only
+  source: https://github.com/util-linux/util-linux/blob/39465c780eed/libmount/src/context_mount.c
+  matches:
+  - 'cannot mount /dev/\S+ read-only'
+  - '/dev/\S+ is write-protected'
+  - 'write access unavailable, cannot proceed'
+  - 'recovery required on read-?only (filesystem|device)'
+  means: the block device is read-only on {node}, and the filesystem must be written, if only to
+    replay its journal
+  checkOnNode: lsblk -o NAME,RO,SIZE; dmesg | tail
+  confirms: RO is 1
+  advice: Attach it writable. For a read-only volume, unmount it cleanly once, or mount it with noload
+    or norecovery.
+
+- kind: format-fails
+  level: vague
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
+  matches:
+  - 'format of disk \S+ failed'
+  means: mkfs fails on the new volume
+  checkOnNode: lsblk; dmesg | tail -20
+  reasons:
+  - cause: the device fails its writes, or went away
+    shows: I/O errors
+    advice: Mend the node's path to the storage.
+  - cause: the volume is too small for the filesystem, or mkfs refuses an option
+    shows: a healthy device
+    advice: Correct the size or the class, as mkfs's output says.
+
+- kind: wrong-passphrase
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/internal/util/cryptsetup.go
+  matches:
+  - 'No key available with this passphrase'
+  means: the passphrase in the volume's Secret or key store is not the one that it was encrypted with
+  check: kubectl get pv {volume} -o yaml
+  confirms: the Secret or key that it names has changed since the volume was made
+  advice: Restore the earlier passphrase.
+
+- kind: directory-for-file
+  level: general
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
+  matches:
+  - '\bEISDIR\b|\bIsADirectoryError\b|: is a directory'
+  when: [stage-app, in-volume]
+  means: a directory is mounted where the program expects a file
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  reasons:
+  - cause: the subPath names no key or file of the volume, so the kubelet made a directory of that name
+    when: [subpath]
+    shows: a subPath that the volume lacks
+    advice: Make the subPath match the key or file exactly.
+  - cause: the whole volume is mounted at the file's path, without a subPath
+    when: ['!subpath']
+    shows: that mountPath
+    advice: Add a subPath, or mount the volume at the file's directory.

@@ -7,6 +7,8 @@
   - 'you might need a /sbin/mount\.<type> helper program'
   - 'unknown filesystem type ''(nfs4?|cifs|smb3|glusterfs|ceph)'''
   - 'NFS: mount program didn''t pass remote address'
+  - 'cannot mount //\S+ read-only'
+  - 'unknown filesystem type ''(efs|fuse\.\w+)'''
   means: '{node} has no mount helper for this filesystem, such as mount.nfs or mount.cifs: the
     client package is not installed'
   checkOnNode: ls /sbin/mount.*
@@ -35,9 +37,12 @@
   - 'modprobe: (FATAL|ERROR):.*?(Module|insert) ''?(?P<name>[\w-]+)'
   - 'failed to load (?P<name>\w+) kernel module'
   - 'running modprobe args: \[(?P<name>\w+)'
-  means: 'the kernel module {name} cannot be loaded on {node}: its kernel lacks it, or the plugin
+  - 'iscsiadm: (Failed to load module|Could not load transport)'
+  - 'iSCSI driver not found'
+  - 'Failed to open /dev/nvme-fabrics'
+  means: 'a kernel module that the volume needs is not loaded on {node} and cannot be: its kernel lacks it, or the plugin
     cannot read it'
-  checkOnNode: modinfo {name}
+  checkOnNode: lsmod; modinfo {name}
   confirms: it is not found, or is compressed in a way that the plugin's modprobe does not know
   advice: Install the module and load it on the host at boot, or use a kernel that has it.
 
@@ -81,6 +86,7 @@
   - 'mount\.nfs4?: (Connection timed out|No route to host|Network is unreachable|Connection refused)'
   - 'mount error\((110|111|113|115|101)\)'
   - 'could not connect to \S+ ?Unable to find suitable address'
+  - 'mount\.nfs4?: Connection reset by peer'
   when: ['!efs']
   means: '{node} cannot reach {server}: a firewall or a route blocks it, the address is wrong,
     or the server is down'
@@ -130,6 +136,9 @@
   - 'mount error\(22\)'
   - 'Unrecognized mount option'
   - 'Unknown (mount option|parameter) [''"]'
+  - 'Running mount-s3 with .* is not supported in CSI Driver'
+  - 'Found (tls|conflicting access point IDs) in mountOptions'
+  - 'error: (unexpected argument|Found argument) .-'
   means: a mount option is wrong, or unknown to this filesystem or kernel
   checkOnNode: dmesg | tail -20
   confirms: the kernel names the option
@@ -219,6 +228,7 @@
   - 'can ?not connect to iSCSI daemon'
   - 'iscsid is not running'
   - 'could not connect to iscsid'
+  - 'could not communicate to iscsid'
   means: '{node} has no working iSCSI initiator: open-iscsi is not installed, or iscsid is not
     running'
   checkOnNode: iscsiadm --version; systemctl status iscsid
@@ -230,6 +240,7 @@
   matches:
   - 'iSCSI login failed due to authorization failure'
   - 'Login (failed to authenticate|authentication failed)'
+  - 'non-retryable iSCSI login failure'
   means: 'the iSCSI target refuses the login: the CHAP credentials are wrong, or the node''s initiator
     name is not allowed'
   checkOnNode: cat /etc/iscsi/initiatorname.iscsi
@@ -268,3 +279,58 @@
   checkOnNode: ls -l /dev/fuse
   confirms: it is absent, or the container is not privileged
   advice: Load the fuse module, and run the mounting container privileged.
+
+- kind: busybox-mount
+  source: https://github.com/mirror/busybox/blob/c1893c5801b0/util-linux/mount.c
+  matches:
+  - '\bmount: mounting \S+:/\S* on \S+ failed: (Connection refused|Invalid argument|No such device)'
+  means: the mount was made by BusyBox, whose own NFS code failed
+  checkOnNode: ls -l /sbin/mount.nfs; rpcinfo -p
+  reasons:
+  - cause: BusyBox's mount ran without the mount.nfs helper, so nothing started rpc.statd or tried NFSv4
+    shows: no helper where the mount runs, or no local rpcbind
+    advice: Install nfs-utils where the mount runs, or set the mount option nolock or nfsvers=4.
+  - cause: the server does not serve NFS at that address
+    shows: the helper and rpcbind
+    advice: Start the server, or correct the address.
+
+- kind: nfs-bad-source
+  source: https://github.com/stefanha/nfs-utils/blob/708a963f5eb1/utils/mount/parse_dev.c
+  matches:
+  - 'remote share not in .host:dir. format'
+  means: the volume's NFS server or path is empty or malformed
+  check: kubectl get pv {volume} -o yaml
+  confirms: the server is no plain host name or address, or the path is not absolute
+  advice: Correct the server and the path.
+
+- kind: iscsi-no-path
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/iscsi/iscsi_util.go
+  matches:
+  - 'failed to get any path for iscsi disk'
+  - 'failed to sendtargets to portal'
+  means: '{node} gets no iSCSI session that has this LUN'
+  checkOnNode: iscsiadm -m session -P 3; systemctl status iscsid
+  reasons:
+  - cause: the portal cannot be reached or refuses this initiator, or iscsid is not running
+    shows: no session
+    advice: Check the portal's address, its access list and CHAP, and iscsid.
+  - cause: the IQN or the LUN number is wrong
+    shows: a session without that LUN
+    advice: Correct the volume.
+
+- kind: gluster-mount
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/fa1963005611dcdd66949332c7f9a811a8c17993/pkg/volume/glusterfs/glusterfs.go
+  matches:
+  - 'Mount failed\. (Please )?check the log file'
+  - 'failed to (fetch volume file|get the .volume file. from server)'
+  means: the GlusterFS client could not get the volume from its servers
+  check: kubectl get endpoints -n {namespace}; gluster volume status
+  reasons:
+  - cause: the node cannot reach or resolve the servers in the Endpoints, or their bricks are down
+    shows: other addresses, or bricks that are offline
+    advice: Correct the Endpoints, or bring the servers up.
+  - cause: the volume does not exist or is not started, or the node's client is too old for it
+    shows: no such volume, or a healthy one
+    advice: Correct the path, or install a client of the servers' version.

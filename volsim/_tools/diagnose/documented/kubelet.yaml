@@ -7,7 +7,7 @@
   - 'Unable to (attach or )?mount volumes.*(timed out waiting for the condition|context deadline
     exceeded|context canceled)'
   - 'timeout expired waiting for volumes to attach'
-  - 'unmounted volumes=.*(timed out waiting for the condition|context deadline exceeded|context
+  - 'mounted volumes=.*(timed out waiting for the condition|context deadline exceeded|context
     canceled)'
   - 'Error syncing pod,?( skipping)?\W*$'
   - '(Back-off restarting failed container|with CrashLoopBackOff)'
@@ -27,7 +27,8 @@
     seconds that is normal
   check: kubectl get volumeattachments | grep -F {volume}
   reasons:
-  - cause: the attach is failing or waits for a detach from another node
+  - cause: the attach is failing, waits for a detach from another node, or has no attacher, as the
+      driver's controller is not installed or not running
     shows: ATTACHED false, or another node
     advice: Diagnose the pod's FailedAttachVolume events.
   - cause: the controller has lost track of the node or the volume, as after a Node object was
@@ -70,7 +71,7 @@
 
 - kind: not-watched
   level: general
-  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/cm/dra/plugin/dra_plugin_manager.go
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/util/manager/watch_based_manager.go
   matches:
   - 'object "[^"]*"/"[^"]*" not registered'
   means: the kubelet no longer watches that Secret or ConfigMap, as the pod has ended or the node
@@ -168,7 +169,7 @@
   simulate: [host-path]
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/hostpath/host_path.go
   matches:
-  - 'hostPath type check failed: (?!\S*(docker|containerd|crio|dockershim)\.sock)(?P<path>.+?)
+  - 'hostPath type check failed: (?!\S*(docker|containerd|crio|dockershim)\.sock|\S*/(plugins_registry|kubelet(/pods|/plugins)?)/?\s)(?P<path>.+?)
     is not a (?P<type>directory|file|socket file|character device|block device)'
   means: the hostPath {path} does not exist on {node}, or is not a {type} as its type demands
   checkOnNode: ls -ld {path}
@@ -283,7 +284,7 @@
     leftover files, and the kubelet removes the rest.
 
 - kind: volume-data-lost
-  simulate: [all]
+  simulateToo: [outage]
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_util.go
   matches:
   - 'failed to (open|load) volume data file.*no such file or directory'
@@ -306,22 +307,21 @@
 - kind: device-still-referenced
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
   matches:
-  - 'is still mounted by other references'
+  - 'is still mounted by other references(?! \[[^\]\s]*/pods/[^\]\s]*\])'
   means: the kubelet does not unstage {volume}, as its filesystem is mounted at another path too
   checkOnNode: findmnt -l -o TARGET,SOURCE | grep -F {volume}
   reasons:
   - cause: the kubelet's root is a bind mount or a symlink, so each mount shows twice
     shows: the same mount under two roots
     advice: Give the kubelet and the driver the real path as their root, or make the bind private.
-  - cause: a pod or agent with a hostPath over the kubelet's root has copied the mount, or a pod's
-      mount was left behind
+  - cause: a pod or agent with a hostPath over the kubelet's root has copied the mount
     shows: a mount under another path
     advice: Unmount that path, and use HostToContainer for such a hostPath.
 
 - kind: target-not-empty
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
   matches:
-  - '(TearDown|Unmount|Unpublish|clean mount dir).*directory not empty'
+  - '(TearDown|Unmount|Unpublish|clean mount dir)(?!.*volume-subpaths).*directory not empty'
   means: 'the volume''s target directory has files in it though nothing is mounted there: the
     pod wrote to the node''s own disk while the mount was absent'
   checkOnNode: findmnt -l | grep -F {volume}
@@ -444,7 +444,7 @@
 - kind: plugin-lacks-kubelet-root
   source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/docs/book/src/troubleshooting.md
   matches:
-  - 'rpc error.*(mkdir|stat|mount point) (?P<path>/\S*/pods/\S+?):? (no such file or directory|does
+  - 'rpc error.*(mkdir|stat|mount point) (?P<path>/\S*/(pods|plugins)/\S+?):? (no such file or directory|does
     not exist)'
   - 'failed to write file: no such file or directory'
   when: [stage-mount]
@@ -457,7 +457,7 @@
 - kind: lifecycle-mode
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
   matches:
-  - 'volume mode "(?P<name>\w+)" not supported by driver'
+  - 'volume mode "(?P<name>\w+)" not supported by driver (?P<driver>[\w.-]+)(?!.*no CSIDriver object)'
   means: the CSIDriver object does not allow volumes of the mode {name}
   check: kubectl get csidriver {driver} -o yaml
   confirms: volumeLifecycleModes lacks it
@@ -468,7 +468,8 @@
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
   matches:
   - 'csidrivers?(\.storage\.k8s\.io)? "(?P<driver>[^"]+)" not found'
-  means: there is no CSIDriver object for {driver}, so the driver is not installed, or not wholly
+  - 'not supported by driver (?P<driver>\S+) \(no CSIDriver object\)'
+  means: there is no CSIDriver object for {driver}, so the driver is not installed, or has another name
   check: kubectl get csidrivers
   confirms: it is not listed
   advice: Install the driver, with its CSIDriver object.
@@ -554,3 +555,62 @@
   checkOnNode: systemctl list-units --all --no-legend | wc -l
   confirms: it hangs, or counts tens of thousands
   advice: Run systemctl daemon-reexec or reboot the node, and upgrade systemd.
+
+- kind: other-kubelet-root
+  source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/troubleshooting-none-standard-kubelet-dir.md
+  matches:
+  - 'hostPath type check failed: (?P<path>\S*/(plugins_registry|kubelet(/pods|/plugins)?))/? is not a directory'
+  means: the driver was installed for another kubelet root directory than {node} has, so {path} does
+    not exist there
+  checkOnNode: ps -e -o args= | grep -o -e '--root-dir[= ][^ ]*'
+  confirms: the root, which is /var/lib/kubelet if it prints nothing, does not have that path
+  advice: Set the driver's kubelet directory to the kubelet's --root-dir.
+
+- kind: mount-not-propagated
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
+  matches:
+  - 'applyFSGroup failed.*~csi/[^/\s]+/mount: no such file or directory'
+  means: 'the driver reported the mount as made, and the kubelet does not see it: the node plugin
+    does not mount the kubelet''s root directory at the same path with Bidirectional propagation'
+  checkOnNode: ps -e -o args= | grep -o -e '--root-dir[= ][^ ]*'
+  confirms: the root differs from the mountPath in the driver's DaemonSet
+  advice: Set the driver's kubelet directory to the kubelet's --root-dir, with Bidirectional propagation.
+
+- kind: subpath-left-behind
+  level: general
+  simulate: [stale, dead-fuse]
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/subpath/subpath_linux.go
+  matches:
+  - 'error deleting \S*volume-subpaths.*directory not empty'
+  means: the kubelet took a subPath's mount for absent and skipped it, as its source was deleted, so
+    the directory above cannot be removed
+  checkOnNode: findmnt -l | grep -F volume-subpaths
+  confirms: the pod still has a subPath mounted
+  advice: Unmount that path. The kubelet then removes the rest.
+
+- kind: flexvolume-output
+  level: general
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/flexvolume/driver-call.go
+  matches:
+  - 'SetUp failed for volume "[^"]*" : (invalid character .* looking for beginning of value|unexpected end of JSON input)'
+  means: the FlexVolume driver on {node} printed something else than JSON, as when its script fails or
+    lacks a program that it calls
+  checkOnNode: journalctl -u kubelet | grep -F 'Failed to unmarshal output'
+  confirms: it has the driver's output
+  advice: Mend what that output names.
+
+- kind: pod-mount-remains
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
+  matches:
+  - 'is still mounted by other references \[(?P<path>[^\]\s]*/pods/[^\]\s]*)\]'
+  means: the kubelet holds {volume} to be unmounted from every pod, but a pod's mount of it is still there
+  checkOnNode: findmnt {path}; systemctl show kubelet -p ActiveEnterTimestamp
+  reasons:
+  - cause: the driver answered NodeUnpublishVolume with OK and did not unmount it
+    shows: the mount, and no restart since the pod was deleted
+    advice: Unmount that path, and report it to the driver's authors.
+  - cause: the kubelet restarted while the pod was going, and did not take that mount into its state
+    favouredBy: [restarted]
+    shows: the mount, and such a restart
+    advice: Restart the kubelet again, or unmount that path.
+  simulateToo: [unpublish]

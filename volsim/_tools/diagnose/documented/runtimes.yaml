@@ -21,13 +21,21 @@
   reasons:
   - cause: the subPath names no key or file of the volume, so the kubelet made a directory of
       that name
+    when: ['!whole-volume', '!host-source']
     favouredBy: [subpath]
     shows: a subPath that the volume lacks
     advice: Make the subPath match the key or file exactly.
-  - cause: the whole volume is mounted at a file's path, or a missing hostPath was created as
-      a directory
-    shows: no subPath, or a hostPath without a type
-    advice: Add a subPath, or create the file on the node and use the type File.
+  - cause: the whole volume is mounted at a file's path, without a subPath
+    when: ['!host-source']
+    favouredBy: [whole-volume]
+    shows: no subPath
+    advice: Add a subPath, or mount the volume at the file's directory.
+  - cause: the hostPath is a directory on the node, as when the file was missing and the runtime
+      created one
+    when: ['!whole-volume']
+    favouredBy: [host-source]
+    shows: a hostPath without a type
+    advice: Create the file on the node, and use the type File.
 
 - kind: unlinked-source
   simulate: [object, stale]
@@ -92,3 +100,13 @@
   checkOnNode: ausearch -m AVC -ts recent
   confirms: it lists the denial
   advice: Label the files container_file_t, or add a policy module that allows the access.
+
+- kind: missing-bind-source
+  source: https://github.com/moby/moby/blob/46cf8cecc857/volume/mounts/validate.go
+  matches:
+  - 'bind source path does not exist: (?P<path>(?!\S*/pods/)\S+)'
+  - 'statfs (?P<path>(?!\S*/pods/)/\S+): no such file or directory'
+  means: the hostPath {path} does not exist on {node}, and this runtime does not create it
+  checkOnNode: ls -ld {path}
+  confirms: it is absent
+  advice: Create it, or give the hostPath the type DirectoryOrCreate.

@@ -7,6 +7,7 @@ from volsim._tools.collect.bundle import NodeSnapshot
 from volsim._tools.diagnose.errors import Error, Errors
 from volsim._tools.diagnose.explanation import Basis, Confidence, Explanation
 from volsim._tools.diagnose.names import command
+from volsim._tools.diagnose.records import Form
 from volsim._tools.diagnose.subject import Subject
 from volsim._tools.diagnose.symptom import Symptom
 from volsim._tools.objects import Objects
@@ -22,8 +23,15 @@ class Case(NamedTuple):
 
     @property
     def is_terminating(self) -> bool:
-        own = (each for each in self.symptom.lines if each.pod in ("", self.subject.name))
-        return any(each.status == "terminating" for each in own)
+        """kubectl may say Completed of such a pod. Its events then show that it was stopped."""
+        own = [each for each in self.symptom.lines if each.pod in ("", self.subject.name)]
+        lives = [
+            each for each in own if each.reason in ("Scheduled", "Pulled", "Started", "Killing")
+        ]
+        is_stopped = bool(lives) and lives[-1].text.startswith("Stopping container")
+        rows = (each for each in self.symptom.records if each.name == self.subject.name)
+        has_ended = any(each.form is Form.STATUS and each.reason == "Completed" for each in rows)
+        return any(each.status == "terminating" for each in own) or (is_stopped and has_ended)
 
     @property
     def timeouts(self) -> list[Error]:

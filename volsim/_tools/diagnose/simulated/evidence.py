@@ -16,6 +16,7 @@ from volsim._tools.diagnose.simulated.wording import likeness
 from volsim._tools.diagnose.symptom import Line, Stage, line_of
 from volsim_models.core.causes.pods import AccessFails
 from volsim_models.core.causes.symptoms import SlowToStart, SlowToTerminate, StuckTerminating
+from volsim_models.core.causes.volume_manager import FoundMountSkipped
 from volsim_models.core.records import Event, LogLine
 
 SAME_ERROR = 0.9  # the likeness of one documented error in other words
@@ -36,9 +37,11 @@ def evidence(
     """With no finding, there is only noise."""
     own, other = dict.fromkeys(_seen_in_pod(finding) if finding else ()), {}
     this, every = Chains([finding] if finding else []), Chains(result.findings)
+    # A restarted kubelet skips a mount that it cannot set up again, so those errors belong to that.
+    is_skipped = finding is not None and finding.root().kind == FoundMountSkipped.kind
     for _, _, record, _ in result.trace:
         if isinstance(record, Event | LogLine) and record.causes:
-            if this.explain(record.causes):
+            if this.explain(record.causes) or (is_skipped and _is_of_mount(record.message)):
                 own[record.message] = None
             elif not every.explain(record.causes):
                 other[record.message] = record.causes[-1].text
@@ -70,6 +73,10 @@ def _likeness(error: Error, message: str) -> float:
 @lru_cache(maxsize=4096)
 def _as_line(message: str) -> Line:
     return line_of(Record(Form.TEXT, " ".join(message.split())))
+
+
+def _is_of_mount(message: str) -> bool:
+    return _as_line(message).stage is Stage.MOUNT
 
 
 def _seen_in_pod(finding: Finding) -> Iterator[str]:

@@ -49,6 +49,9 @@ def _traits(cast: Cast, volume: Volume) -> Iterator[Assumption]:
         yield Assumption(
             f"{node} lacks {source.path}", 0.8, "host-path", node={"missingPaths": [source.path]}
         )
+    if isinstance(source, LocalSource):
+        removal = ({"remove": {"node": node, "path": source.path}},)
+        yield Assumption(f"{source.path} is removed under the pod", 1.2, "host-path", then=removal)
     if isinstance(source, NfsSource | GlusterfsSource):
         helper = "nfs" if isinstance(source, NfsSource) else "glusterfs"
         yield Assumption(
@@ -105,6 +108,8 @@ def _storage(cast: Cast, volume: Volume) -> Iterator[Assumption]:
     if isinstance(volume.source, AttachableSource):
         detach = {"detach": {"volume": name, "node": node}}
         yield Assumption(f"{name} is detached by hand", 1.6, "attach", then=(detach, _SETTLE))
+        off = ({"stop": f"node/{node}"}, detach, {"start": f"node/{node}"}, _SETTLE)
+        yield Assumption(f"{name} is detached while {node} is off", 1.4, "attach", then=off)
         remade = ({"stop": f"node/{node}"}, {"delete": f"node/{node}"}, detach, {"sleep": "55s"})
         text = f"{node} is deleted and made again"
         yield Assumption(text, 1.5, "attach", then=(*remade, {"start": f"node/{node}"}, _SETTLE))
@@ -132,6 +137,9 @@ def _driver_errors(cast: Cast) -> Iterator[Assumption]:
             late = {"call": method, "code": "DeadlineExceeded", "effect": True, "times": 8}
             text = f"{method} works, but times out for a while"
             yield Assumption(text, 1.1, "timeout", first=({"inject": late},))
+        idle = {"call": "NodeUnpublishVolume", "effect": False, "times": 1}
+        text = "NodeUnpublishVolume answers OK and does not unmount"
+        yield Assumption(text, 1.3, "unpublish", first=({"inject": idle},))
 
 
 def _holders(cast: Cast, volume: Volume) -> Iterator[Assumption]:

@@ -1,0 +1,121 @@
+# Azure Disk and Azure File. catalogue.py describes the fields.
+
+- kind: azure-not-authorized
+  source: https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/storage/fail-to-mount-azure-disk-volume.md
+  matches:
+  - '(Linked)?AuthorizationFailed'
+  - 'does not have (authorization|permission) to perform action'
+  means: the cluster's Azure identity has no role that permits this action on the resource, as
+    when it lies in another resource group
+  check: az role assignment list --assignee IDENTITY --all
+  confirms: no assignment covers the scope in the message
+  advice: Assign the identity a role such as Contributor on that scope.
+
+- kind: azure-bad-credentials
+  source: https://github.com/MicrosoftDocs/entra-docs/blob/main/docs/identity-platform/reference-error-codes.md
+  matches:
+  - 'AADSTS(7000215|7000222|700016)'
+  - 'invalid_client'
+  - 'Identity not found'
+  means: 'Azure refuses the identity: the service principal''s secret has expired or is wrong,
+    or the managed identity is not assigned to the node'
+  check: az ad app credential list --id CLIENT_ID
+  confirms: the credential has expired, or the identity is not the node's
+  advice: Renew the credentials, or assign the identity to the node's scale set.
+
+- kind: azure-federation
+  source: https://github.com/Azure/secrets-store-csi-driver-provider-azure/blob/d5f7cf5b598c/website/content/en/configurations/identity-access-modes/workload-identity-mode.md
+  matches:
+  - 'AADSTS(70021|700213|700211)'
+  - 'No matching federated identity record'
+  means: the Azure identity has no federated credential for this service account and issuer
+  check: az identity federated-credential list --identity-name IDENTITY -g GROUP
+  confirms: none has the pod's namespace and service account
+  advice: Create one with that subject and the cluster's OIDC issuer.
+
+- kind: azure-file-refused
+  source: https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/storage/fail-to-mount-azure-file-share.md
+  matches:
+  - 'mount error\(13\)'
+  when: [azure-file]
+  means: Azure Files refuses the mount
+  checkOnNode: dmesg | grep -i cifs
+  reasons:
+  - cause: the storage account key in the Secret is wrong or stale, as after the key was rotated
+    shows: STATUS_LOGON_FAILURE
+    advice: Put the current key in the Secret, and replace the pods on that node.
+  - cause: the account's firewall does not allow the node's subnet, or it demands encryption or
+      authentication that the node lacks
+    shows: STATUS_ACCESS_DENIED
+    advice: Allow the subnet or link the private endpoint's DNS zone, and allow NTLMv2 and AES-128-GCM.
+
+- kind: azure-file-absent
+  source: https://github.com/MicrosoftDocs/SupportArticles-docs/blob/main/support/azure/azure-kubernetes/storage/fail-to-mount-azure-file-share.md
+  matches:
+  - 'mount error\(2\)'
+  when: [azure-file]
+  means: the Azure file share cannot be found
+  checkOnNode: nc -vz -w 5 {server} 445
+  reasons:
+  - cause: the share does not exist in the storage account, or the node is FIPS-enabled and cannot
+      authenticate
+    shows: it connects
+    advice: Create the share or correct its name. On FIPS nodes use NFS.
+  - cause: a network security group or firewall blocks port 445
+    shows: it cannot connect
+    advice: Open port 445 to the account.
+
+- kind: azure-nfs-refused
+  source: https://github.com/kubernetes-sigs/azurefile-csi-driver/blob/7b5ae18e74f0/deploy/example/nfs/README.md
+  matches:
+  - 'access denied by server while mounting'
+  when: [azure-file]
+  means: 'the storage account refuses NFS from this node: its network rules lack the node''s subnet,
+    or it requires secure transfer'
+  check: az storage account show -n ACCOUNT
+  confirms: the subnet is not allowed, or enableHttpsTrafficOnly is true
+  advice: Allow the subnet, and turn secure transfer off for an NFS account.
+
+- kind: azure-storage-firewall
+  source: https://github.com/kubernetes-sigs/azurefile-csi-driver/blob/7b5ae18e74f0/docs/driver-parameters.md
+  matches:
+  - 'AuthorizationFailure'
+  - 'This request is not authorized to perform this operation'
+  - 'AuthorizationPermissionMismatch'
+  means: 'the storage account refuses the request: its firewall does not allow the caller''s network,
+    or the identity lacks a data role'
+  check: az storage account show -n ACCOUNT --query networkRuleSet
+  confirms: the cluster's subnet is not listed
+  advice: Allow the subnet or use a private endpoint, and assign the data role.
+
+- kind: azure-detach-unfinished
+  source: https://github.com/andyzhangx/demo/blob/a5bc48e3acb3/issues/azuredisk-issues.md
+  matches:
+  - 'AttachDiskWhileBeingDetached'
+  - 'disk is currently being detached'
+  means: an earlier detach of a disk from this VM failed or has not ended, and Azure refuses every
+    attach to the VM until it has
+  check: kubectl get volumeattachments | grep -F {node}
+  confirms: the disk that the error names no longer belongs on that node
+  advice: Detach that disk from the VM, or update the VM instance so that it leaves its failed state.
+
+- kind: azure-disk-kind
+  source: https://github.com/andyzhangx/demo/blob/a5bc48e3acb3/issues/azuredisk-issues.md
+  matches:
+  - 'Addition of a (blob based|managed) disk to (a )?VM with (managed|blob based) disks'
+  means: a VM takes either managed or unmanaged (blob based) disks, and this disk is of the other kind
+  check: kubectl get pv {volume} -o yaml
+  confirms: its kind differs from that of the VM's own disk
+  advice: Use a class of the kind that the nodes' VMs have.
+
+- kind: azure-file-no-key
+  source: https://github.com/kubernetes-sigs/azurefile-csi-driver/blob/7b5ae18e74f0/pkg/azurefile/azurefile.go
+  matches:
+  - 'could not find account(name|key) or azurestorageaccount'
+  - 'failed to get account name from'
+  - 'the account info is not enough'
+  means: 'the driver has no storage account name or key for the share: the volume''s Secret is not
+    found, is in another namespace, or lacks them'
+  check: kubectl get pv {volume} -o yaml
+  confirms: it names no Secret that has azurestorageaccountname and azurestorageaccountkey
+  advice: Create that Secret, and name it with its namespace in nodeStageSecretRef.

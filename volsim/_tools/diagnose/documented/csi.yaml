@@ -1,0 +1,308 @@
+# What the codes and the usual words of any CSI driver mean. catalogue.py describes the fields.
+
+- kind: access-mode-refused
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'Volume capabilities (\S+ )?not supported'
+  - '(MULTI_NODE_MULTI_WRITER|ReadWriteMany|multi node access modes?).{0,60}(not supported|only
+    supported|unsupported)'
+  - 'invalid AccessModes'
+  - 'only AccessModes .* are supported'
+  - 'Only support ReadWriteOnce'
+  - '(unsupported|not supported?) access ?mode'
+  - 'access mode \S+ (is )?not supported'
+  - 'Volume capability not supported'
+  - 'mountVolume is not supported for access mode'
+  - 'specified multi writer with mount access type'
+  - 'RWX access mode request is only valid'
+  - 'multi-attach is only supported for io2'
+  means: the claim asks for an access mode, such as ReadWriteMany, that this driver's volumes
+    cannot have
+  check: kubectl get pvc {claim} -n {namespace} -o jsonpath='{{.spec.accessModes}}'
+  confirms: it lists such a mode
+  advice: Ask for ReadWriteOnce, or use a shared filesystem such as NFS.
+
+- kind: bad-parameter
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = InvalidArgument desc = .*(invalid|unknown|unsupported|missing|required) .{0,20}(parameter|option|field|key)'
+  - 'Volume context property \S+ not supported'
+  - 'invalid option "[^"]+" for volume plugin'
+  - 'missing required field \w+'
+  - 'specify either IOPS or IOPSPerGb'
+  - 'InvalidParameter(Value|Combination): '
+  - 'code = InvalidArgument desc = .*(parameter|attribute)s? .{0,40}(is required|missing|must be|not (set|specified|supported))'
+  means: the driver refuses a parameter of the StorageClass or an attribute of the PV, which is
+    wrong, missing or unknown to its version
+  check: kubectl get storageclasses -o yaml
+  confirms: it has what the message names
+  advice: Correct it by the documentation of the driver's version. A class or a PV must be made
+    again to change that.
+
+- kind: call-hangs
+  level: vague
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'code = DeadlineExceeded'
+  - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  - '(mount|operation).{0,40}(timed? ?out) after'
+  - 'time out\W*$'
+  - 'Timeout waiting for mount'
+  when: [stage-mount]
+  means: the driver's mount call does not return, and its retries are refused or time out behind
+    it
+  checkOnNode: ps -eo stat,etime,args | grep -e mount -e mkfs -e fsck -e 'rbd '
+  reasons:
+  - cause: '{node} cannot reach the NFS server of a ReadWriteMany Longhorn volume, as a network
+      policy or the pod network drops the traffic'
+    when: [longhorn, many-nodes]
+    shows: an NFS mount that times out
+    advice: Allow port 2049 from the node to the share manager.
+  - cause: '{node} cannot reach the EFS mount target on port 2049, as a security group or a route
+      drops the traffic'
+    when: [efs]
+    shows: a mount that has waited for long
+    advice: Allow TCP 2049 from the nodes in the mount target's security group, and have a mount
+      target in the node's VPC and zone.
+  - cause: '{node} cannot reach the Ceph monitors or OSDs: the network blocks them, or the driver
+      has outdated monitor addresses'
+    when: [ceph]
+    shows: a mount or rbd map that has waited for long
+    advice: Compare the driver's monitor list with `ceph mon dump`, open ports 3300, 6789 and
+      6800 to 7300, and then restart the node plugin.
+  - cause: the Ceph cluster is unhealthy, with inactive placement groups or no active MDS
+    when: [ceph]
+    shows: the same, and `ceph status` is not healthy
+    advice: Mend Ceph, and then restart the node plugin.
+  - cause: '{node} cannot reach {server}: a firewall drops the traffic, or the server is down'
+    when: [network, '!efs', '!ceph']
+    shows: a mount that has waited for long
+    advice: Open the path to the server (2049 for NFS, 445 for SMB), or bring it back.
+  - cause: the provider cannot reach the secret store or its identity endpoint
+    when: [secrets-store]
+    shows: nothing
+    advice: Read the provider's log, and open the path to the store.
+  - cause: the FUSE client cannot start, or cannot reach its storage
+    when: [fuse]
+    shows: a mount that has waited for long, or none
+    advice: Read the log of the mount pod or node plugin.
+  - cause: the device does not appear or answer, or a long mkfs or fsck is still running
+    when: ['!network', '!fuse', '!ceph', '!secrets-store']
+    shows: such a process
+    advice: Let mkfs or fsck finish. Otherwise read the node plugin's log from the first call
+      on.
+  simulateToo: [hang]
+
+- kind: unmount-hangs
+  level: vague
+  simulate: [hang]
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'code = DeadlineExceeded'
+  - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  when: [stage-unmount]
+  means: the driver's unmount does not return, typically as the volume's server does not answer,
+    and its retries are refused behind it
+  checkOnNode: ps -eo stat,etime,args | grep '^D'
+  confirms: a umount or stat has waited for long
+  advice: Bring the server back. If it is gone for good, unmount the path with umount -f -l, which
+    loses unwritten data.
+
+- kind: controller-call-hangs
+  level: vague
+  source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
+  matches:
+  - 'code = DeadlineExceeded'
+  - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  when: [stage-provision|stage-attach]
+  means: the driver's controller gets no answer from its back end in time, and retries are refused
+    behind the first call
+  check: kubectl logs -n DRIVER_NAMESPACE CONTROLLER_POD --all-containers --since=1h
+  reasons:
+  - cause: the provisioner cannot reach the Ceph monitors or OSDs, or Ceph is unhealthy, as with
+      no OSDs or inactive placement groups
+    when: [ceph]
+    shows: the first call never ends
+    advice: Check `ceph status` and the network from the provisioner's pod, and then restart it.
+  - cause: the controller cannot reach the storage's API or get credentials for it, for a firewall,
+      DNS or the metadata service
+    when: ['!ceph']
+    shows: connection or credential errors
+    advice: Open that path, or give the controller its credentials.
+  - cause: the back end is slower than the sidecar's --timeout
+    when: ['!ceph']
+    shows: calls that succeed late
+    advice: Raise the timeout.
+
+- kind: pool-full
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = ResourceExhausted'
+  - 'insufficient free space'
+  - 'not enough (free space|capacity)'
+  - 'out of space'
+  - 'no vg available to serve'
+  - 'No space left on device'
+  - 'No valid (host|backend) was found'
+  - '(insufficient|not enough) (\w+ )?(space|capacity|storage)'
+  when: [stage-provision]
+  means: the storage pool has no room for the volume where it is wanted
+  check: kubectl get pvc -A
+  confirms: the requests add up to more than the pool has
+  advice: Free or add space, or ask for less.
+
+- kind: untrusted-certificate
+  level: general
+  source: https://github.com/kubernetes/cloud-provider-openstack/blob/c453fb7c9bbb/docs/cinder-csi-plugin/using-cinder-csi-plugin.md
+  matches:
+  - 'x509: certificate (signed by unknown authority|has expired|is valid for|is not valid)'
+  when: [stage-provision|stage-attach|stage-mount]
+  means: the driver does not trust the TLS certificate of the service that it calls
+  check: openssl s_client -connect SERVER:443
+  confirms: the certificate is expired, self-signed or for another name
+  advice: Give the driver the CA's certificate, or renew the service's.
+
+- kind: backend-unreachable
+  level: vague
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/connect.2
+  matches:
+  - 'dial tcp.*(i/o timeout|connection refused|no such host|no route to host|network is unreachable)'
+  when: [stage-provision|stage-attach|stage-mount]
+  means: 'the driver cannot reach the service that the message names: DNS, a firewall or a proxy
+    is in the way, or the service is down'
+  check: kubectl get pods -A -o wide | grep -i -e csi -e dns
+  confirms: the address does not answer from the driver's pod
+  advice: Open the path from the driver's pods, or correct the address in its configuration.
+
+- kind: backend-refuses
+  level: vague
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = (Unauthenticated|PermissionDenied)'
+  - '401 Unauthorized'
+  - 'Authentication failed'
+  when: [stage-provision|stage-attach|stage-mount]
+  means: the storage refuses the driver's credentials, or they lack a permission
+  check: kubectl logs -n DRIVER_NAMESPACE DRIVER_POD --all-containers --since=1h
+  confirms: every call is refused
+  advice: Correct the credentials in the driver's Secret or identity, and restart it.
+
+- kind: bad-volume-handle
+  source: https://github.com/kubernetes-sigs/aws-efs-csi-driver/blob/a4fc67600be6/pkg/driver/node.go
+  matches:
+  - 'volume ID \S+ (is invalid|has an invalid access point ID)'
+  - 'failed to get id components'
+  - 'in(va|av)lid Disk ?URI'
+  - 'failed to get file share name from'
+  means: the volumeHandle of {volume} does not have the form that its driver demands
+  check: kubectl get pv {volume} -o yaml
+  confirms: the volumeHandle differs from the form in the error
+  advice: Make the PV again with the right volumeHandle.
+
+- kind: size-refused
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = OutOfRange desc = (?!.*(insufficient|not enough|no space))'
+  - 'volume size exceeds the limit specified'
+  means: the size that the claim asks for is outside the range that the driver allows
+  check: kubectl get pvc {claim} -n {namespace} -o yaml
+  confirms: the request is below or above the limit in the error
+  advice: Ask for a size within the range.
+
+- kind: name-taken
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = AlreadyExists'
+  - 'same name and different (size|capacity)'
+  when: [stage-provision]
+  means: an earlier attempt left a volume of this name on the storage, with another size or other parameters
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: an earlier event shows that attempt's failure
+  advice: Make the claim again, which gives it a new name, and delete the volume that is left over.
+
+- kind: attach-precondition
+  level: vague
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'Attach failed.*code = FailedPrecondition'
+  means: the driver refuses to attach {volume} to {node} as things stand
+  check: kubectl get volumeattachments | grep -F {volume}; kubectl get pv {volume} -o yaml
+  reasons:
+  - cause: the storage still has it attached to another node
+    shows: an attachment to another node, now or earlier
+    advice: Stop its user there, and let it be detached.
+  - cause: the volume lies on another node or in another zone, and its PV does not keep the pod there
+    shows: no other attachment, and no nodeAffinity that fits
+    advice: Run the pod where the volume is.
+
+- kind: attach-exhausted
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'Attach failed.*code = ResourceExhausted'
+  means: '{node} already has as many volumes attached as it can take'
+  check: kubectl get volumeattachments | grep -c -F {node}; kubectl get csinode {node} -o yaml
+  confirms: the machine's limit is lower than the count that the CSINode allows
+  advice: Move pods off the node, and lower the driver's volume limit.
+
+- kind: call-not-served
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - '(AttachVolume|MountVolume|failed to provision).*code = Unimplemented'
+  means: the driver does not implement a call that is made of it
+  check: kubectl get csidriver {driver} -o yaml
+  reasons:
+  - cause: the driver has no attach step, and its CSIDriver object is missing or has attachRequired true
+    when: [stage-attach]
+    shows: that, or NotFound
+    advice: 'Make the CSIDriver object with attachRequired: false.'
+  - cause: the driver's version does not go with the sidecars' or the kubelet's, or it lacks this feature
+    shows: nothing wrong, so compare the versions
+    advice: Install the driver and its sidecars from one release that supports your cluster.
+
+- kind: staging-missing
+  source: https://github.com/kubernetes-sigs/vsphere-csi-driver/blob/bf8090256717/pkg/csi/service/osutils/linux_os_utils.go
+  matches:
+  - 'does not appear staged to'
+  - 'staging path \S+ for volume \S+ is not a mountpoint'
+  - 'special device \S*/globalmount\S* does not exist'
+  - 'code = FailedPrecondition desc = .*\bnot staged'
+  means: the kubelet holds {volume} to be staged on {node}, and the driver finds no mount at the staging path
+  check: kubectl get pv -o custom-columns=NAME:.metadata.name,HANDLE:.spec.csi.volumeHandle
+  reasons:
+  - cause: two PVs have the same volumeHandle, so the kubelet staged only one of them
+    when: ['!provisioned']
+    shows: one handle twice
+    advice: Give each PV its own volumeHandle.
+  - cause: the staging mount was removed or lost behind the kubelet's back, as in a race with an unstage
+      or at a restart of the node or its plugin
+    favouredBy: [restarted]
+    shows: no handle twice
+    advice: Stop the volume's pods on the node so that it is staged afresh, or restart the kubelet.
+  - cause: the node plugin does not mount the kubelet's plugins directory with Bidirectional propagation
+    favouredBy: [other-root]
+    shows: no handle twice, and every volume of the driver fails
+    advice: Set the driver's kubelet directory to the kubelet's --root-dir.
+
+- kind: device-not-found
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'MountDevice failed.*\b(device|lun|disk)s?( path)?( \S+)? (was |is )?not (found|present|visible)'
+  - '(MountDevice|SetUp|WaitForAttach|SetUpDevice) failed.*(could ?n.t|cannot|unable to|failed to) (find|discover|detect) (the |any |attached |multipath |block )*(device|lun)\b'
+  means: the volume counts as attached, but the driver finds no device for it on {node}
+  checkOnNode: lsblk -o NAME,SERIAL,TRAN,SIZE; dmesg | tail -20
+  reasons:
+  - cause: 'the node has no working data path to the storage: its iSCSI, Fibre Channel or NVMe
+      connection is down or not set up, or the volume is not mapped to this host'
+    when: ['!ebs', '!gce', '!azure-disk', '!vsphere']
+    shows: no such disk
+    advice: Check the node's initiator, multipathd and storage network, and the volume's host mapping.
+  - cause: the disk is there and udev has not linked it, or it was detached behind Kubernetes' back
+    shows: the disk without its link, or a detach in the log
+    advice: Rescan the bus, or stop the pod so that the volume is attached afresh.

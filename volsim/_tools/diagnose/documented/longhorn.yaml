@@ -1,0 +1,114 @@
+# Longhorn. catalogue.py describes the fields.
+
+- kind: longhorn-not-scheduled
+  source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/troubleshooting-volume-pvc-xxx-not-scheduled.md
+  matches:
+  - 'volume \S+ not scheduled'
+  - 'ReplicaSchedulingFailure'
+  - 'replica scheduling failed'
+  - 'insufficient storage'
+  - 'disks are unavailable'
+  - 'No available disk candidates'
+  - 'volume \S+ has no scheduled replicas'
+  when: [longhorn]
+  means: 'Longhorn cannot place the volume''s replicas: too few nodes have a schedulable disk
+    with enough space and the right tags'
+  check: kubectl get nodes.longhorn.io -n longhorn-system -o yaml
+  confirms: the disks are full, reserved or unschedulable
+  advice: Add or free space, or lower the size or the number of replicas.
+
+- kind: longhorn-not-ready
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/controller_server.go
+  matches:
+  - 'is not ready for workloads'
+  when: [longhorn]
+  means: Longhorn does not consider the volume usable
+  check: kubectl describe volumes.longhorn.io {volume} -n longhorn-system
+  reasons:
+  - cause: its replicas cannot be scheduled, for lack of disk space or of nodes
+    shows: Scheduled is False
+    advice: Add or free space, or lower the size or the number of replicas.
+  - cause: it is faulted, as all its replicas have failed
+    shows: robustness is faulted
+    advice: Bring the replicas' disks back, and salvage it.
+  - cause: it is still being restored, cloned or detached
+    shows: that state
+    advice: Wait, or find why that is stuck.
+
+- kind: longhorn-no-node
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/controller_server.go
+  matches:
+  - 'node(\.longhorn\.io)? "?\S+"? not found'
+  - 'node \S+ is not ready, couldn''t attach'
+  - 'cannot find longhorn manager on node'
+  when: [longhorn]
+  means: Longhorn's manager is not running on {node}, so volumes cannot attach there
+  check: kubectl get pods -n longhorn-system -o wide
+  confirms: the node has no ready longhorn-manager
+  advice: Let Longhorn's components run on that node, through its tolerations and node selector.
+
+- kind: longhorn-attach-fails
+  level: vague
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/controller_server.go
+  matches:
+  - 'volume \S+ failed to attach to node'
+  - 'volume \S+ (is attaching|hasn.t been attached yet|has no ready controller)'
+  when: [longhorn]
+  means: Longhorn could not start the volume's engine on {node}
+  check: kubectl logs -n longhorn-system -l longhorn.io/component=instance-manager --tail=50
+  reasons:
+  - cause: 'iSCSI does not work on the node: iscsid is missing or stopped, or SELinux denies it'
+    shows: iscsiadm errors
+    advice: Install open-iscsi, start iscsid, and load iscsi_tcp.
+  - cause: the engine cannot reach its replicas, or the volume is still attached elsewhere
+    shows: connection errors, or nothing
+    advice: Mend the pod network between nodes, or release the other attachment.
+
+- kind: longhorn-no-engine
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/manager/volume.go
+  matches:
+  - 'engine image \S+ is not deployed'
+  means: Longhorn's engine image is not deployed on {node} or on the nodes of the replicas, as its
+    DaemonSet is not scheduled or not ready there
+  check: kubectl get pods -n longhorn-system -l longhorn.io/component=engine-image -o wide
+  confirms: one of those nodes has no ready pod
+  advice: Let that DaemonSet run on the node, through Longhorn's taint-toleration setting.
+
+- kind: longhorn-no-share
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/node_server.go
+  matches:
+  - 'share not yet available'
+  - 'share should be available before the mount'
+  means: the share manager, the NFS server of this ReadWriteMany Longhorn volume, is not running
+  check: kubectl describe pod share-manager-{volume} -n longhorn-system
+  confirms: it is absent, pending or failing
+  advice: Mend what its events and log name. It must be scheduled, and attach the volume itself.
+
+- kind: longhorn-restoring
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/manager/volume.go
+  matches:
+  - 'volume \S+ is (restoring data|pending restoring)'
+  when: [longhorn]
+  means: Longhorn is still restoring the volume from a backup
+  check: kubectl describe volumes.longhorn.io {volume} -n longhorn-system
+  confirms: its Restore condition is True
+  advice: Wait, or mend the backup target if the restore makes no progress.
+
+- kind: longhorn-no-frontend
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/node_server.go
+  matches:
+  - 'volume \S+ frontend is disabled'
+  - 'invalid frontend type'
+  means: the Longhorn volume offers no block device, as it is in maintenance mode or has another frontend
+  check: kubectl get volumes.longhorn.io {volume} -n longhorn-system -o yaml
+  confirms: disableFrontend is true, or the frontend is not blockdev
+  advice: Detach it in Longhorn, so that the pod can attach it.
+
+- kind: longhorn-no-passphrase
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/node_server.go
+  matches:
+  - 'missing passphrase for encrypted volume'
+  means: the volume is encrypted, and its PV names no Secret that has CRYPTO_KEY_VALUE
+  check: kubectl get pv {volume} -o yaml
+  confirms: nodeStageSecretRef is absent, or names a Secret without that key
+  advice: Give the class and the PV their node-stage and node-publish Secrets.

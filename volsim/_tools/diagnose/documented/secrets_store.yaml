@@ -1,0 +1,94 @@
+# The secrets-store driver and its providers. catalogue.py describes the fields.
+
+- kind: missing-provider-class
+  source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/docs/book/src/troubleshooting.md
+  matches:
+  - 'failed to get secretproviderclass (?P<name>\S+?),.*not found'
+  means: the SecretProviderClass {name} does not exist in the pod's namespace
+  check: kubectl get secretproviderclasses -A
+  confirms: it is absent, or in another namespace
+  advice: Create it in the pod's namespace.
+
+- kind: missing-provider
+  source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/pkg/secrets-store/nodeserver.go
+  matches:
+  - 'error connecting to provider "(?P<name>[^"]+)"'
+  - 'provider not found'
+  means: the secrets-store provider is not running on {node}, as it is not installed or does not
+    tolerate the node's taints, or its socket is in a directory
+    that the driver does not read
+  check: kubectl get pods -A -o wide --field-selector spec.nodeName={node}
+  confirms: it has no provider pod, or one with another providers directory
+  advice: Install the provider with the node's tolerations, and give it and the driver one providers
+    directory.
+
+- kind: secret-store-refuses
+  source: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/provider/secrets_manager_provider.go
+  matches:
+  - 'Failed to fetch (secret|parameters?) from all regions'
+  - 'does not have secrets get permission'
+  - 'ForbiddenBy(Rbac|Policy|Firewall|Connection)'
+  - '^(?!.*failed to login).*Code: 403\. Errors'
+  - 'Caller is not authorized'
+  when: [secrets-store]
+  means: the secret store does not give the pod's identity that secret
+  check: kubectl logs -n PROVIDER_NAMESPACE PROVIDER_POD --since=1h
+  reasons:
+  - cause: the identity's role or policy lacks the permission, or the store's firewall refuses
+      the node
+    shows: access denied
+    advice: Grant the pod's identity read access to the secret, and allow its network.
+  - cause: the secret's name or region in the SecretProviderClass is wrong
+    shows: not found
+    advice: Correct the SecretProviderClass.
+
+- kind: secret-too-large
+  source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/docs/book/src/troubleshooting.md
+  matches:
+  - 'grpc: received message larger than max'
+  when: [secrets-store]
+  means: the secrets are larger than the 4 MiB that the driver accepts from a provider
+  check: kubectl get secretproviderclasses -n {namespace} -o yaml
+  confirms: it lists that much
+  advice: Raise the driver's --max-call-recv-msg-size.
+
+- kind: secret-not-in-store
+  source: https://github.com/hashicorp/vault-csi-provider/blob/becf48f18663/internal/provider/provider.go
+  matches:
+  - 'SecretNotFound|ResourceNotFoundException|invalid parameters: '
+  - 'empty response from "'
+  - 'key "[^"]*" does not exist at the secret path'
+  - 'does not point to a valid object'
+  - 'Secret \[\S+\] not found'
+  when: [secrets-store]
+  means: the store has no secret or key under a name that the SecretProviderClass gives
+  check: kubectl get secretproviderclasses -n {namespace} -o yaml
+  confirms: an object's name, type, path or key differs from the store's
+  advice: Correct the SecretProviderClass, or create the secret in the store.
+
+- kind: vault-login
+  source: https://github.com/hashicorp/vault-csi-provider/blob/becf48f18663/internal/client/client.go
+  matches:
+  - 'failed to login.*(Code: 40[03]|not authorized|invalid role name|claim "\w+" is invalid)'
+  when: [secrets-store]
+  means: Vault refuses the pod's login through its Kubernetes auth method
+  check: kubectl get secretproviderclasses -n {namespace} -o yaml
+  reasons:
+  - cause: the role does not exist, or is not bound to the pod's service account and namespace
+    shows: another roleName than Vault has for that service account
+    advice: Bind the role to the service account and its namespace.
+  - cause: the auth method has the wrong mount path, issuer or API server, or may not review tokens
+    shows: the right role
+    advice: Correct the auth method's configuration, and give it system:auth-delegator.
+
+- kind: secrets-store-volume
+  source: https://github.com/kubernetes-sigs/secrets-store-csi-driver/blob/0aad886f70e9/pkg/secrets-store/nodeserver.go
+  matches:
+  - 'secretProviderClass is not set'
+  - 'Readonly is not true in request'
+  - '(provider|parameters) not set in \S+/'
+  means: 'a field that the secrets-store driver demands is missing: the volume needs readOnly: true
+    and a secretProviderClass, and that needs a provider and parameters'
+  check: kubectl get pods,secretproviderclasses -n {namespace} -o yaml
+  confirms: the field that the error names is absent
+  advice: Set that field.
