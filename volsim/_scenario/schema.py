@@ -87,7 +87,15 @@ def _spec() -> Json:
         nodes=_list(node),
         drivers=_list(driver),
         volumes=_list(
-            _fields("name", files=_COUNT, group=_COUNT, folders=folders, automounts=folders)
+            _fields(
+                "name",
+                files=_COUNT,
+                group=_COUNT,
+                folders=folders,
+                automounts=folders,
+                forgetsHandles=_FLAG,
+                needsMountOption=_TEXT,
+            )
         ),
         disableForceDetachOnTimeout=_FLAG,
         steps=_list({"$ref": "#/definitions/step"}),

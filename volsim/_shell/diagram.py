@@ -159,8 +159,8 @@ def _control_plane(cluster: Cluster, calls: list[Call]) -> Column:
 
 def _stores(cluster: Cluster) -> Iterator[Line]:
     for store in cluster.cloud.stores.values():
-        if not store.medium.answering:
-            yield Line(f"{store.name}: does not answer", "trouble")
+        if troubles := " and ".join(each.value for each in store.medium.troubles):
+            yield Line(f"{store.name}: {troubles}", "trouble")
         elif store.needs_attachment:
             yield Line(f"disk {store.name}: attached to {', '.join(store.attached) or 'no node'}")
         else:

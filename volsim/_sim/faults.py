@@ -26,11 +26,20 @@ from volsim_models.linux.errno import WouldBlock
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.components import ComponentName, Part
 from volsim_models.world.host import Host
+from volsim_models.world.servers import why_lacking
 
 # A moment; past a status report; past a call's timeout; past an eviction and a forced detach.
 OUTAGES = (SECOND, 20 * SECOND, 150 * SECOND, 15 * MINUTE)
 SLOW_ANSWER = 6 * SECOND
 _OUTAGE = Spread(OUTAGES[0], OUTAGES[0], OUTAGES[-1], "outage")
+_SERVER_FAULTS = {
+    "restart-server": {Part.SERVER: "the file server of {} is down"},
+    "refuse-access": {
+        Part.EXPORT: "{} is not exported",
+        Part.DNS: "the name of the server of {} does not resolve",
+        Part.CREDENTIALS: "the credentials of {} are revoked",
+    },
+}
 
 
 class _Target(NamedTuple):
@@ -97,6 +106,13 @@ class WorldFaults:
                         ComponentName(Part.STORAGE, volume=store.name),
                         f"the server of {store.name} hangs",
                     )
+        elif kind in _SERVER_FAULTS:
+            for store in cluster.cloud.stores.values():
+                if not (store.is_disk or store.medium.troubles):
+                    for part, text in _SERVER_FAULTS[kind].items():
+                        if not why_lacking(part, store):
+                            name = ComponentName(part, volume=store.name)
+                            yield outage(name, text.format(store.name))
         elif kind == "slow-storage":
             for store in cluster.cloud.stores.values():
                 if not store.medium.latency:

@@ -22,11 +22,16 @@ _PROGRAMS = {
     "driver": "node plugin",
     "fuse": "FUSE daemon",
     "runtime": "container runtime",
+    "server": "file server",
+    "dns": "DNS name",
 }
 _OUTAGES = {
     Part.NODE: "powered off",
     Part.NETWORK: "cut off from the API server",
     Part.STORAGE: "not answering",
+    Part.EXPORT: "withdrawn",
+    Part.DNS: "not resolving",
+    Part.CREDENTIALS: "revoked",
 }
 
 

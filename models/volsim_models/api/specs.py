@@ -256,13 +256,15 @@ class NodeSpec:
 
 @frozen
 class Contents:
-    """What a volume holds before time 0."""
+    """What a volume holds before time 0, and how its server is set up."""
 
     files: int = 0  # for fsGroup's walk
     group: int | None = None  # that owns them
     automounts: tuple[str, ...] = ()  # the folders at which its server has other filesystems
     folders: tuple[str, ...] = ()
     empty_files: tuple[str, ...] = ()  # on which files of other volumes are mounted
+    forgets_handles: bool = False  # whether its server does, when it restarts
+    needed_option: str = ""  # without which its server refuses a mount
 
 
 @frozen

@@ -17,35 +17,21 @@ from volsim_models.api.specs import (
 )
 from volsim_models.backend.exports import export_of
 from volsim_models.backend.inventory import Disk, Inventory
+from volsim_models.backend.medium import Medium, Trouble
 from volsim_models.core.causes.attachments import AttachedElsewhere, DetachedUnderFilesystem
 from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.claims import DiskDeleted
 from volsim_models.core.causes.kernel import HungStorage
+from volsim_models.core.causes.servers import ServerDown
 from volsim_models.core.goals import StorageAnswers
 from volsim_models.core.notes import Notes
-from volsim_models.core.protocol import Now, Signal
+from volsim_models.core.protocol import Now
 from volsim_models.core.topics import Topic
 from volsim_models.core.waits import Waits
-from volsim_models.linux.inodes import FILE, Filesystem, Health, Inode
+from volsim_models.linux.inodes import FILE, Filesystem, Inode
 from volsim_models.linux.kernel import Kernel
 
 DATA_FILE = ".data"  # stands for what a volume holds, so that a clean-up has something to delete
-
-
-@define(eq=False)
-class Medium:
-    """A disk, or a server's filesystem. Several volumes may be folders of one."""
-
-    data: Inode = field(factory=Inode)
-    filesystems: list[tuple[Kernel, Filesystem]] = field(factory=list)
-    hung_since: int | None = None
-    latency: int = 0
-    slow_since: int | None = None
-    changed: Signal = field(factory=Signal)
-
-    @property
-    def answering(self) -> bool:
-        return self.hung_since is None
 
 
 class Attached(NamedTuple):
@@ -69,6 +55,7 @@ class Store:
     attached: dict[str, bool] = field(factory=dict)  # by node: whether read-only
     attached_by: dict[str, Attached] = field(factory=dict)  # by node, for explanations
     deletion: Cause | None = None  # when DeleteVolume deleted it, if it has
+    needed_option: str = ""  # without which its server refuses a mount
     # In bytes, what the disk and its filesystem have been expanded to. 0 until then.
     size: int = 0
     filesystem_size: int = 0
@@ -94,13 +81,14 @@ class Store:
             medium.filesystems = [pair for pair in medium.filesystems if pair[1].mounts]
         medium.filesystems.append((kernel, filesystem))
         filesystem.latency = medium.latency
-        if not medium.answering:
-            filesystem.set_health(Health.HUNG, medium.hung_since)
+        if medium.troubles:
+            medium.update_health(filesystem)
         return filesystem
 
     def filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
         """Mounts of one device or export on one machine share a superblock."""
         live = [each for each in self.live_on(kernel) if each.type == type]
+        live = [each for each in live if each not in self.medium.forgotten]
         return live[0] if live else self.new_filesystem(kernel, type, source)
 
     def in_the_way(self, node: str, read_only: bool) -> str | None:
@@ -112,7 +100,10 @@ class Store:
         return AttachedElsewhere(node, self.name).at(self.attached_by[node].time)
 
     def why_hung(self) -> Cause:
-        return HungStorage(self.name).at(self.medium.hung_since)
+        troubles = self.medium.troubles
+        if Trouble.HUNG not in troubles and Trouble.DOWN in troubles:
+            return ServerDown(self.name).at(troubles[Trouble.DOWN])
+        return HungStorage(self.name).at(troubles.get(Trouble.HUNG))
 
 
 class Cloud:
@@ -145,6 +136,8 @@ class Cloud:
             self._explain_silence(store)
         if name in self.contents and (id, name) not in self._filled:
             self._filled.add((id, name))
+            self.stores[id].needed_option = self.contents[name].needed_option
+            self.stores[id].medium.forgets_handles |= self.contents[name].forgets_handles
             for folder in self.contents[name].folders:
                 self.stores[id].root.make_folders(folder)
             for folder, _, file in (p.rpartition("/") for p in self.contents[name].empty_files):
@@ -196,14 +189,14 @@ class Cloud:
                     self.cut_off.setdefault(filesystem, cut)
         self._announce(store, node, why)
 
-    def set_answering(self, medium: Medium, answering: bool) -> None:
+    def set_trouble(self, medium: Medium, trouble: Trouble, has_it: bool) -> None:
         """While a server does not answer, all I/O on its filesystems hangs."""
-        if answering or medium.answering:
-            medium.hung_since = None if answering else self._now()
-        before, after = (Health.HUNG, Health.OK) if answering else (Health.OK, Health.HUNG)
+        if has_it:
+            medium.troubles.setdefault(trouble, self._now())
+        elif medium.troubles.pop(trouble, None) is not None and trouble is Trouble.DOWN:
+            medium.restarted(self._now())
         for kernel, filesystem in medium.filesystems:
-            if filesystem.health is before:
-                filesystem.set_health(after, medium.hung_since)
+            if medium.update_health(filesystem):
                 kernel.mounts_changed.fire()
         medium.changed.fire()
         for store in self.stores.values():
@@ -220,7 +213,7 @@ class Cloud:
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""
         stores = self.stores.values()
-        states = ((s.medium.answering, s.medium.latency, *s.attached) for s in stores)
+        states = ((s.medium.latency, *s.medium.troubles, *s.attached) for s in stores)
         return self.inventory.changes, *states
 
     def _announce(self, store: Store, node: str, why: Causes) -> None:
@@ -246,7 +239,7 @@ class Cloud:
         elif isinstance(source, NfsSource):
             server, path = source.server, source.path
         if server not in self._media:
-            self._media[server] = Medium()
+            self._media[server] = Medium(server)
         root = self._media[server].data.make_folders(path)
         if DATA_FILE not in root.entries:
             Inode(FILE, root, DATA_FILE)

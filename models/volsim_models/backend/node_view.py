@@ -2,6 +2,8 @@
 
 from volsim_models.api.specs import CloudDiskSource, Contents, GlusterfsSource, NfsSource, Source
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.backend.servers import MountAttempt
+from volsim_models.core.protocol import Steps, Until
 from volsim_models.linux.inodes import Filesystem, Inode
 from volsim_models.linux.kernel import Kernel
 
@@ -34,6 +36,16 @@ class NodeView:
     def nfs_export(self, source: NfsSource, name: str) -> tuple[Filesystem, Inode]:
         store = self._cloud.store(source, name)
         return store.filesystem(self._kernel, "nfs", store.handle), store.root
+
+    def connect(
+        self, source: NfsSource | GlusterfsSource, name: str, type: str, options: list[str]
+    ) -> Steps[None]:
+        store = self._cloud.store(source, name)
+        attempt = MountAttempt(store, self._kernel, type, store.handle, options, {})
+        yield from attempt.reach()
+        while not store.medium.answering:
+            yield Until(store.medium.changed)
+        attempt.log_in()
 
     def gluster_client(self, source: GlusterfsSource, name: str, server: str) -> Filesystem:
         store = self._cloud.store(source, name)

@@ -1,6 +1,6 @@
 """k8s.io/mount-utils: how the kubelet mounts, unmounts, and tells what is mounted."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
@@ -47,8 +47,12 @@ class Mounter:
         options: list[str],
         origin: Origin,
         export: tuple[str, Inode] | None = None,
+        connect: Callable[[], Steps[Filesystem]] | None = None,
     ) -> Steps[None]:
-        """Mount. `export` is the name and the root of the part of the filesystem to show."""
+        """Mount. `export` is the name and the root of the part of the filesystem to show.
+
+        `connect` is a mount helper's talk with its server, which decides on the superblock.
+        """
         source, root = export or (filesystem.source, None)
         yield Pause("mount", COMMAND)
         flags = f"-o {','.join(options)} " if options else ""
@@ -58,6 +62,10 @@ class Mounter:
             causes = UnknownFilesystemType(kind), NoMountHelper(self._host.kernel.name, kind)
             error = commands.mount_error(target, f"unknown filesystem type '{kind}'", *causes)
             raise self._mount_failed(arguments.replace("fuse.", "", 1), error)
+        try:
+            filesystem = (yield from connect()) if connect else filesystem
+        except CommandError as failure:
+            raise self._mount_failed(arguments.replace("fuse.", "", 1), failure) from None
         while filesystem.health is Health.HUNG:
             yield Until(filesystem.changed)
         try:

@@ -49,11 +49,19 @@ class NfsPlugin(_NetworkPlugin):
         return VolumeSpec(name, NfsSource("", name))
 
     def _mount(self, spec: VolumeSpec, pod: Pod, path: str, options: list[str]) -> Steps[None]:
-        assert isinstance(spec.source, NfsSource)
-        filesystem, root = self.host.storage.nfs_export(spec.source, spec.name)
+        source, storage = spec.source, self.host.storage
+        assert isinstance(source, NfsSource)
+        filesystem, root = storage.nfs_export(source, spec.name)
+
+        def connect() -> Steps[Filesystem]:
+            yield from storage.connect(source, spec.name, "nfs", options)
+            return storage.nfs_export(source, spec.name)[0]
+
         try:
-            export = f"{spec.source.server}:{spec.source.path}", root
-            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN, export)
+            export = f"{source.server}:{source.path}", root
+            yield from self.mounter.mount(
+                filesystem, path, sorted(options), _ORIGIN, export, connect
+            )
         except Failure:
             with suppress(SyscallError):
                 files.remove(self.process, path)
@@ -85,8 +93,13 @@ class GlusterfsPlugin(_NetworkPlugin):
         if len(addresses) > 1:
             options.append(f"backup-volfile-servers={':'.join(addresses)}")
         filesystem = self.host.storage.gluster_client(source, spec.name, addresses[0])
+
+        def connect() -> Steps[Filesystem]:
+            yield from self.host.storage.connect(source, spec.name, "glusterfs", options)
+            return filesystem
+
         try:
-            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN)
+            yield from self.mounter.mount(filesystem, path, sorted(options), _ORIGIN, None, connect)
         except Failure as error:
             with suppress(Failure):
                 yield from self.mounter.cleanup_mount_point(path, extensive=False)

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from volsim_models.api.specs import CloudDiskSource, GlusterfsSource, NfsSource, Source
+from volsim_models.core.protocol import Steps
 from volsim_models.linux.inodes import Filesystem, Inode
 
 
@@ -26,6 +27,11 @@ class NodeStorage(Protocol):
 
     def nfs_export(self, source: NfsSource, name: str) -> tuple[Filesystem, Inode]:
         """The server's filesystem, and the exported directory in it."""
+
+    def connect(
+        self, source: NfsSource | GlusterfsSource, name: str, type: str, options: list[str]
+    ) -> Steps[None]:
+        """Waits until the server has accepted a mount helper, or raises CommandError."""
 
     def gluster_client(self, source: GlusterfsSource, name: str, server: str) -> Filesystem:
         """The filesystem of a new FUSE daemon."""

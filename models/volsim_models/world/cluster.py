@@ -54,6 +54,7 @@ from volsim_models.world.host import Host
 from volsim_models.world.outcomes import CallOutcomes
 from volsim_models.world.provisioning import ProvisionerPod, bind_at_once
 from volsim_models.world.resizing import ResizeOutcomes, ResizerPod
+from volsim_models.world.servers import TROUBLES, server_switch
 
 MANAGER_START = Spread(SECOND, SECOND, 20 * SECOND)  # until its caches have synced
 
@@ -149,9 +150,9 @@ class Cluster:
             return Switch(self._stop_provisioner, self._start_provisioner)
         if name.part is Part.RESIZER:
             return Switch(self.resizer.stop, self.resizer.start)
-        if name.part is Part.STORAGE:
-            answer = partial(self._set_answering, name, self.store_named(name.volume))
-            return Switch(partial(answer, False), partial(answer, True))
+        if name.part in TROUBLES:
+            store = self.store_named(name.volume)
+            return server_switch(self.actor, self.api, self.cloud, name, store)
         host = self.hosts[name.node]
         if name.part is Part.FUSE:
             store = self.store_named(name.volume)
@@ -179,10 +180,6 @@ class Cluster:
 
     def _now(self) -> int:
         return self.actor.now
-
-    def _set_answering(self, name: ComponentName, store: Store, answering: bool) -> None:
-        self.actor.record(OutageChange(name, is_down=not answering))
-        self.cloud.set_answering(store.medium, answering)
 
     def _record_outage(self, part: Part, is_down: bool) -> None:
         self.actor.record(OutageChange(ComponentName(part), is_down))

@@ -22,6 +22,10 @@ class Part(StrEnum):
     RESIZER = "resizer"
     FUSE = "fuse"
     STORAGE = "storage"
+    SERVER = "server"
+    EXPORT = "export"
+    DNS = "dns"
+    CREDENTIALS = "credentials"
 
     @property
     def is_on_node(self) -> bool:
@@ -29,7 +33,14 @@ class Part(StrEnum):
 
     @property
     def serves_volume(self) -> bool:
-        return self in (Part.FUSE, Part.STORAGE)
+        return self in (
+            Part.FUSE,
+            Part.STORAGE,
+            Part.SERVER,
+            Part.EXPORT,
+            Part.DNS,
+            Part.CREDENTIALS,
+        )
 
     @property
     def pattern(self) -> str:

@@ -23,6 +23,11 @@ from volsim_models.world.components import ComponentName, Part
 
 _FIELD_SPELLINGS = {"canuse": "canUse", "po": "pod", "no": "node", "pv": "volume"}
 
+_VOLUME_FIELDS = (
+    *("name", "files", "group", "automounts", "folders"),
+    *("forgetsHandles", "needsMountOption"),
+)
+
 
 class StepReader:
     """Reads steps, and leaves each value that it reads in its usual spelling."""
@@ -49,11 +54,18 @@ class StepReader:
 
     def read_contents(self, item: Value) -> tuple[str, Contents]:
         """Reads an entry of the Scenario's `volumes`."""
-        name = self.volume(item.only("name", "files", "group", "automounts", "folders")["name"])
+        name = self.volume(item.only(*_VOLUME_FIELDS)["name"])
         group = item["group"].number(most=2**32) if item["group"] else None
         automounts = tuple(map(_read_folder, item["automounts"].items()))
         folders = tuple(map(_read_folder, item["folders"].items()))
-        return name, Contents(item["files"].number(0, most=10**8), group, automounts, folders)
+        return name, Contents(
+            item["files"].number(0, most=10**8),
+            group,
+            automounts,
+            folders,
+            forgets_handles=item["forgetsHandles"].flag(),
+            needed_option=item["needsMountOption"].text(""),
+        )
 
     def read_deferred(self, listed: Value) -> frozenset[Reference]:
         """Returns the objects that wait for an `apply`: those listed, or those applied first."""

@@ -42,6 +42,8 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
         yield Obstacle(f"more than {MOST_NODES} nodes")
     if any(each.files or each.automounts for each in cluster.contents.values()):
         yield Obstacle("a volume's `files` or `automounts`")
+    if any(each.needed_option for each in cluster.contents.values()):
+        yield Obstacle("a volume's `needsMountOption`")
     specs = [spec for item in (*scenario.objects, *scenario.patched) if (spec := pod_spec_of(item))]
     mounts = [mount for spec in specs for each in spec.all_containers for mount in each.mounts]
     if any(mount.propagation == "Bidirectional" for mount in mounts):

@@ -39,6 +39,9 @@ def lab_input(scenario: Scenario, choices: Choices) -> LabInput:
         topology=_topology(scenario, manifests),
         folders={name: list(each.folders) for name, each in scenario.cluster.contents.items()},
         exports=dict(_exports(scenario)) if choices.in_vm else {},
+        forgetful=[
+            name for name, each in scenario.cluster.contents.items() if each.forgets_handles
+        ],
         premade=[each.name for each in node_local_volumes(scenario)],
         in_vm=choices.in_vm,
         csi_driver=command,

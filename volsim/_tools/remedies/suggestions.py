@@ -12,8 +12,10 @@ from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, Tai
 from volsim._scenario.steps.nodes import CloseStep, InstallStep, KillStep, MkdirStep, UmountStep
 from volsim._scenario.steps.patches import SELECTED_NODE
 from volsim._sim.simulation import Simulation
+from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, Deployment, Node, PersistentVolume, Pod, Secret
 from volsim_models.api.placement import OUT_OF_SERVICE
+from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
 from volsim_models.core.causes.claims import ClaimLost, SelectedNodeGone
 from volsim_models.core.causes.components import KubeletDown, NodeOff, NodePartitioned
@@ -27,6 +29,7 @@ from volsim_models.core.causes.scheduling import (
     RollingUpdate,
     Unschedulable,
 )
+from volsim_models.core.causes.servers import SecretRefused, ServerDown
 from volsim_models.core.releases import Change
 from volsim_models.csi.requests import Method
 from volsim_models.world.components import ComponentName, Part
@@ -38,6 +41,12 @@ _BRINGING_BACK: dict[type[Cause], tuple[Part, str]] = {
     NodeOff: (Part.NODE, "Power {} on"),
     KubeletDown: (Part.KUBELET, "Start the kubelet on {}"),
     NodePartitioned: (Part.NETWORK, "Reconnect {}"),
+}
+_ON_THE_SERVER = {
+    Mend.START_SERVER: (Part.SERVER, "Start the file server of {}"),
+    Mend.EXPORT: (Part.EXPORT, "Export {} to the nodes"),
+    Mend.MEND_DNS: (Part.DNS, "Make the name of the server of {} resolve"),
+    Mend.GRANT_ACCESS: (Part.CREDENTIALS, "Grant the access to {}"),
 }
 
 
@@ -91,8 +100,15 @@ class Suggestions:
             case Mend.RESTART_FUSE, DeadFuse(volume=volume):
                 yield from self._for_dead_daemon(volume)
             case Mend.START_STORAGE, HungStorage(volume=volume):
-                start = StartStep(ComponentName(Part.STORAGE, volume=volume))
-                yield Suggestion(f"Bring the server of {volume} back", start)
+                if not any(isinstance(each, ServerDown) for each in self._links):
+                    start = StartStep(ComponentName(Part.STORAGE, volume=volume))
+                    yield Suggestion(f"Bring the server of {volume} back", start)
+            case _ if mend in _ON_THE_SERVER:
+                (part, action), volume = _ON_THE_SERVER[mend], cause.name_of(Thing.VOLUME)
+                start = StartStep(ComponentName(part, volume=volume))
+                yield Suggestion(action.format(volume), start)
+            case Mend.RENEW_SECRET, SecretRefused(volume=volume):
+                yield from self._for_revoked_secret(volume)
             case Mend.START_CONTROLLER_MANAGER, _:
                 start = StartStep(ComponentName(Part.CONTROLLER_MANAGER))
                 yield Suggestion("Start the controller-manager", start)
@@ -165,6 +181,16 @@ class Suggestions:
             if services and all(s.name != volume for each in services for s in each.serving()):
                 start = StartStep(ComponentName(Part.FUSE, host.name, volume))
                 yield Suggestion(f"Start the FUSE daemon of {volume} on {host.name}", start)
+
+    def _for_revoked_secret(self, name: str) -> Iterator[Suggestion]:
+        volume = self._cluster.api.find(PersistentVolume, ("", name))
+        source = migrated(volume.source, self._cluster.release) if volume else None
+        for key in filter(None, source.secrets) if isinstance(source, CsiSource) else ():
+            reference = self._reference(Secret.kind, *key)
+            renew = PatchStep(reference, {"stringData": {"renewed": "value"}})
+            yield Suggestion(f"Put the new credentials in {'/'.join(reference)}", renew)
+        restore = StartStep(ComponentName(Part.CREDENTIALS, volume=name))
+        yield Suggestion(f"Have the back end accept the old credentials of {name}", restore)
 
     def _for_taint(self, name: str, key: str) -> Iterator[Suggestion]:
         if node := self._cluster.api.find(Node, ("", name)):

@@ -8,7 +8,7 @@ from volsim_models.core.causes.resizes import DiskAttachedAtExpansion
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import Steps
 from volsim_models.csi.calls import Call, Handler, RpcError
-from volsim_models.csi.drivers.provisioning import check_exists
+from volsim_models.csi.drivers.provisioning import check_authorized, check_exists
 from volsim_models.csi.requests import Code, ExpandVolumeRequest
 
 
@@ -21,6 +21,7 @@ class ExpansionService:
     def _serve(self, call: Call) -> Steps[None]:
         assert isinstance(call.request, ExpandVolumeRequest)
         check_exists(store := self._cloud.store(call.source, call.volume))
+        check_authorized(call, store)
         size = call.request.required_bytes
         call.needs_node_expansion = yield from self.controller_expand_volume(call, store, size)
 

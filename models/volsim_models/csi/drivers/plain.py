@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from volsim_models.api.objects import Pod
 from volsim_models.api.server import ApiServer
-from volsim_models.api.specs import DriverSpec
+from volsim_models.api.specs import CsiSource, DriverSpec
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.backend.servers import MountAttempt
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import LateAttach, LateDetach, NotAttached
 from volsim_models.core.causes.drivers import MountedElsewhere, NotStaged
@@ -28,7 +29,7 @@ from volsim_models.core.protocol import (
     whole_milliseconds,
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
-from volsim_models.csi.drivers.provisioning import check_exists
+from volsim_models.csi.drivers.provisioning import check_authorized, check_exists
 from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -62,6 +63,8 @@ class ControllerService:
     def _serve(self, call: Call) -> Steps[None]:
         """Hands a request to its method."""
         store = self._cloud.store(call.source, call.volume)
+        if store.needs_attachment:
+            check_authorized(call, store)
         if call.method is Method.CONTROLLER_UNPUBLISH:
             return self.controller_unpublish_volume(call, store)
         check_exists(store)
@@ -135,15 +138,36 @@ class NodeService:
             raise RpcError(Code.NOT_FOUND, f"{store.handle} is not attached to {call.node}", cause)
         yield from patiently(files.mkdir_all, self.host, path)
         yield Pause("mount", COMMAND)
-        while not store.medium.answering:
-            if not (yield Until(store.medium.changed, self.spec.mount_timeout)):
-                raise RpcError(Code.INTERNAL, "mount timed out", store.why_hung())
+        yield from self.connect(call, store, path)
         if not self.is_mounted(path):  # else an overlapping call got there first
             self.mount_store(store, path, MountedByCall(call))
             if call.request.asks_for_read_only_mount:
                 self.host.remount(path, read_only=True)
             if self.spec.stage_time:
                 yield Pause("resize", _lasting(self.spec.stage_time))
+
+    @overridable("MountSensitive")
+    def connect(self, call: Call, store: Store, path: str) -> Steps[None]:
+        """Before a mount at the path, waits until the server has accepted the node."""
+        if not (store.medium.troubles or store.needed_option):
+            return
+        capability, timeout = call.request.volume_capability, self.spec.mount_timeout
+        flags = capability.mount_flags if capability else ()
+        type = self.spec.filesystem or ("nfs" if self.spec.kind == "network" else self.spec.kind)
+        source = _export_name(self.spec, store)
+        attempt = MountAttempt(store, self.host.kernel, type, source, flags, call.request.secrets)
+        try:
+            yield from attempt.reach(timeout)
+            while not store.medium.answering:
+                if not (yield Until(store.medium.changed, timeout)):
+                    raise RpcError(Code.INTERNAL, "mount timed out", store.why_hung())
+            if not store.needs_attachment:
+                attempt.log_in()
+        except commands.CommandError as error:
+            options = f"-o {','.join(flags)} " if flags else ""
+            command = f"Mounting command: mount\nMounting arguments: -t {type} {options}{source}"
+            text = f"mount failed: exit status 32\n{command} {path}\nOutput: {error}"
+            raise RpcError(Code.INTERNAL, text, *error.causes) from None
 
     @overridable("NodeUnstageVolume")
     def node_unstage_volume(self, call: Call, store: Store, path: str) -> Steps[None]:
@@ -311,6 +335,14 @@ class NodeService:
                 raise RpcError(
                     Code.INTERNAL, f"rbd image {store.handle} is still being used", cause
                 )
+
+
+def _export_name(driver: DriverSpec, store: Store) -> str:
+    """Returns what a mount helper is asked for: SERVER:PATH, or //SERVER/SHARE."""
+    server, path = store.medium.server, store.root.path() or "/"
+    if isinstance(store.source, CsiSource) and server == store.source.unique_name:
+        return f"{driver.name}:/{store.handle}"
+    return f"{server}{path}" if server.startswith("//") else f"{server}:{path}"
 
 
 def _device_path(store: Store) -> str:

@@ -8,6 +8,7 @@ from attrs import evolve
 from volsim_models.api.migration import gce_pd_handle
 from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSource
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.backend.servers import why_unauthorized
 from volsim_models.core.causes.claims import VolumeStillAttached
 from volsim_models.core.causes.objects import AccessModeRefused
 from volsim_models.core.extension import helper, overridable
@@ -42,6 +43,9 @@ _REFUSALS = {
         "multi node access modes are only supported on rbd `block` type volumes",
     ),
 }
+_UNAUTHORIZED = {
+    AwsEbsSource.driver: "UnauthorizedOperation: You are not authorized to perform this operation."
+}
 
 
 def refusal_of(provisioner: str) -> Refusal:
@@ -61,7 +65,8 @@ class ProvisioningService:
         if isinstance(call.request, CreateVolumeRequest):
             call.created = yield from self.create_volume(call, call.request)
         else:
-            yield from self.delete_volume(call, self._cloud.store(call.source, call.volume))
+            check_authorized(call, store := self._cloud.store(call.source, call.volume))
+            yield from self.delete_volume(call, store)
 
     @overridable("CreateVolume")
     def create_volume(self, call: Call, request: CreateVolumeRequest) -> Steps[CreatedVolume]:
@@ -122,6 +127,14 @@ def check_exists(store: Store) -> None:
     """Answers NotFound for a volume that has been deleted."""
     if store.deletion:
         raise RpcError(Code.NOT_FOUND, f"{store.handle} does not exist", store.deletion)
+
+
+def check_authorized(call: Call, store: Store) -> None:
+    """Fails a controller's call with revoked credentials. A share's may be made without any."""
+    secrets = call.request.secrets
+    if (store.is_disk or secrets) and (cause := why_unauthorized(store, secrets)):
+        text = _UNAUTHORIZED.get(call.driver, "not authorized")
+        raise RpcError(Code.INTERNAL, f"{call.method} of {store.handle}: {text}", cause)
 
 
 def provisioning_handler(service_of: Callable[[str], ProvisioningService]) -> Handler:

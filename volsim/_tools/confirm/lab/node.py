@@ -89,6 +89,11 @@ class Node:
         require((machine.root / _SOCKET[1:]).exists, f"containerd on {self.name}")
         self.ctr("images", "import", str(image.ARCHIVE))
 
+    def set_resolving(self, server: nfs.Server, resolves: bool) -> None:
+        """Puts the server's name in /etc/hosts, or takes it out. The node has no DNS."""
+        hosts, line = self._root / "etc/hosts", f"{server.address} {server.name}\n"
+        hosts.write_text(hosts.read_text().replace(line, "") + (line if resolves else ""))
+
     def start_services(self) -> None:
         self.kubelet.start()
         self.plugin.start()

@@ -56,6 +56,12 @@ def _server_of(cluster: Cluster, component: ComponentName) -> nfs.Server:
     return cluster.servers[export[0]]
 
 
+def _dns(cluster: Cluster, component: ComponentName, on: bool) -> None:
+    server = _server_of(cluster, component)
+    for node in cluster.nodes.values():
+        node.set_resolving(server, on)
+
+
 # By the first word of a component's name.
 SWITCHES: dict[str, Switch] = {
     "controller-manager": lambda cluster, _, on: _set(cluster.control_plane.controller_manager, on),
@@ -68,5 +74,6 @@ SWITCHES: dict[str, Switch] = {
     "storage": _storage,
     "server": lambda cluster, name, on: _server_of(cluster, name).set_running(on),
     "export": lambda cluster, name, on: _server_of(cluster, name).set_exported(on),
+    "dns": _dns,
 }
-NEED_VM = ("storage", "server", "export")
+NEED_VM = ("storage", "server", "export", "dns")

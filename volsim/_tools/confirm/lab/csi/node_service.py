@@ -13,7 +13,7 @@ from volsim._tools.confirm.lab.common import run, wait_until
 from volsim._tools.confirm.lab.csi import csi_pb2 as csi
 from volsim._tools.confirm.lab.csi.controller_service import has_topology
 from volsim._tools.confirm.lab.journal import CallError
-from volsim._tools.confirm.lab.storage import cloud, devices, fuse, nfs
+from volsim._tools.confirm.lab.storage import cloud, devices, fuse
 
 _Rpc = csi.NodeServiceCapability.RPC
 
@@ -161,7 +161,7 @@ class NodeService:
         elif cloud.has_devices(self._driver):
             self._format_and_mount(handle, path, fs_type or "ext4", flags)
         elif export:
-            source = f"{nfs.addresses(settings.current())[export[0]]}:{export[1]}"
+            source = ":".join(export)
             options = ",".join(["vers=4.2", *(["ro"] if "ro" in flags else [])])
             run("mount.nfs", source, path, "-o", options, timeout=self._driver.mount_timeout)
         else:

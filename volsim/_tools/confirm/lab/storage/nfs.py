@@ -15,6 +15,9 @@ mount -t tmpfs run /run; mount -t tmpfs --mkdir nfs /var/lib/nfs; mount -t nfsd 
 touch /var/lib/nfs/etab /run/up; exec rpc.mountd --foreground --no-nfs-version 3"""
 _OPTIONS = "rw,fsid=0,no_root_squash,no_subtree_check,insecure"
 _NFSD_FLAGS = ("--port=2049", "--no-nfs-version=3", "--grace-time=10", "--lease-time=10", "4")
+_RENEW_INODES = (
+    'for old in "$0"/*; do cp -a "$old" "$0/.new"; rm -r "$old"; mv "$0/.new" "$old"; done'
+)
 _DROP_REPLIES = ("ipproto", "tcp", "blackhole", "priority", "10")
 
 
@@ -39,9 +42,11 @@ class Server:
     """One server, which exports one tree. Its clients' mounts outlive its restarts."""
 
     def __init__(self, name: str, address: str, settings: Settings) -> None:
-        self._address, self._tree = address, mounts.tmpfs(Path("/servers", address))
+        self.address, self._tree = address, mounts.tmpfs(Path("/servers", address))
         self._machine = Machine(f"nfs-{address}", ["sh", "-ec", _INIT, f"nfs-{address}", address])
-        self._hung = False
+        self.name, self._hung = name, False
+        served = (volume for volume, (server, _) in settings.exports.items() if server == name)
+        self._forgets_handles = any(volume in settings.forgetful for volume in served)
         for volume, (server, path) in settings.exports.items():
             for folder in ("", *settings.folders.get(volume, ())) if server == name else ():
                 (self._tree / path.lstrip("/") / folder).mkdir(parents=True, exist_ok=True)
@@ -57,7 +62,7 @@ class Server:
         run(
             *f"ip link add {link} netns {server.pid} type veth peer {link} netns {node.pid}".split()
         )
-        for near, far in ((server, node_address), (node, self._address)):
+        for near, far in ((server, node_address), (node, self.address)):
             near.run("sh", "-ec", f"ip link set {link} up; ip route replace {far} dev {link}")
 
     def set_hung(self, hung: bool) -> None:
@@ -69,6 +74,8 @@ class Server:
     def set_running(self, running: bool) -> None:
         """While nfsd does not run, connections are refused. It starts with 10 s of grace."""
         self._machine.run("rpc.nfsd", "0")
+        if running and self._forgets_handles:
+            self._machine.run("sh", "-ec", _RENEW_INODES, str(self._tree))
         if running:
             self._machine.run("rpc.nfsd", *_NFSD_FLAGS)
 
