@@ -15,7 +15,10 @@ from volsim._search.counterexample import load_counterexample
 from volsim._sim.runs import run
 from volsim._views.result_json import result_json
 
-LATER_FAULTS = ("syscall-error", "slow-storage", "restart-provisioner", "restart-resizer")
+LATER_FAULTS = (
+    *("syscall-error", "slow-storage", "restart-provisioner", "restart-resizer"),
+    *("restart-server", "refuse-access"),
+)
 RELEASED_FAULTS = [each for each in FAULTS if each not in LATER_FAULTS]
 FILE = ROOT / "tests/snapshots.json"
 COUNTEREXAMPLES = ROOT / "tests/counterexamples"

@@ -3,10 +3,11 @@
 import pytest
 
 from tests.helpers import RUNNING, TWO_NODES, claim, first_seen, header, pod, signatures, simulate
-from volsim_models.csi.drivers.profiles import PROFILES, TITLES
+from volsim_models.csi.drivers.profiles import PROFILES, SECRETS_STORE, TITLES
 
 ALL = ["ControllerPublishVolume", "NodeStageVolume", "NodePublishVolume"]
 FORWARD_CALLS = {"AWS EFS": ALL[2:], "NFS": ALL[2:], "JuiceFS": ALL[2:], "SMB": ALL[1:]}
+FORWARD_CALLS |= {"CephFS": ALL[1:], "Azure File": ALL[1:], "Mountpoint for S3": ALL[2:]}
 FORWARD_CALLS[TITLES["rbd.csi.ceph.com"]] = ALL[1:]  # its attacher calls no driver
 
 
@@ -22,11 +23,12 @@ def methods(result):
     return [call["call"] for call in result["calls"]]
 
 
-@pytest.mark.parametrize("driver", PROFILES)
+@pytest.mark.parametrize("driver", [each for each in PROFILES if each != SECRETS_STORE])
 def test_a_real_driver_needs_no_scenario(driver):
     result, title = simulate(of(driver) + pod()), TITLES[driver]
     assert result["verdict"] == "ok"
-    assert [each for each in methods(result) if each in ALL] == FORWARD_CALLS.get(title, ALL)
+    called = dict.fromkeys(each for each in methods(result) if each in ALL)  # some republish
+    assert list(called) == FORWARD_CALLS.get(title, ALL)
     assert f"that {driver} behaves as volsim's profile of {title}" in result["assumed"]
 
 
@@ -96,3 +98,53 @@ def test_sub_path_expr_gives_each_pod_its_own_folder():
     )
     result = simulate(steps + claim() + pod(mount='subPathExpr: "$(POD)"', app=env))
     assert [step.get("error") for step in result["steps"]] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    ("fields", "found"),
+    [
+        ("readOnly: true, volumeAttributes: {secretProviderClass: vault}", []),
+        ("volumeAttributes: {secretProviderClass: vault}", ["pods-start/volume-setting-lacking"]),
+        ("readOnly: true", ["pods-start/volume-setting-lacking"]),
+    ],
+)
+def test_secrets_store_needs_a_class_and_a_read_only_volume(fields, found):
+    assert signatures(simulate(pod(volume=f"csi: {{driver: {SECRETS_STORE}, {fields}}}"))) == found
+
+
+def test_longhorn_serves_a_volume_for_many_nodes_as_a_share():
+    pods = pod(spec="nodeName: node-1") + pod("b", spec="nodeName: node-2")
+    assert simulate(of("driver.longhorn.io", "ReadWriteMany") + pods)["verdict"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("source", "driver"),
+    [
+        ("cinder: {volumeID: v}", "cinder.csi.openstack.org"),
+        ("azureDisk: {diskName: d, diskURI: /disks/d}", "disk.csi.azure.com"),
+        ("azureFile: {secretName: key, shareName: s}", "file.csi.azure.com"),
+        ("vsphereVolume: {volumePath: '[store] d.vmdk'}", "csi.vsphere.vmware.com"),
+    ],
+)
+@pytest.mark.parametrize("is_in_pod", [False, True])
+def test_a_migrated_volume_runs_through_its_driver(source, driver, is_in_pod):
+    manifests = pod(volume=source) if is_in_pod else claim(source) + pod()
+    result = simulate(manifests)
+    assert (result["verdict"], "NodeStageVolume" in methods(result)) == ("ok", True)
+    assert any(driver in each for each in result["assumed"])
+    assert simulate(manifests, "1.20")["verdict"] == "undecided"
+
+
+def test_the_nfs_subdir_provisioner_makes_nfs_volumes_and_no_calls():
+    manifests = """---
+kind: StorageClass
+metadata: {name: nfs}
+provisioner: k8s-sigs.io/nfs-subdir-external-provisioner
+---
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {storageClassName: nfs, accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}
+"""
+    result = simulate(header(RUNNING) + manifests + pod())
+    (mount,) = result["checkpoints"]["end"]["nodes"]["node-1"]["mounts"]
+    assert ("kubernetes.io~nfs" in mount, result["calls"]) == (True, [])

@@ -33,7 +33,12 @@ PARTS = {
     "creation-forgotten": {"provisioner"},
     "driver-down": {"driver", "node", "attacher"},
     "dead-fuse": {"fuse"},
-    "hung-storage": {"storage"},
+    "hung-storage": {"storage", "server"},
+    "server-down": {"server"},
+    "not-exported": {"export"},
+    "server-not-resolved": {"dns"},
+    "credentials-refused": {"credentials"},
+    "identity-refused": {"credentials"},
 }
 
 

@@ -23,6 +23,10 @@ KINDS_BY_PART = {
     "provisioner": {"provisioner-down", "creation-forgotten"},
     "fuse": {"dead-fuse"},
     "storage": {"hung-storage"},
+    "server": {"server-down", "server-restarted"},
+    "export": {"not-exported"},
+    "dns": {"server-not-resolved"},
+    "credentials": {"credentials-refused", "identity-refused"},
 }
 HOLDER_KINDS = {"open-file", "open-file-in-copy", "held-after-lazy-unmount"}
 KINDS_BY_FAULT = {
@@ -38,6 +42,8 @@ KINDS_BY_FAULT = {
     "crash-node": KINDS_BY_PART["node"],
     "partition-node": KINDS_BY_PART["network"],
     "hang-storage": KINDS_BY_PART["storage"],
+    "restart-server": KINDS_BY_PART["server"],
+    "refuse-access": KINDS_BY_PART["export"] | KINDS_BY_PART["dns"] | KINDS_BY_PART["credentials"],
     "slow-storage": {"slow-storage"},
     "syscall-error": {"syscall-error"},
     "hold-open": HOLDER_KINDS,

@@ -15,6 +15,7 @@ from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
+from volsim._scenario.reading.migration import with_migrated_sources
 from volsim._scenario.reading.nodes import describe_assumed, read_nodes, with_host_paths
 from volsim._scenario.reading.priorities import Priorities
 from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
@@ -197,6 +198,7 @@ def assemble(
 
     def admitted(item: ApiObject) -> ApiObject:
         item = with_known_limits(priorities.resolved(item), release)
+        item = with_migrated_sources(item, objects, release, notes)
         item = with_nodes_topology(item, nodes, bool(assumed), notes)
         return assumed.adjusted(item) if assumed else item
 

@@ -70,7 +70,7 @@ def _spec() -> Json:
         recover=_one_of(("none", "rebind")),
         expand=_one_of(EXPANSIONS),
         maxVolumes=_COUNT,
-        **dict.fromkeys(("attach", "stage", "lock", "checksStaging"), _FLAG),
+        **dict.fromkeys(("attach", "stage", "lock", "checksStaging", "daemonsInPlugin"), _FLAG),
         **dict.fromkeys(("attachTime", "detachTime", "stageTime"), _DURATION),
     )
     folders = _list(_TEXT)

@@ -10,6 +10,7 @@ from volsim_models.core import layout
 from volsim_models.core.causes.base import name_in
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
+from volsim_models.csi.drivers.mountpoint import MountpointService
 from volsim_models.world.components import ComponentName, Part
 
 _UID = re.compile(r"<[^<>\s]+>")
@@ -104,7 +105,7 @@ def outage_words(component: ComponentName) -> str:
 
 def mount_label(mount: MountChange, pods: PodLabels) -> str:
     """Names a mount by what it is for. Any other mount goes by its path."""
-    for home in (f"{FuseService.home}/", f"{JuiceFsService.home}/"):
+    for home in (f"{each.home}/" for each in (FuseService, JuiceFsService, MountpointService)):
         if mount.path.startswith(home):
             _, *inside = mount.path.removeprefix(home).split("/")
             return "/".join([mount.volume, *inside]) + " FUSE mount"

@@ -26,6 +26,7 @@ class SecretRefs(NamedTuple):
     node_publish: tuple[str, str] | None = None
     controller_expand: tuple[str, str] | None = None
     node_expand: tuple[str, str] | None = None
+    provisioner: tuple[str, str] | None = None
 
 
 @frozen
@@ -37,6 +38,7 @@ class CsiSource:
     attributes: tuple[tuple[str, str], ...] = ()  # volumeAttributes
     inline: bool = False  # whether it is written in the pod, and lives as long as that
     secrets: SecretRefs = SecretRefs()  # noqa: RUF009
+    in_tree: str = ""  # the volume source that it was migrated from when it was read, if any
 
     @property
     def unique_name(self) -> str:
@@ -215,12 +217,17 @@ class DriverSpec:
     detach_time: int = 0
     stage_time: int = 0  # for which staging goes on after its mount
     attacher_timeout: int = 15 * SECOND
+    provisioner_timeout: int = 10 * SECOND  # which is the resizer's too
     max_volumes: int | None = None  # on one node
     many_readers: bool = False  # whether several nodes may attach a disk read-only
     attach_is_no_op: bool = False  # no PUBLISH_UNPUBLISH_VOLUME; staging refuses a second node
     checks_staging: bool = True  # whether it refuses to publish from an empty staging path
     mount_timeout: int | None = None
     force_unmount_after: int | None = None
+    has_zones: bool = True  # whether a disk lies in one zone
+    shares_files: bool = False  # whether a volume for many nodes is an NFS export, and no disk
+    daemons_in_plugin: bool = False  # whether its FUSE daemons die with the node plugin
+    grows_at_stage: bool = False  # whether staging grows a filesystem to the size of its disk
     expand: str = ""  # one of EXPANSIONS, if not the usual one for its kind
     # What its CSIDriver object says:
     republish: bool = False

@@ -15,7 +15,7 @@ from volsim_models.api.specs import (
     RemoteSource,
     Source,
 )
-from volsim_models.backend.exports import export_of
+from volsim_models.backend.exports import SHARE, export_of
 from volsim_models.backend.inventory import Disk, Inventory
 from volsim_models.backend.medium import Medium, Trouble
 from volsim_models.core.causes.attachments import AttachedElsewhere, DetachedUnderFilesystem
@@ -233,7 +233,9 @@ class Cloud:
         if isinstance(source, CsiSource):
             driver, handle = self.drivers[source.driver], source.handle
             server, path = export_of(driver, source) or (id, "")
-            is_disk, real_attach = driver.kind == "disk", not driver.attach_is_no_op
+            is_share = driver.shares_files and SHARE in source.attributes
+            is_disk = driver.kind == "disk" and not is_share
+            real_attach = not driver.attach_is_no_op
         elif isinstance(source, CloudDiskSource):
             handle, is_disk, real_attach = source.disk, True, True
         elif isinstance(source, NfsSource):

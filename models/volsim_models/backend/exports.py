@@ -3,6 +3,8 @@
 from volsim_models.api.specs import CsiSource, DriverSpec
 
 EFS_DRIVER, NFS_DRIVER, SMB_DRIVER = "efs.csi.aws.com", "nfs.csi.k8s.io", "smb.csi.k8s.io"
+AZURE_FILE_DRIVER = "file.csi.azure.com"
+SHARE = "share", "true"  # the attribute of a volume that a driver of disks serves over NFS
 
 
 def export_of(driver: DriverSpec, source: CsiSource) -> tuple[str, str] | None:
@@ -17,4 +19,8 @@ def export_of(driver: DriverSpec, source: CsiSource) -> tuple[str, str] | None:
     if driver.profile == SMB_DRIVER and "source" in given:
         server, _, path = given["source"].replace("\\", "/").strip("/").partition("/")
         return f"//{server}", f"{path}/{folder}"
+    if driver.profile == AZURE_FILE_DRIVER:
+        _, account, share, *_ = *source.handle.split("#"), "", ""
+        account, share = given.get("storageaccount", account), given.get("sharename", share)
+        return (f"//{account}.file.core.windows.net", share) if account and share else None
     return None

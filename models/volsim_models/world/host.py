@@ -8,7 +8,7 @@ from volsim_models.api.client import Link
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Lease
 from volsim_models.api.server import ApiServer
-from volsim_models.api.specs import DriverSpec, NodeSpec
+from volsim_models.api.specs import NodeSpec
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.node_view import NodeView
 from volsim_models.core import layout
@@ -21,6 +21,7 @@ from volsim_models.core.causes.components import (
     NodeRebooted,
 )
 from volsim_models.core.causes.kernel import LayerLeft, LostWithPower, Unmounted, UnmountedByHand
+from volsim_models.core.causes.plugins import DaemonInNodePlugin
 from volsim_models.core.errors import Failure
 from volsim_models.core.notes import Notes, Tracking
 from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
@@ -29,10 +30,9 @@ from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Journal, Server
 from volsim_models.csi.drivers.background import start_background_loop
 from volsim_models.csi.drivers.fuse import FuseService
-from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.drivers.locks import lock_of
-from volsim_models.csi.drivers.plain import NodeService, node_handler
-from volsim_models.csi.drivers.profiles import JUICEFS
+from volsim_models.csi.drivers.plain import node_handler
+from volsim_models.csi.drivers.services import service_of
 from volsim_models.csi.endpoint import Endpoint
 from volsim_models.kubelet.kubelet import Kubelet, NodeParts
 from volsim_models.kubelet.runtime import Runtime
@@ -172,6 +172,9 @@ class Host:
                 endpoint.server, endpoint.down_since = None, self._actor.now
                 self._record_outage(Part.DRIVER, is_down=True)
                 server.stop()
+        for service in self.fuse_services():
+            for store in service.serving() if service.spec.daemons_in_plugin else ():
+                service.kill_daemon(store, DaemonInNodePlugin().at(self._actor.now))
 
     def start_drivers(self) -> None:
         self.check_power()
@@ -213,7 +216,7 @@ class Host:
         self._daemons, process = self._actor.spawn(f"fuse/{self.name}"), init.spawn("driver")
         drivers = self._cloud.drivers
         self._services = {
-            name: self._release.patched(_service_of(driver), name)(
+            name: self._release.patched(service_of(driver), name)(
                 driver, process, self._api, self._daemons
             )
             for name, driver in drivers.items()
@@ -300,9 +303,3 @@ class Host:
             folder = disk.make_folders(parent)
             if folder.kind is DIRECTORY and name not in folder.entries:
                 Inode(kind, folder, name)
-
-
-def _service_of(driver: DriverSpec) -> type[NodeService]:
-    if driver.profile == JUICEFS:
-        return JuiceFsService
-    return FuseService if driver.kind == "fuse" else NodeService

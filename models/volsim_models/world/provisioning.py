@@ -78,7 +78,8 @@ def _provision(api: ApiServer, cloud: Cloud, new: NewVolumes, claim: Claim) -> P
     storage_class = provisioning_class(api, claim)
     request = new.request(claim, storage_class)
     check_access_modes(storage_class.provisioner, request)
-    created = usual_volume(request)
-    if driver := new.driver_of(storage_class):
+    driver = new.driver_of(storage_class)
+    created = usual_volume(request, driver)
+    if driver:
         make_disk(cloud, driver.name, request, created)
     return api.create(new.volume(claim, storage_class, request, created))

@@ -37,18 +37,28 @@ from volsim_models.api.specs import (
     GlusterfsSource,
     HostPathSource,
     LocalSource,
+    NfsSource,
     NodeSpec,
     PodSpec,
     Source,
 )
+from volsim_models.backend.exports import SHARE
 from volsim_models.core.releases import Change, Release
+from volsim_models.csi.drivers.profiles import profile_for
+from volsim_models.csi.sidecars.new_volumes import makes_nfs_folders
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
+from volsim_models.csi.sidecars.secrets import secrets_of
 
 DISK_DRIVER, NETWORK_DRIVER = "disk.volsim.example", "network.volsim.example"
 
 
 def _is_shared(access_modes: tuple[str, ...]) -> bool:
     return any(mode.endswith("Many") for mode in access_modes)
+
+
+def _shares_files(driver: str) -> bool:
+    profile = profile_for(driver)
+    return profile is not None and profile.shares_files
 
 
 class Context:
@@ -181,7 +191,9 @@ class Context:
     def _use_driver(self, name: str, access_modes: tuple[str, ...]) -> None:
         if name in CLOUD_DISKS and self._migrates:
             name = CLOUD_DISKS[name].driver
-        if name not in (NODE_LOCAL, *CLOUD_DISKS):
+        if makes_nfs_folders(name):
+            self._notes.assume(f"that {name} makes nfs volumes, as the NFS subdir provisioner does")
+        elif name not in (NODE_LOCAL, *CLOUD_DISKS):
             self.drivers.setdefault(name, set()).update(access_modes)
 
     def _add_drivers(self) -> None:
@@ -273,7 +285,12 @@ class Context:
                 **{plugin: disk(handle) for plugin, disk in CLOUD_DISKS.items()},
                 NODE_LOCAL: HostPathSource(f"/opt/{handle}", "DirectoryOrCreate"),
             }
-            source = others.get(driver, CsiSource(driver, handle))
+            attributes = (
+                (SHARE,) if _is_shared(claim.access_modes) and _shares_files(driver) else ()
+            )
+            source = others.get(driver, CsiSource(driver, handle, attributes=attributes))
+            if makes_nfs_folders(driver):
+                source = NfsSource(f"server-of-{class_name}", f"/export/{claim.volume}")
             volume = PersistentVolume(
                 name=claim.volume,
                 source=source,
@@ -303,12 +320,19 @@ class Context:
             self._assume(kind(name=name, namespace=namespace, data=data))
 
     def _add_csi_secrets(self) -> None:
-        for pod_namespace, source in self._sources():
-            if isinstance(source, CsiSource):
-                for namespace, name in filter(None, source.secrets):
-                    namespace = pod_namespace if source.inline else namespace
-                    if self._lacks(Secret, namespace, name):
-                        self._assume(Secret(name=name, namespace=namespace, data={}))
+        keys = [
+            (pod_namespace if source.inline else namespace, name)
+            for pod_namespace, source in self._sources()
+            if isinstance(source, CsiSource)
+            for namespace, name in filter(None, source.secrets)
+        ]
+        claims = (each for each in self.objects if isinstance(each, Claim))
+        namespaces = dict.fromkeys((*self._namespaces, *(each.namespace for each in claims)))
+        for known in (each for each in self._classes.values() if each.attributes):
+            keys += [key for each in namespaces for key in secrets_of(known, each) if key]
+        for namespace, name in keys:
+            if self._lacks(Secret, namespace, name):
+                self._assume(Secret(name=name, namespace=namespace, data={"key": "assumed"}))
 
     def _add_endpoints(self) -> None:
         for namespace, source in self._sources():

@@ -13,7 +13,7 @@ from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
     *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
-    *("attachTime", "detachTime", "stageTime", "maxVolumes", "expand"),
+    *("attachTime", "detachTime", "stageTime", "maxVolumes", "expand", "daemonsInPlugin"),
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
 _MODES = ("Persistent", "Ephemeral")
@@ -44,8 +44,11 @@ def _read_driver(item: Value) -> DriverSpec:
     recover = item["recover"].one_of(("none", "rebind"), "recovery", base.recover)
     if recover != "none" and base.kind != "fuse":
         item["recover"].fail("only a driver of kind fuse recovers")
+    if item["daemonsInPlugin"].flag() and base.kind != "fuse":
+        item["daemonsInPlugin"].fail("only a driver of kind fuse has daemons")
     return evolve(
         base,
+        daemons_in_plugin=item["daemonsInPlugin"].flag(),
         attach=item["attach"].flag(base.attach),
         stage=item["stage"].flag(base.stage),
         recover=recover,

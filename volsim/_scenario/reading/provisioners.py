@@ -7,10 +7,13 @@ from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
-from volsim_models.api.objects import ApiObject, StorageClass
+from volsim._scenario.reading.migration import MIGRATIONS
+from volsim_models.api.objects import ApiObject, PersistentVolume, StorageClass
 from volsim_models.api.placement import ZONE, NodeTerms, Requirement
-from volsim_models.api.specs import NodeSpec
+from volsim_models.api.specs import CsiSource, NodeSpec
+from volsim_models.backend.exports import SHARE
 from volsim_models.core.releases import Release
+from volsim_models.csi.drivers.profiles import profile_for
 from volsim_models.csi.drivers.provisioning import refusal_of
 
 MOST_TOPOLOGIES = 10_000
@@ -28,9 +31,7 @@ _REMOVED_IN: dict[str, int | None] = {
 # Each in-tree provisioner whose CSI driver is not modelled by itself: that driver, and the first
 # minor release that hands its work over.
 _MIGRATED = {
-    "cinder": ("cinder.csi.openstack.org", 21),
-    "azure-file": ("file.csi.azure.com", 24),
-    "vsphere-volume": ("csi.vsphere.vmware.com", 25),
+    **{each.plugin: (each.driver, each.first_minor) for each in MIGRATIONS.values()},
     "portworx-volume": ("pxd.portworx.com", 31),
 }
 
@@ -49,7 +50,15 @@ def read_allowed_topologies(given: Value) -> NodeTerms:
 
 
 def with_known_limits(item: ApiObject, release: Release) -> ApiObject:
-    """Returns a StorageClass with what its provisioner cannot do. Other objects pass unchanged."""
+    """Returns a StorageClass with what its provisioner cannot do, or a volume marked as a share.
+
+    Other objects pass unchanged.
+    """
+    if isinstance(item, PersistentVolume) and isinstance(source := item.source, CsiSource):
+        profile = profile_for(source.driver)
+        is_shared = any(mode.endswith("Many") for mode in item.access_modes) and not source.in_tree
+        if profile and profile.shares_files and is_shared and SHARE not in source.attributes:
+            return evolve(item, source=evolve(source, attributes=(*source.attributes, SHARE)))
     if not isinstance(item, StorageClass):
         return item
     name = item.provisioner

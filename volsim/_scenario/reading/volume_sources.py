@@ -13,6 +13,7 @@ from volsim._scenario.reading.fields import (
     read_name,
     relative_path,
 )
+from volsim._scenario.reading.migration import MIGRATIONS, read_migrated
 from volsim._scenario.reading.placements import read_selector
 from volsim_models.api.objects import Claim
 from volsim_models.api.specs import (
@@ -146,6 +147,8 @@ def read_persistent_source(kind: str, source: Value, owner: str, notes: Notes) -
         if not re.fullmatch(r"(aws://[\w-]*/)?[\w<>-]{1,200}", source["volumeID"].text()):
             source["volumeID"].fail("expected vol-ID, or aws://ZONE/vol-ID")
         return AwsEbsSource(source["volumeID"].text(), read_only)
+    if kind in MIGRATIONS:
+        return read_migrated(kind, source)
     if kind == "local":
         return LocalSource(_path_on_node(source["path"], owner, notes))
     if kind == "csi":

@@ -14,8 +14,9 @@ from volsim._tools.confirm.lab.steps import Steps
 from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
 from volsim._tools.confirm.manifests import API_VERSIONS, NOT_CREATED, volumes_of
 from volsim_models.api.objects import pod_spec_of
-from volsim_models.api.specs import CloudDiskSource, GlusterfsSource, NfsSource
+from volsim_models.api.specs import CloudDiskSource, CsiSource, GlusterfsSource, NfsSource
 from volsim_models.core.releases import Change
+from volsim_models.csi.sidecars.new_volumes import makes_nfs_folders
 
 MOST_NODES = 10
 # Changing these would take the lab's own isolation apart.
@@ -44,6 +45,10 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
         yield Obstacle("a volume's `files` or `automounts`")
     if any(each.needed_option for each in cluster.contents.values()):
         yield Obstacle("a volume's `needsMountOption`")
+    if any(each.daemons_in_plugin for each in cluster.drivers):
+        yield Obstacle("a driver's `daemonsInPlugin`")
+    if any(makes_nfs_folders(getattr(each, "provisioner", "")) for each in scenario.objects):
+        yield Obstacle("the NFS subdir provisioner")
     specs = [spec for item in (*scenario.objects, *scenario.patched) if (spec := pod_spec_of(item))]
     mounts = [mount for spec in specs for each in spec.all_containers for mount in each.mounts]
     if any(mount.propagation == "Bidirectional" for mount in mounts):
@@ -51,7 +56,8 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
     sources = [each.source for each in volumes_of(scenario)]
     for source in (*sources, *(each for spec in specs for each in spec.volumes.values())):
         helper = {NfsSource: "nfs", GlusterfsSource: "glusterfs"}.get(type(source), "")
-        if isinstance(source, CloudDiskSource):
+        is_migrated = isinstance(source, CsiSource) and bool(source.in_tree)
+        if isinstance(source, CloudDiskSource) or is_migrated:
             yield Obstacle("a cloud's in-tree disks")
         elif helper and not all(helper in node.missing_mount_helpers for node in cluster.nodes):
             yield Obstacle(f"a server for its {helper} volume", helper == "nfs")

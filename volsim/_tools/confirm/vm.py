@@ -17,6 +17,7 @@ from volsim._tools.confirm.parts import Parts
 
 _BOOT_MODULES = ("virtio_pci", "9pnet_virtio", "9p")
 _MEMORY, _MEMORY_FOR_EACH_NODE = 2048, 512  # MiB
+_KVM_SILENCE = 30  # seconds; nested KVM may open and yet never run the guest's kernel
 _IN_GUEST = Path("/lab")  # where the guest has the folders `in`, `out` and `root`
 
 
@@ -28,7 +29,19 @@ def in_vm(folder: Path, settings: Settings, programs: Parts) -> None:
     """Boots the guest, and ends it once the lab is done, even if its mounts still hang."""
     shares = [*launch.shown_folders(programs), parts.guest_modules()]
     _write_initramfs(folder, shares, settings, programs)
-    command, environment = qemu_command(folder, shares, len(settings.topology)), dict(os.environ)
+    nodes = len(settings.topology)
+    if has_kvm():
+        if _run_guest(folder, qemu_command(folder, shares, nodes, kvm=True), _KVM_SILENCE):
+            return
+        silent = f"The guest printed nothing in {_KVM_SILENCE} s under KVM, so it is emulated."
+        print(silent, file=sys.stderr)
+    _run_guest(folder, qemu_command(folder, shares, nodes), float("inf"))
+
+
+def _run_guest(folder: Path, command: list[str], patience: float) -> bool:
+    """Returns False if qemu still runs after so many seconds, and its console is empty."""
+    environment, console = dict(os.environ), folder / "out/console.log"
+    console.touch()
     if not shutil.which(parts.QEMU):
         tree = parts.cache() / "qemu"
         command[:1] = [str(tree / "usr/bin" / parts.QEMU)]
@@ -46,6 +59,8 @@ def in_vm(folder: Path, settings: Settings, programs: Parts) -> None:
         )
         try:
             done = folder / "out" / DONE
+            if not wait_until(lambda: console.stat().st_size or guest.poll() is not None, patience):
+                return False
             wait_until(lambda: done.exists() or guest.poll() is not None, float("inf"))
         finally:
             guest.kill()
@@ -53,11 +68,12 @@ def in_vm(folder: Path, settings: Settings, programs: Parts) -> None:
     if not done.exists():
         said = (folder / "qemu.txt").read_text().strip() or "the guest stopped; see console.log"
         (folder / "out" / FAILURE).write_text(said)
+    return True
 
 
-def qemu_command(folder: Path, shares: list[Path], nodes: int) -> list[str]:
+def qemu_command(folder: Path, shares: list[Path], nodes: int, kvm: bool = False) -> list[str]:
     """Returns qemu's command line. Its first serial port is the console, its second the steps."""
-    if has_kvm():
+    if kvm:
         speed = ["-accel", "kvm", "-cpu", "host", "-smp", str(min(4, os.cpu_count() or 1))]
     else:
         # While the guest is busy its clock counts instructions, so slow emulation skews no time.

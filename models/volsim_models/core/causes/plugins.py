@@ -114,6 +114,12 @@ class DaemonInKubeletCgroup(Cause):
     check = DEAD_MOUNTS
 
 
+class DaemonInNodePlugin(Cause):
+    kind = "daemon-in-node-plugin"
+    sentence = "it ran in the node plugin's container, and died when that was stopped"
+    check = DEAD_MOUNTS
+
+
 class VolumeDataLost(Cause):
     kind = "volume-data-lost"
     sentence = "{path} is missing"

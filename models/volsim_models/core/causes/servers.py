@@ -63,3 +63,11 @@ class IdentityRefused(Cause):
     )
     mends = (Mend.GRANT_ACCESS,)
     volume: str
+
+
+class SettingLacking(Fact):
+    kind = "volume-setting-lacking"
+    sentence = "the driver needs {setting}, which {volume} lacks"
+    check = kubectl("get pods -n NAMESPACE -o yaml", "the pod's csi volume lacks it")
+    volume: str
+    setting: str

@@ -7,6 +7,7 @@ from attrs import define
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 from volsim_models.backend.cloud import Store
+from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.kernel import SlowStorage
 from volsim_models.core.causes.origins import (
     Origin,
@@ -80,8 +81,8 @@ class FuseService(NodeService):
         lives = ((store, daemon.filesystems[-1]) for store, daemon in self._daemons.items())
         return [store for store, last in lives if last.mounts and last.health is not Health.DEAD]
 
-    def kill_daemon(self, store: Store) -> None:
-        self._daemons[store].filesystems[-1].set_health(Health.DEAD, self.host.kernel.now())
+    def kill_daemon(self, store: Store, *why: Cause) -> None:
+        self._daemons[store].filesystems[-1].set_health(Health.DEAD, self.host.kernel.now(), *why)
         self.host.kernel.mounts_changed.fire()
 
     def restart_daemon(self, store: Store) -> Steps[None]:

@@ -143,6 +143,8 @@ class NodeService:
             self.mount_store(store, path, MountedByCall(call))
             if call.request.asks_for_read_only_mount:
                 self.host.remount(path, read_only=True)
+            if self.spec.grows_at_stage:
+                store.filesystem_size = store.size
             if self.spec.stage_time:
                 yield Pause("resize", _lasting(self.spec.stage_time))
 
@@ -153,7 +155,8 @@ class NodeService:
             return
         capability, timeout = call.request.volume_capability, self.spec.mount_timeout
         flags = capability.mount_flags if capability else ()
-        type = self.spec.filesystem or ("nfs" if self.spec.kind == "network" else self.spec.kind)
+        is_nfs = self.spec.kind != "fuse" and not store.is_disk
+        type = self.spec.filesystem or ("nfs" if is_nfs else self.spec.kind)
         source = _export_name(self.spec, store)
         attempt = MountAttempt(store, self.host.kernel, type, source, flags, call.request.secrets)
         try:

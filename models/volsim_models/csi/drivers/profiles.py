@@ -3,10 +3,12 @@
 from attrs import evolve
 
 from volsim_models.api.specs import AwsEbsSource, DriverSpec, GcePdSource
-from volsim_models.backend.exports import EFS_DRIVER, NFS_DRIVER, SMB_DRIVER
+from volsim_models.backend.exports import AZURE_FILE_DRIVER, EFS_DRIVER, NFS_DRIVER, SMB_DRIVER
 from volsim_models.core.protocol import MINUTE, SECOND
 
-JUICEFS = "csi.juicefs.com"
+JUICEFS, LONGHORN, MOUNTPOINT = "csi.juicefs.com", "driver.longhorn.io", "s3.csi.aws.com"
+SECRETS_STORE = "secrets-store.csi.k8s.io"
+_VSPHERE, _CEPHFS = "csi.vsphere.vmware.com", "cephfs.csi.ceph.com"
 
 _SPECS = {
     "AWS EBS": DriverSpec(
@@ -15,6 +17,8 @@ _SPECS = {
         attach_time=8 * SECOND,
         detach_time=8 * SECOND,
         attacher_timeout=6 * MINUTE,
+        provisioner_timeout=MINUTE,
+        grows_at_stage=True,
         locks_controller=True,
         unmounts_once=True,
         updates_limit=True,
@@ -29,6 +33,7 @@ _SPECS = {
         attach_time=5 * SECOND,
         detach_time=5 * SECOND,
         attacher_timeout=250 * SECOND,
+        grows_at_stage=True,
         many_readers=True,
         locks_controller=True,
         lists_attachments=True,
@@ -39,6 +44,7 @@ _SPECS = {
         attach_time=12 * SECOND,
         detach_time=20 * SECOND,
         attacher_timeout=20 * MINUTE,
+        grows_at_stage=True,
         lock_scope="staging",
         fs_group_policy="File",
     ),
@@ -47,6 +53,7 @@ _SPECS = {
         lock=True,
         lock_scope="staging",
         attach_is_no_op=True,
+        grows_at_stage=True,
         fs_group_policy="File",
     ),
     "NFS": DriverSpec(
@@ -82,9 +89,87 @@ _SPECS = {
         lock=True,
         lock_scope="target",
     ),
+    "Longhorn": DriverSpec(
+        LONGHORN,
+        attach_time=2 * SECOND,
+        detach_time=2 * SECOND,
+        attacher_timeout=110 * SECOND,
+        provisioner_timeout=110 * SECOND,
+        force_unmount_after=30 * SECOND,
+        has_zones=False,
+        shares_files=True,
+        grows_at_stage=True,
+        pod_info_on_mount=True,
+    ),
+    "vSphere": DriverSpec(
+        _VSPHERE,
+        lock=True,
+        attacher_timeout=5 * MINUTE,
+        provisioner_timeout=5 * MINUTE,
+        lists_attachments=True,
+        unmounts_once=True,
+        shares_files=True,
+    ),
+    "Cinder": DriverSpec(
+        "cinder.csi.openstack.org",
+        attacher_timeout=3 * MINUTE,
+        provisioner_timeout=3 * MINUTE,
+        lists_attachments=True,
+        unmounts_once=True,
+        pod_info_on_mount=True,
+    ),
+    "CephFS": DriverSpec(
+        _CEPHFS,
+        "network",
+        attach=False,
+        attach_is_no_op=True,
+        filesystem="ceph",
+        provisioner_timeout=150 * SECOND,
+        lock=True,
+        lock_scope="staging",
+        fs_group_policy="File",
+    ),
+    "Azure File": DriverSpec(
+        AZURE_FILE_DRIVER,
+        "network",
+        attach=False,
+        filesystem="cifs",
+        mount_timeout=90 * SECOND,
+        provisioner_timeout=20 * MINUTE,
+        lock=True,
+        lock_scope="staging",
+        unmounts_once=True,
+        sets_mount_group=True,
+        pod_info_on_mount=True,
+        republish=True,
+    ),
+    "Mountpoint for S3": DriverSpec(
+        MOUNTPOINT,
+        "fuse",
+        attach=False,
+        stage=False,
+        sets_mount_group=True,
+        expand="none",
+        pod_info_on_mount=True,
+        republish=True,
+        lifecycle_modes=("Persistent",),
+    ),
+    "Secrets Store": DriverSpec(
+        SECRETS_STORE,
+        "network",
+        attach=False,
+        stage=False,
+        filesystem="tmpfs",
+        unmounts_once=True,
+        expand="none",
+        pod_info_on_mount=True,
+        republish=True,
+        lifecycle_modes=("Ephemeral",),
+    ),
 }
 PROFILES = {
-    each.name: evolve(each, profile=each.name, checks_staging=False) for each in _SPECS.values()
+    each.name: evolve(each, profile=each.name, checks_staging=each.name in (_VSPHERE, _CEPHFS))
+    for each in _SPECS.values()
 }
 TITLES = {spec.name: title for title, spec in _SPECS.items()}
 

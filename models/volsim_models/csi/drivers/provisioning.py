@@ -8,6 +8,7 @@ from attrs import evolve
 from volsim_models.api.migration import gce_pd_handle
 from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSource
 from volsim_models.backend.cloud import Cloud, Store
+from volsim_models.backend.exports import SHARE
 from volsim_models.backend.servers import why_unauthorized
 from volsim_models.core.causes.claims import VolumeStillAttached
 from volsim_models.core.causes.objects import AccessModeRefused
@@ -73,7 +74,7 @@ class ProvisioningService:
         """Refuses an access mode that the driver lacks, and makes the volume if it is not there."""
         check_access_modes(self.spec.name, request)
         yield from ()
-        return self.make_disk(request, usual_volume(request))
+        return self.make_disk(request, usual_volume(request, self.spec))
 
     @overridable("DeleteVolume")
     def delete_volume(self, call: Call, store: Store) -> Steps[None]:
@@ -101,13 +102,16 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
             )
 
 
-def usual_volume(request: CreateVolumeRequest) -> CreatedVolume:
+def usual_volume(request: CreateVolumeRequest, driver: DriverSpec | None) -> CreatedVolume:
     """Describes the volume that a plain driver makes: in the topology that is preferred most."""
     handle = f"vol-{request.name}"
     if request.is_migrated_gce_pd:
         handle = gce_pd_handle(handle)
     topology = request.preferred_topologies[0] if request.preferred_topologies else {}
     context = {**request.parameters, "subdir": request.name}
+    modes = (each.access_mode for each in request.volume_capabilities)
+    if driver and driver.shares_files and any(mode.startswith("MULTI_NODE") for mode in modes):
+        return CreatedVolume(handle, context | dict([SHARE]), {})
     return CreatedVolume(handle, context, topology)
 
 

@@ -1,5 +1,6 @@
 """external-provisioner: deletes the volumes that have been released, if their policy says so."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from volsim_models.api.component import Component
@@ -19,7 +20,8 @@ from volsim_models.core.releases import Change, Release
 from volsim_models.csi.calls import Call, Server
 from volsim_models.csi.requests import Method, Request
 from volsim_models.csi.sidecars.attached_volumes import attachments_of
-from volsim_models.csi.sidecars.provisioner import FIRST_RETRY, LONGEST_RETRY, call_timeout
+from volsim_models.csi.sidecars.provisioner import FIRST_RETRY, LONGEST_RETRY
+from volsim_models.csi.sidecars.secrets import read_secret
 
 
 def needs_finalizer(volume: PersistentVolume, release: Release) -> bool:
@@ -117,7 +119,15 @@ class Deleter:
             raise Failure(text, VolumeStillAttached(nodes[0], volume.name))
         if isinstance(source, CsiSource):
             # The driver finds a share's folder by its ID, and the model by these attributes.
-            request = Request(source.handle, volume_context=dict(source.attributes))
+            secrets = yield from self._read_secret(source)
+            context = dict(source.attributes)
+            request = Request(source.handle, volume_context=context, secrets=secrets)
             call = Call(Method.DELETE_VOLUME, source.driver, "", volume.name, request)
-            timeout = call_timeout(self._cloud.drivers[source.driver])
+            timeout = self._cloud.drivers[source.driver].provisioner_timeout
             yield from self._server.call(self._component, call, timeout)
+
+    def _read_secret(self, source: CsiSource) -> Steps[Mapping[str, str]]:
+        """It goes on without a Secret that it cannot read, as that may have been deleted."""
+        with suppress(Failure):
+            return (yield from read_secret(self.client, source.secrets.provisioner))
+        return {}

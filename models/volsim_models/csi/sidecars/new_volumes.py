@@ -4,15 +4,16 @@ from collections.abc import Mapping
 
 from volsim_models.api.finalizers import RECLAIM_PROTECTION
 from volsim_models.api.migration import migrated
-from volsim_models.api.objects import Claim, Node, PersistentVolume, StorageClass
+from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Secret, StorageClass
 from volsim_models.api.placement import NODE_NAME, NodeTerms, Requirement
-from volsim_models.api.server import ApiServer
+from volsim_models.api.server import ApiError, ApiServer
 from volsim_models.api.specs import (
     CLOUD_DISKS,
     CsiSource,
     DriverSpec,
     GcePdSource,
     HostPathSource,
+    NfsSource,
     Source,
 )
 from volsim_models.core.causes.base import Cause
@@ -25,10 +26,17 @@ from volsim_models.csi.requests import (
     CreateVolumeRequest,
     VolumeCapability,
 )
+from volsim_models.csi.sidecars.secrets import secret_error, secrets_of
 from volsim_models.csi.sidecars.topology import Segment, preferred_topologies
 
 NODE_LOCAL = "folders on the nodes"  # stands for each provisioner that makes those
 _FOR_THE_PROVISIONER = "csi.storage.k8s.io/"  # parameters that the driver is not given
+
+
+def makes_nfs_folders(provisioner: str) -> bool:
+    """Says whether this is a usual name of the NFS subdir provisioner, which is no CSI driver."""
+    names = "nfs-subdir-external-provisioner", "nfs-client-provisioner", "fuseim.pri/ifs"
+    return provisioner.endswith(names)
 
 
 class NewVolumes:
@@ -57,14 +65,16 @@ class NewVolumes:
 
     def topologies(self, claim: Claim, storage_class: StorageClass) -> tuple[Segment, ...]:
         """Returns where the volume may lie, the best first. Only a disk has a topology."""
-        is_disk = self._makes_disks(storage_class)
-        return preferred_topologies(self._api, claim, storage_class) if is_disk else ()
+        driver = self.driver_of(storage_class)
+        is_zonal = self._makes_disks(storage_class) and (not driver or driver.has_zones)
+        return preferred_topologies(self._api, claim, storage_class) if is_zonal else ()
 
     def request(self, claim: Claim, storage_class: StorageClass) -> CreateVolumeRequest:
         """Builds the request (prepareProvision). It raises Failure for a claim that is refused."""
         driver = self.driver_of(storage_class)
         is_csi = driver and "/" not in storage_class.provisioner
-        if claim.selector and is_csi and not storage_class.is_assumed:
+        refuses_selector = is_csi or makes_nfs_folders(storage_class.provisioner)
+        if claim.selector and refuses_selector and not storage_class.is_assumed:
             raise Failure("claim Selector is not supported", SelectorRefused())
         original = self._original(claim, driver) if claim.data_source and driver else None
         is_disk = self._makes_disks(storage_class)
@@ -81,6 +91,7 @@ class NewVolumes:
         )
         return CreateVolumeRequest(
             "",
+            secrets=self._secret(secrets_of(storage_class, claim.namespace).provisioner),
             name=self.name_for(claim),
             required_bytes=round(claim.request),
             volume_capabilities=tuple(capabilities),
@@ -107,10 +118,15 @@ class NewVolumes:
         if provisioner == NODE_LOCAL:
             folder = f"/opt/local-path-provisioner/{request.name}"
             source, terms = HostPathSource(folder, "DirectoryOrCreate"), self._one_node(claim)
+        elif makes_nfs_folders(provisioner):
+            folder = f"/export/{claim.namespace}-{claim.name}-{request.name}"
+            source = NfsSource(f"server-of-{storage_class.name}", folder)
         elif provisioner in self._drivers:
             fs_type = request.volume_capabilities[0].fs_type
             attributes = tuple(created.volume_context.items())
-            source = CsiSource(provisioner, created.volume_id, False, fs_type, attributes)
+            secrets = secrets_of(storage_class, claim.namespace)
+            handle = created.volume_id
+            source = CsiSource(provisioner, handle, False, fs_type, attributes, secrets=secrets)
         is_protected = driver and storage_class.reclaim_policy == "Delete"
         is_protected = is_protected and Change.RECLAIM_POLICY_HONORED in self._release
         return PersistentVolume(
@@ -119,7 +135,9 @@ class NewVolumes:
             access_modes=claim.access_modes,
             capacity=claim.request,
             storage_class=storage_class.name,
-            mount_options=storage_class.mount_options if driver else (),
+            mount_options=storage_class.mount_options
+            if driver or isinstance(source, NfsSource)
+            else (),
             node_terms=terms,
             reclaim_policy=storage_class.reclaim_policy,
             claim=claim.key,
@@ -130,7 +148,17 @@ class NewVolumes:
 
     def _makes_disks(self, storage_class: StorageClass) -> bool:
         driver = self.driver_of(storage_class)
-        return driver.kind == "disk" if driver else storage_class.provisioner != NODE_LOCAL
+        if driver:
+            return driver.kind == "disk"
+        name = storage_class.provisioner
+        return name != NODE_LOCAL and not makes_nfs_folders(name)
+
+    def _secret(self, key: Key | None) -> Mapping[str, str]:
+        try:
+            return self._api.get(Secret, key).data if key else {}
+        except ApiError as error:
+            assert key
+            raise secret_error(key, error) from None
 
     def _one_node(self, claim: Claim) -> NodeTerms:
         nodes = self._api.all(Node)

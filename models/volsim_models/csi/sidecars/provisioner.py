@@ -8,7 +8,6 @@ from volsim_models.api.component import Component
 from volsim_models.api.finalizers import CLONING_PROTECTION
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, StorageClass
 from volsim_models.api.server import AlreadyExistsError, ApiServer, NotFoundError
-from volsim_models.api.specs import AwsEbsSource, DriverSpec
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.claims import (
@@ -29,14 +28,9 @@ from volsim_models.csi.drivers.provisioning import check_access_modes, usual_vol
 from volsim_models.csi.requests import OPEN_ENDED, Code, Method
 from volsim_models.csi.sidecars.new_volumes import NODE_LOCAL, NewVolumes
 
-__all__ = ["NODE_LOCAL", "Provisioner", "call_timeout", "pending_copies"]
+__all__ = ["NODE_LOCAL", "Provisioner", "pending_copies"]
 
 FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
-
-
-def call_timeout(driver: DriverSpec) -> int:
-    """Returns the provisioner's --timeout."""
-    return MINUTE if driver.profile == AwsEbsSource.driver else 10 * SECOND
 
 
 @define
@@ -159,12 +153,12 @@ class Provisioner:
         request = self._volumes.request(claim, storage_class)
         if not driver:
             check_access_modes(storage_class.provisioner, request)
-            return self._volumes.volume(claim, storage_class, request, usual_volume(request))
+            return self._volumes.volume(claim, storage_class, request, usual_volume(request, None))
         if request.source_volume:
             original = self.client.server.get(Claim, (claim.namespace, claim.data_source))
             yield from self.client.set_finalizer(original, CLONING_PROTECTION, True)
         call = Call(Method.CREATE_VOLUME, driver.name, "", request.name, request)
-        yield from self._server.call(self._component, call, call_timeout(driver))
+        yield from self._server.call(self._component, call, driver.provisioner_timeout)
         if not call.created:
             raise Failure("spec.csi.volumeHandle: Required value", EmptyAnswer())
         return self._volumes.volume(claim, storage_class, request, call.created)

@@ -26,7 +26,7 @@ from volsim_models.core.protocol import Purpose, Steps, Timer
 from volsim_models.core.releases import Change
 from volsim_models.csi.calls import Call, RpcError, Server
 from volsim_models.csi.requests import INFEASIBLE, OPEN_ENDED, Code, ExpandVolumeRequest, Method
-from volsim_models.csi.sidecars.provisioner import FIRST_RETRY, LONGEST_RETRY, call_timeout
+from volsim_models.csi.sidecars.provisioner import FIRST_RETRY, LONGEST_RETRY
 from volsim_models.csi.sidecars.secrets import read_secret
 
 
@@ -174,7 +174,7 @@ class Resizer:
             required_bytes=round(size),
         )
         call = Call(Method.CONTROLLER_EXPAND, driver.name, "", volume.name, request)
-        yield from self._server.call(self._component, call, call_timeout(driver))
+        yield from self._server.call(self._component, call, driver.provisioner_timeout)
         return call.needs_node_expansion
 
     def _note_failure(self, claim: Claim, error: Failure) -> Steps[None]:

@@ -87,7 +87,7 @@ class Plugins:
     ) -> Steps[VolumeSpec]:
         """createVolumeSpec: the claim, then its volume, both from the API server."""
         release = self._component.release
-        if isinstance(source, CsiSource):
+        if isinstance(source, CsiSource) and source.inline:
             source = evolve(source, handle=inline_handle(pod.uid, name))
         if not isinstance(source, ClaimSource):
             known_as = self._storage.known_as(migrated(source, release), name_for(source, name))

@@ -1,0 +1,61 @@
+"""Servers that refuse, stop, lose their names or forget their handles."""
+
+import pytest
+
+from tests.helpers import RUNNING, claim, header, messages, pod, signatures, simulate
+
+NFS = claim("nfs: {server: nas, path: /export}", "ReadWriteMany")
+SMB = claim(
+    "csi: {driver: smb.csi.k8s.io, volumeHandle: share, volumeAttributes: {source: //files/share},"
+    " nodeStageSecretRef: {name: login, namespace: default}}",
+    "ReadWriteMany",
+)
+
+
+@pytest.mark.parametrize(
+    ("volume", "part", "kind", "text"),
+    [
+        (NFS, "server", "server-down", "mount.nfs: Connection refused"),
+        (NFS, "export", "not-exported", "access denied by server"),
+        (NFS, "dns", "server-not-resolved", "Failed to resolve server nas"),
+        (SMB, "server", "server-down", "mount error(111)"),
+        (SMB, "export", "not-exported", "mount error(2)"),
+        (SMB, "dns", "server-not-resolved", "could not resolve address for files"),
+        (SMB, "credentials", "credentials-refused", "mount error(13): Permission denied"),
+    ],
+)
+def test_a_mount_fails_with_its_helpers_words_until_the_server_is_mended(volume, part, kind, text):
+    steps = f"stop: {part}/pv-1", "apply: pod/a", "sleep: 5m"
+    result = simulate(header(*steps) + volume + pod())
+    assert signatures(result) == [f"pods-start/{kind}"]
+    assert text in messages(result, "FailedMount")[0]
+    assert simulate(header(*steps, f"start: {part}/pv-1") + volume + pod())["verdict"] == "ok"
+
+
+def test_new_credentials_in_the_secret_reach_the_driver():
+    renew = "patch: {object: secret/login, merge: {stringData: {password: renewed}}}"
+    steps = header("stop: credentials/pv-1", "apply: pod/a", "sleep: 1m", renew)
+    secret = "---\n{kind: Secret, metadata: {name: login}, stringData: {password: first}}\n"
+    result = simulate(steps + secret + SMB + pod())
+    assert (result["verdict"], "mount error(13)" in str(result["events"])) == ("ok", True)
+
+
+@pytest.mark.parametrize(
+    ("forgets", "found"), [("false", []), ("true", ["volumes-stay-usable/server-restarted"])]
+)
+def test_a_restart_leaves_stale_handles_only_if_the_server_forgets_them(forgets, found):
+    spec = f"volumes: [{{name: pv-1, forgetsHandles: {forgets}}}]"
+    steps = header(RUNNING, "restart: server/pv-1", spec=spec)
+    assert signatures(simulate(steps + NFS + pod())) == found
+
+
+def test_a_server_may_need_a_mount_option():
+    steps = header(spec="volumes: [{name: pv-1, needsMountOption: vers=3}]")
+    assert signatures(simulate(steps + NFS + pod())) == ["pods-start/mount-option-lacking"]
+    with_option = NFS.replace("nfs:", "mountOptions: [nfsvers=3], nfs:")
+    assert simulate(steps + with_option + pod())["verdict"] == "ok"
+
+
+def test_a_disk_has_no_export():
+    result = simulate(header("stop: export/pv-1") + claim() + pod())
+    assert "is a disk, and has no file server" in result["steps"][0]["error"]
