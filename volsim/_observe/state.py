@@ -7,7 +7,6 @@ from typing import Any
 from volsim._observe.pods import PodHistory
 from volsim_models.api.migration import migrated
 from volsim_models.api.objects import ApiObject, Claim, Node, PersistentVolume, VolumeAttachment
-from volsim_models.core import layout
 from volsim_models.core.protocol import SECOND
 from volsim_models.linux.inodes import Inode
 from volsim_models.world.cluster import Cluster
@@ -94,11 +93,9 @@ def _deletion_state(item: ApiObject) -> dict[str, Any]:
 
 def node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
     node = cluster.api.find(Node, ("", host.name)) or Node(name=host.name)
-    points = (mount.point for mount in host.kernel.host.mounts)
+    points, root = (mount.point for mount in host.kernel.host.mounts), f"{host.kubelet_root}/"
     return {
-        "mounts": sorted(
-            each for each in points if each.startswith(f"{layout.KUBELET}/") and not _is_token(each)
-        ),
+        "mounts": sorted(each for each in points if each.startswith(root) and not _is_token(each)),
         "volumesInUse": volume_names(cluster, node.volumes_in_use),
         "volumesAttached": volume_names(cluster, node.volumes_attached),
         "podDirectories": pod_directories(host),
@@ -108,7 +105,7 @@ def node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
 def pod_directories(host: Host) -> list[str]:
     """Lists the pods' directories from the disk itself, since the node may be off."""
     folder: Inode | None = host.kernel.disk
-    for name in layout.PODS.strip("/").split("/"):
+    for name in f"{host.kubelet_root}/pods".strip("/").split("/"):
         folder = folder.entries.get(name) if folder else None
     return sorted(folder.entries) if folder else []
 

@@ -81,7 +81,9 @@ class Leaks:
     def _leaked_directories(self, host: Host, uids: set[str]) -> Iterator[Finding]:
         for uid in pod_directories(host):
             if uid not in uids:
-                symptom = DirectoryLeaks(host.name, uid, layout.pod_directory(uid))
+                symptom = DirectoryLeaks(
+                    host.name, uid, layout.pod_directory(uid, host.kubelet_root)
+                )
                 yield from self._leak(symptom, f"pod/{uid}")
 
     def _leak(self, symptom: Cause, subject: str, made_at: int = 0) -> list[Finding]:

@@ -136,9 +136,9 @@ class Safety:
     def _no_data_deleted(self, host: Host, process: Process, place: Place) -> None:
         mount, inode = place
         bound_from_disk = mount.filesystem.root is host.kernel.disk and not _is_kubelets(
-            inode.path()
+            host, inode.path()
         )
-        if _is_kubelets(mount.point) and (mount.filesystem.volume or bound_from_disk):
+        if _is_kubelets(host, mount.point) and (mount.filesystem.volume or bound_from_disk):
             volume = mount.filesystem.volume or mount.root.path()
             symptom = DataDeleted(process.name, volume), CleanupCrossesMounts(place.path)
             inside = IsMountPoint(mount.point).after(mount.origin)
@@ -206,11 +206,11 @@ def _is_stand_in(host: Host, mount: ContainerMount) -> bool:
         return True  # the target of a subPath, with nothing bound on it
     if isinstance(source, FilesSource):
         return "..data" not in whole.entries
-    is_on_disk = bound.filesystem.root is host.kernel.disk and _is_kubelets(inode.path())
+    is_on_disk = bound.filesystem.root is host.kernel.disk and _is_kubelets(host, inode.path())
     if isinstance(source, EmptyDirSource):
         return is_on_disk if source.memory else whole in host.runtime.made_sources
     return is_on_disk and not isinstance(source, HostPathSource)
 
 
-def _is_kubelets(path: str) -> bool:
-    return path.startswith(f"{layout.KUBELET}/")
+def _is_kubelets(host: Host, path: str) -> bool:
+    return path.startswith(f"{host.kubelet_root}/")

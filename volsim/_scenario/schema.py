@@ -62,6 +62,8 @@ def _spec() -> Json:
         missingMountHelpers=_list(_one_of(MOUNT_HELPERS)),
         directories=_list(_TEXT),
         suitsAll=_FLAG,
+        kubeletRoot=_TEXT,
+        rootPropagation=_one_of(("shared", "private")),
         missingPaths=_list(_TEXT),
     )
     driver = _fields(

@@ -230,9 +230,9 @@ def _mounts(cluster: Cluster, host: Host) -> Iterator[Line]:
 def _role(mount: Mount) -> str:
     if found := layout.pod_volume_of(mount.point):
         uid, name = found
-        is_sub_path = mount.point.startswith(layout.subpaths_directory(uid))
+        is_sub_path = layout.below_pods(mount.point).startswith(f"{uid}/volume-subpaths")
         return f"{'subPath of ' if is_sub_path else ''}{name} for {name_in(uid)}"
-    if mount.point.startswith(layout.PLUGINS) and mount.filesystem.volume:
+    if layout.below_root(mount.point).startswith("plugins") and mount.filesystem.volume:
         return f"{mount.filesystem.volume} staging mount"
     return mount.point.replace(layout.PODS, "…")
 

@@ -28,6 +28,7 @@ from volsim._scenario.steps.nodes import (
     MountStep,
     OpenStep,
     RemoveStep,
+    ShareStep,
     UmountStep,
     UnshareStep,
 )
@@ -270,6 +271,13 @@ def _umount(step: UmountStep, context: StepContext) -> Steps[None]:
     yield Pause("umount", COMMAND)
     with _failing_instead_of_hanging():
         commands.umount_now(context.shell_on(step.node, step.path), step.path, step.lazy)
+
+
+@execute.register
+def _share(step: ShareStep, context: StepContext) -> Steps[None]:
+    yield Pause("share", COMMAND)
+    with _failing_instead_of_hanging():
+        context.shell_on(step.node, step.path).set_propagation(step.path, "shared", recursive=True)
 
 
 @execute.register

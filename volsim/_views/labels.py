@@ -109,7 +109,7 @@ def mount_label(mount: MountChange, pods: PodLabels) -> str:
         if mount.path.startswith(home):
             _, *inside = mount.path.removeprefix(home).split("/")
             return "/".join([mount.volume, *inside]) + " FUSE mount"
-    match mount.path.removeprefix(f"{layout.KUBELET}/").split("/"):
+    match layout.below_root(mount.path).split("/"):
         case ["pods", uid, "volumes", plugin, name, *inside]:
             inside = inside[1:] if plugin.endswith("~csi") else inside
             return f"{pods.label(uid)}: {'/'.join([name, *inside])} mount"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 from attrs import evolve, field, frozen
 
 from volsim_models.api.placement import Placement, Taint
+from volsim_models.core.layout import KUBELET
 from volsim_models.core.protocol import SECOND
 
 if TYPE_CHECKING:
@@ -259,6 +260,8 @@ class NodeSpec:
     taints: tuple[Taint, ...] = ()
     unschedulable: bool = False
     allocatable: dict[str, float] | None = None  # None has room for every pod
+    kubelet_root: str = KUBELET
+    root_is_shared: bool = True  # whether / is a shared mount, as systemd makes it
 
 
 @frozen

@@ -39,6 +39,7 @@ _VARIABLE = re.compile(r"\$\(([^)]*)\)")
 class ContainerMounts:
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._process, self._log, self._volumes = host.process, host.component.log, volumes
+        self._root = host.root
 
     def make_mounts(self, pod: Pod, container: Container) -> Steps[list[ContainerMount]]:
         """makeMounts."""
@@ -51,9 +52,8 @@ class ContainerMounts:
                 raise Failure(text, VolumeNotMounted(mount.volume))
             source = use.path
             if sub_path := mount.sub_path or _expand(mount.sub_path_expr, pod, container):
-                source = (
-                    f"{layout.subpaths_directory(pod.uid)}/{use.spec.name}/{container.name}/{index}"
-                )
+                top = layout.subpaths_directory(pod.uid, self._root)
+                source = f"{top}/{use.spec.name}/{container.name}/{index}"
                 yield from self._bind_subpath(use, container, mount, sub_path, source)
             read_only = (
                 mount.read_only or use.spec.read_only or isinstance(use.spec.source, FilesSource)
@@ -76,7 +76,7 @@ class ContainerMounts:
         target = container.termination_log
         if not any(target.startswith(f"{each.path.rstrip('/')}/") for each in container.mounts):
             return []
-        source = f"{layout.pod_directory(pod.uid)}/containers/{container.name}/log"
+        source = f"{layout.pod_directory(pod.uid, self._root)}/containers/{container.name}/log"
         files.mkdir_all(self._process, layout.parent(source))
         self._process.write(source, "")
         return [ContainerMount("", source, target, False, "")]

@@ -8,6 +8,7 @@ from volsim_models.api.component import Component
 from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Pod, Secret
 from volsim_models.api.specs import NodeSpec
 from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.origins import BoundByKubelet
 from volsim_models.core.goals import TerminatePod
 from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
@@ -28,6 +29,7 @@ from volsim_models.kubelet.status_manager import StatusManager
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
 from volsim_models.kubelet.volumemanager.plugins import Plugins
+from volsim_models.linux import files
 from volsim_models.volume.mount_utils import Mounter
 from volsim_models.volume.node_storage import NodeStorage
 from volsim_models.volume.plugin import MountKey, VolumeHost
@@ -58,9 +60,17 @@ class Kubelet:
         self._tracking = node.tracking
         actor, release, kernel = component.actor, component.release, runtime.kernel
         self._process = kernel.init.spawn("kubelet")
+        self._share_root(root := node.spec.kubelet_root)
         mounter = release.patched(Mounter)(component, self._process, node.missing_mount_helpers)
         host = VolumeHost(
-            component, self._node, self._process, mounter, node.storage, node.tracking, restart
+            component,
+            self._node,
+            self._process,
+            mounter,
+            node.storage,
+            node.tracking,
+            restart,
+            root,
         )
         pods = PodManager()
         self.volumes = self._new_volumes(host, Plugins(host, endpoints), pods)
@@ -97,6 +107,13 @@ class Kubelet:
             actor.start("syncLoop", self._start_sync_loop())
         else:
             self._sync_loop()
+
+    def _share_root(self, root: str) -> None:
+        """MakeRShared: unless its root is on a shared mount, it binds that onto itself."""
+        files.mkdir_all(self._process, root)
+        if not self._process.resolve(root).mount.group:
+            self._process.bind(root, root, BoundByKubelet())
+            self._process.set_propagation(root, "shared", recursive=True)
 
     def _new_volumes(self, host: VolumeHost, plugins: Plugins, pods: PodManager) -> Volumes:
         manager = self.component.release.patched(VolumeManager)

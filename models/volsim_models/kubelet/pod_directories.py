@@ -31,6 +31,7 @@ class PodDirectories:
     """kubelet_volumes.go. It has `mounter` and `files`."""
 
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
+        self._root = host.root
         self._component = host.component
         self._release = host.component.release
         self._node, self._tracking = host.node, host.tracking
@@ -40,7 +41,7 @@ class PodDirectories:
 
     def make_pod_data_dirs(self, uid: str) -> None:
         """makePodDataDirs."""
-        files.mkdir_all(self._process, f"{layout.pod_directory(uid)}/volumes")
+        files.mkdir_all(self._process, f"{layout.pod_directory(uid, self._root)}/volumes")
 
     @overridable("podVolumesExist")
     def pod_volumes_exist(self, uid: str) -> bool:
@@ -62,7 +63,7 @@ class PodDirectories:
     def cleanup_orphaned_pod_dirs(self, known: set[str]) -> None:
         """Spares the `known` UIDs. Upstream logs each failure every 2 s; this logs it once."""
         waits, errors = self._component.waits, []
-        for uid in files.entries(self._process, layout.PODS):
+        for uid in files.entries(self._process, f"{self._root}/pods"):
             if uid in known:
                 continue
             if obstacles := self.why_volumes_exist(uid):
@@ -71,7 +72,7 @@ class PodDirectories:
             try:
                 self._remove_volume_dirs(uid)
                 self._component.log.info(f'Orphaned pod "{uid}" found, removing')
-                self._remove_one_filesystem(layout.pod_directory(uid))
+                self._remove_one_filesystem(layout.pod_directory(uid, self._root))
                 waits.clear(RemovePodDirectory(uid))
             except Failure as error:
                 error.message = f'orphaned pod "{uid}" found, but {error}'
@@ -89,7 +90,7 @@ class PodDirectories:
 
     def _volume_paths(self, uid: str) -> list[str]:
         """getPodVolumePathListFromDisk."""
-        top, paths = f"{layout.pod_directory(uid)}/volumes", []
+        top, paths = f"{layout.pod_directory(uid, self._root)}/volumes", []
         for plugin in self._entries(top):
             for name in self._entries(f"{top}/{plugin}"):
                 path = f"{top}/{plugin}/{name}"
@@ -107,7 +108,7 @@ class PodDirectories:
 
     def _remove_volume_dirs(self, uid: str) -> None:
         """removeOrphanedPodVolumeDirs."""
-        top = layout.subpaths_directory(uid)
+        top = layout.subpaths_directory(uid, self._root)
         volumes = self._volume_paths(uid)
         if Change.EMPTY_ORPHANS_REMOVED not in self._release:
             if volumes:
@@ -126,7 +127,8 @@ class PodDirectories:
                     self._remove(f"{folder}/{index}", failed, removes_files)
         if Change.ORPHANS_RMDIR_ONLY in self._release:
             try:
-                self._remove_one_filesystem(f"{layout.pod_directory(uid)}/volumes", files_too=False)
+                folder = f"{layout.pod_directory(uid, self._root)}/volumes"
+                self._remove_one_filesystem(folder, files_too=False)
             except Failure as error:
                 error.message = self._release.says(Phrase.ORPHAN_VOLUMES_DIR).format(error)
                 raise

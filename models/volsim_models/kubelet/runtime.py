@@ -12,6 +12,7 @@ from volsim_models.api.specs import Container, Source
 from volsim_models.core import layout
 from volsim_models.core.causes.origins import BoundByRuntime, BoundForTerminationLog
 from volsim_models.core.causes.pods import MountsMultiply, RuntimeCannotBind, RuntimeCannotStat
+from volsim_models.core.causes.registration import MountNotShared
 from volsim_models.core.causes.symptoms import MountsStacked
 from volsim_models.core.errors import Failure, RunawayError
 from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
@@ -148,6 +149,8 @@ class Runtime:
                 if not (yield from patiently(files.exists, host, mount.source)):
                     files.mkdir_all(host, mount.source)
                     self.made_sources.add(host.resolve(mount.source).inode)
+                if mount.propagation in _PROPAGATIONS:
+                    self._check_propagation(pod, name, mount)
             except SyscallError as error:
                 raise error.within(
                     f'failed to generate container "{self.container_id(pod, name)}" spec: '
@@ -217,6 +220,20 @@ class Runtime:
         if entry is None or not entry.status.sandbox:
             raise Failure("sandbox container is not running")
         return entry
+
+    def _check_propagation(self, pod: Pod, name: str, mount: ContainerMount) -> None:
+        """ensureShared and ensureSharedOrSlave."""
+        under, is_both_ways = (
+            self.kernel.init.resolve(mount.source).mount,
+            mount.propagation == "Bidirectional",
+        )
+        if not (under.group or (under.master and not is_both_ways)):
+            raise Failure(
+                f'failed to generate container "{self.container_id(pod, name)}" spec: failed to '
+                f"generate spec: path {quote(mount.source)} is mounted on {quote(under.point)} but "
+                f"it is not a {'shared' if is_both_ways else 'shared or slave'} mount",
+                MountNotShared(self.kernel.name, under.point, mount.propagation),
+            )
 
     def _check_stacks(self, owner: str) -> None:
         points = self.kernel.host.points

@@ -45,12 +45,14 @@ class EarlyGcePdPlugin(VolumePlugin):
             return
         yield from self._locked(store, self._attach_disk_and_verify(store, spec.read_only))
         yield from cloud_disks.mount_disk(self.host, spec)
-        yield from self.mounter.bind_once(cloud_disks.global_path(spec), path, spec.read_only)
+        global_path = cloud_disks.global_path(spec, self.host.root)
+        yield from self.mounter.bind_once(global_path, path, spec.read_only)
         yield from set_volume_ownership(self.host, spec, pod, path)
 
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
         """TearDownAt. The disk is detached only if the device's own mount is the last."""
-        path, global_path = self.get_path(spec, pod.uid), cloud_disks.global_path(spec)
+        path = self.get_path(spec, pod.uid)
+        global_path = cloud_disks.global_path(spec, self.host.root)
         if path in self.process.namespace.points:
             references = yield from self.mounter.get_mount_refs(path)
             yield from self.mounter.unmount(path)
@@ -96,7 +98,7 @@ class EarlyGcePdPlugin(VolumePlugin):
         kernel, node = self.process.kernel, self.host.node
         rule = OnlyKubeletDetaches(node, store.name)
         if kernel.running and not store.live_on(kernel):
-            path = cloud_disks.global_path(VolumeSpec(store.name, store.source))
+            path = cloud_disks.global_path(VolumeSpec(store.name, store.source), self.host.root)
             why = self.host.component.notes.read(Topic.NOT_MOUNTED, node, path)
             return [(rule, NothingToUnmount(store.name).after(why))]
         return [(rule,)]

@@ -1,7 +1,6 @@
 """The kubelet's in-tree plugins for GCE PD and AWS EBS."""
 
 from volsim_models.api.specs import CLOUD_DISKS, AwsEbsSource, CloudDiskSource, GcePdSource
-from volsim_models.core import layout
 from volsim_models.core.causes.attachments import DeviceMissing
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.origins import MountedForNode
@@ -21,15 +20,15 @@ def disk_of(spec: VolumeSpec) -> CloudDiskSource:
     return spec.source
 
 
-def global_path(spec: VolumeSpec) -> str:
+def global_path(spec: VolumeSpec, root: str) -> str:
     """Where the disk is mounted for the whole node."""
     disk = disk_of(spec)
-    return f"{layout.PLUGINS}/{disk.plugin}/mounts/{disk.disk.replace('://', '/')}"
+    return f"{root}/plugins/{disk.plugin}/mounts/{disk.disk.replace('://', '/')}"
 
 
 def mount_disk(host: VolumeHost, spec: VolumeSpec) -> Steps[None]:
     """Mounts the device for the whole node, unless it is mounted."""
-    path, disk = global_path(spec), disk_of(spec)
+    path, disk = global_path(spec, host.root), disk_of(spec)
     if path not in host.process.namespace.points:
         files.mkdir_all(host.process, path)
         device = f"/dev/disk/by-id/{_LINK_PREFIXES[type(disk)]}{disk.disk.rpartition('/')[2]}"
@@ -60,7 +59,7 @@ class GcePdPlugin(BoundPlugin):
         return found_spec(self.host, self.name, name, path)
 
     def get_device_mount_path(self, spec: VolumeSpec) -> str:
-        return global_path(spec)
+        return global_path(spec, self.host.root)
 
     def is_device_opened(self, spec: VolumeSpec) -> bool:
         return self.host.storage.is_device_open(disk_of(spec))

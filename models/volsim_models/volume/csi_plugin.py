@@ -110,7 +110,7 @@ class CsiPlugin(DevicePlugin):
         source = _source(spec)
         by_handle = Change.STAGING_BY_HANDLE in self.release
         folder = f"{source.driver}/{_digest(source.handle)}" if by_handle else f"pv/{spec.name}"
-        return f"{layout.PLUGINS}/{NAME}/{folder}/globalmount"
+        return f"{self.host.root}/plugins/{NAME}/{folder}/globalmount"
 
     @overridable("WaitForAttach")
     def wait_for_attach(self, spec: VolumeSpec) -> Steps[None]:
@@ -352,7 +352,7 @@ class CsiPlugin(DevicePlugin):
         """NodeGetCapabilities, which fails only as any call to a dead socket does."""
         if endpoint.server:
             return endpoint.server
-        socket = f"{layout.PLUGINS}/{endpoint.driver.name}/csi.sock"
+        socket = f"{self.host.root}/plugins/{endpoint.driver.name}/csi.sock"
         refusal = f"dial unix {socket}: connect: connection refused"
         cause = NodePluginDown(self.host.node).at(endpoint.down_since)
         raise RpcError(

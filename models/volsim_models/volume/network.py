@@ -6,7 +6,6 @@ from functools import partial
 from volsim_models.api.objects import Endpoints, Pod
 from volsim_models.api.server import ApiError
 from volsim_models.api.specs import GlusterfsSource, NfsSource
-from volsim_models.core import layout
 from volsim_models.core.causes.origins import MountedByKubelet
 from volsim_models.core.causes.plugins import DaemonInKubeletCgroup
 from volsim_models.core.errors import Failure
@@ -88,7 +87,7 @@ class GlusterfsPlugin(_NetworkPlugin):
         except ApiError:
             files.remove(self.process, path, missing_ok=True)
             raise
-        log_file = f"{layout.PLUGINS}/{self.name}/{spec.name}/{pod.name}-glusterfs.log"
+        log_file = f"{self.host.root}/plugins/{self.name}/{spec.name}/{pod.name}-glusterfs.log"
         options += ["auto_unmount", f"log-file={log_file}", "log-level=ERROR"]
         if len(addresses) > 1:
             options.append(f"backup-volfile-servers={':'.join(addresses)}")

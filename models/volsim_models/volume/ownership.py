@@ -62,7 +62,7 @@ def _report_progress(host: VolumeHost, pod: Pod, path: str, elapsed: int, causes
             causes,
         )
     if Change.OWNERSHIP_PROGRESS in host.component.release:
-        text = f"Setting volume ownership for {path.removeprefix(f'{layout.PODS}/')}"
+        text = f"Setting volume ownership for {layout.below_pods(path)}"
         if is_first:
             text += f" is taking longer than expected, consider using OnRootMismatch - {_ADVICE}"
         else:

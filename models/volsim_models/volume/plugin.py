@@ -59,6 +59,7 @@ class VolumeHost:
     storage: NodeStorage
     tracking: Tracking[MountKey]
     restart: Causes  # what stopped the kubelet before this one, if there was one
+    root: str  # the kubelet's
     registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
 
     @property
@@ -82,7 +83,7 @@ class VolumePlugin:
     @helper
     def get_path(self, spec: VolumeSpec, uid: str) -> str:
         """GetPath."""
-        return layout.volume_directory(uid, self.name, spec.name)
+        return layout.volume_directory(uid, self.name, spec.name, self.host.root)
 
     def requires_remount(self, spec: VolumeSpec) -> bool:
         """RequiresRemount."""

@@ -27,6 +27,7 @@ class Subpather:
     """pkg/volume/util/subpath. It has `mounter` and `files`."""
 
     def __init__(self, host: VolumeHost) -> None:
+        self._root = host.root
         self._component, self._node = host.component, host.node
         self._process, self.mounter, self.files = host.process, host.mounter, host.files
         self._binds: dict[str, Machine] = {}
@@ -82,7 +83,7 @@ class Subpather:
     @overridable("doCleanSubPaths")
     def clean_subpaths(self, uid: str, volume: str) -> Steps[None]:
         """It stops at the first error, and is never lazy or forced."""
-        top = layout.subpaths_directory(uid)
+        top = layout.subpaths_directory(uid, self._root)
         folder = f"{top}/{volume}"
         if not files.exists(self._process, folder):
             return

@@ -47,9 +47,17 @@ from volsim_models.volume.plugin import MountKey
 from volsim_models.world.components import ComponentName, OutageChange, Part
 
 USUAL_DIRECTORIES = (
-    *("dev", "etc", "proc", "run", "sys", "tmp", "usr", "lib/modules", "var/log/pods"),
-    "var/lib/kubelet/plugins_registry",
+    "dev",
+    "etc",
+    "proc",
+    "run",
+    "sys",
+    "tmp",
+    "usr",
+    "lib/modules",
+    "var/log/pods",
 )
+KUBELET_DIRECTORIES = ("plugins_registry", "pods", "plugins")
 USUAL_FILES = {
     "/run/containerd/containerd.sock": Kind.SOCKET,
     **{f"/etc/{name}": FILE for name in ("localtime", "machine-id", "os-release")},
@@ -74,7 +82,7 @@ class Host:
     ) -> None:
         self.name, self._spec, self._actor, self._release = spec.name, spec, actor, release
         self._launch, self._api, self._cloud, self._journal = launch, api, cloud, journal
-        self._notes = notes
+        self._notes, self.kubelet_root = notes, spec.kubelet_root
         self.kernel = Kernel(spec.name, Inode(), spec.root_filesystem, lambda: actor.now)
         self.kernel.auditors.append(self._note_unmount)
         self.tracking: Tracking[MountKey] = Tracking(self.kernel.now)
@@ -212,7 +220,8 @@ class Host:
 
     def _boot(self) -> None:
         init = self.kernel.init
-        init.set_propagation("/", "shared")  # as systemd does
+        if self._spec.root_is_shared:
+            init.set_propagation("/", "shared")
         self._daemons, process = self._actor.spawn(f"fuse/{self.name}"), init.spawn("driver")
         drivers = self._cloud.drivers
         self._services = {
@@ -291,7 +300,8 @@ class Host:
     def _lay_out_disk(self) -> None:
         """Makes the paths that the node's spec lists, and those that every node has."""
         init, disk = self.kernel.init, self.kernel.disk
-        for path in (*USUAL_DIRECTORIES, layout.PODS, layout.PLUGINS):
+        kubelets = (f"{self.kubelet_root}/{each}" for each in KUBELET_DIRECTORIES)
+        for path in (*USUAL_DIRECTORIES, *kubelets):
             disk.make_folders(path)
         Inode(SYMLINK, disk.entries["var"], "run", "/run")
         for wanted in sorted(self._spec.paths, key=lambda each: -len(each.path)):

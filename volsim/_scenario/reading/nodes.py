@@ -1,6 +1,8 @@
 """Settles which nodes there are."""
 
+import re
 from collections.abc import Iterable
+from posixpath import normpath
 
 from attrs import evolve
 
@@ -11,11 +13,14 @@ from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Node, pod_spec_of
 from volsim_models.api.specs import HostPathSource, NodeSpec
+from volsim_models.core.layout import KUBELET
 
 MOST_NODES = 1_000
+PROPAGATIONS = ("shared", "private")
+_NOT_ON_DISK = ("bin", "dev", "etc", "lib", "proc", "run", "sbin", "sys", "tmp", "usr")
 FIELDS = (
     *("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories"),
-    *("suitsAll", "missingPaths"),
+    *("suitsAll", "missingPaths", "kubeletRoot", "rootPropagation"),
 )
 
 
@@ -103,4 +108,13 @@ def _read_node(item: Value) -> NodeSpec:
         tuple(each.one_of(MOUNT_HELPERS, "helper") for each in helpers),
         tuple(HostPathSource(absolute_path(each)) for each in item["directories"].items()),
         tuple(read_taint(each.only("key", "effect", "value")) for each in item["taints"].items()),
+        kubelet_root=_read_root(item["kubeletRoot"]),
+        root_is_shared=item["rootPropagation"].one_of(PROPAGATIONS, "propagation", "") != "private",
     )
+
+
+def _read_root(given: Value) -> str:
+    root = normpath(absolute_path(given)) if given else KUBELET
+    if not re.fullmatch(r"(/[\w.-]+)+", root) or root.split("/")[1] in _NOT_ON_DISK:
+        given.fail("expected a folder on the node's disk, such as /var/lib/k0s/kubelet")
+    return root

@@ -112,6 +112,14 @@ class UmountStep(PathStep):
 
 
 @frozen
+class ShareStep(PathStep):
+    """Make a host's mount shared, with those below it."""
+
+    verb = "share"
+    example = "{node: node-1, path: /}"
+
+
+@frozen
 class InstallStep(Step):
     """Install a mount helper that the node lacked."""
 

@@ -9,7 +9,7 @@ from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.failures import ComponentStep
 from volsim._scenario.steps.files import WriteStep
 from volsim._scenario.steps.kubectl import DeleteStep, PatchStep
-from volsim._scenario.steps.nodes import InstallStep, PathStep
+from volsim._scenario.steps.nodes import InstallStep, PathStep, ShareStep
 from volsim._tools.confirm.lab.steps import Steps
 from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
 from volsim._tools.confirm.manifests import API_VERSIONS, NOT_CREATED, volumes_of
@@ -41,6 +41,8 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
         yield Obstacle(f"Kubernetes {scenario.release.name}")
     if len(cluster.nodes) > MOST_NODES:
         yield Obstacle(f"more than {MOST_NODES} nodes")
+    for root in (each.kubelet_root for each in cluster.nodes if _LABS_OWN.match(each.kubelet_root)):
+        yield Obstacle(f"the kubelet root {root}, which belongs to the lab")
     if any(each.files or each.automounts for each in cluster.contents.values()):
         yield Obstacle("a volume's `files` or `automounts`")
     if any(each.needed_option for each in cluster.contents.values()):
@@ -92,6 +94,8 @@ def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
                 yield Obstacle(f"a stop or a start of {step.component}")
             case ComponentStep() if step.component.part in NEED_VM:
                 yield Obstacle("storage that hangs or refuses", True)
+            case ShareStep(path="/"):
+                pass  # a node's root is in a namespace of its own
             case PathStep() | WriteStep(pod="") if _LABS_OWN.match(step.path):
                 yield Obstacle(f"`{step.verb}` of {step.path}, which belongs to the lab")
             case DeleteStep() | PatchStep() if step.reference[0] == "volumeattachment":

@@ -9,7 +9,14 @@ from volsim._scenario.references import Reference
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.failures import DetachStep, HealStep, RestartStep, StartStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, TaintStep
-from volsim._scenario.steps.nodes import CloseStep, InstallStep, KillStep, MkdirStep, UmountStep
+from volsim._scenario.steps.nodes import (
+    CloseStep,
+    InstallStep,
+    KillStep,
+    MkdirStep,
+    ShareStep,
+    UmountStep,
+)
 from volsim._scenario.steps.patches import SELECTED_NODE
 from volsim._sim.simulation import Simulation
 from volsim_models.api.migration import migrated
@@ -23,6 +30,7 @@ from volsim_models.core.causes.drivers import DriverError, DriverTimeout
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage
 from volsim_models.core.causes.objects import MissingKey, MissingObject
 from volsim_models.core.causes.plugins import MissingHostPath, NoMountHelper
+from volsim_models.core.causes.registration import MountNotShared
 from volsim_models.core.causes.scheduling import (
     NodeCordoned,
     NodeTainted,
@@ -150,6 +158,10 @@ class Suggestions:
             case Mend.MAKE_DIRECTORY, MissingHostPath(path=path):
                 for host in self._hosts:
                     yield Suggestion(f"Make {path} on {host.name}", MkdirStep(host.name, path))
+            case Mend.MAKE_SHARED, MountNotShared(node=node, point=point):
+                yield Suggestion(
+                    f"Run `mount --make-rshared {point}` on {node}", ShareStep(node, point)
+                )
             case Mend.USE_RECREATE, RollingUpdate(namespace=namespace, deployment=name):
                 reference = self._reference(Deployment.kind, namespace, name)
                 recreate = {"spec": {"strategy": {"type": "Recreate", "rollingUpdate": None}}}

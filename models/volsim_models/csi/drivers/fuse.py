@@ -7,6 +7,7 @@ from attrs import define
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 from volsim_models.backend.cloud import Store
+from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.kernel import SlowStorage
 from volsim_models.core.causes.origins import (
@@ -16,7 +17,6 @@ from volsim_models.core.causes.origins import (
     RemountedByFuse,
 )
 from volsim_models.core.extension import helper, overridable
-from volsim_models.core.layout import PODS
 from volsim_models.core.protocol import Actor, Steps
 from volsim_models.csi.calls import Call
 from volsim_models.csi.drivers.plain import NodeService
@@ -95,7 +95,7 @@ class FuseService(NodeService):
         dead = {
             mount.point: daemon.point + mount.root.path()
             for mount in self.host.namespace.table()
-            if mount.filesystem in daemon.filesystems and mount.point.startswith(f"{PODS}/")
+            if mount.filesystem in daemon.filesystems and layout.pod_of(mount.point)
         }
         if self.is_mounted(daemon.point):  # a call has started another meanwhile
             return

@@ -106,7 +106,8 @@ class Volumes:
             if volume.device_key == ("", path) and volume.device_may_be_mounted:
                 return StillStaged(*names)
             if known := volume.pods.get(uid):
-                subpaths = f"{layout.subpaths_directory(uid)}/{known.use.spec.name}/"
+                top = layout.subpaths_directory(uid, self._host.root)
+                subpaths = f"{top}/{known.use.spec.name}/"
                 if f"{path}/".startswith((f"{known.use.path}/", subpaths)):
                     return NotTornDown(*known.use.key)
         return None

@@ -50,7 +50,7 @@ class Found(NamedTuple):
         return Pod(name=name_in(self.uid), uid=self.uid, spec=_NO_SPEC)
 
     def construct_volume_spec(self) -> VolumeSpec:
-        path = layout.volume_directory(self.uid, self.plugin.name, self.name)
+        path = layout.volume_directory(self.uid, self.plugin.name, self.name, self.plugin.host.root)
         return self.plugin.construct_volume_spec(self.name, path)
 
     def to_clean(self) -> PodVolume:
@@ -65,8 +65,8 @@ class Found(NamedTuple):
 def get_volumes_from_pod_dir(host: VolumeHost, plugins: Plugins) -> Iterator[Found]:
     """getVolumesFromPodDir."""
     by_folder = {layout.plugin_directory(plugin.name): plugin for plugin in plugins.all()}
-    for uid in _entries(host, layout.PODS):
-        top = f"{layout.pod_directory(uid)}/volumes"
+    for uid in _entries(host, f"{host.root}/pods"):
+        top = f"{layout.pod_directory(uid, host.root)}/volumes"
         for folder in _entries(host, top):
             for name in _entries(host, f"{top}/{folder}") if folder in by_folder else ():
                 yield Found(uid, by_folder[folder], name)

@@ -13,7 +13,6 @@ from volsim._json import Json
 
 STATE = Path("/state")  # the one folder that the control plane and all nodes share
 LOGS = STATE / "logs"
-KUBELET = "/var/lib/kubelet"
 UNSHARE = ("unshare", "--net", "--mount", "--pid", "--uts", "--ipc", "--fork", "--kill-child")
 API_ADDRESS = "10.99.0.1"  # exists only in the lab's own network namespace
 RESULT, FAILURE, DONE = "result.json", "failure.txt", "done"  # files in the output folder

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from volsim._tools.confirm import cgroups
 from volsim._tools.confirm.lab import image, mounts
-from volsim._tools.confirm.lab.common import API_ADDRESS, KUBELET, STATE, program, require, run
+from volsim._tools.confirm.lab.common import API_ADDRESS, STATE, program, require, run
 from volsim._tools.confirm.lab.control_plane import KUBECONFIG, gate_flags
 from volsim._tools.confirm.lab.process import Machine, Process
 from volsim._tools.confirm.lab.settings import Settings
@@ -40,7 +40,7 @@ _KUBELET = {
 }
 # Like systemd, make every mount shared. /state stays private, so that a volume bound from it
 # starts a peer group of its own, as a newly mounted device does.
-_INIT = "mount --make-rshared / && mount --make-private /state && touch /run/up; exec sleep inf"
+_INIT = "mount --make-r{} / && mount --make-private /state && touch /run/up; exec sleep inf"
 
 
 class Node:
@@ -48,22 +48,24 @@ class Node:
         self, spec: NodeSpec, index: int, settings: Settings, servers: Collection[nfs.Server]
     ) -> None:
         self.name = name = spec.name
+        self._kubelet_root = spec.kubelet_root
         self._link, self._subnet = f"veth{index}", f"10.99.{index}"
         self._servers, self._in_vm = servers, settings.in_vm
         self._root = _make_root(spec, settings)
         if self._in_vm and "nfs" not in spec.missing_mount_helpers:
             self.install("nfs")
         enter = ["bash", str(Path(__file__).with_name("enter.sh")), str(self._root)]
-        self._machine = Machine(f"init-{name}", [*enter, "sh", "-c", _INIT])
+        init = _INIT.format("shared" if spec.root_is_shared else "private")
+        self._machine = Machine(f"init-{name}", [*enter, "sh", "-c", init])
         self.containerd = self.process("containerd", ["containerd", "-c", "/etc/containerd.toml"])
         flags = f"""--config=/etc/kubelet.json -v=2 --kubeconfig={KUBECONFIG}
             --hostname-override={name} --node-ip={self._subnet}.2 --enable-server=false
             --container-runtime-endpoint=unix://{_SOCKET}
-            --volume-plugin-dir=/var/lib/flexvolume""".split()
+            --root-dir={spec.kubelet_root} --volume-plugin-dir=/var/lib/flexvolume""".split()
         if settings.minor < 24:
             flags.append("--container-runtime=remote")
         self.kubelet = self.process("kubelet", [settings.kubelet, *flags, *gate_flags(settings)])
-        self.plugin = self.process("plugin", program("csi.plugin", name))
+        self.plugin = self.process("plugin", program("csi.plugin", name, spec.kubelet_root))
 
     @property
     def is_on(self) -> bool:
@@ -141,10 +143,10 @@ class Node:
 
     def mounts(self) -> list[str]:
         points = mounts.mount_points(self._machine.pid) if self.is_on else []
-        return [point for point in points if point.startswith(KUBELET + "/")]
+        return [point for point in points if point.startswith(f"{self._kubelet_root}/")]
 
     def pod_directories(self) -> list[str]:
-        return [path.name for path in self._root.glob(f"{KUBELET[1:]}/pods/*")]
+        return [path.name for path in self._root.glob(f"{self._kubelet_root[1:]}/pods/*")]
 
 
 def _make_root(spec: NodeSpec, settings: Settings) -> Path:

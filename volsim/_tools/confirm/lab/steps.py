@@ -37,6 +37,7 @@ from volsim._scenario.steps.nodes import (
     MountStep,
     OpenStep,
     RemoveStep,
+    ShareStep,
     UmountStep,
     UnshareStep,
 )
@@ -213,6 +214,11 @@ class Steps:
     @execute.register
     def _umount(self, step: UmountStep) -> None:
         self._on_host(step.node, step.path, "umount", *(["--lazy"] if step.lazy else []))
+
+    @execute.register
+    def _share(self, step: ShareStep) -> None:
+        self._on_host(step.node, step.path, "mount", "--make-rshared")
+        self._on_host(step.node, "/state", "mount", "--make-private")  # as at boot
 
     @execute.register
     def _install(self, step: InstallStep) -> None:

@@ -136,7 +136,8 @@ def _volumes(run: Simulation, pod: Pod) -> Iterator[Volume]:
         mount = max(own, key=lambda each: bool(each.sub_path), default=VolumeMount(outer, ""))
         path, points = "", []
         if use := uses.get(outer):
-            path, subpaths = use.path, f"{layout.subpaths_directory(pod.uid)}/{use.spec.name}/"
+            top = layout.subpaths_directory(pod.uid, use.plugin.host.root)
+            path, subpaths = use.path, f"{top}/{use.spec.name}/"
             points = [each.point for each in mounts if each.point.startswith(subpaths)][-1:]
             staging = use.device_plugin and use.device_plugin.get_device_mount_path(use.spec)
             points += [each.point for each in reversed(mounts) if each.point in (path, staging)]

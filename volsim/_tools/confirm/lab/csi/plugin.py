@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 
 from volsim._tools.confirm.lab import settings
-from volsim._tools.confirm.lab.common import KUBELET, wait_until
+from volsim._tools.confirm.lab.common import wait_until
 from volsim._tools.confirm.lab.csi import csi_pb2 as csi
 from volsim._tools.confirm.lab.csi import transport
 from volsim._tools.confirm.lab.csi.proxy import USERS_DRIVER, LabDriver, Proxy
@@ -19,9 +19,9 @@ _NO_DEADLINE = 86400
 _DRIVER_START = 120
 
 
-def _register(name: str, node: str, proxy: Proxy) -> list[grpc.Server]:
+def _register(name: str, node: str, root: str, proxy: Proxy) -> list[grpc.Server]:
     """Serves the driver's socket, and then the one by which the kubelet finds it."""
-    endpoint = Path(KUBELET, "plugins", name, "csi.sock")
+    endpoint = Path(root, "plugins", name, "csi.sock")
     info = csi.PluginInfo(
         type="CSIPlugin", name=name, endpoint=str(endpoint), supported_versions=["1.0.0"]
     )
@@ -35,7 +35,7 @@ def _register(name: str, node: str, proxy: Proxy) -> list[grpc.Server]:
 
     return [
         transport.listen(endpoint, forward),
-        transport.listen(Path(KUBELET, "plugins_registry", f"{name}-reg.sock"), answer_kubelet),
+        transport.listen(Path(root, "plugins_registry", f"{name}-reg.sock"), answer_kubelet),
     ]
 
 
@@ -64,12 +64,16 @@ def _start_users_driver(node: str) -> tuple[str, Proxy]:
     return name, Proxy(driver)
 
 
-def main(node: str) -> None:
+def main(node: str, kubelet_root: str) -> None:
     given = settings.current()
     proxies = {name: Proxy(LabDriver(d, node), d.lock) for name, d in given.drivers.items()}
     if given.csi_driver:
         name, proxies[name] = _start_users_driver(node)
-    servers = [each for name, proxy in proxies.items() for each in _register(name, node, proxy)]
+    servers = [
+        each
+        for name, proxy in proxies.items()
+        for each in _register(name, node, kubelet_root, proxy)
+    ]
     print(f"serving {len(servers)} sockets", flush=True)
     threading.Event().wait()
 

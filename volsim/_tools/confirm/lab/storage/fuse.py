@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from volsim._json import Json
 from volsim._tools.confirm.lab import mounts
-from volsim._tools.confirm.lab.common import KUBELET, require
+from volsim._tools.confirm.lab.common import require
 from volsim._tools.confirm.lab.storage import cloud
 
 _SIGNALS = {"kill": signal.SIGKILL, "hang": signal.SIGSTOP, "answer": signal.SIGCONT}
@@ -40,7 +40,7 @@ def revive(volume: str, rebind: bool) -> None:
     dead = {
         mount.point: mount.root
         for mount in mounts.table()
-        if mount.device in old["devices"] and mount.point.startswith(f"{KUBELET}/pods/")
+        if mount.device in old["devices"] and "/pods/" in mount.point
     }
     os.makedirs(old["point"], exist_ok=True)
     start(volume, old["point"])
