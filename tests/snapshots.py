@@ -17,7 +17,7 @@ from volsim._views.result_json import result_json
 
 LATER_FAULTS = (
     *("syscall-error", "slow-storage", "restart-provisioner", "restart-resizer"),
-    *("restart-server", "refuse-access"),
+    *("restart-server", "refuse-access", "restart-registrar"),
 )
 RELEASED_FAULTS = [each for each in FAULTS if each not in LATER_FAULTS]
 FILE = ROOT / "tests/snapshots.json"

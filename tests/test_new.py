@@ -22,6 +22,8 @@ STEPS = (
     "restart: fuse/node-1/pv-1",
     "restart: kubelet/node-1",
     "restart: controller-manager",
+    "sleep: 5s",
+    "restart: registrar/node-1",
     "sleep: 2m",
     *(f"delete: pod/{name}" for name in "abcd"),
     "delete: pvc/local",

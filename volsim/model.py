@@ -32,6 +32,7 @@ from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.deleter import Deleter
 from volsim_models.csi.sidecars.provisioner import Provisioner
 from volsim_models.csi.sidecars.resizer import Resizer
+from volsim_models.kubelet.plugin_manager import PluginManager
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.podworkers.phased import PodSync, PodWorkers
 from volsim_models.kubelet.volumemanager.cache import (
@@ -65,6 +66,7 @@ __all__ = [  # noqa: RUF022
     "EmptyDirPlugin", "LocalPlugin", "NfsPlugin", "AttachDetachController", "Attacher", "Binder",
     "ControllerService", "NodeService", "FuseService", "JuiceFsService",
     "Provisioner", "Deleter", "ProvisioningService", "Resizer", "ExpansionService", "NodeExpander",
+    "PluginManager",
     # What they have:
     "ActualState", "DesiredState", "Client", "NodeFiles", "KubeletFiles",
     # What their methods are given:

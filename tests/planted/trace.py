@@ -28,6 +28,7 @@ PARTS = {
     "controller-down": {"controller-manager"},
     "controller-restarted": {"controller-manager"},
     "attacher-down": {"attacher"},
+    "registrar-down": {"registrar"},
     "resizer-down": {"resizer"},
     "provisioner-down": {"provisioner"},
     "creation-forgotten": {"provisioner"},

@@ -23,6 +23,7 @@ from volsim_models.core.goals import (
     PodGoal,
     ProvisionClaim,
     ReclaimVolume,
+    RegisterDriver,
     RemoveClaim,
     RemoveVolume,
     ReportUnused,
@@ -60,6 +61,8 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
             return why_not_resized(cluster, (namespace, claim))
         case ExpandFilesystem() if host:
             return why_not_expanded(cluster, goal, host.name) or _said(cluster, goal)
+        case RegisterDriver(_, driver) if host:
+            return [host.plugins[driver].why_unregistered()]
         case RemoveVolume(volume):
             return why_volume_stays(cluster, volume)
         case ReclaimVolume():
@@ -95,7 +98,7 @@ def _why_nobody_acts(cluster: Cluster, goal: Goal, host: Host | None) -> Causes:
 
 def _host_behind(cluster: Cluster, goal: Goal) -> Host | None:
     """The machine whose kubelet would reach this goal, if it is a kubelet's."""
-    if isinstance(goal, ReportUnused | Unstage | NodeReady):
+    if isinstance(goal, ReportUnused | Unstage | NodeReady | RegisterDriver):
         return cluster.hosts[goal.node]
     if isinstance(goal, PodGoal):
         if isinstance(pod := cluster.api.by_uid.get(goal.pod), Pod):

@@ -206,6 +206,8 @@ def _is_stand_in(host: Host, mount: ContainerMount) -> bool:
         return True  # the target of a subPath, with nothing bound on it
     if isinstance(source, FilesSource):
         return "..data" not in whole.entries
+    if isinstance(source, CsiSource) and bound.filesystem.type == "overlay":
+        return True  # a folder of the node's own root, or of the node plugin's
     is_on_disk = bound.filesystem.root is host.kernel.disk and _is_kubelets(host, inode.path())
     if isinstance(source, EmptyDirSource):
         return is_on_disk if source.memory else whole in host.runtime.made_sources

@@ -8,6 +8,6 @@ WORLD_FAULTS = (
     *("restart-kubelet", "restart-controller", "restart-driver", "restart-fuse", "reboot-node"),
     *("partition-node", "hang-storage", "crash-node", "hold-open", "kill-container"),
     *("force-delete", "slow-storage", "restart-provisioner", "restart-resizer"),
-    *("restart-server", "refuse-access"),
+    *("restart-server", "refuse-access", "restart-registrar"),
 )
 FAULTS = (*CSI_FAULTS, *API_FAULTS, SYSCALL_FAULT, *WORLD_FAULTS)

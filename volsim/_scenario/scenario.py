@@ -16,7 +16,13 @@ from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.migration import with_migrated_sources
-from volsim._scenario.reading.nodes import describe_assumed, read_nodes, with_host_paths
+from volsim._scenario.reading.node_plugins import find_node_plugins, suit_nodes
+from volsim._scenario.reading.nodes import (
+    describe_assumed,
+    read_nodes,
+    with_host_paths,
+    with_stated_root,
+)
 from volsim._scenario.reading.priorities import Priorities
 from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
 from volsim._scenario.reading.secrets import Redactor
@@ -38,8 +44,8 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.kubectl import DrainStep
 from volsim._scenario.steps.reader import StepReader
-from volsim_models.api.objects import ApiObject, Node, Pod, pod_spec_of
-from volsim_models.api.specs import ClusterSpec
+from volsim_models.api.objects import ApiObject, DaemonSet, Node, Pod, pod_spec_of
+from volsim_models.api.specs import ClusterSpec, DriverSpec
 from volsim_models.core import releases
 from volsim_models.core.releases import Release
 
@@ -121,6 +127,11 @@ class Scenario:
     @property
     def written_steps(self) -> list[Json]:
         return [step.data for step in self.steps or ()]
+
+    def daemon_sets_of(self, driver: DriverSpec) -> list[DaemonSet]:
+        """Returns those that run its node plugin, as given and then as steps change them."""
+        sets = (each for each in (*self.objects, *self.patched) if isinstance(each, DaemonSet))
+        return [each for each in sets if each.key in driver.daemon_sets]
 
     def is_deferred(self, item: ApiObject) -> bool:
         return not self.deferred.isdisjoint(references_to(item))
@@ -216,6 +227,10 @@ def assemble(
         notes.assumed.insert(0, describe_assumed(nodes, are_given=not assumed))
         notes.of_nodes = notes.assumed[0] if assumed else ""
         notes.of_paths = "that a path has the same type on every node, the first that is given"
+    plugins = find_node_plugins(context.objects, context.drivers)
+    plugins, nodes = suit_nodes(
+        plugins, nodes, with_stated_root(spec["nodes"]), bool(assumed), notes
+    )
     _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
@@ -232,7 +247,7 @@ def assemble(
         reverts=reverts,
         cluster=ClusterSpec(
             tuple(nodes),
-            read_drivers(spec["drivers"], found.csi_drivers, context.drivers, notes),
+            read_drivers(spec["drivers"], found.csi_drivers, context.drivers, plugins, notes),
             contents.contents,
             not spec["disableForceDetachOnTimeout"].flag(),
         ),

@@ -72,6 +72,7 @@ def _spec() -> Json:
         recover=_one_of(("none", "rebind")),
         expand=_one_of(EXPANSIONS),
         maxVolumes=_COUNT,
+        registersOnce=_FLAG,
         **dict.fromkeys(("attach", "stage", "lock", "checksStaging", "daemonsInPlugin"), _FLAG),
         **dict.fromkeys(("attachTime", "detachTime", "stageTime"), _DURATION),
     )

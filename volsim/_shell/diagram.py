@@ -172,6 +172,8 @@ def _node(cluster: Cluster, host: Host, calls: list[Call]) -> Column:
     beliefs = list(_kubelet(host))
     if not host.link.up:
         beliefs.insert(0, Line("cannot reach the API server", "trouble"))
+    for name in (name for name, each in host.endpoints.items() if not each.registered):
+        beliefs += [Line(f"{name} is not registered", "trouble")] if host.kubelet else []
     plugin_is_up = all(endpoint.server for endpoint in host.endpoints.values())
 
     def why_down(is_up: bool) -> str:

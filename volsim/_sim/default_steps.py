@@ -11,7 +11,7 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import WaitStep
 from volsim._scenario.steps.kubectl import DeleteStep
 from volsim._sim.context import StepContext
-from volsim_models.api.objects import ApiObject, Pod, StatefulSet, Workload
+from volsim_models.api.objects import ApiObject, DaemonSet, Pod, StatefulSet, Workload
 from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Thing, names_of
 from volsim_models.core.causes.scheduling import AttachLimit, InsufficientResource, SpreadUnmet
@@ -37,7 +37,7 @@ def default_steps(
         starting = [life.pod for life in fresh if not _was_dumped_ended(life)]
         yield from _wait_for_each(context, perform, starting, "Running")
         yield Sleep(next_pod_due)
-    kept = _to_keep(context)
+    kept = _to_keep(context) | _node_plugins(context)
     going = [life.pod for life in lives.values() if kept.isdisjoint(_lineage(api, life.pod))]
     tops = [
         each for each in api.everything() if isinstance(each, Pod | Workload) and not each.owner
@@ -89,6 +89,12 @@ def _to_keep(context: StepContext) -> set[str]:
     waiting = [link for chain in chains for link in chain if link.waits_for]
     pods = [cluster.api.by_uid.get(uid) for uid in names_of(waiting, Thing.POD)]
     return {uid for pod in pods for uid in _lineage(cluster.api, pod)}
+
+
+def _node_plugins(context: StepContext) -> set[str]:
+    """Returns the UIDs of the drivers' DaemonSets, without which no volume could be unmounted."""
+    keys = (key for each in context.cluster.cloud.drivers.values() for key in each.daemon_sets)
+    return {found.uid for key in keys if (found := context.cluster.api.find(DaemonSet, key))}
 
 
 def _lineage(api: ApiServer, item: ApiObject | None) -> list[str]:

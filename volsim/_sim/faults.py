@@ -136,6 +136,10 @@ class WorldFaults:
                 yield outage(ComponentName(Part.KUBELET, node), f"the kubelet on {node} is down")
             case "restart-driver" if any(each.server for each in host.endpoints.values()):
                 yield outage(ComponentName(Part.DRIVER, node), f"the node plugin on {node} is down")
+            case "restart-registrar" if any(each.registered for each in host.endpoints.values()):
+                yield outage(
+                    ComponentName(Part.REGISTRAR, node), f"the registrar on {node} is down"
+                )
             case "restart-fuse":
                 for store in (each for fuse in host.fuse_services() for each in fuse.serving()):
                     text = f"the FUSE daemon of {store.name} on {node} is down"

@@ -3,9 +3,9 @@
 import json
 import re
 
+from volsim._scenario.reading.node_plugins import telling_word
 from volsim._tools.objects import Item
 
-_COMMON_WORDS = frozenset(("csi", "k8s", "io", "com", "org", "driver", "storage", "sigs", "x"))
 _SIDECARS = re.compile(r"provisioner|attacher")
 
 
@@ -28,5 +28,5 @@ def _mentions(item: Item, driver: str) -> bool:
     """Not every driver's manifests have its whole name, so its first telling word counts too."""
     if driver in json.dumps(item.pod_spec.data):
         return True
-    words = [each for each in re.split(r"[./]", driver) if each not in _COMMON_WORDS]
-    return bool(words) and words[0] in item.name
+    word = telling_word(driver)
+    return bool(word) and word in item.name

@@ -115,6 +115,7 @@ class Node(ApiObject):
     ready: bool = True
     volumes_in_use: tuple[str, ...] = ()
     volumes_attached: tuple[str, ...] = ()
+    unlisted_drivers: tuple[str, ...] = ()  # those that its CSINode lacks
     heartbeat: int = 0
     allocatable: dict[str, float] | None = None  # None has room for every pod
 
@@ -124,7 +125,8 @@ class Node(ApiObject):
 
     def digest(self) -> Hashable:
         """Leaves out the heartbeat, which is no change."""
-        return self.uid, self.ready, self.taints, self.volumes_in_use, self.volumes_attached
+        volumes = self.volumes_in_use, self.volumes_attached
+        return self.uid, self.ready, self.taints, volumes, self.unlisted_drivers
 
     def has_taint(self, key: str) -> bool:
         return any(taint.key == key for taint in self.taints)

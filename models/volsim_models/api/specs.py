@@ -146,6 +146,7 @@ class Container:
     env: tuple[tuple[str, str], ...] = ()  # a field of the pod stands as $(metadata.name)
     sidecar: bool = False
     termination_log: str = "/dev/termination-log"
+    registration_path: str = ""  # a registrar's --kubelet-registration-path
 
 
 @frozen
@@ -229,6 +230,8 @@ class DriverSpec:
     shares_files: bool = False  # whether a volume for many nodes is an NFS export, and no disk
     daemons_in_plugin: bool = False  # whether its FUSE daemons die with the node plugin
     grows_at_stage: bool = False  # whether staging grows a filesystem to the size of its disk
+    registers_once: bool = False  # whether its registrar ignores a registration that has failed
+    daemon_sets: tuple[tuple[str, str], ...] = ()  # those of its node plugin, if the input has any
     expand: str = ""  # one of EXPANSIONS, if not the usual one for its kind
     # What its CSIDriver object says:
     republish: bool = False

@@ -90,6 +90,13 @@ class NodeReady(Goal):
 
 
 @frozen
+class RegisterDriver(Goal):
+    sentence = "{driver} registers with the kubelet on {node}"
+    node: str
+    driver: str
+
+
+@frozen
 class ClaimGoal(Goal):
     namespace: str
     claim: str

@@ -169,6 +169,7 @@ class Change(Enum):
     CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
     ATTACH_LIMIT_FAILS_POD = 132933, 35, "a pod whose attach meets the node's limit is failed"
     CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
+    REGISTRATION_RETRIED = 133335, 36, "the kubelet tries a failed registration of a driver again"
     ATTACHED_BY_NAME = 129664, 36, "an attach is recorded though its driver no longer needs one"
     FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
     WAITING_FOR_DETACH = 138837, 37, '"Multi-Attach error" reads "Waiting for detach"'

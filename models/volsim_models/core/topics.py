@@ -18,6 +18,7 @@ class Topic(Enum):
     STILL_ATTACHED = "why a detach that succeeded left the disk attached: by node and volume"
     ATTACHER_FAILED = "why the attacher's last failed call failed: by node and volume"
     NOT_ATTACHED = "why a disk is not attached: by node and volume"
+    LIMIT_UNKNOWN = "why the scheduler let a pod past a node's volume limit: by node and driver"
     DISK_LEFT = "why a disk would have no PersistentVolume: by volume alone"
     EXPANSION_FAILED = "why the last NodeExpandVolume failed: by node and volume"
     NOT_GROWN = "why a filesystem is smaller than its claim says: by volume alone"

@@ -21,6 +21,7 @@ class Method(StrEnum):
     DELETE_VOLUME = "DeleteVolume"
     CONTROLLER_EXPAND = "ControllerExpandVolume"
     NODE_EXPAND = "NodeExpandVolume"
+    NODE_GET_INFO = "NodeGetInfo"  # at registration; it can be injected, but is not recorded
 
     @property
     def undoes(self) -> "Method | None":
@@ -52,6 +53,8 @@ class Method(StrEnum):
             return driver.expansion not in ("node", "none")
         if self is Method.NODE_EXPAND:
             return driver.expands_on_node
+        if self is Method.NODE_GET_INFO:
+            return True
         if self.is_controller:
             return not self.has_node or (driver.attach and not driver.attach_is_no_op)
         return driver.stage or self.forward is Method.NODE_PUBLISH

@@ -18,6 +18,7 @@ from volsim_models.csi.endpoint import Endpoint
 from volsim_models.kubelet.container_mounts import ContainerMounts
 from volsim_models.kubelet.node_status import NodeStatus
 from volsim_models.kubelet.pleg import Pleg
+from volsim_models.kubelet.plugin_manager import PluginManager
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.pod_manager import PodManager
 from volsim_models.kubelet.podworkers.base import KubeletParts, Workers
@@ -35,7 +36,6 @@ from volsim_models.volume.node_storage import NodeStorage
 from volsim_models.volume.plugin import MountKey, VolumeHost
 
 HOUSEKEEPING_PERIOD = 2 * SECOND
-REGISTRATION_PERIOD = SECOND
 FIRST_PODS = Spread(100, 100, 10 * SECOND)  # from a start to the API server's list of pods
 FIRST_PODS_AFTER_NODE = Spread(750, 750, 10 * SECOND)
 
@@ -56,7 +56,7 @@ class Kubelet:
     def __init__(self, component: Component, node: NodeParts, restart: Causes) -> None:
         """`restart` says what stopped the last one. The first has run since before time 0."""
         runtime, endpoints, fresh = node.runtime, node.endpoints, bool(restart)
-        self.component, self._node, self._endpoints = component, node.spec.name, endpoints
+        self.component, self._node = component, node.spec.name
         self._tracking = node.tracking
         actor, release, kernel = component.actor, component.release, runtime.kernel
         self._process = kernel.init.spawn("kubelet")
@@ -92,16 +92,13 @@ class Kubelet:
         NodeStatus(component, node.spec, self.volumes, fresh)
         first = actor.choose("housekeeping", "phase", phase(1300, HOUSEKEEPING_PERIOD))
         self._housekeeping = actor.clock(HOUSEKEEPING_PERIOD, first)
-        self._registration = actor.clock(REGISTRATION_PERIOD, 40)
         self._departed = set(runtime.pods)
         for signal in (self._disk_changed, self.volumes.changed):
             signal.listeners += [parts.statuses.volumes_changed, self._housekeeping.poke]
         pods.listeners.append(lambda _: self._housekeeping.poke())
         runtime.subscribe(pods.touch)
         kernel.changed.listeners.append(self._disk_changed.fire)
-        for endpoint in endpoints.values():
-            endpoint.registered = not fresh
-        actor.start("plugin manager", self._register_plugins())
+        self._plugins = release.patched(PluginManager)(component, self._node, endpoints, fresh)
         if fresh:
             self.sockets_changed()
             actor.start("syncLoop", self._start_sync_loop())
@@ -138,19 +135,12 @@ class Kubelet:
         self._process.exit()
 
     def sockets_changed(self) -> None:
-        self._registration.poke()
+        self._plugins.sockets_changed()
 
     def disturbed(self) -> None:
         """Someone else has changed files or mounts, which a periodic sync may run into."""
         for uid in self._parts.pods.by_uid:
             self._resync_may_matter(uid)
-
-    def _register_plugins(self) -> Steps[None]:
-        """The plugin manager. A driver that dies leaves its socket, and so stays registered."""
-        while True:
-            yield self._registration
-            for endpoint in self._endpoints.values():
-                endpoint.registered |= endpoint.server is not None
 
     def _start_sync_loop(self) -> Steps[None]:
         later = Change.PODS_AFTER_NODE_SYNC in self.component.release

@@ -10,12 +10,13 @@ from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import Container, Source
 from volsim_models.core import layout
+from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.origins import BoundByRuntime, BoundForTerminationLog
 from volsim_models.core.causes.pods import MountsMultiply, RuntimeCannotBind, RuntimeCannotStat
 from volsim_models.core.causes.registration import MountNotShared
 from volsim_models.core.causes.symptoms import MountsStacked
 from volsim_models.core.errors import Failure, RunawayError
-from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
+from volsim_models.core.protocol import SECOND, Actor, Pause, Signal, Spread, Steps, Until
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
@@ -50,6 +51,7 @@ class ContainerState(NamedTuple):
     running: bool = True
     exit_code: int = 0
     finished_at: int = 0
+    why: Causes = ()  # it exited, if that is known
 
     @property
     def reason(self) -> str:
@@ -75,6 +77,7 @@ class RunningContainer:
     spec: Container
     mounts: list[ContainerMount]
     processes: list[Process]  # its first process, then those that joined it
+    terminated: Signal = field(factory=Signal)  # by SIGTERM
 
 
 @define
@@ -197,6 +200,7 @@ class Runtime:
         """StopContainer. One with a command ignores SIGTERM, and is killed when `grace` is up."""
         if running := self.running(uid, name):
             process = running.processes[0]
+            running.terminated.fire()
             if not running.spec.command:
                 delay = self._actor.choose(uid, "SIGTERM", CONTAINER)
                 timer = self._actor.after(delay, lambda: self.end(uid, name, 0))
@@ -207,13 +211,15 @@ class Runtime:
     def running(self, uid: str, name: str) -> RunningContainer | None:
         return self.pods[uid].running.get(name) if uid in self.pods else None
 
-    def end(self, uid: str, name: str, exit_code: int) -> None:
+    def end(self, uid: str, name: str, exit_code: int, why: Causes = ()) -> None:
         """The container's processes exit, and its mount namespace goes with the last."""
         entry = self.pods[uid]
         for process in reversed(entry.running.pop(name).processes):
             process.exit()
         attempt = entry.status.containers[name].attempt
-        self._set_state(entry, name, ContainerState(attempt, False, exit_code, self._actor.now))
+        self._set_state(
+            entry, name, ContainerState(attempt, False, exit_code, self._actor.now, why)
+        )
 
     def _with_sandbox(self, pod: Pod) -> RuntimePod:
         entry = self.pods.get(pod.uid)

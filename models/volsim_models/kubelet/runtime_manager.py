@@ -132,7 +132,7 @@ class RuntimeManager:
             backoffs[name] = min(2 * delay or FIRST_BACKOFF, LONGEST_BACKOFF), now
             return
         earlier = self.reasons[pod.uid].get(name)
-        causes = earlier.causes if earlier else (ContainerBackOff().at(last.finished_at),)
+        causes = earlier.causes if earlier else (ContainerBackOff().at(last.finished_at), *last.why)
         which = self._component.release.says(Phrase.BACK_OFF).format(
             container=name, pod=pod.described
         )

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from volsim_models.api.objects import Secret
 from volsim_models.api.server import ApiError
 from volsim_models.api.specs import CsiSource
-from volsim_models.core.causes.components import DriverNotRegistered
 from volsim_models.core.causes.resizes import NodeExpansionUnsupported
 from volsim_models.core.errors import Failure, TransientFailure
 from volsim_models.core.protocol import Steps
@@ -26,7 +25,7 @@ def node_expand(plugin: CsiPlugin, spec: VolumeSpec, path: str, size: int) -> St
     assert isinstance(source, CsiSource)
     if not endpoint.registered:
         text = f"driver name {source.driver} not found in the list of registered CSI drivers"
-        raise TransientFailure(text, DriverNotRegistered(plugin.host.node).at(endpoint.down_since))
+        raise TransientFailure(text, *endpoint.why_unregistered())
     try:
         plugin.get_capabilities(endpoint)
     except RpcError as error:

@@ -12,7 +12,7 @@ from volsim_models.api.specs import CsiSource, DriverSpec
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import AttachmentGoing, AttachmentNotReady
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.components import DriverNotRegistered, NodePluginDown
+from volsim_models.core.causes.components import NodePluginDown
 from volsim_models.core.causes.drivers import LifecycleModeRefused
 from volsim_models.core.causes.volume_manager import UnstageSkipped
 from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
@@ -314,11 +314,11 @@ class CsiPlugin(DevicePlugin):
     def _new_client(self, endpoint: Endpoint, failed: str, kind: type[Failure] = Failure) -> None:
         """newCsiDriverClient."""
         if not endpoint.registered:
-            name, node = endpoint.driver.name, self.host.node
+            name = endpoint.driver.name
             raise kind(
                 f"{NAME}: {failed}: driver name {name} not found in the list of registered CSI "
                 "drivers",
-                DriverNotRegistered(node).at(endpoint.down_since),
+                *endpoint.why_unregistered(),
             )
 
     def _ask_before_staging(self, endpoint: Endpoint) -> None:

@@ -78,8 +78,11 @@ class Cluster:
         disks = DiskOutcomes(self.cloud, self.notes, release)
         self.api.watch(PersistentVolume, None, disks.volume_changed)
         self.journal.observers.append(disks.call_changed)
+        in_pods = tuple(sorted(name for name, each in drivers.items() if each.daemon_sets))
         for node in spec.nodes:
-            self.api.create(evolve(node_object(node), allocatable=node.allocatable))
+            self.api.create(
+                evolve(node_object(node), allocatable=node.allocatable, unlisted_drivers=in_pods)
+            )
             self.api.create(Lease(name=node.name))
         for item in objects:
             self.api.create(item)
@@ -161,6 +164,9 @@ class Cluster:
             Part.NODE: Switch(host.power_off, host.power_on),
             Part.KUBELET: Switch(host.stop_kubelet, host.start_kubelet),
             Part.DRIVER: Switch(host.stop_drivers, host.start_drivers),
+            Part.REGISTRAR: Switch(
+                partial(host.set_registrars, True), partial(host.set_registrars, False)
+            ),
             Part.NETWORK: Switch(partial(host.link.set, False), partial(host.link.set, True)),
         }[name.part]
 

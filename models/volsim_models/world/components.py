@@ -15,6 +15,7 @@ class Part(StrEnum):
     KUBELET = "kubelet"
     NODE = "node"
     DRIVER = "driver"
+    REGISTRAR = "registrar"
     NETWORK = "network"
     CONTROLLER_MANAGER = "controller-manager"
     ATTACHER = "attacher"
@@ -29,7 +30,14 @@ class Part(StrEnum):
 
     @property
     def is_on_node(self) -> bool:
-        return self in (Part.KUBELET, Part.NODE, Part.DRIVER, Part.NETWORK, Part.FUSE)
+        return self in (
+            Part.KUBELET,
+            Part.NODE,
+            Part.DRIVER,
+            Part.REGISTRAR,
+            Part.NETWORK,
+            Part.FUSE,
+        )
 
     @property
     def serves_volume(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import partial
 
 from volsim_models.api.client import Link
 from volsim_models.api.component import Component
@@ -21,21 +20,16 @@ from volsim_models.core.causes.components import (
     NodeRebooted,
 )
 from volsim_models.core.causes.kernel import LayerLeft, LostWithPower, Unmounted, UnmountedByHand
-from volsim_models.core.causes.plugins import DaemonInNodePlugin
 from volsim_models.core.errors import Failure
 from volsim_models.core.notes import Notes, Tracking
 from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.topics import Topic
-from volsim_models.csi.calls import Journal, Server
-from volsim_models.csi.drivers.background import start_background_loop
+from volsim_models.csi.calls import Journal
 from volsim_models.csi.drivers.fuse import FuseService
-from volsim_models.csi.drivers.locks import lock_of
-from volsim_models.csi.drivers.plain import node_handler
 from volsim_models.csi.drivers.services import service_of
-from volsim_models.csi.endpoint import Endpoint
 from volsim_models.kubelet.kubelet import Kubelet, NodeParts
-from volsim_models.kubelet.runtime import Runtime
+from volsim_models.kubelet.runtime import RunningContainer, Runtime, RuntimePod
 from volsim_models.legacy.kubelet import EarlyKubelet
 from volsim_models.linux import files
 from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Inode, Kind
@@ -45,6 +39,7 @@ from volsim_models.linux.process import Process
 from volsim_models.volume.local import HOST_PATH_KINDS
 from volsim_models.volume.plugin import MountKey
 from volsim_models.world.components import ComponentName, OutageChange, Part
+from volsim_models.world.node_plugins import Machine, NodePlugin
 
 USUAL_DIRECTORIES = (
     "dev",
@@ -92,6 +87,8 @@ class Host:
         self._partitioned_at: int | None = None
         self._kubelet_stop: Causes = ()
         self.runtime = Runtime(actor.spawn(f"runtime/{self.name}"), self.kernel)
+        if any(driver.daemon_sets for driver in cloud.drivers.values()):
+            self.runtime.observers.append(self._container_started)
         self.link = Link()
         self.link.changed.listeners.append(self._link_changed)
         self.power_cuts: list[Callable[[str], None]] = []  # told the node's name
@@ -120,7 +117,10 @@ class Host:
             self.runtime.digest(),
             self.kubelet and self.kubelet.digest(),
             self.link.up,
-            *(endpoint.server is None for endpoint in self.endpoints.values()),
+            *(
+                (endpoint.server is None, endpoint.registered)
+                for endpoint in self.endpoints.values()
+            ),
         )
 
     def check_power(self) -> None:
@@ -175,31 +175,23 @@ class Host:
 
     def stop_drivers(self) -> None:
         self._cancel_start("driver")
-        for endpoint in self.endpoints.values():
-            if server := endpoint.server:
-                endpoint.server, endpoint.down_since = None, self._actor.now
-                self._record_outage(Part.DRIVER, is_down=True)
-                server.stop()
-        for service in self.fuse_services():
-            for store in service.serving() if service.spec.daemons_in_plugin else ():
-                service.kill_daemon(store, DaemonInNodePlugin().at(self._actor.now))
+        for plugin in self.plugins.values():
+            plugin.stop(Part.DRIVER)
 
     def start_drivers(self) -> None:
         self.check_power()
-        for name, endpoint in self.endpoints.items():
-            if not endpoint.server:
-                actor = self._actor.spawn(f"driver/{self.name}")
-                handler = node_handler(self._services[name], self._cloud)
-                locks = partial(lock_of, self._cloud.drivers)
-                endpoint.server = Server(actor, self._journal, handler, locks)
-                start_background_loop(self._services[name], actor)
-                if endpoint.down_since is not None:
-                    self._record_outage(Part.DRIVER, is_down=False)
-        if self.kubelet:
-            self.kubelet.sockets_changed()
+        for plugin in self.plugins.values():
+            plugin.start(Part.DRIVER)
+
+    def set_registrars(self, is_down: bool) -> None:
+        self.check_power()
+        self._record_outage(Part.REGISTRAR, is_down)
+        for plugin in self.plugins.values():
+            (plugin.stop if is_down else plugin.start)(Part.REGISTRAR)
 
     def fuse_services(self) -> list[FuseService]:
-        return [each for each in self._services.values() if isinstance(each, FuseService)]
+        services = (each.service for each in self.plugins.values())
+        return [each for each in services if isinstance(each, FuseService)]
 
     def stop_fuse(self, store: Store) -> None:
         self._serving(store).kill_daemon(store)
@@ -223,17 +215,32 @@ class Host:
         if self._spec.root_is_shared:
             init.set_propagation("/", "shared")
         self._daemons, process = self._actor.spawn(f"fuse/{self.name}"), init.spawn("driver")
-        drivers = self._cloud.drivers
-        self._services = {
-            name: self._release.patched(service_of(driver), name)(
+        machine = Machine(
+            self.name,
+            self.kubelet_root,
+            self._actor,
+            self._release,
+            self._api,
+            self._cloud,
+            self._journal,
+            self.runtime,
+            self._sockets_changed,
+        )
+        self.plugins: dict[str, NodePlugin] = {}
+        for name, driver in self._cloud.drivers.items():
+            service = self._release.patched(service_of(driver), name)(
                 driver, process, self._api, self._daemons
             )
-            for name, driver in drivers.items()
-        }
-        self.endpoints = {
-            name: Endpoint(driver, down_since=self._powered_off_at)
-            for name, driver in drivers.items()
-        }
+            self.plugins[name] = NodePlugin(machine, service, self._powered_off_at)
+        self.endpoints = {name: each.endpoint for name, each in self.plugins.items()}
+
+    def _sockets_changed(self) -> None:
+        if self.kubelet:
+            self.kubelet.sockets_changed()
+
+    def _container_started(self, entry: RuntimePod, running: RunningContainer) -> None:
+        for plugin in self.plugins.values():
+            plugin.container_started(entry, running)
 
     def _start_later(self, name: str, body: Steps[None]) -> None:
         self._starting[name] = self._actor.spawn(f"{name}/{self.name}")

@@ -70,7 +70,13 @@ class CallOutcomes:
     def _mount_succeeded(self, call: Call) -> None:
         notes, node, staging = self._notes, call.node, call.request.staging_target_path
         why: Causes = ()
-        if not self._is_mounted(node, call.path):
+        plugin = self._hosts[node].plugins[call.driver]
+        if plugin.confinement and plugin.service.is_mounted(call.path):
+            if not self._is_mounted(node, call.path):
+                why = (plugin.confinement,)
+            elif staging and not plugin.service.is_mounted(staging):
+                why = BoundEmptyStaging(staging), plugin.confinement
+        elif not self._is_mounted(node, call.path):
             why = (FalseMount(call.method, call.volume),)
         elif staging and not self._is_mounted(node, staging):
             why = BoundEmptyStaging(staging), *notes.read(Topic.NOT_MOUNTED, node, staging)

@@ -12,6 +12,7 @@ from volsim._text import did_you_mean
 
 LONGEST_KEPT = 3  # characters of free text, which are too few for a password
 VARIABLE = re.compile(r"\$\(([^)]*)\)")
+REGISTRATION_FLAG = "--kubelet-registration-path="
 MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options"
 _READ_ANNOTATIONS = re.compile(
     r"volsim/.*|.*/is-default-class|volume\.beta\.kubernetes\.io/storage-class"
@@ -152,7 +153,11 @@ def _hint(key: str, type: str) -> str:
 
 
 def _restore_what_is_read(container: Value, kept: dict[str, Value]) -> None:
-    """Puts back the program of a command, and the variables that a subPathExpr needs."""
+    """Puts back a command's program, a registration path, and the variables of a subPathExpr."""
+    if path := registration_path(container):
+        args = [str(each.content) for each in container["args"].items()]
+        place = next(i for i, each in enumerate(args) if each.startswith(REGISTRATION_FLAG))
+        kept["args"].items()[place] = container["args"].replaced(REGISTRATION_FLAG + path)
     command = container.peek("command")
     if isinstance(command, list) and command and _PROGRAM.fullmatch(str(command[0].content)):
         words = kept["command"].items()
@@ -164,6 +169,21 @@ def _restore_what_is_read(container: Value, kept: dict[str, Value]) -> None:
         for given, cleaned in zip(env, kept["env"].items(), strict=True):
             if given.peek("name") in needed and isinstance(text := given.peek("value"), str):
                 cleaned.mapping()["value"] = given["value"].replaced(text)
+
+
+def registration_path(container: Value) -> str:
+    """Returns the path in a registrar's --kubelet-registration-path, if it is plainly one."""
+    args, env = container.peek("args"), container.peek("env")
+    for word in (each.content for each in args) if isinstance(args, list) else ():
+        if isinstance(word, str) and word.startswith(REGISTRATION_FLAG):
+            values = (
+                {str(e.peek("name")): e.peek("value") for e in env} if isinstance(env, list) else {}
+            )
+            path = word.removeprefix(REGISTRATION_FLAG)
+            if variable := VARIABLE.fullmatch(path):
+                path = str(values.get(variable[1]))
+            return path if re.fullmatch(r"(/[\w.-]+)+\.sock", path) else ""
+    return ""
 
 
 def variables_needed(container: Value) -> list[str]:

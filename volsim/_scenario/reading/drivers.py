@@ -7,13 +7,16 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import read_driver_name
+from volsim._scenario.reading.node_plugins import can_stage
 from volsim_models.api.csi_driver import CsiDriver
+from volsim_models.api.objects import DaemonSet
 from volsim_models.api.specs import EXPANSIONS, DriverSpec
 from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
     *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
     *("attachTime", "detachTime", "stageTime", "maxVolumes", "expand", "daemonsInPlugin"),
+    "registersOnce",
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
 _MODES = ("Persistent", "Ephemeral")
@@ -24,14 +27,21 @@ _ATTACHES_NOTHING = re.compile(
 
 
 def read_drivers(
-    declared: Value, objects: list[Value], used: dict[str, set[str]], notes: Notes
+    declared: Value,
+    objects: list[Value],
+    used: dict[str, set[str]],
+    plugins: dict[str, list[DaemonSet]],
+    notes: Notes,
 ) -> tuple[DriverSpec, ...]:
     """Returns every driver. `objects` are CSIDrivers; `used` has the access modes asked of each."""
     specs = {each["metadata"]["name"].text(): each["spec"] for each in objects}
     drivers = {driver.name: driver for driver in map(_read_driver, declared.items())}
     for name, modes in used.items():
         if name not in drivers:
-            drivers[name] = _assumed(name, modes, specs.get(name), notes)
+            stages = all(map(can_stage, plugins.get(name, ())))
+            drivers[name] = _assumed(name, modes, specs.get(name), stages, notes)
+    for name, sets in plugins.items():
+        drivers[name] = evolve(drivers[name], daemon_sets=tuple(each.key for each in sets))
     documents = {each["metadata"]["name"].text(): each for each in objects}
     return tuple(_honouring(each, documents.get(name)) for name, each in drivers.items())
 
@@ -49,6 +59,7 @@ def _read_driver(item: Value) -> DriverSpec:
     return evolve(
         base,
         daemons_in_plugin=item["daemonsInPlugin"].flag(),
+        registers_once=item["registersOnce"].flag(),
         attach=item["attach"].flag(base.attach),
         stage=item["stage"].flag(base.stage),
         recover=recover,
@@ -62,7 +73,9 @@ def _read_driver(item: Value) -> DriverSpec:
     )
 
 
-def _assumed(name: str, modes: set[str], spec: Value | None, notes: Notes) -> DriverSpec:
+def _assumed(
+    name: str, modes: set[str], spec: Value | None, stages: bool, notes: Notes
+) -> DriverSpec:
     if profile := profile_for(name):
         notes.assume(f"that {name} behaves as volsim's profile of {TITLES[profile.profile]}")
         return profile
@@ -71,10 +84,12 @@ def _assumed(name: str, modes: set[str], spec: Value | None, notes: Notes) -> Dr
     attach = single if spec is None else spec["attachRequired"].flag(True)
     kind = "disk" if attach and modes and "ReadWriteMany" not in modes else "network"
     does = "attaches and stages" if attach else "stages, but does not attach"
+    if not stages:
+        does = "attaches, but does not stage" if attach else "neither attaches nor stages"
     notes.assume(text := f"that {name} is a {kind} driver that {does}")
     if spec is None:
         notes.of_drivers[name] = text
-    return DriverSpec(name, kind, attach)
+    return DriverSpec(name, kind, attach, stages)
 
 
 def _honouring(driver: DriverSpec, document: Value | None) -> DriverSpec:

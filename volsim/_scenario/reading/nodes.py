@@ -63,6 +63,12 @@ def with_host_paths(
     return list(map(complete, nodes))
 
 
+def with_stated_root(given: Value) -> list[str]:
+    """Names the nodes whose kubelet root is known: those that are listed and do not suit all."""
+    stated = (each for each in given.items() if each["kubeletRoot"] or not each["suitsAll"].flag())
+    return [each["name"].text() for each in stated]
+
+
 def describe_assumed(nodes: list[NodeSpec], are_given: bool) -> str:
     """Says what is assumed of the nodes. They `are_given` if the input has Node manifests."""
     if are_given:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from volsim._scenario.notes import Notes
-from volsim._scenario.reading.cleaning import variables_needed
+from volsim._scenario.reading.cleaning import registration_path, variables_needed
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name, relative_path
 from volsim._scenario.reading.placements import read_placement
@@ -84,6 +84,7 @@ def _read_container(item: Value, volumes: Collection[str], is_init: bool) -> Con
         (*((each, each.lower()) for each in supplied), *env),
         is_init and item["restartPolicy"].text("") == "Always",
         absolute_path(log.replaced("/" + (log.text("") or _USUAL_LOG).lstrip("/"))),
+        registration_path=registration_path(item),
     )
 
 

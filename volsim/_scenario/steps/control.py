@@ -32,6 +32,8 @@ class WaitStep(Step):
     def checked(self, reader: "StepReader", value: Value) -> Step:
         if self.call:
             value.only("call", "timeout")
+            if self.call is Method.NODE_GET_INFO:
+                value["call"].fail(f"{self.call} is not recorded, so nothing can wait for it")
         else:
             value["pod"].required()
             value["status"].required()

@@ -61,6 +61,8 @@ class InjectStep(Step):
     def checked(self, reader: "StepReader", value: Value) -> Step:
         if self.node and not self.call.has_node:
             value["node"].fail(f"{self.call} is about no node; narrow it with `volume`")
+        if self.call is Method.NODE_GET_INFO:
+            value.only("call", "code", "delay", "times", "node")
         return self
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from volsim._shell.kubectl.tables import Row
 from volsim._shell.shell import Shell
 from volsim_models.api.csi_driver import CsiDriver, as_declared
+from volsim_models.api.objects import Node
 
 
 def _namespaces(shell: Shell) -> list[Row]:
@@ -29,7 +30,16 @@ def _drivers(shell: Shell) -> list[Row]:
     ]
 
 
+def _csi_nodes(shell: Shell) -> list[Row]:
+    drivers = len(shell.cluster.cloud.drivers)
+    return [
+        {"NAME": node.name, "DRIVERS": str(drivers - len(node.unlisted_drivers))}
+        for node in shell.cluster.api.all(Node)
+    ]
+
+
 IMPLIED: dict[str, Callable[[Shell], list[Row]]] = {
     **dict.fromkeys(("namespace", "namespaces", "ns"), _namespaces),
     **dict.fromkeys(("csidriver", "csidrivers"), _drivers),
+    **dict.fromkeys(("csinode", "csinodes"), _csi_nodes),
 }

@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from volsim._scenario.reading.node_plugins import root_of
 from volsim._scenario.scenario import Scenario
 from volsim._scenario.steps.control import flattened
-from volsim._scenario.steps.failures import ComponentStep
+from volsim._scenario.steps.failures import ComponentStep, InjectStep
 from volsim._scenario.steps.files import WriteStep
 from volsim._scenario.steps.kubectl import DeleteStep, PatchStep
-from volsim._scenario.steps.nodes import InstallStep, PathStep, ShareStep
+from volsim._scenario.steps.nodes import InstallStep, KillStep, PathStep, ShareStep
 from volsim._tools.confirm.lab.steps import Steps
 from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
 from volsim._tools.confirm.manifests import API_VERSIONS, NOT_CREATED, volumes_of
 from volsim_models.api.objects import pod_spec_of
 from volsim_models.api.specs import CloudDiskSource, CsiSource, GlusterfsSource, NfsSource
 from volsim_models.core.releases import Change
+from volsim_models.csi import plugin_pods
+from volsim_models.csi.requests import Method
 from volsim_models.csi.sidecars.new_volumes import makes_nfs_folders
 
 MOST_NODES = 10
@@ -31,7 +34,12 @@ class Obstacle(NamedTuple):
 
 
 def obstacles(scenario: Scenario) -> list[Obstacle]:
-    found = (*_in_cluster(scenario), *_in_documents(scenario), *_in_steps(scenario))
+    found = (
+        *_in_cluster(scenario),
+        *_in_plugins(scenario),
+        *_in_documents(scenario),
+        *_in_steps(scenario),
+    )
     return list(dict.fromkeys(found))
 
 
@@ -63,6 +71,25 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
             yield Obstacle("a cloud's in-tree disks")
         elif helper and not all(helper in node.missing_mount_helpers for node in cluster.nodes):
             yield Obstacle(f"a server for its {helper} volume", helper == "nfs")
+
+
+def _in_plugins(scenario: Scenario) -> Iterator[Obstacle]:
+    """The lab's driver runs on the host, and only its registration follows a DaemonSet."""
+    for driver in scenario.cluster.drivers:
+        for item in scenario.daemon_sets_of(driver):
+            spec, found = item.template, plugin_pods.registrar_of(item.template)
+            root = root_of(item) if found else ""
+            if plugin_pods.why_confined(
+                spec, plugin_pods.driver_of(spec, root), root, driver.stage
+            ):
+                yield Obstacle("a node plugin whose mounts stay in its container")
+            if found and plugin_pods.has_wrong_path(spec, found[0]):
+                yield Obstacle("a wrong --kubelet-registration-path")
+            for step in flattened(scenario.steps or ()):
+                if isinstance(step, KillStep) and item.name in step.pod:
+                    yield Obstacle("a `kill` in a node plugin's pod")
+                if isinstance(step, InjectStep) and step.call is Method.NODE_GET_INFO:
+                    yield Obstacle("a NodeGetInfo that fails for a node plugin's pod")
 
 
 def _in_documents(scenario: Scenario) -> Iterator[Obstacle]:

@@ -17,6 +17,7 @@ from volsim_models.api.placement import ZONE
 from volsim_models.api.specs import CsiSource, DriverSpec, NfsSource
 from volsim_models.backend.exports import export_of
 from volsim_models.core.protocol import SECOND
+from volsim_models.csi.plugin_pods import registrar_of
 
 
 class Choices(NamedTuple):
@@ -35,7 +36,7 @@ def lab_input(scenario: Scenario, choices: Choices) -> LabInput:
     settings = Settings(
         minor=scenario.release.minor,
         feature_gates=spec.get("featureGates") or {},
-        drivers={d.name: _driver(d) for d in scenario.cluster.drivers},
+        drivers={d.name: _driver(d, scenario) for d in scenario.cluster.drivers},
         topology=_topology(scenario, manifests),
         folders={name: list(each.folders) for name, each in scenario.cluster.contents.items()},
         exports=dict(_exports(scenario)) if choices.in_vm else {},
@@ -61,6 +62,8 @@ def assumptions(scenario: Scenario, given: LabInput) -> Iterator[str]:
     for driver in scenario.cluster.drivers:
         if not settings.csi_driver:
             yield f"the lab's own driver stands in for {driver.name}: {_storage(driver, settings)}"
+        if driver.daemon_sets:
+            yield f"{driver.name} runs on the host, and registers while its DaemonSet's pod runs"
         if driver.name not in own:
             yield f"{driver.name} has a CSIDriver object that allows both lifecycle modes"
     if settings.csi_driver:
@@ -81,7 +84,9 @@ def _storage(driver: DriverSpec, settings: Settings) -> str:
     return "each volume is a block device" if driver.kind == "disk" else "each PV is an NFS export"
 
 
-def _driver(spec: DriverSpec) -> Driver:
+def _driver(spec: DriverSpec, scenario: Scenario) -> Driver:
+    pods = [each.template for each in scenario.daemon_sets_of(spec)]
+    registrar, registry = (registrar_of(pods[0]) if pods else None) or (None, "")
     return Driver(
         name=spec.name,
         kind=spec.kind,
@@ -100,6 +105,9 @@ def _driver(spec: DriverSpec) -> Driver:
         many_readers=spec.many_readers,
         attach_is_no_op=spec.attach_is_no_op,
         checks_staging=spec.checks_staging,
+        registers_once=spec.registers_once,
+        registrar=registrar.name if registrar else "",
+        registry=registry,
     )
 
 

@@ -20,7 +20,15 @@ from volsim._scenario.steps.nodes import (
 from volsim._scenario.steps.patches import SELECTED_NODE
 from volsim._sim.simulation import Simulation
 from volsim_models.api.migration import migrated
-from volsim_models.api.objects import Claim, Deployment, Node, PersistentVolume, Pod, Secret
+from volsim_models.api.objects import (
+    Claim,
+    DaemonSet,
+    Deployment,
+    Node,
+    PersistentVolume,
+    Pod,
+    Secret,
+)
 from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
@@ -30,7 +38,13 @@ from volsim_models.core.causes.drivers import DriverError, DriverTimeout
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage
 from volsim_models.core.causes.objects import MissingKey, MissingObject
 from volsim_models.core.causes.plugins import MissingHostPath, NoMountHelper
-from volsim_models.core.causes.registration import MountNotShared
+from volsim_models.core.causes.registration import (
+    MountNotShared,
+    NodeInfoFails,
+    PluginLacksToleration,
+    PluginNotInstalled,
+    RegistrarDown,
+)
 from volsim_models.core.causes.scheduling import (
     NodeCordoned,
     NodeTainted,
@@ -158,6 +172,19 @@ class Suggestions:
             case Mend.MAKE_DIRECTORY, MissingHostPath(path=path):
                 for host in self._hosts:
                     yield Suggestion(f"Make {path} on {host.name}", MkdirStep(host.name, path))
+            case Mend.START_REGISTRAR, RegistrarDown(node=node):
+                start = StartStep(ComponentName(Part.REGISTRAR, node))
+                yield Suggestion(f"Start the registrar on {node}", start)
+            case Mend.MEND_DRIVER, NodeInfoFails():
+                yield Suggestion("Mend the driver's NodeGetInfo", HealStep(Method.NODE_GET_INFO))
+            case Mend.CREATE_OBJECT, PluginNotInstalled(namespace=namespace, daemon_set=name):
+                reference = self._reference(DaemonSet.kind, namespace, name)
+                yield Suggestion(f"Create {'/'.join(reference)}", ApplyStep(reference))
+            case Mend.TOLERATE_TAINT, PluginLacksToleration(namespace=namespace, daemon_set=name):
+                reference = self._reference(DaemonSet.kind, namespace, name)
+                every = {"spec": {"template": {"spec": {"tolerations": [{"operator": "Exists"}]}}}}
+                action = f"Have {'/'.join(reference)} tolerate every taint"
+                yield Suggestion(action, PatchStep(reference, every))
             case Mend.MAKE_SHARED, MountNotShared(node=node, point=point):
                 yield Suggestion(
                     f"Run `mount --make-rshared {point}` on {node}", ShareStep(node, point)

@@ -30,6 +30,7 @@ from volsim_models.core.causes.objects import (
     ClaimUnbound,
     NoVolumeOnNode,
 )
+from volsim_models.core.causes.registration import LimitUnknown
 from volsim_models.core.causes.scheduling import (
     AttachLimit,
     DiskConflict,
@@ -44,6 +45,7 @@ from volsim_models.core.causes.scheduling import (
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Phrase
+from volsim_models.core.topics import Topic
 
 _ZONE_LABELS = (ZONE, "failure-domain.beta.kubernetes.io/zone")
 _ROUNDING = 1e-6  # of a sum of fractions of a CPU
@@ -75,7 +77,7 @@ class ClaimError(Failure):
 class Filters:
     def __init__(self, component: Component, drivers: dict[str, DriverSpec]) -> None:
         self._release, self._client = component.release, component.client
-        self._history = self._client.server.history
+        self._history, self._notes = self._client.server.history, component.notes
         self._limits = {n: d.max_volumes for n, d in drivers.items() if d.max_volumes is not None}
         self._claims, self._nodes = self._client.informer(Claim), self._client.informer(Node)
         self.placed, self.volumes = Placed(), VolumeIndex()
@@ -217,7 +219,10 @@ class Filters:
                 if Change.LIMITS_COUNT_ATTACHMENTS in self._release:
                     found = self._client.informer(VolumeAttachment).on_node(node.name)
                     held |= {each.volume for each in found if each.source.driver == driver}
-                if wanted - held and len(wanted | held) > most:
+                is_over = wanted - held and len(wanted | held) > most
+                if is_over and driver in node.unlisted_drivers:
+                    self._notes.write(Topic.LIMIT_UNKNOWN, node.name, driver, LimitUnknown())
+                elif is_over:
                     yield "node(s) exceed max volume count", AttachLimit(node.name, most, driver)
 
     def _volumes_of(self, pod: Pod, driver: str) -> set[str]:

@@ -13,6 +13,7 @@ from volsim_models.api.placement import (
     UNSCHEDULABLE,
     Placement,
     Requirement,
+    Taint,
     Toleration,
     matches_node,
 )
@@ -62,11 +63,11 @@ class DaemonSetController(Controller[DaemonSet]):
     def _catch_up(self, workload: DaemonSet) -> tuple[dict[str, Pod], set[str]]:
         family, uid = self.families[workload.uid], workload.uid
         if (changed := self.changed_pods(workload)) is None:
-            self._pods[uid] = {_target(pod): pod for pod in family.pods.values()}
+            self._pods[uid] = {target_node(pod): pod for pod in family.pods.values()}
             self._unvisited[uid] = {node.name for node in self._nodes.all()}
         pods = self._pods[uid]
         for pod in changed or ():
-            self._unvisited[uid].add(node := _target(pod))
+            self._unvisited[uid].add(node := target_node(pod))
             if pod.uid in family.pods:
                 pods[node] = pod
             elif node in pods and pods[node].uid == pod.uid:
@@ -102,11 +103,18 @@ class DaemonSetController(Controller[DaemonSet]):
             yield from self.delete(pod)
 
 
-def _target(pod: Pod) -> str:
+def target_node(pod: Pod) -> str:
     """Returns the node that the pod is meant for (GetTargetNodeName)."""
     required = (each for term in pod.spec.placement.node_terms for each in term)
     names = (name for each in required if each.key == NODE_NAME for name in each.values)
     return next(names, pod.node)
+
+
+def taint_against(workload: DaemonSet, node: Node) -> Taint | None:
+    """Returns a taint that keeps the node from getting a pod of the DaemonSet."""
+    tolerations = *_TOLERATIONS, *workload.template.placement.tolerations
+    hard = (taint for taint in node.taints if taint.effect != "PreferNoSchedule")
+    return next((t for t in hard if not any(each.tolerates(t) for each in tolerations)), None)
 
 
 def _suits(placement: Placement, node: Node, effects: tuple[str, ...]) -> bool:

@@ -32,6 +32,8 @@ class Mend(Enum):
     MEND_DNS = "make the name resolve"
     RENEW_SECRET = "put the new credentials in the Secret"
     GRANT_ACCESS = "grant the access"
+    START_REGISTRAR = "start the registrar"
+    TOLERATE_TAINT = "give the DaemonSet a toleration"
     MAKE_SHARED = "make the mount shared"
     START_CONTROLLER_MANAGER = "start the controller manager"
     START_ATTACHER = "start the attacher"

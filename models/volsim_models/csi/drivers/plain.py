@@ -12,7 +12,7 @@ from volsim_models.core import layout
 from volsim_models.core.causes.attachments import LateAttach, LateDetach, NotAttached
 from volsim_models.core.causes.drivers import MountedElsewhere, NotStaged
 from volsim_models.core.causes.origins import BoundByCall, BoundByDriver, MountedByCall, Origin
-from volsim_models.core.causes.scheduling import AttachLimit
+from volsim_models.core.causes.registration import AttachRefusedAtLimit
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.loops import map_order
@@ -96,7 +96,7 @@ class ControllerService:
         if (most := self.spec.max_volumes) is not None:
             here = [each for each in self._cloud.stores.values() if call.node in each.attached]
             if sum(getattr(each.source, "driver", "") == self.spec.name for each in here) >= most:
-                cause = AttachLimit(call.node, most, self.spec.name)
+                cause = AttachRefusedAtLimit(call.node, most, self.spec.name)
                 raise RpcError(Code.RESOURCE_EXHAUSTED, "attachment limit exceeded", cause)
 
 
@@ -109,6 +109,10 @@ class NodeService:
     def __init__(self, spec: DriverSpec, host: Process, api: ApiServer, actor: Actor) -> None:
         self.spec, self.host, self.api, self._actor = spec, host, api, actor
         self.files = NodeFiles(host)
+
+    def run_as(self, process: Process) -> None:
+        """From now on it has that process's mount namespace."""
+        self.host, self.files = process, NodeFiles(process)
 
     def _serve(self, call: Call, store: Store) -> Steps[None]:
         """Hands a request to its method."""

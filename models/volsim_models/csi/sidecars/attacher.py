@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from volsim_models.api.component import Component
-from volsim_models.api.objects import Key, PersistentVolume, Secret, VolumeAttachment
+from volsim_models.api.objects import Key, Node, PersistentVolume, Secret, VolumeAttachment
 from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.specs import DriverSpec
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.causes.attachments import VolumeDeleted
+from volsim_models.core.causes.registration import NotInCsiNode
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
 from volsim_models.core.goals import SyncAttachment
@@ -104,6 +105,7 @@ class Attacher:
             return
         try:
             self._check_volume(attachment)
+            self._check_csi_node(attachment)
             yield from self.add_finalizer(attachment)
             call = yield from self._call(attachment, Method.CONTROLLER_PUBLISH)
         except Failure as error:
@@ -162,6 +164,16 @@ class Attacher:
         if volume and volume.deleting:
             cause = VolumeDeleted(volume.name).at(api.history.deleted_at(volume.uid))
             raise Failure(f'PersistentVolume "{volume.name}" is marked for deletion', cause)
+
+    def _check_csi_node(self, attachment: VolumeAttachment) -> None:
+        """getNodeID. A detach needs no CSINode, since the attach has saved the ID."""
+        node, driver = (
+            self.client.server.find(Node, ("", attachment.node)),
+            attachment.source.driver,
+        )
+        if node and driver in node.unlisted_drivers:
+            text = f"CSINode {node.name} does not contain driver {driver}"
+            raise Failure(text, NotInCsiNode(node.name, driver))
 
     def _call(self, attachment: VolumeAttachment, method: Method) -> Steps[Call]:
         component, driver = self._component, self._drivers[attachment.source.driver]

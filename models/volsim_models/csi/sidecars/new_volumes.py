@@ -18,6 +18,7 @@ from volsim_models.api.specs import (
 )
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import SelectorRefused, SourceUnbound, SourceUnfit
+from volsim_models.core.causes.registration import NotInCsiNode
 from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Release
 from volsim_models.csi.requests import (
@@ -67,7 +68,13 @@ class NewVolumes:
         """Returns where the volume may lie, the best first. Only a disk has a topology."""
         driver = self.driver_of(storage_class)
         is_zonal = self._makes_disks(storage_class) and (not driver or driver.has_zones)
-        return preferred_topologies(self._api, claim, storage_class) if is_zonal else ()
+        found = preferred_topologies(self._api, claim, storage_class) if is_zonal else ()
+        node = self._api.find(Node, ("", claim.selected_node)) if found else None
+        if driver and node and driver.name in node.unlisted_drivers:
+            failed = "error generating accessibility requirements"
+            text = f"{failed}: no topology key found for node {node.name}"
+            raise Failure(text, NotInCsiNode(node.name, driver.name))
+        return found
 
     def request(self, claim: Claim, storage_class: StorageClass) -> CreateVolumeRequest:
         """Builds the request (prepareProvision). It raises Failure for a claim that is refused."""

@@ -132,11 +132,12 @@ class Cluster:
 
     def _are_nodes_usable(self) -> bool:
         """Says whether each node has lost its not-ready taint, and has registered its drivers."""
+        expected = sum(not each.daemon_sets for each in self._spec.drivers)
 
         def is_usable(node: Json) -> bool:
             annotations = node["metadata"].get("annotations", {})
             registered = json.loads(annotations.get("csi.volume.kubernetes.io/nodeid", "{}"))
-            return not node["spec"].get("taints") and len(registered) == len(self._spec.drivers)
+            return not node["spec"].get("taints") and len(registered) == expected
 
         return sum(map(is_usable, api.items(api.NODES))) == len(self.nodes)
 

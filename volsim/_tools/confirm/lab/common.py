@@ -65,3 +65,8 @@ def shared(name: str) -> Iterator[Json]:
         if (after := json.dumps(content)) != before:
             file.truncate(0)
             file.write(after)
+
+
+def stop_file(node: str) -> Path:
+    """Returns the file that exists while a step has stopped the node's registrars."""
+    return STATE / f"registrar-{node}.stopped"

@@ -70,6 +70,14 @@ def serve(
         _append({"id": key, **answer, "answered": time.time(), **abandoned})
 
 
+def suffer(call: Json) -> None:
+    """Applies an injection to a call that is not recorded."""
+    injection = _take_injection(call)
+    time.sleep(injection.delay)
+    if injection.code != "OK":
+        raise CallError(injection.code, "injected fault")
+
+
 def calls() -> list[Json]:
     """Returns the calls in their order of arrival."""
     merged: dict[str, Json] = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from volsim._tools.confirm import cgroups
 from volsim._tools.confirm.lab import image, mounts
-from volsim._tools.confirm.lab.common import API_ADDRESS, STATE, program, require, run
+from volsim._tools.confirm.lab.common import API_ADDRESS, STATE, program, require, run, stop_file
 from volsim._tools.confirm.lab.control_plane import KUBECONFIG, gate_flags
 from volsim._tools.confirm.lab.process import Machine, Process
 from volsim._tools.confirm.lab.settings import Settings
@@ -106,6 +106,7 @@ class Node:
                 cgroups.prune(hierarchy / "k8s.io")
             if self._in_vm:
                 devices.release_orphaned_loops()
+            stop_file(self.name).unlink(missing_ok=True)
             self.boot()
             self.start_services()
 

@@ -33,6 +33,10 @@ class Driver:
     many_readers: bool
     attach_is_no_op: bool
     checks_staging: bool
+    registers_once: bool = False
+    # If the scenario has its DaemonSet: the registrar's container, and its folder on the node.
+    registrar: str = ""
+    registry: str = ""
 
 
 @dataclass(frozen=True)

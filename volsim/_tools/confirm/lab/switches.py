@@ -5,7 +5,7 @@ from functools import partial
 
 from volsim._tools.confirm.lab import names, settings
 from volsim._tools.confirm.lab.cluster import Cluster
-from volsim._tools.confirm.lab.common import program
+from volsim._tools.confirm.lab.common import program, stop_file
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.process import Process
 from volsim._tools.confirm.lab.storage import cloud, devices, nfs
@@ -62,6 +62,14 @@ def _dns(cluster: Cluster, component: ComponentName, on: bool) -> None:
         node.set_resolving(server, on)
 
 
+def _registrar(cluster: Cluster, component: ComponentName, on: bool) -> None:
+    cluster.nodes[component.node].check_power()
+    if on:
+        stop_file(component.node).unlink(missing_ok=True)
+    else:
+        stop_file(component.node).touch()
+
+
 # By the first word of a component's name.
 SWITCHES: dict[str, Switch] = {
     "controller-manager": lambda cluster, _, on: _set(cluster.control_plane.controller_manager, on),
@@ -70,6 +78,7 @@ SWITCHES: dict[str, Switch] = {
     "network": lambda cluster, name, on: cluster.nodes[name.node].connect(on),
     "kubelet": partial(_on_node, "kubelet"),
     "driver": partial(_on_node, "plugin"),
+    "registrar": _registrar,
     "fuse": _fuse,
     "storage": _storage,
     "server": lambda cluster, name, on: _server_of(cluster, name).set_running(on),

@@ -13,30 +13,25 @@ from volsim._tools.confirm.lab.common import wait_until
 from volsim._tools.confirm.lab.csi import csi_pb2 as csi
 from volsim._tools.confirm.lab.csi import transport
 from volsim._tools.confirm.lab.csi.proxy import USERS_DRIVER, LabDriver, Proxy
+from volsim._tools.confirm.lab.csi.registrar import Registrar
 from volsim._tools.confirm.lab.journal import CallError
 
 _NO_DEADLINE = 86400
 _DRIVER_START = 120
 
 
-def _register(name: str, node: str, root: str, proxy: Proxy) -> list[grpc.Server]:
-    """Serves the driver's socket, and then the one by which the kubelet finds it."""
+def _serve(name: str, node: str, root: str, proxy: Proxy) -> grpc.Server:
+    """Serves the driver's socket, and starts its registrar."""
     endpoint = Path(root, "plugins", name, "csi.sock")
-    info = csi.PluginInfo(
-        type="CSIPlugin", name=name, endpoint=str(endpoint), supported_versions=["1.0.0"]
-    )
 
     def forward(method: str, request: bytes, context: grpc.ServicerContext) -> bytes:
         timeout = min(context.time_remaining(), _NO_DEADLINE)
         return proxy.call(method, request, node, timeout, context.is_active)
 
-    def answer_kubelet(method: str, request: bytes, context: grpc.ServicerContext) -> bytes:
-        return info.SerializeToString() if method == "GetInfo" else b""
-
-    return [
-        transport.listen(endpoint, forward),
-        transport.listen(Path(root, "plugins_registry", f"{name}-reg.sock"), answer_kubelet),
-    ]
+    server = transport.listen(endpoint, forward)
+    registrar = Registrar(settings.current().drivers[name], node, root, endpoint)
+    threading.Thread(target=registrar.run, daemon=True).start()
+    return server
 
 
 def _start_users_driver(node: str) -> tuple[str, Proxy]:
@@ -69,12 +64,8 @@ def main(node: str, kubelet_root: str) -> None:
     proxies = {name: Proxy(LabDriver(d, node), d.lock) for name, d in given.drivers.items()}
     if given.csi_driver:
         name, proxies[name] = _start_users_driver(node)
-    servers = [
-        each
-        for name, proxy in proxies.items()
-        for each in _register(name, node, kubelet_root, proxy)
-    ]
-    print(f"serving {len(servers)} sockets", flush=True)
+    servers = [_serve(name, node, kubelet_root, proxy) for name, proxy in proxies.items()]
+    print(f"serving {len(servers)} drivers", flush=True)
     threading.Event().wait()
 
 

@@ -68,6 +68,8 @@ class Proxy:
     def call(
         self, method: str, data: bytes, node: str, timeout: float, is_connected: Callable[[], bool]
     ) -> bytes:
+        if method == "NodeGetInfo":
+            journal.suffer({"call": method, "node": node, "volume": ""})
         if method not in RECORDED:
             return self._backend.call(method, data, timeout)
         request, deadline = request_of(method, data), time.monotonic() + timeout
