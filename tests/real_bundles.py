@@ -33,7 +33,8 @@ def test_it_names_the_one_process_on_the_subpath_among_those_that_lsof_lists(dia
     rows = [row.split() for row in (tmp_path / "lsof.log").read_text().splitlines()[1:]]
     pod = json.loads((tmp_path / "bundle/cluster.json").read_text())["items"][0]
     through_a = {row[1] for row in rows if f"/{pod['metadata']['uid']}/" in row[-1]}
-    assert (len({row[1] for row in rows}), len(through_a)) == (4, 1)
+    on_the_file = {row[1] for row in rows if row[-1].endswith("/log")}
+    assert (len(on_the_file), len(through_a)) == (4, 1)
     assert set(re.findall(r"PID (\d+)", cause["cause"][-1])) == through_a
 
 

@@ -29,6 +29,7 @@ def test_each_entry_is_whole():
             assert entry.reasons or (entry.advice and entry.check.confirms), entry.kind
         conditions = [*entry.when, *(c for r in entry.reasons for c in r.when + r.favoured_by)]
         assert set(re.findall(r"[\w-]+", " ".join(conditions))) <= KNOWN, entry.kind
+        assert set(entry.leads_to) <= {each.kind for each in entries()}, entry.kind
         assert {name for each in entry.patterns for name in each.groupindex} <= UNKNOWN.keys()
         texts = [entry.means, entry.advice, *(text for each in entry.reasons for text in each[:3])]
         assert "{" not in worded(" ".join(texts), {}), entry.kind
@@ -60,6 +61,9 @@ def test_no_check_writes():
         ("[12.5] XFS (sdb): Filesystem has duplicate UUID 1 - can't mount", "duplicate-uuid"),
         ("We upgraded, and now: Transport endpoint is not connected. Help?", "dead-fuse"),
         ("mkdir: cannot create directory '/data/x': Permission denied", "no-permission"),
+        (f"{PROVISION}the array said: 403 Forbidden", "backend-refuses"),
+        ("sed: cannot rename /etc/app/sed1: Device or resource busy", "mount-point-replaced"),
+        ("rm: cannot remove '/data/.nfs0000000a': Device or resource busy", "open-file-removed"),
         ("web-0   0/1   ImagePullBackOff   0   5m", "image-pull"),
         ("0/3 nodes are available: 3 Insufficient cpu.", "unschedulable"),
         ("0/3 nodes are available: 1 Insufficient cpu, 2 node(s) had volume node affinity conflict.", "volume-affinity"),
@@ -71,3 +75,10 @@ def test_an_error_is_told_by_its_innermost_words_and_its_storage(symptom, kind):
 
 def test_a_refusal_that_is_not_about_a_file_has_no_cause():
     assert kinds("bind() to 0.0.0.0:80 failed (13: Permission denied)") == []
+
+
+def test_an_error_that_follows_from_another_is_no_second_cause():
+    helper = "rpc.statd is not running. mount.nfs: an incorrect mount option was specified"
+    assert kinds(MOUNT + helper) == ["nfs-no-statd"]
+    kernel = "[9.1] EXT4-fs (sdb): Remounting filesystem read-only"
+    assert kinds(f"{kernel}\ntouch: /data/a: Read-only file system") == ["device-lost"]

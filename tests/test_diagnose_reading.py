@@ -87,3 +87,28 @@ def test_a_timeout_gives_no_cause_beside_an_unknown_error():
     alone = answer(("Warning", "FailedMount", late))
     beside = answer(("Warning", "FailedMount", NOPE), ("Warning", "FailedMount", late))
     assert ([each["kind"] for each in alone["causes"]], beside["causes"]) == (["call-hangs"], [])
+
+
+@pytest.mark.parametrize(
+    ("wrapped", "whole"),
+    [
+        ("rpc error: code = Internal\ndesc = nope", "rpc error: code = Internal desc = nope"),
+        ("open /a/b/\nc: read-\nonly", "open /a/b/c: read-only"),
+        ("tried [a\nb]", "tried [a b]"),
+        ("permis │\n│ sion denied", "permission denied"),
+    ],
+)
+def test_a_wrapped_message_is_read_whole(wrapped, whole):
+    (line,) = warnings_in(f"{NOPE}: {wrapped}")
+    assert line.text == f"{NOPE}: {whole}"
+
+
+def test_a_containers_output_after_an_event_is_a_record_of_its_own():
+    assert len(warnings_in(f"{NOPE}\nmkdir: /data/a: Permission denied")) == 2
+
+
+def test_a_drivers_answer_in_another_components_words_is_no_unknown_error():
+    refusal = "rpc error: code = FailedPrecondition desc = nope"
+    frames = 'AttachVolume.Attach failed for volume "a" ', "attachment failed"
+    found = answer(*(("Warning", "FailedAttachVolume", f"{each}: {refusal}") for each in frames))
+    assert (found["causes"][0]["kind"], found["unexplained"]) == ("attach-precondition", [])

@@ -12,7 +12,7 @@ from volsim._search.explore import Budget
 from volsim._tools.diagnose.documented.catalogue import Level
 from volsim._tools.diagnose.documented.causes import documented
 from volsim._tools.diagnose.errors import Error, errors_in
-from volsim._tools.diagnose.explanation import Basis, Explanation
+from volsim._tools.diagnose.explanation import Basis, Confidence, Explanation
 from volsim._tools.diagnose.facts import Facts
 from volsim._tools.diagnose.given import Given
 from volsim._tools.diagnose.observed.case import Case
@@ -25,6 +25,7 @@ from volsim_models.core.causes.base import Check
 
 MOST_CAUSES = 5
 RUNS_BESIDE_AN_ENTRY = 100  # for causes that are only listed after a documented one
+_ONE_WAY = "a run gives the same error, which has reasons outside the model too"
 _NO_CAUSES = frozenset(("driver-error", "driver-timeout", "unexplained"))
 _NODE_OUTAGES = frozenset(("node-off", "node-partitioned", "kubelet-down", "node-silent"))
 
@@ -79,13 +80,14 @@ def _release(overrides: Overrides) -> str:
 
 
 def _is_left_to_runs(error: Error) -> bool:
-    return bool(error.match.entry.simulate) if error.match else error.line.is_error
+    return error.is_telling and (not error.match or bool(error.match.entry.simulate))
 
 
 def _question(case: Case, seen: list[Explanation]) -> Question | None:
     """Asks for runs only if they could add to what is known of the most telling error."""
     standing, known = case.errors.standing, {line for each in seen for line in each.explains}
-    telling = [each for each in standing if each.is_telling] or [e for e in standing if not e.match]
+    telling = [each for each in standing if each.is_telling]
+    telling = telling or [each for each in standing if each.level is None]
     if not telling or telling[0].line in known:
         return None
     if (level := telling[0].level) and level > Level.VAGUE:
@@ -146,7 +148,7 @@ def _conclude(
 def _is_mystery(error: Error) -> bool:
     """Whether it is an unknown error about a volume, which a vague one may merely follow from."""
     is_about_volume = error.line.stage not in (Stage.APP, Stage.OTHER)
-    return not error.match and error.line.is_error and is_about_volume
+    return error.level is None and error.line.is_error and is_about_volume
 
 
 def _for_errors(
@@ -161,6 +163,7 @@ def _for_errors(
         ran = [each for each in runs if error.line in each.explains]
         if error.match and not (ran and error.match.entry.simulate):
             yield documented(error)
+            ran = [evolve(each, confidence=Confidence.POSSIBLE, why=_ONE_WAY) for each in ran]
         yield from ran
 
 

@@ -23,6 +23,7 @@ class Error(NamedTuple):
     facts: frozenset[str]
     match: Match | None
     names: dict[str, str]
+    follows: bool = False  # from another error that was given
 
     @property
     def kind(self) -> str:
@@ -30,12 +31,14 @@ class Error(NamedTuple):
 
     @property
     def level(self) -> Level | None:
+        if self.follows:
+            return Level.FOLLOWS
         return self.match.entry.level if self.match else None
 
     @property
     def is_telling(self) -> bool:
         """Whether it can support a cause."""
-        return self.match.entry.level > Level.FOLLOWS if self.match else self.line.is_error
+        return self.line.is_error if self.level is None else self.level > Level.FOLLOWS
 
 
 class Errors(NamedTuple):
@@ -60,6 +63,8 @@ def errors_in(symptom: Symptom, subject: Subject, facts: Facts) -> Errors:
     places = {line: place for place, line in enumerate(symptom.lines)}
     ends = [each for each in symptom.lines if each.reason in _ENDS]
     passed = {e.line: why for e in errors if (why := _why_passed(e, errors, ends, places, subject))}
+    known = [each for each in errors if each.match and each.line not in passed]
+    errors = [each._replace(follows=any(_follows(each, e) for e in known)) for each in errors]
 
     def weight(error: Error) -> tuple[int, ...]:
         is_own = error.line.pod in ("", subject.name)
@@ -77,6 +82,17 @@ def errors_in(symptom: Symptom, subject: Subject, facts: Facts) -> Errors:
 def _may_match(line: Line) -> bool:
     """Of what is marked as information, only events and messages about volumes can matter."""
     return not line.is_info or bool(line.reason) or line.stage not in (Stage.APP, Stage.OTHER)
+
+
+def _follows(error: Error, other: Error) -> bool:
+    """Whether an error is a known consequence of the other, or an unknown copy of its answer."""
+    if not error.match:
+        _, found, answer = error.line.plain.rpartition("code = ")
+        return bool(found) and other.is_telling and answer.rstrip('" ') in other.line.plain
+    assert other.match
+    pairs = (error.line.pod, other.line.pod), (error.line.volume, other.line.volume)
+    is_same_subject = all(one == two or not (one and two) for one, two in pairs)
+    return is_same_subject and error.kind in other.match.entry.leads_to
 
 
 def _why_passed(

@@ -23,6 +23,8 @@ _STORAGE = {
     "secrets-store": r"secrets[- ]store",
     "longhorn": r"longhorn",
     "iscsi": r"iscsi",
+    "san": r"iscsi|\bfc\b|fibre|multipath|nvme-?(of|tcp)",
+    "lustre": r"lustre|\bfsx\.",
     "ebs": r"\bebs\b|awsElasticBlockStore",
     "gce": r"gce-?p|pd\.csi",
     "azure-disk": r"azure-?disk|disk\.csi\.azure",
@@ -36,6 +38,7 @@ _SAID = {
     "other-root": r"microk8s|\bk0s\b|/opt/rke|--root-dir",
     "restarted": r"Starting kubelet|has been rebooted",
     "provisioner-active": r"External provisioner is provisioning|failed to provision volume",
+    "detach-fails": r"DetachVolume\.Detach failed",
 }
 # What one message may say.
 _WORDED = {
@@ -44,6 +47,7 @@ _WORDED = {
     "whole-volume": r'mounting "[^"]*/volumes/kubernetes\.io~',
     "host-source": r'mounting "/(?![^"]*/pods/)',
     "nouuid": r"\bnouuid\b",
+    "kubelet-path": r"/kubelet/|/volumes/kubernetes\.io~|volume-subpaths",
 }
 _OF_OBJECTS = (
     *("subpath", "bidirectional", "fsgroup", "tolerations", "read-only-root", "mount-options"),

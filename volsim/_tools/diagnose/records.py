@@ -68,12 +68,20 @@ _GOES_ON = re.compile(
     r"\s*(?:(?:Mounting (?:command|arguments)|Unmounting arguments|Output|stderr|stdout):"
     r"|status code:|caused by:|Refer to the mount|[,{}>]|u?mount(?:\.\w+)?[: ])"
 )
-_IS_OPEN = re.compile(r"[Oo]utput:|exit status \d|RawError|RESPONSE \d|stderr|[:<{]$")
+_IS_OPEN = re.compile(
+    r'[Oo]utput:|exit status \d|RawError|RESPONSE \d|stderr|[:<{]$|failed for volume "[^"]*"$'
+)
+# A row that fills a framed pane, and so was cut wherever the pane ended.
+_CUT_BY_FRAME = re.compile(r"(?<=\S) [│┃]\n[│┃] (?=\S)(?!Warning|Normal)")
+_OF_KUBERNETES = re.compile(r"for volume|failed to provision|rpc error|container process|OCI ")
+_BREAKS_OFF = re.compile(r"(?:[/,=-]|code = \w+|\b(?:at|caused|for|from|on|to|with))$")
+_RESUMES = re.compile(r"\s*(?:desc = |rpc error|: )")
 
 
 def records_in(text: str) -> list[Record]:
     reader = _Reader()
-    for row in _DECORATION.sub("", text).translate(_STRAIGHT_QUOTES).splitlines():
+    text = _DECORATION.sub("", _CUT_BY_FRAME.sub("", text))
+    for row in text.translate(_STRAIGHT_QUOTES).splitlines():
         reader.read(shortened(row.rstrip()))
     return reader.records
 
@@ -109,8 +117,8 @@ class _Reader:
             self._read_rest(row)
 
     def _read_heading(self, row: str) -> None:
-        if self._last and _IS_OPEN.search(self._last.text) and set(row.strip()) == {"-"}:
-            return  # a rule inside a cloud's error
+        if self._last and _IS_OPEN.search(self._last.text) and set(row.strip()) <= {"-", "."}:
+            return  # a rule inside a cloud's error, or a part that the user left out
         self._last, self._in_fields = None, False
         self._in_columns = bool(_COLUMNS.match(row))
         self._table += 1
@@ -207,15 +215,25 @@ class _Reader:
             self._begin(Record(Form.TEXT, rest), row)
 
     def _goes_on(self, last: Record, row: str, in_journal: bool) -> bool:
-        if _GOES_ON.match(row) or _indent_of(row) > self._indent:
+        if _GOES_ON.match(row) or _indent_of(row) > self._indent or _is_wrapped(last.text, row):
             return True
         if last.form is Form.TEXT:
-            return bool(re.search(r"Output:|[:<{]$", last.text))
+            return bool(re.search(r'Output:|[:<{]$|failed for volume "[^"]*"$', last.text))
         return (in_journal and last.form is Form.LOG) or bool(_IS_OPEN.search(last.text))
 
     def _continue(self, row: str) -> None:
         assert self._last
-        self._last.text = shortened(" ".join([self._last.text, *row.split()]))
+        gap = "" if re.search(r"\w[/-]$", self._last.text) else " "
+        self._last.text = shortened(gap.join([self._last.text, " ".join(row.split())]).rstrip())
+
+
+def _is_wrapped(text: str, row: str) -> bool:
+    """Whether a message of Kubernetes breaks off, and this row is no new one."""
+    if not _OF_KUBERNETES.search(text) or "failed for volume" in row:
+        return False
+    is_open = any(text.count(one) > text.count(other) for one, other in ("()", "[]", "{}"))
+    is_open = is_open or len(re.findall(r'(?<!\\)"', text)) % 2 == 1
+    return is_open or bool(_BREAKS_OFF.search(text) or _RESUMES.match(row))
 
 
 def _indent_of(row: str) -> int:

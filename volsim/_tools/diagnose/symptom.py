@@ -29,7 +29,8 @@ class Stage(StrEnum):
 # The first that matches the reason and the message counts.
 _STAGES = {
     Stage.SCHEDULE: r"^FailedScheduling|nodes are available|pod has unbound|PreBind",
-    Stage.CONTAINER: r"OCI runtime|failed to (generate|create|start) (container|spec)"
+    Stage.CONTAINER: r"OCI runtime|starting container process"
+    r"|failed to (generate|create|start) (container|spec)"
     r"|Error response from daemon|(prepare|create) subPath|ErrImage|ImagePull|pull(ing)? image"
     r"|[Ss]andbox|^Failed Error: |^ Error: l?stat /",
     Stage.UNMOUNT: r"UnmountVolume|UnmountDevice|UnmapVolume|TearDown|NodeUn(stage|publish)"
@@ -53,6 +54,7 @@ _POD = re.compile(
 )
 UID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _VOLUME = re.compile(r'for volume "([\w.-]+)"')
+_BOOKKEEPING = re.compile(r'Operation for .{0,800}?\)\. Error: "?| \((?:UniqueName|UID): [^)]*\)')
 _VARYING = re.compile(r"(?<![\w(-])[\w.-]*\d[\w.:+-]*")
 _HEALTHY = ("running", "completed", "succeeded", "bound", "available", "active")
 
@@ -73,6 +75,11 @@ class Line(NamedTuple):
     def plain(self) -> str:
         """The text without the escapes of a quoted error."""
         return unescaped(self.text)
+
+    @property
+    def brief(self) -> str:
+        """The plain text without the kubelet's bookkeeping of retries and IDs."""
+        return _BOOKKEEPING.sub("", self.plain)
 
 
 class Symptom(NamedTuple):

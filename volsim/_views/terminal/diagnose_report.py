@@ -51,7 +51,7 @@ def _print_lines(printer: Printer, heading: str, lines: list[Line]) -> None:
     if lines:
         printer.heading((heading, "bold yellow"))
     for line in listed:
-        printer.item("  - ", shortened(line.plain, LONGEST_LINE))
+        printer.item("  - ", shortened(line.brief, LONGEST_LINE))
     if more := len(lines) - len(listed):
         printer.line((f"  And {more} more, which --verbose lists.", ""))
 
@@ -60,7 +60,7 @@ def _print_cause(printer: Printer, cause: Explanation, number: int) -> None:
     printer.heading((f"{number}. {cause.kind}", "bold"), (f"  {cause.basis}", "dim"))
     symptom, *links = cause.chain
     is_quoted = any(symptom == line.text for line in cause.explains)
-    printer.item("  ", shortened(cause.explains[0].plain, LONGEST_LINE) if is_quoted else symptom)
+    printer.item("  ", shortened(cause.explains[0].brief, LONGEST_LINE) if is_quoted else symptom)
     for place, link in enumerate(links, 1):
         printer.item("  ← ", link, "bold" if place == len(links) else "")
     for letter, each in zip(_LETTERS, cause.alternatives, strict=False):
@@ -111,7 +111,7 @@ def _print_rest(printer: Printer, done: Diagnosis) -> None:
     if done.noise and (printer.verbose or not done.causes):
         printer.heading(("Set aside, as harmless or past:", "bold"))
         for line, why in list(done.noise.items())[: None if printer.verbose else MOST_LISTED]:
-            printer.item("  - ", shortened(line.plain, LONGEST_LINE))
+            printer.item("  - ", shortened(line.brief, LONGEST_LINE))
             printer.item("    ← ", why, "dim")
     if search and (printer.verbose or search.interrupted or not done.causes):
         text = f"Tried {len(search.tried)} assumptions in {search.runs:,} runs."

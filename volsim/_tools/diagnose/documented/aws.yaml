@@ -26,6 +26,7 @@
   confirms: the trust policy's sub or provider differs from the service account's
   advice: Create the cluster's IAM OIDC provider, and correct the trust policy and the role-arn
     annotation.
+  leadsTo: [aws-no-credentials]
 
 - kind: aws-no-credentials
   source: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/429e202e5897/docs/faq.md

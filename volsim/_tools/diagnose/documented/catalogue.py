@@ -13,6 +13,7 @@ An entry has these fields:
     advice        what mends it; or in place of those two,
     reasons       several causes, the commonest first, each with `cause`, `shows` and `advice`,
                   and perhaps `when` and `favouredBy`: facts that put it first
+    leadsTo       the kinds of error that follow from this one, and are no causes beside it
     simulate      the topics of the troubles whose runs say more, and so replace the entry
     simulateToo   those whose runs are listed after it
 
@@ -61,6 +62,7 @@ class Entry(NamedTuple):
     check: Check
     advice: str
     reasons: tuple[Reason, ...]
+    leads_to: tuple[str, ...]
     simulate: tuple[str, ...]
     simulate_too: tuple[str, ...]
 
@@ -90,6 +92,7 @@ def _entry(data: Json) -> Entry:
         Check(where, command, data.get("confirms", "")),
         data.get("advice", ""),
         tuple(map(_reason, data.get("reasons", ()))),
+        tuple(data.get("leadsTo", ())),
         tuple(data.get("simulate", ())),
         tuple(data.get("simulateToo", ())),
     )
@@ -114,7 +117,9 @@ def match_for(line: Line, facts: frozenset[str]) -> Match | None:
         demands = sum(not each.startswith(("!", "stage-")) for each in match.entry.when)
         return match.entry.level, demands, match.end
 
-    return max(_matches(line.plain, facts), key=rank, default=None)
+    found = list(_matches(line.plain, facts))
+    following = {kind for each in found for kind in each.entry.leads_to}
+    return max((each for each in found if each.entry.kind not in following), key=rank, default=None)
 
 
 def _matches(text: str, facts: frozenset[str]) -> Iterator[Match]:

@@ -24,6 +24,7 @@
   confirms: it names the features
   advice: 'Set imageFeatures: layering in the class and disable the others on the image, or upgrade
     the kernel.'
+  leadsTo: [ceph-unreachable]
 
 - kind: ceph-unreachable
   source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
@@ -89,6 +90,7 @@
   - 'pool not found'
   - 'pool \(?\S+\)? (not found|does not exist)'
   - 'subvolume group ''?\S+ does not exist'
+  - 'not found in Ceph cluster'
   when: [ceph]
   means: the pool, filesystem or subvolume group that the class names does not exist in Ceph
   check: ceph osd lspools; ceph fs ls
@@ -106,6 +108,7 @@
   check: ceph osd blocklist ls
   confirms: it lists the node's address
   advice: Move the node's pods so that the volume is mounted afresh, and lift any fence on the node.
+  leadsTo: [mount-denied]
 
 - kind: ceph-static-volume
   level: general
@@ -119,3 +122,14 @@
   check: kubectl get pv {volume} -o yaml
   confirms: 'volumeAttributes lacks staticVolume: "true"'
   advice: 'Set staticVolume: "true", with the pool or the rootPath.'
+
+- kind: ceph-bad-key
+  source: https://github.com/ceph/ceph/blob/main/src/auth/KeyRing.cc
+  matches:
+  - 'connecting failed: rados: ret=-22\b'
+  - 'failed to decode key|secret is not valid base64'
+  when: [ceph]
+  means: the Ceph client cannot decode its key, as when the Secret has it encoded once too often
+  check: kubectl get storageclasses -o yaml | grep -i secret-name
+  confirms: that Secret's key differs from what `ceph auth get-key` prints
+  advice: Put the key under stringData exactly as Ceph prints it.

@@ -15,6 +15,8 @@
   - 'currently attached to'
   - 'Failed to lock the file'
   - '(attached|published) (to|on|at) (a )?(different|another|other) (node|host|server|instance|droplet)'
+  - 'is attached to the wrong droplet'
+  - 'failed to publish volume: volume is attached'
   when: ['!ceph']
   means: the storage has {volume} attached to another machine
   check: kubectl get volumeattachments | grep -F {volume}; kubectl get nodes
@@ -40,6 +42,9 @@
   - 'The object or item referred to could not be found'
   - 'File System does not exist'
   - 'volumeID \S+ not found in QueryVolume'
+  - '\.vmdk was not found'
+  - 'Attach failed.*: (volume|disk)( \S+)? (was )?not found'
+  - '(MountDevice|SetUp) failed.*\bimage not found'
   means: 'the storage that the PV or class names does not exist: it was deleted, or its ID, region
     or project is wrong'
   check: kubectl get pv {volume} -o yaml
@@ -71,6 +76,7 @@
   - 'attachment of disk .* failed, expected device to be attached but was attaching'
   - 'stuck in attaching state'
   - 'could not find enough disk luns'
+  - 'max number of attachments per server reached'
   means: '{node} has no attachment slot left: the scheduler counts on a higher volume limit than
     the machine has, as network interfaces or other disks use slots too'
   check: kubectl get csinode {node} -o yaml
@@ -87,6 +93,7 @@
   - 'exceeding approved .* quota'
   - 'QuotaExceeded'
   - 'CreateVolume failed due to exceeded quota'
+  - 'provision.*((?<!disk )quota( limit)? (is |has been )?(exceeded|reached)|volume limit has been reached)'
   means: the cloud account has reached its quota for such volumes
   check: kubectl get pv
   confirms: Released volumes or others use the quota up
@@ -170,6 +177,7 @@
   - '\bInstance "?[\w.-]+"? not found'
   - 'failed to get azure instance id for node'
   - 'Could not find instance'
+  - 'failed to (un)?publish volume: server not found'
   when: [stage-attach|stage-provision]
   means: 'the cloud has no machine with the ID that the driver has for {node}: it was deleted or replaced
     under its name, or is in another account, project or region than the controller uses'
@@ -186,3 +194,13 @@
   check: kubectl describe pvc {claim} -n {namespace}
   confirms: each retry fails so
   advice: Wait, or use another zone or type of disk.
+
+- kind: machine-busy
+  source: https://github.com/hetznercloud/csi-driver/blob/53ead0b2b8eb/internal/volumes/service.go
+  matches:
+  - 'server is locked'
+  - 'Droplet already has a pending event'
+  means: the cloud runs one action on a machine at a time, and another is under way on {node}
+  check: kubectl get volumeattachments | grep -F {node}
+  confirms: other volumes are being attached or detached there, or the console shows an action
+  advice: Wait, as the attach is retried. If the action never ends, ask the provider to release it.

@@ -292,6 +292,7 @@
   - cause: the back end is slow to attach, or the controller cannot reach it
     shows: the controller is Running
     advice: Read the logs of the attacher and the driver.
+  leadsTo: [not-listed-as-attached]
 
 - kind: node-down
   level: vague
@@ -434,15 +435,17 @@
   advice: Raise the quota, or delete claims that are not needed.
 
 - kind: attachment-being-deleted
-  level: vague
+  level: general
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_attacher.go
   matches:
   - 'volume attachment is being deleted'
+  - 'has deletion timestamp, will not continue to wait'
   means: an earlier VolumeAttachment of {volume} to {node} is being deleted, and its detach has not
     succeeded, so no new one can be made
   check: kubectl describe volumeattachments | grep -E 'Name:|Message:'
   reasons:
   - cause: the driver fails the detach, as for lack of credentials or a machine or disk that it cannot find
+    favouredBy: [detach-fails]
     shows: a detach error
     advice: Diagnose that error.
   - cause: the driver's attacher is not running, so its finalizer stays
@@ -473,3 +476,36 @@
   - cause: someone deleted the VolumeAttachment, or the driver's CSIDriver object has changed attachRequired
     shows: the same, after such a change
     advice: Stop the pod until the volume has left the status.
+
+- kind: unlisted-for-detach
+  level: general
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/attachdetach/reconciler/reconciler.go
+  matches:
+  - 'Volume not attached according to node status'
+  when: [detach-fails]
+  means: the controller took {volume} out of the status of {node} to detach it, that detach fails,
+    and the kubelet mounts only what is listed there
+  check: kubectl describe volumeattachments | grep -E 'Name:|Message:'
+  confirms: the volume's attachment has a detach error
+  advice: Mend what the detach error names. The volume is then attached and listed again.
+  simulateToo: [detach]
+
+- kind: cannot-provision
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/plugins.go
+  matches:
+  - 'no provisionable volume plugin matched'
+  - 'provisioning in volume plugin "[^"]*" is disabled'
+  means: the class names an in-tree provisioner that this controller manager does not have, or has
+    switched off
+  check: kubectl get storageclasses
+  confirms: the class's provisioner begins with kubernetes.io/
+  advice: Install a CSI driver or an external provisioner, and use a class of that.
+
+- kind: no-block-provisioning
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/hostpath/host_path.go
+  matches:
+  - 'does not support block volume provisioning'
+  means: 'the claim has volumeMode: Block, and its provisioner makes only filesystems'
+  check: kubectl get pvc {claim} -n {namespace} -o wide
+  confirms: its VOLUMEMODE is Block
+  advice: Make the claim again as a Filesystem, or with the class of a block driver.

@@ -165,10 +165,12 @@
   advice: Give the driver the CA's certificate, or renew the service's.
 
 - kind: backend-unreachable
-  level: vague
+  level: general
   source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/connect.2
   matches:
   - 'dial tcp.*(i/o timeout|connection refused|no such host|no route to host|network is unreachable)'
+  - 'Client\.Timeout exceeded|TLS handshake timeout'
+  - '\b(ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH)\b'
   when: [stage-provision|stage-attach|stage-mount]
   means: 'the driver cannot reach the service that the message names: DNS, a firewall or a proxy
     is in the way, or the service is down'
@@ -177,12 +179,17 @@
   advice: Open the path from the driver's pods, or correct the address in its configuration.
 
 - kind: backend-refuses
-  level: vague
+  level: general
   source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
   matches:
   - 'code = (Unauthenticated|PermissionDenied)'
   - '401 Unauthorized'
   - 'Authentication failed'
+  - '\bUnauthorized\b|\b403 Forbidden'
+  - '(status|HTTP|response|error) ?(code)?\W{1,3}40[13]\b'
+  - '(unable|failed) to authenticate|authentication (error|failure|required)'
+  - 'invalid (credentials|token|api.?key|user ?name or password)'
+  - '(token|credentials?|password|session) (has |have |is |are )?expired'
   when: [stage-provision|stage-attach|stage-mount]
   means: the storage refuses the driver's credentials, or they lack a permission
   check: kubectl logs -n DRIVER_NAMESPACE DRIVER_POD --all-containers --since=1h
@@ -238,6 +245,7 @@
   - cause: the volume lies on another node or in another zone, and its PV does not keep the pod there
     shows: no other attachment, and no nodeAffinity that fits
     advice: Run the pod where the volume is.
+  leadsTo: [not-listed-as-attached]
 
 - kind: attach-exhausted
   level: general
@@ -272,6 +280,7 @@
   - 'staging path \S+ for volume \S+ is not a mountpoint'
   - 'special device \S*/globalmount\S* does not exist'
   - 'code = FailedPrecondition desc = .*\bnot staged'
+  - 'staging path is not mounted'
   means: the kubelet holds {volume} to be staged on {node}, and the driver finds no mount at the staging path
   check: kubectl get pv -o custom-columns=NAME:.metadata.name,HANDLE:.spec.csi.volumeHandle
   reasons:
@@ -295,6 +304,9 @@
   matches:
   - 'MountDevice failed.*\b(device|lun|disk)s?( path)?( \S+)? (was |is )?not (found|present|visible)'
   - '(MountDevice|SetUp|WaitForAttach|SetUpDevice) failed.*(could ?n.t|cannot|unable to|failed to) (find|discover|detect) (the |any |attached |multipath |block )*(device|lun)\b'
+  - 'hit timeout waiting for (namespace )?device node to appear'
+  - 'no devices present yet|multipath device not found|failed to discover multipath device'
+  - 'unable to attach any nvme devices'
   means: the volume counts as attached, but the driver finds no device for it on {node}
   checkOnNode: lsblk -o NAME,SERIAL,TRAN,SIZE; dmesg | tail -20
   reasons:
@@ -306,3 +318,26 @@
   - cause: the disk is there and udev has not linked it, or it was detached behind Kubernetes' back
     shows: the disk without its link, or a detach in the log
     advice: Rescan the bus, or stop the pod so that the volume is attached afresh.
+
+- kind: unpublish-not-idempotent
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'code = \w+ desc = .*(not mounted|not a mount ?point)'
+  when: [stage-unmount]
+  means: the volume is already unmounted, and the driver fails the call for that, where CSI demands
+    that it succeed
+  checkOnNode: findmnt -l | grep -F {volume}
+  confirms: it prints nothing, while the error repeats
+  advice: Upgrade the driver. Until then remove the empty target directory with rmdir.
+
+- kind: published-otherwise
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - '(MountDevice|SetUp|Attach) failed.*code = AlreadyExists'
+  means: '{volume} is already attached or mounted there with another access mode, filesystem or
+    read-only flag than this pod asks for'
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: Used By lists another pod, which mounts it differently
+  advice: Let the pods mount it alike, or stop the other one.

@@ -41,3 +41,57 @@
   check: showmount -e {server}
   confirms: the server's /etc/exports lacks rw or no_root_squash for it
   advice: Make the exported directory writable for the provisioner, or export it with rw and no_root_squash.
+
+- kind: multipath-required
+  source: https://github.com/NetApp/trident/blob/71dd7161840c/utils/fcp/fcp.go
+  matches:
+  - 'multipathd is not running'
+  - 'unsupported find_multipaths'
+  means: the driver reaches its LUNs through multipathd, which on {node} is not running or not set up
+    for it
+  checkOnNode: systemctl status multipathd; grep find_multipaths /etc/multipath.conf
+  confirms: it is inactive, or find_multipaths is not `no`
+  advice: Install and enable multipathd on every node, with find_multipaths no.
+
+- kind: trident-no-backend
+  source: https://github.com/NetApp/trident/blob/71dd7161840c/core/orchestrator_core.go
+  matches:
+  - 'no available backends for storage class'
+  means: no Trident backend is online that fits the class's parameters and the claim's access mode
+  check: kubectl get tridentbackendconfigs,tridentbackends -A
+  confirms: there is none, it has failed, or it is of another type than the class selects
+  advice: Create or mend the backend, or correct backendType and selector in the class.
+
+- kind: not-shared
+  source: https://github.com/openebs/lvm-localpv/blob/f3276f4cb264/pkg/lvm/mount.go
+  matches:
+  - 'verifyMount: device already mounted at'
+  means: the OpenEBS volume is mounted for another pod on {node}, and is not marked as shared
+  check: kubectl describe pvc {claim} -n {namespace}
+  reasons:
+  - cause: two pods use the claim at once, as in a rolling update, and its class lacks shared
+    shows: two pods under Used By
+    advice: 'Use the Recreate strategy, or a class with shared: "yes".'
+  - cause: an earlier pod's mount was left behind
+    shows: this pod alone
+    advice: Unmount the path that the error names, once nothing uses it.
+
+- kind: owned-by-other-node
+  source: https://github.com/openebs/zfs-localpv/blob/d52f9a9a5731/pkg/zfs/mount.go
+  matches:
+  - 'volume is owned by different node'
+  means: the local volume is recorded as lying on another node than {node}, as after a node was
+    renamed or the pod was pinned elsewhere
+  check: kubectl get zfsvolumes -A -o wide
+  confirms: the volume's node is not the pod's
+  advice: Run the pod where the pool is, or give the node the ID that the volume has.
+
+- kind: jiva-mounted-elsewhere
+  source: https://github.com/openebs-archive/jiva-operator/blob/1647a98fb09d/pkg/driver/node.go
+  matches:
+  - 'is already mounted at more than one place'
+  means: the JivaVolume still records a mount on another node, which has not unstaged it, as after
+    that node was lost or its pod was force-deleted
+  check: kubectl get jivavolumes -A -o yaml
+  confirms: its nodeID label or its mountInfo is of the old node
+  advice: Unmount it and log out on the old node; then clear mountInfo and the nodeID label.

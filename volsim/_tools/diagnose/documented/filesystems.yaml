@@ -33,12 +33,15 @@
   - 'run xfs_repair'
   - 'EXT4-fs error.*(checksum|corrupt|deleted inode referenced|bad (entry|block bitmap))'
   - 'bad message\W*$'
+  - 'contains a file system with errors'
+  - 'Unattached inode'
   means: the filesystem on {volume} is corrupt, beyond what an automatic fsck mends, as after
     a crash, a lost device or two writers
   checkOnNode: dmesg | grep -i -e ext4 -e xfs
   confirms: it reports the damage
   advice: Take a snapshot, stop the pods, and run e2fsck or xfs_repair by hand on the unmounted
     device; or restore a backup.
+  leadsTo: [bad-superblock, io-error, read-only-filesystem]
 
 - kind: bad-superblock
   level: general
@@ -79,6 +82,7 @@
   checkOnNode: lsblk -f
   confirms: two devices have the UUID, or an old mount remains
   advice: Add nouuid to mountOptions, or unmount the old mount.
+  leadsTo: [bad-superblock]
 
 - kind: filesystem-too-new
   source: https://github.com/longhorn/website/blob/0f622500d3b8/content/kb/troubleshooting-mount-failure-with-xfs-filesystem.md
@@ -93,6 +97,7 @@
   confirms: the kernel or tools are older than the driver's mkfs
   advice: Upgrade the node, or format new volumes without those features through the class's mkfs
     parameters.
+  leadsTo: [bad-superblock]
 
 - kind: other-filesystem
   source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
@@ -105,6 +110,7 @@
   confirms: it shows that content
   advice: Set fsType, or the partition, to what the disk has. For mpath_member, keep multipathd
     off the device.
+  leadsTo: [bad-superblock]
 
 - kind: unformatted-read-only
   source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_linux.go
@@ -202,6 +208,7 @@
   - cause: the disk or the filesystem is damaged
     shows: medium or checksum errors alone
     advice: Take a snapshot, and run fsck on the unmounted device.
+  leadsTo: [read-only-filesystem, io-error, superblock-unreadable, format-fails]
 
 - kind: device-absent
   source: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/429e202e5897/pkg/driver/node.go
@@ -236,7 +243,7 @@
     advice: Stop the pod, let the VolumeAttachment go or delete it, and start the pod again.
   - cause: udev has not made the link that the driver looks for, or the node has not rescanned
       its bus
-    favouredBy: [iscsi]
+    favouredBy: [san]
     shows: the disk, without its link
     advice: Run udevadm trigger or rescan, and install the cloud's udev rules in the node's image.
   simulateToo: [attach]
@@ -432,6 +439,7 @@
   confirms: the volume is at 100%
   advice: Expand the claim or delete data. If the path is /dev/shm, mount a larger emptyDir in
     memory there.
+  leadsTo: [io-error]
 
 - kind: node-full
   level: general
@@ -534,3 +542,55 @@
     when: ['!subpath']
     shows: that mountPath
     advice: Add a subPath, or mount the volume at the file's directory.
+
+- kind: mount-point-replaced
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/rename.2
+  matches:
+  - '\b(rename|mv|move|sed|rm|remove|unlink|rmdir)\b(?!.*\.nfs[0-9a-f]{8}).*(device or resource busy|EBUSY)'
+  - 'EBUSY: resource busy or locked, (rename|unlink|rmdir)'
+  when: [stage-app, '!kubelet-path']
+  means: the program renames over or removes a path that is itself a mount point, as a volume's root
+    and a file mounted with subPath are
+  check: kubectl exec {pod} -n {namespace} -- cat /proc/mounts
+  confirms: it lists that very path
+  advice: Mount the directory above it, or copy the file to an emptyDir and let the program use that.
+
+- kind: open-file-removed
+  source: https://github.com/torvalds/linux/blob/25a765b7f05c/fs/nfs/unlink.c
+  matches:
+  - '\.nfs[0-9a-f]{8}.*(resource busy|EBUSY)'
+  means: NFS keeps a file that was deleted while open under a .nfs name, and it cannot be removed
+    until it is closed
+  checkOnNode: lsof -N | grep -F .nfs
+  confirms: a process has that file open
+  advice: End that process, or make it close the file before the directory is removed.
+
+- kind: rename-across-mounts
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/rename.2
+  matches:
+  - 'invalid cross-device link|\bEXDEV\b'
+  when: [stage-app]
+  means: the program renames or links a file from one mount to another; two subPaths of one volume
+    are two mounts
+  check: kubectl exec {pod} -n {namespace} -- cat /proc/mounts
+  confirms: the two paths lie on different mounts
+  advice: Put both directories under one volumeMount.
+
+- kind: file-locked
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/fcntl.2
+  matches:
+  - '\block.{0,120}resource temporarily unavailable'
+  - 'No locks available|\bENOLCK\b'
+  when: [stage-app]
+  means: the program cannot take its lock on a file in the volume
+  check: kubectl describe pvc {claim} -n {namespace}
+  reasons:
+  - cause: another pod has the same volume and holds the lock, as in a rolling update
+    shows: two pods under Used By
+    advice: Use the Recreate strategy, and a claim for each replica.
+  - cause: the network filesystem has no working locks, or keeps those of a client that is gone
+    when: [network]
+    shows: this pod alone
+    advice: Use NFSv4 or start rpc.statd, or move the data to a disk.

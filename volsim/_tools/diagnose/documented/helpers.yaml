@@ -40,11 +40,13 @@
   - 'iscsiadm: (Failed to load module|Could not load transport)'
   - 'iSCSI driver not found'
   - 'Failed to open /dev/nvme-fabrics'
+  - 'Are the lustre modules loaded\?'
   means: 'a kernel module that the volume needs is not loaded on {node} and cannot be: its kernel lacks it, or the plugin
     cannot read it'
   checkOnNode: lsmod; modinfo {name}
   confirms: it is not found, or is compressed in a way that the plugin's modprobe does not know
   advice: Install the module and load it on the host at boot, or use a kernel that has it.
+  leadsTo: [iscsi-missing, unknown-filesystem]
 
 - kind: nfs-access-denied
   source: https://github.com/stefanha/nfs-utils/blob/708a963f5eb1/utils/mount/error.c
@@ -128,6 +130,7 @@
   checkOnNode: systemctl status rpc-statd rpcbind
   confirms: one is inactive
   advice: Start them on the node, or add nolock or nfsvers=4.1 to mountOptions.
+  leadsTo: [bad-mount-option]
 
 - kind: bad-mount-option
   source: https://github.com/stefanha/nfs-utils/blob/708a963f5eb1/utils/mount/error.c
@@ -143,6 +146,7 @@
   checkOnNode: dmesg | tail -20
   confirms: the kernel names the option
   advice: Correct mountOptions in the PV, and in its class for new volumes.
+  leadsTo: [bad-superblock]
 
 - kind: nfs-not-permitted
   source: https://github.com/stefanha/nfs-utils/blob/708a963f5eb1/utils/exportfs/exports.man
@@ -229,6 +233,7 @@
   - 'iscsid is not running'
   - 'could not connect to iscsid'
   - 'could not communicate to iscsid'
+  - 'initiatorname\.iscsi.{0,40}(No such file or directory|not found|does not exist)'
   means: '{node} has no working iSCSI initiator: open-iscsi is not installed, or iscsid is not
     running'
   checkOnNode: iscsiadm --version; systemctl status iscsid
@@ -241,6 +246,7 @@
   - 'iSCSI login failed due to authorization failure'
   - 'Login (failed to authenticate|authentication failed)'
   - 'non-retryable iSCSI login failure'
+  - 'CHAP authorization failure'
   means: 'the iSCSI target refuses the login: the CHAP credentials are wrong, or the node''s initiator
     name is not allowed'
   checkOnNode: cat /etc/iscsi/initiatorname.iscsi
@@ -252,6 +258,7 @@
   matches:
   - 'iscsiadm:.*(cannot make connection to|connection timed out|connect to \S+ timed out|No route
     to host|connection login retries|encountered connection failure)'
+  - 'iSCSI Target not reachable'
   means: '{node} cannot reach the iSCSI portal'
   checkOnNode: iscsiadm -m node
   confirms: it lists a portal that does not answer on port 3260
@@ -309,6 +316,8 @@
   matches:
   - 'failed to get any path for iscsi disk'
   - 'failed to sendtargets to portal'
+  - 'iSCSI login failed\W*$'
+  - 'unable to attach (any|all) iscsi devices'
   means: '{node} gets no iSCSI session that has this LUN'
   checkOnNode: iscsiadm -m session -P 3; systemctl status iscsid
   reasons:
@@ -334,3 +343,49 @@
   - cause: the volume does not exist or is not started, or the node's client is too old for it
     shows: no such volume, or a healthy one
     advice: Correct the path, or install a client of the servers' version.
+
+- kind: lustre-unreachable
+  source: https://github.com/kubernetes-sigs/aws-fsx-csi-driver/blob/5b227125add7/docs/troubleshooting.md
+  matches:
+  - 'Is the MGS running\?'
+  means: the Lustre client on {node} gets no answer from the management server
+  checkOnNode: dmesg | grep -i -e lustre -e lnet
+  reasons:
+  - cause: a firewall blocks port 988, or the client's source port is changed to one that is refused
+    shows: timeouts or refused connections
+    advice: Allow ports 988 and 1018 to 1023 between the nodes and the filesystem.
+  - cause: the client's version does not go with the server's
+    shows: a version mismatch
+    advice: Install a Lustre client for the filesystem's version.
+
+- kind: lustre-no-such-name
+  source: https://github.com/lustre/lustre-release/blob/3bca0973cca3/lustre/utils/mount_lustre.c
+  matches:
+  - 'Is the filesystem name correct\?'
+  means: the Lustre server has no filesystem of that name, which on FSx is the mount name
+  check: kubectl get pv {volume} -o yaml
+  confirms: the name differs from the one that the filesystem reports
+  advice: Make the PV again with the right name.
+
+- kind: mount-needs-privilege
+  source: https://github.com/util-linux/util-linux/blob/39465c780eed/libmount/src/context_mount.c
+  matches:
+  - 'must be superuser to (use mount|unmount)'
+  - 'mount: (\S+: )?permission denied(\.| \(are you root)'
+  means: the process that mounts may not call mount(2), as its container is not privileged, or the
+    node itself is an unprivileged or confined container
+  checkOnNode: systemd-detect-virt; dmesg | grep -i denied
+  confirms: the node is a container, or the driver's pod lacks privileged
+  advice: Run the node plugin privileged and as root, or allow mounts in the node's own profile.
+
+- kind: root-squashed
+  level: general
+  source: https://github.com/stefanha/nfs-utils/blob/708a963f5eb1/utils/exportfs/exports.man
+  matches:
+  - '\b(mkdir|chmod|l?chown|l?stat) \S+: (permission denied|operation not permitted)'
+  when: [nfs, stage-mount|stage-container|stage-provision]
+  means: the driver, the kubelet or the runtime works in the volume as root, and the export maps root
+    to a user who may not
+  check: kubectl get pv {volume} -o yaml
+  confirms: the export that it names has root_squash or all_squash
+  advice: Export it with no_root_squash, or create the directory on the server and open it to all.

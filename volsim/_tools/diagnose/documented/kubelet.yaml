@@ -15,6 +15,7 @@
   - 'There were many similar errors\. Turn up verbosity to see them\.\W*$'
   - 'VolumeFailedDelete.*still attached'
   - 'persistentvolume \S+ is still attached to node'
+  - 'Node \S+ has been rebooted, boot id'
   means: the pod waits for something that another error names
 
 - kind: not-listed-as-attached
@@ -447,6 +448,7 @@
   - 'rpc error.*(mkdir|stat|mount point) (?P<path>/\S*/(pods|plugins)/\S+?):? (no such file or directory|does
     not exist)'
   - 'failed to write file: no such file or directory'
+  - 'rpc error.*no such file or directory[:,] (\w+ )?''(?P<path>/\S*/(pods|plugins)/[^'']+)'''
   when: [stage-mount]
   means: 'the node plugin cannot see the path that the kubelet gave it: its pod does not mount
     the kubelet''s root directory at the same path'
@@ -565,6 +567,7 @@
   checkOnNode: ps -e -o args= | grep -o -e '--root-dir[= ][^ ]*'
   confirms: the root, which is /var/lib/kubelet if it prints nothing, does not have that path
   advice: Set the driver's kubelet directory to the kubelet's --root-dir.
+  leadsTo: [driver-not-registered, driver-socket-dead]
 
 - kind: mount-not-propagated
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
@@ -614,3 +617,51 @@
     shows: the mount, and such a restart
     advice: Restart the kubelet again, or unmount that path.
   simulateToo: [unpublish]
+
+- kind: image-filesystem-unmeasured
+  level: harmless
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/images/image_gc_manager.go
+  matches:
+  - 'invalid capacity 0 on image filesystem'
+  means: a kubelet that has just started has no statistics yet
+
+- kind: api-unreachable
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/volumemanager/populator/desired_state_of_world_populator.go
+  matches:
+  - 'failed to fetch (token|PVC?)\b.*(dial tcp|TLS handshake timeout|connection lost|Client\.Timeout)'
+  means: the kubelet on {node} cannot reach the API server, from which it reads claims and tokens
+  check: kubectl get node {node}
+  confirms: the node is NotReady, or was when the error came
+  advice: Mend the node's connection to the API server. The kubelet retries by itself.
+
+- kind: subpath-escapes
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/subpath/subpath_linux.go
+  matches:
+  - 'subpath "[^"]*" not within volume path'
+  - 'is outside of allowed base'
+  - 'SubPath \S+ must not be an absolute path'
+  means: the subPath is absolute, or is a symlink that leads out of its volume, and the kubelet
+    refuses both
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  confirms: the subPath begins with a slash, or names a symlink in the volume
+  advice: Use a relative path of a real file or directory, or mount the link's target as a volume.
+
+- kind: bad-item-path
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/atomic_writer.go
+  matches:
+  - 'invalid path: (must|filenames must)'
+  means: an item of the ConfigMap, Secret or projected volume has a path that is absolute, too long
+    or has `..`
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  confirms: the volume's items have such a path
+  advice: Give each item a relative path inside the volume.
+
+- kind: resize-unsupported
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/resizefs_linux.go
+  matches:
+  - 'resize of format \S+ is not supported'
+  - 'NodeExpand is not supported by'
+  means: the volume's filesystem must grow on the node, and its driver cannot grow this one
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: it has the condition FileSystemResizePending
+  advice: Upgrade the driver, or copy the data to a new claim of the larger size.

@@ -79,6 +79,7 @@
   matches:
   - 'share not yet available'
   - 'share should be available before the mount'
+  - 'Waiting for volume share to be available'
   means: the share manager, the NFS server of this ReadWriteMany Longhorn volume, is not running
   check: kubectl describe pod share-manager-{volume} -n longhorn-system
   confirms: it is absent, pending or failing

@@ -62,6 +62,7 @@
   - 'volume is in Error State'
   - 'timeout on waiting for volume \S+ status'
   - 'volume cannot be resized, when status is'
+  - 'can''t finish within the allott?ed time'
   means: the Cinder volume is stuck in a state such as attaching, detaching or error, as Nova
     and Cinder did not finish an operation
   check: openstack volume show VOLUME_ID

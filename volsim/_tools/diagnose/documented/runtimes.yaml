@@ -10,6 +10,7 @@
   confirms: it says private
   advice: Run mount --make-rshared on it, and make that last across boots. If Docker's unit has
     MountFlags=slave, remove that.
+  leadsTo: [driver-not-registered, driver-socket-dead]
 
 - kind: file-and-directory
   source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go

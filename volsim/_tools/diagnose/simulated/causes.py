@@ -11,6 +11,7 @@ from volsim._tools.diagnose.subject import Subject
 from volsim._tools.remedies.trial import with_remedies_for
 
 MOST_CAUSES = 5
+_LACKS_OUTPUT = re.compile(r"exit status \d+\W*$")
 _MADE_UP = re.compile(r'process "(agent|daemon|writer)"')  # the names that troubles give holders
 
 
@@ -32,14 +33,14 @@ def _explanation(candidate: Candidate, search: Search, subject: Subject) -> Expl
         for each in finding.remedies
     ]
     working = [summary for outcome, summary in remedies if outcome == "works"]
-    is_alone = len(search.causes) == 1
+    confidence, why = _confidence(candidate, search)
     return Explanation(
         Basis.SIMULATED,
         candidate.root,
         tuple(_MADE_UP.sub("some process", renamed(each)) for each in finding.sentences()),
         tuple(candidate.evidence.explained),
-        Confidence.LIKELY if is_alone else Confidence.POSSIBLE,
-        f"a run gives the same error, and {'no other cause does' if is_alone else 'so do others'}",
+        confidence,
+        why,
         check._replace(command=command),
         f"{working[0]}." if working else "",
         tuple(renamed(each.text) for each in candidate.hypothesis if each.text),
@@ -48,11 +49,19 @@ def _explanation(candidate: Candidate, search: Search, subject: Subject) -> Expl
     )
 
 
+def _confidence(candidate: Candidate, search: Search) -> tuple[Confidence, str]:
+    if any(_LACKS_OUTPUT.search(line.plain) for line in candidate.evidence.explained):
+        return Confidence.POSSIBLE, "a run fails alike, but your error lacks the command's output"
+    if len(search.causes) > 1:
+        return Confidence.POSSIBLE, "a run gives the same error, and so do others"
+    return Confidence.LIKELY, "a run gives the same error, and no other cause does"
+
+
 def _renaming(search: Search, subject: Subject) -> Callable[[str], str]:
     """A run names the pod and the node itself where the manifests do not."""
     if not (cast := search.cast):
         return str
-    names = {cast.pod.name: subject.name, cast.node: subject.node}
+    names = {cast.pod.name: subject.name, cast.node: subject.node or "the node"}
     names = {old: new for old, new in names.items() if old and new and new not in cast.nodes}
     if not subject.name.startswith(subject.maker.name):
         names.pop(cast.pod.name, None)

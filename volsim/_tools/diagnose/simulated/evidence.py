@@ -60,10 +60,11 @@ def evidence(
 
 def _likeness(error: Error, message: str) -> float:
     """An error that is documented must be in the message too, in the wording of any release."""
-    worded = likeness(error.line.text, message)
+    worded, line = likeness(error.line.text, message), _as_line(message)
+    if {error.line.stage, line.stage} == {Stage.MOUNT, Stage.UNMOUNT}:
+        return 0
     if not error.match:
         return worded
-    line = _as_line(message)
     if not any(each.search(line.plain) for each in error.match.entry.patterns):
         return 0
     stages = {error.line.stage, line.stage} - {Stage.APP, Stage.OTHER}

@@ -137,6 +137,9 @@ def _driver_errors(cast: Cast) -> Iterator[Assumption]:
             late = {"call": method, "code": "DeadlineExceeded", "effect": True, "times": 8}
             text = f"{method} works, but times out for a while"
             yield Assumption(text, 1.1, "timeout", first=({"inject": late},))
+        if driver.attach:
+            failing = {"call": "ControllerUnpublishVolume", "code": "Internal"}
+            yield Assumption("each detach fails", 1.1, "detach", first=({"inject": failing},))
         idle = {"call": "NodeUnpublishVolume", "effect": False, "times": 1}
         text = "NodeUnpublishVolume answers OK and does not unmount"
         yield Assumption(text, 1.3, "unpublish", first=({"inject": idle},))
