@@ -358,5 +358,5 @@ def test_a_gate_that_kubernetes_would_refuse(release, gates, error):
 
 
 def test_a_gate_that_is_not_modelled_is_undecided():
-    result = provisioning("sleep: 1s", spec="featureGates: {SELinuxMount: true}")
-    assert result["unmodelled"] == ["the feature gate SELinuxMount"]
+    result = provisioning("sleep: 1s", spec="featureGates: {VolumeAttributesClass: true}")
+    assert result["unmodelled"] == ["the feature gate VolumeAttributesClass"]

@@ -35,7 +35,8 @@ def struck(kind, *steps, seed=0):
     )
     if kind == "restart-resizer":
         steps = steps[0], grow("2Gi"), *steps[1:]
-    scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {FUSE}") + life)
+    drivers = "" if kind in ("lose-device", "hold-device", "fail-disk") else FUSE
+    scenario = scenario_of(header(*steps, spec=f"{TWO_NODES}\n  {drivers}") + life)
     return run(scenario, RandomChooser(Schedule(seed, faults=((0, kind),))))
 
 

@@ -210,7 +210,6 @@ def test_one_line_names_the_kinds_and_fields_that_were_skipped():
 
 GROWN = claim().replace("requests: {storage: 1Gi", "requests: {storage: 2Gi")
 RESIZING = ["the resizing of persistentvolumeclaim/data"]
-SELINUX = "securityContext: {seLinuxOptions: {level: 's0:c1'}}"
 CRON = (
     "---\n{kind: CronJob, metadata: {name: c}, spec: {jobTemplate: {spec: {template: {spec: %s}}}}}"
 )
@@ -219,9 +218,6 @@ CRON = (
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        (pod(spec=SELINUX), ["the SELinux labelling of the volumes of pod/a"]),
-        (pod(app=SELINUX), ["the SELinux labelling of the volumes of pod/a"]),
-        (pod(volume="emptyDir: {}", spec=SELINUX), []),
         (pod() + claim() + "status: {capacity: {storage: 2Gi}}", []),
         (pod() + GROWN + "status: {capacity: {storage: 1Gi}}", RESIZING),
         (pod() + claim() + "status: {conditions: [{type: FileSystemResizePending}]}", RESIZING),

@@ -58,7 +58,7 @@ def document_with(path):
 
 
 def notes_on(path):
-    note_unread(value_of(document_with(path), ""), path[0][0], "it", False, notes := Notes())
+    note_unread(value_of(document_with(path), ""), path[0][0], "it", notes := Notes())
     return notes
 
 

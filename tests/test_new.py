@@ -7,6 +7,7 @@ import pytest
 
 import volsim as api
 from tests.helpers import ROOT, RUNNING, claim, header, pod, volsim
+from tests.test_disks import raw, sharing
 from tests.test_resizing import EXPANDABLE, grow, resizing
 from volsim._fixes.surface import introduced_by, offered_classes, overridable_methods
 from volsim._tools.new_fix import usage
@@ -58,6 +59,8 @@ SCENARIOS = (
         resizing(*CLAIM_STEPS, fields=f"{EXPANDABLE}\nvolumeBindingMode: WaitForFirstConsumer"),
         "1.34",
     ),
+    (raw(RUNNING, "delete: pod/a"), "1.34"),
+    (sharing(second=pod("b")), "1.37"),
 )
 
 

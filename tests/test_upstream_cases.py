@@ -3,7 +3,8 @@
 import pytest
 
 import volsim as api
-from tests.helpers import ROOT
+from tests.helpers import RECORDINGS, ROOT, claim, header, pod, simulate
+from tests.test_claims import asking, storage_class
 
 CASES = ROOT / "tests/cases/upstream"
 
@@ -60,3 +61,29 @@ def test_the_first_event_of_an_ownership_walk_gives_advice():
 
 def test_a_mount_option_makes_the_volume_read_only():
     assert "read-only file system" in str(run("read-only-mount-option")).lower()
+
+
+def test_two_volumes_with_one_handle_in_one_pod_name_the_handle():
+    text = (RECORDINGS / "two-pvs-one-handle/scenario.yaml").read_text()
+    (finding,) = simulate(text.replace("- {delete: pod/c}", ""), "1.34")["findings"]
+    assert finding["signature"] == "pods-start/shared-handle"
+    assert 'volumeHandle, "same"' in finding["cause"][-1]
+
+
+def test_the_attacher_has_ten_workers():
+    spec = "drivers: [{name: example.com, kind: disk, attachTime: 5s}]"
+    rest = "".join(
+        asking(f"c{n}") + pod(f"p{n}", f"persistentVolumeClaim: {{claimName: c{n}}}")
+        for n in range(12)
+    )
+    result = simulate(header("sleep: 1m", spec=spec) + storage_class() + rest)
+    times = [each["t"] for each in result["calls"] if each["call"] == "ControllerPublishVolume"]
+    assert [time < times[0] + 5 for time in times] == [True] * 10 + [False] * 2
+
+
+@pytest.mark.parametrize(("makes", "verdict"), [("true", "leak"), ("false", "ok")])
+def test_a_late_stage_mounts_only_if_the_driver_makes_its_folder_again(makes, verdict):
+    spec = f"drivers: [{{name: example.com, kind: network, makesStagingPath: {makes}}}]"
+    late = "inject: {call: NodeStageVolume, delay: 150s, times: 1}"
+    steps = late, "apply: pod/a", "wait: {call: NodeStageVolume}", "delete: pod/a"
+    assert simulate(header(*steps, spec=spec) + claim() + pod())["verdict"] == verdict

@@ -35,6 +35,8 @@ from volsim_models.csi.sidecars.resizer import Resizer
 from volsim_models.kubelet.plugin_manager import PluginManager
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.podworkers.phased import PodSync, PodWorkers
+from volsim_models.kubelet.selinux import SELinux
+from volsim_models.kubelet.volumemanager.block_operations import BlockOperations
 from volsim_models.kubelet.volumemanager.cache import (
     ActualState,
     AttachedVolume,
@@ -47,9 +49,12 @@ from volsim_models.kubelet.volumemanager.node_expander import NodeExpander
 from volsim_models.kubelet.volumemanager.operation_generator import OperationGenerator
 from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
+from volsim_models.linux.devices import LoopDevice
 from volsim_models.linux.files import patiently
 from volsim_models.linux.mounts import Place
 from volsim_models.linux.node_files import NodeFiles
+from volsim_models.volume.block_paths import BlockPathHandler
+from volsim_models.volume.csi_block import CsiBlockMapper
 from volsim_models.volume.csi_plugin import CsiPlugin
 from volsim_models.volume.kubelet_files import KubeletFiles
 from volsim_models.volume.local import EmptyDirPlugin, LocalPlugin
@@ -67,12 +72,13 @@ __all__ = [  # noqa: RUF022
     "ControllerService", "NodeService", "FuseService", "JuiceFsService",
     "Provisioner", "Deleter", "ProvisioningService", "Resizer", "ExpansionService", "NodeExpander",
     "PluginManager",
+    "BlockOperations", "CsiBlockMapper", "BlockPathHandler", "SELinux",
     # What they have:
     "ActualState", "DesiredState", "Client", "NodeFiles", "KubeletFiles",
     # What their methods are given:
     "AttachedVolume", "Call", "Found", "Key", "MountInfo", "Occasion", "OperationKey", "Place",
     "PodSync", "PodVolume", "Request", "Store", "Volume", "VolumeCapability", "VolumeSpec",
-    "CreatedVolume", "CreateVolumeRequest",
+    "LoopDevice", "CreatedVolume", "CreateVolumeRequest",
     # API objects:
     "Claim", "Node", "PersistentVolume", "Pod", "StorageClass", "VolumeAttachment",
     # To raise, and to wait:

@@ -166,6 +166,20 @@ def hang_storage(draft):
     return outage(draft, f"storage/{draft.pick(*(v.name for v in draft.volumes if v.name))}")
 
 
+@EPISODES.add(5, vm=True)
+def trouble_a_disk(draft):
+    pod, _, volume = draft.pick(
+        *(use for use in csi_uses(draft) if use[2].driver["kind"] == "disk")
+    )
+    if draft.chance(0.4):
+        return outage(draft, f"device/{pod.node}/{volume.name}")
+    if draft.chance(0.3):
+        hold = {"as": draft.new_name("multipathd"), "node": pod.node, "volume": volume.name}
+        return during(draft, [{"hold": hold}], [{"close": hold["as"]}])
+    states = draft.pick("full", "shut-down"), "healthy"
+    return during(draft, *([{"disk": {"volume": volume.name, "state": each}}] for each in states))
+
+
 @EPISODES.add(3, vm=True)
 def install_helper(draft):
     draft.needs("missingMountHelpers" in draft.spec["nodes"][0])

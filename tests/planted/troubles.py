@@ -6,6 +6,7 @@ from tests.planted.workloads import IN_POD
 from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.csi.requests import MOUNTING_METHODS
 from volsim_models.world.components import Part
+from volsim_models.world.disks import DiskState
 
 DRIVER_KINDS = {
     *("driver-error", "driver-timeout", "driver-lock", "false-mount", "false-unmount"),
@@ -22,6 +23,7 @@ KINDS_BY_PART = {
     "attacher": {"attacher-down", "driver-down"},
     "resizer": {"resizer-down"},
     "provisioner": {"provisioner-down", "creation-forgotten"},
+    "device": {"device-absent", "device-lost"},
     "fuse": {"dead-fuse"},
     "storage": {"hung-storage"},
     "server": {"server-down", "server-restarted"},
@@ -30,6 +32,10 @@ KINDS_BY_PART = {
     "credentials": {"credentials-refused", "identity-refused"},
 }
 HOLDER_KINDS = {"open-file", "open-file-in-copy", "held-after-lazy-unmount"}
+DISK_KINDS = {
+    *("disk-full", "disk-unreadable", "filesystem-damaged", "filesystem-read-only"),
+    "filesystem-shut-down",
+}
 KINDS_BY_FAULT = {
     **dict.fromkeys(("csi-error", "csi-timeout", "csi-late"), DRIVER_KINDS),
     "api-error": {"api-error"},
@@ -46,6 +52,9 @@ KINDS_BY_FAULT = {
     "hang-storage": KINDS_BY_PART["storage"],
     "restart-server": KINDS_BY_PART["server"],
     "refuse-access": KINDS_BY_PART["export"] | KINDS_BY_PART["dns"] | KINDS_BY_PART["credentials"],
+    "lose-device": KINDS_BY_PART["device"],
+    "hold-device": {"device-held"},
+    "fail-disk": DISK_KINDS,
     "slow-storage": {"slow-storage"},
     "syscall-error": {"syscall-error"},
     "hold-open": HOLDER_KINDS,
@@ -92,6 +101,12 @@ def troubles(workload, random):
         ),
         "detach": Planted({"detach": {"volume": "pv-1", "node": "node-1"}}, {"manual-detach"}),
         "slow": Planted({"slow": {"volume": "pv-1", "latency": "6s"}}, {"slow-storage"}),
+        "disk": Planted(
+            {"disk": {"volume": "pv-1", "state": pick(list(DiskState)).value}}, DISK_KINDS
+        ),
+        "hold": Planted(
+            {"hold": {"as": "agent", "node": "node-1", "volume": "pv-1"}}, {"device-held"}
+        ),
         "kill": Planted({"kill": {"pod": pod}}, set()),
         "drain": Planted({"drain": "node-1"}, {"node-cordoned", "pod-deleted"}),
         "taint": Planted(

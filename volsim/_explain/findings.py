@@ -25,6 +25,8 @@ class Rule(StrEnum):
     NO_EMPTY_DIRECTORY = "no-container-on-empty-directory"
     NO_VOLUME_TAKEN = "no-volume-taken-from-container"
     NO_DATA_DELETED = "no-data-deleted"
+    NO_DATA_FORMATTED = "no-data-formatted"
+    NO_WRONG_DISK = "no-wrong-disk"
     CSI_ORDER = "csi-order"
     PODS_START = "pods-start"
     PODS_TERMINATE = "pods-terminate"

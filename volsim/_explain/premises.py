@@ -2,7 +2,7 @@
 
 from volsim._scenario.notes import Notes
 from volsim_models.api.specs import CsiSource
-from volsim_models.core.causes import scheduling
+from volsim_models.core.causes import permissions, scheduling
 from volsim_models.core.causes.attachments import AttachedElsewhere, MultiAttach, WantedElsewhere
 from volsim_models.core.causes.base import Causes, Thing, names_of
 from volsim_models.core.causes.kernel import NotADirectory
@@ -11,6 +11,11 @@ from volsim_models.core.causes.plugins import HostPathIsFile, WrongHostPath
 from volsim_models.world.cluster import Cluster
 
 _ON_ANOTHER_NODE = (MultiAttach, AttachedElsewhere, WantedElsewhere)
+_OF_SELINUX = (
+    *(permissions.Relabelled, permissions.MountedWithContext, permissions.RelabelWalk),
+    *(permissions.LabelsConflict, permissions.ContainersDisagree),
+    permissions.MountedWithOtherLabel,
+)
 _OF_A_PATH = (WrongHostPath, HostPathIsFile, NotADirectory)
 _OF_THE_NODES = (
     *_ON_ANOTHER_NODE,
@@ -28,6 +33,8 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
         found.append(notes.of_nodes)
     if any(isinstance(cause, _OF_A_PATH) for cause in causes):
         found.append(notes.of_paths)
+    if any(isinstance(cause, _OF_SELINUX) for cause in causes):
+        found.append(notes.of_selinux)
     if disks := names_of((c for c in causes if isinstance(c, _ON_ANOTHER_NODE)), Thing.DISK):
         sources = (each.source for each in cluster.cloud.stores.values() if each.name in disks)
         found += [notes.of_drivers.get(s.driver, "") for s in sources if isinstance(s, CsiSource)]

@@ -1,9 +1,12 @@
 """Whether a process can use a path."""
 
 from volsim_models.backend.cloud import Cloud
-from volsim_models.core.causes.pods import AccessFails, AccessHangs
+from volsim_models.core import layout
+from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.pods import AccessFails, AccessHangs, WritesFail
 from volsim_models.core.errors import Failure
-from volsim_models.linux.errno import SyscallError, WouldBlock
+from volsim_models.linux import files, refusals
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.process import Process
 
 
@@ -18,6 +21,23 @@ def why_unusable(cloud: Cloud, process: Process, path: str) -> Failure | None:
     except WouldBlock as blocked:
         trouble = blocked.filesystem.trouble
         return Failure(f"it would hang: {trouble[0].text}", AccessHangs(), *trouble)
-    if cut_off := cloud.cut_off.get(process.resolve(path).mount.filesystem):
+    mount = process.resolve(path).mount
+    if cut_off := cloud.cut_off.get(mount.filesystem):
         return Failure(f"{path}: input/output error", AccessFails("EIO"), cut_off)
+    if (refusal := mount.filesystem.refusal) and (refusal[0] is Errno.EIO or not mount.read_only):
+        return Failure(f"{path}: {refusal[0].value}", WritesFail(refusal[0].name), *refusal[1])
+    if (disk := mount.filesystem.disk) and disk.full and not mount.read_only:
+        return Failure(f"{path}: {Errno.ENOSPC.value}", WritesFail("ENOSPC"), disk.full)
     return None
+
+
+def why_forbidden(process: Process, path: str) -> Causes:
+    """Gives the owner and the mode that keep the process from writing a file, if any do."""
+    try:
+        place = process.resolve(path if files.exists(process, path) else layout.parent(path))
+        refusals.check_write(process, place, "open", path)
+    except SyscallError as error:
+        return (WritesFail("EACCES"), *error.causes) if error.errno is Errno.EACCES else ()
+    except WouldBlock:
+        pass
+    return ()

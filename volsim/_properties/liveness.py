@@ -6,10 +6,10 @@ from volsim._explain.chains import findings_for
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.obstacles import manager_down
 from volsim._observe.pods import PodHistory, PodLife
-from volsim._properties.access import why_unusable
+from volsim._properties.access import why_forbidden, why_unusable
 from volsim_models.api.objects import Pod, Workload
 from volsim_models.core.causes.base import Cause, Causes
-from volsim_models.core.causes.pods import RemountUnseen
+from volsim_models.core.causes.pods import AccessFails, RemountUnseen
 from volsim_models.core.causes.symptoms import (
     CannotStart,
     CannotStartAgain,
@@ -86,6 +86,15 @@ class Liveness:
                     access, *why = error.causes
                     symptom = [VolumeUnusable(pod.uid, mount.volume, mount.target), access]
                     mended = not why_unusable(cloud, host.kernel.init, mount.source)
-                    if mended and mount.propagation in ("", "None"):
+                    is_denied = access == AccessFails("EACCES")  # which the host never is
+                    if mended and not is_denied and mount.propagation in ("", "None"):
                         symptom.append(RemountUnseen())
                     yield *symptom, *why
+                for path in running.written:
+                    is_inside = path.startswith(f"{mount.target.rstrip('/')}/")
+                    if is_inside and (denied := why_forbidden(running.processes[0], path)):
+                        yield VolumeUnusable(pod.uid, mount.volume, mount.target), *denied
+            for device, node in running.devices.items():
+                if node.deletion:
+                    symptom = [VolumeUnusable(pod.uid, device.volume, device.target)]
+                    yield *symptom, AccessFails("EIO"), node.deletion

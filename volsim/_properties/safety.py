@@ -14,26 +14,32 @@ from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import DetachedByHand, ForcedAfterTimeout, UnfencedDisk
 from volsim_models.core.causes.base import Cause, Causes, stamped
+from volsim_models.core.causes.devices import DeviceNameReused
 from volsim_models.core.causes.drivers import LateUnmount
 from volsim_models.core.causes.kernel import IsMountPoint, RemovalCrossesMount
+from volsim_models.core.causes.origins import MountedByCall
 from volsim_models.core.causes.plugins import CleanupCrossesMounts
 from volsim_models.core.causes.pods import WritesLandOnNode
 from volsim_models.core.causes.symptoms import (
     DataDeleted,
+    DataFormatted,
     DetachedWhileMounted,
     RunsOnEmptyDirectory,
     TwoPods,
     TwoWriters,
     Unexplained,
     VolumeTaken,
+    WrongDiskMounted,
 )
 from volsim_models.core.causes.volume_manager import BelievedMounted
 from volsim_models.core.topics import Topic
+from volsim_models.csi.calls import Call
 from volsim_models.kubelet.runtime import ContainerMount, RunningContainer, RuntimePod
+from volsim_models.linux.devices import Disk
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, Health
 from volsim_models.linux.kernel import Audited
-from volsim_models.linux.mounts import Place
+from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
@@ -49,6 +55,7 @@ class Safety:
         cluster.cloud.observers.append(self._no_detach_under_live_filesystem)
         for host in cluster.hosts.values():
             host.kernel.auditors.append(partial(self._audit, host))
+            host.kernel.format_observers.append(partial(self._no_data_formatted, host))
             host.runtime.observers.append(partial(self._container_started, host))
 
     def findings(self) -> list[Finding]:
@@ -89,6 +96,7 @@ class Safety:
             return
         if action == "mount":
             self._single_writer(host, place)
+            self._no_wrong_disk(host, place.mount)
             return
         if action == "delete" and place.mount.parent:
             self._no_data_deleted(host, process, place)
@@ -124,6 +132,19 @@ class Safety:
         for other in (each for each in others if each in store.attached or not fenced):
             symptom = TwoWriters(store.name, host.name, other)
             self._report(Rule.SINGLE_WRITER, store.name, symptom, *self._why_unfenced(store, other))
+
+    def _no_data_formatted(self, host: Host, disk: Disk, why: Causes) -> None:
+        symptom = DataFormatted(host.name, disk.volume)
+        self._report(Rule.NO_DATA_FORMATTED, disk.volume, symptom, *why)
+
+    def _no_wrong_disk(self, host: Host, mount: Mount) -> None:
+        origin, filesystem = mount.origin, mount.filesystem
+        if filesystem.disk and isinstance(origin, MountedByCall) and isinstance(origin.call, Call):
+            wanted = self._cluster.cloud.store(origin.call.source, origin.call.volume)
+            if wanted.disk is not filesystem.disk:
+                reused = DeviceNameReused(filesystem.source, filesystem.volume)
+                symptom = WrongDiskMounted(host.name, wanted.name)
+                self._report(Rule.NO_WRONG_DISK, wanted.name, symptom, reused)
 
     def _why_unfenced(self, store: Store, other: str) -> Causes:
         """Why no attachment kept a second writer from the disk."""

@@ -9,5 +9,6 @@ WORLD_FAULTS = (
     *("partition-node", "hang-storage", "crash-node", "hold-open", "kill-container"),
     *("force-delete", "slow-storage", "restart-provisioner", "restart-resizer"),
     *("restart-server", "refuse-access", "restart-registrar"),
+    *("lose-device", "hold-device", "fail-disk"),
 )
 FAULTS = (*CSI_FAULTS, *API_FAULTS, SYSCALL_FAULT, *WORLD_FAULTS)

@@ -13,6 +13,7 @@ class Notes:
     # The assumptions that a finding may rest on: of nodes, of their paths, and of each driver.
     of_nodes: str = ""
     of_paths: str = ""
+    of_selinux: str = ""
     of_drivers: dict[str, str] = Factory(dict)
     _said: set[str] = field(factory=set, init=False, eq=False, repr=False)
 

@@ -21,6 +21,7 @@ from volsim._scenario.reading.nodes import (
     describe_assumed,
     read_nodes,
     with_host_paths,
+    with_selinux,
     with_stated_root,
 )
 from volsim._scenario.reading.priorities import Priorities
@@ -231,6 +232,7 @@ def assemble(
     plugins, nodes = suit_nodes(
         plugins, nodes, with_stated_root(spec["nodes"]), bool(assumed), notes
     )
+    nodes = with_selinux(nodes, context.objects + context.patched, notes)
     _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)

@@ -8,6 +8,7 @@ from volsim._scenario.scenario import VERDICTS
 from volsim._scenario.steps import arguments
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.nodes import MOUNT_HELPERS
+from volsim._scenario.steps.reader import FORMATS
 from volsim._scenario.steps.registry import STEPS
 from volsim_models.api.placement import EFFECTS
 from volsim_models.api.specs import EXPANSIONS
@@ -64,6 +65,7 @@ def _spec() -> Json:
         suitsAll=_FLAG,
         kubeletRoot=_TEXT,
         rootPropagation=_one_of(("shared", "private")),
+        selinux=_FLAG,
         missingPaths=_list(_TEXT),
     )
     driver = _fields(
@@ -74,7 +76,9 @@ def _spec() -> Json:
         maxVolumes=_COUNT,
         registersOnce=_FLAG,
         **dict.fromkeys(("attach", "stage", "lock", "checksStaging", "daemonsInPlugin"), _FLAG),
-        **dict.fromkeys(("attachTime", "detachTime", "stageTime"), _DURATION),
+        **dict.fromkeys(("attachTime", "detachTime", "stageTime", "deviceWait"), _DURATION),
+        nouuid=_FLAG,
+        makesStagingPath=_FLAG,
     )
     folders = _list(_TEXT)
     return _fields(
@@ -94,6 +98,9 @@ def _spec() -> Json:
                 "name",
                 files=_COUNT,
                 group=_COUNT,
+                owner=_COUNT,
+                mode={"type": ["string", "integer"], "description": 'In octal, such as "755".'},
+                format=_one_of(FORMATS),
                 folders=folders,
                 automounts=folders,
                 forgetsHandles=_FLAG,

@@ -9,6 +9,7 @@ _HEALTH = {
     Health.OK: "its server answers again",
     Health.DEAD: "its FUSE daemon has gone",
     Health.STALE: "its file handles are stale",
+    Health.SHUT_DOWN: "Log I/O Error. Shutting down filesystem",
     Health.HUNG: "its server does not answer",
 }
 

@@ -10,6 +10,7 @@ from functools import singledispatch
 
 from volsim._scenario.references import references_to
 from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.disks import DiskStep, HoldStep
 from volsim._scenario.steps.failures import (
     DetachStep,
     HealStep,
@@ -51,6 +52,7 @@ from volsim_models.linux.errno import WouldBlock
 from volsim_models.linux.process import Process
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.components import Part
+from volsim_models.world.disks import DiskState
 
 AFTER_APPLY = 200  # time for a new object to be seen
 RESTART_GAP = 200
@@ -180,6 +182,21 @@ def _detach(step: DetachStep, context: StepContext) -> Steps[None]:
     cluster.cloud.detach(cluster.store_named(step.volume), step.node, (DetachedByHand(),))
 
 
+@execute.register
+def _disk(step: DiskStep, context: StepContext) -> Steps[None]:
+    yield Pause("disk", COMMAND)
+    cluster = context.cluster
+    cluster.disks.set_state(cluster.store_named(step.volume), DiskState(step.state))
+
+
+@execute.register
+def _hold_device(step: HoldStep, context: StepContext) -> Steps[None]:
+    yield Pause("hold", COMMAND)
+    _check_unused(step.name, context)
+    store, process = context.cluster.store_named(step.volume), context.shell_on(step.node)
+    _hold(context.cluster.disks.hold(process, step.name, store), context)
+
+
 # On a node
 
 
@@ -218,7 +235,9 @@ def _open(step: OpenStep, context: StepContext) -> Steps[None]:
 def _write(step: WriteStep, context: StepContext) -> Steps[None]:
     yield Pause("write", COMMAND)
     if step.pod:
-        process = context.container(step.pod, step.container)[1].processes[0].by_hand()
+        running = context.container(step.pod, step.container)[1]
+        process = running.processes[0].by_hand()
+        running.written.append(step.path)
     else:
         process = context.shell_on(step.node, step.path)
     with _failing_instead_of_hanging():

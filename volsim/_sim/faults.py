@@ -11,6 +11,7 @@ from volsim._observe.pods import PodHistory
 from volsim._scenario.faults import WORLD_FAULTS
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import SleepStep
+from volsim._scenario.steps.disks import DiskStep, HoldStep
 from volsim._scenario.steps.failures import StartStep, StopStep
 from volsim._scenario.steps.kubectl import DeleteStep
 from volsim._scenario.steps.nodes import CloseStep, KillStep, OpenStep
@@ -18,6 +19,7 @@ from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.executors import follow_holder
 from volsim_models.api.klog import go_duration
 from volsim_models.api.objects import Pod
+from volsim_models.backend.cloud import Store
 from volsim_models.core import layout
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MINUTE, SECOND, Spread
@@ -25,6 +27,7 @@ from volsim_models.kubelet.runtime import KILLED
 from volsim_models.linux.errno import WouldBlock
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.components import ComponentName, Part
+from volsim_models.world.disks import DiskState
 from volsim_models.world.host import Host
 from volsim_models.world.servers import why_lacking
 
@@ -164,6 +167,17 @@ class WorldFaults:
                         step = KillStep(self._pod_history.name_of(entry.pod), name)
                         text = f'container "{name}" of pod {entry.pod.name} dies'
                         yield _Target(text, kill, (step,))
+            case "lose-device":
+                for store in self._disks_on(host):
+                    text = f"the device of {store.name} is gone from {node}"
+                    yield outage(ComponentName(Part.DEVICE, node, store.name), text)
+            case "hold-device":
+                for store in self._disks_on(host):
+                    if not store.live_on(host.kernel):
+                        yield self._holding_device(host, store)
+            case "fail-disk":
+                for store in self._disks_on(host):
+                    yield from self._disk_failures(store, bool(store.live_on(host.kernel)))
             case "hold-open":
                 for point in host.kernel.host.points:
                     if layout.pod_of(point):
@@ -178,6 +192,34 @@ class WorldFaults:
                 self._cluster.switch(name).start()
 
         return _Target(text, partial(_quietly, stop), (StopStep(name), StartStep(name)), heal)
+
+    def _disks_on(self, host: Host) -> Iterator[Store]:
+        for store in self._cluster.cloud.disks.values():
+            is_there = host.name in store.attached or store.live_on(host.kernel)
+            if is_there and host.name not in store.unplugged:
+                yield store
+
+    def _disk_failures(self, store: Store, is_mounted: bool) -> Iterator[_Target]:
+        change = partial(self._cluster.disks.set_state, store)
+        mend = DiskStep(store.name, DiskState.HEALTHY.value)
+        for state in (DiskState.UNREADABLE, DiskState.FULL, DiskState.DAMAGED):
+            text, step = f"the disk of {store.name} is {state}", DiskStep(store.name, state.value)
+            heal = partial(change, DiskState.HEALTHY)
+            yield _Target(text, partial(change, state), (step, mend), heal)
+        for state in (DiskState.READ_ONLY, DiskState.SHUT_DOWN) if is_mounted else ():
+            text = f"the filesystem of {store.name} fails ({state})"
+            yield _Target(text, partial(change, state), (DiskStep(store.name, state.value),))
+
+    def _holding_device(self, host: Host, store: Store) -> _Target:
+        name, holders = f"holder-{len(self.strikes) + 1}", []
+
+        def hold() -> None:
+            holders.append(self._cluster.disks.hold(host.kernel.init, name, store))
+            follow_holder(self._cluster, holders[0])
+
+        text = f'process "{name}" on {host.name} has the device of {store.name} for itself'
+        steps = HoldStep(name, host.name, store.name), CloseStep(name)
+        return _Target(text, hold, steps, lambda: holders[0].exit())
 
     def _crash(self, host: Host) -> None:
         self._left_off.add(ComponentName(Part.NODE, host.name))

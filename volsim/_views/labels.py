@@ -30,6 +30,7 @@ _OUTAGES = {
     Part.NODE: "powered off",
     Part.NETWORK: "cut off from the API server",
     Part.STORAGE: "not answering",
+    Part.DEVICE: "gone",
     Part.EXPORT: "withdrawn",
     Part.DNS: "not resolving",
     Part.CREDENTIALS: "revoked",
@@ -115,6 +116,10 @@ def mount_label(mount: MountChange, pods: PodLabels) -> str:
             return f"{pods.label(uid)}: {'/'.join([name, *inside])} mount"
         case ["pods", uid, "volume-subpaths", _, *rest]:
             return f"{pods.label(uid)}: subPath {'/'.join(rest)}"
+        case ["plugins", _, _, "volumeDevices", "publish", name, uid]:
+            return f"{pods.label(uid)}: {name} device"
+        case ["plugins", _, _, "volumeDevices", name, "dev", uid]:
+            return f"{pods.label(uid)}: {name} map"
         case ["plugins", _, "gce-pd", "mounts", _]:
             return f"{mount.volume} device mount"
         case ["plugins", *rest] if "globalmount" in rest:

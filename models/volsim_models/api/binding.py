@@ -89,6 +89,8 @@ def _why_unfit(volume: PersistentVolume, claim: Claim) -> str:
         return f'the volume is marked for deletion "{volume.name}"'
     if volume.capacity < claim.request:
         return "requested PV is too small"
+    if volume.volume_mode != claim.volume_mode:
+        return "incompatible volumeMode"
     return "" if set(claim.access_modes) <= set(volume.access_modes) else "incompatible accessMode"
 
 

@@ -18,6 +18,7 @@ class CsiDriver(ApiObject):
     requires_republish: bool = False
     fs_group_policy: str = "ReadWriteOnceWithFSType"
     lifecycle_modes: tuple[str, ...] = ("Persistent",)
+    selinux_mount: bool = False
 
     def applied_to(self, driver: DriverSpec) -> DriverSpec:
         return evolve(
@@ -27,6 +28,7 @@ class CsiDriver(ApiObject):
             republish=self.requires_republish,
             fs_group_policy=self.fs_group_policy,
             lifecycle_modes=self.lifecycle_modes,
+            selinux_mount=self.selinux_mount,
             has_object=True,
         )
 

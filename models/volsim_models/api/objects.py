@@ -157,6 +157,7 @@ class PersistentVolume(ApiObject):
     claim_uid: str = ""
     phase: str = "Available"
     provisioned_by: str = ""  # empty if it is static
+    volume_mode: str = "Filesystem"
     pre_resize_capacity: float = 0  # the annotation that says that its filesystem has yet to grow
 
 

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from volsim_models.api.objects import Claim
 
 
+FILESYSTEM, BLOCK = "Filesystem", "Block"  # the volume modes
+
+
 @frozen
 class ClaimSource:
     claim: str
@@ -138,6 +141,27 @@ class VolumeMount:
 
 
 @frozen
+class VolumeDevice:
+    volume: str
+    path: str
+
+
+class SELinuxOptions(NamedTuple):
+    user: str = ""
+    type: str = ""
+    level: str = ""
+
+
+class Security(NamedTuple):
+    """A container's security context, with what it takes from its pod's."""
+
+    user: int = 0  # root stands for an image's own user too, which is not known
+    groups: tuple[int, ...] = (0,)
+    selinux: SELinuxOptions | None = None
+    privileged: bool = False
+
+
+@frozen
 class Container:
     name: str
     image: str = ""
@@ -147,6 +171,8 @@ class Container:
     sidecar: bool = False
     termination_log: str = "/dev/termination-log"
     registration_path: str = ""  # a registrar's --kubelet-registration-path
+    devices: tuple[VolumeDevice, ...] = ()
+    security: Security = Security()  # noqa: RUF009
 
 
 @frozen
@@ -165,6 +191,7 @@ class PodSpec:
     unmounted: dict[str, ClaimSource] = field(factory=dict)  # claims that no container mounts
     # The kind and the name of each Secret and ConfigMap that its containers' variables need.
     variable_sources: tuple[tuple[str, str], ...] = ()
+    relabels: bool = False  # seLinuxChangePolicy: Recursive
 
     def for_pod(self, name: str) -> "PodSpec":
         """Returns the spec with the claims of its ephemeral volumes named after that pod."""
@@ -219,12 +246,15 @@ class DriverSpec:
     detach_time: int = 0
     stage_time: int = 0  # for which staging goes on after its mount
     attacher_timeout: int = 15 * SECOND
+    attacher_workers: int = 10
     provisioner_timeout: int = 10 * SECOND  # which is the resizer's too
     max_volumes: int | None = None  # on one node
     many_readers: bool = False  # whether several nodes may attach a disk read-only
     attach_is_no_op: bool = False  # no PUBLISH_UNPUBLISH_VOLUME; staging refuses a second node
     checks_staging: bool = True  # whether it refuses to publish from an empty staging path
+    makes_staging_path: bool = True  # whether staging makes that folder again if it has gone
     mount_timeout: int | None = None
+    mount_timeout_code: str = "Internal"
     force_unmount_after: int | None = None
     has_zones: bool = True  # whether a disk lies in one zone
     shares_files: bool = False  # whether a volume for many nodes is an NFS export, and no disk
@@ -232,12 +262,15 @@ class DriverSpec:
     grows_at_stage: bool = False  # whether staging grows a filesystem to the size of its disk
     registers_once: bool = False  # whether its registrar ignores a registration that has failed
     daemon_sets: tuple[tuple[str, str], ...] = ()  # those of its node plugin, if the input has any
+    device_wait: int = 0  # how long it waits for an attached disk's device to appear
+    nouuid: bool = True  # whether it mounts XFS with that option
     expand: str = ""  # one of EXPANSIONS, if not the usual one for its kind
     # What its CSIDriver object says:
     republish: bool = False
     pod_info_on_mount: bool = False
     fs_group_policy: str = "ReadWriteOnceWithFSType"
     lifecycle_modes: tuple[str, ...] = ("Persistent", "Ephemeral")
+    selinux_mount: bool = False
     has_object: bool = False  # whether the input has that object, which steps may then change
 
     @property
@@ -265,6 +298,7 @@ class NodeSpec:
     allocatable: dict[str, float] | None = None  # None has room for every pod
     kubelet_root: str = KUBELET
     root_is_shared: bool = True  # whether / is a shared mount, as systemd makes it
+    selinux: bool | None = None  # whether it enforces SELinux; None if the Scenario does not say
 
 
 @frozen
@@ -278,6 +312,9 @@ class Contents:
     empty_files: tuple[str, ...] = ()  # on which files of other volumes are mounted
     forgets_handles: bool = False  # whether its server does, when it restarts
     needed_option: str = ""  # without which its server refuses a mount
+    format: str | None = None  # what blkid finds on a disk; None is whatever its fsType says
+    user: int = 0  # that owns its root
+    mode: int | None = None  # of its root; if it is not known, anyone may write
 
 
 @frozen

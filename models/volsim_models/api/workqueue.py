@@ -18,17 +18,18 @@ class WorkQueue:
         first_retry: int = 5 * MILLISECOND,
         longest_retry: int = 1000 * SECOND,
         subject: Callable[[Key], str] = lambda key: key[1],
-        one_worker: bool = False,
+        workers: int | None = None,
     ) -> None:
         self._actor, self._sync, self._subject = actor, sync, subject
         self._first_retry, self._longest_retry = first_retry, longest_retry
         self._again: dict[Key, bool] = {}  # the keys in hand, and whether each was added since
-        self._line: deque[Key] | None = deque() if one_worker else None
+        self._workers = workers
+        self._line: deque[Key] = deque()  # those of them that wait for a worker
         self._retries: dict[Key, tuple[int, Timer]] = {}
 
     def add(self, key: Key) -> None:
         if key not in self._again:
-            if self._line is not None and self._again:
+            if self._workers and len(self._again) >= self._workers:
                 self._line.append(key)
             else:
                 self._actor.start(self._subject(key), self._work(key))

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from attrs import define, field
 
 from volsim_models.api.specs import (
+    AwsEbsSource,
     CloudDiskSource,
     Contents,
     CsiSource,
     DriverSpec,
+    GcePdSource,
     GlusterfsSource,
     NfsSource,
     RemoteSource,
@@ -28,10 +30,14 @@ from volsim_models.core.notes import Notes
 from volsim_models.core.protocol import Now
 from volsim_models.core.topics import Topic
 from volsim_models.core.waits import Waits
+from volsim_models.linux.devices import BLANK, BlockDevice
+from volsim_models.linux.devices import Disk as BlockDisk
 from volsim_models.linux.inodes import FILE, Filesystem, Inode
 from volsim_models.linux.kernel import Kernel
+from volsim_models.linux.permissions import Owner
 
 DATA_FILE = ".data"  # stands for what a volume holds, so that a clean-up has something to delete
+_LINK_PREFIXES = {GcePdSource: "google-", AwsEbsSource: "nvme-Amazon_Elastic_Block_Store_"}
 
 
 class Attached(NamedTuple):
@@ -56,6 +62,8 @@ class Store:
     attached_by: dict[str, Attached] = field(factory=dict)  # by node, for explanations
     deletion: Cause | None = None  # when DeleteVolume deleted it, if it has
     needed_option: str = ""  # without which its server refuses a mount
+    disk: BlockDisk | None = None  # what a block device of it shows, if it is a disk
+    unplugged: dict[str, Cause] = field(factory=dict)  # the nodes that do not see it, and why
     # In bytes, what the disk and its filesystem have been expanded to. 0 until then.
     size: int = 0
     filesystem_size: int = 0
@@ -64,6 +72,12 @@ class Store:
     def is_inline(self) -> bool:
         """Whether it is a CSI volume that is written in a pod, and so is never attached."""
         return isinstance(self.source, CsiSource) and self.source.inline
+
+    def device_on(self, kernel: Kernel) -> BlockDevice | None:
+        """Gives its device on a machine that has it attached or connected, unless that is gone."""
+        if not self.disk or kernel.name in self.unplugged:
+            return None
+        return kernel.devices.present.get(self.disk) or kernel.devices.add(self.disk)
 
     def live_on(self, kernel: Kernel) -> list[Filesystem]:
         """Its filesystems that this kernel still holds a reference to."""
@@ -86,7 +100,7 @@ class Store:
         return filesystem
 
     def filesystem(self, kernel: Kernel, type: str, source: str) -> Filesystem:
-        """Mounts of one device or export on one machine share a superblock."""
+        """Mounts of one export on one machine share a superblock."""
         live = [each for each in self.live_on(kernel) if each.type == type]
         live = [each for each in live if each not in self.medium.forgotten]
         return live[0] if live else self.new_filesystem(kernel, type, source)
@@ -117,6 +131,7 @@ class Cloud:
         self.disks: dict[Inode, Store] = {}  # by the root of their data
         self.cut_off: dict[Filesystem, Cause] = {}  # whose disks were detached under them
         self._filled: set[tuple[str, str]] = set()  # several names may stand for one store
+        self._blank: set[str] = set()  # the unique names of the disks that were made empty
         self._media: dict[str, Medium] = {}
         self.inventory = Inventory()
         # Told of the store, the node, whether it is now attached, and why if that is known.
@@ -133,11 +148,18 @@ class Cloud:
             self.stores[id] = store = self._new_store(id, source, name)
             if store.is_disk:
                 self.disks[store.medium.data] = store
+                store.disk = BlockDisk(name, store.root, _link_of(store), id, store.new_filesystem)
+                if id in self._blank and name not in self.contents:
+                    store.disk.format = BLANK
             self._explain_silence(store)
         if name in self.contents and (id, name) not in self._filled:
             self._filled.add((id, name))
             self.stores[id].needed_option = self.contents[name].needed_option
             self.stores[id].medium.forgets_handles |= self.contents[name].forgets_handles
+            if (given := self.contents[name]).mode is not None:
+                self.stores[id].root.owner = Owner(given.user, given.group or 0, given.mode)
+            if disk := self.stores[id].disk:
+                disk.format = self.contents[name].format
             for folder in self.contents[name].folders:
                 self.stores[id].root.make_folders(folder)
             for folder, _, file in (p.rpartition("/") for p in self.contents[name].empty_files):
@@ -155,6 +177,7 @@ class Cloud:
 
     def make_disk(self, source: CsiSource, name: str, topology: Mapping[str, str]) -> None:
         self.inventory.add(source.unique_name, Disk(name, topology, made_at=self._now()))
+        self._blank.add(source.unique_name)
         if store := self.stores.get(source.unique_name):
             store.deletion = None
 
@@ -166,6 +189,9 @@ class Cloud:
     def copy(self, original: Store, clone: Store) -> None:
         """Fills a new volume with the files of another."""
         _copy_entries(original.root, clone.root)
+        clone.root.owner = original.root.owner
+        if original.disk and clone.disk and original.disk.format != BLANK:
+            clone.disk.format, clone.disk.uuid = original.disk.format, original.disk.uuid
         self.groups.setdefault(clone.name, self.groups.get(original.name))
         if original.name in self.contents:
             files = self.contents[original.name].files
@@ -213,7 +239,7 @@ class Cloud:
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""
         stores = self.stores.values()
-        states = ((s.medium.latency, *s.medium.troubles, *s.attached) for s in stores)
+        states = ((s.medium.latency, *s.medium.troubles, *s.attached, *s.unplugged) for s in stores)
         return self.inventory.changes, *states
 
     def _announce(self, store: Store, node: str, why: Causes) -> None:
@@ -249,6 +275,14 @@ class Cloud:
             root.make_folders(folder).nested = Inode()
         medium = self._media[server]
         return Store(name, handle, source, medium, root, is_disk, is_disk and real_attach)
+
+
+def _link_of(store: Store) -> str:
+    """Gives the link that udev makes for a disk."""
+    name = store.handle
+    if isinstance(store.source, CloudDiskSource):
+        name = _LINK_PREFIXES[type(store.source)] + name.rpartition("/")[2]
+    return f"/dev/disk/by-id/{name}"
 
 
 def _copy_entries(original: Inode, folder: Inode) -> None:

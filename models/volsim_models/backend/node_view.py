@@ -3,6 +3,7 @@
 from volsim_models.api.specs import CloudDiskSource, Contents, GlusterfsSource, NfsSource, Source
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.servers import MountAttempt
+from volsim_models.core.causes.base import Cause
 from volsim_models.core.protocol import Steps, Until
 from volsim_models.linux.inodes import Filesystem, Inode
 from volsim_models.linux.kernel import Kernel
@@ -16,7 +17,12 @@ class NodeView:
         return self._cloud.known_as(source, name)
 
     def has_device(self, disk: CloudDiskSource) -> bool:
-        return self._attached(disk) is not None
+        store = self._attached(disk)
+        return store is not None and self._kernel.name not in store.unplugged
+
+    def why_no_device(self, disk: CloudDiskSource) -> Cause | None:
+        store = self._attached(disk)
+        return store.unplugged.get(self._kernel.name) if store else None
 
     def is_device_read_only(self, disk: CloudDiskSource) -> bool:
         store = self._attached(disk)
@@ -30,8 +36,11 @@ class NodeView:
         store = self._cloud.disks.get(filesystem.root)
         return store.source if store else None
 
-    def filesystem_on(self, disk: CloudDiskSource, name: str, device: str) -> Filesystem:
-        return self._cloud.store(disk, name).filesystem(self._kernel, "ext4", device)
+    def device_path(self, disk: CloudDiskSource, name: str) -> str:
+        store = self._cloud.store(disk, name)
+        assert store.disk
+        store.device_on(self._kernel)
+        return store.disk.link
 
     def nfs_export(self, source: NfsSource, name: str) -> tuple[Filesystem, Inode]:
         store = self._cloud.store(source, name)

@@ -63,8 +63,14 @@ _MOUNT = {
         "failed for good": "not mounted",
         "unmounted": "not mounted",
         "unmount failed": "uncertain",
+        "unmapping": "uncertain",
     },
-    "mounted": {"mounted": "mounted", "unmounted": "not mounted", "unmount failed": "uncertain"},
+    "mounted": {
+        "mounted": "mounted",
+        "unmounted": "not mounted",
+        "unmount failed": "uncertain",
+        "unmapping": "uncertain",
+    },
 }
 
 DEVICE_MOUNT = Lifecycle(
@@ -74,7 +80,7 @@ DEVICE_MOUNT = Lifecycle(
     _MOUNT
     | {
         "not mounted": _MOUNT["not mounted"]
-        | {"unmounted": "not mounted", "unmount failed": "uncertain"}
+        | {"unmounted": "not mounted", "unmount failed": "uncertain", "unmapping": "uncertain"}
     },
 )
 

@@ -90,6 +90,7 @@ class Change(Enum):
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
+    DELETED_BACKING_FILE_FOUND = 115210, 27, "a block volume's lock is found though its device went"
     FORCED_UNMOUNT_SAFE = 114736, 27, "an NFS unmount too ignores 'not mounted'"
     STATIC_VOLUMES_RECLAIMED = (
         0,
@@ -99,6 +100,7 @@ class Change(Enum):
     MISSING_NODE_UNSELECTED = 0, 27, "external-provisioner 3.5 unselects a node that was deleted"
     NODE_EXPAND_SECRET = 0, 27, "NodeExpandVolume is given the volume's nodeExpandSecretRef"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
+    SELINUX_MOUNT_SINGLE_POD = 0, 28, "a ReadWriteOncePod volume is mounted with its SELinux label"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
     MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
     NEW_RECONSTRUCTION = 115268, 28, "volumes on disk are found first of all, and are uncertain"
@@ -126,6 +128,7 @@ class Change(Enum):
     )
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
     ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
+    MAP_PATH_COMPUTED = 123032, 30, "a block volume is unmapped though its device is not marked"
     FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
     TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"
     UNHANDLED_ERRORS_STRUCTURED = 0, 31, "a failed container start is logged as Unhandled Error"
@@ -167,6 +170,13 @@ class Change(Enum):
     UNMOUNT_NAMES_UNIQUE = 0, 35, "unmount messages name a volume by its unique name alone"
     OWNERSHIP_PROGRESS = 130398, 33, "a long fsGroup walk posts an event each minute"
     CLAIM_NAMED_TWICE = 122140, 35, "a pod may name one claim in two volumes"
+    SELINUX_CHANGE_POLICY = 0, 33, "a pod can ask for its volumes to be relabelled"
+    BLOCK_ATTACHMENT_ERROR_TRANSIENT = (
+        0,
+        35,
+        "a block volume stays uncertain if its VolumeAttachment cannot be read",
+        "1.32.13",
+    )
     ATTACH_LIMIT_FAILS_POD = 132933, 35, "a pod whose attach meets the node's limit is failed"
     CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
     REGISTRATION_RETRIED = 133335, 36, "the kubelet tries a failed registration of a driver again"
@@ -178,6 +188,7 @@ class Change(Enum):
         37,
         "external-resizer marks a volume that a node must expand",
     )
+    SELINUX_MOUNT = 139956, 37, "every PersistentVolume is mounted with its SELinux label"
     DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
     CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"
     REPUBLISHED_VOLUME_DATA_KEPT = (
@@ -218,6 +229,9 @@ GATES = {
     "HonorPVReclaimPolicy": Gate(Change.RECLAIM_POLICY_HONORED, 23, 33),
     "NodeOutOfServiceVolumeDetach": Gate(Change.OUT_OF_SERVICE_TAINT, 24, 28),
     "NewVolumeManagerReconstruction": Gate(Change.NEW_RECONSTRUCTION, 27, 30),
+    "SELinuxMountReadWriteOncePod": Gate(Change.SELINUX_MOUNT_SINGLE_POD, 25, 36),
+    "SELinuxMount": Gate(Change.SELINUX_MOUNT, 30, 38),
+    "SELinuxChangePolicy": Gate(Change.SELINUX_CHANGE_POLICY, 32, 36),
     "SidecarContainers": Gate(Change.SIDECARS, 28, 33),
 }
 

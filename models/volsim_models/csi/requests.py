@@ -139,6 +139,11 @@ class VolumeCapability:
     access_mode: AccessMode
     fs_type: str = ""
     mount_flags: tuple[str, ...] = ()
+    is_block: bool = False  # whether it is wanted as a raw device, with no filesystem
+
+    @property
+    def is_shared_block(self) -> bool:
+        return self.is_block and self.access_mode is AccessMode.MULTI_NODE_MULTI_WRITER
 
 
 @frozen
@@ -161,6 +166,16 @@ class Request:
         is_unstaged = bool(self.target_path) and not self.staging_target_path
         is_reader = mode is AccessMode.MULTI_NODE_READER_ONLY
         return "ro" in self.mount_flags or is_reader or (is_unstaged and self.readonly)
+
+    @property
+    def is_block(self) -> bool:
+        return bool(self.volume_capability and self.volume_capability.is_block)
+
+    @property
+    def is_shared_block(self) -> bool:
+        """Whether several nodes are to write one raw device."""
+        capability = self.volume_capability
+        return capability is not None and capability.is_shared_block
 
     @property
     def mount_flags(self) -> tuple[str, ...]:

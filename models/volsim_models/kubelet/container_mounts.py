@@ -25,7 +25,8 @@ from volsim_models.core.causes.plugins import (
 from volsim_models.core.causes.volume_manager import VolumeNotMounted
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Steps
-from volsim_models.kubelet.runtime import ContainerMount
+from volsim_models.kubelet.runtime import ContainerDevice, ContainerMount
+from volsim_models.kubelet.selinux import SELinux, level_of
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.kubelet.volumemanager.cache import PodVolume
 from volsim_models.linux import files
@@ -40,6 +41,34 @@ class ContainerMounts:
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
         self._process, self._log, self._volumes = host.process, host.component.log, volumes
         self._root = host.root
+        self._selinux = host.component.release.patched(SELinux)(host) if host.selinux else None
+
+    def make_block_volumes(self, pod: Pod, container: Container) -> list[ContainerDevice]:
+        """makeBlockVolumes. A device whose symlink is missing is left out."""
+        made = []
+        for device in container.devices:
+            if not (use := self._volumes.get_mounted_volumes_for_pod(pod.uid).get(device.volume)):
+                into = f'to pass into container "{container.name}"'
+                text = f'cannot find volume "{device.volume}" {into}'
+                raise Failure(text, VolumeNotMounted(device.volume))
+            link = layout.device_link(pod.uid, use.spec.name, self._root)
+            if files.exists(self._process, link, follow=False):
+                made.append(ContainerDevice(use.spec.name, link, device.path))
+        return made
+
+    def label(self, pod: Pod, container: Container, mounts: list[ContainerMount]) -> Steps[str]:
+        """Relabels the volumes for the container, and returns its SELinux level, if it has one."""
+        if not self._selinux or not (level := level_of(pod, container)):
+            return ""
+        uses = self._volumes.get_mounted_volumes_for_pod(pod.uid).values()
+        managed = {
+            use.spec.name
+            for use in uses
+            if not (use.spec.read_only or isinstance(use.spec.source, HostPathSource))
+        }
+        for mount in (each for each in mounts if each.volume in managed):
+            yield from self._selinux.relabel(pod, level, mount.volume, mount.source)
+        return level
 
     def make_mounts(self, pod: Pod, container: Container) -> Steps[list[ContainerMount]]:
         """makeMounts."""
@@ -94,7 +123,7 @@ class ContainerMounts:
         if (yield from self._is_missing(path)):
             yield from self._get_mode(use)
             try:
-                yield from patiently(files.mkdir_all, self._process, path)
+                yield from patiently(self._make_like_root, use.path, path)
             except SyscallError as error:
                 text = f"failed to create subPath directory {where}"
                 message = "Failed to create subPath directory for volumeMount of the container"
@@ -111,6 +140,13 @@ class ContainerMounts:
             if isinstance(use.spec.source, HostPathSource) and NotADirectory(use.path) in causes:
                 causes = (HostPathIsFile(use.path),)
             raise Failure(text, SubPathNotBound(), *causes) from None
+
+    def _make_like_root(self, root: str, path: str) -> None:
+        """SafeMakeDir, which gives a new subPath the mode of the volume's root."""
+        files.mkdir_all(self._process, path)
+        made, model = self._process.resolve(path).inode, self._process.resolve(root).inode
+        if made.owner and model.owner:
+            made.owner = made.owner._replace(mode=model.owner.mode)
 
     def _is_missing(self, path: str) -> Steps[bool]:
         try:

@@ -71,6 +71,7 @@ class Kubelet:
             node.tracking,
             restart,
             root,
+            selinux=bool(node.spec.selinux),
         )
         pods = PodManager()
         self.volumes = self._new_volumes(host, Plugins(host, endpoints), pods)

@@ -1,6 +1,7 @@
 """The container runtime. Each container gets a mount namespace of its own."""
 
 from collections.abc import Callable, Collection, Hashable
+from contextlib import suppress
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from volsim_models.api.objects import Pod
 from volsim_models.api.specs import Container, Source
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.devices import NotADevice
 from volsim_models.core.causes.origins import BoundByRuntime, BoundForTerminationLog
 from volsim_models.core.causes.pods import MountsMultiply, RuntimeCannotBind, RuntimeCannotStat
 from volsim_models.core.causes.registration import MountNotShared
@@ -20,9 +22,10 @@ from volsim_models.core.protocol import SECOND, Actor, Pause, Signal, Spread, St
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import DIRECTORY, Inode
+from volsim_models.linux.inodes import DIRECTORY, Inode, Kind
 from volsim_models.linux.kernel import Kernel
 from volsim_models.linux.mounts import Place
+from volsim_models.linux.permissions import User
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
 
@@ -42,6 +45,14 @@ class ContainerMount(NamedTuple):
     propagation: str
     volume_source: Source | None = None
     volume_path: str = ""  # where the whole volume is, which differs from `source` for a subPath
+
+
+class ContainerDevice(NamedTuple):
+    """A raw block volume. The container gets a device node of its own, and no mount."""
+
+    volume: str
+    source: str
+    target: str
 
 
 class ContainerState(NamedTuple):
@@ -78,6 +89,8 @@ class RunningContainer:
     mounts: list[ContainerMount]
     processes: list[Process]  # its first process, then those that joined it
     terminated: Signal = field(factory=Signal)  # by SIGTERM
+    devices: dict[ContainerDevice, Inode] = field(factory=dict)  # and the host's node of each
+    written: list[str] = field(factory=list)  # the paths that steps have made it write
 
 
 @define
@@ -143,7 +156,9 @@ class Runtime:
     def container_id(self, pod: Pod, name: str) -> str:
         return sha256(f"{pod.uid}/{name}/{self._actor.now}".encode()).hexdigest()
 
-    def create_container(self, pod: Pod, name: str, mounts: list[ContainerMount]) -> Steps[None]:
+    def create_container(
+        self, pod: Pod, name: str, mounts: list[ContainerMount], devices: list[ContainerDevice]
+    ) -> Steps[None]:
         """CreateContainer. A source that is missing is made, as a directory."""
         yield Pause("CreateContainer")
         host = self.kernel.init
@@ -160,9 +175,22 @@ class Runtime:
                     f"failed to generate spec: failed to stat {quote(mount.source)}",
                     RuntimeCannotStat(mount.source),
                 ) from None
+        for device in devices:
+            if not self._device_node(device):
+                raise Failure(
+                    f'failed to generate container "{self.container_id(pod, name)}" spec: '
+                    "failed to generate spec: not a device node",
+                    NotADevice(self.kernel.init.stat(device.source, follow=False).inode.data),
+                )
 
     def start_container(
-        self, pod: Pod, container: Container, mounts: list[ContainerMount], exits: bool
+        self,
+        pod: Pod,
+        container: Container,
+        mounts: list[ContainerMount],
+        exits: bool,
+        devices: list[ContainerDevice],
+        level: str,
     ) -> Steps[None]:
         """StartContainer: a new root, and a recursive bind of each source into it."""
         yield Pause("StartContainer", CONTAINER)
@@ -189,6 +217,16 @@ class Runtime:
         del self._starting[process]
         volumes = [each for each in mounts if each.volume]
         entry.running[name] = RunningContainer(container, volumes, [process])
+        for device in devices:
+            if node := self._device_node(device):
+                entry.running[name].devices[device] = node
+                with suppress(SyscallError):
+                    files.mkdir_all(process, layout.parent(device.target))
+                    process.create(device.target, Kind.BLOCK_DEVICE)
+        process.user, process.level = (
+            User(container.security.user, container.security.groups),
+            level,
+        )
         self._set_state(entry, name, ContainerState(attempt))
         for observer in self.observers:
             observer(entry, entry.running[name])
@@ -240,6 +278,12 @@ class Runtime:
                 f"it is not a {'shared' if is_both_ways else 'shared or slave'} mount",
                 MountNotShared(self.kernel.name, under.point, mount.propagation),
             )
+
+    def _device_node(self, device: ContainerDevice) -> Inode | None:
+        with suppress(SyscallError):
+            node = self.kernel.init.resolve(device.source).inode
+            return node if node.kind is Kind.BLOCK_DEVICE else None
+        return None
 
     def _check_stacks(self, owner: str) -> None:
         points = self.kernel.host.points

@@ -150,11 +150,13 @@ class RuntimeManager:
         reason = "CreateContainerConfigError"
         try:
             mounts = yield from self._mounts.make_mounts(pod, container)
+            devices = self._mounts.make_block_volumes(pod, container)
             reason = "CreateContainerError"
-            yield from self._runtime.create_container(pod, name, mounts)
+            yield from self._runtime.create_container(pod, name, mounts, devices)
+            level = yield from self._mounts.label(pod, container, mounts)
             log.event(pod, "Created", f"{self._component.release.says(Phrase.CREATED)} {name}")
             reason = "RunContainerError"
-            yield from self._runtime.start_container(pod, container, mounts, exits)
+            yield from self._runtime.start_container(pod, container, mounts, exits, devices, level)
         except Failure as failure:
             cause = ContainerStartFails(name, reason)
             error = StartError(failure.message, cause, *failure.causes)

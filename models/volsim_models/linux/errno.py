@@ -16,6 +16,7 @@ class Errno(Enum):
     ENOENT = "no such file or directory"
     EIO = "input/output error"
     ENXIO = "no such device or address"
+    EACCES = "permission denied"
     EBUSY = "device or resource busy"
     EEXIST = "file exists"
     ENOTDIR = "not a directory"
@@ -30,8 +31,8 @@ class Errno(Enum):
 
     @property
     def is_corruption(self) -> bool:
-        """Whether it says that a mount's daemon or server no longer serves it."""
-        return self in (Errno.ENOTCONN, Errno.ESTALE)
+        """Whether it says that a mount can no longer be used (IsCorruptedMnt)."""
+        return self in (Errno.ENOTCONN, Errno.ESTALE, Errno.EIO, Errno.EACCES)
 
     @property
     def in_libc(self) -> str:

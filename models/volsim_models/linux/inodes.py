@@ -1,16 +1,19 @@
 """Files and filesystems. There are no hard links, so an inode is also its directory entry."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from enum import Enum
 from typing import TYPE_CHECKING
 
 from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.devices import FilesystemShutDown
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage, StaleHandle
 from volsim_models.core.protocol import Signal
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
+from volsim_models.linux.permissions import Label, Owner
 
 if TYPE_CHECKING:
+    from volsim_models.linux.devices import Disk
     from volsim_models.linux.mounts import Mount
 
 
@@ -31,7 +34,10 @@ DIRECTORY, FILE, SYMLINK = Kind.DIRECTORY, Kind.FILE, Kind.SYMLINK
 
 
 class Inode:
-    __slots__ = ("data", "deletion", "entries", "kind", "mounts", "name", "nested", "parent")
+    __slots__ = (
+        *("data", "deletion", "entries", "kind", "label", "mounts", "name", "nested", "owner"),
+        "parent",
+    )
 
     def __init__(
         self, kind: Kind = DIRECTORY, parent: "Inode | None" = None, name: str = "", data: str = ""
@@ -42,6 +48,8 @@ class Inode:
         self.mounts: list[Mount] = []  # those mounted on it, in any namespace
         self.deletion: Cause | None = None  # who unlinked it, and when
         self.nested: Inode | None = None  # the root of a filesystem that is mounted here on demand
+        self.owner: Owner | None = None  # if it is not known, anyone may write
+        self.label: Label | None = None  # if it has none, its folder's holds
         if parent:
             parent.entries[name] = self
 
@@ -80,14 +88,16 @@ class Health(Enum):
     DEAD = "dead"  # its FUSE daemon has gone
     STALE = "stale"  # its server no longer knows the file handles
     HUNG = "hung"  # its server does not answer
+    SHUT_DOWN = "shut down"  # an XFS that has met an error
 
     def trouble(self, volume: str) -> Cause:
         """The cause that stands for this state, which is not OK."""
         return _TROUBLES[self](volume)
 
 
-_ERRNOS = {Health.DEAD: Errno.ENOTCONN, Health.STALE: Errno.ESTALE}
-_TROUBLES: dict[Health, type[DeadFuse | StaleHandle | HungStorage]] = {
+_ERRNOS = {Health.DEAD: Errno.ENOTCONN, Health.STALE: Errno.ESTALE, Health.SHUT_DOWN: Errno.EIO}
+_TROUBLES: dict[Health, Callable[[str], Cause]] = {
+    Health.SHUT_DOWN: FilesystemShutDown,
     Health.DEAD: DeadFuse,
     Health.STALE: StaleHandle,
     Health.HUNG: HungStorage,
@@ -99,11 +109,14 @@ class Filesystem:
 
     __slots__ = (
         "changed",
+        "context",
         "device",
+        "disk",
         "file_device",
         "health",
         "latency",
         "mounts",
+        "refusal",
         "root",
         "source",
         "trouble",
@@ -118,6 +131,9 @@ class Filesystem:
         self.health = Health.OK
         self.latency = 0  # of each answer, while its server is slow
         self.trouble: Causes = ()  # why its health is not OK
+        self.disk: Disk | None = None  # that it lies on, if it is a volume's
+        self.refusal: tuple[Errno, Causes] | None = None  # of every write, by an ext4 that failed
+        self.context: Label | None = None  # of all its files, if it is mounted with one
         self.changed = Signal()
         self.mounts: dict[Mount, None] = {}  # its references: attached, or detached and held
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Hashable
 from itertools import count
 from typing import Literal
 
-from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.origins import MountedAsRoot, Origin
 from volsim_models.core.protocol import Now, Signal
+from volsim_models.linux.devices import Devices, Disk
 from volsim_models.linux.inodes import Filesystem, Inode
 from volsim_models.linux.mounts import Mount, Namespace, Place
 from volsim_models.linux.process import OpenFile, Process
@@ -30,6 +31,8 @@ class Kernel:
         self.mounts_changed.listeners.append(self.changed.fire)
         # Told of a new filesystem's mount just after it, and of the others just before.
         self.auditors: list[Callable[[Audited, Process, Place], None]] = []
+        # Told just before mkfs overwrites a disk that is not blank, and why it does.
+        self.format_observers: list[Callable[[Disk, Causes], None]] = []
         self.processes: dict[int, Process] = {}
         self.open_files: list[OpenFile] = []
         self.pids = count(1)
@@ -42,6 +45,7 @@ class Kernel:
         return self.init.alive
 
     def boot(self) -> None:
+        self.devices = Devices()
         root = self.new_filesystem(self._root_type, "root", self.disk)
         self.host = self.new_namespace("the host", root)
         self.init = Process(self, "init", self.host)

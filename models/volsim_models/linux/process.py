@@ -10,14 +10,14 @@ from volsim_models.core.causes.kernel import (
     KindMismatch,
     MadeByHand,
     PathMissing,
-    ReadOnlyMount,
 )
 from volsim_models.core.causes.origins import Automounted, MountedByHand, Origin
 from volsim_models.core.protocol import Signal
-from volsim_models.linux import busy, paths, propagation
+from volsim_models.linux import busy, paths, propagation, refusals
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Filesystem, Health, Inode, Kind
 from volsim_models.linux.mounts import Mount, Namespace, Place
+from volsim_models.linux.permissions import ROOT
 from volsim_models.linux.propagation import Propagation
 
 if TYPE_CHECKING:
@@ -55,7 +55,10 @@ class OpenFile:
 
 
 class Process:
-    """A process run by root. Relative paths start at its working directory."""
+    """A process. Relative paths start at its working directory."""
+
+    user = ROOT
+    level = ""  # its SELinux level, unless it is unconfined
 
     def __init__(self, kernel: "Kernel", name: str, namespace: Namespace) -> None:
         self.kernel, self.name, self.namespace = kernel, name, namespace
@@ -71,8 +74,10 @@ class Process:
     # Starting and ending
 
     def spawn(self, name: str) -> "Process":
-        """A new process in this one's mount namespace."""
-        return Process(self.kernel, name, self.namespace)
+        """A new process in this one's mount namespace, with its user and its level."""
+        child = Process(self.kernel, name, self.namespace)
+        child.user, child.level = self.user, self.level
+        return child
 
     def by_hand(self) -> "Process":
         """This process, for one command that a person types."""
@@ -142,9 +147,11 @@ class Process:
         return sorted(place.inode.entries)
 
     def read(self, path: str) -> str:
-        inode = self._reach(path, "open").inode
+        mount, inode = self._reach(path, "open")
         if inode.kind is DIRECTORY:
             raise SyscallError(Errno.EISDIR, "read", path)
+        if (refusal := mount.filesystem.refusal) and refusal[0] is Errno.EIO:
+            raise SyscallError(Errno.EIO, "read", path, *refusal[1])
         return inode.data
 
     def open(self, path: str) -> OpenFile:
@@ -177,9 +184,12 @@ class Process:
             raise SyscallError(Errno.EEXIST, call, path)
         if directory.unlinked:
             raise SyscallError(Errno.ENOENT, call, path, busy.why_unlinked(mount))
-        if mount.read_only:
-            raise SyscallError(Errno.EROFS, call, path, ReadOnlyMount(mount.point))
+        refusals.check_write(self, Place(mount, directory), call, path)
+        if kind is DIRECTORY or data or mount.filesystem.type == "xfs":
+            refusals.check_space(mount.filesystem, call, path)
         inode = Inode(kind, directory, name, data)
+        if directory.owner:
+            inode.owner = self.user.owner_of_new(directory.owner, kind is DIRECTORY)
         if self.is_by_hand:
             self.kernel.made_by_hand[inode] = MadeByHand(path).at(self.kernel.now())
         self.kernel.deletions.pop(path, None)
@@ -196,8 +206,9 @@ class Process:
             return
         if inode.kind is DIRECTORY:
             raise SyscallError(Errno.EISDIR, "open", path)
-        if mount.read_only:
-            raise SyscallError(Errno.EROFS, "open", path, ReadOnlyMount(mount.point))
+        refusals.check_write(self, Place(mount, inode), "open", path)
+        if len(data) > len(inode.data):
+            refusals.check_space(mount.filesystem, "write", path)
         inode.data = data
 
     def unlink(self, path: str, call: str = "unlink") -> None:
@@ -211,8 +222,7 @@ class Process:
         if name in ("", ".", ".."):
             refusal = {"": Errno.EBUSY, ".": Errno.EINVAL, "..": Errno.ENOTEMPTY}[name]
             raise SyscallError(refusal if directory else Errno.EISDIR, call, path)
-        if mount.read_only:
-            raise SyscallError(Errno.EROFS, call, path, ReadOnlyMount(mount.point))
+        refusals.check_write(self, Place(mount, parent), call, path)
         mount.filesystem.touch(parent, call, path)
         inode = parent.entries.get(name)
         if inode is None:
@@ -249,7 +259,7 @@ class Process:
         root: Inode | None = None,
     ) -> Mount:
         """`root` is the folder to show, as with an export that is part of a larger filesystem."""
-        place = self._mount_target(target, DIRECTORY)
+        place = self._mount_target(target, root.kind if root else DIRECTORY)
         if place.mount.filesystem is filesystem and place.inode is place.mount.root:
             raise SyscallError(Errno.EBUSY, "mount", target)
         self._check_room(place, 1, target)
@@ -332,6 +342,8 @@ class Process:
     def _reach(self, path: str, call: str, follow: bool = True) -> Place:
         place = self.resolve(path, call, follow)
         place.mount.filesystem.touch(place.inode, call, path)
+        if self.level:
+            refusals.check_label(self.level, place, call, path)
         return place
 
     def _directory_of(self, path: str, call: str) -> tuple[Place, str]:

@@ -8,11 +8,11 @@ from volsim_models.core.causes.plugins import DevicePathLearnedOnce
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MINUTE, SECOND, Purpose, Sleep, Steps
 from volsim_models.linux import files
+from volsim_models.linux.formatting import SafeFormat
 from volsim_models.volume.bound import BoundPlugin
 from volsim_models.volume.plugin import VolumeHost, VolumeSpec
 
 WAIT_FOR_ATTACH, DEVICE_POLL = 10 * MINUTE, SECOND
-_LINK_PREFIXES = {GcePdSource: "google-", AwsEbsSource: "nvme-Amazon_Elastic_Block_Store_"}
 
 
 def disk_of(spec: VolumeSpec) -> CloudDiskSource:
@@ -31,10 +31,11 @@ def mount_disk(host: VolumeHost, spec: VolumeSpec) -> Steps[None]:
     path, disk = global_path(spec, host.root), disk_of(spec)
     if path not in host.process.namespace.points:
         files.mkdir_all(host.process, path)
-        device = f"/dev/disk/by-id/{_LINK_PREFIXES[type(disk)]}{disk.disk.rpartition('/')[2]}"
-        filesystem = host.storage.filesystem_on(disk, spec.name, device)
         read_only = spec.read_only or host.storage.is_device_read_only(disk)
         options = ["ro"] if read_only else []
+        device = host.storage.device_path(disk, spec.name)
+        commands = SafeFormat(host.process.kernel, device, path, "ext4", tuple(options))
+        filesystem = yield from commands.prepare()
         yield from host.mounter.mount(filesystem, path, options, MountedForNode())
 
 
@@ -73,7 +74,7 @@ class GcePdPlugin(BoundPlugin):
         raise Failure(
             f'Could not find attached {self._title} "{disk.disk}". Timeout waiting for mount '
             "paths to be created.",
-            DeviceMissing(self.host.node, spec.known_as),
+            self.host.storage.why_no_device(disk) or DeviceMissing(self.host.node, spec.known_as),
         )
 
     def mount_device(self, spec: VolumeSpec) -> Steps[None]:

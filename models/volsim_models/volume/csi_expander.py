@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from volsim_models.api.objects import Secret
 from volsim_models.api.server import ApiError
 from volsim_models.api.specs import CsiSource
+from volsim_models.core import layout
 from volsim_models.core.causes.resizes import NodeExpansionUnsupported
 from volsim_models.core.errors import Failure, TransientFailure
 from volsim_models.core.protocol import Steps
@@ -39,7 +40,9 @@ def node_expand(plugin: CsiPlugin, spec: VolumeSpec, path: str, size: int) -> St
         raise NotSupportedError(text, NodeExpansionUnsupported(source.driver))
     request = ExpandVolumeRequest(
         source.handle,
-        plugin.get_device_mount_path(spec),
+        layout.block_staging(spec.name, plugin.host.root)
+        if spec.is_block
+        else plugin.get_device_mount_path(spec),
         volume_context=dict(source.attributes),
         secrets=(yield from _read_secret(plugin, source)),
         required_bytes=size,

@@ -90,7 +90,9 @@ class CsiPlugin(DevicePlugin):
 
     def construct_volume_spec(self, name: str, path: str) -> VolumeSpec:
         source = volume_data.load(self.process, f"{path}/mount")
-        return VolumeSpec(name, source, known_as=self.host.storage.known_as(source, name))
+        label = self.files.load_volume_data(path).get(volume_data.LABEL, "")
+        known_as = self.host.storage.known_as(source, name)
+        return VolumeSpec(name, source, known_as=known_as, selinux_label=label)
 
     @helper
     def construct_device_spec(self, global_mount_path: str) -> VolumeSpec:
@@ -146,16 +148,16 @@ class CsiPlugin(DevicePlugin):
         if Change.CAPABILITIES_FIRST in self.release:
             self._ask_before_staging(endpoint)
         secret = _source(spec).secrets.node_stage if endpoint.driver.stage else None
-        secrets = yield from self._fetch_secret("NodeStage", secret)
+        secrets = yield from self.fetch_secret(secret, "fetching NodeStageSecretRef {} failed")
         yield from self._make_directory(path, "attacher.MountDevice")
         if not endpoint.driver.stage and Change.NO_STAGING_DATA in self.release:
             return
-        self._save_volume_data(spec, path)
+        self.save_volume_data(spec, path)
         try:
             self._ask_before_staging(endpoint)
             if endpoint.driver.stage:
-                request = self._mount_request(spec, path, "", secrets)
-                yield from self._forward(spec, Method.NODE_STAGE, request)
+                request = self.mount_request(spec, path, "", secrets)
+                yield from self.forward(spec, Method.NODE_STAGE, request)
         except (UncertainProgress, TransientFailure):
             raise
         except Failure as error:
@@ -179,7 +181,7 @@ class CsiPlugin(DevicePlugin):
                 text = "attacher.UnmountDevice failed to get driver and volume name from device"
                 self.log.error(f"{NAME}: {text} mount path: {error}", error.causes)
                 raise
-        self._new_client(endpoint, "attacher.UnmountDevice failed to create newCsiDriverClient")
+        self.new_client(endpoint, "attacher.UnmountDevice failed to create newCsiDriverClient")
         try:
             self.get_capabilities(endpoint)
         except RpcError as error:
@@ -199,14 +201,14 @@ class CsiPlugin(DevicePlugin):
     def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
         if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
             self._check_lifecycle_mode(spec)
-            self._save_volume_data(spec, self.get_path(spec, pod.uid))
+            self.save_volume_data(spec, self.get_path(spec, pod.uid))
 
     @overridable("SetUpAt")
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         path, endpoint = self.get_path(spec, pod.uid), self.endpoint_of(spec)
         if (yield from self._prepare_target(path)):
             return
-        self._new_client(endpoint, "mounter.SetUpAt failed to get CSI client", TransientFailure)
+        self.new_client(endpoint, "mounter.SetUpAt failed to get CSI client", TransientFailure)
         try:
             self._check_lifecycle_mode(spec)
         except Failure as error:
@@ -216,18 +218,18 @@ class CsiPlugin(DevicePlugin):
         secret = _source(spec).secrets.node_publish
         if secret and _source(spec).inline:
             secret = pod.namespace, secret[1]
-        secrets = yield from self._fetch_secret("NodePublish", secret)
+        secrets = yield from self.fetch_secret(secret, "fetching NodePublishSecretRef {} failed")
         by_driver = Change.DRIVER_MAKES_TARGET in self.release
         yield from self._make_directory(
             layout.parent(path) if by_driver else path, "mounter.SetUpAt"
         )
         if Change.VOLUME_DATA_SAVED_IN_SETUP in self.release:
-            self._save_volume_data(spec, path)
+            self.save_volume_data(spec, path)
         stages = endpoint.driver.stage and self.can_device_mount(spec)
         staging = self.get_device_mount_path(spec) if stages else ""
-        request = self._mount_request(spec, staging, path, secrets, pod)
+        request = self.mount_request(spec, staging, path, secrets, pod)
         try:
-            yield from self._forward(spec, Method.NODE_PUBLISH, request, pod.name)
+            yield from self.forward(spec, Method.NODE_PUBLISH, request, pod.name)
         except RpcError as error:
             if not (occasion in _KEEPS_FILES and _KEEPS_FILES[occasion] in self.release):
                 yield from self._tidy_up(path)
@@ -258,7 +260,7 @@ class CsiPlugin(DevicePlugin):
         path, endpoint = self.get_path(spec, pod.uid), self.endpoint_of(spec)
         who = self.release.says(Phrase.CSI_UNMOUNTER)
         no_client = f"{self.release.says(Phrase.CSI_NO_CLIENT)} failed to get CSI client"
-        self._new_client(endpoint, no_client)
+        self.new_client(endpoint, no_client)
         request = Request(_source(spec).handle, target_path=path)
         try:
             yield from self.call(spec, Method.NODE_UNPUBLISH, request, pod.name)
@@ -311,7 +313,7 @@ class CsiPlugin(DevicePlugin):
         )
         return bool(source.fs_type) and (once or source.inline)
 
-    def _new_client(self, endpoint: Endpoint, failed: str, kind: type[Failure] = Failure) -> None:
+    def new_client(self, endpoint: Endpoint, failed: str, kind: type[Failure] = Failure) -> None:
         """newCsiDriverClient."""
         if not endpoint.registered:
             name = endpoint.driver.name
@@ -324,7 +326,7 @@ class CsiPlugin(DevicePlugin):
     def _ask_before_staging(self, endpoint: Endpoint) -> None:
         """Either failure was final at first, which forgets a device that may be staged."""
         kind = TransientFailure if Change.MISSING_DRIVER_TRANSIENT in self.release else Failure
-        self._new_client(endpoint, "attacher.MountDevice failed to create newCsiDriverClient", kind)
+        self.new_client(endpoint, "attacher.MountDevice failed to create newCsiDriverClient", kind)
         try:
             self.get_capabilities(endpoint)
         except RpcError as error:
@@ -359,8 +361,8 @@ class CsiPlugin(DevicePlugin):
             Code.UNAVAILABLE, self.release.says(Phrase.DIAL_ERROR).format(refusal), cause
         )
 
-    def _fetch_secret(self, call: str, key: Key | None) -> Steps[Mapping[str, str]]:
-        """getCredentialsFromSecret."""
+    def fetch_secret(self, key: Key | None, failed: str) -> Steps[Mapping[str, str]]:
+        """getCredentialsFromSecret. `failed` begins its error, and has a place for the name."""
         if key is None:
             return {}
         try:
@@ -368,12 +370,12 @@ class CsiPlugin(DevicePlugin):
         except ApiError as error:
             namespace, name = key
             raise TransientFailure(
-                f"fetching {call}SecretRef {namespace}/{name} failed: {NAME}: failed to find the "
+                f"{failed.format(f'{namespace}/{name}')}: {NAME}: failed to find the "
                 f"secret {name} in the namespace {namespace} with error: {error}",
                 *error.causes,
             ) from None
 
-    def _mount_request(
+    def mount_request(
         self,
         spec: VolumeSpec,
         staging: str,
@@ -383,7 +385,9 @@ class CsiPlugin(DevicePlugin):
     ) -> Request:
         """The request of a stage, or with a pod that of a publish."""
         source, mode = _source(spec), AccessMode.for_node(spec.access_modes)
-        context = dict(source.attributes)
+        context, flags = dict(source.attributes), spec.mount_options
+        if spec.selinux_label:
+            flags = *flags, f'context="{spec.selinux_label}"'
         if pod and self._declared(spec).pod_info_on_mount:
             context |= {
                 "csi.storage.k8s.io/pod.name": pod.name,
@@ -395,7 +399,9 @@ class CsiPlugin(DevicePlugin):
             source.handle,
             staging,
             target,
-            VolumeCapability(mode, source.fs_type, spec.mount_options),
+            VolumeCapability(mode, is_block=True)
+            if spec.is_block
+            else VolumeCapability(mode, source.fs_type, flags),
             pod is not None and spec.read_only,
             self._get_publish_context(spec, "mounter.SetUpAt" if pod else ""),
             context,
@@ -422,7 +428,7 @@ class CsiPlugin(DevicePlugin):
         call = Call(method, _source(spec).driver, self.host.node, spec.known_as, request, pod)
         yield from server.call(self.host.component, call, CSI_TIMEOUT)
 
-    def _forward(
+    def forward(
         self, spec: VolumeSpec, method: Method, request: Request, pod: str = ""
     ) -> Steps[None]:
         """Makes a stage or a publish, whose failure may leave the mount uncertain."""
@@ -463,10 +469,11 @@ class CsiPlugin(DevicePlugin):
                 return False
             raise
 
-    def _save_volume_data(self, spec: VolumeSpec, path: str) -> None:
+    def save_volume_data(self, spec: VolumeSpec, path: str) -> None:
         source, node = _source(spec), self.host.node
         fail_by_fault(self.host.component.actor, "write", volume_data.file_beside(path))
-        volume_data.save(self.process, path, spec.name, source, attachment_name(source, node))
+        attachment = attachment_name(source, node)
+        volume_data.save(self.process, path, spec.name, source, attachment, spec.selinux_label)
 
     def _find_volume_by_path(self, path: str, lost: Failure) -> None:
         """getDriverAndVolNameFromDeviceMountPath, which takes the folder's name for a PV's."""

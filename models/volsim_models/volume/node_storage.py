@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from volsim_models.api.specs import CloudDiskSource, GlusterfsSource, NfsSource, Source
+from volsim_models.core.causes.base import Cause
 from volsim_models.core.protocol import Steps
 from volsim_models.linux.inodes import Filesystem, Inode
 
@@ -23,7 +24,11 @@ class NodeStorage(Protocol):
     def device_of(self, filesystem: Filesystem) -> Source | None:
         """The disk that a mounted filesystem is on, if it is on one."""
 
-    def filesystem_on(self, disk: CloudDiskSource, name: str, device: str) -> Filesystem: ...
+    def device_path(self, disk: CloudDiskSource, name: str) -> str:
+        """The link to the disk's device."""
+
+    def why_no_device(self, disk: CloudDiskSource) -> Cause | None:
+        """Why the node lacks the device of a disk that is attached."""
 
     def nfs_export(self, source: NfsSource, name: str) -> tuple[Filesystem, Inode]:
         """The server's filesystem, and the exported directory in it."""

@@ -8,7 +8,7 @@ from volsim_models.core.goals import StorageAnswers
 from volsim_models.core.protocol import MINUTE, SECOND, Steps, Until
 from volsim_models.core.releases import Change
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import Health
+from volsim_models.linux.inodes import DIRECTORY, Health
 from volsim_models.volume.kubelet_files import fail_by_fault
 from volsim_models.volume.plugin import VolumeHost, VolumeSpec
 
@@ -50,6 +50,9 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
         component.waits.clear(StorageAnswers(spec.name))
     fail_by_fault(component.actor, "lchown", path)
     storage.set_group(spec.name, group)
+    if (root := host.process.resolve(path).inode).owner:
+        for inode in root.walk():
+            inode.owner = inode.owner and inode.owner.given_to(group, inode.kind is DIRECTORY)
 
 
 def _report_progress(host: VolumeHost, pod: Pod, path: str, elapsed: int, causes: Causes) -> None:

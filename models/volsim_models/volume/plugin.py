@@ -31,6 +31,8 @@ class VolumeSpec:
     node_terms: NodeTerms = ()
     # What explanations call it, which is the same for pods that give one disk two names.
     known_as: str = field(default=Factory(lambda self: self.name, takes_self=True), kw_only=True)
+    is_block: bool = field(default=False, kw_only=True)
+    selinux_label: str = field(default="", kw_only=True)  # to mount it with
     # For a PV, its claim and its own capacity, as the populator has read them.
     claim: Claim | None = field(default=None, kw_only=True, eq=False)
     capacity: float = field(default=0, kw_only=True, eq=False)
@@ -61,6 +63,7 @@ class VolumeHost:
     restart: Causes  # what stopped the kubelet before this one, if there was one
     root: str  # the kubelet's
     registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
+    selinux: bool = False  # whether the node enforces it
 
     @property
     def files(self) -> KubeletFiles:

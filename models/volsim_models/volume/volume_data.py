@@ -11,13 +11,16 @@ from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.process import Process
 
 _PREFIX = "kubernetes.io/csi"
+LABEL = "seLinuxMountContext"
 
 
 def file_beside(mount_path: str) -> str:
     return f"{layout.parent(mount_path)}/vol_data.json"
 
 
-def save(process: Process, mount_path: str, name: str, source: CsiSource, attachment: str) -> None:
+def save(
+    process: Process, mount_path: str, name: str, source: CsiSource, attachment: str, label: str
+) -> None:
     """saveVolumeData."""
     content = {
         "attachmentID": attachment,
@@ -27,8 +30,12 @@ def save(process: Process, mount_path: str, name: str, source: CsiSource, attach
         "volumeHandle": source.handle,
         "volumeLifecycleMode": "Ephemeral" if source.inline else "Persistent",
     }
-    if not layout.pod_of(mount_path):
+    if layout.is_of_raw_device(mount_path):
+        del content["volumeLifecycleMode"]
+    elif not layout.pod_of(mount_path):
         content = {key: content[key] for key in ("driverName", "volumeHandle")}
+    if label:
+        content[LABEL] = label
     files.mkdir_all(process, layout.parent(mount_path))
     process.write(file_beside(mount_path), json.dumps(content, separators=(",", ":")))
 

@@ -50,6 +50,7 @@ from volsim_models.kubelet.node_status import node_object
 from volsim_models.legacy.control_plane import EarlyBinder, EarlyNodeController
 from volsim_models.world.components import ComponentName, OutageChange, Part, Switch
 from volsim_models.world.disk_outcomes import DiskOutcomes
+from volsim_models.world.disks import Disks
 from volsim_models.world.host import Host
 from volsim_models.world.outcomes import CallOutcomes
 from volsim_models.world.provisioning import ProvisionerPod, bind_at_once
@@ -94,6 +95,7 @@ class Cluster:
             )
             for node in spec.nodes
         }
+        self.disks = Disks(actor, self.cloud, self.hosts)
         outcomes = CallOutcomes(self.hosts, self.cloud, self.notes)
         self.journal.observers.append(outcomes.call_changed)
         self.cloud.observers.append(outcomes.disk_changed)
@@ -156,6 +158,8 @@ class Cluster:
         if name.part in TROUBLES:
             store = self.store_named(name.volume)
             return server_switch(self.actor, self.api, self.cloud, name, store)
+        if name.part is Part.DEVICE:
+            return self.disks.switch(name, self.store_named(name.volume))
         host = self.hosts[name.node]
         if name.part is Part.FUSE:
             store = self.store_named(name.volume)

@@ -22,6 +22,7 @@ class Part(StrEnum):
     PROVISIONER = "provisioner"
     RESIZER = "resizer"
     FUSE = "fuse"
+    DEVICE = "device"
     STORAGE = "storage"
     SERVER = "server"
     EXPORT = "export"
@@ -37,12 +38,14 @@ class Part(StrEnum):
             Part.REGISTRAR,
             Part.NETWORK,
             Part.FUSE,
+            Part.DEVICE,
         )
 
     @property
     def serves_volume(self) -> bool:
         return self in (
             Part.FUSE,
+            Part.DEVICE,
             Part.STORAGE,
             Part.SERVER,
             Part.EXPORT,

@@ -70,6 +70,10 @@ class CallOutcomes:
     def _mount_succeeded(self, call: Call) -> None:
         notes, node, staging = self._notes, call.node, call.request.staging_target_path
         why: Causes = ()
+        if call.request.is_block:  # whose staging mounts nothing
+            if not call.request.target_path:
+                return
+            staging = ""
         plugin = self._hosts[node].plugins[call.driver]
         if plugin.confinement and plugin.service.is_mounted(call.path):
             if not self._is_mounted(node, call.path):

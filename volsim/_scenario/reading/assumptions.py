@@ -83,7 +83,7 @@ class Context:
         self._default = next((c.name for c in self._classes.values() if c.is_default), None)
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
-        self.drivers: dict[str, set[str]] = {}  # the access modes that are asked of each
+        self.drivers: dict[str, set[str]] = {}  # the access and volume modes asked of each
         self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
         self._namespaces = dict.fromkeys(namespace for namespace, _ in self._specs)
         self._shared = _claims_of_several_pods(objects) if len(nodes) > 1 else set()
@@ -200,7 +200,10 @@ class Context:
         volumes = (item for item in self.objects if isinstance(item, PersistentVolume))
         claims = (item for item in self.objects if isinstance(item, Claim) and item.volume)
         modes_seen = {claim.volume: self._modes_seen(claim) for claim in claims}
-        uses = [(v.source, v.access_modes + modes_seen.get(v.name, ())) for v in volumes]
+        uses = [
+            (v.source, (*v.access_modes, *modes_seen.get(v.name, ()), v.volume_mode))
+            for v in volumes
+        ]
         for source, modes in uses + [(source, ()) for _, source in self._sources()]:
             if isinstance(source, AttachableSource):
                 self._use_driver(getattr(source, "plugin", source.driver), modes)
@@ -270,7 +273,9 @@ class Context:
             self._classes[name] = evolve(known, provisioner=NODE_LOCAL, waits_for_consumer=waits)
             self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
         if name in self._classes and (provisioner := self._classes[name].provisioner):
-            self._use_driver(provisioner, claim.access_modes + self._modes_seen(claim))
+            self._use_driver(
+                provisioner, (*claim.access_modes, *self._modes_seen(claim), claim.volume_mode)
+            )
         return evolve(claim, storage_class=name)
 
     def _has_volume_for(self, claim: Claim) -> bool:
@@ -297,6 +302,7 @@ class Context:
                 access_modes=claim.access_modes,
                 capacity=claim.request,
                 storage_class=class_name or "",
+                volume_mode=claim.volume_mode,
             )
             self._assume(volume, f", a volume of {driver}")
         if class_name is None and (given := self._named.get(claim.volume)) and given.storage_class:

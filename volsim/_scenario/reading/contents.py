@@ -35,6 +35,7 @@ from volsim_models.api.specs import (
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 
 _Entries = dict[str, bool]  # paths in a volume, and whether each is a file
+_ONLY_READ = ("ReadOnlyMany",)  # as the first access mode, it makes a driver mount read-only
 _PROVISIONED_FOLDERS = "/opt/local-path-provisioner"
 
 
@@ -157,15 +158,17 @@ class AssumedContents:
                 by_route["name", volume_name, read_only].update(entries)
             elif claim.storage_class in free:
                 by_route["class", claim.storage_class, read_only].update(entries)
-            elif read_only:
+            elif read_only or claim.access_modes[:1] == _ONLY_READ:
                 yield f"pvc-{name}", entries
                 if claim.storage_class in local:
                     self._add_below(f"{_PROVISIONED_FOLDERS}/pvc-{name}", entries)
         for volume in volumes:
             by_name = volume.name in taken
             route = ("name", volume.name) if by_name else ("class", volume.storage_class)
-            is_read_only = getattr(volume.source, "read_only", False) or (
-                "ro" in volume.mount_options
+            is_read_only = (
+                getattr(volume.source, "read_only", False)
+                or "ro" in volume.mount_options
+                or volume.access_modes[:1] == _ONLY_READ
             )
             for read_only in (True, False) if is_read_only else (True,):
                 if found := by_route.get((*route, read_only)):

@@ -10,13 +10,13 @@ from volsim._scenario.reading.fields import read_driver_name
 from volsim._scenario.reading.node_plugins import can_stage
 from volsim_models.api.csi_driver import CsiDriver
 from volsim_models.api.objects import DaemonSet
-from volsim_models.api.specs import EXPANSIONS, DriverSpec
+from volsim_models.api.specs import BLOCK, EXPANSIONS, DriverSpec
 from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
     *("name", "kind", "attach", "stage", "recover", "lock", "checksStaging"),
     *("attachTime", "detachTime", "stageTime", "maxVolumes", "expand", "daemonsInPlugin"),
-    "registersOnce",
+    *("registersOnce", "deviceWait", "nouuid", "makesStagingPath"),
 )
 _FS_GROUP_POLICIES = ("ReadWriteOnceWithFSType", "File", "None")
 _MODES = ("Persistent", "Ephemeral")
@@ -33,7 +33,7 @@ def read_drivers(
     plugins: dict[str, list[DaemonSet]],
     notes: Notes,
 ) -> tuple[DriverSpec, ...]:
-    """Returns every driver. `objects` are CSIDrivers; `used` has the access modes asked of each."""
+    """Returns every driver. `objects` are CSIDrivers; `used` has the modes asked of each."""
     specs = {each["metadata"]["name"].text(): each["spec"] for each in objects}
     drivers = {driver.name: driver for driver in map(_read_driver, declared.items())}
     for name, modes in used.items():
@@ -68,6 +68,9 @@ def _read_driver(item: Value) -> DriverSpec:
         attach_time=item["attachTime"].duration(base.attach_time),
         detach_time=item["detachTime"].duration(base.detach_time),
         stage_time=item["stageTime"].duration(base.stage_time),
+        device_wait=item["deviceWait"].duration(base.device_wait),
+        makes_staging_path=item["makesStagingPath"].flag(base.makes_staging_path),
+        nouuid=item["nouuid"].flag(base.nouuid),
         max_volumes=item["maxVolumes"].number() if item["maxVolumes"] else None,
         expand=item["expand"].one_of(EXPANSIONS, "kind of expansion", base.expand),
     )
@@ -80,9 +83,10 @@ def _assumed(
         notes.assume(f"that {name} behaves as volsim's profile of {TITLES[profile.profile]}")
         return profile
     single = bool(modes) and not any(mode.endswith("Many") for mode in modes)
-    single = single and not _ATTACHES_NOTHING.search(name.lower())
+    single = (single and not _ATTACHES_NOTHING.search(name.lower())) or BLOCK in modes
     attach = single if spec is None else spec["attachRequired"].flag(True)
     kind = "disk" if attach and modes and "ReadWriteMany" not in modes else "network"
+    kind = "disk" if BLOCK in modes else kind
     does = "attaches and stages" if attach else "stages, but does not attach"
     if not stages:
         does = "attaches, but does not stage" if attach else "neither attaches nor stages"
@@ -105,5 +109,6 @@ def read_csi_driver(document: Value, notes: Notes) -> CsiDriver:
         pod_info_on_mount=spec["podInfoOnMount"].flag(),
         requires_republish=spec["requiresRepublish"].flag(),
         fs_group_policy=spec["fsGroupPolicy"].one_of(policies, "policy", policies[0]),
+        selinux_mount=spec["seLinuxMount"].flag(),
         lifecycle_modes=tuple(modes or _MODES[:1]),
     )

@@ -30,6 +30,7 @@ from volsim._scenario.reading.volume_sources import (
     read_claim,
     read_persistent_source,
     read_storage_class,
+    read_volume_mode,
     sources_in,
 )
 from volsim_models.api.objects import (
@@ -53,7 +54,7 @@ from volsim_models.api.objects import (
     pod_spec_of,
 )
 from volsim_models.api.placement import matches
-from volsim_models.api.specs import ClaimSource, PodSpec, RemoteSource
+from volsim_models.api.specs import BLOCK, CsiSource, PodSpec
 from volsim_models.core.protocol import SECOND
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 
@@ -136,7 +137,9 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
         spec.fail(f"expected one volume source, such as {', '.join(PERSISTENT_SOURCES)}")
     source = read_persistent_source(kinds[0], spec[kinds[0]], _described(document), notes)
     annotated = document["metadata"]["annotations"][MOUNT_OPTIONS].text("")
-    reference = spec["claimRef"]
+    reference, volume_mode = spec["claimRef"], read_volume_mode(spec)
+    if volume_mode == BLOCK and not isinstance(source, CsiSource):
+        notes.leave_out(f"the raw block mode of {_described(document)}, which is no CSI volume")
     return PersistentVolume(
         name=name_of(document),
         source=source,
@@ -152,6 +155,7 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
         claim=(reference["namespace"].text("default"), reference["name"].text(""))
         if reference
         else None,
+        volume_mode=volume_mode,
         provisioned_by=document["metadata"]["annotations"][_PROVISIONED_BY].text(""),
     )
 
@@ -334,9 +338,7 @@ def read_manifest(document: Value, notes: Notes) -> ApiObject:
     kind = document["kind"].text()
     item = READERS[kind](document, notes)
     spec, owner = pod_spec_of(item), _described(document)
-    sources = spec.volumes.values() if spec else ()
-    is_ephemeral = not any(isinstance(each, ClaimSource | RemoteSource) for each in sources)
-    note_unread(document, kind, owner, is_ephemeral, notes)
+    note_unread(document, kind, owner, notes)
     if spec and has_foreign_finalizers(document):
         notes.leave_out(f"the finalizers of {owner}")
     return item

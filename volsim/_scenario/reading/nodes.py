@@ -6,6 +6,7 @@ from posixpath import normpath
 
 from attrs import evolve
 
+from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name
 from volsim._scenario.reading.placements import read_taint
@@ -20,7 +21,7 @@ PROPAGATIONS = ("shared", "private")
 _NOT_ON_DISK = ("bin", "dev", "etc", "lib", "proc", "run", "sbin", "sys", "tmp", "usr")
 FIELDS = (
     *("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories"),
-    *("suitsAll", "missingPaths", "kubeletRoot", "rootPropagation"),
+    *("suitsAll", "missingPaths", "kubeletRoot", "rootPropagation", "selinux"),
 )
 
 
@@ -67,6 +68,19 @@ def with_stated_root(given: Value) -> list[str]:
     """Names the nodes whose kubelet root is known: those that are listed and do not suit all."""
     stated = (each for each in given.items() if each["kubeletRoot"] or not each["suitsAll"].flag())
     return [each["name"].text() for each in stated]
+
+
+def with_selinux(
+    nodes: list[NodeSpec], objects: Iterable[ApiObject], notes: Notes
+) -> list[NodeSpec]:
+    """Takes the nodes to enforce SELinux if a pod names a level, unless the Scenario says."""
+    specs = filter(None, map(pod_spec_of, objects))
+    options = (each.security.selinux for spec in specs for each in spec.all_containers)
+    if any(each.selinux is None for each in nodes) and any(each and each.level for each in options):
+        notes.assume(text := "that the nodes enforce SELinux, since a pod names a level")
+        notes.of_selinux = text
+        return [evolve(node, selinux=node.selinux is not False) for node in nodes]
+    return nodes
 
 
 def describe_assumed(nodes: list[NodeSpec], are_given: bool) -> str:
@@ -116,6 +130,7 @@ def _read_node(item: Value) -> NodeSpec:
         tuple(read_taint(each.only("key", "effect", "value")) for each in item["taints"].items()),
         kubelet_root=_read_root(item["kubeletRoot"]),
         root_is_shared=item["rootPropagation"].one_of(PROPAGATIONS, "propagation", "") != "private",
+        selinux=item["selinux"].flag() if item["selinux"] else None,
     )
 
 

@@ -10,10 +10,21 @@ from volsim._scenario.reading.placements import read_placement
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.volume_sources import read_volume
 from volsim._text import did_you_mean
-from volsim_models.api.specs import ClaimSource, Container, PodSpec, Source, VolumeMount
+from volsim_models.api.specs import (
+    ClaimSource,
+    Container,
+    PodSpec,
+    Security,
+    SELinuxOptions,
+    Source,
+    VolumeDevice,
+    VolumeMount,
+)
 from volsim_models.core.protocol import SECOND
 
 _USUAL_LOG = "/dev/termination-log"
+_RELABELLING = ("MountOption", "Recursive")
+_CLAIMS = ("persistentVolumeClaim", "ephemeral")
 _COMPLETION_INDEX = "JOB_COMPLETION_INDEX"  # which an indexed Job gives to its containers
 
 
@@ -27,8 +38,11 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
     if not spec["containers"].items():
         spec["containers"].fail("a pod needs at least one container")
     known = dict.fromkeys((*declared, *claimed))
-    inits = tuple(_read_container(each, known, True) for each in spec["initContainers"].items())
-    containers = tuple(_read_container(each, known, False) for each in spec["containers"].items())
+    security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
+    inits, containers = (
+        tuple(_read_container(each, known, is_init, security) for each in spec[field].items())
+        for field, is_init in (("initContainers", True), ("containers", False))
+    )
     names = [each.name for each in inits + containers]
     if len(set(names)) < len(names):
         spec["containers"].fail("two containers have the same name")
@@ -38,6 +52,12 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
     if spec.peek("nodeSelector", "kubernetes.io/os") == "windows":
         notes.leave_out(f"the operating system of {owner}")
     used = {mount.volume for container in inits + containers for mount in container.mounts}
+    for container in (*spec["initContainers"].items(), *spec["containers"].items()):
+        for device in container["volumeDevices"].items():
+            used.add(name := device["name"].text())
+            if name not in claimed and not any(declared[name][each] for each in _CLAIMS):
+                text = "can only use volume source type of PersistentVolumeClaim or Ephemeral"
+                device["name"].fail(f"{text} for block mode")
     volumes: dict[str, Source | ClaimSource] = {}
     unmounted: dict[str, ClaimSource] = {}
     for name in known:
@@ -49,7 +69,6 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         elif claim := declared[name]["persistentVolumeClaim"]:
             unmounted[name] = ClaimSource(claim["claimName"].text(), claim["readOnly"].flag())
     labels = pod["metadata"]["labels"].text_mapping()
-    security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
     return PodSpec(
         containers,
         inits,
@@ -63,10 +82,13 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         security["fsGroupChangePolicy"].one_of(policies, "policy", "") == "OnRootMismatch",
         unmounted=unmounted,
         variable_sources=tuple(dict.fromkeys(_variable_sources(spec))),
+        relabels=security["seLinuxChangePolicy"].one_of(_RELABELLING, "policy", "") == "Recursive",
     )
 
 
-def _read_container(item: Value, volumes: Collection[str], is_init: bool) -> Container:
+def _read_container(
+    item: Value, volumes: Collection[str], is_init: bool, pod_security: Value
+) -> Container:
     name = read_name(item["name"])
     mounts = tuple(_read_mount(each, volumes) for each in item["volumeMounts"].items())
     needed = variables_needed(item)
@@ -85,6 +107,28 @@ def _read_container(item: Value, volumes: Collection[str], is_init: bool) -> Con
         is_init and item["restartPolicy"].text("") == "Always",
         absolute_path(log.replaced("/" + (log.text("") or _USUAL_LOG).lstrip("/"))),
         registration_path=registration_path(item),
+        devices=tuple(
+            _read_device(each, volumes, mounts) for each in item["volumeDevices"].items()
+        ),
+        security=_read_security(item["securityContext"], pod_security),
+    )
+
+
+def _read_security(own: Value, of_pod: Value) -> Security:
+    """Reads a container's security context. Where it is silent, the pod's holds."""
+    if not (own or of_pod):
+        return Security()
+    user, group, options = (
+        own[field] or of_pod[field] for field in ("runAsUser", "runAsGroup", "seLinuxOptions")
+    )
+    others = filter(None, [of_pod["fsGroup"], *of_pod["supplementalGroups"].items()])
+    return Security(
+        user.number(0, most=2**32),
+        tuple(each.number(0, most=2**32) for each in (group, *others)),
+        SELinuxOptions(*(options[each].verbatim("") for each in SELinuxOptions._fields))
+        if options.content
+        else None,
+        own["privileged"].flag(),
     )
 
 
@@ -111,10 +155,24 @@ def _variable_sources(spec: Value) -> Iterator[tuple[str, str]]:
                     yield kind, name
 
 
-def _read_mount(item: Value, volumes: Collection[str]) -> VolumeMount:
+def _read_volume_name(item: Value, volumes: Collection[str]) -> str:
     name = item["name"].text()
     if name not in volumes:
         item["name"].fail(f'the pod has no volume "{name}"{did_you_mean(name, volumes)}')
+    return name
+
+
+def _read_device(
+    item: Value, volumes: Collection[str], mounts: Collection[VolumeMount]
+) -> VolumeDevice:
+    name = _read_volume_name(item, volumes)
+    if any(each.volume == name for each in mounts):
+        item["name"].fail("must not already exist in volumeMounts")
+    return VolumeDevice(name, absolute_path(item["devicePath"]))
+
+
+def _read_mount(item: Value, volumes: Collection[str]) -> VolumeMount:
+    name = _read_volume_name(item, volumes)
     for field in (item["subPath"], item["subPathExpr"]):
         relative_path(field, "")
     modes = ("None", "HostToContainer", "Bidirectional")

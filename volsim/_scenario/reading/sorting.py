@@ -58,7 +58,7 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
             document["apiVersion"].one_of(["volsim/v1"], "apiVersion")
             found.header = document.only("apiVersion", "kind", "metadata", "spec")
         elif kind in ("CSIDriver", "PriorityClass") and is_read(document):
-            note_unread(document, kind, _described(document), False, notes)
+            note_unread(document, kind, _described(document), notes)
             (found.csi_drivers if kind == "CSIDriver" else found.priority_classes).append(document)
         elif kind in READERS and is_read(document):
             item = read_manifest(document, notes)

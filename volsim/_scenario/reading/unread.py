@@ -13,28 +13,23 @@ _USUAL_WORDS = "the {field} of {owner}"
 _BOOKKEEPING = ("ObjectMeta", "ObjectReference")  # whose fields are not worth naming
 
 
-def note_unread(value: Value, type: str, owner: str, is_ephemeral: bool, notes: Notes) -> None:
-    """Notes each field that is assumed away or undecided, at any depth.
-
-    `is_ephemeral` says that the owner's pods have no claim, disk or export.
-    """
+def note_unread(value: Value, type: str, owner: str, notes: Notes) -> None:
+    """Notes each field that is assumed away or undecided, at any depth."""
     fields = fields_of(type)
     for name, item in value.content.items() if isinstance(value.content, dict) else ():
         if not (field := fields.get(name)) or not item.content:
             continue
         if field.is_read and fields_of(field.type):
             for each in item.content if isinstance(item.content, list) else [item]:
-                note_unread(each, field.type, owner, is_ephemeral, notes)
+                note_unread(each, field.type, owner, notes)
         elif field.treatment is Treatment.ASSUMED:
             notes.assume(field.words)
-        elif field.treatment is Treatment.UNDECIDED and not _is_excepted(item, field, is_ephemeral):
+        elif field.treatment is Treatment.UNDECIDED and not _is_excepted(item, field):
             words = field.words or _USUAL_WORDS
             notes.leave_out(words.format(field=name, name=value.peek("name"), owner=owner))
 
 
-def _is_excepted(value: Value, field: Field, is_ephemeral: bool) -> bool:
-    if is_ephemeral and "ephemeral" in field.exceptions:
-        return True
+def _is_excepted(value: Value, field: Field) -> bool:
     return (str(value.flag()).lower() if value.tag == "bool" else value.content) in field.exceptions
 
 

@@ -17,6 +17,8 @@ from volsim._scenario.reading.migration import MIGRATIONS, read_migrated
 from volsim._scenario.reading.placements import read_selector
 from volsim_models.api.objects import Claim
 from volsim_models.api.specs import (
+    BLOCK,
+    FILESYSTEM,
     AwsEbsSource,
     ClaimSource,
     CsiSource,
@@ -80,9 +82,13 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
         storage_class=read_storage_class(document),
         selector=read_selector(spec["selector"]),
         volume=read_name(spec["volumeName"]) if spec["volumeName"].text("") else "",
-        volume_mode=spec["volumeMode"].one_of(("Filesystem", "Block"), "mode", "Filesystem"),
+        volume_mode=read_volume_mode(spec),
         data_source=_read_data_source(spec, described, notes),
     )
+
+
+def read_volume_mode(spec: Value) -> str:
+    return spec["volumeMode"].one_of((FILESYSTEM, BLOCK), "mode", FILESYSTEM)
 
 
 def _read_data_source(spec: Value, described: str, notes: Notes) -> str:

@@ -61,7 +61,7 @@ class UnshareStep(Step):
 
 @frozen
 class CloseStep(Step):
-    """End a process that `open` or `unshare` started."""
+    """End a process that `open`, `unshare` or `hold` started."""
 
     verb = "close"
     example = "backup"

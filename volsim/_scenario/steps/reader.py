@@ -1,5 +1,6 @@
 """Reads a scenario's steps, and checks what they name."""
 
+import re
 from collections.abc import Collection
 from functools import cached_property
 from typing import Any
@@ -19,14 +20,16 @@ from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.specs import Contents
 from volsim_models.core.releases import Release
+from volsim_models.linux.devices import BLANK, PARTITIONS
 from volsim_models.world.components import ComponentName, Part
 
 _FIELD_SPELLINGS = {"canuse": "canUse", "po": "pod", "no": "node", "pv": "volume"}
 
 _VOLUME_FIELDS = (
     *("name", "files", "group", "automounts", "folders"),
-    *("forgetsHandles", "needsMountOption"),
+    *("forgetsHandles", "needsMountOption", "format", "owner", "mode"),
 )
+FORMATS = ("ext2", "ext3", "ext4", "xfs", "btrfs", PARTITIONS, "blank")
 
 
 class StepReader:
@@ -65,6 +68,9 @@ class StepReader:
             folders,
             forgets_handles=item["forgetsHandles"].flag(),
             needed_option=item["needsMountOption"].text(""),
+            format=_read_format(item["format"]),
+            user=item["owner"].number(0, most=2**32),
+            mode=_read_mode(item["mode"]) if item["mode"] or item["owner"] else None,
         )
 
     def read_deferred(self, listed: Value) -> frozenset[Reference]:
@@ -188,3 +194,18 @@ def _read_folder(value: Value) -> str:
     if {"", "."} & set(relative_path(value).split("/")):
         value.fail("expected a folder in the volume, such as data or a/b")
     return value.text()
+
+
+def _read_format(value: Value) -> str | None:
+    if not value:
+        return None
+    found = value.one_of(FORMATS, "format")
+    return BLANK if found == "blank" else found
+
+
+def _read_mode(value: Value) -> int:
+    """Reads the digits as chmod does, whichever way YAML would read them."""
+    digits = value.verbatim("755").removeprefix("0o")
+    if not re.fullmatch(r"0?[0-7]{3,4}", digits):
+        value.fail('expected a mode in octal, such as "755"')
+    return int(digits, 8)

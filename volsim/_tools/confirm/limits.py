@@ -7,11 +7,12 @@ from typing import NamedTuple
 from volsim._scenario.reading.node_plugins import root_of
 from volsim._scenario.scenario import Scenario
 from volsim._scenario.steps.control import flattened
+from volsim._scenario.steps.disks import DiskStep, HoldStep
 from volsim._scenario.steps.failures import ComponentStep, InjectStep
 from volsim._scenario.steps.files import WriteStep
 from volsim._scenario.steps.kubectl import DeleteStep, PatchStep
 from volsim._scenario.steps.nodes import InstallStep, KillStep, PathStep, ShareStep
-from volsim._tools.confirm.lab.steps import Steps
+from volsim._tools.confirm.lab.steps import DISK_STATES, Steps
 from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
 from volsim._tools.confirm.manifests import API_VERSIONS, NOT_CREATED, volumes_of
 from volsim_models.api.objects import pod_spec_of
@@ -25,7 +26,7 @@ MOST_NODES = 10
 # Changing these would take the lab's own isolation apart.
 _LABS_OWN = re.compile(r"/$|/(proc|sys|dev|state|usr|bin|sbin|lib|lib64)(/|$)")
 # Fields that the lab would drop, so that a recording would mislead.
-_DROPPED = ("seLinuxOptions", "volumeAttributesClassName")
+_DROPPED = ("volumeAttributesClassName",)
 
 
 class Obstacle(NamedTuple):
@@ -59,6 +60,12 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
         yield Obstacle("a driver's `daemonsInPlugin`")
     if any(makes_nfs_folders(getattr(each, "provisioner", "")) for each in scenario.objects):
         yield Obstacle("the NFS subdir provisioner")
+    if any(each.mode is not None or each.format for each in cluster.contents.values()):
+        yield Obstacle("a volume's `owner`, `mode` or `format`")
+    if not all(each.makes_staging_path and each.nouuid for each in cluster.drivers):
+        yield Obstacle("a driver with `makesStagingPath` or `nouuid` turned off")
+    if any(node.selinux for node in cluster.nodes):
+        yield Obstacle("SELinux")
     specs = [spec for item in (*scenario.objects, *scenario.patched) if (spec := pod_spec_of(item))]
     mounts = [mount for spec in specs for each in spec.all_containers for mount in each.mounts]
     if any(mount.propagation == "Bidirectional" for mount in mounts):
@@ -120,13 +127,17 @@ def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
             case ComponentStep() if step.component.part not in SWITCHES:
                 yield Obstacle(f"a stop or a start of {step.component}")
             case ComponentStep() if step.component.part in NEED_VM:
-                yield Obstacle("storage that hangs or refuses", True)
+                yield Obstacle("storage that hangs, refuses or goes", True)
             case ShareStep(path="/"):
                 pass  # a node's root is in a namespace of its own
             case PathStep() | WriteStep(pod="") if _LABS_OWN.match(step.path):
                 yield Obstacle(f"`{step.verb}` of {step.path}, which belongs to the lab")
             case DeleteStep() | PatchStep() if step.reference[0] == "volumeattachment":
                 yield Obstacle("a step on a VolumeAttachment")
+            case DiskStep() if step.state not in DISK_STATES:
+                yield Obstacle(f"a disk that is {step.state}")
+            case DiskStep() | HoldStep():
+                yield Obstacle("a disk that is a real device", True)
             case InstallStep():
                 text = f"a server for what mount.{step.helper} would mount"
                 yield Obstacle(text, step.helper == "nfs")

@@ -7,6 +7,7 @@ from volsim._explain.findings import Finding, Rule
 from volsim._observe.state import pod_directories
 from volsim._scenario.references import Reference
 from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.disks import DiskStep
 from volsim._scenario.steps.failures import DetachStep, HealStep, RestartStep, StartStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, TaintStep
 from volsim._scenario.steps.nodes import (
@@ -34,6 +35,7 @@ from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
 from volsim_models.core.causes.claims import ClaimLost, SelectedNodeGone
 from volsim_models.core.causes.components import KubeletDown, NodeOff, NodePartitioned
+from volsim_models.core.causes.devices import DeviceAbsent, DiskFull
 from volsim_models.core.causes.drivers import DriverError, DriverTimeout
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage
 from volsim_models.core.causes.objects import MissingKey, MissingObject
@@ -55,6 +57,7 @@ from volsim_models.core.causes.servers import SecretRefused, ServerDown
 from volsim_models.core.releases import Change
 from volsim_models.csi.requests import Method
 from volsim_models.world.components import ComponentName, Part
+from volsim_models.world.disks import DiskState
 
 _STOPPED = "that its containers have stopped, or its node is off; else two pods may write at once"
 _POWERED_OFF = "that the node is powered off; else its pods go on writing to detached disks"
@@ -131,6 +134,12 @@ class Suggestions:
                 yield Suggestion(action.format(volume), start)
             case Mend.RENEW_SECRET, SecretRefused(volume=volume):
                 yield from self._for_revoked_secret(volume)
+            case Mend.RESTORE_DEVICE, DeviceAbsent(node=node, volume=volume):
+                start = StartStep(ComponentName(Part.DEVICE, node, volume))
+                yield Suggestion(f"Bring the device of {volume} back on {node}", start)
+            case Mend.REPAIR_DISK, _ if volume := cause.name_of(Thing.VOLUME):
+                action = "Make room on" if isinstance(cause, DiskFull) else "Repair the disk of"
+                yield Suggestion(f"{action} {volume}", DiskStep(volume, DiskState.HEALTHY.value))
             case Mend.START_CONTROLLER_MANAGER, _:
                 start = StartStep(ComponentName(Part.CONTROLLER_MANAGER))
                 yield Suggestion("Start the controller-manager", start)

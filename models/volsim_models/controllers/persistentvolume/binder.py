@@ -37,7 +37,7 @@ class Binder:
         self.component = component
         self.client = client = component.client
         self._claims, self.volumes = client.informer(Claim), VolumeIndex()
-        self.queue = WorkQueue(component.actor, self.sync_claim, RESYNC, RESYNC, one_worker=True)
+        self.queue = WorkQueue(component.actor, self.sync_claim, RESYNC, RESYNC, workers=1)
         self._volume_queue = WorkQueue(component.actor, self.sync_volume, RESYNC, RESYNC)
         self._unbindable: dict[Key, None] = {}
         client.informer(PersistentVolume).subscribe(self._volume_changed)

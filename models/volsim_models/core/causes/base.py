@@ -35,6 +35,8 @@ class Mend(Enum):
     START_REGISTRAR = "start the registrar"
     TOLERATE_TAINT = "give the DaemonSet a toleration"
     MAKE_SHARED = "make the mount shared"
+    RESTORE_DEVICE = "bring the device back"
+    REPAIR_DISK = "repair the disk, or make room on it"
     START_CONTROLLER_MANAGER = "start the controller manager"
     START_ATTACHER = "start the attacher"
     START_PROVISIONER = "start the provisioner"

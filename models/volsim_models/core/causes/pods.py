@@ -88,6 +88,10 @@ class AccessFails(Link):
     errno: str
 
 
+class WritesFail(AccessFails):
+    sentence = "every write gives {errno}"
+
+
 class AccessHangs(Link):
     kind = "access-fails"
     sentence = "every access hangs"

@@ -168,6 +168,20 @@ class DataDeleted(Symptom):
     volume: str
 
 
+class DataFormatted(Symptom):
+    kind = "data-formatted"
+    sentence = "mkfs on {node} formats {volume}, which held data"
+    node: str
+    volume: str
+
+
+class WrongDiskMounted(Symptom):
+    kind = "wrong-disk"
+    sentence = "{node} has mounted another volume's disk for {volume}"
+    node: str
+    volume: str
+
+
 class VolumeTaken(Symptom):
     kind = "volume-taken"
     sentence = (

@@ -1,6 +1,6 @@
 """Causes in the kubelet's volume manager: what it waits for, and what it has lost track of."""
 
-from volsim_models.core.causes.base import Cause, Fact, Link, Routine, Wait, on_node
+from volsim_models.core.causes.base import Cause, Fact, Link, Routine, Wait, kubectl, on_node
 from volsim_models.core.causes.components import KUBELET_STARTED
 from volsim_models.core.causes.drivers import DRIVER_LOG, NOT_STAGED
 from volsim_models.core.causes.kernel import MOUNTS, OTHER_NAMESPACES
@@ -92,6 +92,21 @@ class ClaimNamedTwice(Fact):
     kind = "claim-named-twice"
     sentence = 'it names one volume twice, and the kubelet loses track of "{name}"'
     name: str
+
+
+class SharedHandle(Fact):
+    kind = "shared-handle"
+    sentence = (
+        '{volume} and {other} have the same volumeHandle, "{handle}", so the kubelet takes them '
+        "for one and mounts only the second"
+    )
+    check = kubectl(
+        "get pv -o custom-columns=NAME:.metadata.name,HANDLE:.spec.csi.volumeHandle",
+        "two of the pod's volumes have one handle",
+    )
+    volume: str
+    other: str
+    handle: str
 
 
 class VolumeStillMounted(Wait):

@@ -10,8 +10,10 @@ from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.servers import MountAttempt
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import LateAttach, LateDetach, NotAttached
+from volsim_models.core.causes.devices import NoRawDevice
 from volsim_models.core.causes.drivers import MountedElsewhere, NotStaged
 from volsim_models.core.causes.origins import BoundByCall, BoundByDriver, MountedByCall, Origin
+from volsim_models.core.causes.permissions import MountedWithContext
 from volsim_models.core.causes.registration import AttachRefusedAtLimit
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
@@ -21,6 +23,7 @@ from volsim_models.core.protocol import (
     SECOND,
     Actor,
     Pause,
+    Purpose,
     Sleep,
     Spread,
     Steps,
@@ -34,10 +37,13 @@ from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
+from volsim_models.linux.formatting import SafeFormat
 from volsim_models.linux.node_files import NodeFiles
+from volsim_models.linux.permissions import Label
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
 
+DEVICE_POLL = SECOND
 WATCHER_WAIT = 49 * SECOND  # ten tries, from 1 s apart, each wait 1.4 times the last
 
 
@@ -69,7 +75,7 @@ class ControllerService:
             return self.controller_unpublish_volume(call, store)
         check_exists(store)
         if store.needs_attachment:
-            call.publish_context = {"devicePath": _device_path(store)}
+            call.publish_context = {"devicePath": store.disk.link if store.disk else ""}
         return self.controller_publish_volume(call, store, call.request.readonly)
 
     @overridable("ControllerPublishVolume")
@@ -90,7 +96,8 @@ class ControllerService:
         self._cloud.detach(store, call.node, why)
 
     def _check_free(self, call: Call, store: Store, read_only: bool) -> None:
-        if store.needs_attachment and (other := store.in_the_way(call.node, read_only)):
+        is_exclusive = store.needs_attachment and not call.request.is_shared_block
+        if is_exclusive and (other := store.in_the_way(call.node, read_only)):
             text = f"{store.handle} is attached to {other}"
             raise RpcError(Code.FAILED_PRECONDITION, text, store.held_by(other))
         if (most := self.spec.max_volumes) is not None:
@@ -120,6 +127,9 @@ class NodeService:
         staging, target = request.staging_target_path, request.target_path
         if not call.method.undoes:
             check_exists(store)
+        if request.is_block and not store.is_disk:
+            cause = NoRawDevice(store.name, self.spec.name)
+            raise RpcError(Code.INVALID_ARGUMENT, "block volumes are not supported", cause)
         if isinstance(request, ExpandVolumeRequest):
             return self.node_expand_volume(call, store, request.volume_path, request.required_bytes)
         match call.method:
@@ -137,20 +147,70 @@ class NodeService:
             return
         if self.spec.attach_is_no_op:
             yield from self._wait_out_other_writers(store)
-        elif self.spec.attach and not store.is_inline and call.node not in store.attached:
-            cause = NotAttached(call.node, store.name)
-            raise RpcError(Code.NOT_FOUND, f"{store.handle} is not attached to {call.node}", cause)
-        yield from patiently(files.mkdir_all, self.host, path)
+        self._check_attached(call, store)
+        device = (yield from self.find_device_path(call, store)) if store.is_disk else ""
+        if call.request.is_block:
+            return
+        if self.spec.makes_staging_path or call.request.target_path:
+            yield from patiently(files.mkdir_all, self.host, path)
         yield Pause("mount", COMMAND)
         yield from self.connect(call, store, path)
         if not self.is_mounted(path):  # else an overlapping call got there first
-            self.mount_store(store, path, MountedByCall(call))
+            if device:
+                yield from self.format_and_mount(call, store, device, path)
+            else:
+                self.mount_store(store, path, MountedByCall(call))
+            self._apply_context(call, path)
             if call.request.asks_for_read_only_mount:
                 self.host.remount(path, read_only=True)
             if self.spec.grows_at_stage:
                 store.filesystem_size = store.size
             if self.spec.stage_time:
                 yield Pause("resize", _lasting(self.spec.stage_time))
+
+    @overridable("findDevicePath")
+    def find_device_path(self, call: Call, store: Store) -> Steps[str]:
+        """Gives the link to a disk's device. Some drivers wait a while for it to appear."""
+        assert store.disk
+        link, deadline = store.disk.link, self.now() + self.spec.device_wait
+        while not store.device_on(self.host.kernel):
+            if self.now() >= deadline:
+                missing = f'no device path for device "{link}" volume "{store.handle}" found'
+                text = f"Failed to find device path {link}. {missing}"
+                raise RpcError(Code.NOT_FOUND, text, store.unplugged[call.node])
+            yield Sleep(DEVICE_POLL, Purpose.POLL)
+        return link
+
+    @overridable("FormatAndMount")
+    def format_and_mount(self, call: Call, store: Store, device: str, path: str) -> Steps[None]:
+        """Formats the device at that name or link if it looks blank, checks it, and mounts it."""
+        request, kernel = call.request, self.host.kernel
+        capability, options = request.volume_capability, request.mount_flags
+        type = (capability and capability.fs_type) or self.spec.filesystem or "ext4"
+        read_only = store.attached.get(kernel.name, False)
+        if (read_only or request.asks_for_read_only_mount) and "ro" not in options:
+            options = *options, "ro"
+        if type == "xfs" and self.spec.nouuid:
+            options = *options, "nouuid"
+        try:
+            filesystem = yield from SafeFormat(kernel, device, path, type, options).prepare()
+        except Failure as error:
+            text = f'could not format "{device}" and mount it at "{path}": {error}'
+            raise RpcError(Code.INTERNAL, text, *error.causes) from None
+        if not self.is_mounted(path):
+            self.host.mount(filesystem, path, MountedByCall(call), read_only)
+
+    @helper
+    def can_read_device(self, device: str) -> bool:
+        """Says whether a read of the device at that name or link succeeds."""
+        found = self.host.kernel.devices.at(device)
+        return found is not None and not (found.loss or found.disk.unreadable)
+
+    @helper
+    def kernel_name_of(self, link: str) -> str:
+        """Gives the name, such as /dev/sdb, that a device's link leads to now."""
+        device = self.host.kernel.devices.at(link)
+        return device.path if device and not device.loss else link
 
     @overridable("MountSensitive")
     def connect(self, call: Call, store: Store, path: str) -> Steps[None]:
@@ -167,7 +227,8 @@ class NodeService:
             yield from attempt.reach(timeout)
             while not store.medium.answering:
                 if not (yield Until(store.medium.changed, timeout)):
-                    raise RpcError(Code.INTERNAL, "mount timed out", store.why_hung())
+                    code = Code(self.spec.mount_timeout_code)
+                    raise RpcError(code, "mount timed out", store.why_hung())
             if not store.needs_attachment:
                 attempt.log_in()
         except commands.CommandError as error:
@@ -187,6 +248,9 @@ class NodeService:
         """Without a staging path it mounts the volume itself."""
         if self.is_mounted(target):
             return
+        if call.request.is_block:
+            yield from self._publish_device(call, store, target, read_only)
+            return
         if not staging:
             yield from self.node_stage_volume(call, store, target)
             return
@@ -201,7 +265,8 @@ class NodeService:
     def node_unpublish_volume(self, call: Call, store: Store, target: str) -> Steps[None]:
         yield from self.unmount_all(target)
         try:
-            self.host.rmdir(target, "remove")
+            remove = self.host.unlink if layout.is_of_raw_device(target) else self.host.rmdir
+            remove(target, "remove")
         except SyscallError as error:
             if error.errno is not Errno.ENOENT:
                 raise
@@ -226,16 +291,12 @@ class NodeService:
         yield from ()
 
     def mount_store(self, store: Store, path: str, origin: Origin) -> None:
-        """Mount the device or the export itself."""
-        kernel, type = self.host.kernel, self.spec.filesystem
-        if store.is_disk:
-            filesystem = store.filesystem(kernel, type or "ext4", _device_path(store))
-        else:
-            filesystem = store.filesystem(
-                kernel, type or "nfs", f"{self.spec.name}:/{store.handle}"
-            )
-        read_only = store.attached.get(kernel.name, False)
-        self.host.mount(filesystem, path, origin, read_only, store.root)
+        """Mounts the export itself."""
+        kernel, source = self.host.kernel, f"{self.spec.name}:/{store.handle}"
+        filesystem = store.filesystem(kernel, self.spec.filesystem or "nfs", source)
+        self.host.mount(
+            filesystem, path, origin, store.attached.get(kernel.name, False), store.root
+        )
 
     @helper
     def is_mounted(self, path: str) -> bool:
@@ -331,6 +392,37 @@ class NodeService:
                 causes = busy.why_mount_point(self.host.resolve(path).mount)
                 raise RpcError(Code.INTERNAL, f"failed to unmount path {path}", *causes)
 
+    def _publish_device(
+        self, call: Call, store: Store, target: str, read_only: bool
+    ) -> Steps[None]:
+        """Binds the device's node onto a file."""
+        self._check_attached(call, store)
+        link = yield from self.find_device_path(call, store)
+        if not files.exists(self.host, target):
+            self.host.create(target)
+        yield Pause("mount", COMMAND)
+        device = self.host.kernel.devices.at(link)
+        if not device or device.loss:
+            causes = (device.loss,) if device and device.loss else ()
+            raise commands.mount_error(target, f"special device {link} does not exist", *causes)
+        if not self.is_mounted(target):
+            filesystem, node = device.bound_node(self.host.kernel)
+            self.host.mount(filesystem, target, BoundByCall(call), read_only, node)
+
+    def _check_attached(self, call: Call, store: Store) -> None:
+        is_attachable = self.spec.attach and not (self.spec.attach_is_no_op or store.is_inline)
+        if is_attachable and call.node not in store.attached:
+            cause = NotAttached(call.node, store.name)
+            raise RpcError(Code.NOT_FOUND, f"{store.handle} is not attached to {call.node}", cause)
+
+    def _apply_context(self, call: Call, path: str) -> None:
+        """Gives a new superblock the SELinux level that the option `context` has."""
+        for flag in call.request.mount_flags:
+            if flag.startswith("context="):
+                level = flag.strip('"').split(":", 3)[-1]
+                filesystem = self.host.resolve(path).mount.filesystem
+                filesystem.context = filesystem.context or Label(level, MountedWithContext(level))
+
     def _wait_out_other_writers(self, store: Store) -> Steps[None]:
         def others() -> list[str]:
             return [each.name for each in store.writers() if each is not self.host.kernel]
@@ -350,10 +442,6 @@ def _export_name(driver: DriverSpec, store: Store) -> str:
     if isinstance(store.source, CsiSource) and server == store.source.unique_name:
         return f"{driver.name}:/{store.handle}"
     return f"{server}{path}" if server.startswith("//") else f"{server}:{path}"
-
-
-def _device_path(store: Store) -> str:
-    return f"/dev/disk/by-id/{store.handle}"
 
 
 def controller_handler(services: Mapping[str, ControllerService]) -> Handler:

@@ -94,7 +94,7 @@ class ProvisioningService:
 
 def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
     refusal = refusal_of(provisioner)
-    asked = [each.access_mode for each in request.volume_capabilities]
+    asked = [each.access_mode for each in request.volume_capabilities if not each.is_block]
     for mode in refusal.modes:
         if AccessMode.for_controller([mode]) in asked:
             raise RpcError(
@@ -109,7 +109,7 @@ def usual_volume(request: CreateVolumeRequest, driver: DriverSpec | None) -> Cre
         handle = gce_pd_handle(handle)
     topology = request.preferred_topologies[0] if request.preferred_topologies else {}
     context = {**request.parameters, "subdir": request.name}
-    modes = (each.access_mode for each in request.volume_capabilities)
+    modes = (each.access_mode for each in request.volume_capabilities if not each.is_block)
     if driver and driver.shares_files and any(mode.startswith("MULTI_NODE") for mode in modes):
         return CreatedVolume(handle, context | dict([SHARE]), {})
     return CreatedVolume(handle, context, topology)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Key, Node, PersistentVolume, Secret, VolumeAttachment
 from volsim_models.api.server import ApiError, NotFoundError
-from volsim_models.api.specs import DriverSpec
+from volsim_models.api.specs import BLOCK, DriverSpec
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.causes.attachments import VolumeDeleted
 from volsim_models.core.causes.registration import NotInCsiNode
@@ -44,9 +44,18 @@ class Attacher:
         self.client = component.client
         self._subjects: dict[Key, str] = {}
         self._contexts: dict[Key, tuple[tuple[str, str], ...]] = {}
-        self._queue = WorkQueue(
-            component.actor, self._sync, FIRST_RETRY, LONGEST_RETRY, self._subjects.__getitem__
-        )
+        subject = self._subjects.__getitem__
+        self._queues = {  # each driver has an attacher of its own
+            name: WorkQueue(
+                component.actor,
+                self._sync,
+                FIRST_RETRY,
+                LONGEST_RETRY,
+                subject,
+                each.attacher_workers,
+            )
+            for name, each in drivers.items()
+        }
         self.client.informer(VolumeAttachment).subscribe(self._attachment_changed)
         self._reconcile()
 
@@ -63,14 +72,14 @@ class Attacher:
             is_checked = each.attached and self._drivers[each.source.driver].lists_attachments
             if is_checked and not each.deleting and not self._is_published(each):
                 self._forced.add(each.key)
-                self._queue.add(each.key)
+                self._queues[each.source.driver].add(each.key)
 
     def _attachment_changed(
         self, old: VolumeAttachment | None, new: VolumeAttachment | None
     ) -> None:
         if new and (not old or old.uid != new.uid or self.should_enqueue(old, new)):
             self._subjects[new.key] = new.volume
-            self._queue.add(new.key)
+            self._queues[new.source.driver].add(new.key)
 
     @overridable("shouldEnqueueVAChange")
     def should_enqueue(self, old: VolumeAttachment, new: VolumeAttachment) -> bool:
@@ -155,7 +164,7 @@ class Attacher:
         """
         is_first = not attachment.finalizers and not attachment.attach_error
         if is_first and self._component.actor.choose(attachment.volume, "first-retry", AT_ONCE):
-            self._queue.add(attachment.key)
+            self._queues[attachment.source.driver].add(attachment.key)
 
     def _check_volume(self, attachment: VolumeAttachment) -> None:
         """Refuses to attach a PV that is being deleted."""
@@ -214,10 +223,11 @@ class Attacher:
             return Request(source.handle, secrets=secrets)
         volume = client.server.find(PersistentVolume, ("", attachment.volume))
         modes, flags = (volume.access_modes, volume.mount_options) if volume else ((), ())
+        is_block = volume is not None and volume.volume_mode == BLOCK
         return Request(
             source.handle,
             volume_capability=VolumeCapability(
-                AccessMode.for_controller(modes), source.fs_type, flags
+                AccessMode.for_controller(modes), source.fs_type, flags, is_block
             ),
             readonly=attachment.read_only,
             volume_context=dict(source.attributes),

@@ -8,6 +8,7 @@ from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Secret
 from volsim_models.api.placement import NODE_NAME, NodeTerms, Requirement
 from volsim_models.api.server import ApiError, ApiServer
 from volsim_models.api.specs import (
+    BLOCK,
     CLOUD_DISKS,
     CsiSource,
     DriverSpec,
@@ -89,12 +90,11 @@ class NewVolumes:
         # Drivers of disks are deployed with --default-fstype=ext4.
         fs_type = given.get(f"{_FOR_THE_PROVISIONER}fstype", "ext4" if is_disk else "")
         fs_type = next((given[key] for key in given if key.lower() == "fstype"), fs_type)
-        modes = claim.access_modes if claim.volume_mode == "Filesystem" else ()
+        is_block = claim.volume_mode == BLOCK
+        fs_type, flags = ("", ()) if is_block else (fs_type, storage_class.mount_options)
         capabilities = (
-            VolumeCapability(
-                AccessMode.for_controller([mode]), fs_type, storage_class.mount_options
-            )
-            for mode in modes or ("ReadWriteOnce",)
+            VolumeCapability(AccessMode.for_controller([mode]), fs_type, flags, is_block)
+            for mode in claim.access_modes or ("ReadWriteOnce",)
         )
         return CreateVolumeRequest(
             "",
@@ -150,6 +150,7 @@ class NewVolumes:
             claim=claim.key,
             claim_uid=claim.uid,
             provisioned_by=provisioner,
+            volume_mode=claim.volume_mode,
             finalizers=(RECLAIM_PROTECTION,) if is_protected else (),
         )
 

@@ -108,7 +108,8 @@ class Volumes:
             if known := volume.pods.get(uid):
                 top = layout.subpaths_directory(uid, self._host.root)
                 subpaths = f"{top}/{known.use.spec.name}/"
-                if f"{path}/".startswith((f"{known.use.path}/", subpaths)):
+                is_its_own = f"{path}/".startswith((f"{known.use.path}/", subpaths))
+                if is_its_own or layout.pod_volume_of(path) == known.use.key:
                     return NotTornDown(*known.use.key)
         return None
 

@@ -7,6 +7,7 @@ from attrs import define, field
 
 from volsim_models.api.objects import Pod
 from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.permissions import LabelsConflict
 from volsim_models.core.causes.volume_manager import (
     MountDropped,
     TakenAsUnmounted,
@@ -30,6 +31,7 @@ class PodVolume:
     plugin: VolumePlugin
     pod: Pod
     also_named: tuple[str, ...] = ()  # the other outer names of a claim that the pod names twice
+    hides: "PodVolume | None" = None  # the pod's earlier use of the same volume, which it replaced
 
     @property
     def device_plugin(self) -> DevicePlugin | None:
@@ -65,6 +67,7 @@ def by_outer_name(uses: Iterable[PodVolume]) -> dict[str, PodVolume]:
 @define(eq=False)
 class DesiredVolume:
     attachable: bool
+    selinux_label: str  # that of the first pod
     pods: dict[str, PodVolume] = field(factory=dict)
     reported_in_use: bool = False
 
@@ -89,7 +92,12 @@ class DesiredState:
     def add_pod_to_volume(self, use: PodVolume) -> None:
         """AddPodToVolume. A pod that names one claim twice keeps only the later outer name."""
         if use.name not in self.volumes:
-            self.volumes[use.name] = DesiredVolume(use.attachable)
+            self.volumes[use.name] = DesiredVolume(use.attachable, use.spec.selinux_label)
+        elif (label := self.volumes[use.name].selinux_label) != use.spec.selinux_label:
+            labels = f'"{label}" and "{use.spec.selinux_label}"'
+            first = next(iter(self.volumes[use.name].pods))
+            text = f"conflicting SELinux labels of volume {use.spec.name}: {labels}"
+            raise Failure(text, LabelsConflict(use.spec.name, first))
         pods, uid = self.volumes[use.name].pods, use.pod.uid
         is_new = uid not in pods
         pods[uid] = self.by_pod.setdefault(uid, {})[use.name] = use
@@ -164,6 +172,10 @@ class AttachedVolume:
     reconstructed: bool = False
     device_path_blanked: Cause | None = None
     sizes: Sizes = field(factory=Sizes)
+    selinux_label: str | None = None  # that it is mounted with, once it is
+
+    def has_other_label(self, label: str) -> bool:
+        return self.selinux_label is not None and self.selinux_label != label
 
     @property
     def device_may_be_mounted(self) -> bool:
@@ -251,6 +263,8 @@ class ActualState:
             mount = MountedPod(use, Machine(self._actor, POD_MOUNT, uid, use.spec.name))
             volume.pods[uid] = self._by_pod.setdefault(uid, {})[use.name] = mount
         mount.machine.fire(event)
+        if volume.selinux_label is None:
+            volume.selinux_label = use.spec.selinux_label
         self._track(use.key, use.spec, mount.machine.state, event)
         mount.remount_required = False
         if event == "mounted":

@@ -12,6 +12,7 @@ from volsim_models.api.placement import Placement
 from volsim_models.api.specs import CsiSource, EmptyDirSource, PodSpec
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause, name_in
+from volsim_models.core.causes.devices import DeviceLinkGone
 from volsim_models.core.causes.volume_manager import (
     InlineVolumeUnnamed,
     NothingMounted,
@@ -33,6 +34,7 @@ from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.linux import files
 from volsim_models.linux.errno import SyscallError
 from volsim_models.linux.files import patiently
+from volsim_models.volume.csi_block import csi_of
 from volsim_models.volume.plugin import DevicePlugin, VolumeHost, VolumePlugin, VolumeSpec
 
 _NO_SPEC = PodSpec((), (), {}, "", 0, "", Placement(), {})
@@ -55,11 +57,12 @@ class Found(NamedTuple):
 
     def to_clean(self) -> PodVolume:
         """As cleanupMounts names it. If no spec can be made, neither can an unmounter."""
+        plugin = self.plugin
         try:
             spec = self.construct_volume_spec()
-        except Failure:
-            spec = VolumeSpec(self.name, EmptyDirSource())
-        return PodVolume(self.name, "", spec, self.plugin, self.pod)
+        except Failure:  # with no spec, even a block volume is taken for a filesystem
+            spec, plugin = VolumeSpec(self.name, EmptyDirSource()), csi_of(plugin) or plugin
+        return PodVolume(self.name, "", spec, plugin, self.pod)
 
 
 def get_volumes_from_pod_dir(host: VolumeHost, plugins: Plugins) -> Iterator[Found]:
@@ -70,6 +73,8 @@ def get_volumes_from_pod_dir(host: VolumeHost, plugins: Plugins) -> Iterator[Fou
         for folder in _entries(host, top):
             for name in _entries(host, f"{top}/{folder}") if folder in by_folder else ():
                 yield Found(uid, by_folder[folder], name)
+        for name in _entries(host, layout.parent(layout.device_link(uid, "", host.root))):
+            yield Found(uid, plugins.block, name)
 
 
 def _entries(host: VolumeHost, path: str) -> list[str]:
@@ -136,9 +141,16 @@ class Recovery:
         if self.host.restart:
             self.log.info("Reconciler: start to sync state")
         for key, stop in list(self.host.tracking.lost.items()):
-            self.host.tracking.drop(key, stop, SubPathNotFound() if key[0] else StagingNotFound())
+            self.host.tracking.drop(key, stop, self._why_not_found(*key))
         self._changed.fire()
         self.look_again.fire()
+
+    def _why_not_found(self, uid: str, name: str) -> Cause:
+        if not uid:
+            return DeviceLinkGone() if layout.is_of_raw_device(name) else StagingNotFound()
+        target = layout.block_target(uid, name, self.host.root)
+        is_block = files.exists(self.host.process, layout.parent(target))
+        return DeviceLinkGone() if is_block else SubPathNotFound()
 
     def is_desired(self, found: Found) -> bool:
         """VolumeExistsWithSpecName."""
@@ -179,7 +191,7 @@ class Recovery:
             tracking.drop(key, *stop, why)
 
     def _must_be_mounted(self, use: PodVolume) -> bool:
-        if Change.RECONSTRUCTION_UNCHECKED in self.release:
+        if Change.RECONSTRUCTION_UNCHECKED in self.release or use.spec.is_block:
             return False
         by_spec = Change.MOUNT_CHECK_BY_SPEC in self.release
         return use.attachable if by_spec else isinstance(use.plugin, DevicePlugin)

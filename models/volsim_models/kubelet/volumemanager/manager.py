@@ -1,16 +1,17 @@
 """The volume manager: its caches, its two loops, and the waits that pod workers make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from volsim_models.api.klog import go_list
 from volsim_models.api.objects import Pod
-from volsim_models.api.specs import CloudDiskSource
-from volsim_models.core.causes.base import Causes
+from volsim_models.api.specs import CsiSource
+from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.pods import WaitCancelled, WaitOutlivesPod
 from volsim_models.core.causes.volume_manager import (
     AwaitsSetUp,
     ClaimNamedTwice,
     FoundMountMisnamed,
+    SharedHandle,
     UnreportedWhileStaging,
     VolumeNotDesired,
 )
@@ -23,14 +24,15 @@ from volsim_models.core.releases import Change
 from volsim_models.core.topics import Topic
 from volsim_models.kubelet.pod_manager import PodManager
 from volsim_models.kubelet.volumemanager.base import Volumes
-from volsim_models.kubelet.volumemanager.cache import by_outer_name
+from volsim_models.kubelet.volumemanager.block_operations import BlockOperations
+from volsim_models.kubelet.volumemanager.cache import PodVolume, by_outer_name
 from volsim_models.kubelet.volumemanager.operation_generator import OperationGenerator
 from volsim_models.kubelet.volumemanager.plugins import Plugins
 from volsim_models.kubelet.volumemanager.populator import Populator
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
 from volsim_models.kubelet.volumemanager.reconstruction import Reconstruction
 from volsim_models.kubelet.volumemanager.sync_states import SyncStates
-from volsim_models.volume.csi_plugin import CsiPlugin
+from volsim_models.volume.csi_block import csi_of
 from volsim_models.volume.plugin import VolumeHost
 
 WAIT_POLL = 300 * MILLISECOND
@@ -64,8 +66,9 @@ class VolumeManager(Volumes):
         self.populator.check_size = generator.expander.check_size
         design = Reconstruction if Change.NEW_RECONSTRUCTION in component.release else SyncStates
         self._recovery = patched(design)(host, plugins, caches, self.populator, self.changed)
+        generators = generator, patched(BlockOperations)(host, generator)
         self._reconciler = patched(Reconciler)(
-            component, host.node, caches, generator, self._recovery
+            component, host.node, caches, generators, self._recovery
         )
         self.changed.listeners.append(self.populator.actual_state_changed)
 
@@ -122,9 +125,7 @@ class VolumeManager(Volumes):
         """Returns the attacher's error if the node has no room for one of the pod's volumes."""
         if Change.ATTACH_LIMIT_FAILS_POD in self._component.release:
             for use in self.desired.by_pod.get(pod.uid, {}).values():
-                if isinstance(use.plugin, CsiPlugin) and use.plugin.has_exhausted_resource(
-                    use.spec
-                ):
+                if (csi := csi_of(use.plugin)) and csi.has_exhausted_resource(use.spec):
                     where = self._host.node, use.spec.known_as
                     return self._component.notes.read(Topic.ATTACHER_FAILED, *where)
         return ()
@@ -157,8 +158,8 @@ class VolumeManager(Volumes):
                 obstacles.append((AwaitsSetUp(use.spec.name, pod.uid),))
             elif pod.uid not in self._pods.by_uid or self._pods.by_uid[pod.uid].deleting:
                 obstacles.append((WaitOutlivesPod(),))
-            elif _names_one_twice(pod):
-                obstacles.append((ClaimNamedTwice(outer_name),))
+            elif hidden := _why_hidden(outer_name, desired.values()):
+                obstacles.append((hidden,))
             else:
                 why = self.desired.last_errors.get(pod.uid, ())
                 obstacles.append((VolumeNotDesired(outer_name), *why))
@@ -193,6 +194,15 @@ class VolumeManager(Volumes):
         self._on_pod_error(uid)
 
 
-def _names_one_twice(pod: Pod) -> bool:
-    disks = [each.disk for each in pod.spec.volumes.values() if isinstance(each, CloudDiskSource)]
-    return any(len(set(names)) < len(names) for names in (pod.spec.claims, disks))
+def _why_hidden(outer_name: str, uses: Iterable[PodVolume]) -> Cause | None:
+    """Says so if another of the pod's volumes has taken this one's place in the desired state."""
+    for use in uses:
+        lost = use.hides
+        while lost and lost.outer_name != outer_name:
+            lost = lost.hides
+        source = use.spec.source
+        if lost and lost.spec.name != use.spec.name and isinstance(source, CsiSource):
+            return SharedHandle(lost.spec.name, use.spec.name, source.handle)
+        if lost:
+            return ClaimNamedTwice(outer_name)
+    return None

@@ -14,6 +14,7 @@ from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import RpcError
 from volsim_models.csi.requests import INFEASIBLE, Code
 from volsim_models.kubelet.volumemanager.cache import ActualState, PodVolume, Sizes, for_mount
+from volsim_models.volume.csi_block import csi_of
 from volsim_models.volume.csi_expander import NotSupportedError, node_expand
 from volsim_models.volume.csi_plugin import CsiPlugin
 
@@ -38,7 +39,7 @@ class NodeExpander:
     def check_size(self, use: PodVolume) -> None:
         """checkVolumeFSResize, for each use that the populator processes."""
         claim, volume = use.spec.claim, self.actual.volumes.get(use.name)
-        if claim and volume and isinstance(use.plugin, CsiPlugin) and not use.spec.read_only:
+        if claim and volume and csi_of(use.plugin) and not use.spec.read_only:
             sizes = volume.sizes
             if not (self._remembers_sizes and sizes.actual):
                 sizes.actual = claim.capacity
@@ -59,7 +60,7 @@ class NodeExpander:
     def after_publishing(self, use: PodVolume) -> Steps[None]:
         volume = self.actual.volumes.get(use.name)
         was_refused = volume and volume.sizes.is_refused and not self._remembers_sizes
-        if isinstance(use.plugin, CsiPlugin) and not was_refused:
+        if csi_of(use.plugin) and not was_refused:
             try:
                 yield from self.expand_during_mount(use, use.path)
             except Failure as error:
@@ -191,10 +192,11 @@ class NodeExpander:
         return use.spec.read_only
 
     def _call(self, use: PodVolume, claim: Claim, path: str, size: float) -> Steps[None]:
-        assert isinstance(use.plugin, CsiPlugin)
+        csi = csi_of(use.plugin)
+        assert csi
         log, notes = self._component.log, self._component.notes
         try:
-            yield from node_expand(use.plugin, use.spec, path, round(size))
+            yield from node_expand(csi, use.spec, path, round(size))
         except Failure as error:
             notes.write(Topic.EXPANSION_FAILED, self._node, use.spec.name, *error.causes)
             raise

@@ -88,11 +88,11 @@ class OperationGenerator:
     def mount_volume(self, use: PodVolume, remount: bool) -> Steps[None]:
         step = "NodeAffinity check"
         try:
-            self._check_node_affinity(use)
+            self.check_node_affinity(use)
             step = "NewMounter initialization"
             use.plugin.new_mounter(use.spec, use.pod)
             step = "SetUp"
-            self._check_read_write_once_pod(use)
+            self.check_read_write_once_pod(use)
             if plugin := use.device_plugin:
                 if use.attachable:
                     step = "WaitForAttach"
@@ -106,7 +106,7 @@ class OperationGenerator:
                     step = "MarkDeviceAsMounted"
                     yield Pause(step)
                     mark = partial(self.actual.mark_device, use.name)
-                    self._mark_mounted(use, device_key(plugin, use.spec), mark)
+                    self.mark_mounted(use, device_key(plugin, use.spec), mark)
             step = "SetUp"
             yield from self._set_up(use, remount)
         except Failure as error:
@@ -210,7 +210,7 @@ class OperationGenerator:
                 f"UnmountVolume.{function} failed {for_unmount(use)} : {error}", (cause,)
             )
 
-    def _check_node_affinity(self, use: PodVolume) -> None:
+    def check_node_affinity(self, use: PodVolume) -> None:
         """checkNodeAffinity, which catches a pod that the scheduler did not place."""
         name, terms = self._host.node, use.spec.node_terms
         node = terms and self._component.client.informer(Node, name).find(("", name))
@@ -218,7 +218,7 @@ class OperationGenerator:
             cause = VolumeAffinityMismatch(name, use.spec.name)
             raise Failure("no matching NodeSelectorTerms", cause)
 
-    def _check_read_write_once_pod(self, use: PodVolume) -> None:
+    def check_read_write_once_pod(self, use: PodVolume) -> None:
         volume = self.actual.volumes.get(use.name)
         if volume and "ReadWriteOncePod" in use.spec.access_modes:
             for uid in volume.pods:
@@ -241,7 +241,7 @@ class OperationGenerator:
         except Failure as error:
             self._host.tracking.end(key)
             self.mark_device_error_state(use, error)
-            self._note_failure(use, key, "MountDevice", self.actual.device_state(use.name), error)
+            self.note_failure(use, key, "MountDevice", self.actual.device_state(use.name), error)
             raise
         path = plugin.get_device_mount_path(use.spec)
         self._log.info(
@@ -264,7 +264,7 @@ class OperationGenerator:
         except Failure as error:
             self._host.tracking.end(use.key)
             self.mark_volume_error_state(use, error)
-            self._note_failure(use, use.key, "SetUp", self.actual.pod_state(use), error)
+            self.note_failure(use, use.key, "SetUp", self.actual.pod_state(use), error)
             raise
         try:
             yield from self.expander.after_publishing(use)
@@ -275,9 +275,9 @@ class OperationGenerator:
         yield Pause("MarkVolumeAsMounted")
         if Change.NEW_RECONSTRUCTION in self._release:
             self.actual.sync_reconstructed_volume(use)
-        self._mark_mounted(use, use.key, partial(self.actual.mark_pod, use))
+        self.mark_mounted(use, use.key, partial(self.actual.mark_pod, use))
 
-    def _mark_mounted(self, use: PodVolume, key: MountKey, mark: Callable[[str], None]) -> None:
+    def mark_mounted(self, use: PodVolume, key: MountKey, mark: Callable[[str], None]) -> None:
         """Marking fails if the volume has left the actual state while it was being mounted."""
         self._host.tracking.end(key)
         try:
@@ -292,7 +292,7 @@ class OperationGenerator:
         if state == "not mounted":
             mark("outcome unknown")
 
-    def _note_failure(
+    def note_failure(
         self, use: PodVolume, key: MountKey, operation: str, state: str, error: Failure
     ) -> None:
         """Notes a failed mount of which the actual state keeps nothing."""

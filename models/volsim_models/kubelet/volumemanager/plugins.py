@@ -7,6 +7,7 @@ from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, PersistentVolume, Pod
 from volsim_models.api.server import ApiError
 from volsim_models.api.specs import (
+    BLOCK,
     AwsEbsSource,
     ClaimSource,
     CsiSource,
@@ -20,14 +21,17 @@ from volsim_models.api.specs import (
     Source,
     name_for,
 )
+from volsim_models.core.causes.devices import WrongVolumeMode
 from volsim_models.core.causes.objects import ClaimDeleted, ClaimUnbound
 from volsim_models.core.causes.plugins import NoPlugin
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Steps
 from volsim_models.core.releases import Change
 from volsim_models.csi.endpoint import Endpoint
+from volsim_models.kubelet.selinux import SELinux
 from volsim_models.kubelet.volumemanager.cache import PodVolume
 from volsim_models.volume.cloud_disks import AwsEbsPlugin, GcePdPlugin
+from volsim_models.volume.csi_block import CsiBlockMapper
 from volsim_models.volume.csi_plugin import CsiPlugin, inline_handle
 from volsim_models.volume.local import EmptyDirPlugin, HostPathPlugin, LocalPlugin
 from volsim_models.volume.network import GlusterfsPlugin, NfsPlugin
@@ -43,8 +47,11 @@ class Plugins:
     def __init__(self, host: VolumeHost, endpoints: dict[str, Endpoint]) -> None:
         self._component, release = host.component, host.component.release
         self._storage = host.storage
+        self._selinux = release.patched(SELinux)(host) if host.selinux else None
+        csi = release.patched(CsiPlugin)(host, endpoints)
+        self.block = release.patched(CsiBlockMapper)(host, csi)
         self.by_source: dict[object, VolumePlugin] = {
-            CsiSource: release.patched(CsiPlugin)(host, endpoints),
+            CsiSource: csi,
             HostPathSource: HostPathPlugin(host),
             EmptyDirSource: release.patched(EmptyDirPlugin)(host),
             LocalSource: release.patched(LocalPlugin)(host),
@@ -65,12 +72,14 @@ class Plugins:
         log = self._component.log
         try:
             spec = yield from self._create_volume_spec(pod, name, source)
+            if self._selinux:
+                spec = evolve(spec, selinux_label=self._selinux.get_mount_label(pod, name, spec))
         except Failure as error:
             plain = f"Error processing volume {quote(name)} for pod {quote(pod.described)}: {error}"
             log.error_s(plain, "Error processing volume", error, pod=pod, volumeName=name)
             raise
         kind = spec.source.plugin if isinstance(spec.source, FilesSource) else type(spec.source)
-        if plugin := self.by_source.get(kind):
+        if plugin := self.block if spec.is_block else self.by_source.get(kind):
             return PodVolume(plugin.unique_name(spec, pod.uid), name, spec, plugin, pod)
         failure = Failure(
             f'failed to get Plugin from volumeSpec for volume "{spec.name}" '
@@ -101,6 +110,7 @@ class Plugins:
                 raise error.within(f"failed to fetch PV {claim.volume} from API server") from None
         except Failure as error:
             raise error.within(f"error processing PVC {pod.namespace}/{source.claim}") from None
+        _check_volume_mode(pod, name, claim, pv)
         return VolumeSpec(
             pv.name,
             migrated(pv.source, release),
@@ -109,6 +119,8 @@ class Plugins:
             pv.mount_options,
             pv.node_terms,
             known_as=self._storage.known_as(migrated(pv.source, release), pv.name),
+            is_block=pv.volume_mode == BLOCK
+            and isinstance(migrated(pv.source, release), CsiSource),
             claim=claim,
             capacity=pv.capacity,
         )
@@ -126,3 +138,14 @@ class Plugins:
         if claim.phase != "Bound":
             raise Failure("PVC is not bound", ClaimUnbound(*claim.key))
         return claim
+
+
+def _check_volume_mode(pod: Pod, name: str, claim: Claim, volume: PersistentVolume) -> None:
+    mode, containers = volume.volume_mode, pod.spec.all_containers
+    if mode == BLOCK:
+        field, wrong = "volumeMounts", [m.volume for each in containers for m in each.mounts]
+    else:
+        field, wrong = "volumeDevices", [d.volume for each in containers for d in each.devices]
+    if name in wrong:
+        text = f"volume {name} has volumeMode {mode}, but is specified in {field}"
+        raise Failure(text, WrongVolumeMode(claim.name, mode, field))

@@ -111,14 +111,19 @@ class Populator:
         for outer_name, source in pod.spec.volumes.items():
             try:
                 use = yield from self._plugins.create_pod_volume(pod, outer_name, source)
+                self.desired.add_pod_to_volume(use)
             except Failure as error:
                 errors[outer_name] = error
             else:
                 earlier, uses[use.name] = uses.get(use.name), use
                 if earlier and Change.CLAIM_NAMED_TWICE in self._component.release:
                     use.also_named = (*earlier.also_named, earlier.outer_name)
-                self.desired.add_pod_to_volume(use)
+                else:
+                    use.hides = earlier
                 self.check_size(use)
+                volume = self.actual.volumes.get(use.name)
+                if volume and volume.has_other_label(use.spec.selinux_label):
+                    self.actual.look_again(use.name)  # upstream reports that on every pass
                 if Change.NEW_RECONSTRUCTION not in self._component.release:
                     self.actual.sync_reconstructed_volume(use)
         self._processed.add(pod.uid)

@@ -9,6 +9,7 @@ from volsim_models.api.csi_driver import CsiDriver
 from volsim_models.api.objects import Node
 from volsim_models.core.causes.attachments import NoLongerAttachable, NotListedAsAttached
 from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.permissions import MountedWithOtherLabel
 from volsim_models.core.causes.volume_manager import (
     NotReportedInUse,
     OtherOperation,
@@ -21,6 +22,7 @@ from volsim_models.core.loops import Loop, map_order
 from volsim_models.core.protocol import MILLISECOND, Pause, Purpose, Steps, whole_milliseconds
 from volsim_models.core.releases import Change
 from volsim_models.core.topics import Topic
+from volsim_models.kubelet.volumemanager.block_operations import BlockOperations
 from volsim_models.kubelet.volumemanager.cache import (
     ActualState,
     AttachedVolume,
@@ -53,12 +55,13 @@ class Reconciler:
         component: Component,
         node: str,
         caches: tuple[DesiredState, ActualState],
-        generator: OperationGenerator,
+        generators: tuple[OperationGenerator, BlockOperations],
         recovery: Recovery,
     ) -> None:
         self._recovery = recovery
         recovery.look_again.listeners.append(self._look_at_everything)
-        self._component, self._node, self._generator = component, node, generator
+        self._component, self._node = component, node
+        self._generator, self._block = generators
         self.desired, self.actual = caches
         self.loop = Loop(component.actor, "reconciler", PERIOD, 80, self._all_volumes)
         self.operations = component.release.patched(PendingOperations)(component, self.loop.mark)
@@ -130,6 +133,8 @@ class Reconciler:
         unwanted: list[PodVolume] = []
         for name in names:
             mounts, uses = self.actual.pods_of(name), self.desired.pods_of(name)
+            if self._is_mislabelled(name):
+                uses = {}
             unwanted += [mount.use for uid, mount in mounts.items() if uid not in uses]
         for use in map_order(self._component.actor, "reconciler", "unmountVolumes", unwanted):
             yield from self.unmount_volume(use)
@@ -138,6 +143,9 @@ class Reconciler:
     def mount_or_attach_volumes(self, names: list[str]) -> Steps[None]:
         wanted: list[PodVolume] = []
         for name in names:
+            if self._is_mislabelled(name):
+                self._report_other_label(name)
+                continue
             mounts = self.actual.pods_of(name)
             for uid, use in self.desired.pods_of(name).items():
                 if uid not in mounts or not mounts[uid].mounted or mounts[uid].remount_required:
@@ -151,6 +159,25 @@ class Reconciler:
         for name in names:
             if (volume := self.actual.volumes.get(name)) and volume.sizes.is_behind:
                 yield from self.expand_volume(volume)
+
+    def _is_mislabelled(self, name: str) -> bool:
+        """Says whether the volume is wanted with another SELinux label than it is mounted with."""
+        wanted, volume = self.desired.volumes.get(name), self.actual.volumes.get(name)
+        return bool(wanted and volume and volume.has_other_label(wanted.selinux_label))
+
+    def _is_wanted(self, name: str) -> bool:
+        return self.desired.volume_exists(name) and not self._is_mislabelled(name)
+
+    def _report_other_label(self, name: str) -> None:
+        text = (
+            f'waiting for unmount of volume "{name}", because it is already mounted to a different '
+            "pod with a different SELinux label"
+        )
+        for uid, use in self.desired.pods_of(name).items():
+            cause = MountedWithOtherLabel(self._node, use.spec.known_as)
+            self._component.waits.block(SetUp(*use.key), (cause,))
+            self.desired.pod_errors.setdefault(uid, {})[use.outer_name] = Failure(text, cause)
+            self.actual.pod_changed[uid].fire()
 
     @overridable("expandVolume")
     def expand_volume(self, volume: AttachedVolume) -> Steps[None]:
@@ -191,14 +218,14 @@ class Reconciler:
             for name in names
             if (volume := self.actual.volumes.get(name))
             and not volume.pods
-            and name not in self.desired.volumes
+            and not self._is_wanted(name)
         ]
         for volume, may_be_mounted in unused:
             if isinstance(volume.plugin, DevicePlugin):
                 yield Pause("unmountDetachDevices", subject=volume.spec.name)
             pending = self.operations.is_operation_pending(OperationKey(volume.name))
             waits = may_be_mounted or Change.DROP_AFTER_OPERATION in self._component.release
-            if (pending and waits) or self.desired.volume_exists(volume.name):
+            if (pending and waits) or self._is_wanted(volume.name):
                 continue
             if Change.DEVICE_STATE_REREAD in self._component.release:
                 may_be_mounted = volume.device_may_be_mounted
@@ -231,8 +258,10 @@ class Reconciler:
         if mount and remount and not mount.remount_required:
             return
         pod = "" if use.device_plugin else use.pod.uid
-        mount_volume = self._generator.mount_volume
-        yield from self._start("MountVolume", use, pod, lambda: mount_volume(use, remount), remount)
+        body = partial(self._generator.mount_volume, use, remount)
+        if use.spec.is_block:
+            body = partial(self._block.map_volume, use)
+        yield from self._start("MountVolume", use, pod, body, remount)
 
     def _start(
         self,
@@ -256,13 +285,14 @@ class Reconciler:
             use.plugin.new_unmounter(use.spec, uid)
         except Failure as error:
             self._component.waits.fail(goal, (UnmountCannotStart(), *error.causes))
-            error.within(f"UnmountVolume.NewUnmounter failed {for_unmount(use)} ")
+            step = "UnmapVolume.NewUnmapper" if use.spec.is_block else "UnmountVolume.NewUnmounter"
+            error.within(f"{step} failed {for_unmount(use)} ")
             failed = "operationExecutor.UnmountVolume failed (controllerAttachDetachEnabled true)"
             if not use.outer_name:
                 failed = "volumeHandler.UnmountVolumeHandler for UnmountVolume failed"
             self._flood_log(use, f"{failed} {for_unmount(use)} : {error}", error)
             return
-        unmount = self._generator.unmount_volume
+        unmount = self._block.unmap_volume if use.spec.is_block else self._generator.unmount_volume
         operation = Operation("UnmountVolume", key, goal, _subject(use), lambda: unmount(use))
         why = self._recovery.populator.why_unwanted(uid)
         if (yield from self._run(operation)):
@@ -293,6 +323,8 @@ class Reconciler:
     def unmount_device(self, volume: AttachedVolume) -> None:
         """Starts the operation, unless another is in its way."""
         name, unmount = volume.spec.known_as, self._generator.unmount_device
+        if volume.spec.is_block:
+            unmount = self._block.unmap_device
         key, goal = OperationKey(volume.name), Unstage(self._node, name)
         if self.operations.run(
             Operation("UnmountDevice", key, goal, name, lambda: unmount(volume))

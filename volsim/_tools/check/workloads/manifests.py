@@ -8,8 +8,10 @@ from volsim._tools.check.workloads.script import container_name, steps_of
 from volsim_models.csi.drivers.profiles import JUICEFS, profile_for
 
 _DRIVERS: dict[str, Json] = {
-    "disk": {"name": "disk.example.com", "kind": "disk"},
-    "single-pod-disk": {"name": "disk.example.com", "kind": "disk"},
+    **{
+        kind: {"name": "disk.example.com", "kind": "disk"}
+        for kind in ("disk", "single-pod-disk", "xfs-disk", "raw-disk")
+    },
     "locking-disk": {"name": "locking.example.com", "kind": "disk", "lock": True},
     "network": {"name": "net.example.com", "kind": "network"},
     "unstaged": {"name": "unstaged.example.com", "kind": "network", "stage": False},
@@ -67,13 +69,15 @@ def _storage(workload: Workload, volume: int) -> Iterator[Json]:
     source: Json
     if driver := _driver(workload, volume):
         source = {"csi": {"driver": driver["name"], "volumeHandle": name.replace("pv", "vol")}}
+        source["csi"] |= {"fsType": "xfs"} if kind == "xfs-disk" else {}
     elif kind == "nfs":
         source = {"nfs": {"server": "nas", "path": f"/{name}"}}
     elif kind == "gce-pd":
         source = {"gcePersistentDisk": {"pdName": name}}
     else:
         source = {"local": {"path": _local_path(workload, volume)}}
-    modes = {"accessModes": [_access_mode(kind)]}
+    modes: Json = {"accessModes": [_access_mode(kind)]}
+    modes |= {"volumeMode": "Block"} if kind == "raw-disk" else {}
     size = {"storage": "1Gi"}
     yield _manifest("PersistentVolume", name, {**modes, "capacity": size, **source})
     request = {**modes, "resources": {"requests": size}, "volumeName": name}
@@ -101,8 +105,12 @@ def _pod_spec(workload: Workload, app: App) -> Json:
     containers: list[Json] = []
     for number in sorted({mount.container for mount in app.mounts}):
         own = [mount for mount in app.mounts if mount.container == number]
+        raw = [each for each in own if workload.volumes[each.volume] == "raw-disk"]
+        own = [each for each in own if each not in raw]
         mounts = [_volume_mount(workload, each, place) for place, each in enumerate(own)]
         container = {"name": container_name(number), "image": "busybox", "volumeMounts": mounts}
+        if names := sorted({_name_in_pod(workload, each) for each in raw}):
+            container["volumeDevices"] = [{"name": n, "devicePath": f"/dev/{n}"} for n in names]
         containers.append(container | ({"command": ["sleep", "1d"]} if app.ignores_sigterm else {}))
     named = sorted({(mount.volume, _name_in_pod(workload, mount)) for mount in app.mounts})
     volumes = [{"name": name, **_source(workload, volume)} for volume, name in named]

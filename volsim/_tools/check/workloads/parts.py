@@ -7,7 +7,7 @@ from attrs import NOTHING, evolve, fields, frozen
 
 T = TypeVar("T")
 
-CSI_DISKS = ("disk", "locking-disk", "single-pod-disk")
+CSI_DISKS = ("disk", "locking-disk", "single-pod-disk", "xfs-disk", "raw-disk")
 CSI_SHARES = ("network", "unstaged", "fuse", "juicefs")
 OTHER_PERSISTENT = ("nfs", "gce-pd", "local")
 IN_POD = ("secret", "config-map", "projected", "empty-dir", "inline-csi")
@@ -19,6 +19,7 @@ OUTAGES = ("kubelet", "controller-manager", "node", "network", "driver", "attach
 MISHAPS = (
     *("fuse", "out-of-service", "holder", "unmounted", "detached", "claim-deleted", "slow"),
     *("object-missing", "attachment-deleted", "volume-data-damaged"),
+    *("device-gone", "device-held", "disk-full", "filesystem-failed"),
 )
 STAGES = ("attach", "stage", "publish")
 

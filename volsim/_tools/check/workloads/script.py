@@ -32,6 +32,7 @@ _ANSWERS: dict[str, Json] = {
     "outlasts": {"delay": "150s", "times": 1},
     "does-nothing": {"code": "OK", "effect": False, "times": 1},
 }
+_DISK_STATES = {"disk-full": "full", "filesystem-failed": "shut-down"}
 _PLUGIN_FOLDERS = {
     "nfs": "nfs",
     "gce-pd": "gce-pd",
@@ -224,6 +225,8 @@ class _Writer:
             return f"fuse/{node}/{name}" if kind in ("fuse", "juicefs") else ""
         if trouble == "storage":
             return "" if kind in (*IN_POD, "local") else f"storage/{name}"
+        if trouble == "device-gone":
+            return f"device/{node}/{name}" if kind in (*CSI_DISKS, "gce-pd") else ""
         if trouble in ("controller-manager", "attacher"):
             return trouble
         return f"{trouble}/{node}" if trouble in OUTAGES else ""
@@ -240,6 +243,14 @@ class _Writer:
             return [{"umount": at}], []
         if trouble == "detached" and kind in (*CSI_DISKS, "gce-pd"):
             return [{"detach": {"volume": name, "node": node}}], []
+        if trouble == "device-held" and kind in (*CSI_DISKS, "gce-pd"):
+            holder = f"multipathd-{len(self.steps)}"
+            hold = {"hold": {"as": holder, "node": node, "volume": name}}
+            return [hold], [lasts, {"close": holder}]
+        if trouble in _DISK_STATES and kind in (*CSI_DISKS, "gce-pd"):
+            states = _DISK_STATES[trouble], "healthy"
+            fails, recovers = ({"disk": {"volume": name, "state": each}} for each in states)
+            return [fails], [lasts, recovers]
         if trouble == "claim-deleted" and kind not in IN_POD:
             return [{"delete": f"pvc/{self._workload.claim_name(volume)}"}], []
         if trouble == "object-missing" and kind in ("config-map", "projected"):
@@ -249,6 +260,7 @@ class _Writer:
             return [{"delete": f"volumeattachment/{name}"}], []
         if trouble == "volume-data-damaged" and kind in (*CSI_DISKS, *CSI_SHARES):
             folder = f"{layout.PODS}/<{self._pod(scene.app)}>/volumes/kubernetes.io~csi/{name}"
+            folder = layout.block_data(name) if kind == "raw-disk" else folder
             emptied = {"write": {"node": node, "path": f"{folder}/vol_data.json", "text": ""}}
             return [{"stop": f"kubelet/{node}"}, emptied], [lasts, {"start": f"kubelet/{node}"}]
         if trouble == "slow" and kind not in (*IN_POD, "local"):
@@ -261,6 +273,8 @@ class _Writer:
         mount = workload.apps[app].mounts[0]
         kind = workload.volumes[mount.volume]
         name = (workload.claim_name if kind in IN_POD else workload.volume_name)(mount.volume)
+        if kind == "raw-disk":
+            return layout.block_target(f"<{self._pod(app)}>", name)
         if mount.sub_path:
             return f"{pod}/volume-subpaths/{name}/{container_name(mount.container)}/0"
         if kind in _PLUGIN_FOLDERS:

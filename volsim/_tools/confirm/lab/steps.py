@@ -19,6 +19,7 @@ from volsim._scenario.steps.control import (
     SleepStep,
     WaitStep,
 )
+from volsim._scenario.steps.disks import DiskStep, HoldStep
 from volsim._scenario.steps.failures import (
     DetachStep,
     HealStep,
@@ -44,18 +45,28 @@ from volsim._scenario.steps.nodes import (
 from volsim._text import printable
 from volsim._tools.confirm.lab import adapt, api, journal, names
 from volsim._tools.confirm.lab.cluster import Cluster
-from volsim._tools.confirm.lab.common import require, wait_until
+from volsim._tools.confirm.lab.common import program, require, wait_until
 from volsim._tools.confirm.lab.node import Node
 from volsim._tools.confirm.lab.observer import Observer
 from volsim._tools.confirm.lab.pods import Pod
 from volsim._tools.confirm.lab.process import Process
 from volsim._tools.confirm.lab.settings import LabInput
-from volsim._tools.confirm.lab.storage import cloud
+from volsim._tools.confirm.lab.storage import cloud, devices
 from volsim._tools.confirm.lab.switches import SWITCHES
 from volsim_models.core.protocol import SECOND
 
 _COMMAND_TIME = 20  # seconds, after which a command is taken to hang on its storage
 _HOLD_OPEN = '[ -e "$0" ] || : >"$0"; exec 3<"$0"; echo holding; exec sleep 86400'
+_ON_FIRST_MOUNT = 'path=$(findmnt -nfo TARGET -S "$0") || exit 0; {}'
+# The states that a step can give a disk here, and the command for each.
+DISK_STATES = {
+    "full": (
+        'fallocate -l $(($(df --output=avail -k "$path" | tail -1) - 4096))k "$path/.filler"; '
+        'cat /dev/zero >>"$path/.filler"; n=0; while mkdir "$path/.filler$n"; do n=$((n+1)); done'
+    ),
+    "healthy": 'rm -rf "$path"/.filler*',
+    "shut-down": 'xfs_io -x -c shutdown "$path"',
+}
 _HOLD_CWD = 'cd "$0"; echo holding; exec sleep 86400'
 
 
@@ -237,6 +248,18 @@ class Steps:
     @execute.register
     def _detach(self, step: DetachStep) -> None:
         cloud.detach(names.handle_of(step.volume), step.node)
+
+    @execute.register
+    def _hold_device(self, step: HoldStep) -> None:
+        command = program("storage.devices", names.handle_of(step.volume), step.node)
+        self._hold(step.name, self._cluster.nodes[step.node], command)
+
+    @execute.register
+    def _disk(self, step: DiskStep) -> None:
+        """Acts through the first mount of the disk on each node that has one."""
+        for node in (each for each in self._cluster.nodes.values() if each.is_on):
+            device = devices.path_on(node.name, names.handle_of(step.volume))
+            node.run("sh", "-c", _ON_FIRST_MOUNT.format(DISK_STATES[step.state]), str(device))
 
     @execute.register
     def _parallel(self, step: ParallelStep) -> None:

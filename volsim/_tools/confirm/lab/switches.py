@@ -50,6 +50,16 @@ def _storage(cluster: Cluster, component: ComponentName, on: bool) -> None:
             node.run(*program("storage.fuse", "answer" if on else "hang", handle))
 
 
+def _device(cluster: Cluster, component: ComponentName, on: bool) -> None:
+    node = component.node
+    with cloud.editing(handle := names.handle_of(component.volume)) as volume:
+        volume.unplugged = [each for each in volume.unplugged if each != node] + [node] * (not on)
+    if not on:
+        devices.disconnect(handle, node)
+    elif node in volume.attached:
+        devices.connect(handle, node, volume.capacity)
+
+
 def _server_of(cluster: Cluster, component: ComponentName) -> nfs.Server:
     if not (export := settings.current().exports.get(component.volume)):
         raise LookupError(f"{component.volume} has no NFS server")
@@ -80,9 +90,10 @@ SWITCHES: dict[str, Switch] = {
     "driver": partial(_on_node, "plugin"),
     "registrar": _registrar,
     "fuse": _fuse,
+    "device": _device,
     "storage": _storage,
     "server": lambda cluster, name, on: _server_of(cluster, name).set_running(on),
     "export": lambda cluster, name, on: _server_of(cluster, name).set_exported(on),
     "dns": _dns,
 }
-NEED_VM = ("storage", "server", "export", "dns")
+NEED_VM = ("device", "storage", "server", "export", "dns")

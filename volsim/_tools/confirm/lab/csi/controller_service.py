@@ -86,7 +86,8 @@ class ControllerService:
                 volume.driver, volume.attached[node] = driver.name, read_only
         if not cloud.has_devices(driver) or driver.attach_is_no_op:
             return csi.ControllerPublishVolumeResponse()
-        devices.connect(handle, node, volume.capacity)
+        if node not in volume.unplugged:
+            devices.connect(handle, node, volume.capacity)
         path = f"/dev/disk/by-id/{devices.path_on(node, handle).name}"
         return csi.ControllerPublishVolumeResponse(publish_context={"devicePath": path})
 

@@ -46,6 +46,7 @@ class NodeService:
     def node_stage_volume(self, request: csi.NodeStageVolumeRequest) -> csi.NodeStageVolumeResponse:
         if request.volume_capability.HasField("block"):
             self._check_reachable(request.volume_id)
+            self._device(request.volume_id)
         else:
             self._mount(request.volume_id, request.staging_target_path, request.volume_capability)
         return csi.NodeStageVolumeResponse()
@@ -129,6 +130,8 @@ class NodeService:
     def _device(self, handle: str) -> Path:
         if not cloud.has_devices(self._driver):
             raise CallError("InvalidArgument", f"{handle} is not a block device")
+        if self._node in cloud.find(handle).unplugged:
+            raise CallError("NotFound", f"{handle} has no device on {self._node}")
         if self._connects_disks or _is_inline(handle):
             devices.connect(handle, self._node, cloud.find(handle).capacity)
         return devices.path_on(self._node, handle)
@@ -142,7 +145,8 @@ class NodeService:
         self._check_reachable(handle)
         os.makedirs(path, exist_ok=True)
         flags = list(capability.mount.mount_flags)
-        if read_only or cloud.find(handle).attached.get(self._node):
+        is_reader = capability.access_mode.mode == capability.access_mode.MULTI_NODE_READER_ONLY
+        if read_only or is_reader or cloud.find(handle).attached.get(self._node):
             flags.append("ro")
         if not wait_until(lambda: not cloud.find(handle).hung, self._driver.mount_timeout or 86400):
             raise CallError("Internal", "mount timed out")

@@ -18,6 +18,7 @@ class Volume:
     attached: dict[str, bool] = field(default_factory=dict)  # by node: whether it is read-only
     deleted: bool = False
     hung: bool = False
+    unplugged: list[str] = field(default_factory=list)  # the nodes that do not see its device
 
 
 @contextmanager

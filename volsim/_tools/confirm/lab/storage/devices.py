@@ -6,6 +6,8 @@ over that, so that it can hang, or fail for good, without touching another node'
 
 import os
 import stat
+import sys
+import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +20,7 @@ BY_NODE = STATE / "devices"  # each node sees its own folder as /dev/disk/by-id
 _SMALLEST = 320 * 1024**2  # mkfs.xfs refuses less than 300 MiB
 _LARGEST = 32 * 1024**3  # a larger filesystem's tables would fill the machine's memory
 _SECTOR = 512
+_POLL = 0.05
 
 
 def path_on(node: str, handle: str) -> Path:
@@ -97,3 +100,19 @@ def _table(handle: str, disk: Json) -> str:
 
 def _dmsetup(*arguments: str) -> str:
     return run("dmsetup", "--noudevsync", *arguments).strip()
+
+
+def hold(handle: str, node: str) -> None:
+    """Keeps the disk's device open with O_EXCL, from the first moment that it can."""
+    print("holding", flush=True)
+    while True:
+        with suppress(OSError):
+            held = os.open(path_on(node, handle), os.O_RDONLY | os.O_EXCL)
+            while path_on(node, handle).exists():
+                time.sleep(_POLL)
+            os.close(held)
+        time.sleep(_POLL)
+
+
+if __name__ == "__main__":
+    hold(*sys.argv[1:])

@@ -1,0 +1,43 @@
+# A raw block volume's device goes from the node under a running pod, which is then deleted.
+apiVersion: volsim/v1
+kind: Scenario
+metadata: {name: block-device-lost}
+spec:
+  nodes: [{name: node-1}]
+  drivers: [{name: disk.example.com, kind: disk}]
+  steps:
+  - wait: {pod: a, status: Running}
+  - stop: device/node-1/pv-1
+  - sleep: 10s
+  - checkpoint: lost
+  - delete: pod/a
+  - sleep: 45s
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-1}
+spec:
+  capacity: {storage: 320Mi}
+  accessModes: [ReadWriteOnce]
+  volumeMode: Block
+  csi: {driver: disk.example.com, volumeHandle: vol-1}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec:
+  accessModes: [ReadWriteOnce]
+  volumeMode: Block
+  resources: {requests: {storage: 320Mi}}
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeDevices: [{name: data, devicePath: /dev/xvda}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
