@@ -147,3 +147,12 @@ def test_a_resize_by_an_in_tree_plugin_is_undecided():
 def test_the_manuals_example_gives_what_it_expects():
     scenario = scenario_of(blocks("resizing.md")[0][1])
     assert run(scenario).signatures == [scenario.expect_run.signature]
+
+
+def test_an_assumed_claim_grows_too():
+    result = simulate(header(RUNNING, grow("2Gi"), A_SYNC) + pod())
+    assert [call for call, _ in expansions(result)] == [
+        "ControllerExpandVolume",
+        "NodeExpandVolume",
+    ]
+    assert the_claim(result) == (2, [], None)

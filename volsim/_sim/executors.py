@@ -36,7 +36,15 @@ from volsim._scenario.steps.nodes import (
 from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.context import StepContext
 from volsim_models.api.expansion import admit_request
-from volsim_models.api.objects import Claim, DaemonSet, Node, Pod, VolumeAttachment, Workload
+from volsim_models.api.objects import (
+    Claim,
+    DaemonSet,
+    Node,
+    PersistentVolume,
+    Pod,
+    VolumeAttachment,
+    Workload,
+)
 from volsim_models.api.server import NotFoundError
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import AttachmentDeletedByHand, DetachedByHand
@@ -93,6 +101,9 @@ def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
     if isinstance(item, Claim) and changes.get("request", item.request) != item.request:
         admit_request(cluster.api, cluster.release, item, changes["request"])
         changes["resize_asked_at"] = cluster.actor.now
+        volume = cluster.api.find(PersistentVolume, ("", item.volume))
+        if volume and not volume.capacity:  # an assumed volume, which any request makes larger
+            changes["capacity"] = cluster.api.patch(volume, capacity=1).capacity
     cluster.api.patch(item, **changes)
 
 
