@@ -24,7 +24,6 @@ from volsim_models.core.causes.claims import (
     VolumeStillAttached,
     VolumeStillBound,
 )
-from volsim_models.csi.sidecars.attached_volumes import attachments_of
 from volsim_models.csi.sidecars.provisioner import pending_copies
 from volsim_models.world.cluster import Cluster
 
@@ -78,4 +77,4 @@ def _of_volume(cluster: Cluster, name: str, finalizer: str) -> Iterator[Cause]:
     elif not cluster.attacher:
         yield attacher_down(cluster)
     else:
-        yield from (VolumeStillAttached(e.node, name) for e in attachments_of(cluster.api, name))
+        yield from (VolumeStillAttached(e.node, name) for e in cluster.api.attachments_of(name))

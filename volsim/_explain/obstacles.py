@@ -81,7 +81,10 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
 
 def _said(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
     """What the component that works towards the goal says of it."""
-    return next(filter(None, (waits.obstacles(goal) for waits in cluster.all_waits())), ())
+    pod = cluster.api.by_uid.get(goal.pod) if isinstance(goal, PodGoal) else None
+    node = pod.node if isinstance(pod, Pod) else getattr(goal, "node", "")
+    asked = cluster.all_waits(cluster.hosts.get(node))
+    return next(filter(None, (waits.obstacles(goal) for waits in asked)), ())
 
 
 def _why_nobody_acts(cluster: Cluster, goal: Goal, host: Host | None) -> Causes:

@@ -16,6 +16,7 @@ from volsim_models.api.objects import (
     Key,
     PersistentVolume,
     Pod,
+    VolumeAttachment,
 )
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.components import WriteConflict
@@ -84,6 +85,7 @@ class ApiServer:
         self._objects: dict[type[ApiObject], dict[Key, Any]] = defaultdict(dict)
         self.by_uid: dict[str, ApiObject] = {}
         self._owned: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._attachments: dict[str, dict[str, VolumeAttachment]] = defaultdict(dict)  # by volume
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
         self.requests = 0  # how many the components have made
@@ -116,6 +118,9 @@ class ApiServer:
     def owned_by(self, uid: str) -> list[Any]:
         """In order of creation."""
         return list(self._owned.get(uid, {}).values())
+
+    def attachments_of(self, volume: str) -> list[VolumeAttachment]:
+        return list(self._attachments.get(volume, {}).values())
 
     def watch(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
         self._watches.setdefault((kind, index), []).append(handler)
@@ -198,6 +203,8 @@ class ApiServer:
         self._objects[type(new)][new.namespace, new.name] = self.by_uid[new.uid] = new
         if new.owner:
             self._owned[new.owner][new.uid] = new
+        if isinstance(new, VolumeAttachment):
+            self._attachments[new.volume][new.uid] = new
         self._announce(type(new), old, new)
         return new
 
@@ -205,6 +212,8 @@ class ApiServer:
         del self._objects[type(old)][old.key], self.by_uid[old.uid]
         if old.owner:
             del self._owned[old.owner][old.uid]
+        if isinstance(old, VolumeAttachment):
+            del self._attachments[old.volume][old.uid]
         self._announce(type(old), old, None)
 
     def _announce(self, kind: type[O], old: O | None, new: O | None) -> None:

@@ -1,5 +1,6 @@
 """CSI calls on the wire: their journal, their deadlines, and the faults that strike them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 
 from attrs import define, field
@@ -150,6 +151,7 @@ class Server:
         """It refuses a call while another is running for which `lock_of` gives the same key."""
         self.actor, self._journal, self._handler, self._lock_of = actor, journal, handler, lock_of
         self._running: dict[Call, None] = {}
+        self._wanting: dict[Hashable, dict[Call, None]] = defaultdict(dict)  # those, by their lock
         self._lock_holders: dict[Hashable, Call] = {}
         self._refused: set[str] = set()  # the paths of the calls that last met a lock
 
@@ -158,7 +160,7 @@ class Server:
         caller = component.actor
         call.arrived = caller.now
         self._journal.calls.append(call)
-        self._running[call] = None
+        self._running[call] = self._wanting[self._lock_of(call)][call] = None
         self.actor.record(call)
         self.actor.start(call.subject, self._serve(call, timeout))
         self._journal.announce(call)
@@ -205,7 +207,7 @@ class Server:
             causes = error.causes or (DriverError(call.method, call.code, call.volume),)
             call.causes = stamped(causes, self.actor.now)
         call.answered = self.actor.now
-        del self._running[call]
+        del self._running[call], self._wanting[self._lock_of(call)][call]
         self._finish(call)
 
     def _check_lock(self, call: Call) -> None:
@@ -218,7 +220,7 @@ class Server:
         handle = call.request.volume_id
         holder = self._lock_holders.get(lock)
         if holder is None or holder.over:
-            rivals = [each for each in self._running if self._lock_of(each) == lock]
+            rivals = list(self._wanting[lock])
             holder = next((each for each in rivals if each.path in self._refused), rivals[0])
             self._lock_holders[lock] = holder
             self._refused.discard(holder.path)

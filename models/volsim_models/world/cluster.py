@@ -125,9 +125,10 @@ class Cluster:
         source = migrated(source, self.release)
         return self.cloud.store(source, name) if isinstance(source, RemoteSource) else None
 
-    def all_waits(self) -> Iterator[Waits]:
-        """What each component that is alive says it waits for."""
-        kubelets = [host.kubelet.component for host in self.hosts.values() if host.kubelet]
+    def all_waits(self, only: Host | None = None) -> Iterator[Waits]:
+        """What each component that is alive says it waits for, with one host's kubelet or all."""
+        hosts = [only] if only else self.hosts.values()
+        kubelets = [host.kubelet.component for host in hosts if host.kubelet]
         attacher = self.attacher[0] if self.attacher else None
         sidecars = self.provisioner.component if self.provisioner else None, self.resizer.component
         yield self.cloud.waits

@@ -5,7 +5,7 @@ from contextlib import suppress
 from volsim_models.api.component import Component
 from volsim_models.api.finalizers import OF_AN_ATTACHER, attachers_finalizer
 from volsim_models.api.objects import Key, PersistentVolume, VolumeAttachment
-from volsim_models.api.server import ApiServer, NotFoundError
+from volsim_models.api.server import NotFoundError
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.protocol import MINUTE, SECOND, Steps
 
@@ -43,14 +43,10 @@ class AttachedVolumeProtection:
     def _sync(self, key: Key) -> Steps[None]:
         api = self._client.server
         volume = api.find(PersistentVolume, key)
-        if volume and volume.deleting and not attachments_of(api, volume.name):
+        if volume and volume.deleting and not api.attachments_of(volume.name):
             with suppress(NotFoundError):
                 for finalizer in _own_finalizers(volume):
                     yield from self._client.set_finalizer(volume, finalizer, False)
-
-
-def attachments_of(api: ApiServer, volume: str) -> list[VolumeAttachment]:
-    return [each for each in api.all(VolumeAttachment) if each.volume == volume]
 
 
 def _own_finalizers(volume: PersistentVolume) -> list[str]:

@@ -19,7 +19,6 @@ from volsim_models.core.protocol import Steps
 from volsim_models.core.releases import Change, Release
 from volsim_models.csi.calls import Call, Server
 from volsim_models.csi.requests import Method, Request
-from volsim_models.csi.sidecars.attached_volumes import attachments_of
 from volsim_models.csi.sidecars.provisioner import FIRST_RETRY, LONGEST_RETRY
 from volsim_models.csi.sidecars.secrets import read_secret
 
@@ -111,7 +110,7 @@ class Deleter:
     def delete(self, volume: PersistentVolume) -> Steps[None]:
         """Calls DeleteVolume, unless a VolumeAttachment names the volume (canDeleteVolume)."""
         source = migrated(volume.source, self._component.release)
-        nodes = [each.node for each in attachments_of(self.client.server, volume.name)]
+        nodes = [each.node for each in self.client.server.attachments_of(volume.name)]
         if isinstance(source, CloudDiskSource):  # the cloud itself refuses an in-tree plugin
             nodes = list(self._cloud.store(source, volume.name).attached)
         if nodes:
