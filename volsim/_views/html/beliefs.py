@@ -6,7 +6,7 @@ from volsim._observe.pods import PodHistory
 from volsim._observe.state import volume_names
 from volsim._views.html.rows import About, Belief, Fact, Key, PodRow, Row
 from volsim._views.html.scope import Scope
-from volsim_models.api.objects import Node, VolumeAttachment
+from volsim_models.api.objects import Node
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.world.cluster import Cluster
@@ -60,14 +60,13 @@ def _controller(cluster: Cluster, scope: Scope) -> Found:
 
 
 def _disks(cluster: Cluster, scope: Scope) -> Found:
-    for each in cluster.api.all(VolumeAttachment):
-        if scope.shows_volume(each.volume):
-            about = About("", each.volume)
-            desired = "detached" if each.deleting else "attached"
-            actual = "attached" if each.attached else "detached"
-            thing = f"{each.volume} on {each.node}"
-            row = Belief(about, REQUESTS, each.node, thing, desired, actual, desired == actual)
-            yield ("state", 1, each.volume, each.node), row
+    for each in scope.attachments():
+        about = About("", each.volume)
+        desired = "detached" if each.deleting else "attached"
+        actual = "attached" if each.attached else "detached"
+        thing = f"{each.volume} on {each.node}"
+        row = Belief(about, REQUESTS, each.node, thing, desired, actual, desired == actual)
+        yield ("state", 1, each.volume, each.node), row
     for store in cluster.cloud.stores.values():
         if store.attached and scope.shows_volume(store.name):
             about = About("", store.name)

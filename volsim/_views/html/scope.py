@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from volsim._explain.findings import Finding
 from volsim._views.html.rows import About
 from volsim._views.labels import PodLabels
-from volsim_models.api.objects import ApiObject, Claim, Pod
+from volsim_models.api.objects import ApiObject, Claim, Pod, VolumeAttachment
 from volsim_models.api.specs import ClaimSource, name_for
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Thing, names_of
 from volsim_models.world.cluster import Cluster
 
 MOST_PODS = 30  # at one time
+MANY_PODS, MOST_OF_MANY = 500, 10  # of so many it follows fewer, to keep the page quick to write
 MOST_NODES = 10  # beside those of its pods
 
 
@@ -27,13 +28,14 @@ class Scope:
     """Follows each pod from its creation while there is room, and keeps room for `preferred`."""
 
     def __init__(self, cluster: Cluster, labels: PodLabels, preferred: list[str]) -> None:
-        self._api, self._preferred = cluster.api, set(preferred[: MOST_PODS // 2])
+        self._most = MOST_OF_MANY if len(labels.names) >= MANY_PODS else MOST_PODS
+        self._api, self._preferred = cluster.api, set(preferred[: self._most // 2])
         self.labels = labels
         self.nodes = dict.fromkeys(list(cluster.hosts)[:MOST_NODES])
         self.live: dict[str, Pod] = {}  # by UID
         self.uses: dict[str, dict[str, None]] = {}  # the volumes of each pod that was ever followed
         self.left_out: set[str] = set()
-        self._volumes: set[str] = set()
+        self._volumes: dict[str, None] = {}
         for pod in cluster.api.all(Pod):
             self._observe(None, pod)
         cluster.api.observers.append(self._observe)
@@ -49,11 +51,16 @@ class Scope:
     def shows_volume(self, volume: str) -> bool:
         return not self.left_out or volume in self._volumes
 
+    def attachments(self) -> Iterable[VolumeAttachment]:
+        if not self.left_out:
+            return self._api.all(VolumeAttachment)
+        return [each for name in self._volumes for each in self._api.attachments_of(name)]
+
     def note(self, about: About) -> None:
         """Notes that a pod uses a volume, which is then followed if the pod is."""
         if about.volume and about.pod in self.uses:
             self.uses[about.pod][about.volume] = None
-            self._volumes.add(about.volume)
+            self._volumes[about.volume] = None
 
     def _observe(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if isinstance(new, Pod):
@@ -68,7 +75,7 @@ class Scope:
     def _has_room_for(self, name: str) -> bool:
         others = sum(self.labels.name(uid) not in self._preferred for uid in self.live)
         known = name in self._preferred or name in self.uses
-        return known or (name not in self.left_out and others < MOST_PODS - len(self._preferred))
+        return known or (name not in self.left_out and others < self._most - len(self._preferred))
 
     def _follow(self, pod: Pod, name: str) -> None:
         self.live[pod.uid] = pod
