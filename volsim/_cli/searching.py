@@ -22,13 +22,11 @@ from volsim._cli.options import (
     verbose_option,
 )
 from volsim._cli.pictures import picture_options
-from volsim._engine.choices import Chooser
 from volsim._output import check_folder, json_text
 from volsim._scenario.fix_files import shipped_fixes
 from volsim._scenario.scenario import load
 from volsim._search.counterexample import counterexample_json
 from volsim._search.defaults import BISECT_RUNS, CHECK_RUNS, EXPLORE_RUNS, REGRESSION_FACTOR
-from volsim._sim.runs import run
 
 
 @click.command("explore")
@@ -63,7 +61,7 @@ def explore_command(
     bound = bound or (1 if exhaustive else None)
     with showing.budget(options, None if bound else EXPLORE_RUNS) as budget:
         search = explore(scenario, budget, bound)
-    result = run(scenario, Chooser(search.worst_plan))
+    result = search.worst_run()
     if options["save"]:
         showing.write(
             options["save"], json_text(counterexample_json(result)) if search.found else None

@@ -13,6 +13,7 @@ from typing import Any
 import volsim_models
 from volsim._errors import InputError
 from volsim._search.workers import A, R, Workers
+from volsim._sim.time_limit import check_time
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 0.5
@@ -85,6 +86,7 @@ class DaskWorkers(Workers):
             trouble, now = self._trouble(), time.monotonic()
             is_over = self.deadline is not None and now >= self.deadline
             if not trouble:
+                check_time()
                 last_well = now
             is_overdue = is_over and now - began >= SILENCE_SECONDS
             if (trouble and is_over) or is_overdue or now - last_well >= SILENCE_SECONDS:

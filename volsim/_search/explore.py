@@ -3,29 +3,31 @@
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 
 from attrs import Factory, define, frozen
 
-from volsim._engine.choices import Plan
+from volsim._engine.choices import Chooser, Plan
 from volsim._errors import InputError
 from volsim._explain.findings import severity
 from volsim._scenario.scenario import Scenario
 from volsim._search.defaults import EXPLORE_RUNS
 from volsim._search.exhaustive import all_schedules
 from volsim._search.portfolio import STRATEGIES, Portfolio
-from volsim._search.schedule import Schedule
+from volsim._search.schedule import RandomChooser, Schedule
 from volsim._search.shrink import SHRINKING_RUNS, shrink
-from volsim._search.trial import Outcome, Tally, trial
+from volsim._search.trial import Outcome, Tally, outcome_of, trial
 from volsim._search.workers import Workers, available_cores, workers_for
 from volsim._sim.result import Result
-from volsim._sim.runs import quiet_run, survey
+from volsim._sim.runs import quiet_run, recorded, run, survey
+from volsim._sim.time_limit import OutOfTime, time_limit
 
 LEAST_AHEAD, MOST_AHEAD = 16, 4096  # runs that are chosen before an earlier one's outcome is known
 LEAST_RUNS_TO_SHARE = 50
 LARGEST_BATCH = 5000  # in choices, which is about a quarter of a second
+LONG_RUN = 0.25  # seconds; a shorter one is never cut short
 
 # It is told what has been done, what share of the whole that is, and the signatures found.
 Report = Callable[[str, float, Collection[str]], None]
@@ -82,6 +84,7 @@ class Exploration:
     seconds: float = 0
     tally: Tally = Factory(Tally)
     found: dict[str, Result] = Factory(dict)  # the smallest run that shows each signature
+    typical: Result | None = None
 
     @property
     def runs(self) -> int:
@@ -95,6 +98,12 @@ class Exploration:
     def worst_plan(self) -> Plan:
         """The worst finding's, or the default run's if there is none."""
         return self.found[self.signatures[0]].plan if self.found else {}
+
+    def worst_run(self) -> Result:
+        """Returns the run of that plan, with its trace."""
+        if self.typical and not self.worst_plan:
+            return recorded(self.typical)
+        return run(self.scenario, Chooser(self.worst_plan))
 
 
 def ranked(found: dict[str, Result]) -> list[str]:
@@ -125,32 +134,52 @@ def explore(
         budget.report(f"{search.runs:,} runs, {len(search.found)} found", share, search.found)
         return share
 
+    def take_in(outcome: Outcome) -> None:
+        search.tally.add(outcome)
+        for signature in outcome.signatures:
+            best = search.found.get(signature)
+            if best is None or len(outcome.plan) < len(best.departures):
+                with time_limit(None):  # so that no finding is lost
+                    first = quiet_run(scenario, outcome.plan) if outcome.plan else typical
+                search.found[signature] = first
+                for smaller in shrink(first, signature, shrinking_runs):
+                    search.found[signature] = smaller
+                    report()
+
     try:
-        for outcome in _outcomes(search, budget, strategies):
-            if search.runs and report() >= 1:
-                break
-            search.tally.add(outcome)
-            for signature in outcome.signatures:
-                best = search.found.get(signature)
-                if best is None or len(outcome.plan) < len(best.departures):
-                    search.found[signature] = first = quiet_run(scenario, outcome.plan)
-                    for smaller in shrink(first, signature, shrinking_runs):
-                        search.found[signature] = smaller
-                        report()
-        else:
-            search.finished = True
+        # Under a time limit it is recorded at once, so that a report need not make it again.
+        chooser = RandomChooser(Schedule())
+        search.typical = typical = run(scenario, chooser, recording=bool(budget.seconds))
+        take_in(first_outcome := outcome_of(typical, chooser.numbers))
+        with suppress(OutOfTime), time_limit(_last_moment(budget, began)):
+            for outcome in _outcomes(search, first_outcome, budget, strategies):
+                if report() >= 1:
+                    break
+                take_in(outcome)
+            else:
+                search.finished = True
     except KeyboardInterrupt:
         search.interrupted = True
     search.seconds = time.monotonic() - began
     return search
 
 
-def _outcomes(search: Exploration, budget: Budget, strategies: Sequence[str]) -> Iterator[Outcome]:
+def _last_moment(budget: Budget, began: float) -> float | None:
+    """Returns when to cut long runs short, so that time is left to replay a finding.
+
+    The typical run has just ended, and shows how long one takes.
+    """
+    one_run = time.monotonic() - began
+    return began + budget.seconds - one_run if budget.seconds and one_run > LONG_RUN else None
+
+
+def _outcomes(
+    search: Exploration, typical: Outcome, budget: Budget, strategies: Sequence[str]
+) -> Iterator[Outcome]:
     """How far the choice of runs is ahead of their outcomes depends only on how many there have
     been, so that the same runs are made by any number of workers.
     """
     scenario, tally = search.scenario, search.tally
-    yield (typical := trial(scenario, Schedule()))
     points = survey(scenario, {}, scenario.fault_kinds) if search.bound is None else []
     portfolio = Portfolio(scenario, points, budget.seed)
     schedules = (

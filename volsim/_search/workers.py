@@ -9,12 +9,13 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, wait
 from importlib import import_module
 from typing import Any, NoReturn, TypeVar
 
 from volsim._collector import tune_collector
 from volsim._errors import InputError
+from volsim._sim.time_limit import OutOfTime, seconds_left
 
 A = TypeVar("A")
 R = TypeVar("R")
@@ -66,6 +67,13 @@ def _prepare(parent: int) -> None:
     gc.freeze()
 
 
+def _error_of(future: Future[Any]) -> BaseException | None:
+    """Waits for a batch to end, but not past the time limit."""
+    if wait([future], seconds_left()).not_done:
+        raise OutOfTime
+    return future.exception()
+
+
 class _Processes(Workers):
     def __init__(self, jobs: int) -> None:
         self._jobs, self._deaths = jobs, 0
@@ -95,7 +103,7 @@ class _Processes(Workers):
         self._open[ticket] = arguments, future
 
     def _results(self, ticket: object) -> Iterator[Any]:
-        while isinstance(self._open[ticket][1].exception(), BrokenExecutor):
+        while isinstance(_error_of(self._open[ticket][1]), BrokenExecutor):
             self._start_over()
         self._deaths = 0
         yield from self._open.pop(ticket)[1].result()

@@ -28,6 +28,7 @@ from volsim._sim.context import StepContext
 from volsim._sim.faults import WorldFaults
 from volsim._sim.result import Result
 from volsim._sim.script import Performed, Script
+from volsim._sim.time_limit import check_time, seconds_left
 from volsim_models.api.objects import pod_spec_of
 from volsim_models.core.causes.base import Causes, Thing, names_of
 from volsim_models.core.causes.symptoms import IllegalTransition, LimitReached, NotModelled
@@ -61,6 +62,9 @@ class Simulation:
         chooser.world = self
         self.scenario = scenario
         self._engine = Engine(chooser, recording or bool(scenario.properties), polling)
+        if seconds_left() is not None:
+            check_time()
+            self.after_event.append(check_time)
         self._overrides = OverrideCalls(
             lambda: self.now,
             lambda: self.events,

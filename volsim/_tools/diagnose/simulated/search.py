@@ -20,7 +20,8 @@ from volsim._scenario.scenario import Overrides, Scenario, from_data, header_for
 from volsim._search.explore import Budget, explore
 from volsim._search.shrink import shrink
 from volsim._sim.result import Result
-from volsim._sim.runs import quiet_run, recorded
+from volsim._sim.runs import quiet_run, recorded, run
+from volsim._sim.time_limit import OutOfTime, time_limit
 from volsim._tools.diagnose.errors import Error
 from volsim._tools.diagnose.simulated.assumptions import (
     Assumption,
@@ -145,10 +146,16 @@ class _Searcher:
 
     def try_all(self) -> None:
         done = self.done
-        as_given = recorded(quiet_run(done.scenario, {}))
+        as_given = run(done.scenario)
         done.noise = evidence(done.question.errors, [], as_given, None).noise
         self._count(as_given)
         self._compare((), as_given)
+        seconds = self._budget.seconds
+        with suppress(OutOfTime), time_limit(seconds and self._began + seconds):
+            self._try_hypotheses()
+
+    def _try_hypotheses(self) -> None:
+        done = self.done
         documents, makers = suspected(done.scenario, done.question.suspect)
         plain = self._scenario([header_for(self._given), *documents])
         if not (cast := plain and cast_of(plain, documents, makers, done.question.text)):
