@@ -5,7 +5,18 @@ import json
 import pytest
 import yaml
 
-from tests.helpers import CASES, header, pod, scenario_of, simulate, volsim, workload
+from tests.helpers import (
+    CASES,
+    RUNNING,
+    claim,
+    header,
+    pod,
+    scenario_of,
+    signatures,
+    simulate,
+    volsim,
+    workload,
+)
 from volsim._errors import InputError
 from volsim._output import yaml_text
 from volsim._scenario.reading.sources import read_text
@@ -165,3 +176,51 @@ def test_a_cron_job_runs_once():
     result = result_json(run(scenario_of(text)))
     assert (result["verdict"], result["calls"][-1]["volume"]) == ("ok", "pvc-data")
     assert "that cronjob/backup runs once, at time 0, as job/backup" in result["assumed"]
+
+
+CLASSLESS = """
+---
+kind: PersistentVolume
+metadata: {name: one}
+spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /srv}}
+"""
+
+
+def stateful_set(replicas, size):
+    spec = f"{{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: {size}}}}}}}"
+    templates = f"volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {spec}}}]"
+    return workload("StatefulSet", f"replicas: {replicas}\n  {templates}") + CLASSLESS
+
+
+def test_a_default_class_is_assumed_if_the_given_volumes_are_too_few():
+    assert simulate(stateful_set(3, "1Gi"))["verdict"] == "ok"
+
+
+def test_a_claim_that_no_volume_fits_rests_on_the_lack_of_a_default_class():
+    finding = simulate(stateful_set(1, "2Gi"))["findings"][0]
+    assert finding["assumes"] == ["that the cluster has no default storage class"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [pod(volume="cephfs: {monitors: [m]}"), pod() + claim("rbd: {monitors: [m], image: i}")],
+    ids=["in a pod", "in a volume"],
+)
+def test_a_volume_of_a_removed_plugin_is_undecided_until_it_sticks(text):
+    before, after = simulate(text, "1.30"), simulate(text, "1.31")
+    assert (before["verdict"], len(before["unmodelled"])) == ("undecided", 1)
+    assert (signatures(after), after["unmodelled"]) == (["pods-start/no-plugin"], [])
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("nvidia", "ok"), ("kata", "undecided")])
+def test_only_a_runtime_class_that_mounts_as_runc_does_is_decided(name, verdict):
+    assert simulate(pod(volume=SCRATCH, spec=f"runtimeClassName: {name}"))["verdict"] == verdict
+
+
+def test_the_mount_options_of_a_class_reach_its_volumes():
+    default = "annotations: {storageclass.kubernetes.io/is-default-class: 'true'}"
+    its_class = f"kind: StorageClass\nmetadata: {{name: c, {default}}}\nprovisioner: example.com"
+    write = header(RUNNING, "write: {pod: a, path: /data/f, text: t}")
+    result = run(scenario_of(f"{write}{pod()}---\n{its_class}\nmountOptions: [ro]"))
+    assert result.verdict == "ok"
+    assert "read-only file system" in str(result.steps[-1])

@@ -3,7 +3,9 @@
 import json
 import os
 import signal
+import time
 from contextlib import closing
+from itertools import count
 
 import pytest
 
@@ -11,6 +13,7 @@ import volsim as api
 from tests.helpers import ROOT, header, pod, scenario_of, volsim
 from volsim._engine.choices import Chooser, Label
 from volsim._scenario.scenario import load
+from volsim._search import dask_workers
 from volsim._search.exhaustive import all_schedules
 from volsim._search.explore import Budget, explore
 from volsim._search.shrink import shrink
@@ -20,6 +23,14 @@ from volsim._views.story import story
 
 DEMO, RACE = "stage-timeout-forgotten", "no-detach-under-live-filesystem/forgotten-mount"
 SMALL = header("wait: {pod: a, status: Running}") + pod(volume="emptyDir: {}")
+IN_THIS_PROCESS = {
+    "processes": False,
+    "n_workers": 1,
+    "threads_per_worker": 1,
+    "protocol": "tcp",
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+}
 SECOND_UNSTAGE = {
     Label("kubelet/node-1", "pv-1", "NodeUnstageVolume.answer", 1): 100,
     Label("kubelet/node-1", "pv-1", "unmountDetachDevices", 2): 20,
@@ -121,3 +132,41 @@ def test_a_dask_cluster_finds_the_same_even_if_a_worker_is_killed(alone):
     assert killed
     assert summary(search) == alone
     assert done.to_markdown() == api.check("trust-umount", runs=2).to_markdown()
+
+
+def test_a_long_run_is_cut_short_when_the_time_is_up_and_its_finding_stays(monkeypatch):
+    ticks = count()  # a clock on which each of the engine's events takes a second
+    monkeypatch.setattr(time, "monotonic", lambda: next(ticks))
+    search = explore(load(["subpath-held-open"]), Budget(None, seconds=50))
+    assert (search.runs, search.signatures) == (1, ["pods-terminate/open-file"])
+    assert search.seconds < 55
+    assert search.worst_run() is search.typical
+
+
+@pytest.mark.filterwarnings("ignore:Do not use the `random`")  # the threads of Dask do
+def test_a_search_that_loses_its_dask_workers_keeps_its_findings(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(dask_workers, "SILENCE_SECONDS", 1)
+
+    def lose(text, share, found):
+        for each in cluster.workers.values() if found else ():
+            cluster.sync(each.close)
+
+    with (
+        distributed.LocalCluster(**IN_THIS_PROCESS) as cluster,
+        closing(workers_for(scheduler=cluster.scheduler_address)) as workers,
+    ):
+        budget = Budget(100_000, None, 1, workers, lose)
+        search = explore(load(["subpath-held-open"]), budget, shrinking_runs=0)
+    assert workers.lost.endswith("it has no workers left")
+    assert search.interrupted
+    assert "pods-terminate/open-file" in search.found
+
+
+def test_a_dask_worker_with_other_code_is_refused(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(dask_workers, "source_digest", iter(["here", "there"]).__next__)
+    with distributed.LocalCluster(**IN_THIS_PROCESS) as cluster:
+        outcome = volsim("explore", DEMO, "--scheduler", cluster.scheduler_address)
+    assert outcome.exit_code == 2
+    assert "another version of volsim" in outcome.stderr

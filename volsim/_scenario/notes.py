@@ -10,10 +10,11 @@ class Notes:
     assumed: list[str] = Factory(list)  # context that the input lacks
     skipped: list[str] = Factory(list)  # manifests that do not touch volumes
     unmodelled: list[str] = Factory(list)  # touches volumes, so the verdict cannot be ok
-    # The assumptions that a finding may rest on: of nodes, of their paths, and of each driver.
+    # The assumptions that a finding may rest on, by what they are about.
     of_nodes: str = ""
     of_paths: str = ""
     of_selinux: str = ""
+    of_classes: str = ""
     of_drivers: dict[str, str] = Factory(dict)
     _said: set[str] = field(factory=set, init=False, eq=False, repr=False)
 

@@ -26,6 +26,7 @@ from volsim._scenario.reading.nodes import (
 )
 from volsim._scenario.reading.priorities import Priorities
 from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
+from volsim._scenario.reading.removed_plugins import with_stand_ins
 from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sorting import (
     check_object_count,
@@ -211,6 +212,7 @@ def assemble(
     def admitted(item: ApiObject) -> ApiObject:
         item = with_known_limits(priorities.resolved(item), release)
         item = with_migrated_sources(item, objects, release, notes)
+        item = with_stand_ins(item, release, notes)
         item = with_nodes_topology(item, nodes, bool(assumed), notes)
         return assumed.adjusted(item) if assumed else item
 

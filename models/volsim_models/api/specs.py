@@ -120,9 +120,16 @@ class GlusterfsSource:
     read_only: bool = False
 
 
+@frozen
+class RemovedSource:
+    """A volume of an in-tree plugin that the release no longer has."""
+
+    kind: str  # the name of its field, such as cephfs
+
+
 AttachableSource = CsiSource | CloudDiskSource
 RemoteSource = AttachableSource | NfsSource | GlusterfsSource
-Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSource
+Source = RemoteSource | LocalSource | HostPathSource | EmptyDirSource | FilesSource | RemovedSource
 
 
 def name_for(source: Source, outer_name: str) -> str:

@@ -94,11 +94,11 @@ class Context:
         for item in objects + patched:
             self._add_claims(item)
         taken = {each.volume for each in self.objects if isinstance(each, Claim)}
-        self._spare_modes = {
+        self._spare_modes = Counter(
             frozenset(volume.access_modes)
             for volume in self._volumes
             if not volume.storage_class and volume.name not in taken
-        }
+        )
         for index, item in enumerate(list(self.objects)):
             if isinstance(item, Claim):
                 self.objects[index] = self._complete_claim(item)
@@ -224,17 +224,18 @@ class Context:
         }
         spec = evolve(spec, volumes=spec.volumes | ephemeral)
         if isinstance(item, StatefulSet):
-            item = evolve(
-                item, claim_templates=tuple(map(self._complete_claim, item.claim_templates))
-            )
+            claims = [self._complete_claim(t, copies=item.replicas) for t in item.claim_templates]
+            item = evolve(item, claim_templates=tuple(claims))
         if isinstance(item, Deployment) and item.dumped_sets:
             sets = [self._complete_templates(each) for each in item.dumped_sets]
             item = evolve(item, dumped_sets=tuple(e for e in sets if isinstance(e, ReplicaSet)))
         return with_pod_spec(item, spec.for_pod(item.name) if isinstance(item, Pod) else spec)
 
-    def _complete_claim(self, claim: Claim, users: Sequence[ApiObject] = ()) -> Claim:
+    def _complete_claim(
+        self, claim: Claim, users: Sequence[ApiObject] = (), copies: int = 1
+    ) -> Claim:
         """Settles its class, and its node if it was or must be provisioned for a certain one."""
-        claim = self._with_class(claim)
+        claim = self._with_class(claim, copies)
         if claim.data_source and not self._is_named(Claim.kind, claim.data_source):
             self._notes.assume(f"that persistentvolumeclaim/{claim.data_source} can be copied")
             claim = evolve(claim, data_source="")
@@ -245,14 +246,17 @@ class Context:
                 return evolve(claim, selected_node=spec.node_name)
         return claim
 
-    def _with_class(self, claim: Claim) -> Claim:
+    def _with_class(self, claim: Claim, copies: int) -> Claim:
         """Settles its class, and sees that something can provide its volume."""
         name = self._default if claim.storage_class is None else claim.storage_class
         driver = self._usual_driver(claim)
         if claim.volume:
             return self._complete_named(claim, name, driver)
         static = (name or "") in self._static_classes
-        if not name and static and (name == "" or self._has_volume_for(claim)):
+        if not name and static and (name == "" or self._has_volumes_for(claim, copies)):
+            if name is None:
+                self._notes.of_classes = "that the cluster has no default storage class"
+                self._notes.assume(self._notes.of_classes)
             return evolve(claim, storage_class="")
         name = name or self._usual_class(claim)
         if self._lacks(StorageClass, "", name):
@@ -278,9 +282,10 @@ class Context:
             )
         return evolve(claim, storage_class=name)
 
-    def _has_volume_for(self, claim: Claim) -> bool:
-        """Says whether a volume with no class is left for the claim."""
-        return bool(claim.name) and any(set(claim.access_modes) <= m for m in self._spare_modes)
+    def _has_volumes_for(self, claim: Claim, copies: int) -> bool:
+        """Says whether there are enough volumes with no class for so many copies of the claim."""
+        fitting = (n for modes, n in self._spare_modes.items() if set(claim.access_modes) <= modes)
+        return bool(claim.name) and sum(fitting) >= max(copies, 1)
 
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
         if self._lacks(PersistentVolume, "", claim.volume):

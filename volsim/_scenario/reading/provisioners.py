@@ -8,6 +8,7 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.migration import MIGRATIONS
+from volsim._scenario.reading.removed_plugins import REMOVALS
 from volsim_models.api.objects import ApiObject, PersistentVolume, StorageClass
 from volsim_models.api.placement import ZONE, NodeTerms, Requirement
 from volsim_models.api.specs import CsiSource, NodeSpec
@@ -22,11 +23,9 @@ _IN_TREE = "kubernetes.io/"
 _REMOVED_IN: dict[str, int | None] = {
     **dict.fromkeys(("gce-pd", "aws-ebs", "azure-disk", "azure-file", "cinder")),
     **dict.fromkeys(("vsphere-volume", "portworx-volume", "host-path")),
-    **dict.fromkeys(("flocker", "quobyte", "storageos"), 25),
-    "photon-pd": 16,
-    "scaleio": 22,
+    **{each.plugin: each.first_minor for each in REMOVALS.values()},
+    "cephfs": 0,  # it never had a provisioner
     "glusterfs": 26,
-    "rbd": 31,
 }
 # Each in-tree provisioner whose CSI driver is not modelled by itself: that driver, and the first
 # minor release that hands its work over.

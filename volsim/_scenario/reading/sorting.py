@@ -30,6 +30,7 @@ _ASSUMED_IDLE = {
     "HorizontalPodAutoscaler": "that no autoscaler changes a workload",
     "VerticalPodAutoscaler": "that no autoscaler changes a workload",
     "ScaledObject": "that no autoscaler changes a workload",
+    "RuntimeClass": "that no runtime class keeps a pod off a node",
     "ResourceQuota": "that quotas and limit ranges admit every pod and claim",
     "LimitRange": "that quotas and limit ranges admit every pod and claim",
 }

@@ -140,6 +140,8 @@ def _flatten(document: Value) -> Iterator[Value]:
         document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
     if advice := _renderer_of(document):
         document.fail(f"this is not a manifest; pipe in the output of `{advice}`")
+    if not document["kind"] and not document["apiVersion"]:
+        document.fail("this is not a manifest, as it has no `kind`; give only the manifests")
     if (kind := document["kind"].text()).endswith("List") and "items" in content:
         for item in document["items"].items():
             if kind != "List" and isinstance(item.content, dict) and not item["kind"]:

@@ -15,6 +15,7 @@ from volsim._scenario.reading.fields import (
 )
 from volsim._scenario.reading.migration import MIGRATIONS, read_migrated
 from volsim._scenario.reading.placements import read_selector
+from volsim._scenario.reading.removed_plugins import REMOVALS
 from volsim_models.api.objects import Claim
 from volsim_models.api.specs import (
     BLOCK,
@@ -30,6 +31,7 @@ from volsim_models.api.specs import (
     LocalSource,
     NfsSource,
     Projection,
+    RemovedSource,
     SecretRefs,
     Source,
 )
@@ -153,6 +155,8 @@ def read_persistent_source(kind: str, source: Value, owner: str, notes: Notes) -
         if not re.fullmatch(r"(aws://[\w-]*/)?[\w<>-]{1,200}", source["volumeID"].text()):
             source["volumeID"].fail("expected vol-ID, or aws://ZONE/vol-ID")
         return AwsEbsSource(source["volumeID"].text(), read_only)
+    if kind in REMOVALS:
+        return RemovedSource(kind)
     if kind in MIGRATIONS:
         return read_migrated(kind, source)
     if kind == "local":

@@ -124,6 +124,8 @@ def _source(source: specs.Source | specs.ClaimSource) -> tuple[str, dict[str, ob
         case specs.GlusterfsSource():
             fields = {"EndpointsName": source.endpoints, "Path": source.path, **read_only}
             return f"Glusterfs (a Glusterfs mount on the host {_LIFETIME})", fields
+        case specs.RemovedSource():
+            return source.kind, {}
     return _files(source)
 
 
