@@ -272,3 +272,10 @@ def test_relabelling_many_files_makes_a_pod_slow():
     spec = f"{DISK}\n  deadline: 1m\n  volumes: [{{name: pv-1, files: 200000}}]"
     result = simulate(header(spec=spec) + disk() + labelled("a", "s0:c1,c2"), "1.34")
     assert signatures(result) == ["pods-meet-deadline/selinux-relabel-walk"]
+
+
+@pytest.mark.parametrize("name", ["full", "read-only", "shut-down"])
+def test_the_page_shows_a_failed_filesystem(name, tmp_path):
+    text = header(RUNNING, state(name), spec=DISK) + disk() + pod()
+    volsim.run(volsim.loads(text)).html(page := tmp_path / "page.html")
+    assert f"is now {name.replace('shut-', 'shut ')}" in page.read_text()

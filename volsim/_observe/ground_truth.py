@@ -241,7 +241,7 @@ class _MountRecorder:
                 point,
                 len(layers),
                 top.references,
-                filesystem.health.value,
+                filesystem.condition,
                 filesystem.volume,
                 len(top.holders),
                 point in self._held and busy_counterpart(top) is not None,

@@ -244,8 +244,8 @@ def _mount(cluster: Cluster, mount: Mount, text: str, tone: Tone = "settled") ->
         text += f", held by {', '.join(holders)}"
     if mount.filesystem in cluster.cloud.cut_off:
         text, tone = f"{text}, with its disk gone", "trouble"
-    elif mount.filesystem.health is not Health.OK:
-        text, tone = f"{text}, {mount.filesystem.health.value}", "trouble"
+    elif mount.filesystem.condition != Health.OK.value:
+        text, tone = f"{text}, {mount.filesystem.condition}", "trouble"
     return Line(text, tone, mount.references, mount.point)
 
 

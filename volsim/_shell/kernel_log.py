@@ -5,12 +5,14 @@ from volsim_models.core.causes.base import Causes
 from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.linux.kernel import Kernel
 
-_HEALTH = {
-    Health.OK: "its server answers again",
-    Health.DEAD: "its FUSE daemon has gone",
-    Health.STALE: "its file handles are stale",
-    Health.SHUT_DOWN: "Log I/O Error. Shutting down filesystem",
-    Health.HUNG: "its server does not answer",
+_CONDITIONS = {
+    Health.OK.value: "it answers again",
+    Health.DEAD.value: "its FUSE daemon has gone",
+    Health.STALE.value: "its file handles are stale",
+    Health.HUNG.value: "its server does not answer",
+    Health.SHUT_DOWN.value: "Shutting down filesystem",
+    "read-only": "Remounting filesystem read-only",
+    "full": "no space is left",
 }
 
 
@@ -18,7 +20,7 @@ class KernelLog:
     def __init__(self, kernel: Kernel, cloud: Cloud) -> None:
         self.lines: list[tuple[int, str]] = []
         self._kernel = kernel
-        self._mounted: dict[Filesystem, Health] = {}
+        self._mounted: dict[Filesystem, str] = {}  # and the condition of each
         kernel.mounts_changed.listeners.append(self._mounts_changed)
         cloud.observers.append(self._attachment_changed)
 
@@ -28,15 +30,15 @@ class KernelLog:
     def _mounts_changed(self) -> None:
         for filesystem in (mount.filesystem for mount in self._kernel.host.mounts):
             if filesystem.volume and filesystem not in self._mounted:
-                self._mounted[filesystem] = Health.OK
+                self._mounted[filesystem] = Health.OK.value
                 self._add(f"{_named(filesystem)}: mounted")
-        for filesystem, health in list(self._mounted.items()):
+        for filesystem, condition in list(self._mounted.items()):
             if not filesystem.mounts:
                 del self._mounted[filesystem]
                 self._add(f"{_named(filesystem)}: unmounted")
-            elif filesystem.health is not health:
-                self._mounted[filesystem] = filesystem.health
-                self._add(f"{_named(filesystem)}: {_HEALTH[filesystem.health]}")
+            elif filesystem.condition != condition:
+                self._mounted[filesystem] = filesystem.condition
+                self._add(f"{_named(filesystem)}: {_CONDITIONS[filesystem.condition]}")
 
     def _attachment_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         if node != self._kernel.name or not store.needs_attachment:

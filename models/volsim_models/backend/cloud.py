@@ -20,7 +20,11 @@ from volsim_models.api.specs import (
 from volsim_models.backend.exports import SHARE, export_of
 from volsim_models.backend.inventory import Disk, Inventory
 from volsim_models.backend.medium import Medium, Trouble
-from volsim_models.core.causes.attachments import AttachedElsewhere, DetachedUnderFilesystem
+from volsim_models.core.causes.attachments import (
+    AttachedElsewhere,
+    DetachedByHand,
+    DetachedUnderFilesystem,
+)
 from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.claims import DiskDeleted
 from volsim_models.core.causes.kernel import HungStorage
@@ -209,7 +213,9 @@ class Cloud:
             return
         why = stamped(why, self._now())
         if store.needs_attachment:
-            cut = DetachedUnderFilesystem(store.name).at(self._now()).after(why)
+            begun = self._notes.read(Topic.DETACH_BEGUN, node, store.name)
+            by_hand = begun if begun and isinstance(begun[0], DetachedByHand) else ()
+            cut = DetachedUnderFilesystem(store.name).at(self._now()).after(why or by_hand)
             for kernel, filesystem in store.medium.filesystems:
                 if kernel.name == node and filesystem.mounts:
                     self.cut_off.setdefault(filesystem, cut)

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from volsim_models.core.causes.base import Cause, Causes
-from volsim_models.core.causes.devices import FilesystemShutDown
+from volsim_models.core.causes.devices import DiskFull, FilesystemMadeReadOnly, FilesystemShutDown
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage, StaleHandle
 from volsim_models.core.protocol import Signal
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -92,15 +92,18 @@ class Health(Enum):
 
     def trouble(self, volume: str) -> Cause:
         """The cause that stands for this state, which is not OK."""
-        return _TROUBLES[self](volume)
+        return CONDITIONS[self.value](volume)
 
 
 _ERRNOS = {Health.DEAD: Errno.ENOTCONN, Health.STALE: Errno.ESTALE, Health.SHUT_DOWN: Errno.EIO}
-_TROUBLES: dict[Health, Callable[[str], Cause]] = {
-    Health.SHUT_DOWN: FilesystemShutDown,
-    Health.DEAD: DeadFuse,
-    Health.STALE: StaleHandle,
-    Health.HUNG: HungStorage,
+# Each word that `Filesystem.condition` has for a trouble, and its cause for a given volume.
+CONDITIONS: dict[str, Callable[[str], Cause]] = {
+    Health.DEAD.value: DeadFuse,
+    Health.STALE.value: StaleHandle,
+    Health.HUNG.value: HungStorage,
+    Health.SHUT_DOWN.value: FilesystemShutDown,
+    "read-only": FilesystemMadeReadOnly,
+    "full": DiskFull,
 }
 
 
@@ -136,6 +139,15 @@ class Filesystem:
         self.context: Label | None = None  # of all its files, if it is mounted with one
         self.changed = Signal()
         self.mounts: dict[Mount, None] = {}  # its references: attached, or detached and held
+
+    @property
+    def condition(self) -> str:
+        """Says in a word or two what is wrong with it, or `ok`."""
+        if self.health is not Health.OK:
+            return self.health.value
+        if self.refusal:
+            return "read-only" if self.refusal[0] is Errno.EROFS else Health.SHUT_DOWN.value
+        return "full" if self.disk and self.disk.full else self.health.value
 
     def set_health(self, health: Health, since: int | None, *why: Cause) -> None:
         self.health, self.trouble = health, ()

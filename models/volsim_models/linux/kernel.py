@@ -5,6 +5,7 @@ from itertools import count
 from typing import Literal
 
 from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.kernel import CleanupCutShort
 from volsim_models.core.causes.origins import MountedAsRoot, Origin
 from volsim_models.core.protocol import Now, Signal
 from volsim_models.linux.devices import Devices, Disk
@@ -69,6 +70,11 @@ class Kernel:
         while path and path not in self.deletions:
             path = path.rpartition("/")[0]
         return self.deletions.get(path)
+
+    def explain_deletion(self, path: str, failure: Causes) -> None:
+        """Adds to a path's deletion the failure that cut short the clean-up that deleted it."""
+        if (deletion := self.deletions.get(path)) and failure and not deletion.origin:
+            self.deletions[path] = deletion.after(CleanupCutShort().after(failure))
 
     def audit(self, action: Audited, process: Process, place: Place) -> None:
         for auditor in self.auditors:

@@ -497,6 +497,7 @@ class CsiPlugin(DevicePlugin):
                 fail_by_fault(self.host.component.actor, "remove", each)
                 files.remove(self.process, each, missing_ok=True)
             except SyscallError as error:
+                self.process.kernel.explain_deletion(volume_data.file_beside(path), error.causes)
                 raise error.within(f"{NAME}: failed to remove dir [{each}]") from None
 
     def _tidy_up(self, path: str) -> Steps[None]:

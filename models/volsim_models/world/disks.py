@@ -73,6 +73,8 @@ class Disks:
                 self._fail_soon(kernel, filesystem, disk.unreadable)
             elif state in (DiskState.READ_ONLY, DiskState.SHUT_DOWN):
                 self._fail(kernel, filesystem, state is DiskState.SHUT_DOWN)
+            else:
+                _announce(kernel, filesystem)
 
     def _attachment_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         if store.needs_attachment and not attached:
@@ -112,11 +114,16 @@ class Disks:
             return
         if filesystem.type == "xfs":
             filesystem.set_health(Health.SHUT_DOWN, now, *why)
-            kernel.mounts_changed.fire()
         elif shuts_down:
             filesystem.refusal = Errno.EIO, (FilesystemShutDown(volume).at(now), *why)
         else:
             filesystem.refusal = Errno.EROFS, (FilesystemMadeReadOnly(volume).at(now), *why)
+        _announce(kernel, filesystem)
+
+
+def _announce(kernel: Kernel, filesystem: Filesystem) -> None:
+    filesystem.changed.fire()
+    kernel.mounts_changed.fire()
 
 
 def _disk_of(store: Store) -> Disk:

@@ -8,8 +8,6 @@ from volsim._shell.kubectl.cells import aligned, quantity
 from volsim._shell.node.place import host_of, node_option
 from volsim._shell.shell import Shell, pass_shell
 from volsim_models.api.objects import PersistentVolume
-from volsim_models.api.specs import AwsEbsSource, GcePdSource
-from volsim_models.backend.cloud import Store
 from volsim_models.linux.inodes import Filesystem
 from volsim_models.linux.kernel import Kernel
 
@@ -25,23 +23,18 @@ class Disk(NamedTuple):
     filesystems: list[Filesystem]  # those that the kernel still holds
 
 
-def device_name(store: Store) -> str:
-    match store.source:
-        case GcePdSource():
-            return f"google-{store.handle.rpartition('/')[2]}"
-        case AwsEbsSource():
-            return f"nvme-Amazon_Elastic_Block_Store_{store.handle.rpartition('/')[2]}"
-    return store.handle
-
-
 def disks_of(shell: Shell, kernel: Kernel) -> list[Disk]:
     """Returns the disks that are attached, and those that their driver maps when it stages."""
     cloud, disks = shell.cluster.cloud, []
-    for store in (each for each in cloud.stores.values() if each.is_disk):
+    for store in cloud.disks.values():
+        if not store.disk or kernel.name in store.unplugged:
+            continue
         live = [each for each in store.live_on(kernel) if each not in cloud.cut_off]
         if live or (store.needs_attachment and kernel.name in store.attached):
             read_only = store.attached.get(kernel.name, False)
-            disks.append(Disk(device_name(store), store.name, read_only, live))
+            disks.append(
+                Disk(store.disk.link.removeprefix("/dev/disk/by-id/"), store.name, read_only, live)
+            )
     return disks
 
 

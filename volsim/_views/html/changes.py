@@ -5,7 +5,7 @@ from volsim._views.html.mount_tree import DETACHED
 from volsim._views.html.narration import FAILURE, LOG, MAJOR, MINOR, STATE, Statement, whose
 from volsim._views.html.rows import Belief, Fact, MachineRow, MountRow, PodRow, Row
 from volsim._views.labels import short_paths
-from volsim_models.linux.inodes import Health
+from volsim_models.linux.inodes import CONDITIONS
 from volsim_models.world.cluster import Cluster
 
 
@@ -91,9 +91,9 @@ def _mount(row: MountRow, old: MountRow | None, stays: bool, cluster: Cluster) -
         why = _why_gone(row, cluster)
         return Statement(STATE, about, f"{where} loses the mount at {path}", why)
     if row.health != old.health:
-        what, why = f"the filesystem at {path} is now {row.health}", "its server answers again"
+        what, why = f"the filesystem at {path} is now {row.health}", "it answers again"
         if row.health != "ok":
-            why = Health(row.health).trouble(about.volume).text
+            why = CONDITIONS[row.health](about.volume).text
         return Statement(MAJOR, about, what, why)
     if row.peers != old.peers:
         what, why = f"the mount at {path} is now {row.peers}", "its propagation has changed"

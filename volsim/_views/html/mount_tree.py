@@ -109,7 +109,7 @@ def _row(
         mount.references,
         " ".join(optional_fields(mount)) or "private",
         holders,
-        filesystem.health.value,
+        filesystem.condition,
         short_paths(mount.origin.text),
         mount.propagated,
         is_cause,

@@ -246,3 +246,8 @@ class UnmountRefused(Link):
     errno: str
     words: str
     mount: str
+
+
+class CleanupCutShort(Link):
+    kind = "cleanup-cut-short"
+    sentence = "it then failed to remove the folder, and so began again"

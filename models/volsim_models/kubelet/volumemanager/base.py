@@ -78,7 +78,10 @@ class Volumes:
                 continue
             for uid, mount in volume.pods.items():
                 is_needed = self.desired.pod_exists_in_volume(uid, volume.name)
-                obstacles.append(((UsedByPod if is_needed else MountedForPod)(*mount.use.key),))
+                if is_needed and self._component.client.server.history.deletion_of(uid):
+                    obstacles.append((StillDesired(uid),))
+                else:
+                    obstacles.append(((UsedByPod if is_needed else MountedForPod)(*mount.use.key),))
             if not obstacles and volume.device_may_be_mounted:
                 obstacles.append((StillStaged(self._host.node, volume_name),))
                 if desired := self.desired.volumes.get(volume.name):
