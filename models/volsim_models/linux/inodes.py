@@ -144,10 +144,10 @@ class Filesystem:
     def condition(self) -> str:
         """Says in a word or two what is wrong with it, or `ok`."""
         if self.health is not Health.OK:
-            return self.health.value
+            return str(self.health.value)
         if self.refusal:
             return "read-only" if self.refusal[0] is Errno.EROFS else Health.SHUT_DOWN.value
-        return "full" if self.disk and self.disk.full else self.health.value
+        return "full" if self.disk and self.disk.full else "ok"
 
     def set_health(self, health: Health, since: int | None, *why: Cause) -> None:
         self.health, self.trouble = health, ()
