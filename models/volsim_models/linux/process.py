@@ -237,7 +237,9 @@ class Process:
             made = next(
                 filter(None, map(self.kernel.made_by_hand.get, inode.entries.values())), None
             )
-            stray = StrayFiles(self.kernel.name, path).after(made)
+            stray = StrayFiles(self.kernel.name, path).after(
+                made or self.kernel.bound_while_empty.get(inode)
+            )
             raise SyscallError(Errno.ENOTEMPTY, call, path, stray)
         self.kernel.audit("delete", self, Place(mount, inode))
         del parent.entries[name]

@@ -84,6 +84,10 @@ class CallOutcomes:
             why = (FalseMount(call.method, call.volume),)
         elif staging and not self._is_mounted(node, staging):
             why = BoundEmptyStaging(staging), *notes.read(Topic.NOT_MOUNTED, node, staging)
+            kernel = self._hosts[node].kernel
+            if len(why) > 1 and call.path in kernel.host.points:
+                bound = next(each for each in kernel.host.mounts if each.point == call.path)
+                kernel.bound_while_empty[bound.root] = why[-1]
         notes.write(Topic.NOT_MOUNTED, node, call.path, *why)
 
     def _is_mounted(self, node: str, path: str) -> bool:

@@ -90,7 +90,8 @@ class FuseService(NodeService):
         daemon = self._daemons[store]
         origin = daemon.origin
         if not self.is_mounted(daemon.point):
-            origin = RemountedByFuse().after(daemon.filesystems[-1].trouble)
+            deaths = (each.trouble for each in reversed(daemon.filesystems) if each.trouble)
+            origin = RemountedByFuse().after(next(deaths, None))
         yield from self.unmount_all(daemon.point, lazy=True)
         dead = {
             mount.point: daemon.point + mount.root.path()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from volsim_models.api.objects import Pod
 from volsim_models.core.causes.base import Cause, Causes, stamped
 from volsim_models.core.causes.volume_manager import (
+    DesiredThoughNeverMounted,
     NotPopulated,
     NotPopulatedYet,
     PodGoneAtStart,
@@ -13,9 +14,11 @@ from volsim_models.core.causes.volume_manager import (
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
+from volsim_models.core.goals import TearDown
 from volsim_models.core.loops import Loop, map_order
 from volsim_models.core.protocol import MILLISECOND, SECOND, Pause, Purpose, Signal, Steps
 from volsim_models.core.releases import Change
+from volsim_models.core.topics import Topic
 from volsim_models.kubelet.pod_manager import PodManager, PodStates
 from volsim_models.kubelet.volumemanager.cache import (
     ActualState,
@@ -155,6 +158,10 @@ class Populator:
                     if uid not in self._pods.by_uid or self._was_mounted(use):
                         yield Pause("DeletePodFromVolume", subject=uid)
                         self._delete_pod_from_volume(use)
+                    elif self.actual.find(use):
+                        failed = self._component.notes.read(Topic.MOUNT_FAILED, *use.key)
+                        kept = DesiredThoughNeverMounted(uid).after(failed)
+                        self._component.waits.block(TearDown(*use.key), (kept,))
         self._leaving &= self.desired.by_pod.keys()
 
     def _delete_pod_from_volume(self, use: PodVolume) -> None:
