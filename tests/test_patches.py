@@ -36,6 +36,7 @@ def no_forbidden_watch(state):
         ("fix114736.py", "pods-terminate/not-mounted-is-an-error", {}),
         ("fix129664.py", "nothing-leaks/attach-no-longer-required", {}),
         ("fix131311.py", "nothing-leaks/volume-data-lost", {}),
+        ("fix122211.py", "pods-terminate/map-path-forgotten", {}),
         ("fix120086.py", "no-flood/broken", {"properties": [no_flood]}),
         ("fix126961.py", "no-forbidden-watch/broken", {"properties": [no_forbidden_watch]}),
         ("fix624.py", "one-unpublish/broken", WITH_BUG_624),

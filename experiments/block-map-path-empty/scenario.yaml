@@ -5,7 +5,7 @@ metadata:
   name: block-map-path-empty
   annotations:
     volsim/upstream: https://github.com/kubernetes/kubernetes/issues/119608
-    volsim/fixed-by: "123032"
+    volsim/fixed-by: "122211"
     volsim/message: mapPath is empty
 spec:
   kubernetes: "1.27"

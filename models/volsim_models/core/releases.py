@@ -128,6 +128,12 @@ class Change(Enum):
     )
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
     ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
+    FOUND_DEVICE_STAYS_UNCERTAIN = (
+        122211,
+        30,
+        "a device that was found at start-up stays uncertain after a failed mount",
+        *("1.26.13", "1.27.10", "1.28.6", "1.29.1"),
+    )
     MAP_PATH_COMPUTED = 123032, 30, "a block volume is unmapped though its device is not marked"
     FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
     TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"

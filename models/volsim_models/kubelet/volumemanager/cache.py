@@ -223,6 +223,11 @@ class ActualState:
         return self.volumes[name].device.state if name in self.volumes else "not mounted"
 
     @helper
+    def is_device_reconstructed(self, name: str) -> bool:
+        """IsVolumeDeviceReconstructed: whether the device was found when the kubelet started."""
+        return name in self.volumes and self.volumes[name].reconstructed
+
+    @helper
     def pod_state(self, use: PodVolume) -> str:
         """GetVolumeMountState, in the same words."""
         mount = self.find(use)

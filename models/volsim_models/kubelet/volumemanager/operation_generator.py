@@ -188,8 +188,8 @@ class OperationGenerator:
     @overridable("markDeviceErrorState")
     def mark_device_error_state(self, use: PodVolume, error: Failure) -> None:
         """What the kubelet believes of a device after a failed MountDevice."""
-        volume, state = self.actual.volumes.get(use.name), self.actual.device_state(use.name)
-        kept = volume and volume.reconstructed and Change.NEW_RECONSTRUCTION in self._release
+        state, keeps = self.actual.device_state(use.name), Change.FOUND_DEVICE_STAYS_UNCERTAIN
+        kept = keeps in self._release and self.actual.is_device_reconstructed(use.name)
         if not (kept and state == "uncertain"):
             _mark_error_state(error, state, partial(self.actual.mark_device, use.name))
 
