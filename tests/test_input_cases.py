@@ -224,3 +224,23 @@ def test_the_mount_options_of_a_class_reach_its_volumes():
     result = run(scenario_of(f"{write}{pod()}---\n{its_class}\nmountOptions: [ro]"))
     assert result.verdict == "ok"
     assert "read-only file system" in str(result.steps[-1])
+
+
+def test_a_claim_that_is_assumed_for_a_device_is_a_block_one():
+    as_device = pod().replace("volumeMounts", "volumeDevices").replace("mountPath", "devicePath")
+    result = simulate(as_device)
+    assert result["verdict"] == "ok"
+    assert "persistentvolumeclaim/data (ReadWriteOnce, Block)" in result["assumed"]
+
+
+@pytest.mark.parametrize("given", ["of-source", "of-copy"])
+def test_the_assumed_class_of_a_claim_or_its_copy_has_the_others_driver(given):
+    def claim_named(name, more):
+        spec = f"{{accessModes: [ReadWriteOnce], {more}}}"
+        return f"---\n{{kind: PersistentVolumeClaim, metadata: {{name: {name}}}, spec: {spec}}}\n"
+
+    copied = "dataSource: {kind: PersistentVolumeClaim, name: source}"
+    text = pod() + claim_named("source", "storageClassName: of-source")
+    text += claim_named("data", f"storageClassName: of-copy, {copied}")
+    text += f"---\n{{kind: StorageClass, metadata: {{name: {given}}}, provisioner: example.com}}"
+    assert simulate(text)["verdict"] == "ok"

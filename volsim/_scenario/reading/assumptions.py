@@ -61,6 +61,21 @@ def _shares_files(driver: str) -> bool:
     return profile is not None and profile.shares_files
 
 
+def _claims_used_as_devices(spec: PodSpec) -> set[str]:
+    sources = (spec.volumes[each.volume] for c in spec.all_containers for each in c.devices)
+    return {each.claim for each in sources if isinstance(each, ClaimSource)}
+
+
+def _clones_and_sources(objects: Sequence[ApiObject]) -> dict[Key, Claim]:
+    """Maps each claim that is copied to its copy, and each copy to its source."""
+    claims = {each.key: each for each in objects if isinstance(each, Claim)}
+    partners = {}
+    for copy in claims.values():
+        if source := claims.get((copy.namespace, copy.data_source)):
+            partners[source.key], partners[copy.key] = copy, source
+    return partners
+
+
 class Context:
     """Completes the input. `objects` then holds the given objects, followed by assumed ones."""
 
@@ -88,6 +103,7 @@ class Context:
         self._namespaces = dict.fromkeys(namespace for namespace, _ in self._specs)
         self._shared = _claims_of_several_pods(objects) if len(nodes) > 1 else set()
         self._pinned = _pinned_users(objects)
+        self._partners = _clones_and_sources(objects)
         self._has_zones = len({(node.labels or {}).get(ZONE) for node in nodes}) > 1
         self._has_many_nodes = len(nodes) > 1
         self._assumed_classes: set[str] = set()
@@ -166,11 +182,14 @@ class Context:
                     "ReadWriteMany" if (item.namespace, name) in self._shared else "ReadWriteOnce"
                 )
                 claim = Claim(name=name, namespace=item.namespace, access_modes=(mode,))
+                if spec and name in _claims_used_as_devices(spec):
+                    claim = evolve(claim, volume_mode="Block")
                 if volume := self._reserved.get(claim.key):
                     claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
                 elif self._default and not self._suits_any_claim(self._default, mode):
                     claim = evolve(claim, storage_class=self._usual_class(claim))
-                self._assume(claim, f" ({claim.access_modes[0]})" if claim.access_modes else "")
+                traits = [*claim.access_modes[:1], *({claim.volume_mode} - {"Filesystem"})]
+                self._assume(claim, f" ({', '.join(traits)})" if traits else "")
 
     def _suits_any_claim(self, class_name: str, mode: str) -> bool:
         """Says whether the class is sure to provide a volume for an assumed claim."""
@@ -249,7 +268,7 @@ class Context:
     def _with_class(self, claim: Claim, copies: int) -> Claim:
         """Settles its class, and sees that something can provide its volume."""
         name = self._default if claim.storage_class is None else claim.storage_class
-        driver = self._usual_driver(claim)
+        driver = self._partners_driver(claim) or self._usual_driver(claim)
         if claim.volume:
             return self._complete_named(claim, name, driver)
         static = (name or "") in self._static_classes
@@ -281,6 +300,15 @@ class Context:
                 provisioner, (*claim.access_modes, *self._modes_seen(claim), claim.volume_mode)
             )
         return evolve(claim, storage_class=name)
+
+    def _partners_driver(self, claim: Claim) -> str:
+        """A claim and its copy need one driver. Returns the other's, if the input tells it."""
+        if not (other := self._partners.get(claim.key)):
+            return ""
+        if (volume := self._named.get(other.volume)) and isinstance(volume.source, CsiSource):
+            return volume.source.driver
+        its_class = self._classes.get(other.storage_class or self._default or "")
+        return its_class.provisioner if its_class else ""
 
     def _has_volumes_for(self, claim: Claim, copies: int) -> bool:
         """Says whether there are enough volumes with no class for so many copies of the claim."""
