@@ -121,6 +121,8 @@ def test_durations(written, milliseconds):
         (pod(spec="terminationGracePeriodSeconds: 1:30"), "expected a whole number"),
         (pod(app="resources: {limits: {memory: 1GB}}"), "expected a quantity"),
         (pod(app="resources: {limits: {memory: h}}"), "expected a quantity"),
+        (PLAIN + workload("Deployment."), 'did you mean "Deployment"?'),
+        (pod(volume="persistentVolumeClaim: {claimName: ''}"), "this is required"),
         (header("sleep: 1d") + PLAIN, "expected a duration"),
         (header("sleep: -1s") + PLAIN, "expected a duration"),
         (pod(app="resources: {volumeMounts: []}"), "it belongs in a container"),

@@ -1,5 +1,6 @@
 """Sorts documents into those that are simulated, those that are not modelled, and the rest."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
@@ -12,6 +13,7 @@ from volsim._scenario.reading.dumps import Dump, Manifest
 from volsim._scenario.reading.kinds import CRON_JOB, VOLUME_PATHS, is_custom, is_read
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
+from volsim._text import did_you_mean
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -141,6 +143,9 @@ def _is_cron_job(document: Value) -> bool:
 def _note_other_kind(document: Value, notes: Notes) -> bool:
     """Notes a document that is not read. Says whether a replay needs it."""
     kind = document["kind"].text()
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", kind):
+        hint = did_you_mean(kind, (*READERS, "Scenario"), "a kind has only letters and digits")
+        document["kind"].fail(f'unknown kind "{kind[:60]}"{hint}')
     if not is_custom(document):
         _refuse_misspelt_kind(document)
     has_volumes = any(document.peek(*path) for path in VOLUME_PATHS)

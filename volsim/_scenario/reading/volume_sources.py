@@ -118,6 +118,8 @@ def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource
     source = volume[kind]
     match kind:
         case "persistentVolumeClaim":
+            if not source["claimName"].text():
+                source["claimName"].fail("this is required")
             return ClaimSource(source["claimName"].text(), source["readOnly"].flag())
         case "emptyDir":
             medium = source["medium"].text("")
