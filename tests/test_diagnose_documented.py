@@ -64,6 +64,7 @@ def test_no_check_writes():
         (f"{PROVISION}the array said: 403 Forbidden", "backend-refuses"),
         ("sed: cannot rename /etc/app/sed1: Device or resource busy", "mount-point-replaced"),
         ("rm: cannot remove '/data/.nfs0000000a': Device or resource busy", "open-file-removed"),
+        ("TearDown failed: remove /var/lib/kubelet/a: device or resource busy", "still-a-mount-point"),
         ("web-0   0/1   ImagePullBackOff   0   5m", "image-pull"),
         ("0/3 nodes are available: 3 Insufficient cpu.", "unschedulable"),
         ("0/3 nodes are available: 1 Insufficient cpu, 2 node(s) had volume node affinity conflict.", "volume-affinity"),
@@ -82,3 +83,10 @@ def test_an_error_that_follows_from_another_is_no_second_cause():
     assert kinds(MOUNT + helper) == ["nfs-no-statd"]
     kernel = "[9.1] EXT4-fs (sdb): Remounting filesystem read-only"
     assert kinds(f"{kernel}\ntouch: /data/a: Read-only file system") == ["device-lost"]
+
+
+def test_no_reason_blames_a_node_where_all_are_ready():
+    taken = 'Multi-Attach error for volume "v" Volume is already exclusively attached to one node'
+    nodes = "n1  Ready  <none>  9d  v1.34.1\nn2  Ready  <none>  9d  v1.34.1"
+    assert "out-of-service" in volsim("diagnose", "--symptom", taken).stdout
+    assert "out-of-service" not in volsim("diagnose", "--symptom", f"{nodes}\n{taken}").stdout

@@ -58,7 +58,7 @@ def diagnose(given: Given, name: str, overrides: Overrides, budget: Budget) -> D
                 done.release = done.scenario.release.name
         except NotSimulatedError as error:
             done.notes.append(f"nothing was simulated: {error}")
-    errors = errors_in(symptom, subject, Facts(symptom, subject))
+    errors = errors_in(symptom, subject, Facts(symptom, subject, given.objects))
     case = Case(symptom, errors, subject, given.objects, given.snapshot)
     seen, runs = observe(case), list[Explanation]()
     if done.scenario and (question := _question(case, seen)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from volsim._tools.diagnose.records import Form
 from volsim._tools.diagnose.subject import Subject, paths_in
 from volsim._tools.diagnose.symptom import UID, Line, Stage, Symptom
-from volsim._tools.objects import Item
+from volsim._tools.objects import Item, Objects
 from volsim._tools.volumes import CONFIG_SOURCES, MIGRATED, Volume
 
 # Kinds of storage, by what a driver's name, a source's field or a message has.
@@ -46,6 +46,7 @@ _WORDED = {
     "subpath": r"volume-subpaths",
     "whole-volume": r'mounting "[^"]*/volumes/kubernetes\.io~',
     "host-source": r'mounting "/(?![^"]*/pods/)',
+    "service-name": r"\.svc\b|\.cluster\.local\b|privatelink",
     "nouuid": r"\bnouuid\b",
     "kubelet-path": r"/kubelet/|/volumes/kubernetes\.io~|volume-subpaths",
 }
@@ -53,6 +54,7 @@ _OF_OBJECTS = (
     *("subpath", "bidirectional", "fsgroup", "tolerations", "read-only-root", "mount-options"),
     *("provisioned", "migrated", "immediate", "late-binding", "has-class", "class-given", "cloned"),
     *("in-volume", "config-path", "about-file", "many-nodes", "other-terminating", "node-down"),
+    "nodes-ready",
 )
 KNOWN = frozenset((*_STORAGE, *_SAID, *_WORDED, *_OF_OBJECTS, *(f"stage-{e}" for e in Stage)))
 
@@ -67,12 +69,14 @@ _USUAL_TAINTS = re.compile(r"node\.kubernetes\.io/")
 
 
 class Facts:
-    def __init__(self, symptom: Symptom, subject: Subject) -> None:
+    def __init__(self, symptom: Symptom, subject: Subject, objects: Objects) -> None:
         self._subject = subject
         text = symptom.text
         self._storage = _storage_in(text)
         self._general = {name for name, said in _SAID.items() if re.search(said, text, re.I)}
         self._general |= {*_of_pod(subject.maker), *_of_records(symptom, subject)}
+        if _are_all_ready(symptom, objects):
+            self._general.add("nodes-ready")
 
     def around(self, line: Line) -> frozenset[str]:
         volumes = self._subject.volumes_in(line)
@@ -152,6 +156,13 @@ def _of_pod(maker: Item) -> Iterator[str]:
         yield "tolerations"
     if any(each.is_true("securityContext", "readOnlyRootFilesystem") for each in maker.containers):
         yield "read-only-root"
+
+
+def _are_all_ready(symptom: Symptom, objects: Objects) -> bool:
+    """Whether several nodes are listed, as objects or as rows, and each of them is ready."""
+    states = [each.condition("Ready").is_true("status") for each in objects.all("Node")]
+    states += [each.reason == "Ready" for each in symptom.records if each.kind == "node"]
+    return len(states) > 1 and all(states)
 
 
 def _of_records(symptom: Symptom, subject: Subject) -> Iterator[str]:

@@ -72,7 +72,7 @@ _IS_OPEN = re.compile(
     r'[Oo]utput:|exit status \d|RawError|RESPONSE \d|stderr|[:<{]$|failed for volume "[^"]*"$'
 )
 # A row that fills a framed pane, and so was cut wherever the pane ended.
-_CUT_BY_FRAME = re.compile(r"(?<=\S) [│┃]\n[│┃] (?=\S)(?!Warning|Normal)")
+_CUT_BY_FRAME = re.compile(r"(?<=\S)( ?) [│┃]\n[│┃] (?=\S)(?!Warning|Normal)")
 _OF_KUBERNETES = re.compile(r"for volume|failed to provision|rpc error|container process|OCI ")
 _BREAKS_OFF = re.compile(r"(?:[/,=-]|code = \w+|\b(?:at|caused|for|from|on|to|with))$")
 _RESUMES = re.compile(r"\s*(?:desc = |rpc error|: )")
@@ -80,7 +80,7 @@ _RESUMES = re.compile(r"\s*(?:desc = |rpc error|: )")
 
 def records_in(text: str) -> list[Record]:
     reader = _Reader()
-    text = _DECORATION.sub("", _CUT_BY_FRAME.sub("", text))
+    text = _DECORATION.sub("", _CUT_BY_FRAME.sub(r"\1", text))
     for row in text.translate(_STRAIGHT_QUOTES).splitlines():
         reader.read(shortened(row.rstrip()))
     return reader.records

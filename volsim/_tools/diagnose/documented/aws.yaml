@@ -221,3 +221,14 @@
   check: kubectl get csidriver s3.csi.aws.com -o yaml; kubectl get serviceaccounts -n {namespace} -o yaml
   confirms: podInfoOnMount or tokenRequests is off, or the service account has no role
   advice: Enable podInfoOnMountCompat, and give the pod's service account an IAM role.
+
+- kind: ebs-not-available
+  source: https://github.com/kubernetes/legacy-cloud-providers/blob/720bef4c/aws/aws.go
+  matches:
+  - 'since volume is in "\w+" state'
+  - '\bIncorrectState\b'
+  when: [stage-attach]
+  means: the EBS volume is not in a state that allows this, as while it is still being created
+  check: kubectl get events -n {namespace} --field-selector involvedObject.name={pod}
+  confirms: a SuccessfulAttachVolume event follows
+  advice: Wait, as the attach is retried. If it lasts, read the volume's state in EC2.

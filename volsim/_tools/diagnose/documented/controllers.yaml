@@ -242,6 +242,7 @@
     advice: Use the Recreate strategy, keep the pods on one node, or use a ReadWriteMany volume.
   - cause: the old pod's node is down or unreachable, so the pod stays Terminating and the disk
       is never detached
+    when: ['!nodes-ready']
     favouredBy: [other-terminating, node-down]
     shows: the other pod is Terminating, and its node NotReady
     advice: Only once that node is surely off, taint it node.kubernetes.io/out-of-service=nodeshutdown:NoExecute,
@@ -261,6 +262,7 @@
   - cause: the old node was shut down, lost or deleted before it had unmounted the volume, so
       the controller waits 6 minutes after the old pod's deletion, or for ever while that pod
       stays Terminating
+    when: ['!nodes-ready']
     favouredBy: [other-terminating, node-down]
     shows: its node is NotReady or gone
     advice: Only once that node is surely off, taint it node.kubernetes.io/out-of-service=nodeshutdown:NoExecute,
@@ -269,7 +271,10 @@
     when: ['!node-down']
     shows: its node is Ready
     advice: Read the VolumeAttachment's detachError, and that node's kubelet log.
-  simulateToo: [outage]
+  - cause: the old node was removed from the cluster before it had unmounted the volume
+    when: [nodes-ready]
+    shows: a node that is no longer listed
+    advice: Wait 6 minutes, after which the controller forces the detach.
 
 - kind: attach-timed-out
   level: vague
@@ -509,3 +514,32 @@
   check: kubectl get pvc {claim} -n {namespace} -o wide
   confirms: its VOLUMEMODE is Block
   advice: Make the claim again as a Filesystem, or with the class of a block driver.
+
+- kind: source-not-granted
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/util.go
+  matches:
+  - 'dataSource from \S+ isn.t allowed'
+  means: the claim's data source is in another namespace, and no ReferenceGrant there allows this one
+  check: kubectl get referencegrants -A -o yaml
+  confirms: none in the source's namespace names the claim's namespace and that source
+  advice: Create such a ReferenceGrant in the source's namespace.
+
+- kind: driver-lacks-capability
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/controller.go
+  matches:
+  - 'CSI driver does not support (?P<name>[\w ]+): .* capability is not reported'
+  means: the claim needs {name}, which its driver does not offer
+  check: kubectl get pvc {claim} -n {namespace} -o yaml
+  confirms: its spec asks for that
+  advice: Use a driver or a version that has it, or make the claim without it.
+
+- kind: source-differs
+  source: https://github.com/kubernetes-csi/external-provisioner/blob/0688604faa43/pkg/controller/controller.go
+  matches:
+  - 'must have the same volume mode for cloning'
+  - 'modifies the mode of the source volume'
+  - 'must be greater than or equal in size to the specified PVC data source'
+  means: the claim is smaller than its data source, or has another volumeMode
+  check: kubectl get pvc -n {namespace} -o wide
+  confirms: the two differ so
+  advice: Make the claim again with the source's volumeMode and at least its size.

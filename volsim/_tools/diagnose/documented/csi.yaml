@@ -33,6 +33,8 @@
   - 'specify either IOPS or IOPSPerGb'
   - 'InvalidParameter(Value|Combination): '
   - 'code = InvalidArgument desc = .*(parameter|attribute)s? .{0,40}(is required|missing|must be|not (set|specified|supported))'
+  - 'found unknown parameter key'
+  - 'fstype specified in parameters with both'
   means: the driver refuses a parameter of the StorageClass or an attribute of the PV, which is
     wrong, missing or unknown to its version
   check: kubectl get storageclasses -o yaml

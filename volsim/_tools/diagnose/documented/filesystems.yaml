@@ -254,7 +254,7 @@
   source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/umount.2
   matches:
   - '(target|device) is busy'
-  - '(unlinkat|remove|rmdir|unmount|umount).*device or resource busy'
+  - '(unmount|umount).*device or resource busy'
   means: the mount is busy, so it cannot be unmounted or its directory removed
   checkOnNode: volsim collect --node -o bundle && volsim diagnose bundle
   reasons:
@@ -265,6 +265,26 @@
       holds a copy
     shows: that mount
     advice: Unmount it, and give such a hostPath HostToContainer propagation.
+
+- kind: still-a-mount-point
+  level: general
+  simulate: [busy, dead-fuse]
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man7/mount_namespaces.7
+  matches:
+  - '\b(unlinkat|remove|rmdir) (?P<path>[^\s:]+): device or resource busy'
+  means: '{path} cannot be removed, as it is still a mount point'
+  checkOnNode: grep -l -F {path} /proc/[0-9]*/mountinfo
+  reasons:
+  - cause: another mount namespace holds a copy of the mount, as that of a container with a hostPath
+      over the kubelet's root or of a containerized kubelet, and a kernel before 3.18 counts that
+    shows: some processes, but not PID 1
+    advice: Restart those processes, and give such a hostPath HostToContainer propagation. On RHEL 7
+      set fs.may_detach_mounts=1.
+  - cause: something is still mounted there on the host, as when mounts were stacked or the kubelet
+      took it for unmounted
+    shows: PID 1 too
+    advice: Unmount it, until findmnt no longer lists it.
+  leadsTo: [mount-busy]
 
 - kind: dead-fuse
   level: general
@@ -285,6 +305,7 @@
     shows: no restart there
     advice: Replace the pods that use the volume, and read the daemon's log.
   simulateToo: [dead-fuse, outage]
+  leadsTo: [orphaned-directory]
 
 - kind: stale-handle
   level: general
@@ -301,6 +322,7 @@
     advice: Stop every pod that uses the volume on {node}, unmount what stays, and start them
       again. For NFS, give the export a fixed fsid.
   simulateToo: [stale]
+  leadsTo: [orphaned-directory]
 
 - kind: host-down
   level: general
@@ -313,6 +335,7 @@
   confirms: it logs failing reconnects
   advice: Bring the server back or correct the Secret, and stop every pod that uses the volume
     on {node}, so that it is mounted afresh.
+  leadsTo: [orphaned-directory]
 
 - kind: io-error
   level: vague
@@ -594,3 +617,19 @@
     when: [network]
     shows: this pod alone
     advice: Use NFSv4 or start rpc.statd, or move the data to a disk.
+
+- kind: hidden-by-volume
+  level: general
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man7/path_resolution.7
+  matches:
+  - 'no such file or directory|\bENOENT\b'
+  when: [in-volume, stage-app, '!kubelet-path']
+  means: the program looks for a file at a path inside a volume, which does not have it
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  reasons:
+  - cause: the volume is mounted over a directory of the image, and hides the files there
+    shows: a mountPath at which the image has files
+    advice: Mount the volume deeper or with subPath, or fill it in an init container.
+  - cause: the file was never put in the volume, or is there under another name
+    shows: a mountPath that is the volume's own
+    advice: Correct the path, or the keys and items of the volume.

@@ -103,12 +103,18 @@
   matches:
   - 'Failed to resolve server (?P<server>[\w.-]+)'
   - 'could not resolve address for (?P<server>[\w.-]+)'
-  means: '{node} cannot resolve {server}: a mount uses the node''s DNS, which does not know the
-    cluster''s Service names or a private zone that is not linked'
-  checkOnNode: getent hosts {server}
-  confirms: it prints nothing
-  advice: Use the server's IP address or the Service's ClusterIP, or make the name resolve on
-    the nodes.
+  means: '{node} cannot resolve {server}'
+  checkOnNode: getent hosts {server}; cat /etc/resolv.conf
+  reasons:
+  - cause: a mount uses the node's DNS, which does not know the cluster's Service names or a private
+      zone that is not linked
+    favouredBy: [service-name]
+    shows: nothing, though the name resolves elsewhere
+    advice: Use the server's IP address or the Service's ClusterIP, or make the name resolve on the
+      nodes.
+  - cause: the volume has a wrong name for its server
+    shows: nothing, and the name resolves nowhere
+    advice: Correct the name where the volume or its driver gets it from.
 
 - kind: nfs-version
   source: https://github.com/stefanha/nfs-utils/blob/708a963f5eb1/utils/mount/error.c

@@ -271,6 +271,7 @@
     Until then remove the empty directory with rmdir.
 
 - kind: orphaned-directory
+  level: general
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_volumes.go
   matches:
   - 'orphaned pod "?(?P<uid>[\w<>-]+)"? found, but.*(not a directory|directory not empty|volume
@@ -665,3 +666,17 @@
   check: kubectl describe pvc {claim} -n {namespace}
   confirms: it has the condition FileSystemResizePending
   advice: Upgrade the driver, or copy the data to a new claim of the larger size.
+
+- kind: mount-unreadable
+  level: general
+  source: https://github.com/kubernetes/mount-utils/blob/a6241358a7bf/mount_helper_common.go
+  matches:
+  - 'Error checking (if )?path\b.*stat (?P<path>/[^\s:]+): (resource temporarily unavailable|permission
+    denied|invalid argument|required key not available|key has expired)'
+  when: ['!ceph']
+  means: the mount at {path} is broken, as its server no longer takes the mount's credentials or has
+    dropped its session, and the failed stat comes before any unmount
+  checkOnNode: timeout 5 stat {path}; dmesg | tail -20
+  confirms: stat fails alike, and the kernel logs a refused login or a reconnect
+  advice: Unmount that path by hand, and bring the volume's credentials up to date.
+  leadsTo: [orphaned-directory]

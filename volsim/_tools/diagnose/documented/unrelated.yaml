@@ -75,3 +75,14 @@
   check: kubectl get pod {pod} -n {namespace} -o yaml
   confirms: it has no runAsUser
   advice: Set runAsUser.
+
+- kind: runtime-own-mount
+  level: unrelated
+  source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go
+  matches:
+  - 'mounting "(?P<name>cgroup2?|proc|sysfs|mqueue|devpts)" to rootfs'
+  means: the runtime cannot make its own {name} mount, which has nothing to do with the pod's volumes
+    unless one is mounted over /sys, /proc or /dev
+  checkOnNode: runc --version; wc -l /proc/1/mountinfo
+  confirms: pods without volumes fail on this node too
+  advice: Read the runtime's log on the node, and restart or upgrade it.

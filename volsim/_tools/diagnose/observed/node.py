@@ -16,7 +16,7 @@ _POD_FOLDER = re.compile(r"/pods/([0-9a-f-]{36})/")
 
 
 def busy_mounts(case: Case) -> Iterator[Explanation]:
-    errors, uid = case.errors.of_kind("mount-busy"), case.subject.pod.uid
+    errors, uid = case.errors.of_kind("mount-busy", "still-a-mount-point"), case.subject.pod.uid
     if not case.snapshot or not (errors or (case.is_terminating and uid)):
         return
     tables = MountTables(case.snapshot)

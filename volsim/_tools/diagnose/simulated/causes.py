@@ -65,4 +65,8 @@ def _renaming(search: Search, subject: Subject) -> Callable[[str], str]:
     names = {old: new for old, new in names.items() if old and new and new not in cast.nodes}
     if not subject.name.startswith(subject.maker.name):
         names.pop(cast.pod.name, None)
-    return lambda text: re.sub(r"[\w.-]*\w", lambda word: names.get(word[0], word[0]), text)
+    if subject.pod.uid:
+        names[f"<{cast.pod.name}>"] = subject.pod.uid
+    return lambda text: re.sub(
+        r"<[\w.-]+>(?=/)|[\w.-]*\w", lambda word: names.get(word[0], word[0]), text
+    )
