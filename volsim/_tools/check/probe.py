@@ -31,6 +31,7 @@ class Case(NamedTuple):
     source: str | Workload  # a shipped experiment's name, or a generated workload
     seed: int
     faults: tuple[str, ...]  # the kinds that a generated workload may have
+    varied_runs: int = VARIED_RUNS
 
 
 class Setting(NamedTuple):
@@ -73,7 +74,7 @@ def probe(setting: Setting, case: Case) -> Probe:
     found, fix = Probe(), setting.fix
     if not (base := setting.base(case)):
         return found
-    for after in _runs(fix.applied_to(base), case.seed):
+    for after in _runs(fix.applied_to(base), case):
         found.tally.add(outcome_of(after, 0))
         found.cost += 1 + after.events // EVENTS_IN_A_RUN
         lines = after.lines.get(fix.name, Counter())
@@ -102,14 +103,17 @@ def _compare(found: Probe, before: Result, after: Result) -> None:
         found.slower = list(slowdowns(before, after))
 
 
-def _runs(scenario: Scenario, seed: int) -> Iterator[Result]:
+def _runs(scenario: Scenario, case: Case) -> Iterator[Result]:
+    if not case.varied_runs:
+        yield quiet_run(scenario, {})
+        return
     yield run(scenario, survey := Survey({}, scenario.fault_kinds), recording=False)
-    random = Random(seed)
+    random = Random(case.seed)
     strategies = (
         random.choice(["scatter", "slow-sites"]),
         random.choice(["late-watches", "scatter"]),
     )
     for schedule in islice(
-        Portfolio(scenario, survey.points, seed).schedules(strategies), VARIED_RUNS
+        Portfolio(scenario, survey.points, case.seed).schedules(strategies), case.varied_runs
     ):
         yield run(scenario, RandomChooser(schedule), recording=False)

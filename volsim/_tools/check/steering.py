@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 
 from attrs import evolve
@@ -11,7 +11,7 @@ from volsim._scenario.faults import FAULTS
 from volsim._tools.check.probe import Case, Probe, Setting
 from volsim._tools.check.workloads.drawing import mutated, random_workload
 from volsim._tools.check.workloads.parts import Workload
-from volsim._tools.check.workloads.systematic import systematic_workloads
+from volsim._tools.check.workloads.systematic import swept_workloads, systematic_workloads
 
 KINDS_IN_A_CASE = 3  # of fault; looking for the chances of each takes time
 MIX = (
@@ -24,6 +24,7 @@ MIX = (
     "random",
     "steered",
 )
+SWEPT_AT_A_TIME = 6  # after each round of those, until the sweep has ended
 _Trait = int | tuple[int, int]  # a state that only the fix brings about, or how often a line ran
 
 
@@ -41,8 +42,12 @@ class Steering:
 
     def cases(self) -> Iterator[Case]:
         systematic = systematic_workloads(self._random)
-        for way in cycle(MIX):
-            if way == "experiment" and self._experiments:
+        sweep = iter(swept_workloads(self._random))
+        for way in cycle((*MIX, "sweep")):
+            if way == "sweep":
+                for workload in islice(sweep, SWEPT_AT_A_TIME):
+                    yield self._case(workload)._replace(varied_runs=0)
+            elif way == "experiment" and self._experiments:
                 yield Case(self._experiments.pop(), self._random.getrandbits(32), ())
             elif way == "systematic":
                 yield self._case(next(systematic))
@@ -82,7 +87,7 @@ class Steering:
         if of_lines and random.random() < 0.5:
             traits = list(of_lines)
         (trait,) = random.choices(traits, [self._weight(each) for each in traits])
-        (workload, _, faults), _ = self._bearers[trait]
+        (workload, _, faults, _), _ = self._bearers[trait]
         assert isinstance(workload, Workload)
         faults = faults if random.random() < 0.6 else self._faults()
         return Case(mutated(workload, random), random.getrandbits(32), faults)
