@@ -35,6 +35,7 @@ class Effort(NamedTuple):
     calls: Counter[Method]
     requests: int  # to the API server
     failures: list[int]  # the times at which an attempt failed
+    unstarted: dict[str, Span]  # by UID: the lives of the pods that were deleted before they ran
 
 
 class EffortMeter:
@@ -46,14 +47,16 @@ class EffortMeter:
         cluster.cloud.observers.append(self._disk_changed)
 
     def effort(self, failures: list[int]) -> Effort:
-        spans = dict(self._detaches)
+        spans, unstarted = dict(self._detaches), {}
         for uid, life in self._pods.lives.items():
             if life.started is not None:
                 spans[Milestone(Progress.POD_STARTS, uid)] = Span(life.created, life.started)
+            elif life.deleted is not None:
+                unstarted[uid] = Span(life.created, life.deleted)
             if life.deleted is not None and life.gone is not None:
                 spans[Milestone(Progress.POD_GOES, uid)] = Span(life.deleted, life.gone)
         calls = Counter(each.method for each in self._cluster.journal.calls)
-        return Effort(spans, calls, self._cluster.api.requests, list(failures))
+        return Effort(spans, calls, self._cluster.api.requests, list(failures), unstarted)
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         subject, now = f"{store.name} from {node}", self._cluster.actor.now

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from volsim._observe.effort import Span
+from volsim._observe.effort import Milestone, Progress, Span
 from volsim._scenario.scenario import Scenario
 from volsim._scenario.steps.control import ParallelStep, SleepStep, WaitStep
 from volsim._scenario.steps.failures import ComponentStep, StartStep, StopStep
@@ -39,7 +39,11 @@ def slowdowns(before: Result, after: Result) -> dict[str, Slowdown]:
     """Compares two runs that differ only by the fix. One with a finding is no yardstick."""
     if before.findings or after.findings:
         return {}
-    found = (*_longer_times(before, after), *_higher_counts(before, after))
+    found = [
+        each
+        for compare in (_longer_times, _missed_starts, _higher_counts)
+        for each in compare(before, after)
+    ]
     return {what: Slowdown(what, figures, before, after) for what, figures in reversed(found)}
 
 
@@ -68,6 +72,17 @@ def _longer_times(before: Result, after: Result) -> Iterator[tuple[str, str]]:
             subject = milestone.subject.strip("<>")
             figures = f"{_rounded(taken)} in place of {_rounded(usual)} for {subject}"
             yield milestone.progress.value, figures
+
+
+def _missed_starts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
+    """A pod that the steps delete before it has run leaves no finding, however long it waited."""
+    for uid, waited in after.effort.unstarted.items():
+        early = before.effort.spans.get(Milestone(Progress.POD_STARTS, uid))
+        if early and not _is_in_outage(after, waited.ended):
+            usual, taken = early.ended - early.began, waited.ended - waited.began
+            if taken - usual > max(_margin(before, early), _margin(after, waited)):
+                figures = f"not within {_rounded(taken)}, in place of {_rounded(usual)}"
+                yield Progress.POD_STARTS.value, f"{figures}, for {uid.strip('<>')}"
 
 
 def _rounded(duration: int) -> str:
