@@ -54,7 +54,7 @@ _OF_OBJECTS = (
     *("subpath", "bidirectional", "fsgroup", "tolerations", "read-only-root", "mount-options"),
     *("provisioned", "migrated", "immediate", "late-binding", "has-class", "class-given", "cloned"),
     *("in-volume", "config-path", "about-file", "many-nodes", "other-terminating", "node-down"),
-    "nodes-ready",
+    *("nodes-ready", "sibling-running"),
 )
 KNOWN = frozenset((*_STORAGE, *_SAID, *_WORDED, *_OF_OBJECTS, *(f"stage-{e}" for e in Stage)))
 
@@ -169,6 +169,9 @@ def _of_records(symptom: Symptom, subject: Subject) -> Iterator[str]:
     for record in symptom.records:
         if record.reason == "Terminating" and record.kind == "pod" and record.name != subject.name:
             yield "other-terminating"
+        is_sibling = record.name.rpartition("-")[0] == subject.name.rpartition("-")[0] != ""
+        if record.reason == "Running" and is_sibling and record.name != subject.name:
+            yield "sibling-running"
         if record.reason in ("NotReady", "NodeNotReady"):
             yield "node-down"
         if record.reason == "SuccessfulAttachVolume":

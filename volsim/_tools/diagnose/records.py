@@ -218,7 +218,12 @@ class _Reader:
         if _GOES_ON.match(row) or _indent_of(row) > self._indent or _is_wrapped(last.text, row):
             return True
         if last.form is Form.TEXT:
-            return bool(re.search(r'Output:|[:<{]$|failed for volume "[^"]*"$', last.text))
+            is_volumes = _OF_KUBERNETES.search(last.text) and "failed for volume" not in row
+            return bool(
+                _IS_OPEN.search(last.text)
+                if is_volumes
+                else re.search(r"Output:|[:<{]$", last.text)
+            )
         return (in_journal and last.form is Form.LOG) or bool(_IS_OPEN.search(last.text))
 
     def _continue(self, row: str) -> None:

@@ -38,6 +38,7 @@
   - 'NoSigningCredentials'
   - 'Unable to locate credentials'
   - 'An IAM role must be associated with service account'
+  - 'Secret Access Key are not found'
   means: 'the driver has no AWS credentials: its service account has no IAM role, and it cannot
     reach the node''s through the metadata service'
   check: kubectl get serviceaccounts -A -o yaml | grep -B6 role-arn
@@ -232,3 +233,12 @@
   check: kubectl get events -n {namespace} --field-selector involvedObject.name={pod}
   confirms: a SuccessfulAttachVolume event follows
   advice: Wait, as the attach is retried. If it lasts, read the volume's state in EC2.
+
+- kind: aws-no-cluster-tag
+  source: https://github.com/kubernetes/legacy-cloud-providers/blob/720bef4c/aws/aws.go
+  matches:
+  - 'error querying for all zones: no instances returned'
+  means: the in-tree provisioner finds no instance with this cluster's tag, and so no zone
+  check: kubectl get nodes -o custom-columns=ID:.spec.providerID
+  confirms: those instances lack the tag kubernetes.io/cluster/NAME
+  advice: Tag the instances, or name the zone in the class.

@@ -4,6 +4,7 @@
   source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
   matches:
   - 'rbd image (?P<name>\S+) is still being used'
+  - 'rbd: image (?P<name>\S+) is locked by other nodes'
   means: 'another client still has a watch on the RBD image {name}: the old node has it mapped,
     as it was lost or cut off before it could unmap it'
   check: rbd status {name}
@@ -24,7 +25,7 @@
   confirms: it names the features
   advice: 'Set imageFeatures: layering in the class and disable the others on the image, or upgrade
     the kernel.'
-  leadsTo: [ceph-unreachable]
+  leadsTo: [ceph-unreachable, rbd-watcher]
 
 - kind: ceph-unreachable
   source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md
@@ -35,6 +36,8 @@
   - 'mount error 5 = '
   - 'libceph: (mon|osd)\d+ .*(socket (closed|error)|connect error)'
   - 'rados: ret=-110'
+  - 'no mds \(Metadata Server\) is up'
+  - 'mount error:? \(?113'
   when: [ceph]
   means: the client gets no answer from Ceph
   check: ceph status; ceph mon dump
@@ -133,3 +136,36 @@
   check: kubectl get storageclasses -o yaml | grep -i secret-name
   confirms: that Secret's key differs from what `ceph auth get-key` prints
   advice: Put the key under stringData exactly as Ceph prints it.
+
+- kind: rbd-no-host-dev
+  source: https://github.com/ceph/ceph/blob/main/src/krbd.cc
+  matches:
+  - 'is host /dev mounted'
+  means: the image is mapped, and its device does not appear in the node plugin, which lacks the
+    host's /dev
+  checkOnNode: ls -l /dev/rbd*
+  confirms: the node has the device, or is itself a container without it
+  advice: Mount the host's /dev into the plugin, and into the node if that is a container.
+
+- kind: cephfs-no-such-path
+  source: https://github.com/ceph/ceph/blob/main/src/mount/mount.ceph.c
+  matches:
+  - 'mount error 2 = '
+  when: [ceph]
+  means: CephFS has no such path or filesystem as the volume names
+  check: kubectl get pv {volume} -o yaml
+  confirms: its path, subvolume or fsName does not exist in Ceph
+  advice: Create it, or correct the volume.
+
+- kind: ceph-option-refused
+  level: general
+  source: https://github.com/ceph/ceph/blob/main/src/mount/mount.ceph.c
+  matches:
+  - 'mount error 22 = '
+  - 'rbd: map failed: \((22|6)\)'
+  when: [ceph]
+  means: the kernel of {node} refuses the mount or the map, typically as it is too old for an
+    option or a feature of the image
+  checkOnNode: dmesg | grep -i -e ceph -e rbd
+  confirms: it names the option or feature
+  advice: Upgrade the node's kernel, drop that option or feature, or use the FUSE or NBD mounter.

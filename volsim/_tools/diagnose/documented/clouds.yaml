@@ -26,6 +26,7 @@
     shows: no attachment there, or a node that is NotReady or gone
     advice: Make sure that the old machine does not use it, and detach it in the cloud.
   - cause: a pod on another node still uses it, through this PV or a second one for the same disk
+    favouredBy: [sibling-running]
     shows: an attachment to a Ready node
     advice: Keep its users on one node, or use a shared filesystem.
   simulateToo: [attach, outage]
@@ -204,3 +205,37 @@
   check: kubectl get volumeattachments | grep -F {node}
   confirms: other volumes are being attached or detached there, or the console shows an action
   advice: Wait, as the attach is retried. If the action never ends, ask the provider to release it.
+
+- kind: too-few-zones
+  source: https://github.com/kubernetes-sigs/gcp-compute-persistent-disk-csi-driver/blob/b560165c3508/pkg/gce-pd-csi-driver/controller.go
+  matches:
+  - 'failed to pick zones'
+  means: the nodes that the class allows lie in fewer zones than the disk needs, which is two for
+    a regional disk
+  check: kubectl get nodes -L topology.kubernetes.io/zone
+  confirms: they are all in one zone, or outside allowedTopologies
+  advice: Bring a node up in a second zone, or use a zonal class.
+
+- kind: attach-backs-off
+  level: follows
+  source: https://github.com/kubernetes-sigs/gcp-compute-persistent-disk-csi-driver/blob/b560165c3508/pkg/gce-pd-csi-driver/controller.go
+  matches:
+  - 'not permitted on node .* due to backoff condition'
+  means: the driver pauses after an earlier error on that node
+
+- kind: attached-to-other
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - '\b(is|still) (attached|mounted|published) (to|on) (node|instance|server|host|VM)\b(?! status)'
+  - 'status must be ''?available'
+  when: [stage-attach|stage-mount]
+  means: the storage still has {volume} on another machine, and gives it to one at a time
+  check: kubectl get volumeattachments | grep -F {volume}; kubectl get nodes
+  reasons:
+  - cause: the old node is down or was removed, and never released it
+    shows: a node that is NotReady or gone, or no attachment there
+    advice: Make sure that the old machine does not use it, and then detach it in the storage.
+  - cause: a pod on another node still uses it
+    shows: an attachment to a Ready node
+    advice: Stop that pod, or keep both pods on one node.

@@ -30,6 +30,7 @@
   matches:
   - 'waiting for first consumer to be created before binding'
   - 'waiting for pods? \S+ to be scheduled'
+  - 'waiting for ephemeral volume controller to create'
   means: its class binds it only once the scheduler has picked a node for a pod
 
 - kind: binding-timed-out
@@ -37,6 +38,7 @@
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumebinding/binder.go
   matches:
   - '(binding volumes|VolumeBinding).*(timed out waiting for the condition|context deadline exceeded)'
+  - 'provisioning failed for PVC'
   means: the scheduler picked a node, and no volume was provisioned for the claim in time
   check: kubectl describe pvc -n {namespace}
   reasons:
@@ -372,6 +374,7 @@
   - 'error getting handle for DataSource'
   - 'snapshot \S+ is not (Ready|bound)'
   - 'requested volume size \d+ is less than the size'
+  - 'InvalidSnapshot\.NotFound'
   means: 'the claim''s data source cannot be used: the snapshot or claim is missing, not ready,
     of another driver, or larger than the request'
   check: kubectl get volumesnapshots,pvc -n {namespace}
@@ -543,3 +546,64 @@
   check: kubectl get pvc -n {namespace} -o wide
   confirms: the two differ so
   advice: Make the claim again with the source's volumeMode and at least its size.
+
+- kind: no-cloud-provider
+  source: https://github.com/kubernetes/kubernetes/blob/13cca8b45e08/pkg/volume/gcepd/gce_util.go
+  matches:
+  - 'Failed to get \w+ (GCE)?Cloud ?Provider'
+  - 'Cloud provider not initialized'
+  means: the class names a cloud's in-tree provisioner, and the cluster does not run with that
+    cloud provider
+  check: kubectl get storageclasses; kubectl get nodes -o custom-columns=ID:.spec.providerID
+  confirms: the nodes have no providerID of that cloud
+  advice: Use a class of this cluster's own storage, or install the cloud's CSI driver.
+
+- kind: disk-conflict
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/scheduler/framework/plugins/volumerestrictions/volume_restrictions.go
+  matches:
+  - 'had no available disk'
+  means: another pod on each such node has the same disk as an inline volume, and not both are
+    read-only
+  check: kubectl get pods -A -o wide
+  confirms: another pod has that disk
+  advice: Stop the other pod, or mount the disk read-only in both.
+
+- kind: ephemeral-claim-taken
+  source: https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/component-helpers/storage/ephemeral/ephemeral.go
+  matches:
+  - 'was not created for pod \S+ \(pod is not owner\)'
+  means: a claim with the name of the pod's ephemeral volume exists, and does not belong to this
+    pod
+  check: kubectl get pvc -n {namespace} -o yaml
+  confirms: that claim has another owner, or none
+  advice: Rename the pod or the volume, or delete that claim if it is left over.
+
+- kind: no-recycler
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/controller/volume/persistentvolume/pv_controller.go
+  matches:
+  - 'No recycler plugin found'
+  means: the PV has the reclaim policy Recycle, which only NFS and hostPath volumes support
+  check: kubectl get pv
+  confirms: it is Failed, with the policy Recycle
+  advice: Set the policy to Retain or Delete, and remove the PV's claimRef to use it again.
+
+- kind: missing-persistentvolume
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/volumemanager/populator/desired_state_of_world_populator.go
+  matches:
+  - 'failed to fetch PV (?P<volume>\S+) from API server.*not found'
+  means: the claim is bound to the PersistentVolume {volume}, which does not exist
+  check: kubectl get pv {volume}
+  confirms: it is not found
+  advice: Create the PV again for the same storage, with a claimRef to the claim.
+
+- kind: secret-unreadable
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_util.go
+  matches:
+  - '(failed to|couldn.t|cannot|error) (get|find|getting) (the )?(admin |user )?secret\b'
+  when: [stage-provision|stage-attach|stage-mount, '!secrets-store']
+  means: 'the Secret that the class or the PV names cannot be read: it does not exist in that
+    namespace, or may not be read'
+  check: kubectl get secrets -A
+  confirms: the Secret that the message names is not listed
+  advice: Create it, or correct its name and namespace in the class or the PV.

@@ -16,6 +16,7 @@
   - 'specified multi writer with mount access type'
   - 'RWX access mode request is only valid'
   - 'multi-attach is only supported for io2'
+  - 'only supports? .{0,20}(ReadWriteOnce|SINGLE_NODE_WRITER)'
   means: the claim asks for an access mode, such as ReadWriteMany, that this driver's volumes
     cannot have
   check: kubectl get pvc {claim} -n {namespace} -o jsonpath='{{.spec.accessModes}}'
@@ -35,6 +36,7 @@
   - 'code = InvalidArgument desc = .*(parameter|attribute)s? .{0,40}(is required|missing|must be|not (set|specified|supported))'
   - 'found unknown parameter key'
   - 'fstype specified in parameters with both'
+  - '\bValidationException\b'
   means: the driver refuses a parameter of the StorageClass or an attribute of the PV, which is
     wrong, missing or unknown to its version
   check: kubectl get storageclasses -o yaml
@@ -117,6 +119,7 @@
   matches:
   - 'code = DeadlineExceeded'
   - 'code = Aborted desc = .*(already exists|in progress|pending)'
+  - 'desc = .*context deadline exceeded'
   when: [stage-provision|stage-attach]
   means: the driver's controller gets no answer from its back end in time, and retries are refused
     behind the first call
@@ -192,6 +195,7 @@
   - '(unable|failed) to authenticate|authentication (error|failure|required)'
   - 'invalid (credentials|token|api.?key|user ?name or password)'
   - '(token|credentials?|password|session) (has |have |is |are )?expired'
+  - '\b(AuthFailure|InvalidAccessKeyId|SignatureDoesNotMatch|InvalidClientTokenId|ExpiredToken|WRONGPASS)\b'
   when: [stage-provision|stage-attach|stage-mount]
   means: the storage refuses the driver's credentials, or they lack a permission
   check: kubectl logs -n DRIVER_NAMESPACE DRIVER_POD --all-containers --since=1h
@@ -343,3 +347,13 @@
   check: kubectl describe pvc {claim} -n {namespace}
   confirms: Used By lists another pod, which mounts it differently
   advice: Let the pods mount it alike, or stop the other one.
+
+- kind: expansion-needs-offline
+  level: general
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - 'resize volume .* failed: rpc error: code = FailedPrecondition'
+  means: the driver cannot expand a volume while it is attached
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: Used By lists a pod
+  advice: Stop its pods until the volume is detached and expanded, and start them again.

@@ -95,3 +95,38 @@
   check: kubectl get jivavolumes -A -o yaml
   confirms: its nodeID label or its mountInfo is of the old node
   advice: Unmount it and log out on the old node; then clear mountInfo and the nodeID label.
+
+- kind: local-path-unlisted
+  source: https://github.com/rancher/local-path-provisioner/blob/9fa2a62eda44/provisioner.go
+  matches:
+  - 'no local path available on node'
+  - 'config doesn.t contain node'
+  means: local-path-provisioner's nodePathMap gives the chosen node no directory
+  check: kubectl get configmap local-path-config -n local-path-storage -o yaml
+  confirms: the node is not in it, or has no paths
+  advice: Add a path for the node, or keep the pod off it.
+
+- kind: no-node-has-pool
+  source: https://github.com/openebs/lvm-localpv/blob/f3276f4cb264/pkg/driver/controller.go
+  matches:
+  - 'not able to select a node to create the PV'
+  - 'Volume group "[^"]+" not found'
+  - 'no such pool '''
+  when: [stage-provision]
+  means: the volume group or pool that the class names is not on the node, or on none that its
+    topology allows
+  checkOnNode: vgs; zpool list
+  confirms: it is not listed
+  advice: Create it there, or correct the class's name for it and its allowedTopologies.
+
+- kind: juicefs-bad-settings
+  level: general
+  source: https://github.com/juicedata/juicefs/blob/a6a0299bdfb7/cmd/format.go
+  matches:
+  - 'database is not formatted'
+  - 'Storage \S+ is not configured correctly'
+  means: JuiceFS cannot use the metadata engine or the object storage that the volume's Secret
+    names
+  check: kubectl logs -n kube-system -l app=juicefs-csi-node --all-containers --tail=50
+  confirms: it names the metaurl, bucket or key that is wrong
+  advice: Correct that field of the Secret.

@@ -35,6 +35,7 @@
   - 'bad message\W*$'
   - 'contains a file system with errors'
   - 'Unattached inode'
+  - 'file ?system (is )?corrupt'
   means: the filesystem on {volume} is corrupt, beyond what an automatic fsck mends, as after
     a crash, a lost device or two writers
   checkOnNode: dmesg | grep -i -e ext4 -e xfs
@@ -633,3 +634,14 @@
   - cause: the file was never put in the volume, or is there under another name
     shows: a mountPath that is the volume's own
     advice: Correct the path, or the keys and items of the volume.
+
+- kind: no-symlinks
+  level: general
+  source: https://github.com/piastry/cifs-utils/blob/8d80660f7145/mount.cifs.rst
+  matches:
+  - '(symlink|symbolic link).*operation not supported'
+  when: [stage-app, smb]
+  means: the SMB mount has no symbolic links, unless it is mounted with mfsymlinks
+  check: kubectl get pv {volume} -o yaml
+  confirms: its mountOptions lack mfsymlinks
+  advice: Add mfsymlinks to mountOptions, and start the pod again.

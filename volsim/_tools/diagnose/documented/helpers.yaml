@@ -89,6 +89,9 @@
   - 'mount error\((110|111|113|115|101)\)'
   - 'could not connect to \S+ ?Unable to find suitable address'
   - 'mount\.nfs4?: Connection reset by peer'
+  - 'mount error\(104\)'
+  - 'mount\(2\) system call failed: (Connection (refused|timed out)|No route to host)'
+  - 'portmap query failed'
   when: ['!efs']
   means: '{node} cannot reach {server}: a firewall or a route blocks it, the address is wrong,
     or the server is down'

@@ -450,6 +450,7 @@
     not exist)'
   - 'failed to write file: no such file or directory'
   - 'rpc error.*no such file or directory[:,] (\w+ )?''(?P<path>/\S*/(pods|plugins)/[^'']+)'''
+  - 'rpc error.*mount: (?P<path>/\S+): mount point does not exist'
   when: [stage-mount]
   means: 'the node plugin cannot see the path that the kubelet gave it: its pod does not mount
     the kubelet''s root directory at the same path'
@@ -680,3 +681,54 @@
   confirms: stat fails alike, and the kernel logs a refused login or a reconnect
   advice: Unmount that path by hand, and bring the volume's credentials up to date.
   leadsTo: [orphaned-directory]
+
+- kind: registration-fails
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/pluginmanager/operationexecutor/operation_generator.go
+  matches:
+  - 'plugin registration failed with err'
+  means: the kubelet found the node plugin and could not register it
+  check: kubectl get csinode {node} -o yaml
+  reasons:
+  - cause: the driver's NodeGetInfo fails, as it cannot learn the node's ID from its cloud or
+      storage
+    shows: the CSINode, without the driver
+    advice: Read the node plugin's log, and give it the metadata or credentials that it asks for.
+  - cause: the kubelet cannot write the CSINode or the Node
+    shows: no CSINode
+    advice: Mend the kubelet's access to the API server, or its node name.
+
+- kind: volume-not-set-up
+  level: vague
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/kubelet/kubelet_pods.go
+  matches:
+  - 'cannot find volume "(?P<name>[^"]+)" to mount into container'
+  means: the kubelet starts a container while it does not hold the volume {name} to be mounted
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  reasons:
+  - cause: the pod has ended or is being deleted, and its volumes were already torn down
+    shows: a deletionTimestamp, or the phase Failed or Succeeded
+    advice: Let the pod be replaced.
+  - cause: two volumes of the pod are the same claim or storage, and the kubelet mounts only one
+    shows: one claim named twice
+    advice: Name the claim once, and mount it twice.
+
+- kind: node-out-of-resources
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/fork.2
+  matches:
+  - 'fork/exec \S+: (too many open files|cannot allocate memory|resource temporarily unavailable)'
+  when: [stage-mount|stage-unmount]
+  means: the mount program cannot be started, as {node} or its caller is out of memory, processes
+    or file descriptors
+  checkOnNode: free -m; cat /proc/sys/fs/file-nr /proc/loadavg
+  confirms: one is at its limit
+  advice: Find what leaks them, and restart it or raise the limit.
+
+- kind: inotify-exhausted
+  source: https://github.com/mkerrisk/man-pages/blob/ae6b221882ce/man2/inotify_add_watch.2
+  matches:
+  - '(directory watch|inotify).{0,60}no space left on device'
+  means: '{node} has used up its inotify watches; its disk is not full'
+  checkOnNode: sysctl fs.inotify.max_user_watches
+  confirms: the limit is low for the number of pods
+  advice: Raise fs.inotify.max_user_watches.

@@ -52,7 +52,7 @@
   source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/controller_server.go
   matches:
   - 'volume \S+ failed to attach to node'
-  - 'volume \S+ (is attaching|hasn.t been attached yet|has no ready controller)'
+  - 'volume \S+ (is attaching|has no ready controller)'
   when: [longhorn]
   means: Longhorn could not start the volume's engine on {node}
   check: kubectl logs -n longhorn-system -l longhorn.io/component=instance-manager --tail=50
@@ -113,3 +113,20 @@
   check: kubectl get pv {volume} -o yaml
   confirms: nodeStageSecretRef is absent, or names a Secret without that key
   advice: Give the class and the PV their node-stage and node-publish Secrets.
+
+- kind: longhorn-detached
+  level: vague
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/node_server.go
+  matches:
+  - 'hasn.t been attached yet'
+  when: [longhorn]
+  means: Kubernetes holds {volume} to be attached, and Longhorn does not
+  check: kubectl get volumes.longhorn.io {volume} -n longhorn-system
+  reasons:
+  - cause: Longhorn detached it when its engine crashed or all its replicas failed, as after a
+      hard restart of the node
+    shows: detached, or faulted
+    advice: Salvage a faulted volume, and scale the workload down and up.
+  - cause: the attach is still under way
+    shows: attaching
+    advice: Wait. If it lasts, read the log of the instance manager.

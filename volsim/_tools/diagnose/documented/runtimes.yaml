@@ -111,3 +111,12 @@
   checkOnNode: ls -ld {path}
   confirms: it is absent
   advice: Create it, or give the hostPath the type DirectoryOrCreate.
+
+- kind: mount-inside-proc
+  source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go
+  matches:
+  - 'cannot be mounted because it is (located )?inside "?/proc'
+  means: the runtime allows no volume inside /proc
+  check: kubectl get pod {pod} -n {namespace} -o yaml
+  confirms: a mountPath lies under /proc
+  advice: Mount it elsewhere, such as under /host/proc.

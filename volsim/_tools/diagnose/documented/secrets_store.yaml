@@ -92,3 +92,42 @@
   check: kubectl get pods,secretproviderclasses -n {namespace} -o yaml
   confirms: the field that the error names is absent
   advice: Set that field.
+
+- kind: pod-identity-unbound
+  source: https://github.com/Azure/secrets-store-csi-driver-provider-azure/blob/d5f7cf5b598c/pkg/auth/auth.go
+  matches:
+  - 'nmi response failed'
+  means: aad-pod-identity gives the pod no token, as no AzureIdentity is bound and assigned to it
+  check: kubectl get azureidentitybindings,azureassignedidentities -A
+  confirms: none selects the pod's aadpodidbinding label
+  advice: Correct the label or the binding, and read the log of MIC.
+
+- kind: key-vault-unreachable
+  source: https://github.com/Azure/secrets-store-csi-driver-provider-azure/blob/d5f7cf5b598c/website/content/en/troubleshooting/_index.md
+  matches:
+  - 'Failure sending request: StatusCode=0'
+  when: [secrets-store]
+  means: the provider cannot reach Key Vault, for a firewall or a network policy
+  check: kubectl get networkpolicies -A
+  confirms: the provider's egress to the vault is blocked
+  advice: Allow the provider's pods to reach the vault.
+
+- kind: no-token-requests
+  source: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/utils/token_parser.go
+  matches:
+  - 'serviceAccount\.tokens not provided'
+  - 'service account tokens not found'
+  means: the driver passes the provider no service account token, as its CSIDriver has no
+    tokenRequests
+  check: kubectl get csidriver secrets-store.csi.k8s.io -o yaml
+  confirms: it lacks tokenRequests for the provider's audience
+  advice: Set tokenRequests in the driver's chart.
+
+- kind: bad-provider-class
+  source: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/provider/secret_descriptor.go
+  matches:
+  - 'Failed to load SecretProviderClass'
+  means: the objects of the SecretProviderClass are not a valid list
+  check: kubectl get secretproviderclasses -n {namespace} -o yaml
+  confirms: its objects are misindented or lack objectName
+  advice: Correct that list.
