@@ -290,3 +290,12 @@ def test_a_claim_that_no_container_mounts_is_attached_but_not_mounted():
     unmounted = pod().replace("volumeMounts: [{name: data, mountPath: /data, }]", "")
     result = simulate(header("sleep: 20s") + claim() + unmounted)
     assert [each["call"] for each in result["calls"]] == ["ControllerPublishVolume"]
+
+
+@pytest.mark.parametrize("release", ["1.20", "1.34"])
+def test_the_kubelet_refuses_a_pod_that_names_a_node_against_its_selector(release):
+    spec = "nodeName: node-1\n  nodeSelector: {kubernetes.io/hostname: node-2}"
+    result = simulate(header("sleep: 1m", spec=TWO_NODES) + claim() + pod(spec=spec), release)
+    assert pods_at(result)["a"] == ("NodeAffinity", "node-1")
+    assert signatures(result) == ["pods-start/node-selector"]
+    assert not any(each["call"].startswith("Node") for each in result["calls"])

@@ -178,7 +178,8 @@ class Kubelet:
             if not old:
                 self.volumes.register_pod(new)
             if not old or (old.deleting, old.deletion_grace) != (new.deleting, new.deletion_grace):
-                self._workers.update_pod(new)
+                if old or self._workers.admit(new):
+                    self._workers.update_pod(new)
                 pods.touch(new.uid)
             if new.status.node_lost:
                 self._parts.statuses.reconcile(new.uid)

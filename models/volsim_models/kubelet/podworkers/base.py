@@ -6,13 +6,15 @@ from attrs import define, evolve, field, frozen
 
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
-from volsim_models.api.objects import Pod, PodStatus
+from volsim_models.api.objects import Node, Pod, PodStatus
+from volsim_models.api.placement import matches_node
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.pods import SyncInFlight
-from volsim_models.core.causes.scheduling import RejectedByKubelet
+from volsim_models.core.causes.scheduling import NodeSelectorMismatch, RejectedByKubelet
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
+from volsim_models.core.releases import Phrase
 from volsim_models.kubelet.pleg import Pleg
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.pod_manager import PodManager
@@ -154,6 +156,21 @@ class Workers:
         yield Pause("SyncPod")
         if not worker.cancelled:
             yield from parts.containers.sync_pod(pod, runtime)
+
+    def admit(self, pod: Pod) -> bool:
+        """canAdmitPod, as far as a new pod's node affinity goes. A refused pod is set to Failed."""
+        terms, name = pod.spec.placement.node_terms, pod.node
+        if not terms or pod.dumped_phase or pod.deleting or pod.status.finished:
+            return True
+        node = self.parts.component.client.server.find(Node, ("", name))
+        if not node or pod.uid in self.parts.runtime.pods or matches_node(terms, name, node.labels):
+            return True
+        mismatch = self.parts.component.release.says(Phrase.NODE_MISMATCH)
+        error = Failure(
+            f"Predicate NodeAffinity failed: node(s) {mismatch}", NodeSelectorMismatch(name)
+        )
+        self._reject(pod, "NodeAffinity", error)
+        return False
 
     def _reject(self, pod: Pod, reason: str, error: Failure) -> None:
         """rejectPod."""
