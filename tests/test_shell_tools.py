@@ -236,3 +236,23 @@ def test_the_diagram_of_a_large_cluster_stays_small():
     shell, _ = started(UP, text=workload(spec="replicas: 30", volume="emptyDir: {}"))
     lines = diagram_of(shell.session).api_server.lines
     assert (len(lines), lines[-1].text) == (MOST_LINES, "and 21 more")
+
+
+def test_one_name_in_two_namespaces_gives_two_objects():
+    sets = [workload("StatefulSet", volume="emptyDir: {}", name="db")] * 2
+    spaced = [
+        text.replace("{name: db}", f"{{name: db, namespace: {space}}}")
+        for text, space in zip(sets, ("dev", "prod"), strict=True)
+    ]
+    _, type = started(
+        UP,
+        "kubectl scale sts db -n prod --replicas=2",
+        "kubectl run db-0 --image busybox -n test",
+        "kubectl delete sts db -n dev",
+        "kubectl wait --for=condition=Ready pod/db-0 -n test",
+        "advance -q 1m",
+        text="".join(spaced),
+    )
+    rows = [line.split()[:2] for line in type("kubectl get pods -A --no-headers").splitlines()]
+    assert rows == [["prod", "db-0"], ["prod", "db-1"], ["test", "db-0"]]
+    assert type("kubectl get sts db -n prod -o jsonpath={.spec.replicas}") == "2"

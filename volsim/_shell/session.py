@@ -1,6 +1,6 @@
 """Holds the manifests and steps of a shell's session. Each change replays them from time 0."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
@@ -21,6 +21,7 @@ from volsim._shell.narration import news
 from volsim._sim.result import Result
 from volsim._sim.runs import run
 from volsim._sim.script import Performed
+from volsim_models.api.objects import ApiObject
 
 
 @frozen
@@ -125,11 +126,19 @@ class Session:
                 return each
         return None
 
+    def step_name(self, item: ApiObject, beside: Iterable[ApiObject] = ()) -> str:
+        """Returns the object's name, with its namespace if another namespace has that name too."""
+        known = (*self.run.cluster.api.all(type(item)), *self.run.scenario.objects, *beside)
+        namesakes = (each for each in known if (each.kind, each.name) == (item.kind, item.name))
+        is_shared = any(each.namespace != item.namespace for each in namesakes)
+        return f"{item.namespace}/{item.name}" if is_shared else item.name
+
     def current(self, reference: Reference, namespace: str = "") -> Data | None:
         """Returns an object's manifest with the patches that steps have made."""
         manifest = given = self.given(reference, namespace)
+        spellings = reference, (reference[0], f"{namespace}/{reference[1]}")
         for step in flattened(self.run.scenario.steps or ()):
-            if isinstance(step, ApplyStep | PatchStep) and step.reference == reference:
+            if isinstance(step, ApplyStep | PatchStep) and step.reference in spellings:
                 base = given if isinstance(step, ApplyStep) else manifest
                 manifest = merged(base, step.merge) if base and step.merge else base
         return manifest

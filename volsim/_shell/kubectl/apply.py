@@ -52,12 +52,14 @@ class Application:
         self._applied = dict(state.applied)
         self._steps: list[Data] = []
         self._lines: list[str] = []
-        self._seen: set[tuple[str, str]] = set()
+        self._items: list[ApiObject] = []  # all that this command applies
 
     def apply(self, documents: list[Value]) -> None:
         shell, before = self._shell, self._shell.run.scenario.notes
         if not documents:
             raise InputError("give -f FILE")
+        read = (each for each in documents if each["kind"].text() in READERS)
+        self._items = [read_manifest(each, Notes()) for each in read]
         for document, data in zip(documents, self._session.redacted(documents), strict=True):
             self._add(document, data)
         manifests = tuple(self._manifests)
@@ -97,11 +99,12 @@ class Application:
             self._lines.append(f"Skipped {kind.lower()}/{name}, as not touching volumes.")
 
     def _add_object(self, document: Value, data: Data, item: ApiObject) -> str:
-        session, reference, name = self._session, (item.kind, item.name), f"{item.kind}/{item.name}"
-        given, live = session.given(reference), self._shell.cluster.api.find(type(item), item.key)
-        if reference in self._seen or (given and not session.given(reference, item.namespace)):
-            document.fail(f"there is another {name}, and steps tell objects apart by name alone")
-        self._seen.add(reference)
+        session, bare, space = self._session, (item.kind, item.name), item.namespace
+        reference = item.kind, session.step_name(item, self._items)
+        name = "/".join(reference)
+        given, live = session.given(bare, space), self._shell.cluster.api.find(type(item), item.key)
+        if sum((each.kind, each.key) == (item.kind, item.key) for each in self._items) > 1:
+            document.fail(f"{name} is given twice")
         self._check_nodes(document, item)
         if live and not self._updates:
             kind = BY_NAME[item.kind]
@@ -112,7 +115,7 @@ class Application:
         if live:
             if not given and not isinstance(item, Node):
                 document.fail(f"{name} was assumed or made by the cluster; go `back` to give it")
-            current = session.current(reference) or {
+            current = session.current(bare, space) or {
                 **data,
                 "metadata": {"name": item.name},
                 "spec": {},

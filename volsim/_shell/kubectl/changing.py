@@ -28,14 +28,11 @@ _all_option = click.option("--all", "everything", is_flag=True)
 
 
 def reference_to(shell: Shell, item: ApiObject) -> str:
-    name = f"{item.kind}/{item.name}"
     if isinstance(item, objects.VolumeAttachment):
         raise InputError(
             "changing a VolumeAttachment by hand is not modelled; use the step `detach`"
         )
-    if sum(each.name == item.name for each in shell.cluster.api.all(type(item))) > 1:
-        raise InputError(f"several namespaces have a {name}, and steps go by name alone")
-    return name
+    return f"{item.kind}/{shell.session.step_name(item)}"
 
 
 def chosen(shell: Shell, words: Sequence[str], flags: dict[str, Any]) -> list[ApiObject]:
@@ -86,8 +83,9 @@ def delete(shell: Shell, /, words: tuple[str, ...], files: tuple[str, ...], **fl
     names = [reference_to(shell, item) for item in items]
     steps: list[Data] = [{"delete": {"object": n, "force": True} if force else n} for n in names]
     timeout = stamp(read_duration(flags["timeout"], "--timeout"))
-    waited = [item.name for item in items if flags["wait"] and isinstance(item, Pod)]
-    steps += [{"wait": {"pod": name, "status": "Gone", "timeout": timeout}} for name in waited]
+    waited = [item for item in items if flags["wait"] and isinstance(item, Pod)]
+    gone = {"status": "Gone", "timeout": timeout}
+    steps += [{"wait": {"pod": shell.session.step_name(pod), **gone}} for pod in waited]
     performed = shell.perform(steps) if steps else []
     if force and items:
         shell.say(_FORCED)
@@ -95,9 +93,9 @@ def delete(shell: Shell, /, words: tuple[str, ...], files: tuple[str, ...], **fl
         kind = BY_NAME[item.kind]
         done = f'{kind.name}{kind.suffix} "{item.name}" {"force deleted" if force else "deleted"}'
         shell.say(kind.not_found(item.name) if each.error else done)
-    for name, each in zip(waited, performed[len(items) :], strict=True):
-        if each.error and shell.run.pods.newest[name].pod.deleting:
-            shell.complain(f"error: timed out waiting for the condition on pods/{name}")
+    for pod, each in zip(waited, performed[len(items) :], strict=True):
+        if each.error and pod.uid in shell.cluster.api.by_uid:
+            shell.complain(f"error: timed out waiting for the condition on pods/{pod.name}")
 
 
 @click.command()
@@ -153,7 +151,7 @@ def wait(shell: Shell, /, words: tuple[str, ...], goal: str, timeout: str, **fla
     if not status or not all(isinstance(item, Pod) for item in items):
         raise InputError("only pods can be waited for, with --for=delete or --for=condition=Ready")
     goals = {"status": status, "timeout": stamp(read_duration(timeout, "--timeout"))}
-    steps = [{"wait": {"pod": item.name, **goals}} for item in items]
+    steps = [{"wait": {"pod": shell.session.step_name(item), **goals}} for item in items]
     for item, each in zip(items, shell.perform(steps) if steps else [], strict=True):
         replaced = status == "Gone" and item.uid not in shell.cluster.api.by_uid
         if each.error and not replaced:

@@ -37,7 +37,7 @@ def kill(shell: Shell, pid: int, ignored: bool, node: str | None) -> None:
     if not (process := host.kernel.processes.get(pid)):
         raise Refusal(f"kill: ({pid}) - No such process")
     steps: list[Data] = [
-        {"kill": {"pod": entry.pod.name, "container": name}}
+        {"kill": {"pod": shell.run.pods.name_of(entry.pod), "container": name}}
         for uid, entry in host.runtime.pods.items()
         for name, running in entry.running.items()
         if running.processes[0] is process and shell.run.pods.newest[entry.pod.name].pod.uid == uid
