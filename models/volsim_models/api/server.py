@@ -86,6 +86,7 @@ class ApiServer:
         self.by_uid: dict[str, ApiObject] = {}
         self._owned: dict[str, dict[str, Any]] = defaultdict(dict)
         self._attachments: dict[str, dict[str, VolumeAttachment]] = defaultdict(dict)  # by volume
+        self._users: dict[Key, dict[str, None]] = defaultdict(dict)  # the pods' UIDs, by claim
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
         self.requests = 0  # how many the components have made
@@ -122,6 +123,10 @@ class ApiServer:
     def attachments_of(self, volume: str) -> list[VolumeAttachment]:
         return list(self._attachments.get(volume, {}).values())
 
+    def pods_naming(self, claim: Key) -> list[Pod]:
+        pods = map(self.by_uid.get, self._users.get(claim, ()))
+        return [each for each in pods if isinstance(each, Pod)]
+
     def watch(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
         self._watches.setdefault((kind, index), []).append(handler)
 
@@ -137,6 +142,8 @@ class ApiServer:
         uid = f"<{stem}>" if self._holders[stem] == 1 else f"<{stem}#{self._holders[stem]}>"
         protection = self._protections.get(type(item))
         finalizers = (*item.finalizers, protection) if protection else ()
+        for claim in item.spec.claims if isinstance(item, Pod) else ():
+            self._users[item.namespace, claim][uid] = None
         return self._store(None, item, {"uid": uid, "finalizers": finalizers})
 
     def update(self, item: O, **changes: object) -> O:

@@ -61,7 +61,7 @@ class ClaimController:
         """isBeingUsed: asks the informer, and then the API server for what that has yet to see."""
         if any(pod.node for pod in self._users.get(claim.key, {}).values()):
             return True
-        pods = self._client.server.all(Pod)
+        pods = self._client.server.pods_naming(claim.key)
         unseen = (pod for pod in pods if self._pods.find(pod.key) is not pod)
         return any(protects(pod, claim) for pod in unseen)
 
