@@ -1,10 +1,10 @@
 """Output files, which are written whole or not at all."""
 
-import io
 import json
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 import yaml
@@ -12,6 +12,8 @@ import yaml
 from volsim._errors import InputError
 from volsim._scenario.reading.scalars import Dumper
 from volsim._scenario.reading.sources import files_behind
+
+PIECES_IN_A_PART = 50_000
 
 
 def check_writable(path: Path, inputs: Iterable[str]) -> None:
@@ -51,10 +53,16 @@ def write_whole(path: Path, content: bytes) -> None:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
+def json_parts(content: object) -> Iterator[str]:
+    """Yields the JSON text in parts, so that a large result is never held whole."""
+    pieces = json.JSONEncoder(indent=1).iterencode(content)
+    while part := "".join(islice(pieces, PIECES_IN_A_PART)):
+        yield part
+    yield "\n"
+
+
 def json_text(content: object) -> str:
-    text = io.StringIO()
-    json.dump(content, text, indent=1)  # `dumps` would hold each of a large result's pieces
-    return text.getvalue() + "\n"
+    return "".join(json_parts(content))
 
 
 def yaml_text(

@@ -13,7 +13,7 @@ from attrs import evolve
 from volsim._cli import pictures
 from volsim._cli.options import Options
 from volsim._errors import InputError
-from volsim._output import json_text, write_whole
+from volsim._output import json_parts, write_whole
 from volsim._scenario.scenario import Expectation
 from volsim._sim.result import Result
 from volsim._text import printable
@@ -52,7 +52,8 @@ def _end_early(reason: str) -> NoReturn:
 
 
 def print_json(content: object) -> None:
-    click.echo(json_text(content), nl=False)
+    for part in json_parts(content):
+        click.echo(part, nl=False)
 
 
 def tell(text: str) -> None:
