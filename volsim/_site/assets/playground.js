@@ -114,7 +114,7 @@ export class Playground {
       byId("result").replaceChildren(...report(result));
       if (command !== "check") byId("result").append(this.#pageButton(inputs, result));
       byId("result").scrollTop = 0;
-      byId("result").firstChild.scrollIntoView({ block: "nearest" });
+      byId("result").scrollIntoView({ block: "start" });
     } catch (error) {
       this.#fail(error);
     }

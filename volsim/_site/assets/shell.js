@@ -50,6 +50,7 @@ export class Shell {
     const entry = element("div", { className: "entry" }, this.#offers, this.#advice, line);
     root.append(element("section", { className: "terminal" }, this.log, entry), this.diagram.element);
     this.toggle = toggle;
+    new ResizeObserver(() => this.#scrollToNew()).observe(this.log); // as when a keyboard opens
   }
 
   clear() {
@@ -64,11 +65,15 @@ export class Shell {
     this.append(render(event));
   }
 
-  // Scrolls so that the new part is read from its start, if it does not all fit.
   append(made) {
     this.log.append(made);
     this.#firstNew ??= made;
-    this.log.scrollTop = this.#firstNew.offsetTop - 8;
+    this.#scrollToNew();
+  }
+
+  // Scrolls so that the new part is read from its start, if it does not all fit.
+  #scrollToNew() {
+    if (this.#firstNew) this.log.scrollTop = this.#firstNew.offsetTop - 8;
   }
 
   scrollToEnd() {
@@ -84,7 +89,7 @@ export class Shell {
   // Sets the text and the buttons above the prompt.
   advise(...parts) {
     this.#advice.replaceChildren(...parts, this.toggle);
-    if (this.#firstNew) this.log.scrollTop = this.#firstNew.offsetTop - 8;
+    this.#scrollToNew();
   }
 
   async submit(text) {
