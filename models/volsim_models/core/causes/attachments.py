@@ -248,14 +248,14 @@ class TakenAsAttached(Wait):
 
 class NodeListDropped(Cause):
     kind = "node-list-dropped"
-    sentence = "it found no object for {node}, and threw its list for that node away"
+    sentence = "the controller found no object for {node}, and threw its list for that node away"
     check = NOT_LISTED
     node: str
 
 
 class UnlistedInBackoff(Cause):
     kind = "unlisted-in-backoff"
-    sentence = "it unlisted the volume again while a failed detach was backing off"
+    sentence = "the controller unlisted the volume again while a failed detach was backing off"
     check = NOT_LISTED
     disk: str
 
@@ -268,7 +268,7 @@ class NoSpecToVerify(Link):
 
 class ListedAfterFailedDetach(Cause):
     kind = "detach-trusted"
-    sentence = "it had listed the volume in the node's status again after a failed detach"
+    sentence = "the controller listed the volume in the node's status again after a failed detach"
     check = kubectl(
         f"{STATUS}; kubectl get volumeattachments -o wide",
         "the node lists it, but it has no VolumeAttachment",

@@ -110,13 +110,13 @@ class QuotaWarning(Routine):
 
 class DaemonInKubeletCgroup(Cause):
     kind = "daemon-in-kubelet-cgroup"
-    sentence = "it was forked in the kubelet's cgroup, and was killed when the kubelet stopped"
+    sentence = "the daemon was forked in the kubelet's cgroup, and died when the kubelet stopped"
     check = DEAD_MOUNTS
 
 
 class DaemonInNodePlugin(Cause):
     kind = "daemon-in-node-plugin"
-    sentence = "it ran in the node plugin's container, and died when that was stopped"
+    sentence = "the daemon ran in the node plugin's container, and died when that was stopped"
     check = DEAD_MOUNTS
 
 

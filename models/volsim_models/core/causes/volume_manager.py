@@ -243,7 +243,7 @@ class MountNotRecorded(Link):
 
 class FailedMountForgotten(Cause):
     kind = "forgotten-mount"
-    sentence = "it took the failure of {operation} to mean that nothing was mounted"
+    sentence = "the kubelet took the failure of {operation} to mean that nothing was mounted"
     check = DRIVER_LOG
     operation: str
 
@@ -296,7 +296,9 @@ class FoundMountSkipped(Cause):
 
 
 class FoundMountOverwritten(FoundMountSkipped):
-    sentence = "it kept only one of the pods that it found with {volume}, and lost this one"
+    sentence = (
+        "the kubelet kept only one of the pods that it found with {volume}, and lost this one"
+    )
 
 
 class FoundMountMisnamed(Cause):
