@@ -39,12 +39,12 @@ planted: .venv/ready-dev  ## whether chains cite one planted trouble, in 5,000 r
 
 bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/run_cost.py
-	$(BIN)/python benchmarks/side_by_side.py
+	$(BIN)/python -m benchmarks.side_by_side
 	$(BIN)/python benchmarks/search.py
 	$(BIN)/python benchmarks/strategies.py
 	$(BIN)/python benchmarks/incidents.py
 	$(BIN)/python benchmarks/orderings.py
-	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python benchmarks/input.py
 	$(BIN)/python -m benchmarks.site
 

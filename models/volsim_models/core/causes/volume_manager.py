@@ -296,9 +296,7 @@ class FoundMountSkipped(Cause):
 
 
 class FoundMountOverwritten(FoundMountSkipped):
-    sentence = (
-        "the kubelet kept only one of the pods that it found with {volume}, and lost this one"
-    )
+    sentence = "the kubelet kept only one of the pods that it found with {volume}, not this one"
 
 
 class FoundMountMisnamed(Cause):
