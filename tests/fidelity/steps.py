@@ -137,7 +137,8 @@ def taint_or_drain(draft):
 @EPISODES.add(6)
 def stop_on_node(draft):
     part = draft.pick(
-        "kubelet", "kubelet", "kubelet", "driver", "driver", "node", "node", "network"
+        *("kubelet", "kubelet", "kubelet", "driver", "driver", "node", "node", "network"),
+        "registrar",
     )
     return outage(draft, f"{part}/{draft.pick(*draft.pods).node}")
 
@@ -180,6 +181,12 @@ def trouble_a_disk(draft):
     return during(draft, *([{"disk": {"volume": volume.name, "state": each}}] for each in states))
 
 
+@EPISODES.add(5, vm=True)
+def server_refuses(draft):
+    shares = (v.name for v in draft.volumes if v.name and v.driver.get("kind") in (None, "network"))
+    return outage(draft, f"{draft.pick('server', 'export', 'dns')}/{draft.pick(*shares)}")
+
+
 @EPISODES.add(3, vm=True)
 def install_helper(draft):
     draft.needs("missingMountHelpers" in draft.spec["nodes"][0])
@@ -211,6 +218,29 @@ def provision_under_trouble(draft):
     fields = injection(draft, ("CreateVolume", "DeleteVolume"))
     fields.pop("node", None)
     return during(draft, [{"inject": fields}, *life], [{"heal": fields["call"]}])
+
+
+@EPISODES.add(3)
+def resize_under_trouble(draft):
+    """Grows a claim while a call fails or the resizer is down, and may then ask for less."""
+    grow = resize_claim(draft)
+    if draft.chance(0.3):
+        return during(draft, [{"stop": "resizer"}, *grow], [{"start": "resizer"}])
+    fields = injection(draft, ("ControllerExpandVolume", "NodeExpandVolume"))
+    fields.pop("node", None)
+    fields |= draft.maybe(0.3, code=draft.pick("OutOfRange", "FailedPrecondition"))
+    less = {"spec": {"resources": {"requests": {"storage": "1536Mi"}}}}
+    lower = [{"patch": grow[0]["patch"] | {"merge": less}}] if draft.chance(0.3) else []
+    steps = during(draft, [{"inject": fields}, *grow], [*lower, {"heal": fields["call"]}])
+    return [*steps, {"sleep": "100s"}]  # a running pod's next sync may be 90 s away
+
+
+@EPISODES.add(2)
+def registration_fails(draft):
+    draft.needs(len(draft.spec.get("drivers", ())) == 1)  # or the first to call would meet it
+    fields = {"call": "NodeGetInfo", "code": "Internal", "times": draft.pick(1, 2)}
+    kubelet = f"kubelet/{draft.pick(*draft.pods).node}"
+    return [{"inject": fields}, {"restart": kubelet}, {"sleep": "4s"}, *MEANWHILE.draw(draft)]
 
 
 @EPISODES.add(2)

@@ -2,6 +2,7 @@
 
 from tests.fidelity.draft import Table, Volume
 from volsim_models.api.placement import ZONE
+from volsim_models.api.specs import EXPANSIONS
 
 VOLUMES = Table()
 REQUEST = {"resources": {"requests": {"storage": "1Gi"}}}
@@ -15,6 +16,9 @@ def new_driver(draft, kind=None):
     driver |= draft.maybe(0.2, lock=True) | draft.maybe(0.15, checksStaging=False)
     driver |= draft.maybe(0.15, attachTime="4s", detachTime="6s")
     driver |= draft.maybe(0.1, stageTime="3s") | draft.maybe(0.05, maxVolumes=1)
+    driver |= draft.maybe(0.2, expand=draft.pick(*EXPANSIONS)) | draft.maybe(
+        0.1, registersOnce=True
+    )
     if kind == "fuse":
         driver |= draft.maybe(0.5, recover="rebind")
     draft.spec.setdefault("drivers", []).append(driver)

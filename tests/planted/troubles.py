@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from tests.planted.workloads import IN_POD
 from volsim_models.api.placement import OUT_OF_SERVICE
-from volsim_models.csi.requests import MOUNTING_METHODS
+from volsim_models.csi.requests import MOUNTING_METHODS, Method
 from volsim_models.world.components import Part
 from volsim_models.world.disks import DiskState
 
 DRIVER_KINDS = {
     *("driver-error", "driver-timeout", "driver-lock", "false-mount", "false-unmount"),
     *("false-attach", "false-detach", "late-mount", "late-unmount", "late-attach", "late-detach"),
-    *("false-create", "false-delete", "late-create"),
+    *("false-create", "false-delete", "late-create", "false-expand"),
 }
 KINDS_BY_PART = {
     "kubelet": {"kubelet-down", "kubelet-restarted", "caller-stopped"},
@@ -78,7 +78,7 @@ def troubles(workload, random):
     return {
         "stop": Planted({"stop": component}, KINDS_BY_PART[part]),
         "restart": Planted({"restart": component}, KINDS_BY_PART[part]),
-        "inject": Planted({"inject": injection(random)}, DRIVER_KINDS),
+        "inject": Planted({"inject": injection(workload, random)}, DRIVER_KINDS),
         "open": Planted({"open": {"as": "agent", **at, "cwd": pick([True, False])}}, HOLDER_KINDS),
         "unshare": Planted(
             {
@@ -131,10 +131,11 @@ def troubles(workload, random):
     }
 
 
-def injection(random):
+def injection(workload, random):
     pick = random.choice
+    about_claims = Method.CONTROLLER_EXPAND, Method.NODE_EXPAND, Method.DELETE_VOLUME
     return {
-        "call": pick(MOUNTING_METHODS).value,
+        "call": pick(about_claims if workload.resizes else MOUNTING_METHODS).value,
         **pick(
             [
                 {"code": "Internal"},

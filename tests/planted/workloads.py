@@ -38,12 +38,16 @@ class Workload:
         self.nodes = pick([1, 1, 2])
         self.sub_path, self.stubborn, self.neighbour = (random.random() < 0.3 for _ in range(3))
         self.sequel = pick(["none", "restart", "replace", "replace", "keep"])
+        self.resizes = self.volume in DRIVERS and random.random() < 0.15
         self.owner = f"{self.kind.lower()}/a"
         self.pod = {"Pod": "a", "StatefulSet": "a-0", "Deployment": "a-1"}[self.kind]
 
     def steps(self):
         running = {"wait": {"pod": self.pod, "status": "Running"}}
         steps = [{"apply": self.owner}, running, {"sleep": "12s"}]
+        if self.resizes:
+            larger = {"spec": {"resources": {"requests": {"storage": "2Gi"}}}}
+            steps += [{"patch": {"object": "pvc/data", "merge": larger}}, {"sleep": "2m"}]
         if self.sequel == "restart":
             steps += [{"kill": {"pod": self.pod}}, {"sleep": "30s"}]
         if self.sequel == "replace":
@@ -53,6 +57,7 @@ class Workload:
         if self.sequel != "keep":
             steps += [{"delete": self.owner}]
             steps += [{"delete": "pod/b"}] if self.neighbour else []
+            steps += [{"sleep": "1m"}, {"delete": "pvc/data"}] if self.resizes else []
         return steps
 
     def paths(self):
@@ -88,7 +93,14 @@ class Workload:
         csi = {"csi": {"driver": "example.com", "volumeHandle": "vol-1"}}
         volume = {**modes, "capacity": {"storage": "1Gi"}, **IN_TREE.get(self.volume, csi)}
         claim = {**modes, "resources": {"requests": {"storage": "1Gi"}}, "volumeName": "pv-1"}
+        classes = []
+        if self.resizes:
+            fields = {"provisioner": "example.com", "allowVolumeExpansion": True}
+            classes.append(manifest("StorageClass", "fast", **fields))
+            volume |= {"storageClassName": "fast", "persistentVolumeReclaimPolicy": "Delete"}
+            claim |= {"storageClassName": "fast"}
         return [
+            *classes,
             manifest("PersistentVolume", "pv-1", spec=volume),
             manifest("PersistentVolumeClaim", "data", spec=claim),
         ]

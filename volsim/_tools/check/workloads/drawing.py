@@ -16,6 +16,8 @@ from volsim._tools.check.workloads.parts import (
     MISHAPS,
     OTHER_PERSISTENT,
     OUTAGES,
+    SERVER_OUTAGES,
+    SIDECAR_OUTAGES,
     STAGES,
     App,
     Mount,
@@ -41,6 +43,7 @@ FEATURES = {
     "similar names": 0.5,
     "claims named twice": 0.06,
     "late claims": 0.08,
+    "provisioning": 0.12,
     "long uptime": 0.08,
     "long troubles": 0.5,
 }
@@ -53,7 +56,7 @@ _ACTIONS = (
 _TROUBLES = (
     *(*INJECTIONS, "fails", "fails", "times-out", "times-out", "is-slow"),
     *(*OUTAGES, "kubelet", "kubelet", "kubelet", "controller-manager", "node"),
-    *MISHAPS,
+    *(*MISHAPS, *SERVER_OUTAGES, *SIDECAR_OUTAGES),
 )
 
 
@@ -88,6 +91,7 @@ class _Draw:
             uptime_hours=2 if "long uptime" in self._on else 0,
             has_similar_names="similar names" in self._on,
             has_late_claims="late claims" in self._on,
+            is_provisioned="provisioning" in self._on,
             keeps_running=random.random() < 0.35,
         )
 
@@ -151,7 +155,7 @@ class _Draw:
         random = self._random
         return Scene(
             random.randrange(apps),
-            random.choice(_ACTIONS),
+            random.choice(("resize", "reclaim") if self._often("provisioning") else _ACTIONS),
             random.choice(self._troubles),
             random.choice(STAGES),
             at_undoing=random.random() < 0.5,

@@ -66,8 +66,22 @@ def _storage(workload: Workload, volume: int) -> Iterator[Json]:
         yield {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": claim}, "data": data}
     if kind in IN_POD:
         return
+    modes: Json = {"accessModes": [_access_mode(kind)]}
+    modes |= {"volumeMode": "Block"} if kind == "raw-disk" else {}
+    size, driver = {"storage": "1Gi"}, _driver(workload, volume)
+    if driver and workload.provisions(volume):
+        yield {
+            "apiVersion": "storage.k8s.io/v1",
+            "kind": "StorageClass",
+            "metadata": {"name": claim},
+            "provisioner": driver["name"],
+            "allowVolumeExpansion": True,
+        }
+        asked = {**modes, "resources": {"requests": size}, "storageClassName": claim}
+        yield _manifest("PersistentVolumeClaim", claim, asked)
+        return
     source: Json
-    if driver := _driver(workload, volume):
+    if driver:
         source = {"csi": {"driver": driver["name"], "volumeHandle": name.replace("pv", "vol")}}
         source["csi"] |= {"fsType": "xfs"} if kind == "xfs-disk" else {}
     elif kind == "nfs":
@@ -76,9 +90,6 @@ def _storage(workload: Workload, volume: int) -> Iterator[Json]:
         source = {"gcePersistentDisk": {"pdName": name}}
     else:
         source = {"local": {"path": _local_path(workload, volume)}}
-    modes: Json = {"accessModes": [_access_mode(kind)]}
-    modes |= {"volumeMode": "Block"} if kind == "raw-disk" else {}
-    size = {"storage": "1Gi"}
     yield _manifest("PersistentVolume", name, {**modes, "capacity": size, **source})
     request = {**modes, "resources": {"requests": size}, "volumeName": name}
     yield _manifest("PersistentVolumeClaim", claim, request)

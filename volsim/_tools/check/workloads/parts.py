@@ -12,7 +12,10 @@ CSI_SHARES = ("network", "unstaged", "fuse", "juicefs")
 OTHER_PERSISTENT = ("nfs", "gce-pd", "local")
 IN_POD = ("secret", "config-map", "projected", "empty-dir", "inline-csi")
 
-ACTIONS = ("delete", "create", "force-delete", "replace", "move", "kill", "drain", "update", "none")
+ACTIONS = (
+    *("delete", "create", "force-delete", "replace", "move", "kill", "drain", "update", "none"),
+    *("resize", "reclaim"),
+)
 # What a driver does with a call.
 INJECTIONS = ("fails", "times-out", "fails-after-work", "is-slow", "outlasts", "does-nothing")
 OUTAGES = ("kubelet", "controller-manager", "node", "network", "driver", "attacher", "storage")
@@ -21,6 +24,9 @@ MISHAPS = (
     *("object-missing", "attachment-deleted", "volume-data-damaged"),
     *("device-gone", "device-held", "disk-full", "filesystem-failed"),
 )
+# Outages of the parts that only some volumes or actions need.
+SERVER_OUTAGES = ("server", "export", "dns", "credentials")
+SIDECAR_OUTAGES = ("registrar", "provisioner", "resizer")
 STAGES = ("attach", "stage", "publish")
 
 
@@ -69,6 +75,7 @@ class Workload:
     uptime_hours: int = 0  # before the first scene
     has_similar_names: bool = False  # such as pv-1 and pv-10
     has_late_claims: bool = False  # which are created only after the first pods
+    is_provisioned: bool = False  # whether a provisioner makes the volumes of CSI drivers
     keeps_running: bool = False  # or else everything is deleted at the end
     driver: str = ""  # a name for the first volume's CSI driver, in place of the usual one
 
@@ -77,7 +84,12 @@ class Workload:
 
     def volume_name(self, index: int) -> str:
         """Gives the name of its PV."""
+        if self.provisions(index):
+            return f"pvc-{self.claim_name(index)}"
         return f"pv-{self._number(index)}"
+
+    def provisions(self, index: int) -> bool:
+        return self.is_provisioned and self.volumes[index] in (*CSI_DISKS, *CSI_SHARES)
 
     def claim_name(self, index: int) -> str:
         """Gives the name of its claim, which is its name in a pod too."""

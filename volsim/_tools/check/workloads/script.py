@@ -7,6 +7,7 @@ from volsim._tools.check.workloads.parts import (
     IN_POD,
     INJECTIONS,
     OUTAGES,
+    SERVER_OUTAGES,
     Scene,
     Workload,
 )
@@ -146,8 +147,26 @@ class _Writer:
             self._add(kill={"pod": self._pod(app)})
         elif action == "update":
             self._update(app)
+        elif action in ("resize", "reclaim"):
+            self._change_claim(app, action)
         elif action != "none":
             self._replace(app, action)
+
+    def _change_claim(self, app: int, action: str) -> None:
+        """Grows the app's first claim, or deletes it and makes it anew if no other app has it."""
+        workload = self._workload
+        volume = workload.apps[app].mounts[0].volume
+        claim = f"pvc/{workload.claim_name(volume)}"
+        users = sum(any(m.volume == volume for m in each.mounts) for each in workload.apps)
+        if workload.provisions(volume) and action == "resize":
+            merge = {"spec": {"resources": {"requests": {"storage": f"{len(self.steps)}Gi"}}}}
+            self._add(patch={"object": claim, "merge": merge})
+        elif workload.provisions(volume) and users == 1:
+            self._delete(app)
+            self._add(wait={"pod": self._pod(app), "status": "Gone"})
+            self._add(delete=claim)
+            self._add(sleep="30s")
+            self._add(apply=claim)
 
     def _update(self, app: int) -> None:
         """Changes the pod's ConfigMaps, and then restarts a container."""
@@ -181,6 +200,10 @@ class _Writer:
 
     def _call(self, scene: Scene) -> Method | None:
         """Gives the scene's CSI call, or the nearest one that the pod's volumes bring about."""
+        if scene.action == "resize":
+            return Method.NODE_EXPAND if scene.at_undoing else Method.CONTROLLER_EXPAND
+        if scene.action == "reclaim":
+            return Method.DELETE_VOLUME if scene.at_undoing else Method.CREATE_VOLUME
         kinds = {self._workload.volumes[m.volume] for m in self._workload.apps[scene.app].mounts}
         stages = ["publish"] if kinds & {*CSI_DISKS, *CSI_SHARES, "inline-csi"} else []
         stages += ["stage"] if kinds & {*CSI_DISKS, "network", "fuse"} else []
@@ -227,9 +250,14 @@ class _Writer:
             return "" if kind in (*IN_POD, "local") else f"storage/{name}"
         if trouble == "device-gone":
             return f"device/{node}/{name}" if kind in (*CSI_DISKS, "gce-pd") else ""
-        if trouble in ("controller-manager", "attacher"):
+        if trouble in SERVER_OUTAGES:
+            has_it = kind in (*CSI_SHARES, "nfs") or (
+                kind in CSI_DISKS and trouble == "credentials"
+            )
+            return f"{trouble}/{name}" if has_it else ""
+        if trouble in ("controller-manager", "attacher", "provisioner", "resizer"):
             return trouble
-        return f"{trouble}/{node}" if trouble in OUTAGES else ""
+        return f"{trouble}/{node}" if trouble in (*OUTAGES, "registrar") else ""
 
     def _mishap(self, scene: Scene, lasts: Json) -> tuple[list[Json], list[Json]]:
         trouble, node = scene.trouble, self._node(scene.app)

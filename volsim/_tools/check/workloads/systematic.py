@@ -12,6 +12,7 @@ from volsim._tools.check.workloads.parts import (
     MISHAPS,
     OTHER_PERSISTENT,
     OUTAGES,
+    SERVER_OUTAGES,
     STAGES,
     App,
     Mount,
@@ -28,6 +29,7 @@ def systematic_workloads(random: Random) -> Iterator[Workload]:
     yield Workload(apps=(_WITH_SUB_PATH,), scenes=(Scene(action="move"),), nodes=2)
     for hours in chain([26, 200], repeat(2)):
         workloads = [*_each_kind(random), *_each_trouble(random), *_neighbours(random), *_rare()]
+        workloads += [*_claims(random), *_servers(random)]
         restart = Scene(action="replace", trouble=random.choice(["kubelet", "controller-manager"]))
         workloads.append(Workload(scenes=(Scene(action="replace"), restart), uptime_hours=hours))
         yield from random.sample(workloads, len(workloads))
@@ -91,6 +93,23 @@ def _neighbours(random: Random) -> Iterator[Workload]:
         apps = App(), App((Mount(volume, sub_path=random.choice(["", "sub"])),))
         scenes = Scene(1, "create", trouble, stage, length=2, rest=random.choice([0, 1])), Scene(0)
         yield Workload((kind, kind), apps, scenes, has_similar_names=True, keeps_running=True)
+
+
+def _claims(random: Random) -> Iterator[Workload]:
+    """A claim is resized, or deleted and made anew, while a call or a sidecar fails."""
+    for action, sidecar in (("resize", "resizer"), ("reclaim", "provisioner")):
+        for trouble in ("none", random.choice(["fails", "times-out"]), sidecar):
+            at_undoing, kind = random.random() < 0.5, random.choice(["disk", "disk", "network"])
+            scene = Scene(0, action, trouble, at_undoing=at_undoing, length=1, rest=2)
+            yield Workload((kind,), scenes=(scene,), is_provisioned=True, keeps_running=True)
+
+
+def _servers(random: Random) -> Iterator[Workload]:
+    """A pod comes or goes while its server refuses, or its driver is not registered."""
+    for trouble in (*SERVER_OUTAGES, "registrar"):
+        kind = random.choice(["disk" if trouble == "registrar" else "nfs", "network"])
+        scene = Scene(0, random.choice(["create", "delete", "replace"]), trouble, length=2)
+        yield Workload((kind,), scenes=(scene,))
 
 
 def _rare() -> Iterator[Workload]:
