@@ -7,7 +7,8 @@ from attrs import frozen
 
 from volsim._engine.engine import Actor
 from volsim._observe.state import volume_names
-from volsim_models.api.objects import ApiObject, Node, Pod, VolumeAttachment
+from volsim_models.api.expansion import claim_state
+from volsim_models.api.objects import ApiObject, Claim, Node, Pod, VolumeAttachment
 from volsim_models.backend.cloud import Store
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.records import Record
@@ -27,6 +28,24 @@ class PodChange(Record):
     namespace: str
     name: str
     node: str
+
+
+@frozen
+class ClaimChange(Record):
+    """A claim has another state, as `claim_state` words it. It has none once it has gone."""
+
+    namespace: str
+    name: str
+    state: str
+
+
+@frozen
+class RegistrationChange(Record):
+    """A driver has entered or left a node's CSINode."""
+
+    node: str
+    driver: str
+    is_listed: bool
 
 
 @frozen
@@ -123,6 +142,10 @@ class GroundTruthRecorder:
         self._record = cluster.actor.record
         for host in cluster.hosts.values():
             _MountRecorder(host, cluster.actor)
+        for node in cluster.api.all(Node):
+            self._drivers_changed(node.name, (), node.unlisted_drivers)
+        for claim in (each for each in cluster.api.all(Claim) if each.phase != "Bound"):
+            self._object_changed(None, claim)
         cluster.cloud.observers.append(self._attachment_changed)
         cluster.api.observers.append(self._object_changed)
         cluster.journal.observers.append(self._call_changed)
@@ -149,9 +172,18 @@ class GroundTruthRecorder:
                 self._record(RequestChange(node, volume, request, writer))
             elif isinstance(old, VolumeAttachment) and old.attached != item.attached:
                 self._record(AttachmentStatusChange(node, volume, item.attached, writer))
+        elif isinstance(item, Claim):
+            before, after = (claim_state(e) if isinstance(e, Claim) else "" for e in (old, new))
+            if before != after:
+                self._record(ClaimChange(item.namespace, item.name, after))
         elif isinstance(old, Node) and isinstance(new, Node):
+            self._drivers_changed(new.name, old.unlisted_drivers, new.unlisted_drivers)
             self._list_changed(InUseChange, new.name, old.volumes_in_use, new.volumes_in_use)
             self._list_changed(ListedChange, new.name, old.volumes_attached, new.volumes_attached)
+
+    def _drivers_changed(self, node: str, before: tuple[str, ...], after: tuple[str, ...]) -> None:
+        for driver in sorted({*before} ^ {*after}):
+            self._record(RegistrationChange(node, driver, is_listed=driver in before))
 
     def _list_changed(
         self,

@@ -10,6 +10,7 @@ from volsim._observe.state import volume_names
 from volsim._shell.narration import stamp
 from volsim._shell.session import Session
 from volsim._text import printable
+from volsim_models.api.expansion import claim_state
 from volsim_models.api.objects import Claim, Node, Pod, VolumeAttachment
 from volsim_models.core import layout
 from volsim_models.core.causes.base import name_in
@@ -112,8 +113,10 @@ def _objects(session: Session) -> Iterator[Line]:
         yield Line(f"pod {pod.name}: {status}{where}{deleted}", _tone(is_settled))
     for claim in cluster.api.all(Claim):
         state = f"Bound to {claim.volume}" if claim.phase == "Bound" else claim.phase
+        is_settled = claim_state(claim) == "Bound"
+        if claim.phase == "Bound" and not (is_settled or claim.deleting):
+            state += f", {claim_state(claim)}"
         deleted = ", deleted" if claim.deleting else ""
-        is_settled = claim.phase == "Bound" and not claim.deleting
         yield Line(f"claim {claim.name}: {state}{deleted}", _tone(is_settled))
     for each in cluster.api.all(VolumeAttachment):
         state = "attached" if each.attached else "to attach"

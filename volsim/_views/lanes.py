@@ -8,9 +8,11 @@ from attrs import Factory, define
 
 from volsim._observe.ground_truth import (
     AttachmentChange,
+    ClaimChange,
     HiddenMountsChange,
     InUseChange,
     MountChange,
+    RegistrationChange,
     RequestChange,
 )
 from volsim._observe.pods import StatusChange
@@ -44,6 +46,7 @@ KINDS: dict[str, Thing | None] = {
     "outage": None,
     "delay": None,
     "pod": Thing.POD,
+    "claim": None,
     "volume": Thing.VOLUME,
     "attachment": Thing.DISK,
     "mount": Thing.MOUNT,
@@ -190,12 +193,27 @@ class LaneBuilder:
         for key in self._outages_among(causes):
             if key in self._lanes:
                 self._lanes[key].is_cause = True
+        self._sort_out_claims(causes)
         return [lane for lane in self._lanes.values() if lane.spans or lane.failures]
+
+    def _sort_out_claims(self, causes: Causes) -> None:
+        """Marks the claims of the chain, and drops any other that was only Pending or Bound."""
+        named = {getattr(each, "claim", "") for cause in causes for each in cause.with_origins()}
+        for lane in [each for each in self._lanes.values() if each.kind == "claim"]:
+            lane.is_cause = lane.key.name.partition("/")[2] in named
+            if not lane.is_cause and all(span.text in ("Pending", "Bound") for span in lane.spans):
+                del self._lanes[lane.key]
 
     def add(self, time: int, record: Record) -> None:
         match record:
             case StatusChange(uid, _, status):
                 self._status(time, uid, status)
+            case ClaimChange(namespace, name, state):
+                lane = self._lane(Key("claim", f"{namespace}/{name}"), f"claim {name}")
+                lane.become(time, state, _claim_tone(state))
+            case RegistrationChange(node, driver, is_listed):
+                lane = self._lane(Key("outage", f"csinode/{driver}", node), f"{driver} in CSINode")
+                lane.become(time, "" if is_listed else "not listed", Tone.DOWN)
             case MountChange():
                 self._mount(time, record)
             case HiddenMountsChange(node, volume, count):
@@ -355,6 +373,12 @@ class LaneBuilder:
 
 def _outage_key(component: ComponentName) -> Key:
     return Key("outage", str(component), component.node)
+
+
+def _claim_tone(state: str) -> Tone:
+    if state == "Lost" or state.endswith("Infeasible"):
+        return Tone.BROKEN
+    return {"Bound": Tone.ACTIVE, "Terminating": Tone.ENDING}.get(state, Tone.WAITING)
 
 
 def _status_tone(status: str) -> Tone:

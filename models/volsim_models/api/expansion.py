@@ -58,3 +58,13 @@ def admit_request(api: ApiServer, release: Release, claim: Claim, request: float
             raise ApiError(f"{invalid}: {too_small} previous value")
         if request <= claim.capacity:
             raise ApiError(f"{invalid}: {too_small} status.capacity")
+
+
+def claim_state(claim: Claim) -> str:
+    """Words a claim's phase, with its deletion or its resize if one is under way."""
+    if claim.deleting:
+        return "Terminating"
+    if claim.phase != "Bound" or not 0 < claim.capacity < claim.request:
+        return claim.phase
+    stage = claim.resize_status or ", ".join(claim.conditions) or "waiting for the resizer"
+    return f"{quantity(claim.capacity)} of {quantity(claim.request)}: {stage}"

@@ -219,6 +219,8 @@ def _claim(shell: Shell, claim: Claim) -> Lines:
     yield "VolumeMode:", row["VOLUMEMODE"]
     pods = (pod for pod in shell.cluster.api.all(Pod) if pod.namespace == claim.namespace)
     yield from listing("Used By", sorted(pod.name for pod in pods if claim.name in pod.spec.claims))
+    if conditions := [(each, "True") for each in claim.conditions]:
+        yield from section("Conditions", [("Type", "Status"), *conditions])
 
 
 def _volume(shell: Shell, volume: objects.PersistentVolume) -> Lines:

@@ -10,6 +10,7 @@ from volsim._shell.kubectl.kinds import BY_NAME, labels_of
 from volsim._shell.kubectl.nodes import taint_data
 from volsim._shell.shell import Shell
 from volsim_models.api import objects
+from volsim_models.api.expansion import quantity
 from volsim_models.api.klog import wall_clock
 from volsim_models.api.objects import ApiObject, Pod, Workload
 from volsim_models.api.specs import CsiSource
@@ -85,7 +86,9 @@ def _spec_and_status(shell: Shell, item: ApiObject) -> tuple[Data, Data]:
             }
         case objects.Claim():
             spec: Data = {"accessModes": item.access_modes, "volumeName": item.volume}
-            return spec | {"storageClassName": item.storage_class}, {"phase": item.phase}
+            if item.resize_asked_at is not None:
+                spec["resources"] = {"requests": {"storage": quantity(item.request)}}
+            return spec | {"storageClassName": item.storage_class}, _claim_status(item)
         case objects.PersistentVolume():
             spec = {"accessModes": item.access_modes, "storageClassName": item.storage_class}
             spec["claimRef"] = item.claim and {"namespace": item.claim[0], "name": item.claim[1]}
@@ -104,3 +107,14 @@ def _spec_and_status(shell: Shell, item: ApiObject) -> tuple[Data, Data]:
             ready = sum(pod.status.ready for pod in tables.pods_of(shell, item))
             return {"replicas": item.replicas}, {"readyReplicas": ready or None}
     return {}, {}
+
+
+def _claim_status(claim: objects.Claim) -> Data:
+    storage = {
+        "capacity": claim.capacity and quantity(claim.capacity),
+        "allocatedResources": claim.allocated and quantity(claim.allocated),
+        "allocatedResourceStatuses": claim.resize_status,
+    }
+    status: Data = {key: {"storage": value} for key, value in storage.items() if value}
+    conditions = [{"type": each, "status": "True"} for each in claim.conditions]
+    return {"phase": claim.phase, **status} | ({"conditions": conditions} if conditions else {})
