@@ -118,7 +118,7 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `VolumeAttachment` | `volume`, `node`, `attached`, `attach_error`, `detach_error` |
 | `Node` | `ready`, `volumes_in_use`, `volumes_attached` |
 | `PersistentVolume` | `phase`, `claim` (its key), `claim_uid`, `reclaim_policy`, `capacity` |
-| | `provisioned_by` (empty if it is static), `pre_resize_capacity` |
+| | `provisioned_by` (empty if it is static), `pre_resize_capacity`, `csi_driver` |
 | `Claim` (a PersistentVolumeClaim) | `phase`, `volume`, `request`, `storage_class` |
 | | `selected_node`, `capacity`, `allocated`, `resize_status`, `conditions` |
 | | `access_modes`, `skips_node_expansion` (the annotation) |

@@ -11,6 +11,7 @@ from tests.helpers import (
     scenario_of,
     signatures,
     simulate,
+    volsim,
 )
 from tests.test_claims import asking, at_end, storage_class, working_remedies
 from tests.test_docs import blocks
@@ -156,3 +157,8 @@ def test_an_assumed_claim_grows_too():
         "NodeExpandVolume",
     ]
     assert the_claim(result) == (2, [], None)
+
+
+def test_a_resize_has_a_lane_in_the_timeline():
+    text = resizing(RUNNING, "stop: resizer", grow("2Gi"))
+    assert "\n> claim data " in volsim("run", "-", stdin=text).stdout

@@ -63,6 +63,7 @@ def _spec() -> Json:
         missingMountHelpers=_list(_one_of(MOUNT_HELPERS)),
         directories=_list(_TEXT),
         suitsAll=_FLAG,
+        hasNfsModule=_FLAG,
         kubeletRoot=_TEXT,
         rootPropagation=_one_of(("shared", "private")),
         selinux=_FLAG,

@@ -160,6 +160,11 @@ class PersistentVolume(ApiObject):
     volume_mode: str = "Filesystem"
     pre_resize_capacity: float = 0  # the annotation that says that its filesystem has yet to grow
 
+    @property
+    def csi_driver(self) -> str:
+        """Returns spec.csi.driver, which is empty for a volume of another kind."""
+        return self.source.driver if isinstance(self.source, CsiSource) else ""
+
 
 @frozen(kw_only=True)
 class Claim(ApiObject):

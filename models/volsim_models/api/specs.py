@@ -286,11 +286,11 @@ class DriverSpec:
 
     @property
     def expands_on_node(self) -> bool:
-        return self.expansion in ("online", "offline", "node")
+        return self.expansion in ("online", "offline", "node", "unneeded")
 
 
 # Both parts; both, but only while detached; the controller alone; the node alone; neither.
-EXPANSIONS = ("online", "offline", "controller", "node", "none")
+EXPANSIONS = ("online", "offline", "controller", "node", "unneeded", "none")
 
 
 @frozen
@@ -303,6 +303,7 @@ class NodeSpec:
     taints: tuple[Taint, ...] = ()
     unschedulable: bool = False
     allocatable: dict[str, float] | None = None  # None has room for every pod
+    has_nfs_module: bool = False  # which shows only if it lacks mount.nfs
     kubelet_root: str = KUBELET
     root_is_shared: bool = True  # whether / is a shared mount, as systemd makes it
     selinux: bool | None = None  # whether it enforces SELinux; None if the Scenario does not say

@@ -53,7 +53,12 @@ class Change(Enum):
     STRUCTURED_LOGS = 0, 21, "the kubelet logs key=value pairs"
     FAILED_UNMOUNT_UNCERTAIN = 100183, 22, "a failed unmount leaves the mount uncertain", "1.21.9"
     POD_WORKER_PHASES = 102344, 22, "one worker takes a pod through sync, terminating, terminated"
-    ORPHANS_RMDIR_ONLY = 102576, 22, "the orphan sweep deletes no file under volumes/"
+    ORPHANS_RMDIR_ONLY = (
+        102576,
+        22,
+        "the orphan sweep deletes no file under volumes/",
+        *("1.19.14", "1.20.10", "1.21.4"),
+    )
     SINGLE_POD_ACCESS = 102028, 22, "the access mode ReadWriteOncePod exists"
     ERRORS_UNQUOTED = 0, 22, "an operation's error is logged without quotes"
     SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"

@@ -35,6 +35,7 @@ class Kernel:
         self.auditors: list[Callable[[Audited, Process, Place], None]] = []
         # Told just before mkfs overwrites a disk that is not blank, and why it does.
         self.format_observers: list[Callable[[Disk, Causes], None]] = []
+        self.modules: set[str] = set()  # the network filesystems that it knows without a helper
         self.processes: dict[int, Process] = {}
         self.open_files: list[OpenFile] = []
         self.pids = count(1)

@@ -31,6 +31,11 @@ from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
 from volsim_models.volume.kubelet_files import KubeletFiles, fail_by_fault
 
+_NEEDS_HELPER = (
+    "bad option; for several filesystems (e.g. nfs, cifs) you might need a /sbin/mount.<type> "
+    "helper program"
+)
+
 
 class Mounter:
     """k8s.io/mount-utils, as the kubelet uses it. It has `files`."""
@@ -59,8 +64,13 @@ class Mounter:
         arguments = f"-t {filesystem.type} {flags}{source} {target}"
         kind = filesystem.type.removeprefix("fuse.")
         if kind in self._missing_helpers:
-            causes = UnknownFilesystemType(kind), NoMountHelper(self._host.kernel.name, kind)
-            error = commands.mount_error(target, f"unknown filesystem type '{kind}'", *causes)
+            why, text = (
+                NoMountHelper(self._host.kernel.name, kind),
+                f"unknown filesystem type '{kind}'",
+            )
+            error = commands.mount_error(target, text, UnknownFilesystemType(kind), why)
+            if kind in self._host.kernel.modules:
+                error = commands.mount_error(target, _NEEDS_HELPER, why)
             raise self._mount_failed(arguments.replace("fuse.", "", 1), error)
         try:
             filesystem = (yield from connect()) if connect else filesystem

@@ -80,6 +80,7 @@ class Host:
         self._notes, self.kubelet_root = notes, spec.kubelet_root
         self.kernel = Kernel(spec.name, Inode(), spec.root_filesystem, lambda: actor.now)
         self.kernel.auditors.append(self._note_unmount)
+        self.kernel.modules |= {"nfs"} if spec.has_nfs_module else set()
         self.tracking: Tracking[MountKey] = Tracking(self.kernel.now)
         self.missing_mount_helpers = set(spec.missing_mount_helpers)
         # For explanations: when each of these last happened.

@@ -21,7 +21,7 @@ PROPAGATIONS = ("shared", "private")
 _NOT_ON_DISK = ("bin", "dev", "etc", "lib", "proc", "run", "sbin", "sys", "tmp", "usr")
 FIELDS = (
     *("name", "labels", "taints", "rootFilesystem", "missingMountHelpers", "directories"),
-    *("suitsAll", "missingPaths", "kubeletRoot", "rootPropagation", "selinux"),
+    *("suitsAll", "missingPaths", "kubeletRoot", "rootPropagation", "selinux", "hasNfsModule"),
 )
 
 
@@ -128,6 +128,7 @@ def _read_node(item: Value) -> NodeSpec:
         tuple(each.one_of(MOUNT_HELPERS, "helper") for each in helpers),
         tuple(HostPathSource(absolute_path(each)) for each in item["directories"].items()),
         tuple(read_taint(each.only("key", "effect", "value")) for each in item["taints"].items()),
+        has_nfs_module=item["hasNfsModule"].flag(),
         kubelet_root=_read_root(item["kubeletRoot"]),
         root_is_shared=item["rootPropagation"].one_of(PROPAGATIONS, "propagation", "") != "private",
         selinux=item["selinux"].flag() if item["selinux"] else None,

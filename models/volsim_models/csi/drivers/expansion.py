@@ -33,9 +33,9 @@ class ExpansionService:
             cause = DiskAttachedAtExpansion(node, store.name)
             raise RpcError(Code.FAILED_PRECONDITION, f"{store.handle} is attached to {node}", cause)
         yield from ()
-        if self.spec.expands_on_node:
+        if needs_node := self.spec.expansion in ("online", "offline"):
             store.size = max(store.size, size)
-        return self.spec.expands_on_node
+        return needs_node
 
 
 def expansion_handler(service_of: Callable[[str], ExpansionService]) -> Handler:

@@ -278,7 +278,11 @@ class NodeService:
             cause = NotStaged(call.node, store.name, path)
             raise RpcError(Code.NOT_FOUND, f"{store.handle} is not mounted at {path}", cause)
         yield from patiently(self.host.stat, path)
+        is_ext = self.host.resolve(path).mount.filesystem.type.startswith("ext")
         yield Pause("resize2fs", COMMAND)
+        if is_ext and store.disk and store.disk.damage:  # the kernel grows none that has errors
+            text = "resize2fs: Permission denied to resize filesystem"
+            raise RpcError(Code.INTERNAL, text, store.disk.damage)
         store.size = max(store.size, size)
         store.filesystem_size = store.size
 

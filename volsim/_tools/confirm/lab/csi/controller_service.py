@@ -110,7 +110,7 @@ class ControllerService:
             devices.grow(request.volume_id, volume.capacity)
         return csi.ControllerExpandVolumeResponse(
             capacity_bytes=volume.capacity,
-            node_expansion_required=self._driver.expand != "controller",
+            node_expansion_required=self._driver.expand not in ("controller", "unneeded"),
         )
 
     def _refuse_if_attached(self, handle: str, volume: cloud.Volume) -> None:
