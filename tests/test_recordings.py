@@ -24,6 +24,8 @@ MASKS = {
     r'"[0-9a-f]{64}(\\*")': r'"ID\1',
     # The recorder's driver is written in Python, and the model's words errors as Go would.
     r"\[Errno 39\] Directory not empty: '(.*?)'": r"remove \1: directory not empty",
+    # The recorder's nodes run no rpc.statd, which mount.nfs remarks on before an error.
+    r"mount.nfs: rpc.statd is not running .*\n.* or start statd.\n": "",
     # The recorder runs its own image in place of each.
     r"Image:[^,]*,(.*)ImagePullPolicy:\w+": r"Image:,\1ImagePullPolicy:",
 }
@@ -34,7 +36,7 @@ NOT_REPRODUCED = re.compile(
 )
 
 
-# Where the real cluster took the other side of a race, the one choice that takes it too.
+# Where the real cluster took the other side of a race, the choices that take it too.
 RACES = {
     # Of two orphans with one volume, the kubelet keeps whichever a Go map gives last.
     ("two-gone-while-down", "1.24"): {Label("kubelet/node-1", "reconciler", "syncStates", 1): 1},
@@ -42,6 +44,11 @@ RACES = {
     ("attacher-down-during-move", "1.20"): {Label("kubelet/node-1", "<web-0>", "SyncPod", 3): 3000},
     # After a long partition, the kubelet's watches come back whenever their back-off ends.
     ("partition-graceful-delete", "1.34"): {Label("kubelet/node-1", "watches", "relist", 1): 34000},
+    # The first pod took a second longer to start, so the next status report preceded a checkpoint.
+    ("limit-unknown-while-unregistered", "1.34"): {
+        Label("kubelet/node-1", "node status", "phase", 1): 3200,
+        Label("kubelet/node-1", "<a>", "RunPodSandbox", 1): 1100,
+    },
 }
 
 # Texts that one recording has and the model lacks. docs/fidelity.md lists these too.

@@ -17,7 +17,7 @@ SMB = claim(
     [
         (NFS, "server", "server-down", "mount.nfs: Connection refused"),
         (NFS, "export", "not-exported", "access denied by server"),
-        (NFS, "dns", "server-not-resolved", "Failed to resolve server nas"),
+        (NFS, "dns", "server-not-resolved", "mount.nfs: Resource temporarily unavailable"),
         (SMB, "server", "server-down", "mount error(111)"),
         (SMB, "export", "not-exported", "mount error(2)"),
         (SMB, "dns", "server-not-resolved", "could not resolve address for files"),
@@ -30,6 +30,14 @@ def test_a_mount_fails_with_its_helpers_words_until_the_server_is_mended(volume,
     assert signatures(result) == [f"pods-start/{kind}"]
     assert text in messages(result, "FailedMount")[0]
     assert simulate(header(*steps, f"start: {part}/pv-1") + volume + pod())["verdict"] == "ok"
+
+
+def test_an_unknown_name_fails_an_nfs_mount_at_once():
+    spec = "volumes: [{name: pv-1, nameIsUnknown: true}]"
+    result = simulate(
+        header("stop: dns/pv-1", "apply: pod/a", "sleep: 1s", spec=spec) + NFS + pod()
+    )
+    assert "Failed to resolve server nas" in messages(result, "FailedMount")[0]
 
 
 def test_new_credentials_in_the_secret_reach_the_driver():

@@ -144,7 +144,7 @@ class GroundTruthRecorder:
             _MountRecorder(host, cluster.actor)
         for node in cluster.api.all(Node):
             self._drivers_changed(node.name, (), node.unlisted_drivers)
-        for claim in (each for each in cluster.api.all(Claim) if each.phase != "Bound"):
+        for claim in cluster.api.all(Claim):
             self._object_changed(None, claim)
         cluster.cloud.observers.append(self._attachment_changed)
         cluster.api.observers.append(self._object_changed)

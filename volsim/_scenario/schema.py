@@ -105,6 +105,7 @@ def _spec() -> Json:
                 folders=folders,
                 automounts=folders,
                 forgetsHandles=_FLAG,
+                nameIsUnknown=_FLAG,
                 needsMountOption=_TEXT,
             )
         ),

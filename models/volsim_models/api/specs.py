@@ -319,6 +319,7 @@ class Contents:
     folders: tuple[str, ...] = ()
     empty_files: tuple[str, ...] = ()  # on which files of other volumes are mounted
     forgets_handles: bool = False  # whether its server does, when it restarts
+    name_is_unknown: bool = False  # whether DNS says so of its server, or else does not answer
     needed_option: str = ""  # without which its server refuses a mount
     format: str | None = None  # what blkid finds on a disk; None is whatever its fsType says
     user: int = 0  # that owns its root

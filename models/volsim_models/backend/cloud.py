@@ -160,6 +160,7 @@ class Cloud:
             self._filled.add((id, name))
             self.stores[id].needed_option = self.contents[name].needed_option
             self.stores[id].medium.forgets_handles |= self.contents[name].forgets_handles
+            self.stores[id].medium.name_is_unknown |= self.contents[name].name_is_unknown
             if (given := self.contents[name]).mode is not None:
                 self.stores[id].root.owner = Owner(given.user, given.group or 0, given.mode)
             if disk := self.stores[id].disk:

@@ -34,6 +34,7 @@ class Medium:
     troubles: dict[Trouble, int] = field(factory=dict)  # and since when
     revoked: list[Mapping[str, str]] = field(factory=list)  # the data of Secrets
     forgets_handles: bool = False  # when it restarts
+    name_is_unknown: bool = False  # while it does not resolve; otherwise DNS does not answer
     forgotten: dict[Filesystem, Cause] = field(factory=dict)  # those from before a restart
     latency: int = 0
     slow_since: int | None = None

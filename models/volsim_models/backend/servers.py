@@ -14,11 +14,12 @@ from volsim_models.core.causes.servers import (
     SecretRefused,
     ServerDown,
 )
-from volsim_models.core.protocol import SECOND, Steps, Until
+from volsim_models.core.protocol import SECOND, Purpose, Sleep, Steps
 from volsim_models.linux.commands import CommandError
 from volsim_models.linux.kernel import Kernel
 
-NFS_RETRY = 125 * SECOND  # mount.nfs tries for two minutes, and last sleeps for 10 s
+# The waits of mount.nfs, which tries for two minutes.
+NFS_RETRIES = tuple(each * SECOND for each in (1, 2, 4, 8, *[10] * 11))
 
 
 class _Words(NamedTuple):
@@ -31,6 +32,7 @@ class _Words(NamedTuple):
 
 
 _SEE_CIFS = "\nRefer to the mount.cifs(8) manual page (e.g. man mount.cifs)"
+_NFS_NO_DNS = "mount.nfs: Resource temporarily unavailable"
 _NFS_DENIED = "mount.nfs: access denied by server while mounting {source}"
 _WORDS = {
     "nfs": _Words(
@@ -70,18 +72,28 @@ class MountAttempt(NamedTuple):
         It leaves the waiting to a caller whose timeout would come before the helper gives up.
         """
         medium, name, words = self.store.medium, self.store.name, _WORDS.get(self.type, _Words())
+        is_nfs, is_cut_short = self.type == "nfs", bool(timeout and timeout < sum(NFS_RETRIES))
+        if is_nfs and not medium.name_is_unknown:
+            yield from self._retry_while(Trouble.UNRESOLVED, timeout)
+            words = words._replace(unresolved="mount timed out" if is_cut_short else _NFS_NO_DNS)
         if (since := medium.troubles.get(Trouble.UNRESOLVED)) is not None:
             raise self._error(words.unresolved, NameNotResolved(name).at(since))
         if Trouble.DOWN not in medium.troubles or not words.down:
             return
-        if self.type == "nfs":
-            if self.store.live_on(self.kernel) or (timeout and timeout < NFS_RETRY):
+        if is_nfs:
+            if self.store.live_on(self.kernel) or is_cut_short:
                 return
-            deadline = self.kernel.now() + NFS_RETRY
-            while Trouble.DOWN in medium.troubles and self.kernel.now() < deadline:
-                yield Until(medium.changed, deadline - self.kernel.now())
+            yield from self._retry_while(Trouble.DOWN, timeout)
         if (since := medium.troubles.get(Trouble.DOWN)) is not None:
             raise self._error(words.down, ServerDown(name).at(since))
+
+    def _retry_while(self, trouble: Trouble, timeout: int | None) -> Steps[None]:
+        """nfsmount_fg."""
+        left = timeout or sum(NFS_RETRIES)
+        for wait in NFS_RETRIES:
+            if trouble in self.store.medium.troubles and left > 0:
+                yield Sleep(min(wait, left), Purpose.POLL)
+                left -= wait
 
     def log_in(self) -> None:
         """Asks a server that answers for the export."""

@@ -27,7 +27,7 @@ _FIELD_SPELLINGS = {"canuse": "canUse", "po": "pod", "no": "node", "pv": "volume
 
 _VOLUME_FIELDS = (
     *("name", "files", "group", "automounts", "folders"),
-    *("forgetsHandles", "needsMountOption", "format", "owner", "mode"),
+    *("forgetsHandles", "nameIsUnknown", "needsMountOption", "format", "owner", "mode"),
 )
 FORMATS = ("ext2", "ext3", "ext4", "xfs", "btrfs", PARTITIONS, "blank")
 
@@ -66,6 +66,7 @@ class StepReader:
             group,
             automounts,
             folders,
+            name_is_unknown=item["nameIsUnknown"].flag(),
             forgets_handles=item["forgetsHandles"].flag(),
             needed_option=item["needsMountOption"].text(""),
             format=_read_format(item["format"]),

@@ -54,8 +54,8 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
         yield Obstacle(f"the kubelet root {root}, which belongs to the lab")
     if any(each.files or each.automounts for each in cluster.contents.values()):
         yield Obstacle("a volume's `files` or `automounts`")
-    if any(each.needed_option for each in cluster.contents.values()):
-        yield Obstacle("a volume's `needsMountOption`")
+    if any(each.needed_option or each.name_is_unknown for each in cluster.contents.values()):
+        yield Obstacle("a volume's `needsMountOption` or `nameIsUnknown`")
     if any(each.daemons_in_plugin for each in cluster.drivers):
         yield Obstacle("a driver's `daemonsInPlugin`")
     if any(makes_nfs_folders(getattr(each, "provisioner", "")) for each in scenario.objects):

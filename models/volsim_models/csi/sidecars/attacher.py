@@ -175,12 +175,14 @@ class Attacher:
             raise Failure(f'PersistentVolume "{volume.name}" is marked for deletion', cause)
 
     def _check_csi_node(self, attachment: VolumeAttachment) -> None:
-        """getNodeID. A detach needs no CSINode, since the attach has saved the ID."""
+        """getNodeID, which comes after addPVFinalizer. A detach uses the ID that was saved."""
         node, driver = (
             self.client.server.find(Node, ("", attachment.node)),
             attachment.source.driver,
         )
         if node and driver in node.unlisted_drivers:
+            if volume := self.client.server.find(PersistentVolume, ("", attachment.volume)):
+                self.client.server.add_finalizer_unwatched(volume, _finalizer(attachment))
             text = f"CSINode {node.name} does not contain driver {driver}"
             raise Failure(text, NotInCsiNode(node.name, driver))
 
