@@ -5,6 +5,7 @@ from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes import permissions, scheduling
 from volsim_models.core.causes.attachments import AttachedElsewhere, MultiAttach, WantedElsewhere
 from volsim_models.core.causes.base import Causes, Thing, names_of
+from volsim_models.core.causes.devices import BlankAndReadOnly
 from volsim_models.core.causes.kernel import NotADirectory
 from volsim_models.core.causes.objects import NoVolumeFits, NoVolumeOnNode
 from volsim_models.core.causes.plugins import HostPathIsFile, WrongHostPath
@@ -37,7 +38,9 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
         found.append(notes.of_selinux)
     if any(isinstance(cause, NoVolumeFits) for cause in causes):
         found.append(notes.of_classes)
-    if disks := names_of((c for c in causes if isinstance(c, _ON_ANOTHER_NODE)), Thing.DISK):
+    disks = names_of((c for c in causes if isinstance(c, _ON_ANOTHER_NODE)), Thing.DISK)
+    disks += names_of((c for c in causes if isinstance(c, BlankAndReadOnly)), Thing.VOLUME)
+    if disks:
         sources = (each.source for each in cluster.cloud.stores.values() if each.name in disks)
         found += [notes.of_drivers.get(s.driver, "") for s in sources if isinstance(s, CsiSource)]
     return tuple(filter(None, dict.fromkeys(found)))

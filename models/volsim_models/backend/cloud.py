@@ -180,9 +180,12 @@ class Cloud:
         if isinstance(source, CsiSource) and source.unique_name not in self.inventory.disks:
             self.inventory.add(source.unique_name, Disk(name, {}, is_kept=True))
 
-    def make_disk(self, source: CsiSource, name: str, topology: Mapping[str, str]) -> None:
+    def make_disk(
+        self, source: CsiSource, name: str, topology: Mapping[str, str], is_blank: bool
+    ) -> None:
         self.inventory.add(source.unique_name, Disk(name, topology, made_at=self._now()))
-        self._blank.add(source.unique_name)
+        if is_blank:
+            self._blank.add(source.unique_name)
         if store := self.stores.get(source.unique_name):
             store.deletion = None
 

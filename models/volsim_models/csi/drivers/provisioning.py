@@ -121,7 +121,8 @@ def make_disk(
     source = CsiSource(driver, volume.volume_id, attributes=tuple(volume.volume_context.items()))
     if disk := cloud.inventory.find(source.unique_name):
         return evolve(volume, topology=disk.topology)
-    cloud.make_disk(source, request.name, volume.topology)
+    is_assumed = not request.required_bytes  # such a claim may hold anything already
+    cloud.make_disk(source, request.name, volume.topology, is_blank=not is_assumed)
     if original := request.source_volume:
         cloud.copy(cloud.store(*original), cloud.store(source, request.name))
     return volume

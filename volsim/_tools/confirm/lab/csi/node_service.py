@@ -131,7 +131,9 @@ class NodeService:
         if not cloud.has_devices(self._driver):
             raise CallError("InvalidArgument", f"{handle} is not a block device")
         if self._node in cloud.find(handle).unplugged:
-            raise CallError("NotFound", f"{handle} has no device on {self._node}")
+            link = f"/dev/disk/by-id/{handle}"
+            missing = f'no device path for device "{link}" volume "{handle}" found'
+            raise CallError("NotFound", f"Failed to find device path {link}. {missing}")
         if self._connects_disks or _is_inline(handle):
             devices.connect(handle, self._node, cloud.find(handle).capacity)
         return devices.path_on(self._node, handle)
