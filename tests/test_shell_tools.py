@@ -256,3 +256,8 @@ def test_one_name_in_two_namespaces_gives_two_objects():
     rows = [line.split()[:2] for line in type("kubectl get pods -A --no-headers").splitlines()]
     assert rows == [["prod", "db-0"], ["prod", "db-1"], ["test", "db-0"]]
     assert type("kubectl get sts db -n prod -o jsonpath={.spec.replicas}") == "2"
+
+
+def test_deleting_a_volume_attachment_detaches_its_disk():
+    _, type = started(UP, "kubectl delete volumeattachment --all")
+    assert "disk pv-1 is detached from node-1" in type("advance 5s")

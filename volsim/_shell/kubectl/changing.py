@@ -9,6 +9,7 @@ from volsim._errors import InputError
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value, read_documents, value_of
 from volsim._scenario.reading.manifests import READERS, read_manifest
+from volsim._scenario.references import references_to
 from volsim._shell.data import Data
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.apply import read_files
@@ -29,9 +30,7 @@ _all_option = click.option("--all", "everything", is_flag=True)
 
 def reference_to(shell: Shell, item: ApiObject) -> str:
     if isinstance(item, objects.VolumeAttachment):
-        raise InputError(
-            "changing a VolumeAttachment by hand is not modelled; use the step `detach`"
-        )
+        return "/".join(references_to(item)[1])
     return f"{item.kind}/{shell.session.step_name(item)}"
 
 
