@@ -14,7 +14,7 @@ test: .venv/ready-dev  ## lint, types and tests
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto
 
-confirm: .venv/ready-dev  ## three scenarios and a wrong model on real clusters; needs root
+confirm: .venv/ready-dev  ## three scenarios, a wrong model and `collect` on real clusters; needs root
 	$(BIN)/pytest -n 5 tests/real_clusters.py tests/real_bundles.py
 
 fidelity: .venv/ready-dev  ## random scenarios on the model and on real clusters; needs root
@@ -46,6 +46,7 @@ bench: .venv/ready  ## the figures of docs/performance.md
 	$(BIN)/python benchmarks/orderings.py
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python benchmarks/input.py
+	$(BIN)/python benchmarks/diagnose.py recordings
 	$(BIN)/python -m benchmarks.site
 
 mutants: .venv/ready  ## whether `check` notices removed guards, and lets harmless changes be

@@ -73,7 +73,7 @@ _IS_OPEN = re.compile(
 )
 # A row that fills a framed pane, and so was cut wherever the pane ended.
 _CUT_BY_FRAME = re.compile(r"(?<=\S)( ?) [│┃]\n[│┃] (?=\S)(?!Warning|Normal)")
-_OF_KUBERNETES = re.compile(r"for volume|failed to provision|rpc error|container process|OCI ")
+_OF_KUBERNETES = re.compile(r"for volume|[Ff]ailed to provision|rpc error|container process|OCI ")
 _BREAKS_OFF = re.compile(r"(?:[/,=-]|code = \w+|\b(?:at|caused|for|from|on|to|with))$")
 _RESUMES = re.compile(r"\s*(?:desc = |rpc error|: )")
 
@@ -217,6 +217,8 @@ class _Reader:
     def _goes_on(self, last: Record, row: str, in_journal: bool) -> bool:
         if _GOES_ON.match(row) or _indent_of(row) > self._indent or _is_wrapped(last.text, row):
             return True
+        if last.form is Form.EVENT and " " not in last.text:
+            return True  # the event's message begins on this row
         if last.form is Form.TEXT:
             is_volumes = _OF_KUBERNETES.search(last.text) and "failed for volume" not in row
             return bool(

@@ -100,8 +100,9 @@
   source: https://github.com/rancher/local-path-provisioner/blob/9fa2a62eda44/provisioner.go
   matches:
   - 'no local path available on node'
-  - 'config doesn.t contain node'
-  means: local-path-provisioner's nodePathMap gives the chosen node no directory
+  - 'config doesn.t contain (node|path)'
+  means: local-path-provisioner's nodePathMap gives the chosen node no directory, or not
+    the class's nodePath
   check: kubectl get configmap local-path-config -n local-path-storage -o yaml
   confirms: the node is not in it, or has no paths
   advice: Add a path for the node, or keep the pod off it.

@@ -243,6 +243,7 @@
   - 'could not connect to iscsid'
   - 'could not communicate to iscsid'
   - 'initiatorname\.iscsi.{0,40}(No such file or directory|not found|does not exist)'
+  - 'failed to find iscsid pid'
   means: '{node} has no working iSCSI initiator: open-iscsi is not installed, or iscsid is not
     running'
   checkOnNode: iscsiadm --version; systemctl status iscsid

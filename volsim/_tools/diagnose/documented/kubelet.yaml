@@ -732,3 +732,13 @@
   checkOnNode: sysctl fs.inotify.max_user_watches
   confirms: the limit is low for the number of pods
   advice: Raise fs.inotify.max_user_watches.
+
+- kind: missing-parent
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/hostpath/host_path.go
+  matches:
+  - 'SetUp failed for volume "[^"]*"[^:]* : open (?P<path>(?!\S*/pods/)/\S+): no such file or directory'
+  means: the directory above the hostPath {path} does not exist on {node}, and FileOrCreate makes
+    only the file
+  checkOnNode: ls -ld "$(dirname {path})"
+  confirms: it is missing
+  advice: Create that directory, or add it as a hostPath of the type DirectoryOrCreate.

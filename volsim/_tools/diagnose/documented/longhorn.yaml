@@ -130,3 +130,12 @@
   - cause: the attach is still under way
     shows: attaching
     advice: Wait. If it lasts, read the log of the instance manager.
+
+- kind: longhorn-clone-size
+  source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/manager/volume.go
+  matches:
+  - 'size of target volume .* is different than size of source volume'
+  means: Longhorn clones a volume only at the size of its source
+  check: kubectl get pvc -n {namespace}
+  confirms: the two claims differ in size
+  advice: Clone it at the source's size, and expand it afterwards.
