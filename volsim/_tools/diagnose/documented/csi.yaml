@@ -96,6 +96,9 @@
     shows: such a process
     advice: Let mkfs or fsck finish. Otherwise read the node plugin's log from the first call
       on.
+  - cause: the storage is well again, and the node plugin is still stuck in an earlier call
+    shows: nothing wrong between the node and the storage
+    advice: Restart the driver's pod on {node}. If it serves FUSE mounts, that breaks them.
   simulateToo: [hang]
 
 - kind: unmount-hangs

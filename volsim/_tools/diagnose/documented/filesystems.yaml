@@ -533,6 +533,10 @@
   means: mkfs fails on the new volume
   checkOnNode: lsblk; dmesg | tail -20
   reasons:
+  - cause: multipathd has taken the device, so mkfs finds it in use
+    when: [longhorn|san]
+    shows: multipath messages about the device
+    advice: Blacklist the device in /etc/multipath.conf, and restart multipathd.
   - cause: the device fails its writes, or went away
     shows: I/O errors
     advice: Mend the node's path to the storage.

@@ -255,7 +255,6 @@
   matches:
   - 'iSCSI login failed due to authorization failure'
   - 'Login (failed to authenticate|authentication failed)'
-  - 'non-retryable iSCSI login failure'
   - 'CHAP authorization failure'
   means: 'the iSCSI target refuses the login: the CHAP credentials are wrong, or the node''s initiator
     name is not allowed'
@@ -399,3 +398,19 @@
   check: kubectl get pv {volume} -o yaml
   confirms: the export that it names has root_squash or all_squash
   advice: Export it with no_root_squash, or create the directory on the server and open it to all.
+
+- kind: iscsi-login-rejected
+  level: general
+  source: https://github.com/open-iscsi/open-iscsi/blob/bc236140ff0f/usr/iscsi_err.c
+  matches:
+  - 'non-retryable iSCSI login failure'
+  means: the iSCSI portal answers, and rejects the login for good
+  checkOnNode: journalctl -u iscsid --since=-1h
+  reasons:
+  - cause: the server does not serve that target, as it was removed or its service has not loaded
+      it
+    shows: target not found
+    advice: Create the target again, or restart the server's iSCSI service.
+  - cause: the target does not allow the node's initiator name or CHAP credentials
+    shows: an authorization failure
+    advice: Add the initiator to the target's access list, or correct the credentials.

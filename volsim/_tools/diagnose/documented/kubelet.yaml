@@ -742,3 +742,12 @@
   checkOnNode: ls -ld "$(dirname {path})"
   confirms: it is missing
   advice: Create that directory, or add it as a hostPath of the type DirectoryOrCreate.
+
+- kind: fs-group-race
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/volume_linux.go
+  matches:
+  - 'applyFSGroup failed.*lstat (?!\S*/mount:)(?P<path>\S+): no such file or directory'
+  means: a file was removed while the kubelet walked the volume for fsGroup, which fails the mount
+  check: kubectl describe pvc {claim} -n {namespace}
+  confirms: Used By lists another pod, which is writing there
+  advice: 'Set fsGroupChangePolicy: OnRootMismatch.'
