@@ -59,6 +59,7 @@ def nodes(draft):
     return [
         {"name": name, "directories": [HOST_FOLDER]}
         | draft.maybe(0.15, rootFilesystem="overlay")
+        | draft.maybe(0.08, rootPropagation="private")
         | ({"labels": {ZONE: f"zone-{name[-1]}"}} if has_zones else {})
         | ({} if name == "node-1" else {"taints": [{"key": CLOSED, "effect": "NoSchedule"}]})
         for name in draft.nodes

@@ -306,6 +306,11 @@ def change_folders(draft):
     return [{draft.pick("mkdir", "remove", "remove"): where}, *MEANWHILE.draw(draft)]
 
 
+@EPISODES.add(2)
+def share_root(draft):
+    return [{"share": {"node": draft.pick(*draft.pods).node, "path": "/"}}]
+
+
 @EPISODES.add(1)
 def detach_by_hand(draft):
     pod, _, volume = draft.pick(
