@@ -3,7 +3,9 @@
 import { byId } from "./dom.js";
 
 const SHOWN_AFTER = 400; // ms, so that a quick command does not make the bar flicker
-const PATIENCE = 4000; // ms that Python has to stop by itself, before its worker is ended
+// The worker is ended if Python does not see a stop in time, or then does not answer in time.
+const TIME_TO_SEE = 10_000; // ms
+const TIME_TO_ANSWER = 120_000; // ms
 
 function showActivity(text, share, canStop) {
   byId("activity").hidden = !text;
@@ -41,12 +43,17 @@ class Python {
     current.isStopping = true;
     URL.revokeObjectURL(current.ticket);
     showActivity("Stopping", undefined, false);
-    setTimeout(() => {
-      if (this.#current !== current) return;
+    this.#endWorkerAfter(TIME_TO_SEE);
+  }
+
+  #endWorkerAfter(delay) {
+    const current = this.#current;
+    clearTimeout(current.timer);
+    current.timer = setTimeout(() => {
       this.#worker.terminate();
       this.#start();
       this.#finish({ error: "Stopped. Python did not answer, so it was started again." });
-    }, PATIENCE);
+    }, delay);
   }
 
   #start() {
@@ -80,7 +87,9 @@ class Python {
 
   #onEvent(event) {
     const current = this.#current;
-    if (event.kind !== "progress") {
+    if (event.kind === "stopping") {
+      this.#endWorkerAfter(TIME_TO_ANSWER);
+    } else if (event.kind !== "progress") {
       current.onEvent(event);
     } else if (!current.isStopping) {
       clearTimeout(current.timer);

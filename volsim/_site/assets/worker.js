@@ -7,6 +7,12 @@ import { loadPyodide } from "./python/pyodide.js";
 const folder = new URL("python/", import.meta.url).href;
 let ticket = ""; // a blob's address, which the page revokes to ask for a stop
 
+function seesStop() {
+  const isAsked = isAskedToStop();
+  if (isAsked) postMessage({ event: { kind: "stopping" } });
+  return isAsked;
+}
+
 // A busy worker takes no messages, and shared memory needs headers that a static host may lack.
 // But it can see at any time whether a blob still exists.
 function isAskedToStop() {
@@ -46,7 +52,7 @@ async function start() {
   install(pyodide, volsim, libraries);
   const command = pyodide.pyimport("volsim._cli").main;
   const post = (event) => postMessage({ event: JSON.parse(event) });
-  return pyodide.pyimport("volsim._site.backend").Backend(command, post, isAskedToStop);
+  return pyodide.pyimport("volsim._site.backend").Backend(command, post, seesStop);
 }
 
 const backend = start();
