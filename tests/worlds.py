@@ -12,6 +12,7 @@ from volsim._search.schedule import Schedule
 from volsim_models.core.releases import BY_PR, MINORS, STRUCTURAL, Change
 from volsim_models.csi.drivers.profiles import PROFILES
 from volsim_models.csi.requests import MOUNTING_METHODS
+from volsim_models.world.disks import DiskState
 
 CALLS = [method.value for method in MOUNTING_METHODS]
 PODS = "/var/lib/kubelet/pods"
@@ -46,6 +47,7 @@ class World:
         self.nodes = [f"node-{n + 1}" for n in range(self.pick(1, 2, 2, 3))]
         self.volumes = [f"pv-{n + 1}" for n in range(self.pick(1, 1, 2))]
         self.drivers, self.workloads, self.pods, self.holders = [], [], [], []
+        self.raw = []  # the volumes that are raw block ones
 
     def pick(self, *options):
         return self.random.choice(options)
@@ -73,7 +75,9 @@ class World:
 
     def node(self, name):
         root = self.pick("ext4", "ext4", "overlay")
-        return {"name": name, "rootFilesystem": root, "directories": ["/mnt/disk"]}
+        return {"name": name, "rootFilesystem": root, "directories": ["/mnt/disk"]} | (
+            self.maybe(selinux=self.pick(True, False, False))
+        )
 
     def driver(self):
         driver = self.pick(*DRIVERS, *DRIVERS[:1] * 3, *({"name": name} for name in PROFILES))
@@ -84,8 +88,9 @@ class World:
         kind = self.pick(
             *["ebs", *["csi"] * 5] * self.modern, "gce", "nfs", "gluster", "host", "local"
         )
+        fs_type = {"fsType": self.pick("ext4", "xfs")}
         source = {
-            "csi": lambda: {"csi": {"driver": self.driver(), "volumeHandle": name, "fsType": "x"}},
+            "csi": lambda: {"csi": {"driver": self.driver(), "volumeHandle": name, **fs_type}},
             "gce": lambda: {"gcePersistentDisk": {"pdName": name}},
             "ebs": lambda: {"awsElasticBlockStore": {"volumeID": f"aws://zone/{name}"}},
             "nfs": lambda: {"nfs": {"server": "nas", "path": f"/{name}"}},
@@ -95,6 +100,9 @@ class World:
         }[kind]()
         modes = ["ReadWriteOnce", "ReadWriteMany", "ReadOnlyMany"]
         mode = {"accessModes": [self.pick(*modes, *["ReadWriteOncePod"] * (self.minor > 26))]}
+        if kind == "csi" and self.random.random() < 0.2:
+            self.raw.append(name)
+            mode["volumeMode"] = "Block"
         yield manifest(
             "PersistentVolume", name, spec={"capacity": {"storage": "1Gi"}, **mode, **source}
         )
@@ -116,13 +124,19 @@ class World:
 
     def pod_spec(self, kind):
         names = ["v1", "v2"][: self.pick(1, 1, 2)]
-        app = {"name": "app", "volumeMounts": [self.mount(name) for name in names]}
+        sources = {name: self.pod_volume() for name in names}
+        claims = {n: each.get("persistentVolumeClaim", {}) for n, each in sources.items()}
+        raw = [name for name in names if claims[name].get("claimName") in self.raw]
+        app = {"name": "app", "volumeMounts": [self.mount(n) for n in names if n not in raw]}
+        app["volumeDevices"] = [{"name": name, "devicePath": f"/dev/{name}"} for name in raw]
+        level = {"seLinuxOptions": {"level": self.pick("s0:c1,c2", "s0:c3,c4")}}
+        app |= self.maybe(securityContext=self.pick({"runAsUser": 5}, level))
         app |= self.maybe(terminationMessagePath="/v1/log")
         init = {"name": "init", "volumeMounts": app["volumeMounts"][:1]}
         init |= self.maybe(restartPolicy="Always") if self.minor > 28 else {}
         return {
             "containers": [app | self.maybe(command=["sleep"])],
-            "volumes": [{"name": name, **self.pod_volume()} for name in names],
+            "volumes": [{"name": name, **sources[name]} for name in names],
             "restartPolicy": self.pick(*["Always"] * 4 * (kind != "Job"), "OnFailure", "Never")
             if kind in ("Pod", "Job")
             else "Always",
@@ -148,7 +162,9 @@ class World:
     def component(self, node, volume):
         on_node = [f"{kind}/{node}" for kind in ("kubelet", "kubelet", "node", "driver", "network")]
         others = ["controller-manager", "attacher", f"fuse/{node}/{volume}", f"storage/{volume}"]
-        return self.pick(*on_node, *others)
+        servers = [f"{kind}/{volume}" for kind in ("server", "export", "dns", "credentials")]
+        rare = [f"device/{node}/{volume}", f"registrar/{node}", self.pick(*servers)]
+        return self.pick(*on_node, *others, *rare)
 
     def path(self, pod, volume):
         top = f"{PODS}/<{pod}>"
@@ -207,6 +223,9 @@ class World:
                 ("inject", self.injection),
                 ("heal", lambda: self.pick(*CALLS)),
                 ("detach", lambda: {"volume": volume, "node": node}),
+                ("disk", lambda: {"volume": volume, "state": self.pick(*DiskState).value}),
+                ("hold", lambda: {"as": self.holder(), "node": node, "volume": volume}),
+                ("write", lambda: {"pod": pod, "path": "/v1/f", "text": "hello"}),
             ]
             + [("close", lambda: self.pick(*self.holders))] * bool(self.holders)
         )
