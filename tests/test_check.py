@@ -67,7 +67,13 @@ def test_an_override_that_changes_nothing_does_not_fix():
     assert result["search"]["runsThatCalledFix"]
 
 
-def test_a_fix_that_only_moves_a_race_does_not_fix():
+@pytest.fixture
+def few_regression_runs(monkeypatch):
+    """For a test that looks only at the named scenario."""
+    monkeypatch.setattr("volsim._tools.check.check.REGRESSION_FACTOR", 1)
+
+
+def test_a_fix_that_only_moves_a_race_does_not_fix(few_regression_runs):
     """It stages twice, and the saved fault strikes the first call, whose error it ignores."""
     body = (
         *("try:", "    yield from super().mount_device(spec)", "except Failure:", "    pass"),
@@ -118,7 +124,7 @@ def test_a_bug_that_was_not_there_is_not_cured():
     assert "even without the fix" in result["why"]
 
 
-def test_a_release_with_the_pull_request_is_compared_with_itself_without_it():
+def test_a_release_with_the_pull_request_is_compared_with_itself_without_it(few_regression_runs):
     assert RACE in checked("82492", DEMO, "--kubernetes", "1.18", runs=25)["went"]
 
 

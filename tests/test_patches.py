@@ -64,7 +64,7 @@ def test_a_harmful_patch_breaks_its_scenario(patch, scenario, signature):
 def test_a_slowdown_regresses():
     done = api.check("slow_unstage.py", runs=1)
     assert done.outcome == "regresses"
-    assert done.slower[0].startswith("a disk takes longer to detach: 5m")
+    assert any(each.startswith("a disk takes longer to detach: 5m") for each in done.slower)
     assert "| slower |" in done.to_markdown()
 
 

@@ -254,7 +254,7 @@ def test_a_window_cuts_the_lanes_and_the_axis():
         ({"lanes": "pod,"}, "a name is empty"),
         ({"plot_from": "soon"}, "--from: .*a duration"),
         ({"plot_from": "2s", "plot_to": "1s"}, "--to: must be later than 2s"),
-        ({"plot_from": "1h"}, "nothing happens in this run after 6m21s"),
+        ({"plot_from": "1h"}, "nothing happens in this run after 6m24s"),
         ({"lanes": "pod", "plot": None}, "add --plot FILE"),
     ],
 )

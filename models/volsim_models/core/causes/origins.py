@@ -42,6 +42,9 @@ class MountedByCall(Origin):
     serves_node = True
     call: DriverCall
 
+    def _identity(self) -> tuple[object, ...]:
+        return type(self), self.origin, self.call.method, self.call.path
+
 
 class BoundByCall(MountedByCall):
     sentence = "it was bound by {call.method}"
