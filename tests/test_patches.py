@@ -37,7 +37,7 @@ def no_forbidden_watch(state):
         ("fix129664.py", "nothing-leaks/attach-no-longer-required", {}),
         ("fix131311.py", "nothing-leaks/volume-data-lost", {}),
         ("fix122211.py", "pods-terminate/map-path-forgotten", {}),
-        ("fix125767.py", "volumes-are-reclaimed/static-volume-failed", {}),
+        ("fix125767.py", "volumes-are-reclaimed/failed-before-reclaim", {}),
         ("fix131907.py", "resizes-end/driver-error", {}),
         ("fix120086.py", "no-flood/broken", {"properties": [no_flood]}),
         ("fix126961.py", "no-forbidden-watch/broken", {"properties": [no_forbidden_watch]}),

@@ -150,7 +150,7 @@ def test_without_its_registrar_a_driver_cannot_attach():
     [
         ("false", "1.34", []),
         ("true", "1.36", []),
-        ("true", "1.34", ["pods-start/registration-not-retried"]),
+        ("true", "1.34", ["pods-start/socket-tried-once"]),
     ],
 )
 def test_a_failed_registration_is_retried_by_the_registrar_or_a_new_kubelet(once, release, found):

@@ -15,7 +15,7 @@ spec:
     - wait: {pod: a, status: Running}
     - patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 2Gi}}}}}
     - sleep: 2m
-  expect: {verdict: stuck, signature: resizes-end/node-expansion-unsupported}
+  expect: {verdict: stuck, signature: resizes-end/no-node-expand-call}
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass

@@ -17,7 +17,7 @@ spec:
     - sleep: 10s
     - apply: pod/a
     - wait: {pod: a, status: Running}
-  expect: {verdict: stuck, signature: pods-start/registration-not-retried}
+  expect: {verdict: stuck, signature: pods-start/socket-tried-once}
 ---
 apiVersion: v1
 kind: PersistentVolume

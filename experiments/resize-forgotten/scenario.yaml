@@ -20,7 +20,7 @@ spec:
     - apply: pvc/data
     - apply: pod/a
     - wait: {pod: a, status: Running}
-  expect: {verdict: stuck, signature: resizes-end/resize-forgotten}
+  expect: {verdict: stuck, signature: resizes-end/pending-resize-lost}
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass

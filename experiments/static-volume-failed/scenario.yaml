@@ -15,7 +15,7 @@ spec:
     - wait: {pod: a, status: Running}
     - delete: pvc/data
     - delete: pod/a
-  expect: {verdict: leak, signature: volumes-are-reclaimed/static-volume-failed}
+  expect: {verdict: leak, signature: volumes-are-reclaimed/failed-before-reclaim}
 ---
 apiVersion: v1
 kind: PersistentVolume

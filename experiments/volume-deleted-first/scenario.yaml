@@ -17,7 +17,7 @@ spec:
     - wait: {pod: a, status: Gone}
     - sleep: 30s
     - delete: pvc/data
-  expect: {verdict: leak, signature: no-disk-outlives-volume/volume-deleted-first}
+  expect: {verdict: leak, signature: no-disk-outlives-volume/deleted-before-its-disk}
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass

@@ -313,7 +313,7 @@ class NoDeleter(Cause):
 
 
 class StaticVolumeFailed(NoDeleter):
-    kind = "static-volume-failed"
+    kind = "failed-before-reclaim"
     sentence = (
         "the controller manager set it to Failed for want of an in-tree deleter, and the "
         "provisioner deletes only Released volumes"
@@ -328,7 +328,7 @@ class StaticVolumeIgnored(Fact):
 
 
 class VolumeDeletedFirst(Cause):
-    kind = "volume-deleted-first"
+    kind = "deleted-before-its-disk"
     sentence = (
         "the PersistentVolume was deleted before its disk, and had no finalizer of the provisioner "
         "to keep it for DeleteVolume"

@@ -44,7 +44,7 @@ class NodeInfoFails(Cause):
 
 
 class RegistrationNotRetried(Cause):
-    kind = "registration-not-retried"
+    kind = "socket-tried-once"
     sentence = "the kubelet tries each socket only once, and this registrar makes no new one"
     check = on_node("journalctl -u kubelet | grep 'RegisterPlugin error'", "there is one such line")
     mends = (Mend.RESTART_NODE_PLUGIN,)

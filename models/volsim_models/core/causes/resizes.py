@@ -87,7 +87,7 @@ class DiskAttachedAtExpansion(Cause):
 
 
 class ResizeForgotten(Cause):
-    kind = "resize-forgotten"
+    kind = "pending-resize-lost"
     sentence = (
         "its earlier claim was deleted while FileSystemResizePending, and the next was given the "
         "volume's whole capacity"
@@ -126,7 +126,7 @@ class NodeExpandsOnlyAtMount(Cause):
 
 
 class NodeExpansionUnsupported(Cause):
-    kind = "node-expansion-unsupported"
+    kind = "no-node-expand-call"
     sentence = "the kubelet takes it for an error that {driver} has no NodeExpandVolume"
     check = _POD_EVENTS
     driver: str
