@@ -3,6 +3,7 @@
 from volsim.model import NodeService, RpcError
 
 KUBERNETES = "1.37"
+SCENARIOS = ["unreadable-disk-formatted"]
 
 
 class ReadFirst(NodeService):
