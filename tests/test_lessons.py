@@ -75,7 +75,9 @@ def test_every_command_prints_what_its_lesson_says(number):
     assert [line for line in outcome.stdout.splitlines() if len(line) > 80] == []
 
 
-@pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.parametrize(
+    "number", [pytest.param(n, marks=pytest.mark.site) if n == 6 else n for n in LESSONS]
+)
 def test_the_teachers_answer_is_right(number):
     outcome = volsim("learn", number, "--check", answered(number, teachers_answer(number)))
     assert (outcome.exit_code, outcome.stdout.split()[0]) == (0, "Right."), outcome.output

@@ -120,6 +120,7 @@ def test_stepping_updates_every_panel(reader, fuse):
     assert reader.text(".sink").startswith('process "logger" holds')
 
 
+@pytest.mark.site
 def test_a_step_looks_the_same_from_either_side(reader, fuse):
     reader.open(fuse, "#step=30")
     forwards = reader.text("main")
@@ -160,6 +161,7 @@ def test_a_jump_to_the_cause_and_back(reader, fuse):
     assert reader.step == opened
 
 
+@pytest.mark.site
 def test_following_leaves_out_the_other_pod_and_a_link_keeps_the_view(reader, fuse):
     reader.open(fuse)
     reader.tab.select_option("#follow", "pod/web-2")
@@ -176,6 +178,7 @@ def test_following_leaves_out_the_other_pod_and_a_link_keeps_the_view(reader, fu
     assert reader.texts(".pods button") == ["web-1", "web-2"]
 
 
+@pytest.mark.site
 def test_following_a_pod_keeps_the_holder_of_its_mount_and_the_keys(reader, fuse):
     reader.open(fuse, "#step=999", size=(1280, 720))
     last = reader.step
