@@ -68,15 +68,28 @@ def replicas(folder):
         yield judged(what, times[1] / times[0], MOST_FOR_TEN_TIMES)
 
 
+def with_a_stuck_pod(listed):
+    """Adds a pod that asks a ConfigMap for a key that it lacks."""
+    volume = {"name": "config", "configMap": {"name": "odd", "items": [{"key": "b", "path": "b"}]}}
+    container = {"name": "app", "volumeMounts": [{"name": "config", "mountPath": "/config"}]}
+    spec = {"containers": [container], "volumes": [volume]}
+    config = {"kind": "ConfigMap", "metadata": {"name": "odd"}, "data": {"a": ""}}
+    pod = {"kind": "Pod", "metadata": {"name": "odd"}, "spec": spec}
+    return listed | {"items": [*listed["items"], config, pod]}
+
+
 def dumped(folder):
-    (path := folder / "dump.json").write_text(json.dumps(dump(DUMPED_PODS)))
-    plain = volsim("run", path)
-    assert plain.output.partition("\n")[0].endswith(": ok")
-    print(f"a dump of {DUMPED_PODS:,} pods: {plain.cpu:.1f} s, {plain.peak / 1e6:.0f} MB")
-    for flag, name in (("--html", "page.html"), ("--plot", "plot.png")):
-        cost = volsim("run", path, flag, folder / name)
-        assert (folder / name).stat().st_size
-        yield judged(f"  what {flag} adds, as a share of that", cost.cpu / plain.cpu - 1, 1)
+    path, healthy = folder / "dump.json", dump(DUMPED_PODS)
+    for verdict, listed in (("stuck", with_a_stuck_pod(healthy)), ("ok", healthy)):
+        path.write_text(json.dumps(listed))
+        plain = volsim("run", path)
+        assert plain.output.partition("\n")[0].endswith(f": {verdict}")
+        size = f"{plain.cpu:.1f} s, {plain.peak / 1e6:.0f} MB"
+        print(f"a dump of {DUMPED_PODS:,} pods ({verdict}): {size}")
+        for flag, name in (("--html", "page.html"), ("--plot", "plot.png")):
+            cost = volsim("run", path, flag, folder / name)
+            assert (folder / name).stat().st_size
+            yield judged(f"  what {flag} adds, as a share of that", cost.cpu / plain.cpu - 1, 1)
     for command in (["explore"], ["diagnose", "--symptom", SYMPTOM]):
         wall = volsim(*command, path, "--seconds", SECONDS).wall
         what = f"  seconds that {command[0]} --seconds {SECONDS} takes"

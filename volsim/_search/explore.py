@@ -132,6 +132,7 @@ def explore(
     """
     search, began = Exploration(scenario, budget.seed, bound), time.monotonic()
     budget.workers.deadline = began + budget.seconds if budget.seconds else None
+    most_runs = budget.runs and budget.runs * (OVERTIME if awaited else 1)
 
     def report() -> float:
         search.seconds = time.monotonic() - began
@@ -158,7 +159,7 @@ def explore(
         search.typical = typical = run(scenario, chooser, recording=bool(budget.seconds))
         take_in(first_outcome := outcome_of(typical, chooser.numbers))
         with suppress(OutOfTime), time_limit(_last_moment(budget, began)):
-            for outcome in _outcomes(search, first_outcome, budget, strategies):
+            for outcome in _outcomes(search, first_outcome, budget, strategies, most_runs):
                 if report() >= 1:
                     break
                 take_in(outcome)
@@ -180,7 +181,11 @@ def _last_moment(budget: Budget, began: float) -> float | None:
 
 
 def _outcomes(
-    search: Exploration, typical: Outcome, budget: Budget, strategies: Sequence[str]
+    search: Exploration,
+    typical: Outcome,
+    budget: Budget,
+    strategies: Sequence[str],
+    most_runs: int | None,
 ) -> Iterator[Outcome]:
     """How far the choice of runs is ahead of their outcomes depends only on how many there have
     been, so that the same runs are made by any number of workers.
@@ -191,6 +196,8 @@ def _outcomes(
     schedules = (
         portfolio.schedules(strategies) if points else all_schedules(scenario, search.bound or 0)
     )
+    # With the typical run, that is one more than the budget has, which shows that more are left.
+    schedules = islice(schedules, most_runs)
     batches: deque[Iterator[Outcome]] = deque()
     chosen = 1
     while True:

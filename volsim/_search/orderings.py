@@ -1,15 +1,15 @@
 """Delays and faults as Hypothesis's own data, so that its shrinker and database work on them."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from functools import cache
 from random import Random
 from typing import Any, TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
 
-from volsim._engine.choices import Label, Point
+from volsim._engine.choices import Point
 from volsim._scenario.scenario import Scenario
 from volsim._search.departures import Departure, Ordering
 from volsim._sim.faults import OUTAGES
@@ -17,13 +17,15 @@ from volsim._sim.runs import survey
 from volsim_models.core.protocol import SECOND, Spread
 
 T = TypeVar("T")
+Sites = list[list[Point]]  # the visits of each site
 
 DELAYS = (20, 50, 100, 200, 500, SECOND, 3 * SECOND, 10 * SECOND, 30 * SECOND)
 MOST_DELAYS = 24  # in one list
 PROBES = 2  # runs with a fault, for the choices that the typical run does not come upon
-# Hypothesis draws larger numbers partly from the constants of whichever modules are imported.
-MOST_OPTIONS = 90
 BYTES_FOR_A_DRAW = 2048
+
+# A departure is drawn as a few bytes, which costs a quarter as much as a draw for each field.
+_DELAY, _FAULT = st.binary(min_size=4, max_size=4), st.binary(min_size=6, max_size=6)
 
 
 def orderings(scenario: Scenario, typical: Sequence[Point]) -> st.SearchStrategy[Ordering]:
@@ -32,13 +34,21 @@ def orderings(scenario: Scenario, typical: Sequence[Point]) -> st.SearchStrategy
     Each departure is one element of a list, so that the shrinker can drop it and keep the rest.
     """
     points = _with_choices_after_faults(scenario, typical)
-    numeric = [each for each in points if each.spread and _values(each.spread)]
+    sites = _by_site(each for each in points if each.spread and _values(each.spread))
+    chances = {
+        kind: found
+        for kind in scenario.fault_kinds
+        if (found := _by_site(each for each in points if kind in each.faults))
+    }
+
+    def ordering(drawn: tuple[list[bytes], list[list[bytes]]]) -> Ordering:
+        faults = (_fault(chances, each) for each in drawn[0])
+        return *faults, *(_delay(sites, each) for group in drawn[1] for each in group)
+
+    faults = st.lists(_FAULT, max_size=scenario.most_faults if chances else 0)
     # Lists of lists give some runs a few delays, and others dozens.
-    delays = st.lists(st.lists(_numeric_departures(numeric), max_size=MOST_DELAYS), max_size=12)
-    kinds = [kind for kind in scenario.fault_kinds if any(kind in each.faults for each in points)]
-    one_fault = st.one_of([_faults(kind, points) for kind in kinds])
-    faults = st.lists(one_fault, max_size=scenario.most_faults) if kinds else st.just([])
-    return st.tuples(faults, delays if numeric else st.just([])).map(_joined)
+    delays = st.lists(st.lists(_DELAY, max_size=MOST_DELAYS), max_size=12 if sites else 0)
+    return st.tuples(faults, delays).map(ordering)
 
 
 def drawer(strategy: st.SearchStrategy[T]) -> Callable[[Random], T | None]:
@@ -71,11 +81,6 @@ def drawer(strategy: st.SearchStrategy[T]) -> Callable[[Random], T | None]:
     return draw
 
 
-def _joined(lists: tuple[list[Departure], list[list[Departure]]]) -> Ordering:
-    faults, delays = lists
-    return *faults, *chain.from_iterable(delays)
-
-
 def _with_choices_after_faults(scenario: Scenario, typical: Sequence[Point]) -> list[Point]:
     """Adds the choices that come up only in a retry or after a restart."""
     points = {each.label: each for each in typical}
@@ -88,13 +93,7 @@ def _with_choices_after_faults(scenario: Scenario, typical: Sequence[Point]) -> 
     return list(points.values())
 
 
-def _some_of(options: Collection[T]) -> st.SearchStrategy[T]:
-    """Draws one of the options. Of very many, it keeps to an evenly spread sample."""
-    step = -(-len(options) // MOST_OPTIONS)
-    return st.sampled_from(list(options)[::step])
-
-
-def _by_site(points: Iterable[Point]) -> list[list[Point]]:
+def _by_site(points: Iterable[Point]) -> Sites:
     """Groups the points, so that a site with many visits is drawn no more often than another."""
     sites: dict[tuple[str, str], list[Point]] = {}
     for point in points:
@@ -102,17 +101,12 @@ def _by_site(points: Iterable[Point]) -> list[list[Point]]:
     return list(sites.values())
 
 
-def _one_site_of(sites: list[st.SearchStrategy[T]]) -> st.SearchStrategy[T]:
-    if len(sites) <= MOST_OPTIONS:
-        return st.sampled_from(sites).flatmap(_itself)
-    groups = -(-len(sites) // MOST_OPTIONS)
-    return _one_site_of([_one_site_of(sites[first::groups]) for first in range(groups)])
+def _pick(options: Sequence[T], drawn: bytes) -> T:
+    """Gives the option that the bytes stand for. Smaller bytes give an earlier one."""
+    return options[int.from_bytes(drawn) * len(options) // 256 ** len(drawn)]
 
 
-def _itself(strategy: st.SearchStrategy[T]) -> st.SearchStrategy[T]:
-    return strategy
-
-
+@cache
 def _values(spread: Spread) -> list[int]:
     """Gives the values other than the typical one that a choice may be given, mildest first."""
     typical, least, most, kind = spread
@@ -120,36 +114,25 @@ def _values(spread: Spread) -> list[int]:
         return [each for each in DELAYS if typical < each < most] + [most]
     if kind == "timing":
         return [least + (most - least) * quarter // 4 for quarter in range(5)]
-    return list(range(least + 1, most + 1)[:MOST_OPTIONS]) if kind == "order" else []
+    return list(range(least + 1, most + 1)) if kind == "order" else []
 
 
-def _numeric_departures(points: list[Point]) -> st.SearchStrategy[Departure]:
-    """Draws another value for one visit of a site."""
-
-    def at_site(visits: list[Point]) -> st.SearchStrategy[Departure]:
-        first = visits[0]
-        assert first.spread
-        labels = _some_of([each.label for each in visits])
-        return st.tuples(labels, st.sampled_from(_values(first.spread))).map(_departure)
-
-    return _one_site_of([at_site(visits) for visits in _by_site(points)])
+def _delay(sites: Sites, drawn: bytes) -> Departure:
+    """Gives another value for one visit of a site."""
+    point = _pick(_pick(sites, drawn[:2]), drawn[2:3])
+    assert point.spread
+    return Departure(*point.label, _pick(_values(point.spread), drawn[3:]))
 
 
-def _faults(kind: str, points: list[Point]) -> st.SearchStrategy[Departure]:
-    def at_site(visits: list[Point]) -> st.SearchStrategy[Departure]:
-        targets = max(each.faults[kind][0] for each in visits)
-        lasts = any(each.faults[kind][1] for each in visits)
-        return st.tuples(
-            _some_of([each.label for each in visits]),
-            st.just(kind),
-            _some_of(range(max(1, targets))),
-            st.sampled_from([None, *OUTAGES[1:]] if lasts else [None]),
-        ).map(_departure)
-
-    chances = (each for each in points if kind in each.faults)
-    return _one_site_of([at_site(visits) for visits in _by_site(chances)])
-
-
-def _departure(drawn: tuple[Label, Any, *tuple[Any, ...]]) -> Departure:
-    label, *rest = drawn
-    return Departure(*label, *rest)
+def _fault(chances: dict[str, Sites], drawn: bytes) -> Departure:
+    """Gives a fault of one kind at one visit of a site, with its target and its length."""
+    kind = _pick(list(chances), drawn[:1])
+    visits = _pick(chances[kind], drawn[1:3])
+    targets = max(1, *(each.faults[kind][0] for each in visits))
+    lasts = any(each.faults[kind][1] for each in visits)
+    return Departure(
+        *_pick(visits, drawn[3:4]).label,
+        kind,
+        _pick(range(targets), drawn[4:5]),
+        _pick([None, *OUTAGES[1:]], drawn[5:]) if lasts else None,
+    )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 
 from attrs import evolve
@@ -28,8 +28,9 @@ NEAR = 12  # choices, after a plan's last
 _Size = tuple[int, int]  # how many faults, and how many other departures
 STRATEGIES = (
     *("orderings", "scatter", "frontier", "slow-sites", "two-faults"),
-    *("orderings", "late-watches", "frontier", "two-faults"),
+    *("late-watches", "frontier", "two-faults"),
 )
+BETWEEN_ORDERINGS = 3  # runs of the other strategies
 FAULTLESS = 0.2  # of the runs that the strategies with a hash make
 
 
@@ -42,10 +43,10 @@ class Portfolio:
         self._parents: dict[_Size, list[tuple[Plan, int]]] = {(0, 0): [({}, self._numbers)]}
 
     def schedules(self, strategies: Sequence[str] = STRATEGIES) -> Iterator[Schedule]:
-        """Takes the strategies in turn, without end."""
+        """Takes the strategies in turn, without end. Every fourth run is an ordering."""
         if self._scenario.most_faults < 2 or not self._chances:
             strategies = [name for name in strategies if name != "two-faults"]
-        for name in cycle(strategies):
+        for name in _in_turn(strategies):
             seed = self._random.getrandbits(32)
             if name == "orderings":
                 yield schedule_of(self._next_ordering())
@@ -120,6 +121,14 @@ class Portfolio:
         (kind,) = self._random.choices(kinds, [1 if self._chances[k] else 0.1 for k in kinds])
         chances = self._chances[kind] * numbers // self._numbers + SPARE_CHANCES
         return self._random.randrange(chances), kind
+
+
+def _in_turn(strategies: Sequence[str]) -> Iterator[str]:
+    others = cycle(name for name in strategies if name != "orderings")
+    while True:
+        if "orderings" in strategies:
+            yield "orderings"
+        yield from islice(others, BETWEEN_ORDERINGS)
 
 
 def _size(plan: Plan) -> _Size:

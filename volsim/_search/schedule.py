@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 
 from attrs import Factory, frozen
@@ -26,8 +27,13 @@ class Schedule:
     late_watches: float = 0  # the share of watches on which all news comes late
 
 
+@lru_cache(maxsize=4096)
+def _written(key: tuple[object, ...]) -> bytes:
+    return repr(tuple(key)).encode()
+
+
 def _shares(seed: int, key: tuple[object, ...]) -> tuple[float, float]:
-    digest = blake2b(f"{seed}{key}".encode(), digest_size=8).digest()
+    digest = blake2b(b"%d%b" % (seed, _written(key)), digest_size=8).digest()
     one, other = divmod(int.from_bytes(digest), 1 << 32)
     return one / (1 << 32), other / (1 << 32)
 
@@ -62,7 +68,7 @@ class RandomChooser(Chooser):
             self._chances[""] += 1
             if self._chances[""] - 1 == schedule.nudge:
                 # Only this choice varies, so a long delay is made likelier.
-                share = _shares(schedule.seed, label[:])[1]
+                share = _shares(schedule.seed, label)[1]
                 return _varied(spread, share**0.5 if kind == "delay" else share)
         if kind == "delay":
             if (
@@ -70,7 +76,7 @@ class RandomChooser(Chooser):
                 and schedule.late_watches
                 and self._is_slow(label, schedule.late_watches)
             ):
-                return _varied(spread, _shares(schedule.seed, label[:])[1] ** 0.5)
+                return _varied(spread, _shares(schedule.seed, label)[1] ** 0.5)
             chance = (
                 1
                 if schedule.slow_sites and self._is_slow(label, schedule.slow_sites)
@@ -81,7 +87,7 @@ class RandomChooser(Chooser):
         else:
             chance = TIMING_SHARE if schedule.density or schedule.slow_sites else 0
         if chance:
-            whether, how_much = _shares(schedule.seed, label[:])
+            whether, how_much = _shares(schedule.seed, label)
             if whether < chance:
                 return _varied(spread, how_much)
         return spread.typical

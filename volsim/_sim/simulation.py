@@ -1,5 +1,6 @@
 """A live cluster, which can be stepped and observed."""
 
+import weakref
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
@@ -59,7 +60,7 @@ class Simulation:
         override_limits: Mapping[Override, int] | None = None,
     ) -> None:
         chooser = chooser or Chooser({})
-        chooser.world = self
+        chooser.world = weakref.proxy(self)  # so that a chooser keeps no ended run in memory
         self.scenario = scenario
         self._engine = Engine(chooser, recording or bool(scenario.properties), polling)
         if seconds_left() is not None:

@@ -11,8 +11,10 @@ from volsim_models.api.specs import CsiSource, PodSpec, Source
 Key = tuple[str, str]  # namespace and name
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class ApiObject:
+    """Its fields are in a `__dict__`, which the API server copies quickly for each write."""
+
     kind: ClassVar[str]
 
     name: str
@@ -67,7 +69,7 @@ class PodStatus(NamedTuple):
         return bool(self.containers) and all_run and not self.node_lost
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Pod(ApiObject):
     kind = "pod"
 
@@ -105,7 +107,7 @@ def is_pod_terminated(pod: Pod, status: PodStatus) -> bool:
     return status.finished or (pod.deleting and not status.running)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Node(ApiObject):
     kind = "node"
 
@@ -132,7 +134,7 @@ class Node(ApiObject):
         return any(taint.key == key for taint in self.taints)
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Lease(ApiObject):
     """A kubelet renews its lease every 10 s. Only the start and the end of that are written."""
 
@@ -141,7 +143,7 @@ class Lease(ApiObject):
     last_renewed: int | None = None  # None while the renewals go on
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class PersistentVolume(ApiObject):
     kind = "persistentvolume"
 
@@ -166,7 +168,7 @@ class PersistentVolume(ApiObject):
         return self.source.driver if isinstance(self.source, CsiSource) else ""
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Claim(ApiObject):
     kind = "persistentvolumeclaim"
 
@@ -199,7 +201,7 @@ class Claim(ApiObject):
         return self.uid, self.deleting, self.finalizers, binding, sizes
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class StorageClass(ApiObject):
     kind = "storageclass"
 
@@ -216,7 +218,7 @@ class StorageClass(ApiObject):
     is_assumed: bool = False  # if so, it stands for whatever would provide its claims' volumes
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class VolumeAttachment(ApiObject):
     kind = "volumeattachment"
 
@@ -239,28 +241,28 @@ class VolumeAttachment(ApiObject):
         return self.uid, self.deleting, self.attached
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Secret(ApiObject):
     kind = "secret"
 
     data: dict[str, str]  # digests: the values themselves never enter the model
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class ConfigMap(ApiObject):
     kind = "configmap"
 
     data: dict[str, str]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Endpoints(ApiObject):
     kind = "endpoints"
 
     addresses: tuple[str, ...]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Workload(ApiObject):
     replicas: int
     template: PodSpec
@@ -269,19 +271,19 @@ class Workload(ApiObject):
     dumped_pods: tuple[str, ...] = ()  # the names of those that it adopts at time 0
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class ReplicaSet(Workload):
     kind = "replicaset"
 
     pod_prefix: str
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class ReplicationController(ReplicaSet):
     kind = "replicationcontroller"
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class DaemonSet(Workload):
     kind = "daemonset"
 
@@ -289,7 +291,7 @@ class DaemonSet(Workload):
     updates_on_delete: bool = False
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Job(Workload):
     """A Job, whose `replicas` is its parallelism."""
 
@@ -305,7 +307,7 @@ class Job(Workload):
     is_past_deadline: bool = False
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Deployment(Workload):
     kind = "deployment"
 
@@ -316,7 +318,7 @@ class Deployment(Workload):
     dumped_sets: tuple[ReplicaSet, ...] = ()  # those that it has at time 0
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class StatefulSet(Workload):
     kind = "statefulset"
 

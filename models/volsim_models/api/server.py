@@ -2,11 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
-from operator import attrgetter
 from typing import Any, TypeVar
-
-from attrs import fields_dict
 
 from volsim_models.api.finalizers import CLAIM_PROTECTION, VOLUME_PROTECTION, without
 from volsim_models.api.history import History
@@ -61,18 +57,13 @@ def _plural(kind: type[ApiObject]) -> str:
     return kind.kind if kind.kind.endswith("s") else f"{kind.kind}s"
 
 
-@cache
-def _field_reader(kind: type[ApiObject]) -> tuple[list[str], Callable[[Any], Any]]:
-    names = list(fields_dict(kind))
-    return names, attrgetter(*names)
-
-
 def _changed(item: O, changes: dict[str, Any]) -> O:
-    """Does what attrs.evolve does, in half the time."""
-    names, read = _field_reader(type(item))  # type: ignore[arg-type]
-    values = dict(zip(names, read(item), strict=False))
-    values.update(changes)
-    return type(item)(**values)
+    """Does what attrs.evolve does, in a tenth of the time."""
+    new = object.__new__(type(item))
+    object.__setattr__(new, "__dict__", vars(item) | changes)
+    if len(vars(new)) > len(vars(item)):
+        raise TypeError(f"a {item.kind} has no {min(changes.keys() - vars(item).keys())}")
+    return new
 
 
 class ApiServer:

@@ -63,11 +63,10 @@ def quantity(text: str) -> float | None:
     """Returns the amount of a Kubernetes quantity such as 10Gi, 500m or 1e9, if it is one."""
     from quantiphy import Quantity  # only input with a quantity pays for the import
 
-    if not re.fullmatch(r"\s*[-+]?[\d.][\w.+-]{0,60}\s*", text, re.ASCII):
-        return None  # the library also knows constants, currencies and comments
+    if not re.fullmatch(r"\s*[-+]?[\d.]{1,60}([eE][-+]?\d+|[numkMGTPE]|[KMGTPE]i)?\s*", text, re.A):
+        return None  # the library also knows other prefixes, constants, currencies and comments
     try:
-        with Quantity.prefs(input_sf="EPTGMkmun"):  # type: ignore[no-untyped-call]
-            amount = Quantity(text, binary=True)
+        amount = Quantity(text, binary=True)
     except ValueError:
         return None
     return None if amount.units or amount.is_infinite() else float(amount)
