@@ -1,9 +1,11 @@
 """Generates mutants of the newest model: one for each guard and each state update.
 
-A guard is an `if`, which is negated or dropped. A state update is an assignment to an attribute or
-an item, a `del`, or a call whose result is not used; it is dropped. Statements that only explain,
-log, pause or choose between releases are left alone. A hash of a mutant's name decides between
-negating and dropping, and which half the mutant is in.
+A guard is an `if`, which gives two mutants: it is negated, and dropped. A state update is an
+assignment to an attribute or an item, a `del`, or a call whose result is not used; it is dropped.
+Statements that only explain, log, pause or choose between releases are left alone.
+
+`check` was tuned on one mutant of each statement in `FIRST_MODULES`. A hash of their names splits
+all the others into a half to tune on and one that is held out.
 """
 
 import ast
@@ -20,7 +22,7 @@ from volsim._fixes.calls import CALLS, Override
 from volsim._fixes.patch import Patch, execute
 from volsim_models.core.releases import MINORS
 
-MODULES = (
+FIRST_MODULES = (
     "kubelet.kubelet",
     "kubelet.node_status",
     "kubelet.pod_directories",
@@ -41,6 +43,20 @@ MODULES = (
     "controllers.attachdetach.controller",
     "csi.sidecars.attacher",
 )
+MODULES = (
+    *FIRST_MODULES,
+    "kubelet.container_mounts",
+    "kubelet.pleg",
+    "kubelet.plugin_manager",
+    "kubelet.runtime_manager",
+    "kubelet.status_manager",
+    "volume.csi_attacher",
+    "volume.csi_block",
+    "volume.csi_plugin",
+    "volume.mount_utils",
+    "volume.pending_operations",
+    "volume.subpath",
+)
 _EXPLAINS = re.compile(
     r"notes\b|tracking\b|waits\b|\blog\b|\.record\(|Topic\.|\bwhy|_why|note_|Pause\("
     r"|recording|polling|_log\b|\.within\(|last_errors"
@@ -56,6 +72,7 @@ class Mutant(Patch):
     owner: str = ""
     method: str = ""
     change: str = ""
+    half: str = ""
 
     @property
     def namespace(self):
@@ -73,10 +90,6 @@ class Mutant(Patch):
     @property
     def lines(self):
         return _install(self)
-
-    @property
-    def half(self):
-        return "tuning" if _coin(self.name, 2) else "held-out"
 
 
 def sample(half, count):
@@ -119,13 +132,18 @@ def mutants():
 
 
 def _mutants_of(module, owner, method):
-    places = [index for index, node in enumerate(ast.walk(method)) if _is_site(node)]
-    for number, place in enumerate(places, 1):
-        name, changed = f"{owner}.{method.name}#{number}", copy.deepcopy(method)
-        change = _mutate(list(ast.walk(changed))[place], negates=_coin(name, 3))
-        changed.decorator_list = []
-        source = ast.unparse(changed).replace("super()", f"super({owner}, self)")
-        yield Mutant(name, name, source, True, module, owner, method.name, change)
+    sites = [(place, node) for place, node in enumerate(ast.walk(method)) if _is_site(node)]
+    for number, (place, node) in enumerate(sites, 1):
+        statement = f"{owner}.{method.name}#{number}"
+        is_guard = isinstance(node, ast.If)
+        for negates in (False, True) if is_guard else (False,):
+            name, changed = statement + "-negated" * negates, copy.deepcopy(method)
+            change = _mutate(list(ast.walk(changed))[place], negates)
+            changed.decorator_list = []
+            source = ast.unparse(changed).replace("super()", f"super({owner}, self)")
+            is_first = module in FIRST_MODULES and (not is_guard or negates == _coin(statement, 3))
+            half = "tuning" if is_first or _coin(name, 4) else "held-out"
+            yield Mutant(name, name, source, True, module, owner, method.name, change, half)
 
 
 def _is_site(node):

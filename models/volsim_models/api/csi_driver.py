@@ -7,7 +7,7 @@ from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import DriverSpec
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class CsiDriver(ApiObject):
     """The defaults are also what holds while there is no such object."""
 

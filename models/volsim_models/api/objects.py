@@ -13,7 +13,7 @@ Key = tuple[str, str]  # namespace and name
 
 @frozen(kw_only=True, slots=False)
 class ApiObject:
-    """Its fields are in a `__dict__`, which the API server copies quickly for each write."""
+    """No kind has slots: the API server copies an object's `__dict__` for each write."""
 
     kind: ClassVar[str]
 
