@@ -1,14 +1,15 @@
 """The guarantees of a check: what a cluster must go on doing, and refusing, with any fix."""
 
 import pytest
+from attrs import evolve
 
 import volsim
 from volsim._scenario.scenario import load
-from volsim._scenario.steps.control import AssertStep, NoteStep
+from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.runs import quiet_run
-from volsim._tools.check.guarantees import broken_guarantees, guarantees
+from volsim._tools.check import guarantees
 
-BY_NAME = {path.stem: path for path in guarantees()}
+BY_NAME = {path.stem: path for path in guarantees.guarantees()}
 NEVER_REMOUNTS = '''"""Mount each volume once."""
 from volsim.model import Reconciler
 KUBERNETES = "1.34"
@@ -19,19 +20,29 @@ class Fix(Reconciler):
 '''
 
 
+def audited_run(path):
+    return quiet_run(evolve(load([str(path)]), is_audited=True), {})
+
+
+def broken_guarantees(before, after):
+    return guarantees.broken_guarantees(BY_NAME[before.scenario.name], before, after)
+
+
 @pytest.mark.parametrize("name", BY_NAME)
 def test_it_holds_on_the_newest_release(name):
     result = quiet_run(load([str(BY_NAME[name])]), {})
     assert (result.verdict, [each for each in result.steps if each.error]) == ("ok", [])
     kinds = (type(each.step) for each in result.steps)
-    assert next(each for each in kinds if each in (NoteStep, AssertStep)) is NoteStep
+    assert (
+        next(each for each in kinds if each in (NoteStep, AssertStep, CheckpointStep)) is NoteStep
+    )
 
 
 def run_edited(tmp_path, name, old, new):
     text = BY_NAME[name].read_text()
     assert old in text
     (path := tmp_path / "edited.yaml").write_text(text.replace(old, new))
-    return quiet_run(load([str(BY_NAME[name])]), {}), quiet_run(load([str(path)]), {})
+    return audited_run(BY_NAME[name]), audited_run(path)
 
 
 def test_only_an_assertion_that_held_without_the_fix_is_broken(tmp_path):
@@ -58,6 +69,14 @@ def test_a_fix_that_breaks_one_regresses(tmp_path):
     assert (done.outcome, done.came, done.slower) == ("regresses", {}, [])
     assert "reaches a" in done.broken[0]
     assert done.to_json()["broken"] == done.broken
-    assert "this is false: assert: {pod: a, canUse: /data/second}" in str(done)
-    assert "restart kubelet" not in str(done)  # which comes after it
+    assert "this is false: assert: {pod: a, canUse: /settings/second}" in str(done)
+    assert "step: delete pod/a" not in str(done)  # which comes after it
     assert "| broken |" in done.to_markdown()
+
+
+def test_a_checkpoint_must_show_what_it_does_on_the_newest_release(tmp_path):
+    waits, gone = run_edited(tmp_path, "grace-periods", "Seconds: 120", "Seconds: 10")
+    gone = evolve(gone, steps=[evolve(each, error=None) for each in gone.steps])
+    (difference,) = broken_guarantees(waits, gone).values()
+    assert difference.details == "the status of pod a is none, not Terminating"
+    assert broken_guarantees(gone, waits) == {}

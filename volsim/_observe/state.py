@@ -103,11 +103,16 @@ def node_state(cluster: Cluster, host: Host) -> dict[str, Any]:
 
 
 def pod_directories(host: Host) -> list[str]:
-    """Lists the pods' directories from the disk itself, since the node may be off."""
-    folder: Inode | None = host.kernel.disk
-    for name in f"{host.kubelet_root}/pods".strip("/").split("/"):
-        folder = folder.entries.get(name) if folder else None
+    folder = folder_at(host, f"{host.kubelet_root}/pods")
     return sorted(folder.entries) if folder else []
+
+
+def folder_at(host: Host, path: str) -> Inode | None:
+    """Looks on the disk itself, since the node may be off."""
+    folder: Inode | None = host.kernel.disk
+    for name in path.strip("/").split("/"):
+        folder = folder.entries.get(name) if folder else None
+    return folder
 
 
 def _is_token(path: str) -> bool:

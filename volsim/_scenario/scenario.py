@@ -108,6 +108,7 @@ class Scenario:
     known_signature: str  # the one that `expect` names, whatever the overrides
     patches: tuple[Patch, ...] = ()
     properties: tuple[Property, ...] = ()
+    is_audited: bool = False  # whether its results have lapses, handovers and checkpoints
 
     @property
     def title(self) -> str:

@@ -103,7 +103,7 @@ def _by_site(points: Iterable[Point]) -> Sites:
 
 def _pick(options: Sequence[T], drawn: bytes) -> T:
     """Gives the option that the bytes stand for. Smaller bytes give an earlier one."""
-    return options[int.from_bytes(drawn) * len(options) // 256 ** len(drawn)]
+    return options[int.from_bytes(drawn) * len(options) >> 8 * len(drawn)]
 
 
 @cache

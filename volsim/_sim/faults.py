@@ -70,6 +70,7 @@ class WorldFaults:
         self.kinds = [kind for kind in WORLD_FAULTS if kind in kinds]
         self.strikes: list[Strike] = []
         self.healed = 0
+        self._outages: dict[str, _Target] = {}  # by their texts
 
     def offer(self, actor: Actor, subject: str, site: str) -> None:
         here = actor.name.partition("/")[2]
@@ -189,6 +190,12 @@ class WorldFaults:
                         yield self._holding(host, point)
 
     def _outage(self, name: ComponentName, text: str) -> _Target:
+        """Each is made once, since every pause asks what a fault could strike."""
+        if text not in self._outages:
+            self._outages[text] = self._new_outage(name, text)
+        return self._outages[text]
+
+    def _new_outage(self, name: ComponentName, text: str) -> _Target:
         def stop() -> None:
             self._cluster.switch(name).stop()
 

@@ -9,8 +9,10 @@ from volsim._engine.choices import Departure, Plan
 from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding
 from volsim._fixes.calls import Override
+from volsim._observe.conduct import Conduct, Lapse
 from volsim._observe.coverage import Edge
 from volsim._observe.effort import Effort
+from volsim._observe.handovers import Handover, Recipient
 from volsim._scenario.scenario import Expectation, Scenario
 from volsim._sim.context import FalseAssertionError
 from volsim._sim.faults import Strike
@@ -36,6 +38,8 @@ class Result:
     coverage: tuple[set[int], set[Edge]]
     lines: dict[str, Counter[int]]  # how often each line of each fix and driver ran
     effort: Effort
+    lapses: dict[Conduct, Lapse]  # these two are empty unless the scenario is audited
+    handovers: dict[Recipient, Handover]
 
     @property
     def verdict(self) -> str:

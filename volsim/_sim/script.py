@@ -121,7 +121,7 @@ class Script:
             yield from self._context.until(reached, pods.changed, step.timeout)
 
     def _checkpoint(self, name: str) -> None:
-        if self._actor.recording:
+        if self._actor.recording or self._context.scenario.is_audited:
             self.checkpoints[name] = state.checkpoint(self._context.cluster, self._pods)
 
     def _parallel(self, branches: tuple[tuple[Step, ...], ...]) -> Steps[None]:

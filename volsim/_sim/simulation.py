@@ -13,9 +13,11 @@ from volsim._explain.findings import Finding, Rule, severity
 from volsim._explain.premises import assumptions_behind
 from volsim._fixes.calls import CALLS, Override, OverrideCalls
 from volsim._fixes.patch import blame
+from volsim._observe.conduct import ConductWatcher
 from volsim._observe.coverage import Coverage
 from volsim._observe.effort import EffortMeter
 from volsim._observe.ground_truth import GroundTruthRecorder
+from volsim._observe.handovers import Handovers
 from volsim._observe.pods import PodHistory
 from volsim._properties.claims import ClaimsAndDisks
 from volsim._properties.deadlines import Deadlines
@@ -166,6 +168,8 @@ class Simulation:
             (self._coverage.states, self._coverage.edges),
             {name: lines.copy() for name, lines in self._overrides.lines.items()},
             self._meter.effort(engine.failures),
+            self._conduct.lapses(self._at_rest) if self._conduct else {},
+            dict(self._handovers.given) if self._handovers else {},
         )
 
     def _build(self) -> None:
@@ -182,6 +186,8 @@ class Simulation:
             GroundTruthRecorder(cluster)
         engine.observer = self._coverage = Coverage(cluster)
         self._meter = EffortMeter(cluster, self.pods)
+        self._conduct = ConductWatcher(cluster) if scenario.is_audited else None
+        self._handovers = Handovers(cluster) if scenario.is_audited else None
         self._safety = Safety(cluster)
         self._deadlines = Deadlines(cluster, self.pods, scenario.deadline)
         self._own = OwnProperties(cluster, self.pods, scenario.properties, engine)

@@ -1,7 +1,7 @@
-"""Plans that disturb a run at chosen places: where the fix is at work, or at each request."""
+"""Plans that disturb a run at chosen places: where the fix is at work, or at each site in turn."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -32,6 +32,15 @@ def single_failures(points: Sequence[Point]) -> Iterator[Plan]:
             tried[site := (point.label.actor, point.label.site)] += 1
             if tried[site] <= MOST_AT_A_SITE:
                 yield {point.label: kind}
+
+
+def slow_sites(points: Sequence[Point]) -> Iterator[Plan]:
+    """Yields, for each site, a plan in which every visit of it takes as long as it can."""
+    plans: dict[tuple[str, str], dict[Label, int | str]] = defaultdict(dict)
+    for point in points:
+        if point.spread and point.spread.kind == "delay":
+            plans[point.label.actor, point.label.site][point.label] = point.spread.most
+    yield from plans.values()
 
 
 def _fault(points: Sequence[Point], random: Random) -> dict[Label, int | str]:

@@ -60,18 +60,31 @@ class Difference(NamedTuple):
     details: str
     before: Result
     after: Result
-    assertion: Performed | None = None  # the step that shows that a guarantee is broken
+    broken_at: int | None = None  # when the run shows that a guarantee does not hold
+    assertion: Performed | None = None  # the step that shows it, if one does
 
     @property
     def kind(self) -> str:
         """Says whether a guarantee does not hold, or a cost is markedly higher."""
-        return "broken" if self.assertion else "slower"
+        return "slower" if self.broken_at is None else "broken"
 
     def __str__(self) -> str:
         return f"{self.what}: {self.details}"
 
 
 Comparison = Callable[[Result, Result], dict[str, Difference]]  # by `what`
+
+
+def broken(
+    guarantee: str,
+    details: str,
+    before: Result,
+    after: Result,
+    time: int,
+    assertion: Performed | None = None,
+) -> Difference:
+    what = f"it no longer holds that {guarantee}"
+    return Difference(what, details, before, after, time, assertion)
 
 
 def smallest(result: Result, signature: str) -> Result:

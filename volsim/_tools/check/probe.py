@@ -1,22 +1,24 @@
 """The few runs that the search for regressions makes of one workload or experiment."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from attrs import Factory, define, evolve
 
-from volsim._engine.choices import Plan, Survey
+from volsim._engine.choices import Plan, Point, Survey
 from volsim._errors import InputError
 from volsim._scenario.scenario import Overrides, Property, Scenario, from_data, load
+from volsim._search.nearby import faults_of
 from volsim._search.portfolio import Portfolio
 from volsim._search.schedule import RandomChooser
 from volsim._search.trial import Tally, outcome_of
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, run
-from volsim._tools.check.aiming import aimed_plan, single_failures
+from volsim._tools.check.aiming import aimed_plan
+from volsim._tools.check.audits import new_lapses
 from volsim._tools.check.comparison import Difference, Fix
 from volsim._tools.check.costs import slowdowns
 from volsim._tools.check.guarantees import broken_guarantees
@@ -35,12 +37,14 @@ class Case(NamedTuple):
     seed: int
     faults: tuple[str, ...]  # the kinds that a generated workload may have
     varied_runs: int = VARIED_RUNS
-    tries_each_failure: bool = False  # of a request or a syscall, in place of varied runs
+    # Makes plans from the typical run's choices, in place of varied runs.
+    plans: Callable[[Sequence[Point]], Iterator[Plan]] | None = None
 
     def differences(self, before: Result, after: Result) -> dict[str, Difference]:
         """An experiment's assertions may describe its bug, so only a guarantee's count."""
-        broken = broken_guarantees(before, after) if isinstance(self.source, Path) else {}
-        return broken or slowdowns(before, after)
+        source = self.source
+        broken = broken_guarantees(source, before, after) if isinstance(source, Path) else {}
+        return broken or new_lapses(before, after) or slowdowns(before, after)
 
 
 class Setting(NamedTuple):
@@ -61,7 +65,7 @@ class Setting(NamedTuple):
             return None
         if isinstance(case.source, Workload) and self.overrides.faults is None:
             scenario = evolve(scenario, most_faults=1, fault_kinds=case.faults)
-        return evolve(scenario, properties=self.properties)
+        return evolve(scenario, properties=self.properties, is_audited=True)
 
 
 @define
@@ -90,7 +94,7 @@ def probe(setting: Setting, case: Case) -> Probe:
         lines = after.lines.get(fix.name, Counter())
         reach = {(line, count.bit_length()) for line, count in lines.items()}
         has_run = bool(fix.pr or lines)
-        has_typical_timing = not after.departures or case.tries_each_failure
+        has_typical_timing = after.plan == faults_of(after)
         if has_run and (after.findings or has_typical_timing or reach - found.reach):
             before = quiet_run(base, after.plan)
             _compare(found, before, after)
@@ -100,7 +104,7 @@ def probe(setting: Setting, case: Case) -> Probe:
         else:
             found.shared.update(after.signatures)
         found.reach |= reach
-        if after.events > MOST_EVENTS_TO_VARY or (case.tries_each_failure and not has_run):
+        if after.events > MOST_EVENTS_TO_VARY or (case.plans and not has_run):
             break
     return found
 
@@ -123,8 +127,8 @@ def _runs(scenario: Scenario, case: Case, fix: str) -> Iterator[Result]:
         yield quiet_run(scenario, {})
         return
     yield (typical := run(scenario, survey := Survey({}, scenario.fault_kinds), recording=False))
-    if case.tries_each_failure:
-        yield from (quiet_run(scenario, plan) for plan in single_failures(survey.points))
+    if case.plans:
+        yield from (quiet_run(scenario, plan) for plan in case.plans(survey.points))
         return
     random = Random(case.seed)
     strategies = random.sample(["scatter", "slow-sites", "late-watches", "scatter"], 4)

@@ -4,14 +4,12 @@ A fix shifts a run's timing, so a plan may hit such a race only with the fix. Th
 recognised by its chain of causes, which some run without the fix shows too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from volsim._errors import InputError
 from volsim._explain.findings import Finding
-from volsim._scenario.reading.sources import experiments
-from volsim._scenario.scenario import Overrides, load
+from volsim._scenario.scenario import Scenario
 from volsim._search.explore import Budget, explore
 from volsim._sim.result import Result
 from volsim_models.core.causes.attachments import LateAttach, LateDetach
@@ -41,16 +39,13 @@ def is_late_work(finding: Finding) -> bool:
 
 
 def shown_by_experiments(
-    finding: Finding, overrides: Overrides, budget: Budget
+    findings: Iterable[Finding], experiments: Iterable[Scenario], budget: Budget
 ) -> Iterator[Mechanism]:
-    """Searches, without the fix, the experiments whose bug has the finding's root cause."""
+    """Searches, without the fix, the experiments whose bug has one of the findings' root causes."""
+    roots = tuple(f"/{each.root().kind}" for each in findings)
     short = evolve(budget, runs=RUNS_OF_AN_EXPERIMENT, seconds=None, report=lambda *_: None)
-    for name in (each for each in experiments() if "/" not in each):
-        try:
-            scenario = load([name], overrides)
-        except InputError:  # the release lacks what it needs
-            continue
-        if scenario.known_signature.endswith(f"/{finding.root().kind}"):
+    for scenario in experiments if roots else ():
+        if scenario.known_signature.endswith(roots):
             search = explore(scenario, short, shrinking_runs=0)
             if search.interrupted:
                 raise KeyboardInterrupt

@@ -86,9 +86,9 @@ def search_for_regressions(
         if share >= last_share or found.count >= MOST_NEW or endless:
             found.cut_short = share < 1
             break
-    for signature, race in found.new_races().items():
-        finding = race.after.finding(signature)
-        found.known.update(shown_by_experiments(finding, setting.overrides, budget))
+    races = [race.after.finding(signature) for signature, race in found.new_races().items()]
+    bases = filter(None, (setting.base(Case(name, 0, ())) for name in experiments))
+    found.known.update(shown_by_experiments(races, bases, budget))
 
 
 def _probes(setting: Setting, steering: Steering, budget: Budget) -> Iterator[tuple[Case, Probe]]:

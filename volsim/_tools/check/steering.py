@@ -8,12 +8,12 @@ from random import Random
 from attrs import evolve
 
 from volsim._scenario.faults import FAULTS
-from volsim._tools.check.aiming import SINGLE_FAILURES
+from volsim._tools.check.aiming import SINGLE_FAILURES, single_failures, slow_sites
 from volsim._tools.check.guarantees import guarantees
 from volsim._tools.check.probe import Case, Probe, Setting
 from volsim._tools.check.workloads.drawing import mutated, random_workload
 from volsim._tools.check.workloads.parts import Workload
-from volsim._tools.check.workloads.sweep import WHOLE_LIVES, swept
+from volsim._tools.check.workloads.sweep import CLOSE_CALLS, WHOLE_LIVES, swept
 from volsim._tools.check.workloads.systematic import systematic_workloads
 
 # A case has two of these kinds, and two of any. Looking for the chances of each takes time.
@@ -31,7 +31,7 @@ MIX = (
     "random",
     "steered",
 )
-SWEPT_AT_A_TIME = 24  # after each round of those, until the sweep has ended
+SWEPT_AT_A_TIME = 40  # after each round of those, until the sweep has ended
 _Trait = int | tuple[int, int]  # a state that only the fix brings about, or how often a line ran
 
 
@@ -67,7 +67,9 @@ class Steering:
         for source in (*guarantees(), *swept(self._experiments[::-1], self._random)):
             case = self._case(source) if isinstance(source, Workload) else Case(source, 0, ())
             if source in WHOLE_LIVES:
-                yield case._replace(faults=SINGLE_FAILURES, tries_each_failure=True)
+                yield case._replace(faults=SINGLE_FAILURES, plans=single_failures)
+            elif source in CLOSE_CALLS:
+                yield case._replace(faults=(), plans=slow_sites)
             else:
                 yield case._replace(varied_runs=0)
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from volsim._scenario.fix_files import summary_of
 from volsim._search.counterexample import counterexample_json
+from volsim._scenario.steps.control import NoteStep
 from volsim._sim.result import Result
 from volsim._sim.runs import recorded
 from volsim._tools.check.check import Check
@@ -100,14 +101,15 @@ def unexecuted_lines(check: Check) -> list[str]:
 
 
 def steps_of(difference: Difference) -> list[str]:
-    """Tells the steps of the run with the fix, up to the assertion that fails if there is one."""
+    """Tells the steps of the run with the fix, up to where it breaks a guarantee if it does."""
     result, assertion = recorded(difference.after), difference.assertion
-    if assertion:
-        result = evolve(result, steps=result.steps[: difference.after.steps.index(assertion)])
-    lines = [f"At {clock_time(time)}, {text}" for time, text in story(result, "")]
-    if assertion:
-        lines.append(f"At {clock_time(assertion.time)}, this is false: {assertion.step}")
-    return lines
+    steps = result.steps[: difference.after.steps.index(assertion)] if assertion else result.steps
+    acts = [each for each in steps if not isinstance(each.step, NoteStep)]
+    lines = [(time, text) for time, text in story(evolve(result, steps=acts), "")]
+    if (end := difference.broken_at) is not None:
+        last = f"this is false: {assertion.step}" if assertion else difference.details
+        lines = [*(each for each in lines if each[0] <= end), (end, last)]
+    return [f"At {clock_time(time)}, {text}" for time, text in lines]
 
 
 def compared_strips(example: Evidence, width: int) -> Iterator[tuple[str, Result, list[Text]]]:

@@ -1,37 +1,50 @@
 """Scenarios of what a cluster must go on doing, and refusing, whatever a fix is for.
 
-A `note` states a guarantee, and the `assert` steps after it test that. Each scenario is `ok` on the
-newest release, so the properties and the costs are compared too.
+A `note` states a guarantee. The `assert` steps after it test that, and so does a `checkpoint`, at
+which the API must show what it does on the newest release. Each scenario is `ok` on that release,
+so the properties and the costs are compared too.
 """
 
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
+from attrs import evolve
+
 from volsim._observe.effort import Progress
-from volsim._scenario.steps.control import AssertStep, NoteStep
+from volsim._observe.state import seconds
+from volsim._scenario.scenario import load
+from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.result import Result
-from volsim._tools.check.comparison import Difference
+from volsim._sim.runs import quiet_run
+from volsim._tools.check.comparison import Difference, broken
 from volsim_models.core.causes.base import name_in
+from volsim_models.csi.requests import Method
+
+# A container that keeps failing shows these in turn.
+_FAILING = ("CrashLoopBackOff", "CreateContainerConfigError", "CreateContainerError", "Error")
 
 
 def guarantees() -> list[Path]:
     return sorted(Path(__file__).parent.glob("*.yaml"))
 
 
-def broken_guarantees(before: Result, after: Result) -> dict[str, Difference]:
-    """Gives the assertions that hold only without the fix. A release may lack a guarantee."""
-    broken: dict[str, Difference] = {}
+def broken_guarantees(path: Path, before: Result, after: Result) -> dict[str, Difference]:
+    """Gives those that hold only without the fix. A release may lack a guarantee."""
+    found: list[Difference] = []
     guarantee = ""
     for old, new in zip(before.steps, after.steps, strict=False):
         step = new.step
         if isinstance(step, NoteStep):
             guarantee = step.text
         elif isinstance(step, AssertStep) and new.error and not old.error:
-            if _is_refused_in_another_way(step, new.time, after):
-                continue
-            what = f"it no longer holds that {guarantee}"
-            details = f"for pod {step.pod}, {new.error.message}"
-            broken.setdefault(what, Difference(what, details, before, after, new))
-    return broken
+            if not _is_refused_in_another_way(step, new.time, after):
+                details = f"for pod {step.pod}, {new.error.message}"
+                found.append(broken(guarantee, details, before, after, new.time, new))
+        elif isinstance(step, CheckpointStep):
+            for details in _wrong_at(path, step.name, before, after):
+                found.append(broken(guarantee, details, before, after, new.time))
+    return {each.what: each for each in reversed(found)}
 
 
 def _is_refused_in_another_way(step: AssertStep, time: int, result: Result) -> bool:
@@ -42,3 +55,39 @@ def _is_refused_in_another_way(step: AssertStep, time: int, result: Result) -> b
         if each.progress is Progress.POD_STARTS and span.ended <= time
     ]
     return step.status == "ContainerCreating" and step.pod not in started
+
+
+def _wrong_at(path: Path, checkpoint: str, before: Result, after: Result) -> Iterator[str]:
+    old, new = (_shown(each, checkpoint) for each in (before, after))
+    if old != new and old == _shown(_newest(path), checkpoint):
+        for what in (each for each in old | new if old.get(each) != new.get(each)):
+            yield f"{what} is {new.get(what) or 'none'}, not {old.get(what) or 'none'}"
+
+
+@cache
+def _newest(path: Path) -> Result:
+    return quiet_run(evolve(load([str(path)]), is_audited=True), {})
+
+
+def _shown(result: Result, name: str) -> dict[str, str]:
+    """Gives what the API shows at a checkpoint and which nodes have expanded, each by a phrase."""
+    checkpoint = result.checkpoints[name]
+    shown = {
+        f"the status of pod {name}": "failing" if pod["status"] in _FAILING else pod["status"]
+        for name, pod in checkpoint["pods"].items()
+    }
+    for (method, call), handover in result.handovers.items():
+        if method == Method.NODE_EXPAND and seconds(handover.time) <= checkpoint["t"]:
+            shown[f"for {method}, {call}"] = "made"
+    for name, claim in checkpoint["claims"].items():
+        for field in ("phase", "capacity", "conditions", "resizeStatus"):
+            shown[f"{field} of claim {name}"] = claim[field]
+    for name, node in checkpoint["nodes"].items():
+        for field in ("volumesInUse", "volumesAttached"):
+            shown[f"{field} of {name}"] = node[field]
+    for each in checkpoint["attachments"]:
+        state = "attached" if each["attached"] else "not attached"
+        shown[f"the VolumeAttachment of {each['volume']} to {each['node']}"] = state
+    return {
+        what: ", ".join(v) if isinstance(v, list) else str(v or "") for what, v in shown.items()
+    }

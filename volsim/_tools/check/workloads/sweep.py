@@ -20,6 +20,7 @@ from volsim._tools.check.workloads.parts import (
 
 _FAILURES = ("fails", "times-out", "fails-after-work")
 _RESTARTS = {"attach": "controller-manager", "stage": "kubelet", "publish": "kubelet"}
+_SHORT_OUTAGES = "kubelet", "controller-manager", "node", "network", "node-deleted"
 _EITHER = False, True
 _APART = App(), App(node=1)
 _SECOND_COMES = Scene(1, "create")
@@ -39,6 +40,26 @@ WHOLE_LIVES = (
         is_provisioned=True,
         keeps_running=True,
     ),
+    Workload(
+        ("inline-csi", "nfs", "secret"),
+        (App((Mount(), Mount(1, sub_path="sub"), Mount(2))),),
+        (_COMES, Scene(0, "kill", "kubelet", rest=2), _GOES),
+    ),
+)
+# Workloads whose steps follow each other closely. They are run once more with each site slow.
+CLOSE_CALLS = (
+    Workload(
+        ("disk", "disk"),
+        (*_BY_SUBPATH, App((Mount(1),), ignores_sigterm=True)),
+        (Scene(1, "force-delete", "kubelet", rest=1), Scene(0, "kill"), Scene(0, "none")),
+    ),
+    Workload(
+        apps=(App(owner="Job"),), scenes=(Scene(0, "create", stage="publish", is_reversed=True),)
+    ),
+    Workload(
+        scenes=(Scene(0, "move", "controller-manager", rest=1), Scene(0, "move"), Scene(0, "none")),
+        nodes=2,
+    ),
 )
 
 
@@ -49,7 +70,10 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _at_each_call("disk", INJECTIONS, STAGES),
         _at_each_call("disk", (*OUTAGES, "node-deleted"), STAGES),
         _at_each_call("raw-disk", (*_FAILURES, "kubelet"), STAGES[1:]),
-        chain(_short_outages(), _returns_amid_failed_undoing()),
+        _at_each_call("disk", ("registrar",), STAGES[1:]),
+        _at_each_call("inline-csi", (*_FAILURES, "kubelet", "driver"), STAGES[2:]),
+        _at_each_call("disk", _SHORT_OUTAGES, STAGES, is_short=True),
+        _returns_amid_failed_undoing(),
         chain(_restarts_amid_failures(), _restarts_amid_outages()),
         _resizes(),
         _shared_volumes(),
@@ -58,26 +82,24 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         chain(_pods_that_end(), _second_episodes()),
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
-    return [*(each for turn in zip_longest(*shuffled) for each in turn if each), *WHOLE_LIVES]
+    in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
+    return [*in_turn, *WHOLE_LIVES, *CLOSE_CALLS]
 
 
 def _at_each_call(
-    kind: str, troubles: tuple[str, ...], stages: tuple[str, ...]
+    kind: str, troubles: tuple[str, ...], stages: tuple[str, ...], is_short: bool = False
 ) -> Iterator[Workload]:
-    """Each trouble at each call, with the pod's course reversed there and not."""
-    for trouble, stage, undoes, is_reversed in product(troubles, stages, _EITHER, _EITHER):
-        length = 0 if trouble in INJECTIONS and undoes and is_reversed else 2
+    """Each trouble at each call, with the pod's course reversed there and not.
+
+    A short one ends before any timeout or eviction, and nothing is reversed.
+    """
+    reversals = (False,) if is_short else _EITHER
+    for trouble, stage, undoes, is_reversed in product(troubles, stages, _EITHER, reversals):
+        is_once = trouble in INJECTIONS and undoes and is_reversed
+        length = 0 if is_once else 1 if is_short else 2
         action = "delete" if undoes else "create"
         scene = Scene(0, action, trouble, stage, undoes, True, is_reversed, length)
         yield Workload((kind,), scenes=(scene,), keeps_running=True)
-
-
-def _short_outages() -> Iterator[Workload]:
-    """An outage begins at a call, and ends before any timeout or eviction."""
-    outages = "kubelet", "controller-manager", "node", "network", "node-deleted"
-    for outage, stage, undoes in product(outages, STAGES, _EITHER):
-        scene = Scene(0, "delete" if undoes else "create", outage, stage, undoes, True, length=1)
-        yield Workload(scenes=(scene,), keeps_running=True)
 
 
 def _returns_amid_failed_undoing() -> Iterator[Workload]:
@@ -97,6 +119,9 @@ def _restarts_amid_failures() -> Iterator[Workload]:
             restart = evolve(restart, begins_at_call=action != "none")
             then = Scene(action="create" if action == "delete" else "delete")
             yield Workload((kind,), scenes=(restart, then), keeps_running=True)
+        if stage != "attach":
+            reboot = Scene(0, "none", "node", stage, rest=1, length=1, also=failure)
+            yield Workload((kind,), scenes=(reboot, Scene()))
 
 
 def _restarts_amid_outages() -> Iterator[Workload]:
@@ -143,6 +168,8 @@ def _shared_volumes() -> Iterator[Workload]:
         for length in (0, 3):  # the other pod stays, and a third comes, through the outage
             turns = Scene(0), Scene(1, "none", outage, length=length), Scene(2, "create")
             yield Workload((kind,), (App(),) * 3, turns)
+    for kind, outage in product(("disk", "raw-disk", "unstaged"), ("driver", "registrar")):
+        yield Workload((kind,), (App(), App()), (Scene(1, "create", outage, length=2),))
     for kind in ("attached-share", "many-readers-disk"):
         yield Workload((kind,), _APART, nodes=2, keeps_running=True)
     for kind in ("disk", "single-pod-disk"):

@@ -1,0 +1,133 @@
+"""The rules of conduct and the handovers that a check compares: each can be broken, and is seen."""
+
+from inspect import isgeneratorfunction
+
+import pytest
+from attrs import evolve
+
+import volsim
+from volsim._observe.conduct import Conduct
+from volsim._scenario.scenario import load
+from volsim._sim.runs import quiet_run
+from volsim._tools.check.audits import new_lapses
+from volsim._tools.check.guarantees import guarantees
+from volsim_models.api.objects import Node
+from volsim_models.controllers.attachdetach.cache import Attachments
+from volsim_models.kubelet.container_mounts import ContainerMounts
+from volsim_models.kubelet.node_status import NodeStatus
+from volsim_models.kubelet.plugin_manager import PluginManager
+from volsim_models.kubelet.runtime_manager import RuntimeManager
+from volsim_models.kubelet.status_manager import StatusManager
+from volsim_models.kubelet.volumemanager.manager import VolumeManager
+from volsim_models.kubelet.volumemanager.node_expander import NodeExpander
+from volsim_models.kubelet.volumemanager.reconciler import Reconciler
+from volsim_models.volume.csi_block import CsiBlockMapper
+from volsim_models.volume.csi_plugin import CsiPlugin
+
+PATHS = {path.stem: path for path in guarantees()}
+DROPS_SECRETS = '''"""Ask for no secret."""
+from volsim.model import CsiPlugin
+from attrs import evolve
+KUBERNETES = "1.34"
+class Fix(CsiPlugin):
+    def mount_device(self, spec):
+        secrets = spec.source.secrets._replace(node_stage=None)
+        yield from super().mount_device(evolve(spec, source=evolve(spec.source, secrets=secrets)))
+'''
+
+
+def audited_run(name):
+    return quiet_run(evolve(load([str(PATHS[name])]), is_audited=True), {})
+
+
+def giving(value):
+    """Makes a replacement of a method, which does nothing and gives that value."""
+
+    def steps(*_):
+        yield from ()
+        return value
+
+    return lambda original: steps if isgeneratorfunction(original) else lambda *_: value
+
+
+def never_unlisting(report):
+    return lambda self, volume, node, is_listed: is_listed and report(self, volume, node, True)
+
+
+def only_when_stopping(get_volumes_in_use):
+    def replacement(self):
+        is_stopping = any(pod.deleting for pod in self._pods.by_uid.values())
+        return () if is_stopping else get_volumes_in_use(self)
+
+    return replacement
+
+
+def leaving_the_status(_):
+    def finish(self, claim, size, failed):
+        yield from self.client.update(claim, capacity=size)
+
+    return finish
+
+
+def only_when_ready(try_update):
+    def replacement(self):
+        if all(each.ready for each in self._component.client.server.all(Node)):
+            yield from try_update(self)
+
+    return replacement
+
+
+def first_container(_):
+    return lambda self, pod, status: [] if pod.deleting else list(pod.spec.containers[:1])
+
+
+LAPSES = [
+    (Conduct.UNLISTS_FIRST, "secrets-of-a-driver", Attachments, "report", never_unlisting),
+    (Conduct.LISTS_ATTACHED, "secrets-of-a-driver", Attachments, "report", never_unlisting),
+    (Conduct.MARKS_FIRST, "fs-groups", Reconciler, "is_reported_in_use", giving(True)),
+    (Conduct.KEEPS_MARK, "grace-periods", VolumeManager, "get_volumes_in_use", only_when_stopping),
+    (Conduct.CALLS_WHAT_IS_SERVED, "drivers-that-skip-a-step", CsiBlockMapper, "_stages", giving(True)),
+    (Conduct.SPARES_READ_ONLY, "resize-that-must-wait", NodeExpander, "_is_read_only", giving(False)),
+    (Conduct.RUNS_INIT_FIRST, "init-containers-and-sidecars", RuntimeManager, "_containers_to_start", first_container),
+    (Conduct.STARTS_ONCE, "init-containers-and-sidecars", RuntimeManager, "_containers_to_start", first_container),
+    (Conduct.REPORTS_READY, "shared-volume-resized", NodeStatus, "try_update_node_status", only_when_ready),
+    (Conduct.REPORTS_PODS, "shared-volume-resized", StatusManager, "reconcile", giving(None)),
+    (Conduct.REPORTS_DRIVERS, "node-without-the-driver", PluginManager, "_update_csi_node", giving(None)),
+    (Conduct.CLEARS_RESIZE, "shared-volume-resized", NodeExpander, "_finish", leaving_the_status),
+    (Conduct.TIDIES_UP, "what-a-driver-is-told", CsiBlockMapper, "cleanup_orphan_device_files", giving(None)),
+]  # fmt: skip
+
+
+def test_each_rule_is_tried():
+    assert {rule for rule, *_ in LAPSES} == set(Conduct)
+
+
+@pytest.mark.parametrize(("rule", "name", "owner", "method", "replace"), LAPSES)
+def test_a_lapse_is_seen(monkeypatch, rule, name, owner, method, replace):
+    assert rule not in audited_run(name).lapses
+    monkeypatch.setattr(owner, method, replace(getattr(owner, method)))
+    assert rule in audited_run(name).lapses
+
+
+@pytest.mark.parametrize(
+    ("owner", "method", "replace", "lost"),
+    [
+        (ContainerMounts, "make_block_volumes", giving([]), "the device of pv-raw at /dev/data"),
+        (CsiPlugin, "_get_publish_context", giving({}), "devicePath in its publish context"),
+    ],
+)
+def test_only_what_is_taken_away_counts(monkeypatch, owner, method, replace, lost):
+    whole = audited_run("what-a-driver-is-told")
+    monkeypatch.setattr(owner, method, replace(getattr(owner, method)))
+    less = audited_run("what-a-driver-is-told")
+    assert {each.details.partition(" lacks ")[2] for each in new_lapses(whole, less).values()} == {
+        lost
+    }
+    assert new_lapses(less, whole) == new_lapses(less, less) == {}
+
+
+def test_a_fix_that_withholds_a_secret_regresses(tmp_path):
+    (path := tmp_path / "fix.py").write_text(DROPS_SECRETS)
+    done = volsim.check(path, runs=20, jobs=1)
+    assert done.outcome == "regresses"
+    assert any("lacks the secret user" in each for each in done.broken)

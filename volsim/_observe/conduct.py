@@ -1,0 +1,151 @@
+"""Rules that the components keep to, though one lapse seldom does harm by itself.
+
+A lapse opens a race, or leaves something untrue in the API. It is no finding, since real releases
+have lapses too. A check reports those that come only with a fix.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import partial
+from typing import NamedTuple
+
+from volsim._observe.state import folder_at
+from volsim_models.api.objects import ApiObject, Claim, Node, Pod, VolumeAttachment
+from volsim_models.api.specs import CsiSource
+from volsim_models.csi.calls import Call
+from volsim_models.csi.requests import ExpandVolumeRequest, Method
+from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
+from volsim_models.linux.inodes import DIRECTORY
+from volsim_models.linux.process import Process
+from volsim_models.world.cluster import Cluster
+from volsim_models.world.host import Host
+
+
+class Conduct(StrEnum):
+    UNLISTS_FIRST = "a volume leaves its node's volumesAttached before it is detached"
+    MARKS_FIRST = "a volume is in its node's volumesInUse before it is staged or published"
+    KEEPS_MARK = "a volume stays in its node's volumesInUse while it is mounted"
+    CALLS_WHAT_IS_SERVED = "a node plugin gets only the calls that it serves, once it is registered"
+    SPARES_READ_ONLY = "a read-only mount is not expanded"
+    RUNS_INIT_FIRST = "a container starts only after the init containers before it"
+    STARTS_ONCE = "a container is not started while it runs"
+    # These are judged once the run has come to rest.
+    LISTS_ATTACHED = "a node's volumesAttached lists the volumes that are attached to it"
+    REPORTS_READY = "a node whose kubelet is well is Ready"
+    REPORTS_PODS = "a pod is Ready just when its containers run"
+    REPORTS_DRIVERS = "a CSINode lists the drivers that are registered"
+    CLEARS_RESIZE = "a claim that has its size shows no resize"
+    TIDIES_UP = "a node with no pods has no files of volumes in its plugins folder"
+
+
+class Lapse(NamedTuple):
+    time: int
+    details: str
+
+
+class ConductWatcher:
+    def __init__(self, cluster: Cluster) -> None:
+        self._cluster = cluster
+        self._lapses: dict[Conduct, Lapse] = {}
+        # The first process of each container that has run since its node's boot, by UID and name.
+        self._started: dict[str, dict[tuple[str, str], Process]] = {n: {} for n in cluster.hosts}
+        cluster.api.observers.append(self._object_changed)
+        cluster.journal.observers.append(self._call_changed)
+        for host in cluster.hosts.values():
+            host.runtime.observers.append(partial(self._container_started, host.name))
+            host.power_cuts.append(lambda node: self._started[node].clear())
+
+    def lapses(self, is_at_rest: bool) -> dict[Conduct, Lapse]:
+        """Gives the first lapse from each rule."""
+        last = self._lapses_at_rest() if is_at_rest else ()
+        return {rule: Lapse(self._cluster.actor.now, text) for rule, text in last} | self._lapses
+
+    def _note(self, rule: Conduct, details: str) -> None:
+        self._lapses.setdefault(rule, Lapse(self._cluster.actor.now, details))
+
+    def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
+        if isinstance(old, Node) and isinstance(new, Node):
+            kernel = self._cluster.hosts[new.name].kernel
+            for name in sorted(set(old.volumes_in_use) - set(new.volumes_in_use)):
+                if (store := self._cluster.cloud.stores.get(name)) and store.live_on(kernel):
+                    self._note(Conduct.KEEPS_MARK, f"{new.name} drops {store.name}")
+
+    def _call_changed(self, call: Call) -> None:
+        if call.over or not call.method.has_node:
+            return
+        node = self._cluster.api.find(Node, ("", call.node))
+        name = CsiSource(call.driver, call.request.volume_id).unique_name
+        called = f"{call.method} is called for {call.volume} on {call.node}"
+        if call.method is Method.CONTROLLER_UNPUBLISH and node and name in node.volumes_attached:
+            self._note(Conduct.UNLISTS_FIRST, called)
+        if call.method.is_controller:
+            return
+        host = self._cluster.hosts[call.node]
+        endpoint = host.endpoints[call.driver]
+        if not (endpoint.registered and call.method.is_served_by(endpoint.driver)):
+            self._note(Conduct.CALLS_WHAT_IS_SERVED, called)
+        if call.method in (Method.NODE_STAGE, Method.NODE_PUBLISH) and node:
+            if name in node.volumes_attached and name not in node.volumes_in_use:
+                self._note(Conduct.MARKS_FIRST, called)
+        elif isinstance(call.request, ExpandVolumeRequest):
+            path = call.request.volume_path
+            if any(each.point == path and each.read_only for each in host.kernel.host.mounts):
+                self._note(Conduct.SPARES_READ_ONLY, called)
+
+    def _container_started(self, node: str, entry: RuntimePod, running: RunningContainer) -> None:
+        pod, name, started = entry.pod, running.spec.name, self._started[node]
+        starts = f'container "{name}" of pod {pod.name} starts'
+        if (earlier := started.get((pod.uid, name))) and earlier.alive:
+            self._note(Conduct.STARTS_ONCE, starts)
+        started[pod.uid, name] = running.processes[0]
+        for init in pod.spec.init_containers:
+            if init.name == name:
+                break
+            process = started.get((pod.uid, init.name))
+            if not process or (process.alive and not init.sidecar):
+                self._note(Conduct.RUNS_INIT_FIRST, f'{starts} before "{init.name}"')
+
+    def _lapses_at_rest(self) -> Iterator[tuple[Conduct, str]]:
+        api = self._cluster.api
+        for node in api.all(Node):
+            if (host := self._cluster.hosts.get(node.name)) and not host.trouble():
+                yield from self._lapses_of_node(node, host)
+        for claim in api.all(Claim):
+            if claim.capacity >= claim.request and (claim.resize_status or claim.conditions):
+                shown = ", ".join(filter(None, (claim.resize_status, *claim.conditions)))
+                yield Conduct.CLEARS_RESIZE, f"claim {claim.name} shows {shown}"
+
+    def _lapses_of_node(self, node: Node, host: Host) -> Iterator[tuple[Conduct, str]]:
+        api = self._cluster.api
+        attachments = (each for each in api.all(VolumeAttachment) if each.node == node.name)
+        attached = {each.source.unique_name for each in attachments if each.attached}
+        listed = {each for each in node.volumes_attached if each.startswith("kubernetes.io/csi/")}
+        for name in sorted(attached ^ listed):
+            verb = "lists" if name in listed else "lacks"
+            yield Conduct.LISTS_ATTACHED, f"{node.name} {verb} {name}"
+        if not node.ready:
+            yield Conduct.REPORTS_READY, f"{node.name} stays NotReady"
+        for driver, endpoint in host.endpoints.items():
+            if endpoint.registered == (driver in node.unlisted_drivers):
+                verb = "lacks" if endpoint.registered else "lists"
+                yield Conduct.REPORTS_DRIVERS, f"that of {node.name} {verb} {driver}"
+        pods = [each for each in api.all(Pod) if each.node == node.name]
+        for pod in pods:
+            runs = all(host.runtime.running(pod.uid, each.name) for each in pod.spec.containers)
+            if runs != pod.status.ready:
+                yield Conduct.REPORTS_PODS, f"pod {pod.name} stays {'not ' * runs}Ready"
+        if not pods and (left := _left_by_volumes(host)):
+            yield Conduct.TIDIES_UP, f"{left[0]} stays on {node.name}"
+
+
+def _left_by_volumes(host: Host) -> list[str]:
+    """Lists the files, loop devices and mount points that the CSI plugin has left."""
+    folder = folder_at(host, f"{host.kubelet_root}/plugins/kubernetes.io/csi")
+    left = [
+        each.path()
+        for each in (folder.walk() if folder else ())
+        if each.kind is not DIRECTORY
+        or each.name in ("globalmount", "dev")
+        or (each.parent and each.parent.name in ("staging", "publish"))
+    ]
+    return left + [each.path for each in host.kernel.devices.loops]
