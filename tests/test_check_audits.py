@@ -86,16 +86,58 @@ LAPSES = [
     (Conduct.LISTS_ATTACHED, "secrets-of-a-driver", Attachments, "report", never_unlisting),
     (Conduct.MARKS_FIRST, "fs-groups", Reconciler, "is_reported_in_use", giving(True)),
     (Conduct.KEEPS_MARK, "grace-periods", VolumeManager, "get_volumes_in_use", only_when_stopping),
-    (Conduct.CALLS_WHAT_IS_SERVED, "drivers-that-skip-a-step", CsiBlockMapper, "_stages", giving(True)),
-    (Conduct.SPARES_READ_ONLY, "resize-that-must-wait", NodeExpander, "_is_read_only", giving(False)),
-    (Conduct.RUNS_INIT_FIRST, "init-containers-and-sidecars", RuntimeManager, "_containers_to_start", first_container),
-    (Conduct.STARTS_ONCE, "init-containers-and-sidecars", RuntimeManager, "_containers_to_start", first_container),
-    (Conduct.REPORTS_READY, "shared-volume-resized", NodeStatus, "try_update_node_status", only_when_ready),
+    (
+        Conduct.CALLS_WHAT_IS_SERVED,
+        "drivers-that-skip-a-step",
+        CsiBlockMapper,
+        "_stages",
+        giving(True),
+    ),
+    (
+        Conduct.SPARES_READ_ONLY,
+        "resize-that-must-wait",
+        NodeExpander,
+        "_is_read_only",
+        giving(False),
+    ),
+    (
+        Conduct.RUNS_INIT_FIRST,
+        "init-containers-and-sidecars",
+        RuntimeManager,
+        "_containers_to_start",
+        first_container,
+    ),
+    (
+        Conduct.STARTS_ONCE,
+        "init-containers-and-sidecars",
+        RuntimeManager,
+        "_containers_to_start",
+        first_container,
+    ),
+    (
+        Conduct.REPORTS_READY,
+        "shared-volume-resized",
+        NodeStatus,
+        "try_update_node_status",
+        only_when_ready,
+    ),
     (Conduct.REPORTS_PODS, "shared-volume-resized", StatusManager, "reconcile", giving(None)),
-    (Conduct.REPORTS_DRIVERS, "node-without-the-driver", PluginManager, "_update_csi_node", giving(None)),
+    (
+        Conduct.REPORTS_DRIVERS,
+        "node-without-the-driver",
+        PluginManager,
+        "_update_csi_node",
+        giving(None),
+    ),
     (Conduct.CLEARS_RESIZE, "shared-volume-resized", NodeExpander, "_finish", leaving_the_status),
-    (Conduct.TIDIES_UP, "what-a-driver-is-told", CsiBlockMapper, "cleanup_orphan_device_files", giving(None)),
-]  # fmt: skip
+    (
+        Conduct.TIDIES_UP,
+        "what-a-driver-is-told",
+        CsiBlockMapper,
+        "cleanup_orphan_device_files",
+        giving(None),
+    ),
+]
 
 
 def test_each_rule_is_tried():

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from volsim._scenario.fix_files import summary_of
-from volsim._search.counterexample import counterexample_json
 from volsim._scenario.steps.control import NoteStep
+from volsim._search.counterexample import counterexample_json
 from volsim._sim.result import Result
 from volsim._sim.runs import recorded
 from volsim._tools.check.check import Check
