@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from random import Random
 
 from volsim._engine.choices import Label, Plan, Point, particular
@@ -11,6 +12,7 @@ from volsim._sim.faults import OUTAGES
 NEAR = 16  # choices, from a moment on
 FAULT_SHARE, DELAY_SHARE = 0.7, 0.5
 SINGLE_FAILURES = ("api-error", "syscall-error")
+RESTARTS = {"kubelet": "restart-kubelet", "controller-manager": "restart-controller"}
 MOST_AT_A_SITE = 4
 
 
@@ -32,6 +34,16 @@ def single_failures(points: Sequence[Point]) -> Iterator[Plan]:
             tried[site := (point.label.actor, point.label.site)] += 1
             if tried[site] <= MOST_AT_A_SITE:
                 yield {point.label: kind}
+
+
+def single_restarts(points: Sequence[Point]) -> Iterator[Plan]:
+    """Yields plans in which a component dies at its first visit of a site, briefly or for long."""
+    firsts: dict[tuple[str, str], tuple[Label, str]] = {}
+    for point in points:
+        if (kind := RESTARTS.get(point.label.actor.partition("/")[0], "")) in point.faults:
+            firsts.setdefault((point.label.actor, point.label.site), (point.label, kind))
+    for (label, kind), outage in product(firsts.values(), (OUTAGES[0], OUTAGES[2])):
+        yield {label: kind, particular(label, "outage"): outage}
 
 
 def slow_sites(points: Sequence[Point]) -> Iterator[Plan]:

@@ -17,6 +17,7 @@ from volsim_models.core.protocol import SECOND
 # A time is marked if it exceeds the other by a margin and by a factor. Where attempts have failed,
 # a small shift can cost one more back-off, so the margin grows up to the longest of those.
 MARGIN, WIDEST_MARGIN, TIME_FACTOR = 9 * SECOND, 150 * SECOND, 1.25
+MARGIN_AFTER_FAULT = 45 * SECOND  # which may cost a pod's sync, and a report of the node
 WAIT_FACTOR = 2  # for a time that includes failed attempts
 COUNT_FACTOR, COUNT_MARGIN = 2, 4
 TROUBLED_COUNT_FACTOR, TROUBLED_COUNT_MARGIN = 3, 20
@@ -101,11 +102,12 @@ def _acts(result: Result) -> list[int]:
 
 def _margin(result: Result, span: Span) -> int:
     outages = (each.time for each in result.steps if isinstance(each.step, ComponentStep))
-    if faults_of(result) or any(span.began - WIDEST_MARGIN <= t <= span.ended for t in outages):
+    if result.strikes or any(span.began - WIDEST_MARGIN <= t <= span.ended for t in outages):
         return WIDEST_MARGIN
     failures = [time for time in result.effort.failures if time <= span.ended]
     failing = failures[-1] - failures[0] if failures else 0
-    return min(MARGIN + 2 * failing, WIDEST_MARGIN)
+    least = MARGIN_AFTER_FAULT if faults_of(result) else MARGIN
+    return min(least + 2 * failing, WIDEST_MARGIN)
 
 
 def _is_in_outage(result: Result, time: int) -> bool:

@@ -33,10 +33,19 @@ WHOLE_LIVES = (
         scenes=(_COMES, Scene(0, "none", "kubelet", rest=2), Scene(0, "move", rest=2), _GOES),
         nodes=2,
     ),
-    Workload(("raw-disk",), scenes=(_COMES, Scene(0, "delete", "kubelet", rest=2))),
+    Workload(
+        ("raw-disk",),
+        scenes=(
+            Scene(0, "create", "registrar", length=1, rest=2),
+            Scene(0, "delete", "kubelet", rest=2),
+        ),
+    ),
     Workload(scenes=(_COMES, Scene(0, "delete", is_reversed=True, rest=2)), keeps_running=True),
     Workload(
-        scenes=(Scene(action="resize", rest=2), Scene(action="resize-unused", rest=2)),
+        scenes=(
+            Scene(0, "resize", "fails", at_undoing=True, rest=2),
+            Scene(action="resize-unused", rest=2),
+        ),
         is_provisioned=True,
         keeps_running=True,
     ),
@@ -46,6 +55,8 @@ WHOLE_LIVES = (
         (_COMES, Scene(0, "kill", "kubelet", rest=2), _GOES),
     ),
 )
+# This one is run once more for each site, with the component that is there restarting.
+PLAIN_LIFE = Workload(apps=_BY_SUBPATH, scenes=(Scene(action="create"), _GOES))
 # Workloads whose steps follow each other closely. They are run once more with each site slow.
 CLOSE_CALLS = (
     Workload(
@@ -83,7 +94,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
     in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
-    return [*in_turn, *WHOLE_LIVES, *CLOSE_CALLS]
+    return [*in_turn, *WHOLE_LIVES, PLAIN_LIFE, *CLOSE_CALLS]
 
 
 def _at_each_call(
