@@ -69,17 +69,18 @@ class ConductWatcher:
             for name in sorted(set(old.volumes_in_use) - set(new.volumes_in_use)):
                 if (store := self._cluster.cloud.stores.get(name)) and store.live_on(kernel):
                     self._note(Conduct.KEEPS_MARK, f"{new.name} drops {store.name}")
+        elif isinstance(old, VolumeAttachment) and not old.deleting and (not new or new.deleting):
+            node = self._cluster.api.find(Node, ("", old.node))
+            if node and old.source.unique_name in node.volumes_attached:
+                details = f"the VolumeAttachment of {old.volume} to {old.node} is deleted"
+                self._note(Conduct.UNLISTS_FIRST, details)
 
     def _call_changed(self, call: Call) -> None:
-        if call.over or not call.method.has_node:
+        if call.over or call.method.is_controller:
             return
         node = self._cluster.api.find(Node, ("", call.node))
         name = CsiSource(call.driver, call.request.volume_id).unique_name
         called = f"{call.method} is called for {call.volume} on {call.node}"
-        if call.method is Method.CONTROLLER_UNPUBLISH and node and name in node.volumes_attached:
-            self._note(Conduct.UNLISTS_FIRST, called)
-        if call.method.is_controller:
-            return
         host = self._cluster.hosts[call.node]
         endpoint = host.endpoints[call.driver]
         if not (endpoint.registered and call.method.is_served_by(endpoint.driver)):

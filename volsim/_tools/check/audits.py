@@ -1,5 +1,6 @@
 """What two audited runs show that a fix has broken, though no property has."""
 
+from volsim._observe.conduct import Conduct
 from volsim._sim.result import Result
 from volsim._tools.check.comparison import Difference, broken
 
@@ -8,10 +9,12 @@ def new_lapses(before: Result, after: Result) -> dict[str, Difference]:
     """Compares two runs that differ only by the fix. One with a finding is no yardstick."""
     if before.findings or after.findings:
         return {}
+    # Each release leaves files after some failed calls, so those count only after the same calls.
+    excused = {Conduct.TIDIES_UP} if before.effort.calls != after.effort.calls else set()
     found = [
         broken(rule, lapse.details, before, after, lapse.time)
         for rule, lapse in after.lapses.items()
-        if rule not in before.lapses
+        if rule not in (*before.lapses, *excused)
     ]
     for recipient, new in after.handovers.items():
         if (old := before.handovers.get(recipient)) and (lost := old.always - new.ever):

@@ -1,8 +1,9 @@
 """Scenarios of what a cluster must go on doing, and refusing, whatever a fix is for.
 
 A `note` states a guarantee. The `assert` steps after it test that, and so does a `checkpoint`, at
-which the API must show what it does on the newest release. Each scenario is `ok` on that release,
-so the properties and the costs are compared too.
+which the API must show what it does on the scenario's own release. That is the newest, unless it
+names the first that has its guarantees. Each scenario is `ok` there, so the properties and the
+costs are compared too.
 """
 
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
 from volsim._tools.check.comparison import Difference, broken
 from volsim_models.core.causes.base import name_in
+from volsim_models.core.releases import MINORS
 from volsim_models.csi.requests import Method
 
 # A container that keeps failing shows these in turn.
@@ -59,13 +61,20 @@ def _is_refused_in_another_way(step: AssertStep, time: int, result: Result) -> b
 
 def _wrong_at(path: Path, checkpoint: str, before: Result, after: Result) -> Iterator[str]:
     old, new = (_shown(each, checkpoint) for each in (before, after))
-    if old != new and old == _shown(_newest(path), checkpoint):
+    if old != new and _has_guarantee(before, _reference(path), checkpoint):
         for what in (each for each in old | new if old.get(each) != new.get(each)):
             yield f"{what} is {new.get(what) or 'none'}, not {old.get(what) or 'none'}"
 
 
+def _has_guarantee(result: Result, reference: Result, checkpoint: str) -> bool:
+    """An earlier release than the first that has it may show the same, but by chance."""
+    first = reference.scenario.release.minor
+    is_late_enough = first == MINORS[-1] or result.scenario.release.minor >= first
+    return is_late_enough and _shown(result, checkpoint) == _shown(reference, checkpoint)
+
+
 @cache
-def _newest(path: Path) -> Result:
+def _reference(path: Path) -> Result:
     return quiet_run(evolve(load([str(path)]), is_audited=True), {})
 
 

@@ -2,6 +2,7 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: failures-of-the-attacher}
 spec:
+  kubernetes: "1.29"
   nodes: [{name: node-1}, {name: node-2}]
   steps:
     - wait: {pod: a, status: Running}
