@@ -162,3 +162,11 @@ def test_an_assumed_claim_grows_too():
 def test_a_resize_has_a_lane_in_the_timeline():
     text = resizing(RUNNING, "stop: resizer", grow("2Gi"))
     assert "\n> claim data " in volsim("run", "-", stdin=text).stdout
+
+
+def test_a_kubelet_that_sees_the_volume_grow_first_expands_when_the_claim_follows():
+    late = "delay: {site: update persistentvolumeclaim, duration: 3m, times: 1}"
+    slow = "inject: {call: ControllerExpandVolume, delay: 5s}"
+    steps = RUNNING, slow, grow("2Gi"), "sleep: 1s", late, "sleep: 10m"
+    result = simulate(resizing(*steps))
+    assert (result["verdict"], the_claim(result)) == ("ok", (2, [], None))

@@ -133,7 +133,7 @@ class Client:
         self.link = link or Link()
         self._actor = actor
         self._informers: dict[tuple[type[ApiObject], str | None], Informer[Any]] = {}
-        self._notices: dict[tuple[type[ApiObject], str | None], Handler[Any]] = {}
+        self._notices: dict[tuple[type[ApiObject], str | None, Handler[Any]], None] = {}
         self._cut_at = 0
         self._reconnecting: Timer | None = None
         self.link.changed.listeners.append(self._link_changed)
@@ -151,15 +151,15 @@ class Client:
 
     def notice(self, kind: type[O], index: str | None, handler: Handler[O]) -> None:
         """Not a watch: it wakes a loop that upstream runs whether or not anything changed."""
-        if (kind, index) not in self._notices:
-            self._notices[kind, index] = handler
+        if (kind, index, handler) not in self._notices:
+            self._notices[kind, index, handler] = None
             self.server.watch(kind, index, handler)
 
     def close(self) -> None:
         self.link.changed.listeners.remove(self._link_changed)
         for informer in self._informers.values():
             informer.close()
-        for (kind, index), handler in self._notices.items():
+        for kind, index, handler in self._notices:
             self.server.unwatch(kind, index, handler)
 
     @helper

@@ -6,9 +6,10 @@ spec:
     - wait: {pod: a, status: Running}
     - patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 2Gi}}}}}
     - sleep: 3m
+    - inject: {call: ControllerExpandVolume, delay: 5s}
     - patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 3Gi}}}}}
-    - wait: {call: ControllerExpandVolume}
-    - delay: {site: update persistentvolumeclaim, duration: 3m}
+    - sleep: 1s
+    - delay: {site: update persistentvolumeclaim, duration: 3m, times: 1}
     - note: a resize ends though the kubelet sees the volume's new size before the claim's status
     - sleep: 10m
     - assert: {pod: a, status: Running}
