@@ -7,8 +7,7 @@ Usage: python -m benchmarks.mutants [--half HALF] [--sample N] [--skip N] [--job
 import argparse
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor, as_completed
 
 from benchmarks.mutation import mutants, sample
 from volsim._collector import tune_collector
@@ -53,8 +52,9 @@ def main():
     sampled = sample(options.half, options.sample)[options.skip :]
     chosen = [by_name[name] for name in names] or sampled
     with ProcessPoolExecutor(options.jobs, initializer=tune_collector) as pool:
-        outcomes = pool.map(partial(outcome_of, options), chosen)
-        for mutant, (outcome, details) in zip(chosen, outcomes, strict=True):
+        started = {pool.submit(outcome_of, options, each): each for each in chosen}
+        for future in as_completed(started):
+            mutant, (outcome, details) = started[future], future.result()
             counts[outcome] += 1
             print(f"{outcome:9}{mutant.name}  {details}", flush=True)
     print(f"Of {len(chosen)}: {dict(counts)}")

@@ -43,6 +43,8 @@ from volsim_models.world.components import ComponentName
 
 MOST_EVENTS_IN_STEPS = 5_000_000
 MOST_EVENTS_TO_SETTLE = 200_000
+# The same for a check's own workloads, which are small, and which it runs many times.
+MOST_AUDITED_IN_STEPS, MOST_AUDITED_TO_SETTLE = 200_000, 20_000
 MORE_FOR_EACH_POD = 2_000
 LONGEST_SETTLING = 100 * HOUR
 
@@ -115,7 +117,8 @@ class Simulation:
     def run_until(self, done: Callable[[], bool]) -> None:
         """Runs one event after another until the condition holds."""
         self._at_rest = False
-        self._drive(lambda: self._engine.run_until(done, MOST_EVENTS_IN_STEPS))
+        most = MOST_AUDITED_IN_STEPS if self.scenario.is_audited else MOST_EVENTS_IN_STEPS
+        self._drive(lambda: self._engine.run_until(done, most))
 
     def finish_steps(self) -> None:
         """Runs until the last step that was given has ended."""
@@ -140,7 +143,8 @@ class Simulation:
         """Finishes the steps, and runs until nothing more can change."""
         self.finish_steps()
         engine = self._engine
-        more = MOST_EVENTS_TO_SETTLE + MORE_FOR_EACH_POD * len(self.pods.lives)
+        most = MOST_AUDITED_TO_SETTLE if self.scenario.is_audited else MOST_EVENTS_TO_SETTLE
+        more = most + MORE_FOR_EACH_POD * len(self.pods.lives)
         limits = engine.events + more, engine.now + LONGEST_SETTLING
         self._drive(lambda: engine.settle(self._digest, *limits))
         self._at_rest = not self.cut_short

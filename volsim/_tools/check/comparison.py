@@ -15,6 +15,7 @@ from volsim._sim.runs import quiet_run
 from volsim._sim.script import Performed
 
 SHRINKING_RUNS = 150
+SHRINKING_EVENTS = 400_000  # in all, so that a very long run is shrunk less
 
 
 @frozen
@@ -88,7 +89,8 @@ def broken(
 
 
 def smallest(result: Result, signature: str) -> Result:
-    return [result, *shrink(result, signature, SHRINKING_RUNS)][-1]
+    runs = min(SHRINKING_RUNS, SHRINKING_EVENTS // max(1, result.events))
+    return [result, *shrink(result, signature, runs)][-1]
 
 
 def evidence(signature: str, base: Scenario, fix: Fix, plan: Plan) -> Evidence:

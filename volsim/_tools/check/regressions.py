@@ -29,6 +29,7 @@ MOST_NEW = 3  # signatures and differences, after which the outcome needs no mor
 LEFT_AFTER_FIRST = 0.2  # the share of the budget that is still spent once something has come
 MOST_SUSPICIONS = 4  # of one kind, that turn out to hold without the fix too
 COST_OF_A_SUSPICION = 15  # in runs
+MOST_EVENTS_TO_SIMPLIFY = 20_000  # a fix that never rests can make each run take seconds
 MOST_SIMPLIFICATIONS = 120  # that are tried on one workload
 
 
@@ -148,7 +149,7 @@ class _Inquiry:
                 return other, after
             return None
 
-        if simple := self._simplest(case, differs):
+        if shown.events <= MOST_EVENTS_TO_SIMPLIFY and (simple := self._simplest(case, differs)):
             again = judge(*simple, signature, case.seed)
             if again.standing is not Standing.KNOWN:
                 base, standing, shown = simple[0], again.standing, again.shown
