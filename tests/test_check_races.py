@@ -39,7 +39,7 @@ def test_an_experiment_shows_a_mechanism_only_on_a_release_that_has_its_bug():
     run = quiet_run(load(["overlay-subpath"]), {})
 
     def is_shown(release):
-        overrides = Overrides(Value(release, "", 0))
-        return mechanisms(run) <= set(shown_by_experiments(run.findings[0], overrides, Budget(1)))
+        experiment = load(["overlay-subpath"], Overrides(Value(release, "", 0)))
+        return mechanisms(run) <= set(shown_by_experiments(run.findings, [experiment], Budget(1)))
 
     assert (is_shown("1.17"), is_shown("1.34")) == (True, False)

@@ -8,11 +8,18 @@ from volsim._engine.choices import Label, Point
 from volsim._scenario.fix_files import read_patch
 from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import Overrides
-from volsim._tools.check.aiming import NEAR, SINGLE_FAILURES, aimed_plan
+from volsim._tools.check.aiming import (
+    NEAR,
+    SINGLE_FAILURES,
+    aimed_plan,
+    single_failures,
+    single_restarts,
+    slow_sites,
+)
 from volsim._tools.check.comparison import Fix
 from volsim._tools.check.probe import Case, Setting, probe
 from volsim._tools.check.workloads.parts import App, Scene, Workload
-from volsim._tools.check.workloads.sweep import WHOLE_LIVES, swept
+from volsim._tools.check.workloads.sweep import PLAIN_LIFE, WHOLE_LIVES, swept
 from volsim_models.core.protocol import Spread
 
 
@@ -70,9 +77,32 @@ def test_an_aimed_plan_departs_only_soon_after_its_moment(seed):
 def test_a_retry_that_is_dropped_shows_when_its_request_fails(tmp_path):
     method = "mark_as_attached(self, attachment)"
     body = "try: yield from super().mark_as_attached(attachment)\n  except Failure: pass"
-    case = Case(WHOLE_LIVES[2], 0, SINGLE_FAILURES, tries_each_failure=True)
+    case = Case(WHOLE_LIVES[2], 0, SINGLE_FAILURES, plans=single_failures)
     found = probe(setting_with(tmp_path, "Attacher", method, body), case)
     (plan,) = found.suspects.values()
     assert [(label.site, fault) for label, fault in plan.items()] == [
         ("patch volumeattachment.fault", "api-error")
+    ]
+
+
+def test_a_mount_that_is_made_before_its_record_shows_when_the_kubelet_restarts(tmp_path):
+    method = "set_up(self, spec, pod, occasion)"
+    body = (
+        "yield from super().set_up(spec, pod, occasion)\n"
+        "  data = self.get_path(spec, pod.uid).replace('/mount', '/vol_data.json')\n"
+        "  self.process.unlink(data)\n"
+        "  yield Pause('save')\n"
+        "  self.save_volume_data(spec, self.get_path(spec, pod.uid))"
+    )
+    case = Case(PLAIN_LIFE, 0, ("restart-kubelet",), plans=single_restarts)
+    found = probe(setting_with(tmp_path, "CsiPlugin", method, body), case)
+    assert {label.site for plan in found.suspects.values() for label in plan} >= {"save.strike"}
+
+
+def test_each_site_is_slow_on_all_its_visits():
+    labels = [Label("kubelet", "a", site, visit) for site in ("one", "other") for visit in (1, 2)]
+    points = [Point(0, label, Spread(0, 0, 30), {}) for label in labels]
+    assert list(slow_sites(points)) == [
+        dict.fromkeys(labels[:2], 30),
+        dict.fromkeys(labels[2:], 30),
     ]

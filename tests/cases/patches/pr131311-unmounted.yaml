@@ -11,6 +11,7 @@ spec:
     - delete: pod/a
     - umount: {node: node-1, path: "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/mount", lazy: true}
     - stop: fuse/node-1/pv-1
+  expect: {verdict: leak, signature: nothing-leaks/volume-data-lost}
 ---
 apiVersion: v1
 kind: PersistentVolume

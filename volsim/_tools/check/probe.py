@@ -104,7 +104,8 @@ def probe(setting: Setting, case: Case) -> Probe:
         else:
             found.shared.update(after.signatures)
         found.reach |= reach
-        if after.events > MOST_EVENTS_TO_VARY or (case.plans and not has_run):
+        is_beside_the_fix = case.plans and not (has_run or after.departures)
+        if after.events > MOST_EVENTS_TO_VARY or is_beside_the_fix:
             break
     return found
 

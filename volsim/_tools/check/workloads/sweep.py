@@ -56,7 +56,9 @@ WHOLE_LIVES = (
     ),
 )
 # This one is run once more for each site, with the component that is there restarting.
-PLAIN_LIFE = Workload(apps=_BY_SUBPATH, scenes=(Scene(action="create"), _GOES))
+PLAIN_LIFE = Workload(
+    apps=_BY_SUBPATH, scenes=(Scene(action="create"), Scene(action="force-delete"))
+)
 # Workloads whose steps follow each other closely. They are run once more with each site slow.
 CLOSE_CALLS = (
     Workload(
