@@ -9,8 +9,9 @@ def new_lapses(before: Result, after: Result) -> dict[str, Difference]:
     """Compares two runs that differ only by the fix. One with a finding is no yardstick."""
     if before.findings or after.findings:
         return {}
-    # Each release leaves files after some failed calls, so those count only after the same calls.
-    excused = {Conduct.TIDIES_UP} if before.effort.calls != after.effort.calls else set()
+    # Each release leaves files after some failures, so those count only after the same attempts.
+    attempts = [(each.effort.calls, len(each.effort.failures)) for each in (before, after)]
+    excused = {Conduct.TIDIES_UP} if attempts[0] != attempts[1] else set()
     found = [
         broken(rule, lapse.details, before, after, lapse.time)
         for rule, lapse in after.lapses.items()
