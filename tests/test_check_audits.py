@@ -3,14 +3,11 @@
 from inspect import isgeneratorfunction
 
 import pytest
-from attrs import evolve
 
 import volsim
+from tests.test_check_guarantees import BY_NAME, audited_run
 from volsim._observe.conduct import Conduct
-from volsim._scenario.scenario import load
-from volsim._sim.runs import quiet_run
 from volsim._tools.check.audits import new_lapses
-from volsim._tools.check.guarantees import guarantees
 from volsim_models.api.objects import Node
 from volsim_models.controllers.attachdetach.cache import Attachments
 from volsim_models.kubelet.container_mounts import ContainerMounts
@@ -24,7 +21,6 @@ from volsim_models.kubelet.volumemanager.reconciler import Reconciler
 from volsim_models.volume.csi_block import CsiBlockMapper
 from volsim_models.volume.csi_plugin import CsiPlugin
 
-PATHS = {path.stem: path for path in guarantees()}
 DROPS_SECRETS = '''"""Ask for no secret."""
 from volsim.model import CsiPlugin
 from attrs import evolve
@@ -34,10 +30,6 @@ class Fix(CsiPlugin):
         secrets = spec.source.secrets._replace(node_stage=None)
         yield from super().mount_device(evolve(spec, source=evolve(spec.source, secrets=secrets)))
 '''
-
-
-def audited_run(name):
-    return quiet_run(evolve(load([str(PATHS[name])]), is_audited=True), {})
 
 
 def giving(value):
@@ -146,9 +138,9 @@ def test_each_rule_is_tried():
 
 @pytest.mark.parametrize(("rule", "name", "owner", "method", "replace"), LAPSES)
 def test_a_lapse_is_seen(monkeypatch, rule, name, owner, method, replace):
-    assert rule not in audited_run(name).lapses
+    assert rule not in audited_run(BY_NAME[name]).lapses
     monkeypatch.setattr(owner, method, replace(getattr(owner, method)))
-    assert rule in audited_run(name).lapses
+    assert rule in audited_run(BY_NAME[name]).lapses
 
 
 @pytest.mark.parametrize(
@@ -159,9 +151,9 @@ def test_a_lapse_is_seen(monkeypatch, rule, name, owner, method, replace):
     ],
 )
 def test_only_what_is_taken_away_counts(monkeypatch, owner, method, replace, lost):
-    whole = audited_run("what-a-driver-is-told")
+    whole = audited_run(BY_NAME["what-a-driver-is-told"])
     monkeypatch.setattr(owner, method, replace(getattr(owner, method)))
-    less = audited_run("what-a-driver-is-told")
+    less = audited_run(BY_NAME["what-a-driver-is-told"])
     assert {each.details.partition(" lacks ")[2] for each in new_lapses(whole, less).values()} == {
         lost
     }

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from volsim._observe.state import folder_at
 from volsim_models.api.objects import ApiObject, Claim, Node, Pod, VolumeAttachment
-from volsim_models.api.specs import CsiSource
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import ExpandVolumeRequest, Method
 from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
@@ -56,7 +55,7 @@ class ConductWatcher:
             host.power_cuts.append(lambda node: self._started[node].clear())
 
     def lapses(self, is_at_rest: bool) -> dict[Conduct, Lapse]:
-        """Gives the first lapse from each rule."""
+        """Gives one lapse from each rule that has any."""
         last = self._lapses_at_rest() if is_at_rest else ()
         return {rule: Lapse(self._cluster.actor.now, text) for rule, text in last} | self._lapses
 
@@ -79,7 +78,7 @@ class ConductWatcher:
         if call.over or call.method.is_controller:
             return
         node = self._cluster.api.find(Node, ("", call.node))
-        name = CsiSource(call.driver, call.request.volume_id).unique_name
+        name = call.source.unique_name
         called = f"{call.method} is called for {call.volume} on {call.node}"
         host = self._cluster.hosts[call.node]
         endpoint = host.endpoints[call.driver]

@@ -24,7 +24,7 @@ MOST_DELAYS = 24  # in one list
 PROBES = 2  # runs with a fault, for the choices that the typical run does not come upon
 BYTES_FOR_A_DRAW = 2048
 
-# A departure is drawn as a few bytes, which costs a quarter as much as a draw for each field.
+# A departure is drawn as a few bytes, which is quicker than a draw for each field.
 _DELAY, _FAULT = st.binary(min_size=4, max_size=4), st.binary(min_size=6, max_size=6)
 
 

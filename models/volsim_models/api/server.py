@@ -58,7 +58,7 @@ def _plural(kind: type[ApiObject]) -> str:
 
 
 def _changed(item: O, changes: dict[str, Any]) -> O:
-    """Does what attrs.evolve does, in a tenth of the time."""
+    """Does what attrs.evolve does, without calling the class's `__init__`."""
     new = object.__new__(type(item))
     object.__setattr__(new, "__dict__", vars(item) | changes)
     if len(vars(new)) > len(vars(item)):

@@ -52,7 +52,7 @@ class Controller(Generic[W]):
         raise NotImplementedError
 
     def dependent_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        if self.keys and (item := new or old):
+        if item := new or old:
             self.wake(item.owner, new)
 
     def wake(self, uid: str, changed: ApiObject | None = None) -> None:
