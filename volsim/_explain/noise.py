@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._explain.findings import Finding
 from volsim_models.core.causes.base import Cause, Causes, Routine
 from volsim_models.core.records import Event, LogLine

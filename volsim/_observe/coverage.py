@@ -10,7 +10,7 @@ from collections.abc import Hashable
 from functools import cache
 from hashlib import blake2b
 
-from volsim._engine.engine import Actor
+from volsim._engine.actors import Actor
 from volsim._observe.pods import StatusChange
 from volsim_models.api.objects import ApiObject, Node, VolumeAttachment
 from volsim_models.backend.cloud import Store

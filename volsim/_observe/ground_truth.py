@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve, frozen
 
-from volsim._engine.engine import Actor
+from volsim._engine.actors import Actor
 from volsim._observe.state import volume_names
 from volsim_models.api.expansion import claim_state, quantity
 from volsim_models.api.objects import (

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._observe.pods import PodHistory
 from volsim._observe.state import node_state, pod_states, seconds
 from volsim_models.api.objects import VolumeAttachment

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._observe.ground_truth import MountChange
 from volsim._views.happenings import happening
 from volsim._views.labels import short_hashes

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._errors import InputError
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.manifests import READERS, name_of

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._shell.data import Data
 from volsim._shell.live import LiveRun
 from volsim._shell.narration import narrate, news, stamp

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from volsim._engine.actors import Actor
 from volsim._engine.choices import particular
-from volsim._engine.engine import Actor
 from volsim._observe.pods import PodHistory
 from volsim._scenario.faults import WORLD_FAULTS
 from volsim._scenario.steps.base import Step

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
+from volsim._engine.actors import Entry
 from volsim._engine.choices import Departure, Plan
-from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding
 from volsim._fixes.calls import Override
 from volsim._observe.conduct import Conduct, Lapse

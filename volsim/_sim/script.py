@@ -5,7 +5,8 @@ from typing import Any
 
 from attrs import define
 
-from volsim._engine.engine import Actor, Delay
+from volsim._engine.actors import Actor
+from volsim._engine.engine import Delay
 from volsim._observe import state
 from volsim._properties.access import why_unusable
 from volsim._scenario.steps.base import Step

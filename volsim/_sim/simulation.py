@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
+from volsim._engine.actors import Entry
 from volsim._engine.choices import Chooser, Departure
-from volsim._engine.engine import Engine, Entry
+from volsim._engine.engine import Engine
 from volsim._explain.findings import Finding, Rule, severity
 from volsim._explain.premises import assumptions_behind
 from volsim._fixes.calls import CALLS, Override, OverrideCalls

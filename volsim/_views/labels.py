@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._observe.ground_truth import MountChange, PodChange, StorageChange
 from volsim_models.core import layout
 from volsim_models.core.causes.base import name_in

@@ -1,6 +1,6 @@
 """Turns a result into the JSON of a result file."""
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._explain.findings import Finding, Remedy
 from volsim._explain.noise import noise
 from volsim._json import FORMAT, Json

@@ -105,7 +105,7 @@ class Informer(Generic[O]):
         due = now + actor.choose(item.name, self._site, WATCH)
         if due > self._last_due:
             self._last_due = due
-        actor.after(self._last_due - now, partial(self._received, (item.namespace, item.name), new))
+        actor.schedule(self._last_due - now, partial(self._received, item.key, new))
 
     def _received(self, key: Key, new: O | None) -> None:
         old = self._cache.get(key)

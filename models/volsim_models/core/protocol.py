@@ -139,6 +139,9 @@ class Actor(Protocol):
     ) -> Timer:
         """Set a timer. Retries are counted for the task that is running."""
 
+    def schedule(self, delay: int, callback: Callable[[], None]) -> None:
+        """Set a deadline that need not be cancelled, which costs less than a timer."""
+
     def clock(self, period: int, first: int) -> Clock:
         """A clock that ticks `first` from now, then every `period`."""
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from attrs import Factory, define, evolve
 
 from volsim._collector import collecting_rarely
+from volsim._engine.actors import Entry
 from volsim._engine.choices import PARTICULARS, Chooser
-from volsim._engine.engine import Entry
 from volsim._explain.findings import Finding
 from volsim._observe.ground_truth import PodChange, StorageChange
 from volsim._scenario.scenario import Scenario

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import NamedTuple
 
-from volsim._engine.engine import Entry
+from volsim._engine.actors import Entry
 from volsim._observe.ground_truth import (
     AttachmentChange,
     CallEnded,
