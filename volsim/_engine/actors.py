@@ -1,6 +1,6 @@
 """The engine as a component sees it, and the tasks that run the component's generators."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -91,7 +91,7 @@ class Actor:
             return max(value, engine.take_delay(site))
         return value
 
-    def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
+    def choose_fault(self, subject: str, site: str, kinds: Iterable[str]) -> str | None:
         engine = self.engine
         if engine.is_typical:
             engine.typical_sites.add(site)

@@ -1,6 +1,6 @@
 """Choices, their labels, and plans. A run is a function of a scenario and a plan."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from volsim_models.core.protocol import Spread
@@ -64,7 +64,7 @@ class Chooser:
         value = self._plan.get(label)
         return value if isinstance(value, int) else spread.typical
 
-    def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
+    def fault(self, label: Label, kinds: Iterable[str]) -> str | None:
         value = self._plan.get(label)
         return value if isinstance(value, str) and value in kinds else None
 
@@ -91,7 +91,8 @@ class Survey(Chooser):
         self.points.append(Point(self.world.now, label, spread, {}))
         return super().number(label, spread)
 
-    def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
+    def fault(self, label: Label, kinds: Iterable[str]) -> str | None:
+        kinds = list(kinds)
         faults = {kind: self.world.particulars(kind) for kind in kinds if kind in self._wanted}
         self.points.append(Point(self.world.now, label, None, faults))
         return super().fault(label, kinds)

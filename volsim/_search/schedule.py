@@ -1,9 +1,10 @@
 """Random schedules. Each choice is a hash of the seed and its label, and of nothing else."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b
+from struct import Struct
 
 from attrs import Factory, frozen
 
@@ -13,6 +14,7 @@ from volsim_models.core.protocol import WATCH, Spread
 
 SHORTEST_DELAY = 20  # a shorter one seldom lets anything overtake
 TIMING_SHARE = 0.5  # of phases, jitters and orders that vary, in a run that varies anything
+_HALVES = Struct(">II")  # of a digest
 
 
 @frozen
@@ -32,12 +34,6 @@ def _written(key: tuple[object, ...]) -> bytes:
     return repr(tuple(key)).encode()
 
 
-def _shares(seed: int, key: tuple[object, ...]) -> tuple[float, float]:
-    digest = blake2b(b"%d%b" % (seed, _written(key)), digest_size=8).digest()
-    one, other = divmod(int.from_bytes(digest), 1 << 32)
-    return one / (1 << 32), other / (1 << 32)
-
-
 def _varied(spread: Spread, share: float) -> int:
     if spread.kind == "outage":
         return OUTAGES[int(share * len(OUTAGES))]
@@ -51,9 +47,11 @@ class RandomChooser(Chooser):
     def __init__(self, schedule: Schedule) -> None:
         super().__init__(schedule.plan)
         self._schedule = schedule
+        self._seeded = blake2b(b"%d" % schedule.seed, digest_size=8)
         self.fault_kinds = {*self.fault_kinds, *(kind for _, kind in schedule.faults)}
         self.numbers = 0  # how many numeric choices it has made
         self._chances: Counter[str] = Counter()  # for each kind of fault, and with "" for a nudge
+        self._faults_to_come = set(schedule.faults)
         self._awaited = len(schedule.plan) if schedule.follows else 0
         self._slowness: dict[tuple[str, str], float] = {}
         self._has_struck = False  # whether the latest fault is one of its own, and not the plan's
@@ -68,7 +66,7 @@ class RandomChooser(Chooser):
             self._chances[""] += 1
             if self._chances[""] - 1 == schedule.nudge:
                 # Only this choice varies, so a long delay is made likelier.
-                share = _shares(schedule.seed, label)[1]
+                share = self._shares(label)[1]
                 return _varied(spread, share**0.5 if kind == "delay" else share)
         if kind == "delay":
             if (
@@ -76,7 +74,7 @@ class RandomChooser(Chooser):
                 and schedule.late_watches
                 and self._is_slow(label, schedule.late_watches)
             ):
-                return _varied(spread, _shares(schedule.seed, label)[1] ** 0.5)
+                return _varied(spread, self._shares(label)[1] ** 0.5)
             chance = (
                 1
                 if schedule.slow_sites and self._is_slow(label, schedule.slow_sites)
@@ -87,25 +85,33 @@ class RandomChooser(Chooser):
         else:
             chance = TIMING_SHARE if schedule.density or schedule.slow_sites else 0
         if chance:
-            whether, how_much = _shares(schedule.seed, label)
+            whether, how_much = self._shares(label)
             if whether < chance:
                 return _varied(spread, how_much)
         return spread.typical
 
-    def fault(self, label: Label, kinds: Sequence[str]) -> str | None:
-        chances, faults, due = self._chances, self._schedule.faults, None
+    def fault(self, label: Label, kinds: Iterable[str]) -> str | None:
+        self._has_struck = False
         if label in self._plan:
             self._awaited -= 1
-        elif faults and self._awaited <= 0:
-            for kind in kinds:
-                if (chances[kind], kind) in faults:
-                    due = kind
-                chances[kind] += 1
-        self._has_struck = due is not None
-        return due or super().fault(label, kinds)
+            return super().fault(label, kinds)
+        due = None
+        for kind in kinds if self._faults_to_come and self._awaited <= 0 else ():
+            if (chance := (self._chances[kind], kind)) in self._faults_to_come:
+                self._faults_to_come.remove(chance)
+                due, self._has_struck = kind, True
+            self._chances[kind] += 1
+        return due
+
+    def _shares(self, key: tuple[object, ...]) -> tuple[float, float]:
+        """Gives two numbers from 0 to 1, which depend only on the seed and the key."""
+        hashed = self._seeded.copy()
+        hashed.update(_written(key))
+        one, other = _HALVES.unpack(hashed.digest())
+        return one / 2**32, other / 2**32
 
     def _is_slow(self, label: Label, share: float) -> bool:
         site = label.actor, label.site
         if site not in self._slowness:
-            self._slowness[site] = _shares(self._schedule.seed, site)[0]
+            self._slowness[site] = self._shares(site)[0]
         return self._slowness[site] < share

@@ -73,11 +73,9 @@ class WorldFaults:
         self._outages: dict[str, _Target] = {}  # by their texts
 
     def offer(self, actor: Actor, subject: str, site: str) -> None:
-        here = actor.name.partition("/")[2]
-        hosts = [host for host in self._cluster.hosts.values() if host.kernel.running]
-        hosts.sort(key=lambda host: host.name != here)
-        possible = [kind for kind in self.kinds if any(self._targets(kind, hosts))]
-        if kind := actor.choose_fault(subject, f"{site}.strike", possible):
+        if kind := actor.choose_fault(subject, f"{site}.strike", self._possible_kinds()):
+            here = actor.name.partition("/")[2]
+            hosts = sorted(self._running_hosts(), key=lambda host: host.name != here)
             engine, targets = actor.engine, list(self._targets(kind, hosts))
             strike = engine.departures[-1].label
             spread = Spread(0, 0, len(targets) - 1, "target")
@@ -92,9 +90,16 @@ class WorldFaults:
             target.strike()
 
     def particulars(self, kind: str) -> tuple[int, bool]:
-        hosts = [host for host in self._cluster.hosts.values() if host.kernel.running]
-        targets = list(self._targets(kind, hosts)) if kind in WORLD_FAULTS else []
+        targets = list(self._targets(kind, self._running_hosts())) if kind in WORLD_FAULTS else []
         return len(targets), any(target.heal for target in targets)
+
+    def _possible_kinds(self) -> Iterator[str]:
+        """Yields those that have a target now. Most choosers seldom ask."""
+        hosts = self._running_hosts()
+        yield from (kind for kind in self.kinds if any(self._targets(kind, hosts)))
+
+    def _running_hosts(self) -> list[Host]:
+        return [host for host in self._cluster.hosts.values() if host.kernel.running]
 
     def _heal(self, heal: Callable[[], object]) -> None:
         self.healed += 1

@@ -15,6 +15,8 @@ from volsim._views.story import story
 from volsim_models.core.records import Event, LogLine
 from volsim_models.csi.calls import Call
 
+_EVENT_FIELDS = "object", "type", "reason", "message"
+
 
 def result_json(result: Result) -> Json:
     """Returns the file's content.
@@ -23,10 +25,11 @@ def result_json(result: Result) -> Json:
     """
     scenario, split = result.scenario, result.during_steps
     history, afterwards = _history(result.trace[:split]), _history(result.trace[split:])
+    aliases = scenario.aliases
     for part in history, afterwards:
         for each in part["calls"] + part["statuses"]:
-            if each.get("pod") in scenario.aliases:
-                each["pod"] = scenario.aliases[each["pod"]]
+            if each.get("pod") in aliases:
+                each["pod"] = aliases[each["pod"]]
     end = result.checkpoints.get("end", {}).get("t", seconds(result.ended))
     # A call that is answered after the last step is listed twice: unanswered, and afterwards.
     late = [call for call in history["calls"] if call.get("answered", end) > end]
@@ -57,16 +60,17 @@ def result_json(result: Result) -> Json:
 def _history(entries: list[Entry]) -> dict[str, list[Json]]:
     history: dict[str, list[Json]] = {"calls": [], "events": [], "log": [], "statuses": []}
     for time, actor, record, _ in entries:
-        at = {"t": seconds(time)}
         if isinstance(record, Call):
-            history["calls"].append(at | _call(record))
+            name, fields = "calls", _call(record)
         elif isinstance(record, Event):
-            fields = ("object", "type", "reason", "message")
-            history["events"].append(at | {name: getattr(record, name) for name in fields})
+            name, fields = "events", {each: getattr(record, each) for each in _EVENT_FIELDS}
         elif isinstance(record, LogLine) and record.level != "I":
-            history["log"].append({**at, "source": actor, "message": record.message})
+            name, fields = "log", {"source": actor, "message": record.message}
         elif isinstance(record, StatusChange):
-            history["statuses"].append({**at, "pod": record.pod, "status": record.status})
+            name, fields = "statuses", {"pod": record.pod, "status": record.status}
+        else:
+            continue
+        history[name].append({"t": seconds(time), **fields})
     return history
 
 

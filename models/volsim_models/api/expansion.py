@@ -1,6 +1,7 @@
 """What a claim's status says of a resize, and which resizes the API server admits."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 from volsim_models.api.binding import class_of
 from volsim_models.api.objects import Claim
@@ -28,6 +29,7 @@ def with_condition(claim: Claim, condition: str) -> tuple[str, ...]:
     return tuple(sorted({*claim.conditions, condition}))
 
 
+@lru_cache(maxsize=256)
 def quantity(size: float) -> str:
     """Writes a number of bytes as kubectl shows it, such as 2Gi."""
     for power, prefix in reversed(list(enumerate("KMGTP", start=1))):

@@ -31,8 +31,8 @@ class History:
                 self._record_pod_deletion(new)
         elif new.deleting and not old.deleting:
             self._deletions[new.uid] = ObjectDeleted().at(self._now())
-        elif isinstance(new, _WITH_TRAITS):
-            for change in _traits(new) - _traits(old):
+        elif isinstance(new, _WITH_TRAITS) and (traits := _traits(new)):
+            for change in traits - _traits(old):
                 self._changed[new.uid, change] = self._now()
 
     def why_missing(self, kind: type[ApiObject], key: Key) -> Cause:

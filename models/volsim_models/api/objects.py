@@ -65,8 +65,10 @@ class PodStatus(NamedTuple):
 
     @property
     def ready(self) -> bool:
-        all_run = all(each.state == "running" for each in self.containers)
-        return bool(self.containers) and all_run and not self.node_lost
+        for each in self.containers:
+            if each.state != "running":
+                return False
+        return bool(self.containers) and not self.node_lost
 
 
 @frozen(kw_only=True, slots=False)

@@ -10,7 +10,7 @@ Each goroutine is a generator. It yields one of four waits, and only there can o
 Times are whole milliseconds, so that ticks line up exactly.
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
@@ -147,7 +147,7 @@ class Actor(Protocol):
 
     def choose(self, subject: str, site: str, spread: Spread) -> int: ...
 
-    def choose_fault(self, subject: str, site: str, kinds: Sequence[str]) -> str | None:
+    def choose_fault(self, subject: str, site: str, kinds: Iterable[str]) -> str | None:
         """Which of these kinds of fault strikes here, if any."""
 
     def allows_fault(self, kind: str) -> bool:

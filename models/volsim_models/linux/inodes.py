@@ -95,6 +95,7 @@ class Health(Enum):
         return CONDITIONS[self.value](volume)
 
 
+HEALTHY = Health.OK  # looking a member up is slow, and every system call asks for this one
 _ERRNOS = {Health.DEAD: Errno.ENOTCONN, Health.STALE: Errno.ESTALE, Health.SHUT_DOWN: Errno.EIO}
 # Each word that `Filesystem.condition` has for a trouble, and its cause for a given volume.
 CONDITIONS: dict[str, Callable[[str], Cause]] = {
@@ -161,7 +162,7 @@ class Filesystem:
 
     def touch(self, inode: Inode, call: str, path: str) -> None:
         """Asks the filesystem about an inode, which fails or blocks unless it is healthy."""
-        if self.health is Health.OK:
+        if self.health is HEALTHY:
             if inode.deletion and self.type == "nfs":
                 stale = StaleHandle(self.volume or self.source).after(inode.deletion)
                 raise SyscallError(Errno.ESTALE, call, path, stale)

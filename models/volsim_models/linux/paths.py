@@ -4,17 +4,16 @@ from functools import lru_cache
 
 from volsim_models.core.causes.kernel import NotADirectory
 from volsim_models.linux.errno import Errno, SyscallError
-from volsim_models.linux.inodes import DIRECTORY, SYMLINK, Health, Inode
+from volsim_models.linux.inodes import DIRECTORY, HEALTHY, SYMLINK, Inode
 from volsim_models.linux.mounts import Mount, Place
 
 MAX_SYMLINKS = 40
-_OK = Health.OK  # looking a member up is slow, and this is the hottest loop
 _DOTS = (".", "..")  # the kernel follows these without asking the filesystem
 
 
 @lru_cache(maxsize=4096)
 def components(path: str) -> tuple[str, ...]:
-    return tuple(name for name in path.split("/") if name)
+    return tuple(filter(None, path.split("/")))
 
 
 class NeedsAutomount(Exception):
@@ -30,7 +29,7 @@ def resolve(
     """Walks `path` from `start`. Errors name the system call `call` and the path `shown`."""
     mount, inode = root if path.startswith("/") else start
     names = iter(components(path))
-    is_healthy, children = mount.filesystem.health is _OK, mount.children
+    is_healthy, children = mount.filesystem.health is HEALTHY, mount.children
     for name in names:
         entry = inode.entries.get(name)
         if entry is None or not is_healthy:  # a file and a deleted directory have no entries
@@ -45,7 +44,7 @@ def resolve(
             if name != "..":
                 raise SyscallError(Errno.ENOENT, call, shown)
             mount, entry = _parent(root, mount, inode)
-            is_healthy, children = mount.filesystem.health is _OK, mount.children
+            is_healthy, children = mount.filesystem.health is HEALTHY, mount.children
         if entry.kind is SYMLINK and ((rest := "/".join(names)) or follow):
             if links == MAX_SYMLINKS:
                 raise SyscallError(Errno.ELOOP, call, shown)
@@ -55,7 +54,7 @@ def resolve(
         while inode in children:
             mount = children[inode]
             inode, children = mount.root, mount.children
-            is_healthy = mount.filesystem.health is _OK
+            is_healthy = mount.filesystem.health is HEALTHY
     return Place(mount, inode)
 
 

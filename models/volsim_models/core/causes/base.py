@@ -74,6 +74,10 @@ def kubectl(command: str, confirms: str) -> Check:
     return Check("anywhere", f"kubectl {command}", confirms)
 
 
+def _field(index: int) -> property:
+    return property(lambda cause: cause._values[index])
+
+
 @dataclass_transform(frozen_default=True)
 class Cause:
     """One link in a chain from a symptom to its root. Subclasses declare fields by annotation.
@@ -95,10 +99,13 @@ class Cause:
 
     def __init_subclass__(cls) -> None:
         own = (name for name, type in cls.__annotations__.items() if "ClassVar" not in str(type))
-        cls.fields = (*cls.fields, *own)
+        for name in own:
+            setattr(cls, name, _field(len(cls.fields)))
+            cls.fields = *cls.fields, name
 
     def __init__(self, *values: Any) -> None:
-        self.__dict__ = dict(zip(self.fields, values, strict=True))
+        assert len(values) == len(self.fields)
+        self._values = values
 
     @property
     def waits_for(self) -> Goal | None:
@@ -122,7 +129,7 @@ class Cause:
 
     def worded(self, pod_names: Mapping[str, str]) -> str:
         """Its sentence. `pod_names` has, by UID, the pods that go by more than their names."""
-        words = {name: getattr(self, name) for name in self.fields}
+        words = dict(zip(self.fields, self._values, strict=True))
         if uid := words.get(Thing.POD):
             words[Thing.POD] = pod_names.get(uid) or name_in(uid)
         text = self.sentence.format_map(words)
@@ -130,16 +137,17 @@ class Cause:
 
     def at(self, time: int | None) -> Self:
         """A copy that happened at that time."""
-        copy = object.__new__(type(self))
-        copy.__dict__ = {**self.__dict__, "time": time}
-        return copy
+        return self._with(time, self.origin)
 
     def after(self, origin: "Cause | Causes | None") -> Self:
         """A copy that also says what brought it about. Of a chain, that is the root."""
         if isinstance(origin, tuple):
             origin = origin[-1] if origin else None
+        return self._with(self.time, origin)
+
+    def _with(self, time: int | None, origin: "Cause | None") -> Self:
         copy = object.__new__(type(self))
-        copy.__dict__ = {**self.__dict__, "origin": origin}
+        copy._values, copy.time, copy.origin = self._values, time, origin
         return copy
 
     def with_origins(self) -> Iterator["Cause"]:
@@ -151,10 +159,10 @@ class Cause:
 
     def name_of(self, thing: Thing) -> str:
         """The thing of that sort that it is about, if any."""
-        return str(self.__dict__.get(thing, ""))
+        return str(getattr(self, thing)) if thing in self.fields else ""
 
     def _identity(self) -> tuple[object, ...]:
-        return type(self), self.origin, *(getattr(self, name) for name in self.fields)
+        return type(self), self.origin, self._values
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cause) and self._identity() == other._identity()
@@ -163,7 +171,7 @@ class Cause:
         return hash(self._identity())
 
     def __repr__(self) -> str:
-        values = ", ".join(repr(getattr(self, name)) for name in self.fields)
+        values = ", ".join(map(repr, self._values))
         return f"{type(self).__name__}({values})"
 
 
