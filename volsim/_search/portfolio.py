@@ -23,11 +23,12 @@ SPARE_CHANCES = 2  # for calls that only a fault or a delay brings about
 MOST_DRAWS = 10
 MOST_PARENTS = 1000
 LONGEST_PARENT = 6  # in choices
+GOLDEN_STEP = (5**0.5 - 1) / 2
 NEAR = 12  # choices, after a plan's last
 
 _Size = tuple[int, int]  # how many faults, and how many other departures
 STRATEGIES = (
-    *("orderings", "scatter", "frontier", "slow-sites", "two-faults"),
+    *("orderings", "scatter", "slow-sites", "two-faults"),
     *("late-watches", "frontier", "two-faults"),
 )
 BETWEEN_ORDERINGS = 3  # runs of the other strategies
@@ -41,6 +42,7 @@ class Portfolio:
         self._chances = Counter(kind for point in points for kind in point.faults)
         self._numbers = max(1, sum(point.spread is not None for point in points))
         self._parents: dict[_Size, list[tuple[Plan, int]]] = {(0, 0): [({}, self._numbers)]}
+        self._shares: dict[str, float] = {}  # how far into a run each purpose's last place was
 
     def schedules(self, strategies: Sequence[str] = STRATEGIES) -> Iterator[Schedule]:
         """Takes the strategies in turn, without end. Every fourth run is an ordering."""
@@ -97,7 +99,7 @@ class Portfolio:
         numbers = NEAR if follows else max(1, numbers)
         if size[0] < self._scenario.most_faults and random.random() < 0.7:
             return evolve(schedule, faults=(self._fault(numbers),))
-        return evolve(schedule, nudge=random.randrange(numbers))
+        return evolve(schedule, nudge=self._next_among(numbers, "nudge"))
 
     def _two_faults(self, seed: int) -> Schedule:
         """Gives a run in which a second fault strikes during the recovery from a first.
@@ -120,7 +122,16 @@ class Portfolio:
         kinds = among or self._scenario.fault_kinds
         (kind,) = self._random.choices(kinds, [1 if self._chances[k] else 0.1 for k in kinds])
         chances = self._chances[kind] * numbers // self._numbers + SPARE_CHANCES
-        return self._random.randrange(chances), kind
+        return self._next_among(chances, kind), kind
+
+    def _next_among(self, count: int, purpose: str) -> int:
+        """Picks one of so many places in a run, far from those picked lately for that purpose.
+
+        A race's window is a stretch of places, and even steps hit it sooner than random ones.
+        """
+        last = self._shares.get(purpose) or self._random.random()
+        self._shares[purpose] = share = (last + GOLDEN_STEP) % 1
+        return int(share * count)
 
 
 def _in_turn(strategies: Sequence[str]) -> Iterator[str]:

@@ -74,7 +74,8 @@ class RandomChooser(Chooser):
                 and schedule.late_watches
                 and self._is_slow(label, schedule.late_watches)
             ):
-                return _varied(spread, self._shares(label)[1] ** 0.5)
+                # A third of these outlast the 10 s between a kubelet's reports of its node.
+                return _varied(spread, self._shares(label)[1] ** (1 / 3))
             chance = (
                 1
                 if schedule.slow_sites and self._is_slow(label, schedule.slow_sites)
