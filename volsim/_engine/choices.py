@@ -78,6 +78,14 @@ class Point(NamedTuple):
     faults: dict[str, tuple[int, bool]]  # the kinds that could strike, with their particulars
 
 
+def by_site(points: Iterable[Point]) -> list[list[Point]]:
+    """Groups the points by their actor and site, in the order of the first visits."""
+    sites: dict[tuple[str, str], list[Point]] = {}
+    for point in points:
+        sites.setdefault((point.label.actor, point.label.site), []).append(point)
+    return list(sites.values())
+
+
 class Survey(Chooser):
     """Follows a plan, and notes where another could have done otherwise."""
 

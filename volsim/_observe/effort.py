@@ -33,9 +33,13 @@ class Span(NamedTuple):
 class Effort(NamedTuple):
     spans: dict[Milestone, Span]
     calls: Counter[Method]
-    requests: int  # to the API server
+    requests: Counter[str]  # to the API server, by verb and kind
     failures: list[int]  # the times at which an attempt failed
     unstarted: dict[str, Span]  # by UID: the lives of the pods that were deleted before they ran
+
+    def has_same_attempts(self, other: "Effort") -> bool:
+        """Says whether both runs made as many of each call, and had as many failures."""
+        return (self.calls, len(self.failures)) == (other.calls, len(other.failures))
 
 
 class EffortMeter:
@@ -56,7 +60,7 @@ class EffortMeter:
             if life.deleted is not None and life.gone is not None:
                 spans[Milestone(Progress.POD_GOES, uid)] = Span(life.deleted, life.gone)
         calls = Counter(each.method for each in self._cluster.journal.calls)
-        return Effort(spans, calls, self._cluster.api.requests, list(failures), unstarted)
+        return Effort(spans, calls, self._cluster.api.requests.copy(), list(failures), unstarted)
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         subject, now = f"{store.name} from {node}", self._cluster.actor.now

@@ -1,6 +1,6 @@
 """Delays and faults as Hypothesis's own data, so that its shrinker and database work on them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from random import Random
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import hypothesis
 from hypothesis import strategies as st
 
-from volsim._engine.choices import Point
+from volsim._engine.choices import Point, by_site
 from volsim._scenario.scenario import Scenario
 from volsim._search.departures import Departure, Ordering
 from volsim._sim.faults import OUTAGES
@@ -17,7 +17,7 @@ from volsim._sim.runs import survey
 from volsim_models.core.protocol import SECOND, Spread
 
 T = TypeVar("T")
-Sites = list[list[Point]]  # the visits of each site
+Sites = list[list[Point]]  # the visits of each, so that a busy site is drawn no more often
 
 DELAYS = (20, 50, 100, 200, 500, SECOND, 3 * SECOND, 10 * SECOND, 30 * SECOND)
 MOST_DELAYS = 24  # in one list
@@ -34,11 +34,11 @@ def orderings(scenario: Scenario, typical: Sequence[Point]) -> st.SearchStrategy
     Each departure is one element of a list, so that the shrinker can drop it and keep the rest.
     """
     points = _with_choices_after_faults(scenario, typical)
-    sites = _by_site(each for each in points if each.spread and _values(each.spread))
+    sites = by_site(each for each in points if each.spread and _values(each.spread))
     chances = {
         kind: found
         for kind in scenario.fault_kinds
-        if (found := _by_site(each for each in points if kind in each.faults))
+        if (found := by_site(each for each in points if kind in each.faults))
     }
 
     def ordering(drawn: tuple[list[bytes], list[list[bytes]]]) -> Ordering:
@@ -91,14 +91,6 @@ def _with_choices_after_faults(scenario: Scenario, typical: Sequence[Point]) -> 
             for point in survey(scenario, plan, scenario.fault_kinds):
                 points.setdefault(point.label, point)
     return list(points.values())
-
-
-def _by_site(points: Iterable[Point]) -> Sites:
-    """Groups the points, so that a site with many visits is drawn no more often than another."""
-    sites: dict[tuple[str, str], list[Point]] = {}
-    for point in points:
-        sites.setdefault((point.label.actor, point.label.site), []).append(point)
-    return list(sites.values())
 
 
 def _pick(options: Sequence[T], drawn: bytes) -> T:

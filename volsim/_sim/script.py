@@ -70,7 +70,8 @@ class Script:
             yield from default_steps(self._context, self._perform)
         else:
             self._last_began = yield from self._perform(steps, self._last_began)
-        self._checkpoint("end")
+        if self._actor.recording:
+            self._checkpoint("end")
         self.done, self.trace_length = True, len(self._actor.engine.trace)
 
     def _perform(self, steps: Iterable[Step], previous: int = 0) -> Steps[int]:

@@ -211,7 +211,7 @@ class Client:
         yield from self._request(site, name, QUICK_REQUEST)
 
     def _request(self, site: str, name: str, spread: Spread = REQUEST) -> Steps[None]:
-        self.server.requests += 1
+        self.server.requests[site] += 1
         yield Pause(site, spread)
         if not self.link.up and not (yield Until(self.link.changed, REQUEST_TIMEOUT)):
             cause = ApiServerUnreachable().at(self._cut_at)

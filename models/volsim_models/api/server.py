@@ -80,7 +80,7 @@ class ApiServer:
         self._users: dict[Key, dict[str, None]] = defaultdict(dict)  # the pods' UIDs, by claim
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
-        self.requests = 0  # how many the components have made
+        self.requests: Counter[str] = Counter()  # that the components have made, such as "get pod"
         self._holders: Counter[str] = Counter()
         self._serials: Counter[Key] = Counter()
 

@@ -1,12 +1,11 @@
 """Plans that disturb a run at chosen places: where the fix is at work, or at each site in turn."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
-from volsim._engine.choices import Label, Plan, Point, particular
+from volsim._engine.choices import Label, Plan, Point, by_site, particular
 from volsim._sim.faults import OUTAGES
 
 NEAR = 16  # choices, from a moment on
@@ -14,6 +13,7 @@ FAULT_SHARE, DELAY_SHARE = 0.7, 0.5
 SINGLE_FAILURES = ("api-error", "syscall-error")
 RESTARTS = {"kubelet": "restart-kubelet", "controller-manager": "restart-controller"}
 MOST_AT_A_SITE = 4
+TRIES_IN_A_ROW = 3
 
 
 def aimed_plan(points: Sequence[Point], moment: int, random: Random) -> Plan:
@@ -27,32 +27,44 @@ def aimed_plan(points: Sequence[Point], moment: int, random: Random) -> Plan:
 
 
 def single_failures(points: Sequence[Point]) -> Iterator[Plan]:
-    """Yields a plan in which one request or syscall fails, for the first few at each site."""
-    tried = Counter[tuple[str, str]]()
-    for point in points:
-        for kind in (each for each in SINGLE_FAILURES if each in point.faults):
-            tried[site := (point.label.actor, point.label.site)] += 1
-            if tried[site] <= MOST_AT_A_SITE:
-                yield {point.label: kind}
+    """Yields plans in which a request or a syscall fails, for the first few at each site.
+
+    A request of the controller manager's also fails together with its next two tries.
+    """
+    for kind in SINGLE_FAILURES:
+        for visits in by_site(each for each in points if kind in each.faults):
+            for label in (each.label for each in visits[:MOST_AT_A_SITE]):
+                yield {label: kind}
+                if label.actor == "controller-manager":
+                    tries = range(label.occurrence, label.occurrence + TRIES_IN_A_ROW)
+                    yield {label._replace(occurrence=each): kind for each in tries}
 
 
 def single_restarts(points: Sequence[Point]) -> Iterator[Plan]:
     """Yields plans in which a component dies at its first visit of a site, briefly or for long."""
-    firsts: dict[tuple[str, str], tuple[Label, str]] = {}
-    for point in points:
-        if (kind := RESTARTS.get(point.label.actor.partition("/")[0], "")) in point.faults:
-            firsts.setdefault((point.label.actor, point.label.site), (point.label, kind))
-    for (label, kind), outage in product(firsts.values(), (OUTAGES[0], OUTAGES[2])):
-        yield {label: kind, particular(label, "outage"): outage}
+    for component, kind in RESTARTS.items():
+        own = (each for each in points if each.label.actor.partition("/")[0] == component)
+        for first, *_ in by_site(each for each in own if kind in each.faults):
+            for outage in (OUTAGES[0], OUTAGES[2]):
+                yield {first.label: kind, particular(first.label, "outage"): outage}
 
 
 def slow_sites(points: Sequence[Point]) -> Iterator[Plan]:
     """Yields, for each site, a plan in which every visit of it takes as long as it can."""
-    plans: dict[tuple[str, str], dict[Label, int | str]] = defaultdict(dict)
-    for point in points:
-        if point.spread and point.spread.kind == "delay":
-            plans[point.label.actor, point.label.site][point.label] = point.spread.most
-    yield from plans.values()
+    for visits in by_site(each for each in points if each.spread and each.spread.kind == "delay"):
+        yield {each.label: each.spread.most for each in visits if each.spread}
+
+
+class Sweep(NamedTuple):
+    """A way to disturb a run at each site in turn."""
+
+    faults: tuple[str, ...]  # the kinds that its plans use
+    plans: Callable[[Sequence[Point]], Iterator[Plan]]  # from the typical run's choices
+
+
+EACH_FAILURE = Sweep(SINGLE_FAILURES, single_failures)
+EACH_RESTART = Sweep(tuple(RESTARTS.values()), single_restarts)
+EACH_SITE_SLOW = Sweep((), slow_sites)
 
 
 def _fault(points: Sequence[Point], random: Random) -> dict[Label, int | str]:

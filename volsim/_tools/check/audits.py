@@ -10,8 +10,7 @@ def new_lapses(before: Result, after: Result) -> dict[str, Difference]:
     if before.findings or after.findings:
         return {}
     # Each release leaves files after some failures, so those count only after the same attempts.
-    attempts = [(each.effort.calls, len(each.effort.failures)) for each in (before, after)]
-    excused = {Conduct.TIDIES_UP} if attempts[0] != attempts[1] else set()
+    excused = () if before.effort.has_same_attempts(after.effort) else (Conduct.TIDIES_UP,)
     found = [
         broken(rule, lapse.details, before, after, lapse.time)
         for rule, lapse in after.lapses.items()

@@ -27,7 +27,7 @@ from volsim._tools.check.comparison import (
     smallest,
 )
 from volsim._tools.check.costs import holds_under_other_timings, slowdowns
-from volsim._tools.check.harms import Standing, judge, same_harm
+from volsim._tools.check.harms import Standing, judge, never_rests, same_harm
 from volsim._tools.check.probe import Setting
 from volsim._tools.check.races import mechanisms
 from volsim._tools.check.regressions import Regressions, search_for_regressions
@@ -183,6 +183,11 @@ def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: f
     """The same search on both sides. What only one of them finds is looked for on the other."""
     fixed, seed = done.fix.applied_to(base), budget.seed
     before = _whole(base, _part(budget, "without the fix: ", start, share), base.known_signature)
+    usual, typical = quiet_run(base, {}), quiet_run(fixed, {})
+    if never_rests(typical, usual):  # a search of such runs would take many minutes
+        for signature in (each for each in typical.signatures if not same_harm(usual, each)):
+            done.came[signature] = Evidence(signature, usual, typical)
+        return
     same = evolve(budget, runs=before.runs, seconds=None)
     after = _whole(fixed, _part(same, "with the fix: ", start + share, share))
     done.searches.append((before, after))
@@ -195,7 +200,7 @@ def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: f
             _classify_shown_with_fix(done, base, signature, old, new)
         elif old:
             _classify_lost(done, before, signature, old)
-    for what, slowdown in slowdowns(quiet_run(base, {}), quiet_run(fixed, {})).items():
+    for what, slowdown in slowdowns(usual, typical).items():
         if holds_under_other_timings(slowdown, slowdowns, seed):
             done.worse.setdefault(what, slowdown)
     known = base.known_signature

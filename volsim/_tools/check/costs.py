@@ -21,6 +21,7 @@ MARGIN_AFTER_FAULT = 45 * SECOND  # which may cost a pod's sync, and a report of
 WAIT_FACTOR = 2  # for a time that includes failed attempts
 COUNT_FACTOR, COUNT_MARGIN = 2, 4
 TROUBLED_COUNT_FACTOR, TROUBLED_COUNT_MARGIN = 3, 20
+WRITE_FACTOR, WRITE_MARGIN = 1.5, 5  # for one kind of write, where the attempts are the same
 # A shift can also miss a loop's tick, so a cost counts only if it holds under other timings too.
 TIMINGS, MOST_EXCEPTIONS, DENSITY = 9, 2, 0.002
 
@@ -31,7 +32,7 @@ def slowdowns(before: Result, after: Result) -> dict[str, Difference]:
         return {}
     found = [
         each
-        for compare in (_longer_times, _longer_waits, _higher_counts)
+        for compare in (_longer_times, _longer_waits, _higher_counts, _more_writes)
         for each in compare(before, after)
     ]
     return {what: Difference(what, figures, before, after) for what, figures in reversed(found)}
@@ -120,7 +121,7 @@ def _higher_counts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
     old, new = before.effort, after.effort
     counts = {
         "more attempts fail": (len(old.failures), len(new.failures)),
-        "more requests reach the API server": (old.requests, new.requests),
+        "more requests reach the API server": (old.requests.total(), new.requests.total()),
         **{f"more calls of {name.value}": (old.calls[name], n) for name, n in new.calls.items()},
     }
     has_outage = any(isinstance(each.step, ComponentStep) for each in before.steps)
@@ -130,3 +131,15 @@ def _higher_counts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
     for what, (usual, count) in counts.items():
         if count > factor * usual + margin:
             yield what, f"{count:,} in place of {usual:,}"
+
+
+def _more_writes(before: Result, after: Result) -> Iterator[tuple[str, str]]:
+    """Looks at each kind of write, since a flood of one is lost among the reads of many retries."""
+    old, new = before.effort, after.effort
+    for request, usual in old.requests.items() if old.has_same_attempts(new) else ():
+        count = new.requests[request]
+        if (
+            request.startswith(("patch ", "update "))
+            and count > WRITE_FACTOR * usual + WRITE_MARGIN
+        ):
+            yield f"more requests to {request}", f"{count:,} in place of {usual:,}"

@@ -15,12 +15,14 @@ from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, run
 from volsim._tools.check.comparison import smallest
 from volsim._tools.check.races import is_late_work
+from volsim_models.core.causes.symptoms import LimitReached
 
 # A harm is far likelier if, of so many runs with random timing, it shows in at least so many with
 # the fix, and in at most a sixth as many without.
 SAMPLE, LEAST_HITS, FACTOR = 30, 12, 6
 FIRST_LOOK, LEAST_HITS_AT_FIRST = 8, 2  # so that a rare harm is given up early
 DENSITIES = (0.02, 0.05, 0.1)
+ENDLESS_FACTOR = 10  # times the events of the same run without the fix
 
 
 class Standing(Enum):
@@ -65,6 +67,12 @@ def judge(
     if may_be_likelier and _is_far_likelier(shown, without, signature, seed):
         return Judgement(Standing.LIKELIER, smallest(shown, signature), without)
     return Judgement(Standing.KNOWN, shown, without)
+
+
+def never_rests(after: Result, before: Result) -> bool:
+    """Says whether the run with the fix was cut short by a limit that the other is far from."""
+    is_cut_short = any(isinstance(each.root(), LimitReached) for each in after.findings)
+    return is_cut_short and after.events > ENDLESS_FACTOR * before.events
 
 
 def is_rare_race(base: Scenario, shown: Result, signature: str, seed: int) -> bool:

@@ -16,7 +16,7 @@ from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
 from volsim._tools.check.comparison import Difference, Evidence, evidence
 from volsim._tools.check.costs import holds_under_other_timings
-from volsim._tools.check.harms import Standing, is_rare_race, judge, same_harm
+from volsim._tools.check.harms import Standing, is_rare_race, judge, never_rests, same_harm
 from volsim._tools.check.probe import Case, Probe, Setting, probe
 from volsim._tools.check.races import Mechanism, is_late_work, mechanism_of, shown_by_experiments
 from volsim._tools.check.steering import Steering
@@ -29,7 +29,6 @@ MOST_NEW = 3  # signatures and differences, after which the outcome needs no mor
 LEFT_AFTER_FIRST = 0.2  # the share of the budget that is still spent once something has come
 MOST_SUSPICIONS = 4  # of one kind, that turn out to hold without the fix too
 COST_OF_A_SUSPICION = 15  # in runs
-MOST_EVENTS_TO_SIMPLIFY = 20_000  # a fix that never rests can make each run take seconds
 MOST_SIMPLIFICATIONS = 120  # that are tried on one workload
 
 
@@ -130,6 +129,9 @@ class _Inquiry:
         base = self._setting.base(case)
         assert base
         shown = quiet_run(self._fix.applied_to(base), plan)
+        if never_rests(shown, quiet_run(base, plan)):  # each such run takes seconds
+            self._found.came[signature] = evidence(signature, base, self._fix, plan)
+            return True
         standing, shown, without = judge(base, shown, signature, case.seed)
         if standing is Standing.KNOWN:
             assert without
@@ -149,7 +151,7 @@ class _Inquiry:
                 return other, after
             return None
 
-        if shown.events <= MOST_EVENTS_TO_SIMPLIFY and (simple := self._simplest(case, differs)):
+        if simple := self._simplest(case, differs):
             again = judge(*simple, signature, case.seed)
             if again.standing is not Standing.KNOWN:
                 base, standing, shown = simple[0], again.standing, again.shown

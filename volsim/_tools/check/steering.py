@@ -8,18 +8,11 @@ from random import Random
 from attrs import evolve
 
 from volsim._scenario.faults import FAULTS
-from volsim._tools.check.aiming import (
-    RESTARTS,
-    SINGLE_FAILURES,
-    single_failures,
-    single_restarts,
-    slow_sites,
-)
 from volsim._tools.check.guarantees import guarantees
 from volsim._tools.check.probe import Case, Probe, Setting
 from volsim._tools.check.workloads.drawing import mutated, random_workload
 from volsim._tools.check.workloads.parts import Workload
-from volsim._tools.check.workloads.sweep import CLOSE_CALLS, PLAIN_LIFE, WHOLE_LIVES, swept
+from volsim._tools.check.workloads.sweep import SITE_SWEEPS, swept
 from volsim._tools.check.workloads.systematic import systematic_workloads
 
 # A case has two of these kinds, and two of any. Looking for the chances of each takes time.
@@ -72,12 +65,8 @@ class Steering:
         """Yields the cases that need no random timing."""
         for source in (*guarantees(), *swept(self._experiments[::-1], self._random)):
             case = self._case(source) if isinstance(source, Workload) else Case(source, 0, ())
-            if source in WHOLE_LIVES:
-                yield case._replace(faults=SINGLE_FAILURES, plans=single_failures)
-            elif source == PLAIN_LIFE:
-                yield case._replace(faults=tuple(RESTARTS.values()), plans=single_restarts)
-            elif source in CLOSE_CALLS:
-                yield case._replace(faults=(), plans=slow_sites)
+            if isinstance(source, Workload) and (sweep := SITE_SWEEPS.get(source)):
+                yield case._replace(faults=sweep.faults, plans=sweep.plans)
             else:
                 yield case._replace(varied_runs=0)
 

@@ -6,6 +6,7 @@ from random import Random
 
 from attrs import evolve
 
+from volsim._tools.check.aiming import EACH_FAILURE, EACH_RESTART, EACH_SITE_SLOW
 from volsim._tools.check.workloads.parts import (
     EXPANSIONS,
     INJECTIONS,
@@ -74,6 +75,11 @@ CLOSE_CALLS = (
         nodes=2,
     ),
 )
+SITE_SWEEPS = {
+    **dict.fromkeys(WHOLE_LIVES, EACH_FAILURE),
+    PLAIN_LIFE: EACH_RESTART,
+    **dict.fromkeys(CLOSE_CALLS, EACH_SITE_SLOW),
+}
 
 
 def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
@@ -96,7 +102,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
     in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
-    return [*in_turn, *WHOLE_LIVES, PLAIN_LIFE, *CLOSE_CALLS]
+    return [*in_turn, *SITE_SWEEPS]
 
 
 def _at_each_call(
