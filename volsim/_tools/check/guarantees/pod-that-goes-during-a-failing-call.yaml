@@ -7,7 +7,6 @@ spec:
     - sleep: 1m
     - inject: {call: NodePublishVolume, code: DeadlineExceeded, delay: 20s}
     - wait: {call: NodePublishVolume, timeout: 5m}
-    - wait: {call: NodePublishVolume, timeout: 5m}
     - delete: pod/a
     - sleep: 50s
     - note: an unmount does not wait out the back-off of a failed mount
