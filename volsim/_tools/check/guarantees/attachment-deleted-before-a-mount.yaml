@@ -3,13 +3,16 @@ kind: Scenario
 metadata: {name: attachment-deleted-before-a-mount}
 spec:
   steps:
-    - inject: {call: ControllerUnpublishVolume, delay: 14s, times: 1}
-    - wait: {call: ControllerPublishVolume}
-    - sleep: 2s
+    - inject: {call: NodeStageVolume, code: Internal}
+    - inject: {call: ControllerUnpublishVolume, code: Internal}
+    - wait: {call: NodeStageVolume}
     - delete: volumeattachment/pv-data
-    - sleep: 12s
+    - sleep: 10s
+    - heal: NodeStageVolume
+    - sleep: 40s
     - note: a volume whose VolumeAttachment is being deleted is not mounted
     - assert: {pod: a, status: ContainerCreating}
+    - heal: ControllerUnpublishVolume
     - wait: {pod: a, status: Running, timeout: 10m}
     - delete: pod/a
 ---

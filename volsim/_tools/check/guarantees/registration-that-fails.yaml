@@ -4,14 +4,15 @@ metadata: {name: registration-that-fails}
 spec:
   drivers: [{name: files.example.com, kind: network, registersOnce: true}]
   steps:
-    - inject: {call: NodeGetInfo, code: Internal, times: 12}
+    - inject: {call: NodeGetInfo, code: Internal}
     - restart: kubelet/node-1
     - sleep: 5s
     - apply: pod/a
     - sleep: 3m
     - note: a pod waits while its driver's registration fails
     - assert: {pod: a, status: ContainerCreating}
-    - wait: {pod: a, status: Running, timeout: 30m}
+    - heal: NodeGetInfo
+    - wait: {pod: a, status: Running, timeout: 10m}
     - inject: {call: NodeGetInfo, code: Internal, times: 1}
     - restart: registrar/node-1
     - sleep: 10s

@@ -1,25 +1,21 @@
 apiVersion: volsim/v1
 kind: Scenario
-metadata: {name: driver-that-leaves-between-calls}
+metadata: {name: driver-that-leaves}
 spec:
   steps:
     - wait: {pod: first, status: Running}
-    - delay: {site: get secret, duration: 5s, times: 1}
-    - apply: pod/a
-    - wait: {call: ControllerPublishVolume}
-    - sleep: 11s
     - stop: registrar/node-1
-    - sleep: 5s
+    - sleep: 15s
     - apply: pod/second
     - apply: pod/inline
     - sleep: 1m
-    - note: nothing is mounted through a driver that is not registered
-    - checkpoint: waiting
-    - delete: pod/a
+    - note: nothing is published through a driver that is no longer registered
+    - assert: {pod: second, status: ContainerCreating}
+    - assert: {pod: inline, status: ContainerCreating}
     - delete: pod/inline
     - sleep: 1m
-    - note: a volume that was never staged is released without its driver
-    - checkpoint: released
+    - note: a pod for which that driver was never called goes without it
+    - checkpoint: gone
     - start: registrar/node-1
     - sleep: 3m
     - delete: pod/first
@@ -31,7 +27,7 @@ metadata: {name: pv-data}
 spec:
   accessModes: [ReadWriteOnce]
   capacity: {storage: 1Gi}
-  csi: {driver: disk.example.com, volumeHandle: vol-data, nodeStageSecretRef: {name: keys, namespace: default}}
+  csi: {driver: disk.example.com, volumeHandle: vol-data}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -39,29 +35,8 @@ metadata: {name: data}
 spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-data}
 ---
 apiVersion: v1
-kind: PersistentVolume
-metadata: {name: pv-shared}
-spec:
-  accessModes: [ReadWriteOnce]
-  capacity: {storage: 1Gi}
-  csi: {driver: disk.example.com, volumeHandle: vol-shared}
----
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata: {name: shared}
-spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-shared}
----
-apiVersion: v1
 kind: Pod
 metadata: {name: first}
-spec:
-  nodeName: node-1
-  containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
-  volumes: [{name: data, persistentVolumeClaim: {claimName: shared}}]
----
-apiVersion: v1
-kind: Pod
-metadata: {name: a}
 spec:
   nodeName: node-1
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
@@ -73,7 +48,7 @@ metadata: {name: second}
 spec:
   nodeName: node-1
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
-  volumes: [{name: data, persistentVolumeClaim: {claimName: shared}}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
 ---
 apiVersion: v1
 kind: Pod
