@@ -73,7 +73,8 @@ def class_section(owner):
     parents = [each.__name__ for each in owner.__mro__[1:] if each in offered_classes()]
     also = f" It has the methods of `{parents[0]}`." if parents else ""
     table = ["", "| method | in Go | notes |", "| --- | --- | --- |", *rows] if rows else []
-    return "\n".join([f"### {owner.__name__}", "", summary(owner) + also, *table])
+    about = " ".join(owner.__doc__.split())  # it names the attributes that a fix may use
+    return "\n".join([f"### {owner.__name__}", "", about + also, *table])
 
 
 def summary(documented):

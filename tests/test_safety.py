@@ -31,6 +31,14 @@ CASES = {
         header(RUNNING, "stop: network/node-1", FORCE, spec=TWO_NODES) + claim() + pod(spec=ON_1),
         "1.34", ["no-detach-under-live-filesystem/forced-over-node-partitioned", "nothing-leaks/node-partitioned"],
     ),
+    "forced detach just after a partition has healed": (
+        header(RUNNING, "stop: network/node-1", FORCE, "sleep: 359s", "start: network/node-1") + claim() + pod(),
+        "1.34", ["no-detach-under-live-filesystem/forced-over-node-partitioned"],
+    ),
+    "forced detach just after a kubelet is back": (
+        header(RUNNING, "stop: kubelet/node-1", FORCE, "sleep: 359s", "start: kubelet/node-1") + claim() + pod(),
+        "1.20", ["no-detach-under-live-filesystem/forced-over-kubelet-down"],
+    ),
     "forced detach from a node that is off": (
         header(RUNNING, "stop: node/node-1", FORCE, spec=TWO_NODES) + claim() + pod(spec=ON_1), "1.34", [],
     ),

@@ -6,7 +6,7 @@ from itertools import pairwise
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.obstacles import obstacles
 from volsim_models.core.causes.attachments import ForcedAfterTimeout
-from volsim_models.core.causes.base import Cause, Causes
+from volsim_models.core.causes.base import Cause, Causes, Thing, names_of
 from volsim_models.core.causes.symptoms import Deadlock, Unexplained
 from volsim_models.world.cluster import Cluster
 
@@ -33,6 +33,8 @@ def findings_for(
     # A forced detach is its own explanation, whatever work it has cut in on.
     is_forced = any(isinstance(cause, ForcedAfterTimeout) for cause in symptom)
     for chain in explain(cluster, *symptom, in_progress=is_forced):
+        if is_forced and (chain[-1].waits_for or not chain[-1].explains):  # work is under way
+            chain += cluster.hosts[names_of(symptom, Thing.NODE)[0]].why_behind()
         by_kind.setdefault(chain[-1].kind, Finding(verdict, rule.value, subject, since, chain))
     return list(by_kind.values())
 

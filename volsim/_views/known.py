@@ -3,11 +3,17 @@
 from volsim._explain.findings import Finding
 from volsim._scenario.reports import Report, reports_with
 from volsim._sim.result import Result
+from volsim_models.core.causes.symptoms import OverrideDecided
 from volsim_models.core.records import Event, LogLine
 
 
 def resembled(result: Result, finding: Finding) -> list[Report]:
-    """Returns the reports with its signature whose fix is absent and whose message the run has."""
+    """Returns the reports with its signature whose fix is absent and whose message the run has.
+
+    A finding that a user's fix has decided resembles none.
+    """
+    if any(isinstance(each, OverrideDecided) and each.role == "fix" for each in finding.causes):
+        return []
 
     def shows(message: str) -> bool:
         records = (record for _, _, record, _ in result.trace)

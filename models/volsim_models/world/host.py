@@ -13,6 +13,7 @@ from volsim_models.backend.node_view import NodeView
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.components import (
+    JustBack,
     KubeletDown,
     KubeletRestarted,
     NodeOff,
@@ -22,7 +23,7 @@ from volsim_models.core.causes.components import (
 from volsim_models.core.causes.kernel import LayerLeft, LostWithPower, Unmounted, UnmountedByHand
 from volsim_models.core.errors import Failure
 from volsim_models.core.notes import Notes, Tracking
-from volsim_models.core.protocol import SECOND, Actor, Pause, Spread, Steps, Until
+from volsim_models.core.protocol import MINUTE, SECOND, Actor, Pause, Spread, Steps, Until
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Journal
@@ -61,6 +62,8 @@ KUBELET_START = Spread(300, 300, 10 * SECOND)
 KUBELET_START_WITH_PROBE = Spread(5 * SECOND, 5 * SECOND, 20 * SECOND)
 DRIVER_START = Spread(600, 0, 30 * SECOND, "timing")  # after a boot: a little after the kubelet
 LEASE_PERIOD = 10 * SECOND
+# An outage that long explains why a kubelet is behind, for that long after its end.
+LONG_OUTAGE, CATCHING_UP = 3 * MINUTE, 2 * MINUTE
 
 
 class Host:
@@ -87,6 +90,7 @@ class Host:
         self._powered_off_at: int | None = None
         self._partitioned_at: int | None = None
         self._kubelet_stop: Causes = ()
+        self._last_long_outage: tuple[int, Cause] | None = None  # and when it ended
         self.runtime = Runtime(actor.spawn(f"runtime/{self.name}"), self.kernel)
         if any(driver.daemon_sets for driver in cloud.drivers.values()):
             self.runtime.observers.append(self._container_started)
@@ -110,6 +114,14 @@ class Host:
         if not self.kubelet:
             return KubeletDown(self.name).at(self._kubelet_stop[0].time)
         return None
+
+    def why_behind(self) -> Causes:
+        """Gives the long outage that has just ended, if there was one."""
+        if not self._last_long_outage:
+            return ()
+        ended, outage = self._last_long_outage
+        is_recent = self._actor.now - ended <= CATCHING_UP
+        return (JustBack(self.name).at(ended), outage) if is_recent else ()
 
     def digest(self) -> Hashable:
         """What counts as a change here, for telling when a run has come to rest."""
@@ -265,6 +277,9 @@ class Host:
         while not self.link.up:
             yield Until(self.link.changed)
         del self._starting["kubelet"]
+        (stop,) = self._kubelet_stop
+        outage = NodeOff if isinstance(stop, NodeRebooted) else KubeletDown
+        self._note_end_of(outage(self.name).at(stop.time))
         self._record_outage(Part.KUBELET, is_down=False)
         self._run_kubelet()
 
@@ -293,9 +308,16 @@ class Host:
 
     def _link_changed(self) -> None:
         self._record_outage(Part.NETWORK, is_down=not self.link.up)
-        if not self.link.up:
+        if self.link.up:
+            self._note_end_of(NodePartitioned(self.name).at(self._partitioned_at))
+        else:
             self._partitioned_at = self._actor.now
         self._write_lease()
+
+    def _note_end_of(self, outage: Cause) -> None:
+        now = self._actor.now
+        if outage.time is not None and now - outage.time >= LONG_OUTAGE:
+            self._last_long_outage = now, outage
 
     def _write_lease(self) -> None:
         now, since = self._actor.now, self._renewing_since

@@ -35,7 +35,10 @@ def print_result(
 ) -> None:
     """Prints the worst finding in full, and the others in a line each unless it is `verbose`."""
     printer = Printer(console, verbose)
-    printer.line((f"{result.scenario.title}: ", "bold"), styled(result.verdict))
+    reservation = "" if result.assertions_hold else ", but an assert step is false"
+    printer.line(
+        (f"{result.scenario.title}: ", "bold"), styled(result.verdict), (reservation, "bold red")
+    )
     in_full = MOST_FINDINGS if verbose else 1
     for finding in result.findings[:in_full]:
         _print_finding(printer, result, finding)

@@ -1,6 +1,6 @@
 """Causes that lie in a component that is down, or was."""
 
-from volsim_models.core.causes.base import Cause, Mend, kubectl, on_node
+from volsim_models.core.causes.base import Cause, Link, Mend, kubectl, on_node
 
 NODES = kubectl(
     "get nodes", "the node is NotReady or has gone; `systemctl status kubelet` on it tells why"
@@ -28,6 +28,12 @@ class KubeletDown(Cause):
     kind = "kubelet-down"
     sentence = "the kubelet on {node} is down"
     check = NODES
+    node: str
+
+
+class JustBack(Link):
+    kind = "just-back"
+    sentence = "the kubelet on {node} has only just come back from an outage"
     node: str
 
 

@@ -286,6 +286,12 @@ class SubPathNotFound(Cause):
     check = KUBELET_STARTED
 
 
+class VolumeNotFound(Cause):
+    kind = "volume-not-found"
+    sentence = "the starting kubelet did not recover this volume from its pod's directory"
+    check = KUBELET_STARTED
+
+
 class FoundMountSkipped(Cause):
     kind = "found-mount-skipped"
     sentence = (

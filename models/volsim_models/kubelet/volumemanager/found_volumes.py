@@ -18,6 +18,7 @@ from volsim_models.core.causes.volume_manager import (
     NothingMounted,
     StagingNotFound,
     SubPathNotFound,
+    VolumeNotFound,
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
@@ -149,8 +150,11 @@ class Recovery:
         if not uid:
             return DeviceLinkGone() if layout.is_of_raw_device(name) else StagingNotFound()
         target = layout.block_target(uid, name, self.host.root)
-        is_block = files.exists(self.host.process, layout.parent(target))
-        return DeviceLinkGone() if is_block else SubPathNotFound()
+        if files.exists(self.host.process, layout.parent(target)):
+            return DeviceLinkGone()
+        subpaths = f"{layout.subpaths_directory(uid, self.host.root)}/"
+        has_any = any(point.startswith(subpaths) for point in self.host.process.namespace.points)
+        return SubPathNotFound() if has_any else VolumeNotFound()
 
     def is_desired(self, found: Found) -> bool:
         """VolumeExistsWithSpecName."""
