@@ -206,3 +206,13 @@ def test_a_broken_fix_gets_its_line_and_cause(tmp_path, source, message):
     outcome = volsim("check", "fix.py", "overlay-subpath", "--runs", 1, "--markdown", "pr.md")
     assert (outcome.exit_code, outcome.stdout, (tmp_path / "pr.md").exists()) == (2, "", False)
     assert message in outcome.stderr
+
+
+def test_a_fix_that_never_rests_is_not_searched(few_regression_runs, monkeypatch):
+    monkeypatch.setattr("volsim._sim.simulation.MOST_EVENTS_TO_SETTLE", 2000)
+    monkeypatch.setattr("volsim._sim.simulation.MOST_AUDITED_TO_SETTLE", 2000)
+    method = "cleanup_mount_point(self, path, extensive, force_after=None)"
+    endless = read_fix(fix("Mounter", method, "while True:", "    yield Sleep(1000)"))
+    done = check(endless, ["overlay-subpath"], Overrides(), Budget(1))
+    assert (done.outcome, done.searches) == ("regresses", [])
+    assert done.came["run-settles/limit"].after.scenario.name == "overlay-subpath"

@@ -106,3 +106,43 @@ def test_each_site_is_slow_on_all_its_visits():
         dict.fromkeys(labels[:2], 30),
         dict.fromkeys(labels[2:], 30),
     ]
+
+
+def test_a_request_of_the_controller_also_fails_several_times_in_a_row():
+    labels = [
+        Label(actor, "a", "patch node.fault", 1) for actor in ("kubelet", "controller-manager")
+    ]
+    points = [Point(0, label, None, {"api-error": (0, False)}) for label in labels]
+    failing = [[(each.actor, each.occurrence) for each in plan] for plan in single_failures(points)]
+    assert failing == [
+        [("kubelet", 1)],
+        [("controller-manager", 1)],
+        [("controller-manager", 1), ("controller-manager", 2), ("controller-manager", 3)],
+    ]
+
+
+def test_a_flood_of_one_kind_of_write_shows_among_many_other_requests(tmp_path):
+    method = "mount_volume(self, use, remount)"
+    body = "yield from self.client.patch(use.pod)\n  yield from super().mount_volume(use, remount)"
+    workload = Workload(scenes=(Scene(0, "create", "fails", "stage", length=2),))
+    found = probed(tmp_path, "OperationGenerator", method, body, workload)
+    assert list(found.worse) == ["more requests to patch pod"]
+
+
+def test_a_hang_in_a_method_that_cannot_wait_is_undecided(tmp_path):
+    method = "cleanup_orphaned_pod_dirs(self, known)"
+    body = "self.files.remove_all('/var/lib/kubelet/pods/<a>') if '<a>' not in known else None"
+    workload = Workload(("nfs",), scenes=(Scene(0, "force-delete", "storage", length=2),))
+    assert (
+        "run-settles/not-modelled"
+        in probed(tmp_path, "PodDirectories", method, body, workload).suspects
+    )
+
+
+def test_a_disk_that_is_given_up_after_a_timeout_shows_in_the_sweep(tmp_path):
+    body = "try: yield from super().delete(volume)\n  except RpcError as error:\n"
+    body += "   if error.code != 'Aborted': raise"
+    setting = setting_with(tmp_path, "Deleter", "delete(self, volume)", body)
+    reclaims = [w for w in swept([], Random(0)) if w.scenes and w.scenes[0].action == "reclaim"]
+    probes = (probe(setting, Case(each, 0, (), varied_runs=0)) for each in reclaims)
+    assert any(each.suspects for each in probes)

@@ -25,6 +25,7 @@ class _Loaded(NamedTuple):
     classes: tuple[type, ...]
     overrides: list[str]
     lines: frozenset[int]
+    immediate: set[str]  # the names of the overrides that cannot wait
 
 
 @frozen
@@ -84,6 +85,17 @@ def blame(
     return InputError(f"{file}:{line}: {who} raised {what}")
 
 
+def hang_in_override(error: BaseException, patches: Iterable[Patch]) -> str:
+    """Describes a call that hangs in an override that has no way to wait, if this is one."""
+    by_file = {patch.file: patch for patch in patches}
+    stack = traceback.extract_tb(error.__traceback__)
+    own = [each for each in stack if each.filename in by_file]
+    if not own or own[0].name not in _load(by_file[own[0].filename]).immediate:
+        return ""
+    place = f"line {own[-1].lineno} of {by_file[own[-1].filename].name}"
+    return f"a hang in {own[0].name}, where {place} waits for a server that does not answer"
+
+
 def execute(patch: Patch, namespace: dict[str, Any]) -> frozenset[int]:
     """Runs the file, instrumented, and returns the lines that it will report."""
     counter = LineCounter(patch.name, patch.file)
@@ -104,13 +116,15 @@ def _load(patch: Patch) -> _Loaded:
 
     namespace: dict[str, Any] = {"__name__": "volsim_fix", "__file__": patch.file}
     lines = execute(patch, namespace)
-    overriding, names = vet(patch.file, patch.source, namespace), []
+    overriding, names, immediate = vet(patch.file, patch.source, namespace), [], set()
     for subclass, methods in overriding.items():
         for method in methods:
             waits = inspect.isgeneratorfunction(method.function)
             setattr(subclass, method.name, _counted(patch, subclass, method.name, waits))
             names.append(str(method))
-    return _Loaded(namespace, tuple(overriding), names, lines)
+            if not waits:
+                immediate.add(method.name)
+    return _Loaded(namespace, tuple(overriding), names, lines, immediate)
 
 
 def _counted(patch: Patch, subclass: type, name: str, waits: bool) -> Callable[..., Any]:

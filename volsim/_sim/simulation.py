@@ -13,7 +13,7 @@ from volsim._engine.engine import Engine
 from volsim._explain.findings import Finding, Rule, severity
 from volsim._explain.premises import assumptions_behind
 from volsim._fixes.calls import CALLS, Override, OverrideCalls
-from volsim._fixes.patch import blame
+from volsim._fixes.patch import blame, hang_in_override
 from volsim._observe.conduct import ConductWatcher
 from volsim._observe.coverage import Coverage
 from volsim._observe.effort import EffortMeter
@@ -39,6 +39,7 @@ from volsim_models.core.causes.symptoms import IllegalTransition, LimitReached, 
 from volsim_models.core.errors import RunawayError
 from volsim_models.core.lifecycles import IllegalTransitionError
 from volsim_models.core.protocol import HOUR
+from volsim_models.linux.errno import WouldBlock
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.components import ComponentName
 
@@ -221,6 +222,10 @@ class Simulation:
                     causes = (LimitReached(self.events),)
             except RunawayError as error:
                 causes = error.causes
+            except WouldBlock as error:
+                if not (hang := hang_in_override(error, self.scenario.patches)):
+                    raise
+                causes = (NotModelled(hang),)
             except IllegalTransitionError as error:
                 if not self.scenario.patches:
                     raise

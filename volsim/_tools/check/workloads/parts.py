@@ -24,6 +24,8 @@ EXPANSIONS = ("online", "offline", "controller", "node")
 # What a driver does with a call.
 INJECTIONS = ("fails", "times-out", "fails-after-work", "is-slow", "outlasts", "does-nothing")
 REFUSALS = ("is-refused", "is-out-of-range")  # codes after which a resize is not simply retried
+# The other answers after which a call may be going on, though only with the first it is.
+OPEN_ENDS = ("hangs-up", "is-aborted", "times-out-idle", "is-exhausted")
 OUTAGES = ("kubelet", "controller-manager", "node", "network", "driver", "attacher", "storage")
 MISHAPS = (
     *("fuse", "out-of-service", "holder", "unmounted", "detached", "claim-deleted", "slow"),

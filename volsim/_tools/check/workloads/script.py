@@ -37,6 +37,10 @@ _ANSWERS: dict[str, Json] = {
     "is-slow": {"delay": "14s", "times": 1},
     "outlasts": {"delay": "150s", "times": 1},
     "does-nothing": {"code": "OK", "effect": False, "times": 1},
+    "hangs-up": {"code": "Unavailable", "effect": True},
+    "is-aborted": {"code": "Aborted"},
+    "times-out-idle": {"code": "DeadlineExceeded"},
+    "is-exhausted": {"code": "ResourceExhausted"},
     "is-refused": {"code": "FailedPrecondition", "times": 1},
     "is-out-of-range": {"code": "OutOfRange", "times": 1},
 }

@@ -10,6 +10,7 @@ from volsim._tools.check.aiming import EACH_FAILURE, EACH_RESTART, EACH_SITE_SLO
 from volsim._tools.check.workloads.parts import (
     EXPANSIONS,
     INJECTIONS,
+    OPEN_ENDS,
     OUTAGES,
     REFUSALS,
     STAGES,
@@ -50,6 +51,7 @@ WHOLE_LIVES = (
         is_provisioned=True,
         keeps_running=True,
     ),
+    Workload(scenes=(Scene(action="reclaim", rest=2),), is_provisioned=True, keeps_running=True),
     Workload(
         ("inline-csi", "nfs", "secret"),
         (App((Mount(), Mount(1, sub_path="sub"), Mount(2))),),
@@ -95,6 +97,9 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _returns_amid_failed_undoing(),
         chain(_restarts_amid_failures(), _restarts_amid_outages()),
         _resizes(),
+        _reclaims(),
+        _other_answers(),
+        _subpaths_that_will_not_go(),
         _shared_volumes(),
         _changes_around_a_pod(),
         _claims_named_late_or_twice(),
@@ -175,6 +180,43 @@ def _resizes() -> Iterator[Workload]:
             yield grown(Scene(0, action, trouble, length=2), once)
         failing = Scene(0, action, "fails", at_undoing=True, length=2, rest=0)
         yield grown(failing, Scene(action="delete"))
+
+
+def _reclaims() -> Iterator[Workload]:
+    """A claim is deleted and made anew, while a call fails or a component is down."""
+
+    def reclaimed(scene: Scene) -> Workload:
+        scenes = scene, Scene(action="create")
+        return Workload(scenes=scenes, is_provisioned=True, keeps_running=True)
+
+    for undoes in _EITHER:
+        plain = Scene(action="reclaim", at_undoing=undoes, rest=2)
+        for trouble, length in product(_FAILURES, (0, 2)):
+            yield reclaimed(evolve(plain, trouble=trouble, length=length))
+        for trouble in (*OPEN_ENDS, "outlasts"):
+            yield reclaimed(evolve(plain, trouble=trouble))
+        for trouble, also in product(("provisioner", "controller-manager"), ("none", "times-out")):
+            outage = evolve(plain, trouble=trouble, length=1, also=also)
+            yield reclaimed(evolve(outage, begins_at_call=not undoes))
+
+
+def _other_answers() -> Iterator[Workload]:
+    """Each call gets each of the rarer codes, for a fix that treats one of them apart."""
+    for trouble in OPEN_ENDS:
+        for stage in STAGES:
+            comes = Scene(0, "create", trouble, stage, is_reversed=trouble == "hangs-up", length=1)
+            for scene in (comes, Scene(0, "delete", trouble, stage)):
+                yield Workload(scenes=(scene,), keeps_running=True)
+        for on_node in _EITHER:
+            scene = Scene(0, "resize", trouble, at_undoing=on_node, rest=2)
+            yield Workload(scenes=(scene,), is_provisioned=True, keeps_running=True)
+
+
+def _subpaths_that_will_not_go() -> Iterator[Workload]:
+    """A pod goes while a process holds its subPath, or while its server does not answer."""
+    troubles = *product(("disk", "nfs", "fuse"), ("holder", "storage")), ("empty-dir", "holder")
+    for (kind, trouble), action in product(troubles, ("delete", "force-delete")):
+        yield Workload((kind,), _BY_SUBPATH, (Scene(0, action, trouble, length=2),))
 
 
 def _shared_volumes() -> Iterator[Workload]:
