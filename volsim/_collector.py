@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 THRESHOLD = 50_000  # new objects between two collections
+IN_A_RUN = 500_000  # the same during a run, of whose objects most live to its end
 
 
 def tune_collector() -> None:
@@ -16,7 +17,7 @@ def tune_collector() -> None:
 def collecting_rarely() -> Iterator[None]:
     """Does the same for a while, so that a run's objects are looked at once, after it has ended."""
     usual = gc.get_threshold()
-    gc.set_threshold(max(usual[0], THRESHOLD) if usual[0] else 0)
+    gc.set_threshold(max(usual[0], IN_A_RUN) if usual[0] else 0)
     try:
         yield
     finally:
