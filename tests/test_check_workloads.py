@@ -8,6 +8,7 @@ from volsim._engine.choices import Label, Point
 from volsim._scenario.fix_files import read_patch
 from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import Overrides
+from volsim._sim.runs import quiet_run
 from volsim._tools.check.aiming import (
     NEAR,
     SINGLE_FAILURES,
@@ -146,3 +147,18 @@ def test_a_disk_that_is_given_up_after_a_timeout_shows_in_the_sweep(tmp_path):
     reclaims = [w for w in swept([], Random(0)) if w.scenes and w.scenes[0].action == "reclaim"]
     probes = (probe(setting, Case(each, 0, (), varied_runs=0)) for each in reclaims)
     assert any(each.suspects for each in probes)
+
+
+def test_a_fault_that_only_the_run_with_the_fix_comes_to_is_not_blamed_on_it():
+    scenes = (
+        Scene(0, "move", "times-out", at_undoing=True, length=3),
+        Scene(0, "delete", "does-nothing", "stage"),
+    )
+    setting = Setting(
+        Fix(pr=120595), Overrides(Value("1.28", "", 0), reverts=(Value("120595", "", 0),)), ()
+    )
+    case = Case(Workload(scenes=scenes, nodes=2), 0, (), varied_runs=0)
+    after = quiet_run(setting.fix.applied_to(setting.base(case)), {})
+    assert "nothing-leaks/false-unmount" in after.signatures
+    assert quiet_run(setting.base(case), {}).signatures == []
+    assert probe(setting, case).suspects == {}

@@ -33,6 +33,7 @@ class Span(NamedTuple):
 class Effort(NamedTuple):
     spans: dict[Milestone, Span]
     calls: Counter[Method]
+    injected: frozenset[Method]  # of the calls that met an `inject` step
     requests: Counter[str]  # to the API server, by verb and kind
     failures: list[int]  # the times at which an attempt failed
     unstarted: dict[str, Span]  # by UID: the lives of the pods that were deleted before they ran
@@ -59,8 +60,12 @@ class EffortMeter:
                 unstarted[uid] = Span(life.created, life.deleted)
             if life.deleted is not None and life.gone is not None:
                 spans[Milestone(Progress.POD_GOES, uid)] = Span(life.deleted, life.gone)
-        calls = Counter(each.method for each in self._cluster.journal.calls)
-        return Effort(spans, calls, self._cluster.api.requests.copy(), list(failures), unstarted)
+        journal, requests = self._cluster.journal, self._cluster.api.requests.copy()
+        calls, injected = (
+            Counter(each.method for each in journal.calls),
+            frozenset(journal.injected),
+        )
+        return Effort(spans, calls, injected, requests, list(failures), unstarted)
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         subject, now = f"{store.name} from {node}", self._cluster.actor.now

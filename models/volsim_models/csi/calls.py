@@ -118,6 +118,7 @@ class Journal:
         self.arrived = Signal()
         self.observers: list[Callable[[Call], None]] = []  # told on arrival, and when it is over
         self.injections: list[Injection] = []
+        self.injected: set[Method] = set()  # of the calls that have met one
         self.delays_over = 0  # of those that do not come again with each retry
 
     def announce(self, call: Call) -> None:
@@ -135,6 +136,8 @@ class Journal:
 
     def take_injection(self, call: Call) -> Injection | None:
         injection = next((each for each in self.injections if each.matches(call)), None)
+        if injection:
+            self.injected.add(call.method)
         if injection and injection.times is not None:
             injection.times -= 1
             if not injection.times:

@@ -21,7 +21,6 @@ MARGIN_AFTER_FAULT = 45 * SECOND  # which may cost a pod's sync, and a report of
 WAIT_FACTOR = 2  # for a time that includes failed attempts
 COUNT_FACTOR, COUNT_MARGIN = 2, 4
 TROUBLED_COUNT_FACTOR, TROUBLED_COUNT_MARGIN = 3, 20
-WRITE_FACTOR, WRITE_MARGIN = 1.5, 5  # for one kind of write, where the attempts are the same
 # A shift can also miss a loop's tick, so a cost counts only if it holds under other timings too.
 TIMINGS, MOST_EXCEPTIONS, DENSITY = 9, 2, 0.002
 
@@ -29,6 +28,8 @@ TIMINGS, MOST_EXCEPTIONS, DENSITY = 9, 2, 0.002
 def slowdowns(before: Result, after: Result) -> dict[str, Difference]:
     """Compares two runs that differ only by the fix. One with a finding is no yardstick."""
     if before.findings or after.findings or faults_of(before) != faults_of(after):
+        return {}
+    if _has_long_strike(after):  # whatever a small shift puts behind it waits that long
         return {}
     found = [
         each
@@ -50,6 +51,11 @@ def holds_under_other_timings(found: Difference, compare: Comparison, seed: int)
         if exceptions > MOST_EXCEPTIONS:
             return False
     return True
+
+
+def _has_long_strike(result: Result) -> bool:
+    steps = (step for strike in result.strikes for step in strike.steps)
+    return any(isinstance(each, SleepStep) and each.duration > WIDEST_MARGIN for each in steps)
 
 
 def _longer_times(before: Result, after: Result) -> Iterator[tuple[str, str]]:
@@ -140,6 +146,6 @@ def _more_writes(before: Result, after: Result) -> Iterator[tuple[str, str]]:
         count = new.requests[request]
         if (
             request.startswith(("patch ", "update "))
-            and count > WRITE_FACTOR * usual + WRITE_MARGIN
+            and count > COUNT_FACTOR * usual + COUNT_MARGIN
         ):
             yield f"more requests to {request}", f"{count:,} in place of {usual:,}"

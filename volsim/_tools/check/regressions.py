@@ -142,6 +142,8 @@ class _Inquiry:
         is_known = is_late_work(finding) or mechanism_of(finding) in self._found.known
         if is_rare and (is_known or signature in self._found.new_races()):
             return False
+        if is_late_work(finding) and shown.strikes:  # the moment of a fault is timing too
+            return False
 
         def differs(other: Scenario) -> tuple[Scenario, Result] | None:
             after = quiet_run(self._fix.applied_to(other), shown.plan)
