@@ -99,6 +99,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _resizes(),
         _reclaims(),
         _other_answers(),
+        _disks_that_change_places(),
         _subpaths_that_will_not_go(),
         _shared_volumes(),
         _changes_around_a_pod(),
@@ -217,6 +218,13 @@ def _subpaths_that_will_not_go() -> Iterator[Workload]:
     troubles = *product(("disk", "nfs", "fuse"), ("holder", "storage")), ("empty-dir", "holder")
     for (kind, trouble), action in product(troubles, ("delete", "force-delete")):
         yield Workload((kind,), _BY_SUBPATH, (Scene(0, action, trouble, length=2),))
+
+
+def _disks_that_change_places() -> Iterator[Workload]:
+    """A disk comes back to its node after another has taken the name of its device."""
+    scenes = Scene(0, "delete"), _SECOND_COMES, Scene(0, "create")
+    for kind in ("disk", "raw-disk", "gce-pd"):
+        yield Workload((kind, kind), (App(), App((Mount(1),))), scenes)
 
 
 def _shared_volumes() -> Iterator[Workload]:
