@@ -101,7 +101,7 @@ def restarted(nodes, pods):
     names = [f"app{number}" for number in range(nodes)]
     restart = {"spec": {"template": {"metadata": {"annotations": {"restartedAt": "now"}}}}}
     steps = [
-        {"sleep": "2m"},
+        {"sleep": "5m"},  # the binder has one worker, and binds some 50 claims a second
         {"checkpoint": "before"},
         *({"patch": {"object": f"deployment/{name}", "merge": restart}} for name in names),
         {"sleep": "10m"},
