@@ -140,7 +140,7 @@ def test_a_hang_in_a_method_that_cannot_wait_is_undecided(tmp_path):
     )
 
 
-def test_a_disk_that_is_given_up_after_a_timeout_shows_in_the_sweep(tmp_path):
+def test_a_disk_that_is_given_up_after_an_aborted_call_shows_in_the_sweep(tmp_path):
     body = "try: yield from super().delete(volume)\n  except RpcError as error:\n"
     body += "   if error.code != 'Aborted': raise"
     setting = setting_with(tmp_path, "Deleter", "delete(self, volume)", body)

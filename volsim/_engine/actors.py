@@ -83,10 +83,7 @@ class Actor:
             engine.typical_sites.add(site)
             value = spread.typical
         else:
-            label = self._label(subject, site)
-            value = engine.chooser.number(label, spread)
-            if value != spread.typical:
-                engine.departures.append(Departure(engine.now, label, value, spread))
+            value = engine.choose(self._label(subject, site), spread)
         if site in engine.delays and spread.kind == "delay":
             return max(value, engine.take_delay(site))
         return value

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache, wraps
 from types import GeneratorType
 from typing import Any, NamedTuple
@@ -68,8 +68,7 @@ def blame(
 ) -> BaseException:
     """Returns an error for the user, at the last line of theirs that ran."""
     files = {patch.file: patch for patch in patches}
-    stack = traceback.extract_tb(error.__traceback__)
-    frames = [each for each in stack if each.filename in files]
+    frames = _frames_in(files, error)
     if isinstance(error, InputError) or IN_PROPERTY in str(getattr(error, "__notes__", "")):
         return error
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
@@ -88,12 +87,16 @@ def blame(
 def hang_in_override(error: BaseException, patches: Iterable[Patch]) -> str:
     """Describes a call that hangs in an override that has no way to wait, if this is one."""
     by_file = {patch.file: patch for patch in patches}
-    stack = traceback.extract_tb(error.__traceback__)
-    own = [each for each in stack if each.filename in by_file]
+    own = _frames_in(by_file, error)
     if not own or own[0].name not in _load(by_file[own[0].filename]).immediate:
         return ""
     place = f"line {own[-1].lineno} of {by_file[own[-1].filename].name}"
     return f"a hang in {own[0].name}, where {place} waits for a server that does not answer"
+
+
+def _frames_in(files: Container[str], error: BaseException) -> list[traceback.FrameSummary]:
+    """Returns the error's frames that lie in these files, the outermost first."""
+    return [each for each in traceback.extract_tb(error.__traceback__) if each.filename in files]
 
 
 def execute(patch: Patch, namespace: dict[str, Any]) -> frozenset[int]:

@@ -61,10 +61,8 @@ class EffortMeter:
             if life.deleted is not None and life.gone is not None:
                 spans[Milestone(Progress.POD_GOES, uid)] = Span(life.deleted, life.gone)
         journal, requests = self._cluster.journal, self._cluster.api.requests.copy()
-        calls, injected = (
-            Counter(each.method for each in journal.calls),
-            frozenset(journal.injected),
-        )
+        calls = Counter(each.method for each in journal.calls)
+        injected = frozenset(journal.injected)
         return Effort(spans, calls, injected, requests, list(failures), unstarted)
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:

@@ -129,8 +129,8 @@ class _Inquiry:
         base = self._setting.base(case)
         assert base
         shown = quiet_run(self._fix.applied_to(base), plan)
-        if never_rests(shown, quiet_run(base, plan)):  # each such run takes seconds
-            self._found.came[signature] = evidence(signature, base, self._fix, plan)
+        if never_rests(shown, usual := quiet_run(base, plan)):  # each such run takes seconds
+            self._found.came[signature] = Evidence(signature, usual, shown)
             return True
         standing, shown, without = judge(base, shown, signature, case.seed)
         if standing is Standing.KNOWN:
