@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from tests.helpers import (
     RUNNING,
@@ -63,6 +64,17 @@ def test_a_sound_plugin_serves_its_pods_and_outlasts_them(root):
     result = simulate(plugin(root) + claim() + pod(mount="subPath: sub"))
     assert (result["verdict"], list(pods_at(result))) == ("ok", ["csi-node-1"])
     assert "that the node plugin of example.com is daemonset/csi-node" in result["assumed"]
+
+
+def test_a_dumped_pod_of_the_plugin_serves_before_it_is_adopted():
+    daemon_set = yaml.safe_load(plugin())
+    metadata = {
+        "name": "csi-node-x",
+        "ownerReferences": [{"kind": "DaemonSet", "name": "csi-node"}],
+    }
+    spec = daemon_set["spec"]["template"]["spec"] | {"nodeName": "node-1"}
+    dumped = {"kind": "Pod", "metadata": metadata, "spec": spec, "status": {"phase": "Running"}}
+    assert simulate(f"{plugin()}---\n{json.dumps(dumped)}{APP}")["verdict"] == "ok"
 
 
 def test_another_kubelet_root_has_every_path_and_survives_a_restart():

@@ -299,3 +299,77 @@ def test_the_kubelet_refuses_a_pod_that_names_a_node_against_its_selector(releas
     assert pods_at(result)["a"] == ("NodeAffinity", "node-1")
     assert signatures(result) == ["pods-start/node-selector"]
     assert not any(each["call"].startswith("Node") for each in result["calls"])
+
+
+def local_volume(name, zone):
+    terms = f"[{{matchExpressions: [{{key: zone, operator: In, values: [{zone}]}}]}}]"
+    return f"""
+---
+kind: PersistentVolume
+metadata: {{name: {name}}}
+spec:
+  capacity: {{storage: 1Gi}}
+  accessModes: [ReadWriteOnce]
+  storageClassName: local
+  csi: {{driver: example.com, volumeHandle: {name}}}
+  nodeAffinity: {{required: {{nodeSelectorTerms: {terms}}}}}
+"""
+
+
+@pytest.mark.parametrize("zones", ["abb", "aabb"])
+def test_a_node_must_have_a_volume_for_each_of_a_pods_claims(zones):
+    spec = "{accessModes: [ReadWriteOnce], storageClassName: local, resources: {requests: {storage: 1}}}"
+    templates = ", ".join(
+        f"{{metadata: {{name: {name}}}, spec: {spec}}}" for name in ("data", "wal")
+    )
+    fields = f"replicas: {len(zones) // 2}\n  podManagementPolicy: Parallel"
+    result = simulate(
+        header("sleep: 2m", spec=ZONES)
+        + workload("StatefulSet", f"{fields}\n  volumeClaimTemplates: [{templates}]")
+        + "---\n{kind: StorageClass, metadata: {name: local}, "
+        + "provisioner: kubernetes.io/no-provisioner, volumeBindingMode: WaitForFirstConsumer}"
+        + "".join(local_volume(f"pv-{number}", zone) for number, zone in enumerate(zones))
+    )
+    assert result["verdict"] == "ok"
+    assert ("Running", "node-2") in pods_at(result).values()
+
+
+def test_a_higher_pod_preempts_the_holder_of_a_single_pod_claim():
+    result = simulate(
+        header(RUNNING, "apply: pod/b", "sleep: 2m")
+        + claim(mode="ReadWriteOncePod")
+        + pod()
+        + pod("b", spec="priority: 1000")
+    )
+    assert pods_at(result) == {"b": ("Running", "node-1")}
+
+
+def forced_away(name):
+    return (
+        f"delete: {name}",
+        f"patch: {{object: {name}, merge: {{metadata: {{finalizers: null}}}}}}",
+    )
+
+
+def test_a_disk_whose_volume_was_removed_by_force_is_never_detached():
+    result = simulate(header(RUNNING, *forced_away("pv/pv-1"), "delete: pod/a") + claim() + pod())
+    assert signatures(result) == ["nothing-leaks/missing-persistentvolume"]
+
+
+def test_a_running_pods_mount_is_no_leak_though_its_claim_was_removed_by_force():
+    result = simulate(header(RUNNING, *forced_away("pvc/data"), "sleep: 2m") + claim() + pod())
+    assert (result["verdict"], pods_at(result)) == ("ok", {"a": ("Running", "node-1")})
+
+
+@pytest.mark.parametrize(
+    ("uid", "found", "is_assumed"),
+    [("old", [], False), ("new", ["pods-start/released-volume"], False), ("", [], True)],
+)
+def test_a_claim_ref_with_a_uid_binds_only_that_claim(uid, found, is_assumed):
+    reference = "claimRef: {namespace: default, name: data, uid: old}"
+    manifests = claim(f"csi: {{driver: example.com, volumeHandle: vol-1}}, {reference}")
+    result = simulate(manifests.replace("{name: data}", f"{{name: data, uid: '{uid}'}}") + pod())
+    assert signatures(result) == found
+    assert (
+        any("the UID in its volume's claimRef" in each for each in result["assumed"]) == is_assumed
+    )

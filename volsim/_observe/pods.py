@@ -2,7 +2,7 @@
 
 from attrs import define, frozen
 
-from volsim_models.api.objects import ApiObject, Pod
+from volsim_models.api.objects import ApiObject, Pod, StatefulSet
 from volsim_models.core.protocol import Signal
 from volsim_models.core.records import Record
 from volsim_models.kubelet.pod_status import status_word
@@ -37,6 +37,7 @@ class PodHistory:
         self._namespaces: dict[str, set[str]] = {}  # in which each name has been used
         self._holders: dict[tuple[str, str], list[str]] = {}  # the UIDs that have had each name
         self._all_namespaces: set[str] = set()
+        self._writes: dict[tuple[str, str, str], list[str]] = {}
         self.changed = Signal()
         cluster.api.observers.append(self._observe)
 
@@ -64,6 +65,17 @@ class PodHistory:
     def key_of(self, pod: Pod) -> str:
         """Returns the pod's key in results. For a dumped pod that is its alias, if it has one."""
         return self._qualified_if_shared(pod, pod.alias or pod.name)
+
+    def writes_of(self, pod: Pod, container: str) -> list[str]:
+        """Returns the list of the paths that steps have made a container write.
+
+        It is taken to write them again after a restart, and in a pod that replaces its own.
+        """
+        api, name = self._cluster.api, pod.name
+        owner = api.by_uid.get(pod.owner)
+        while owner and not isinstance(owner, StatefulSet):
+            name, owner = f"{owner.kind}/{owner.name}", api.by_uid.get(owner.owner)
+        return self._writes.setdefault((pod.namespace, name, container), [])
 
     def _qualified_if_shared(self, pod: Pod, name: str) -> str:
         return f"{pod.namespace}/{name}" if len(self._namespaces[name]) > 1 else name

@@ -5,8 +5,9 @@ from volsim_models.core import layout
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.pods import AccessFails, AccessHangs, WritesFail
 from volsim_models.core.errors import Failure
-from volsim_models.linux import files, refusals
+from volsim_models.linux import busy, files, refusals
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
+from volsim_models.linux.inodes import DIRECTORY
 from volsim_models.linux.process import Process
 
 
@@ -29,6 +30,14 @@ def why_unusable(cloud: Cloud, process: Process, path: str) -> Failure | None:
     if (disk := mount.filesystem.disk) and disk.full and not mount.read_only:
         return Failure(f"{path}: {Errno.ENOSPC.value}", WritesFail("ENOSPC"), disk.full)
     return None
+
+
+def why_deleted(process: Process, path: str) -> Causes:
+    """Says so if the folder that is mounted at the path has been deleted, and so stays empty."""
+    mount, inode = process.resolve(path)
+    if inode.kind is DIRECTORY and inode.unlinked:
+        return AccessFails("ENOENT"), busy.why_unlinked(mount)
+    return ()
 
 
 def why_forbidden(process: Process, path: str) -> Causes:

@@ -61,9 +61,9 @@ class Leaks:
                 yield from self._leak(AttachmentLeaks(node, volume), f"attachment/{volume}")
 
     def _volumes_of(self, pod: Pod) -> Iterator[str]:
-        """By the names of their stores."""
+        """By the names of their stores. One that no container mounts is attached all the same."""
         api, store_of = self._cluster.api, self._cluster.store_of
-        for name, source in pod.spec.volumes.items():
+        for name, source in pod.spec.all_volumes.items():
             if not isinstance(source, ClaimSource):
                 store = store_of(source, name_for(source, name))
                 yield store.name if store else name
@@ -71,6 +71,9 @@ class Leaks:
                 volume = api.find(PersistentVolume, ("", claim.volume))
                 store = store_of(volume.source, volume.name) if volume else None
                 yield store.name if store else claim.volume
+            else:  # its finalizer was taken off
+                key = pod.namespace, source.claim
+                yield from (each.name for each in api.all(PersistentVolume) if each.claim == key)
 
     @staticmethod
     def _is_leaked(mount: Mount, uids: set[str], used: set[tuple[str, str]], node: str) -> bool:

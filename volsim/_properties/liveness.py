@@ -1,15 +1,15 @@
 """Whether pods start, go and keep their volumes, judged once nothing more can change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from volsim._explain.chains import findings_for
 from volsim._explain.findings import Finding, Rule
 from volsim._explain.obstacles import manager_down
 from volsim._observe.pods import PodHistory, PodLife
-from volsim._properties.access import why_forbidden, why_unusable
+from volsim._properties.access import why_deleted, why_forbidden, why_unusable
 from volsim_models.api.objects import Pod, Workload
 from volsim_models.core.causes.base import Cause, Causes
-from volsim_models.core.causes.pods import AccessFails, RemountUnseen
+from volsim_models.core.causes.pods import AccessFails, ContainerStartFails, RemountUnseen
 from volsim_models.core.causes.symptoms import (
     CannotStart,
     CannotStartAgain,
@@ -17,6 +17,8 @@ from volsim_models.core.causes.symptoms import (
     StuckTerminating,
     VolumeUnusable,
 )
+from volsim_models.core.goals import CreatePods
+from volsim_models.kubelet.runtime import START_FAILED
 from volsim_models.world.cluster import Cluster
 
 
@@ -30,17 +32,24 @@ class Liveness:
         return [*stuck, *self._unmade_pods()]
 
     def _unmade_pods(self) -> Iterator[Finding]:
-        """Without the controller manager, no workload gets the pods that it lacks."""
-        api = self._cluster.api
-        for item in () if self._cluster.manager else api.everything():
+        for item in self._cluster.api.everything():
             if isinstance(item, Workload) and not item.owner:
-                owned = api.owned_by(item.uid)
-                owned += [each for replica_set in owned for each in api.owned_by(replica_set.uid)]
-                if sum(isinstance(each, Pod) for each in owned) < item.replicas:
-                    subject = f"{item.kind}/{item.name}"
-                    causes = LacksPod(subject), manager_down(self._cluster)
-                    now = self._cluster.actor.now
-                    yield Finding("stuck", Rule.PODS_START.value, subject, now, causes)
+                subject = f"{item.kind}/{item.name}"
+                for causes in self._why_pods_are_lacking(item):
+                    since = causes[-1].time or 0
+                    yield Finding(
+                        "stuck", Rule.PODS_START.value, subject, since, (LacksPod(subject), *causes)
+                    )
+
+    def _why_pods_are_lacking(self, workload: Workload) -> Sequence[Causes]:
+        """Without the controller manager, no workload gets the pods that it lacks."""
+        if manager := self._cluster.manager:
+            return manager.waits.obstacles(CreatePods(workload.uid))
+        api = self._cluster.api
+        owned = api.owned_by(workload.uid)
+        owned += [each for replica_set in owned for each in api.owned_by(replica_set.uid)]
+        is_short = sum(isinstance(each, Pod) for each in owned) < workload.replicas
+        return [(manager_down(self._cluster),)] if is_short else []
 
     def findings_of(self, life: PodLife) -> list[Finding]:
         """What holds one pod up, if nothing more were to change."""
@@ -52,6 +61,8 @@ class Liveness:
 
         if life.deleted is not None:
             return stuck(Rule.PODS_TERMINATE, life.deleted, StuckTerminating(pod.uid))
+        if causes := self._why_failed_to_start(pod):
+            return stuck(Rule.PODS_START, life.created, CannotStart(pod.uid), *causes)
         is_rejected_for_good = pod.status.reason and not pod.owner
         if pod.status.finished and not is_rejected_for_good:
             return []
@@ -61,6 +72,18 @@ class Liveness:
         for causes in self._unusable_volumes(pod):
             return stuck(Rule.VOLUMES_STAY_USABLE, life.started or 0, *causes)
         return []
+
+    def _why_failed_to_start(self, pod: Pod) -> Causes:
+        """Says why runc refused a container that nothing will try again, here or in another pod."""
+        host = self._cluster.hosts.get(pod.node)
+        if not host or pod.spec.restart_policy != "Never":
+            return ()
+        for name, state in host.runtime.get_pod_status(pod.uid).containers.items():
+            if state.exit_code == START_FAILED and state.why:
+                successors = self._cluster.api.owned_by(pod.owner)
+                if not successors or successors[-1].uid == pod.uid:
+                    return ContainerStartFails(name, state.reason), *state.why
+        return ()
 
     def _runs(self, pod: Pod) -> bool:
         """Whether each container runs, or has ended and is not meant to run again."""
@@ -90,7 +113,9 @@ class Liveness:
                     if mended and not is_denied and mount.propagation in ("", "None"):
                         symptom.append(RemountUnseen())
                     yield *symptom, *why
-                for path in running.written:
+                elif not error and (deleted := why_deleted(running.processes[0], mount.target)):
+                    yield VolumeUnusable(pod.uid, mount.volume, mount.target), *deleted
+                for path in self._pod_history.writes_of(pod, running.spec.name):
                     is_inside = path.startswith(f"{mount.target.rstrip('/')}/")
                     if is_inside and (denied := why_forbidden(running.processes[0], path)):
                         yield VolumeUnusable(pod.uid, mount.volume, mount.target), *denied

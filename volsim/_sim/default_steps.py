@@ -55,7 +55,7 @@ def default_steps(
 
 def _was_dumped_ended(life: PodLife) -> bool:
     """Says whether the pod had ended, or was being deleted, when it was dumped."""
-    is_over = life.deleted == 0 or life.pod.status.phase == "Failed"
+    is_over = life.deleted == 0 or life.pod.dumped_phase == "Failed"
     return life.created == 0 and life.started is None and is_over
 
 
@@ -79,15 +79,15 @@ def _has_reached(life: PodLife, status: str) -> bool:
 
 
 def _to_keep(context: StepContext) -> set[str]:
-    """Returns the UIDs of the pods that never ran, of those they wait for, and of their owners."""
+    """Returns the UIDs of the pods that never ran, of those in their way, and of their owners."""
     cluster, lives = context.cluster, context.pods.lives
     present = (life for life in lives.values() if life.gone is None and not _was_dumped_ended(life))
     unstarted = [life.pod.uid for life in present if life.started is None]
     chains = [chain for uid in unstarted for chain in explain(cluster, CannotStart(uid))]
     if any(isinstance(chain[-1], _FOR_WANT_OF_ROOM) for chain in chains):
         return {uid for life in lives.values() for uid in _lineage(cluster.api, life.pod)}
-    waiting = [link for chain in chains for link in chain if link.waits_for]
-    pods = [cluster.api.by_uid.get(uid) for uid in names_of(waiting, Thing.POD)]
+    links = [link for chain in chains for link in chain]
+    pods = [cluster.api.by_uid.get(uid) for uid in names_of(links, Thing.POD)]
     return {uid for pod in pods for uid in _lineage(cluster.api, pod)}
 
 

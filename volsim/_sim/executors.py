@@ -256,8 +256,9 @@ def _write(step: WriteStep, context: StepContext) -> Steps[None]:
     yield Pause("write", COMMAND)
     if step.pod:
         running = context.container(step.pod, step.container)[1]
-        process = running.processes[0].by_hand()
-        running.written.append(step.path)
+        process, pod = running.processes[0].by_hand(), context.find((Pod.kind, step.pod))
+        assert isinstance(pod, Pod)
+        context.pods.writes_of(pod, running.spec.name).append(step.path)
     else:
         process = context.shell_on(step.node, step.path)
     with _failing_instead_of_hanging():

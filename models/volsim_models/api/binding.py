@@ -37,9 +37,13 @@ class VolumeIndex:
         """Stores the volume, unless a newer version is known (storeVolumeUpdate)."""
         known = self._by_name.get(volume.name)
         if not known or known.version < volume.version:
-            self._drop(volume.name)
-            self._by_name[volume.name] = volume
-            self._by_claim.setdefault(volume.claim, {})[volume.name] = volume
+            self._store(volume)
+
+    def assume(self, volume: PersistentVolume) -> None:
+        """Replaces the cache's copy of the same version, ahead of a write or after one failed."""
+        known = self._by_name.get(volume.name)
+        if known and known.version == volume.version:
+            self._store(volume)
 
     def find(self, name: str) -> PersistentVolume | None:
         return self._by_name.get(name)
@@ -72,6 +76,11 @@ class VolumeIndex:
             if _fits(each, claim) and matches(claim.selector, each.labels) and usable(each)
         ]
         return min(fitting, key=lambda each: (len(each.access_modes), each.capacity), default=None)
+
+    def _store(self, volume: PersistentVolume) -> None:
+        self._drop(volume.name)
+        self._by_name[volume.name] = volume
+        self._by_claim.setdefault(volume.claim, {})[volume.name] = volume
 
     def _drop(self, name: str) -> None:
         if known := self._by_name.pop(name, None):

@@ -163,6 +163,7 @@ class PersistentVolume(ApiObject):
     provisioned_by: str = ""  # empty if it is static
     volume_mode: str = "Filesystem"
     pre_resize_capacity: float = 0  # the annotation that says that its filesystem has yet to grow
+    group: int | None = None  # the annotation pv.beta.kubernetes.io/gid
 
     @property
     def csi_driver(self) -> str:

@@ -199,6 +199,8 @@ class ApiServer:
         changes["version"] = self._version
         new = _changed(base, changes)
         self._objects[type(new)][new.namespace, new.name] = self.by_uid[new.uid] = new
+        if old and old.owner and old.owner != new.owner:
+            del self._owned[old.owner][old.uid]
         if new.owner:
             self._owned[new.owner][new.uid] = new
         if isinstance(new, VolumeAttachment):

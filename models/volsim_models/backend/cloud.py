@@ -161,8 +161,8 @@ class Cloud:
             self.stores[id].needed_option = self.contents[name].needed_option
             self.stores[id].medium.forgets_handles |= self.contents[name].forgets_handles
             self.stores[id].medium.name_is_unknown |= self.contents[name].name_is_unknown
-            if (given := self.contents[name]).mode is not None:
-                self.stores[id].root.owner = Owner(given.user, given.group or 0, given.mode)
+            if owner := self.given_owner(name):
+                self.stores[id].root.owner = owner
             if disk := self.stores[id].disk:
                 disk.format = self.contents[name].format
             for folder in self.contents[name].folders:
@@ -170,6 +170,13 @@ class Cloud:
             for folder, _, file in (p.rpartition("/") for p in self.contents[name].empty_files):
                 Inode(FILE, self.stores[id].root.make_folders(folder), file)
         return self.stores[id]
+
+    def given_owner(self, name: str) -> Owner | None:
+        """The owner and the mode with which a volume's root starts, if the scenario says."""
+        given = self.contents.get(name)
+        if not given or given.mode is None:
+            return None
+        return Owner(given.user, given.group or 0, given.mode)
 
     def known_as(self, source: Source, name: str) -> str:
         """The name of a volume's store, or else its own."""

@@ -7,6 +7,7 @@ from volsim_models.core.causes.base import Cause
 from volsim_models.core.protocol import Steps, Until
 from volsim_models.linux.inodes import Filesystem, Inode
 from volsim_models.linux.kernel import Kernel
+from volsim_models.linux.permissions import Owner
 
 
 class NodeView:
@@ -62,6 +63,9 @@ class NodeView:
 
     def count_files(self, volume: str) -> int:
         return self._cloud.contents.get(volume, Contents()).files
+
+    def given_owner(self, volume: str) -> Owner | None:
+        return self._cloud.given_owner(volume)
 
     def group_of(self, volume: str) -> int | None:
         return self._cloud.groups.get(volume)

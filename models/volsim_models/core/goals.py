@@ -54,6 +54,12 @@ class ExpandFilesystem(PodVolumeGoal):
 
 
 @frozen
+class CreatePods(Goal):
+    sentence = "{workload} gets the pods that it lacks"
+    workload: str  # its UID
+
+
+@frozen
 class NodeVolumeGoal(Goal):
     node: str
     volume: str

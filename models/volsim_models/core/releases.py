@@ -43,6 +43,7 @@ class Change(Enum):
     DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"
     START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
     CREDENTIALS_PROBED = 0, 20, "a starting kubelet spends seconds looking for cloud credentials"
+    CLAIM_DELETION_AWAITED = 93457, 20, "a StatefulSet makes no pod whose claim is being deleted"
     PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet gets its pods only after its node"
     CAPABILITIES_FIRST = 0, 21, "the staging folder is made only after the driver has answered"
     EMPTY_ORPHANS_REMOVED = 95301, 21, "empty volume folders of orphaned pods are removed"
@@ -104,6 +105,8 @@ class Change(Enum):
     )
     MISSING_NODE_UNSELECTED = 0, 27, "external-provisioner 3.5 unselects a node that was deleted"
     NODE_EXPAND_SECRET = 0, 27, "NodeExpandVolume is given the volume's nodeExpandSecretRef"
+    CLAIM_RETENTION_POLICY = 0, 27, "a StatefulSet can have its claims deleted with its pods"
+    PENDING_POD_CLAIMS_RECREATED = 113270, 27, "a StatefulSet makes a pending pod's claims again"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     SELINUX_MOUNT_SINGLE_POD = 0, 28, "a ReadWriteOncePod volume is mounted with its SELinux label"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
@@ -238,6 +241,7 @@ GATES = {
     "GenericEphemeralVolume": Gate(Change.EPHEMERAL_VOLUMES, 19, 23),
     "ReadWriteOncePod": Gate(Change.SINGLE_POD_ACCESS, 22, 29),
     "HonorPVReclaimPolicy": Gate(Change.RECLAIM_POLICY_HONORED, 23, 33),
+    "StatefulSetAutoDeletePVC": Gate(Change.CLAIM_RETENTION_POLICY, 23, 32),
     "NodeOutOfServiceVolumeDetach": Gate(Change.OUT_OF_SERVICE_TAINT, 24, 28),
     "NewVolumeManagerReconstruction": Gate(Change.NEW_RECONSTRUCTION, 27, 30),
     "SELinuxMountReadWriteOncePod": Gate(Change.SELINUX_MOUNT_SINGLE_POD, 25, 36),

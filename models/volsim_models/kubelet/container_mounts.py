@@ -2,6 +2,8 @@
 
 import re
 
+from attrs import evolve
+
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import (
     Container,
@@ -35,6 +37,7 @@ from volsim_models.linux.files import patiently
 from volsim_models.volume.plugin import VolumeHost
 
 _VARIABLE = re.compile(r"\$\(([^)]*)\)")
+_NETWORK_FILES = ("hosts", "hostname", "resolv.conf")
 
 
 class ContainerMounts:
@@ -55,6 +58,14 @@ class ContainerMounts:
             if files.exists(self._process, link, follow=False):
                 made.append(ContainerDevice(use.spec.name, link, device.path))
         return made
+
+    def with_volume_groups(self, pod: Pod, container: Container) -> Container:
+        """GetExtraSupplementalGroupsForPod: adds the groups that its volumes' annotations give."""
+        uses = self._volumes.get_mounted_volumes_for_pod(pod.uid).values()
+        if not (extra := [use.spec.group for use in uses if use.spec.group is not None]):
+            return container
+        groups = *container.security.groups, *extra
+        return evolve(container, security=container.security._replace(groups=groups))
 
     def label(self, pod: Pod, container: Container, mounts: list[ContainerMount]) -> Steps[str]:
         """Relabels the volumes for the container, and returns its SELinux level, if it has one."""
@@ -98,7 +109,7 @@ class ContainerMounts:
                     use.path,
                 )
             )
-        return made + self._termination_log(pod, container)
+        return made + self._termination_log(pod, container) + self._network_files(pod, made)
 
     def _termination_log(self, pod: Pod, container: Container) -> list[ContainerMount]:
         """It is left out unless it lies in a volume, where it may propagate."""
@@ -109,6 +120,21 @@ class ContainerMounts:
         files.mkdir_all(self._process, layout.parent(source))
         self._process.write(source, "")
         return [ContainerMount("", source, target, False, "")]
+
+    def _network_files(self, pod: Pod, mounts: list[ContainerMount]) -> list[ContainerMount]:
+        """The kubelet and the runtime bind three files into /etc.
+
+        They are left out unless a volume of files lies there, and has no mount point for them.
+        """
+        by_target = {each.target.rstrip("/"): each for each in mounts}
+        etc = by_target.get("/etc")
+        if not (etc and isinstance(etc.volume_source, FilesSource)):
+            return []
+        source = f"{layout.pod_directory(pod.uid, self._root)}/etc-hosts"
+        self._process.write(source, "")
+        present = files.entries(self._process, etc.source)
+        targets = (f"/etc/{name}" for name in _NETWORK_FILES if name not in present)
+        return [ContainerMount("", source, t, False, "") for t in targets if t not in by_target]
 
     def _bind_subpath(
         self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str
@@ -142,16 +168,21 @@ class ContainerMounts:
             raise Failure(text, SubPathNotBound(), *causes) from None
 
     def _make_like_root(self, root: str, path: str) -> None:
-        """SafeMakeDir, which gives a new subPath the mode of the volume's root."""
+        """SafeMakeDir, which gives each folder that it makes the mode of the volume's root."""
+        missing, folder = [], path
         try:
+            while not files.exists(self._process, folder):
+                missing.append(folder)
+                folder = layout.parent(folder)
             files.mkdir_all(self._process, path)
         except SyscallError as error:
             if error.call == "mkdir":
                 error.message = f"cannot create directory {error.path}: {error.errno.value}"
             raise
-        made, model = self._process.resolve(path).inode, self._process.resolve(root).inode
-        if made.owner and model.owner:
-            made.owner = made.owner._replace(mode=model.owner.mode)
+        model = self._process.resolve(root).inode
+        for made in (self._process.resolve(folder).inode for folder in missing):
+            if made.owner and model.owner:
+                made.owner = made.owner._replace(mode=model.owner.mode)
 
     def _is_missing(self, path: str) -> Steps[bool]:
         try:

@@ -25,7 +25,7 @@ from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import DIRECTORY, Inode, Kind
 from volsim_models.linux.kernel import Kernel
 from volsim_models.linux.mounts import Place
-from volsim_models.linux.permissions import User
+from volsim_models.linux.permissions import ROOTS_FOLDER, User
 from volsim_models.linux.process import Process
 from volsim_models.linux.propagation import Propagation
 
@@ -90,7 +90,6 @@ class RunningContainer:
     processes: list[Process]  # its first process, then those that joined it
     terminated: Signal = field(factory=Signal)  # by SIGTERM
     devices: dict[ContainerDevice, Inode] = field(factory=dict)  # and the host's node of each
-    written: list[str] = field(factory=list)  # the paths that steps have made it write
 
 
 @define
@@ -166,7 +165,8 @@ class Runtime:
             try:
                 if not (yield from patiently(files.exists, host, mount.source)):
                     files.mkdir_all(host, mount.source)
-                    self.made_sources.add(host.resolve(mount.source).inode)
+                    self.made_sources.add(made := host.resolve(mount.source).inode)
+                    made.owner = made.owner or ROOTS_FOLDER
                 if mount.propagation in _PROPAGATIONS:
                     self._check_propagation(pod, name, mount)
             except SyscallError as error:
@@ -207,12 +207,11 @@ class Runtime:
             for mount in sorted(mounts, key=lambda each: each.target.rstrip("/").count("/")):
                 yield from self._bind_into(process, mount)
             self._with_sandbox(pod)  # which may have been stopped while slow storage was bound
-        except Failure:
+        except Failure as error:
             del self._starting[process]
             process.exit()
-            self._set_state(
-                entry, name, ContainerState(attempt, False, START_FAILED, self._actor.now)
-            )
+            failed = ContainerState(attempt, False, START_FAILED, self._actor.now, error.causes)
+            self._set_state(entry, name, failed)
             raise
         del self._starting[process]
         volumes = [each for each in mounts if each.volume]

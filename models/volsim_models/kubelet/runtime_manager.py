@@ -155,7 +155,7 @@ class RuntimeManager:
             yield from self._runtime.create_container(pod, name, mounts, devices)
             level = yield from self._mounts.label(pod, container, mounts)
             log.event(pod, "Created", f"{self._component.release.says(Phrase.CREATED)} {name}")
-            reason = "RunContainerError"
+            reason, container = "RunContainerError", self._mounts.with_volume_groups(pod, container)
             yield from self._runtime.start_container(pod, container, mounts, exits, devices, level)
         except Failure as failure:
             cause = ContainerStartFails(name, reason)

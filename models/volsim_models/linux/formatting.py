@@ -14,7 +14,7 @@ from volsim_models.linux.commands import mount_error
 from volsim_models.linux.devices import BLANK, PARTITIONS, BlockDevice, Disk
 from volsim_models.linux.inodes import Filesystem
 from volsim_models.linux.kernel import Kernel
-from volsim_models.linux.permissions import NEW_FILESYSTEM
+from volsim_models.linux.permissions import ROOTS_FOLDER
 
 MKFS = Spread(SECOND, 0, 10 * SECOND)
 _WRONG_TYPE = (
@@ -99,7 +99,7 @@ class SafeFormat:
                     observer(disk, causes)
                 disk.root.entries.clear()
             disk.format, disk.damage, disk.full = self._type, None, None
-            disk.root.owner = NEW_FILESYSTEM
+            disk.root.owner = ROOTS_FOLDER
             return
         raise Failure(
             f'format of disk "{path}" failed: type:("{self._type}") target:("{self._target}") '

@@ -18,7 +18,7 @@ class Owner(NamedTuple):
         return Owner(self.user, group, self.mode | (0o2770 if is_directory else 0o660))
 
 
-NEW_FILESYSTEM = Owner(0, 0, 0o755)
+ROOTS_FOLDER, ROOTS_FILE = Owner(0, 0, 0o755), Owner(0, 0, 0o644)
 
 
 class User(NamedTuple):

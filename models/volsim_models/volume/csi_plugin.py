@@ -1,6 +1,7 @@
 """The kubelet's CSI plugin: pkg/volume/csi."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 
@@ -31,11 +32,11 @@ from volsim_models.csi.requests import (
     VolumeCapability,
 )
 from volsim_models.linux import files
-from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.volume import volume_data
 from volsim_models.volume.kubelet_files import fail_by_fault
-from volsim_models.volume.ownership import set_volume_ownership
+from volsim_models.volume.ownership import give_to_group, set_volume_ownership
 from volsim_models.volume.plugin import DevicePlugin, Occasion, VolumeHost, VolumeSpec
 
 CSI_TIMEOUT = 2 * MINUTE
@@ -245,6 +246,9 @@ class CsiPlugin(DevicePlugin):
                     yield from self._tidy_up(path)
                 text = f"applyFSGroup failed for vol {csi_source(spec).handle}: {error}"
                 raise UncertainProgress(text, *error.causes) from None
+        elif pod.spec.fs_group is not None and self._delegates_fs_group(spec):
+            with suppress(SyscallError, WouldBlock):  # the driver has mounted it with that gid
+                give_to_group(self.process.resolve(path).inode, pod.spec.fs_group)
 
     @overridable("NewUnmounter")
     def new_unmounter(self, spec: VolumeSpec, uid: str) -> None:
@@ -300,12 +304,15 @@ class CsiPlugin(DevicePlugin):
         code = attachment.attach_error_code if attachment and not attachment.attached else ""
         return self.endpoint_of(spec).driver.updates_limit and code == Code.RESOURCE_EXHAUSTED
 
+    def _delegates_fs_group(self, spec: VolumeSpec) -> bool:
+        is_capable = self._declared(spec).sets_mount_group
+        return is_capable and Change.MOUNT_GROUP_DELEGATED in self.release
+
     def _supports_fs_group(self, spec: VolumeSpec) -> bool:
         """supportsFSGroup."""
-        driver = self._declared(spec)
-        if driver.sets_mount_group and Change.MOUNT_GROUP_DELEGATED in self.release:
+        if self._delegates_fs_group(spec):
             return False
-        policy = driver.fs_group_policy
+        policy = self._declared(spec).fs_group_policy
         if policy != "ReadWriteOnceWithFSType":
             return policy == "File"
         source = csi_source(spec)

@@ -1,11 +1,15 @@
 """The plugins for volumes that are plain paths on the node: hostPath, emptyDir and local."""
 
+from contextlib import suppress
+
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import EmptyDirSource, HostPathSource, LocalSource
+from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.origins import MountedByKubelet
 from volsim_models.core.causes.plugins import (
     MissingHostPath,
+    MissingParentOfFile,
     MissingTypedHostPath,
     QuotaWarning,
     WrongHostPath,
@@ -15,11 +19,13 @@ from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Phrase
 from volsim_models.linux import files
-from volsim_models.linux.errno import SyscallError, WouldBlock
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Kind
+from volsim_models.linux.permissions import ROOTS_FILE, ROOTS_FOLDER
 from volsim_models.volume.bound import BoundPlugin
-from volsim_models.volume.plugin import Occasion, VolumePlugin, VolumeSpec
+from volsim_models.volume.ownership import set_volume_ownership
+from volsim_models.volume.plugin import Occasion, VolumeHost, VolumePlugin, VolumeSpec
 
 HOST_PATH_KINDS = {
     "Directory": Kind.DIRECTORY,
@@ -32,6 +38,14 @@ HOST_PATH_KINDS = {
 }
 
 
+def _apply_given_owner(host: VolumeHost, volume: str, path: str) -> None:
+    """A folder on the node gets the owner that the scenario gives its volume when first used."""
+    if owner := host.storage.given_owner(volume):
+        with suppress(SyscallError, WouldBlock):
+            inode = host.process.resolve(path).inode
+            inode.owner = inode.owner or owner
+
+
 class HostPathPlugin(VolumePlugin):
     name = "kubernetes.io/host-path"
 
@@ -40,21 +54,33 @@ class HostPathPlugin(VolumePlugin):
         return spec.source.path
 
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        """checkType. With no type, nothing is checked and nothing is made."""
+        """With no type, nothing is checked and nothing is made."""
         assert isinstance(spec.source, HostPathSource)
         path, type = spec.source.path, spec.source.type
-        if not type:
-            return
+        if type:
+            yield from self._check_type(spec.name, path, type)
+        _apply_given_owner(self.host, spec.name, path)
+
+    def _check_type(self, volume: str, path: str, type: str) -> Steps[None]:
         try:
             found = (yield from patiently(self.process.stat, path)).kind
         except SyscallError:
             found = None
         if found is None and type == "DirectoryOrCreate":
             files.mkdir_all(self.process, path)
+            self.process.resolve(path).inode.owner = (
+                self.host.storage.given_owner(volume) or ROOTS_FOLDER
+            )
         elif found is None and type == "FileOrCreate":
-            self.process.create(path)
+            try:
+                self.process.create(path)
+            except SyscallError as error:
+                if error.errno is Errno.ENOENT:
+                    error.causes = (MissingParentOfFile(layout.parent(path), volume),)
+                raise
+            self.process.resolve(path).inode.owner = ROOTS_FILE
         elif found is not (wanted := HOST_PATH_KINDS[type]):
-            cause: Cause = MissingTypedHostPath(path, spec.name, type).after(
+            cause: Cause = MissingTypedHostPath(path, volume, type).after(
                 self.process.kernel.deletion_of(path)
             )
             if found:
@@ -127,7 +153,21 @@ class LocalPlugin(BoundPlugin):
 
     @overridable("SetUpAt")
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
-        yield from super().set_up(spec, pod, occasion)
+        """Only the first pod that has it mounted gives it to its fsGroup."""
+        source, path = self.get_device_mount_path(spec), self.get_path(spec, pod.uid)
+        _apply_given_owner(self.host, spec.name, source)
+        group = pod.spec.fs_group
+        references = [] if group is None else (yield from self.mounter.get_mount_refs(source))
+        is_shared = any(layout.pod_of(each) for each in references)
+        read_only = spec.read_only or "ro" in spec.mount_options
+        if not (yield from self.mounter.bind_once(source, path, read_only)):
+            return
+        if not is_shared:
+            yield from set_volume_ownership(self.host, spec, pod, path)
+        elif (present := self.host.storage.group_of(spec.name) or 0) != group:
+            text = f"The requested fsGroup is {group}, but the volume {spec.name} has GID {present}"
+            text += ". The volume may not be shareable."
+            self.log.warning_event(pod, "AlreadyMountedVolume", text, ())
 
     @overridable("TearDownAt")
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:

@@ -6,6 +6,7 @@ from volsim_models.api.specs import CloudDiskSource, GlusterfsSource, NfsSource,
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.protocol import Steps
 from volsim_models.linux.inodes import Filesystem, Inode
+from volsim_models.linux.permissions import Owner
 
 
 class NodeStorage(Protocol):
@@ -42,6 +43,9 @@ class NodeStorage(Protocol):
         """The filesystem of a new FUSE daemon."""
 
     def count_files(self, volume: str) -> int: ...
+
+    def given_owner(self, volume: str) -> Owner | None:
+        """The owner and the mode with which the volume's root starts, if they are known."""
 
     def group_of(self, volume: str) -> int | None:
         """The group that owns the volume's root."""

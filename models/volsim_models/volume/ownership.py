@@ -8,7 +8,7 @@ from volsim_models.core.goals import StorageAnswers
 from volsim_models.core.protocol import MINUTE, SECOND, Steps, Until
 from volsim_models.core.releases import Change
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import DIRECTORY, Health
+from volsim_models.linux.inodes import DIRECTORY, Health, Inode
 from volsim_models.volume.kubelet_files import fail_by_fault
 from volsim_models.volume.plugin import VolumeHost, VolumeSpec
 
@@ -25,10 +25,13 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
     group, storage, component = pod.spec.fs_group, host.storage, host.component
     if group is None or spec.read_only:
         return
-    yield from patiently(host.process.stat, path)
-    skips = pod.spec.skips_matching_root and Change.FS_GROUP_POLICY in component.release
-    if skips and storage.group_of(spec.name) == group:
-        return
+    root = (yield from patiently(host.process.stat, path)).inode
+    if pod.spec.skips_matching_root and Change.FS_GROUP_POLICY in component.release:
+        owner = root.owner  # requiresPermissionChange looks at its mode too
+        if owner and owner == owner.given_to(group, is_directory=True):
+            return
+        if not owner and storage.group_of(spec.name) == group:
+            return
     count = storage.count_files(spec.name)
     duration = count * SECOND // FILES_A_SECOND
     causes = (OwnershipWalk(count, spec.name).at(component.actor.now),)
@@ -50,9 +53,13 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
         component.waits.clear(StorageAnswers(spec.name))
     fail_by_fault(component.actor, "lchown", path)
     storage.set_group(spec.name, group)
-    if (root := host.process.resolve(path).inode).owner:
-        for inode in root.walk():
-            inode.owner = inode.owner and inode.owner.given_to(group, inode.kind is DIRECTORY)
+    give_to_group(root, group)
+
+
+def give_to_group(root: Inode, group: int) -> None:
+    """Opens a folder and all in it to the group, as far as their modes are known."""
+    for inode in root.walk() if root.owner else ():
+        inode.owner = inode.owner and inode.owner.given_to(group, inode.kind is DIRECTORY)
 
 
 def _report_progress(host: VolumeHost, pod: Pod, path: str, elapsed: int, causes: Causes) -> None:

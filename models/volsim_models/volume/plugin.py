@@ -33,6 +33,7 @@ class VolumeSpec:
     known_as: str = field(default=Factory(lambda self: self.name, takes_self=True), kw_only=True)
     is_block: bool = field(default=False, kw_only=True)
     selinux_label: str = field(default="", kw_only=True)  # to mount it with
+    group: int | None = field(default=None, kw_only=True)  # that its pods' containers join
     # For a PV, its claim and its own capacity, as the populator has read them.
     claim: Claim | None = field(default=None, kw_only=True, eq=False)
     capacity: float = field(default=0, kw_only=True, eq=False)

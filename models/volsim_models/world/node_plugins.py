@@ -100,9 +100,8 @@ class NodePlugin:
     def container_started(self, entry: RuntimePod, running: RunningContainer) -> None:
         """Takes the container up if it is the driver's or the registrar's."""
         pod, root = entry.pod, self._machine.kubelet_root
-        owner = self._machine.api.by_uid.get(pod.owner)
-        is_own = isinstance(owner, DaemonSet) and owner.key in self._driver.daemon_sets
-        if not (owner and is_own and (found := plugin_pods.registrar_of(pod.spec))):
+        owner = self._daemon_set_of(pod)
+        if not (owner and (found := plugin_pods.registrar_of(pod.spec))):
             return
         if running.spec == plugin_pods.driver_of(pod.spec, root):
             self._container = running
@@ -117,6 +116,16 @@ class NodePlugin:
         running.terminated.listeners.append(partial(self._container_ends, running, True))
         running.processes[0].exited.listeners.append(partial(self._container_ends, running, False))
         self._update()
+
+    def _daemon_set_of(self, pod: Pod) -> DaemonSet | None:
+        """Finds it among the driver's. A dumped pod may start before it has been adopted."""
+        for key in self._driver.daemon_sets:
+            found = self._machine.api.find(DaemonSet, key)
+            if found and pod.namespace == found.namespace:
+                is_dumped = pod.has_dumped_owner and pod.name in found.dumped_pods
+                if is_dumped or pod.owner == found.uid:
+                    return found
+        return None
 
     def _container_ends(self, running: RunningContainer, by_sigterm: bool) -> None:
         if self._registrar and running is self._registrar.container:

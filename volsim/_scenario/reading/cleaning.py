@@ -17,6 +17,7 @@ MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options"
 _READ_ANNOTATIONS = re.compile(
     r"volsim/.*|.*/is-default-class|volume\.beta\.kubernetes\.io/storage-class"
     r"|deployment\.kubernetes\.io/revision|pv\.kubernetes\.io/provisioned-by"
+    r"|pv\.beta\.kubernetes\.io/gid"
 )
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _PROGRAM = re.compile(r"/[\w./-]+|bash|sleep")

@@ -42,6 +42,7 @@ class Dump:
         self._afresh: list[str] = []
         self._remade: list[str] = []
         self._undeleted: list[str] = []
+        self._reclaimed: list[str] = []  # claims with no UID, for which a claimRef has one
         self.unused: set[int] = set()  # the ids of the documents that play no part
         self._pods: dict[_Key, list[Manifest]] = defaultdict(list)  # by their workload
         self._sets: dict[_Key, list[Manifest]] = defaultdict(list)  # by their Deployment
@@ -97,6 +98,11 @@ class Dump:
         if not volume.item.claim:
             return False
         claim = self._given.get((Claim.kind, *volume.item.claim))
+        if claim and (named := volume.document.peek("spec", "claimRef", "uid")):
+            if not (uid := claim.document.peek("metadata", "uid")):
+                self._reclaimed.append(_described(claim.item))
+            elif uid != named:
+                return True
         if claim and isinstance(claim.item, Claim) and claim.item.volume:
             return claim.item.volume != volume.item.name
         return volume.document.peek("status", "phase") in ("Released", "Failed")
@@ -198,6 +204,11 @@ class Dump:
         if self._undeleted:
             deleted = some_of(self._undeleted)
             notes.assume(f"that the deletion of {deleted} has not yet begun at time 0")
+        if self._reclaimed:
+            notes.assume(
+                f"that {some_of(self._reclaimed)} has the UID in its volume's claimRef, "
+                "which a claim that is made anew would not"
+            )
 
 
 def _may_own(workload: Workload, pod: Pod) -> bool:

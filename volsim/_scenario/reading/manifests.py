@@ -22,6 +22,7 @@ from volsim._scenario.reading.placements import (
 )
 from volsim._scenario.reading.pod_specs import read_pod_spec
 from volsim._scenario.reading.provisioners import read_allowed_topologies
+from volsim._scenario.reading.scalars import whole_number
 from volsim._scenario.reading.unread import note_unread
 from volsim._scenario.reading.volume_sources import (
     PERSISTENT_SOURCES,
@@ -63,6 +64,7 @@ UNMODELLED_KINDS = (
     *("CronJob", "VolumeAttachment", "VolumeAttributesClass"),
     *("VolumeSnapshot", "VolumeSnapshotContent"),
 )
+_GROUP = "pv.beta.kubernetes.io/gid"
 _PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
 # Those that make folders, and what in-tree ones were migrated to. GCE PD's is modelled itself.
@@ -157,6 +159,7 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
         else None,
         volume_mode=volume_mode,
         provisioned_by=document["metadata"]["annotations"][_PROVISIONED_BY].text(""),
+        group=whole_number(document["metadata"]["annotations"][_GROUP].text("")),
     )
 
 

@@ -94,9 +94,6 @@ class Filters:
                 except Failure as error:
                     key = pod.namespace, source.claim
                     raise ClaimError(key, f"{count}{error}", *error.causes) from None
-        for claim in claims:
-            if "ReadWriteOncePod" in claim.access_modes:
-                self._check_single_pod(claim)
         return Attempt(pod, claims, Topology(pod, self.placed, self._nodes))
 
     def filter(self, attempt: Attempt, node: Node) -> Refusal | None:
@@ -108,6 +105,7 @@ class Filters:
             self._host_ports(pod, node),
             self._resources(pod, node),
             self._disk_conflicts(pod, node),
+            self._single_pod_claims(claims),
             self._volume_limits(pod, node),
             self._volume_binding(claims, node),
             topology.spread_objections(node),
@@ -119,10 +117,18 @@ class Filters:
                 return Refusal(message, cause, depth, is_selected)
         return None
 
-    def volume_for(self, claim: Claim, node: Node) -> PersistentVolume | None:
-        return self.volumes.best_match(
-            claim, lambda each: matches_node(each.node_terms, node.name, node.labels)
-        )
+    def matching_volumes(self, claims: list[Claim], node: Node) -> dict[Key, PersistentVolume]:
+        """findMatchingVolumes. The smallest claim chooses first, and no two get one volume."""
+        matches: dict[Key, PersistentVolume] = {}
+
+        def is_usable(volume: PersistentVolume) -> bool:
+            is_chosen = any(volume is each for each in matches.values())
+            return not is_chosen and matches_node(volume.node_terms, node.name, node.labels)
+
+        for claim in sorted(claims, key=lambda claim: claim.request):
+            if claim.key not in matches and (volume := self.volumes.best_match(claim, is_usable)):
+                matches[claim.key] = volume
+        return matches
 
     def _usable_claim(self, pod: Pod, source: ClaimSource) -> Claim:
         name = source.claim
@@ -151,14 +157,6 @@ class Filters:
                 "pod has unbound immediate PersistentVolumeClaims", ClaimUnbound(*claim.key)
             )
         return claim
-
-    def _check_single_pod(self, claim: Claim) -> None:
-        if users := self.placed.using_claim.get(claim.key):
-            raise Failure(
-                f"{len(self._nodes)} node has pod using PersistentVolumeClaim with the same "
-                "name and ReadWriteOncePod access mode",
-                SinglePodClaim(claim.name, next(iter(users))),
-            )
 
     def _taints(self, pod: Pod, node: Node) -> Iterator[Objection]:
         tolerates = pod.spec.placement.toleration_of
@@ -211,6 +209,17 @@ class Filters:
                         cause = DiskConflict(other.uid, node.name, mine.disk)
                         yield "node(s) had no available disk", cause
 
+    def _single_pod_claims(self, claims: list[Claim]) -> Iterator[Objection]:
+        """satisfyReadWriteOncePod, which rules out every node alike."""
+        for claim in claims:
+            users = self.placed.using_claim.get(claim.key)
+            if users and "ReadWriteOncePod" in claim.access_modes:
+                yield (
+                    "node has pod using PersistentVolumeClaim with the same name and "
+                    "ReadWriteOncePod access mode",
+                    SinglePodClaim(claim.name, next(iter(users))),
+                )
+
     def _volume_limits(self, pod: Pod, node: Node) -> Iterator[Objection]:
         for driver, most in self._limits.items():
             if wanted := self._volumes_of(pod, driver):
@@ -240,8 +249,9 @@ class Filters:
 
     def _volume_binding(self, claims: list[Claim], node: Node) -> Iterator[Objection]:
         """VolumeBinding and VolumeZone."""
+        matches = self.matching_volumes(claims, node)
         for claim in claims:
-            if volume := self.volume_for(claim, node):
+            if volume := matches.get(claim.key):
                 cause: Cause = VolumeAffinityMismatch(node.name, volume.name)
                 if not matches_node(volume.node_terms, node.name, node.labels):
                     yield (

@@ -5,6 +5,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from functools import partial
 
+from attrs import evolve
+
 from volsim_models.api.component import Component
 from volsim_models.api.objects import (
     Claim,
@@ -142,8 +144,7 @@ class Scheduler:
             if waiting := [claim for claim in attempt.claims if claim.phase != "Bound"]:
                 self._park(pod, [each.key for each in waiting], ClaimUnbound(*waiting[0].key))
                 self._start_waiting(pod, waiting)
-                for claim in waiting:
-                    yield from self._bind_pod_volume(pod, claim, node)
+                yield from self._bind_pod_volumes(pod, waiting, node)
             else:
                 self._stop_waiting(pod)
                 yield from client.patch(pod, node=node.name)
@@ -192,17 +193,30 @@ class Scheduler:
                     text = f"Preempted by pod {pod.uid} on node {node.name}"
                     self._component.log.event(victim, "Preempted", text)
 
-    def _bind_pod_volume(self, pod: Pod, claim: Claim, node: Node) -> Steps[None]:
-        """Sets a volume aside for the claim, or has one made for that node (BindPodVolumes)."""
+    def _bind_pod_volumes(self, pod: Pod, claims: list[Claim], node: Node) -> Steps[None]:
+        """Sets a volume aside for each claim, or has one made for that node (BindPodVolumes).
+
+        The cache has all of the volumes as taken before the first is written (AssumePodVolumes).
+        """
         client, volumes = self._component.client, self._filters.volumes
-        volume = self._filters.volume_for(claim, node)
-        if volume and not volume.claim:
-            volumes.remember(
-                (yield from client.update(volume, claim=claim.key, claim_uid=claim.uid))
-            )
-        elif not volume and not claim.selected_node:
-            yield from client.patch(claim, selected_node=node.name)
-            self._provisioning.setdefault(pod.uid, []).append(claim.uid)
+        matches = self._filters.matching_volumes(claims, node)
+        free = {key: volume for key, volume in matches.items() if not volume.claim}
+        for key, volume in free.items():
+            volumes.assume(evolve(volume, claim=key))
+        try:
+            for claim in {claim.key: claim for claim in claims}.values():
+                if claim.key in free:
+                    binding = {"claim": claim.key, "claim_uid": claim.uid}
+                    volumes.remember((yield from client.update(free[claim.key], **binding)))
+                elif claim.key not in matches and not claim.selected_node:
+                    yield from client.patch(claim, selected_node=node.name)
+                    self._provisioning.setdefault(pod.uid, []).append(claim.uid)
+        except Failure:
+            for volume in free.values():
+                volumes.assume(volume)
+            if free:
+                self._try_again(_Event.VOLUME_CHANGED)
+            raise
 
     def _check_bindings(self, pod: Pod) -> Steps[None]:
         """checkBindings. If a provisioner has taken the node off a claim, the pod backs off."""

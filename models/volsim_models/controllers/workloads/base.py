@@ -91,8 +91,8 @@ class Controller(Generic[W]):
             if not self.api.find(Pod, (workload.namespace, name)):
                 return name
 
-    def create_pod(self, workload: W, name: str, spec: PodSpec) -> Steps[None]:
-        yield from self.client.create(
+    def create_pod(self, workload: W, name: str, spec: PodSpec) -> Steps[Pod]:
+        pod = yield from self.client.create(
             Pod(
                 name=name,
                 namespace=workload.namespace,
@@ -103,6 +103,7 @@ class Controller(Generic[W]):
             )
         )
         self.component.log.event(workload, "SuccessfulCreate", f"Created pod: {name}")
+        return pod
 
     def delete(self, item: ApiObject) -> Steps[None]:
         with suppress(NotFoundError):

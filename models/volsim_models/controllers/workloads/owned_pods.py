@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from volsim_models.api.objects import ApiObject, Pod
+from volsim_models.api.objects import ApiObject, Pod, Workload
 from volsim_models.api.server import ApiServer
 from volsim_models.core.protocol import Now
 
@@ -24,6 +24,7 @@ class Family:
         self.ready_since: dict[str, int] = {}  # of the active ones, the latest last
         self.revisions = Counter[str]()
         self.changes: list[Pod] = []  # each version of each pod, and its last again when it goes
+        self.current: Workload | None = None  # the owner as of its status.currentRevision
 
     @property
     def active(self) -> int:

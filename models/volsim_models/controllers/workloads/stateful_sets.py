@@ -6,10 +6,14 @@ from attrs import evolve
 
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Claim, Pod, StatefulSet
-from volsim_models.api.server import AlreadyExistsError
+from volsim_models.api.server import AlreadyExistsError, NotFoundError
 from volsim_models.api.specs import ClaimSource
 from volsim_models.controllers.workloads.base import Controller
+from volsim_models.core.causes.objects import ClaimDeleted
+from volsim_models.core.errors import Failure
+from volsim_models.core.goals import CreatePods
 from volsim_models.core.protocol import Steps
+from volsim_models.core.releases import Change
 
 
 class StatefulSetController(Controller[StatefulSet]):
@@ -17,40 +21,40 @@ class StatefulSetController(Controller[StatefulSet]):
         # For each StatefulSet: its pods by ordinal, and the ordinals that may need work.
         self._pods: dict[str, dict[int, Pod]] = {}
         self._unsettled: dict[str, set[int]] = {}
-        self._spare: dict[str, set[int]] = {}  # the ordinals whose claims are to be deleted
         super().__init__(component, kind)
+        self.client.informer(Claim).subscribe(self._claim_changed)
 
     def sync(self, workload: StatefulSet) -> Steps[None]:
         """updateStatefulSet. A pod is replaced only when its object has gone."""
         pods, unsettled = self._catch_up(workload)
         family, wanted = self.families[workload.uid], _ordinals(workload)
-        if workload.drops_spare_claims:
-            yield from self._delete_spare_claims(workload, pods)
+        self.component.waits.clear(CreatePods(workload.uid))
+        is_rolled_out = not family.has_outdated(workload.revision)
+        if not family.current or (is_rolled_out and family.available(0) >= workload.replicas):
+            family.current = workload
         for ordinal in filter(wanted.__contains__, sorted(unsettled)):
-            pod = pods.get(ordinal)
-            if pod is None:
-                yield from self._create_stateful_pod(workload, f"{workload.name}-{ordinal}")
-            elif pod.status.finished and not pod.deleting:
-                yield from self.delete(pod)
-            if not workload.parallel and not (pod and family.is_available(pod, workload.min_ready)):
+            if not (yield from self._process_replica(workload, ordinal, pods.get(ordinal))):
                 return
             unsettled.remove(ordinal)
-        for ordinal in sorted(unsettled, reverse=True):  # those that are left are not wanted
-            if pod := pods.get(ordinal):
-                if not pod.deleting:
-                    yield from self.delete(pod)
-                if not workload.parallel:
-                    return
-            unsettled.remove(ordinal)
-        if family.has_outdated(workload.revision) and not workload.updates_on_delete:
+        condemned = [pods[ordinal] for ordinal in sorted(unsettled) if ordinal in pods]
+        if not (yield from self._scale_down(workload, condemned)):
+            return
+        unsettled.clear()
+        if not (is_rolled_out or workload.updates_on_delete):
             yield from self._rolling_update(workload, pods)
+
+    def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
+        """Upstream hears of a lost claim when the scheduler next writes to its pending pod."""
+        for pod in self.api.pods_naming(old.key) if old and not new else ():
+            if pod.owner in self._unsettled:
+                self.families[pod.owner].changes.append(pod)
+                self.wake(pod.owner)
 
     def _catch_up(self, workload: StatefulSet) -> tuple[dict[int, Pod], set[int]]:
         family, uid = self.families[workload.uid], workload.uid
         if (changed := self.changed_pods(workload)) is None:
             self._pods[uid] = {_ordinal_of(pod): pod for pod in family.pods.values()}
             self._unsettled[uid] = {*self._pods[uid], *_ordinals(workload)}
-            self._spare.pop(uid, None)
         for pod in changed or ():
             self._unsettled[uid].add(ordinal := _ordinal_of(pod))
             if pod.uid in family.pods:
@@ -59,49 +63,100 @@ class StatefulSetController(Controller[StatefulSet]):
                 self._pods[uid].pop(ordinal, None)
         return self._pods[uid], self._unsettled[uid]
 
+    def _process_replica(self, workload: StatefulSet, ordinal: int, pod: Pod | None) -> Steps[bool]:
+        """processReplica. Says whether the sync may go on to the next pod."""
+        if pod is None:
+            yield from self._create_stateful_pod(workload, ordinal)
+            return workload.parallel
+        if pod.status.finished:
+            if not pod.deleting:
+                yield from self.delete(pod)
+            return workload.parallel
+        recreates_claims = Change.PENDING_POD_CLAIMS_RECREATED in self.component.release
+        if recreates_claims and pod.status.phase == "Pending":
+            yield from self._create_claims(workload, pod.name)
+            yield from self._apply_retention_policy(workload, pod)
+        if not (workload.parallel or self._is_available(workload, pod)):
+            return False
+        yield from self._apply_retention_policy(workload, pod)
+        return True
+
+    def _scale_down(self, workload: StatefulSet, condemned: list[Pod]) -> Steps[bool]:
+        """processCondemned. Says whether the sync may go on to an update.
+
+        In order, a pod that is unavailable is deleted only if all those below it are available.
+        """
+        for pod in reversed(condemned):
+            yield from self._apply_retention_policy(workload, pod)
+        if workload.parallel or not condemned:
+            for pod in reversed(condemned):
+                if not pod.deleting:
+                    yield from self.delete(pod)
+            return True
+        *lower, last = condemned
+        are_available = (self._is_available(workload, pod) for pod in lower)
+        if not last.deleting and (self._is_available(workload, last) or all(are_available)):
+            yield from self.delete(last)
+        return False
+
     def _rolling_update(self, workload: StatefulSet, pods: dict[int, Pod]) -> Steps[None]:
-        family = self.families[workload.uid]
         for ordinal in reversed(_ordinals(workload)[workload.partition :]):
             pod = pods.get(ordinal)
             if pod and pod.revision != workload.revision and not pod.deleting:
                 yield from self.delete(pod)
                 return
-            if not (pod and family.is_available(pod, workload.min_ready)):
+            if not (pod and self._is_available(workload, pod)):
                 return
 
-    def _delete_spare_claims(self, workload: StatefulSet, pods: dict[int, Pod]) -> Steps[None]:
-        """Deletes the claims of pods that were scaled down. Upstream has those pods own them."""
-        stems = [f"{each.name}-{workload.name}" for each in workload.claim_templates]
-        if workload.uid not in self._spare:
-            claims = (each for each in self.api.all(Claim) if each.namespace == workload.namespace)
-            parts = (claim.name.rpartition("-") for claim in claims)
-            used = {int(end) for stem, _, end in parts if stem in stems and end.isdigit()}
-            self._spare[workload.uid] = used.difference(_ordinals(workload))
-        spare = self._spare[workload.uid]
-        for ordinal in sorted(spare.difference(pods)):
-            for stem in stems:
-                if claim := self.api.find(Claim, (workload.namespace, f"{stem}-{ordinal}")):
-                    yield from self.delete(claim)
-            spare.remove(ordinal)
+    def _is_available(self, workload: StatefulSet, pod: Pod) -> bool:
+        return self.families[workload.uid].is_available(pod, workload.min_ready)
 
-    def _create_stateful_pod(self, workload: StatefulSet, name: str) -> Steps[None]:
-        volumes, unmounted = dict(workload.template.volumes), dict(workload.template.unmounted)
+    def _create_stateful_pod(self, workload: StatefulSet, ordinal: int) -> Steps[None]:
+        """CreateStatefulPod. A pod below the partition keeps the revision from before an update."""
+        name, current = f"{workload.name}-{ordinal}", self.families[workload.uid].current
+        is_held_back = ordinal < workload.first_ordinal + workload.partition
+        version = current if isinstance(current, StatefulSet) and is_held_back else workload
+        try:
+            yield from self._create_claims(workload, name)
+        except Failure as error:
+            text = f"create Pod {name} in StatefulSet {workload.name} failed error: {error}"
+            self.component.log.warning_event(workload, "FailedCreate", text, error.causes)
+            self.component.waits.fail(CreatePods(workload.uid), error.causes)
+            raise
+        volumes, unmounted = dict(version.template.volumes), dict(version.template.unmounted)
         for template in workload.claim_templates:
-            claim = evolve(
-                template,
-                name=f"{template.name}-{name}",
-                namespace=workload.namespace,
-                owner=workload.uid if workload.owns_claims else "",
-            )
-            if template.name in volumes:
-                volumes[template.name] = ClaimSource(claim.name)
-            else:
-                unmounted[template.name] = ClaimSource(claim.name)
-            if not self.api.find(Claim, claim.key):
+            among = volumes if template.name in volumes else unmounted
+            among[template.name] = ClaimSource(f"{template.name}-{name}")
+        spec = evolve(version.template, volumes=volumes, unmounted=unmounted)
+        pod = yield from self.create_pod(version, name, spec)
+        yield from self._apply_retention_policy(workload, pod)
+
+    def _create_claims(self, workload: StatefulSet, pod_name: str) -> Steps[None]:
+        """createPersistentVolumeClaims. A claim whose owner has gone is as good as deleted."""
+        for template in workload.claim_templates:
+            name = f"{template.name}-{pod_name}"
+            if not (claim := self.api.find(Claim, (workload.namespace, name))):
                 with suppress(AlreadyExistsError):
-                    yield from self.client.create(claim)
-        spec = evolve(workload.template, volumes=volumes, unmounted=unmounted)
-        yield from self.create_pod(workload, name, spec)
+                    new = evolve(template, name=name, namespace=workload.namespace)
+                    yield from self.client.create(new)
+            elif Change.CLAIM_DELETION_AWAITED in self.component.release and (
+                claim.deleting or (claim.owner and claim.owner not in self.api.by_uid)
+            ):
+                cause = ClaimDeleted(name).at(self.api.history.deleted_at(claim.uid))
+                raise Failure(f"pvc {name} is being deleted", cause)
+
+    def _apply_retention_policy(self, workload: StatefulSet, pod: Pod) -> Steps[None]:
+        """Gives the pod's claims the owner with which the garbage collector is to delete them."""
+        if Change.CLAIM_RETENTION_POLICY not in self.component.release:
+            return
+        owner = workload.uid if workload.owns_claims else ""
+        if workload.drops_spare_claims and _ordinal_of(pod) not in _ordinals(workload):
+            owner = pod.uid
+        for template in workload.claim_templates:
+            claim = self.api.find(Claim, (workload.namespace, f"{template.name}-{pod.name}"))
+            if claim and claim.owner != owner and claim.owner in ("", workload.uid, pod.uid):
+                with suppress(NotFoundError):
+                    yield from self.client.patch(claim, owner=owner)
 
 
 def _ordinals(workload: StatefulSet) -> range:

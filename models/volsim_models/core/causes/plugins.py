@@ -27,6 +27,10 @@ class MissingUntypedHostPath(MissingHostPath):
     sentence = "{path} is not on the node, and nothing makes a hostPath with no type"
 
 
+class MissingParentOfFile(MissingHostPath):
+    sentence = "{path} is not on the node, and a hostPath of type FileOrCreate makes no folders"
+
+
 class MissingTypedHostPath(MissingHostPath):
     sentence = "the hostPath has type {type}, and {path} does not exist on the node"
     type: str

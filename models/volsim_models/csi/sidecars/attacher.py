@@ -128,6 +128,7 @@ class Attacher:
     def sync_detach(self, attachment: VolumeAttachment) -> Steps[None]:
         """Calls ControllerUnpublishVolume, and lets the object go."""
         try:
+            self._volume_of(attachment)
             yield from self._call(attachment, Method.CONTROLLER_UNPUBLISH)
         except Failure as error:
             yield from self._save_error(attachment, Method.CONTROLLER_UNPUBLISH, error)
@@ -166,12 +167,20 @@ class Attacher:
         if is_first and self._component.actor.choose(attachment.volume, "first-retry", AT_ONCE):
             self._queues[attachment.source.driver].add(attachment.key)
 
+    def _volume_of(self, attachment: VolumeAttachment) -> PersistentVolume | None:
+        """Gives None for a disk that is written in a pod. It fails if the PV has been removed."""
+        api, key = self.client.server, ("", attachment.volume)
+        volume = api.find(PersistentVolume, key)
+        if not volume and api.history.removal_of(PersistentVolume, key):
+            cause = api.history.why_missing(PersistentVolume, key)
+            raise Failure(f'persistentvolume "{attachment.volume}" not found', cause)
+        return volume
+
     def _check_volume(self, attachment: VolumeAttachment) -> None:
         """Refuses to attach a PV that is being deleted."""
-        api = self.client.server
-        volume = api.find(PersistentVolume, ("", attachment.volume))
+        volume = self._volume_of(attachment)
         if volume and volume.deleting:
-            cause = VolumeDeleted(volume.name).at(api.history.deleted_at(volume.uid))
+            cause = VolumeDeleted(volume.name).at(self.client.server.history.deleted_at(volume.uid))
             raise Failure(f'PersistentVolume "{volume.name}" is marked for deletion', cause)
 
     def _check_csi_node(self, attachment: VolumeAttachment) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from volsim_models.api.objects import Pod
 from volsim_models.core.causes.base import Cause, Causes
@@ -276,6 +276,8 @@ class ActualState:
             for name in {use.spec.name, use.spec.known_as}:
                 self._notes.write(Topic.UNMOUNT_BEGUN, uid, name)
             mount.reconstructed = False
+            if mount.use is not use:  # it takes the newest mounter, but keeps its outer name
+                mount.use = evolve(mount.use, spec=use.spec, plugin=use.plugin)
         if mount.machine.state == "not mounted":
             del volume.pods[uid], self._by_pod[uid][use.name]
             if not self._by_pod[uid]:

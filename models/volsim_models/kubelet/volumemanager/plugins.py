@@ -124,6 +124,7 @@ class Plugins:
             and isinstance(migrated(pv.source, release), CsiSource),
             claim=claim,
             capacity=pv.capacity,
+            group=pv.group,
         )
 
     def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:

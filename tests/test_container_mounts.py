@@ -1,0 +1,134 @@
+"""What a container finds at its mount paths, and who may write there."""
+
+import pytest
+
+from tests.helpers import RUNNING, claim, header, messages, pod, signatures, simulate, workload
+
+CONFIG = "configMap: {name: conf}"
+CONFIG_MAP = "---\n{kind: ConfigMap, metadata: {name: conf}, data: {a: '1'}}\n"
+WRITE = "write: {pod: a, path: /data/file}"
+DENIED = ["volumes-stay-usable/permission-denied"]
+DISK = "csi: {driver: example.com, volumeHandle: vol-1, fsType: ext4}"
+ON_ANY_NODE = "{required: {nodeSelectorTerms: [{matchExpressions: [{key: k, operator: Exists}]}]}}"
+LOCAL = f"local: {{path: /mnt/a}}, nodeAffinity: {ON_ANY_NODE}"
+ROOTS = "volumes: [{name: pv-1, owner: 0, mode: '755'}]"
+
+
+def user(more=""):
+    return f"securityContext: {{runAsUser: 1000, {more}}}"
+
+
+@pytest.mark.parametrize(
+    ("manifest", "subjects"),
+    [
+        (pod(volume=CONFIG), ["pod/a"]),
+        (pod(volume=CONFIG, spec="restartPolicy: Never"), ["pod/a"]),
+        (workload("Job", "backoffLimit: 2", "restartPolicy: Never", CONFIG), ["pod/web-3"]),
+    ],
+    ids=["Always", "Never", "Job"],
+)
+def test_a_config_map_at_etc_leaves_no_place_for_the_hosts_file(manifest, subjects):
+    result = simulate(manifest.replace("/data", "/etc") + CONFIG_MAP)
+    assert [each["subject"] for each in result["findings"]] == subjects
+    assert signatures(result) == ["pods-start/container-mount-error"]
+
+
+@pytest.mark.parametrize("component", ["kubelet", "node"])
+def test_a_config_map_stays_read_only_after_a_restart(component):
+    steps = RUNNING, f"restart: {component}/node-1", "sleep: 2m", "kill: {pod: a}", "sleep: 1m"
+    result = simulate(header(*steps, WRITE) + pod(volume=CONFIG) + CONFIG_MAP)
+    assert result["steps"][-1]["error"].endswith("read-only file system")
+
+
+@pytest.mark.parametrize(
+    ("sub_path", "found"), [("dir", ["volumes-stay-usable/unlinked-source"]), ("dir/a", [])]
+)
+def test_an_update_empties_a_folder_that_is_a_subpath_of_a_config_map(sub_path, found):
+    volume = "configMap: {name: conf, items: [{key: a, path: dir/a}]}"
+    update = "patch: {object: cm/conf, merge: {data: {a: '2'}}}"
+    manifests = pod(volume=volume, mount=f"subPath: {sub_path}") + CONFIG_MAP
+    assert signatures(simulate(header(RUNNING, update, "sleep: 3m") + manifests)) == found
+
+
+def test_no_restart_mends_a_mode_that_refuses_a_write():
+    result = simulate(
+        header(RUNNING, WRITE, "kill: {pod: a}", "sleep: 1m", spec=ROOTS)
+        + claim(DISK)
+        + pod(spec=user())
+    )
+    assert signatures(result) == DENIED
+
+
+@pytest.mark.parametrize(
+    ("source", "given", "found"),
+    [
+        ("hostPath: {path: /mnt/a}", ROOTS, DENIED),
+        ("hostPath: {path: /mnt/a, type: DirectoryOrCreate}", "nodes: [{name: node-1}]", DENIED),
+        ("hostPath: {path: /mnt/a}", "", []),
+        (LOCAL, ROOTS, []),
+        (DISK, ROOTS, []),
+        ("csi: {driver: smb.csi.k8s.io, volumeHandle: share}", ROOTS, []),
+    ],
+    ids=["given", "made by the kubelet", "not known", "local", "disk", "mounted with the group"],
+)
+def test_fs_group_opens_any_volume_but_a_host_path(source, given, found):
+    manifests = claim(source) + pod(spec=user("fsGroup: 2000"))
+    assert signatures(simulate(header(RUNNING, WRITE, spec=given) + manifests)) == found
+
+
+def test_each_folder_of_a_new_subpath_gets_the_mode_of_the_root():
+    mounts = "subPath: p/q}, {name: data, mountPath: /p, subPath: p"
+    manifests = claim(DISK) + pod(mount=mounts, spec=user("fsGroup: 2000"))
+    result = simulate(header(RUNNING, "write: {pod: a, path: /p/file}", spec=ROOTS) + manifests)
+    assert result["verdict"] == "ok"
+
+
+def test_on_root_mismatch_looks_at_the_mode_as_well_as_the_group():
+    given = "volumes: [{name: pv-1, owner: 0, group: 2000, mode: '755'}]"
+    manifests = claim(DISK) + pod(spec=user("fsGroup: 2000, fsGroupChangePolicy: OnRootMismatch"))
+    assert simulate(header(RUNNING, WRITE, spec=given) + manifests)["verdict"] == "ok"
+
+
+@pytest.mark.parametrize(("group", "found"), [(1234, []), (99, DENIED)])
+def test_a_volumes_gid_annotation_adds_a_group(group, found):
+    given = "volumes: [{name: pv-1, owner: 0, group: 1234, mode: '775'}]"
+    annotated = f"{{name: pv-1, annotations: {{pv.beta.kubernetes.io/gid: '{group}'}}}}"
+    manifests = claim("nfs: {server: nas, path: /a}").replace("{name: pv-1}", annotated)
+    result = simulate(header(RUNNING, WRITE, spec=given) + manifests + pod(spec=user()))
+    assert signatures(result) == found
+
+
+def test_only_the_first_pod_gives_a_local_volume_to_its_group():
+    steps = RUNNING, "apply: pod/b", "wait: {pod: b, status: Running}", WRITE.replace(" a,", " b,")
+    pods = pod(spec=user("fsGroup: 1")) + pod("b", spec=user("fsGroup: 2"))
+    result = simulate(header(*steps, spec=ROOTS) + claim(LOCAL) + pods)
+    assert signatures(result) == DENIED
+    assert "the volume pv-1 has GID 1." in messages(result, "AlreadyMountedVolume")[0]
+
+
+def test_a_local_volume_is_bound_with_its_mount_options():
+    result = simulate(header(RUNNING, WRITE) + claim(f"{LOCAL}, mountOptions: [ro]") + pod())
+    assert result["steps"][-1]["error"].endswith("read-only file system")
+
+
+def test_file_or_create_makes_no_folder():
+    volume = "hostPath: {path: /opt/none/file, type: FileOrCreate}"
+    result = simulate(header(spec="nodes: [{name: node-1}]") + pod(volume=volume))
+    assert signatures(result) == ["pods-start/missing-host-path"]
+    assert result["findings"][0]["cause"][-1].startswith("/opt/none is not on the node")
+
+
+def test_a_claim_that_no_container_mounts_is_no_leak():
+    unmounted = pod().replace("volumeMounts: [{name: data, mountPath: /data, }]", "image: app")
+    result = simulate(header("sleep: 1m") + claim() + unmounted)
+    assert result["checkpoints"]["end"]["nodes"]["node-1"]["volumesAttached"] == ["pv-1"]
+    assert result["verdict"] == "ok"
+
+
+def test_the_default_steps_keep_the_pod_whose_label_holds_another_back():
+    driver = "---\n{kind: CSIDriver, metadata: {name: example.com}, spec: {seLinuxMount: true}}"
+    pods = (
+        pod(name, spec=f"securityContext: {{seLinuxOptions: {{level: 's0:{level}'}}}}")
+        for name, level in (("a", "c1"), ("b", "c2"))
+    )
+    assert signatures(simulate(driver + claim() + "".join(pods))) == ["pods-start/selinux-conflict"]
