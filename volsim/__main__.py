@@ -4,18 +4,15 @@ import gc
 import signal
 import sys
 
-from volsim._collector import tune_collector
+from volsim._collector import keeping_everything, tune_collector
 from volsim._streams import guard_streams
 
 
 def main() -> None:
     stdout = guard_streams()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # it acts as Ctrl-C does
-    gc.disable()  # imports keep all that they make
-    from volsim import _cli
-
-    gc.freeze()
-    gc.enable()
+    with keeping_everything():
+        from volsim import _cli
     tune_collector()
     try:
         _cli.main()

@@ -14,6 +14,20 @@ def tune_collector() -> None:
 
 
 @contextmanager
+def keeping_everything() -> Iterator[None]:
+    """If many objects are made meanwhile, never looks at them. They should live to the exit."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > THRESHOLD:
+            gc.freeze()
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
 def collecting_rarely() -> Iterator[None]:
     """Does the same for a while, so that a run's objects are looked at once, after it has ended."""
     usual = gc.get_threshold()

@@ -12,6 +12,7 @@ from volsim._cli.options import (
     scenario_argument,
 )
 from volsim._cli.showing import end, show, tell
+from volsim._collector import keeping_everything
 from volsim._engine.choices import Chooser
 from volsim._scenario.scenario import load
 from volsim._search.counterexample import load_counterexample
@@ -38,7 +39,8 @@ def run_command(sources: tuple[str, ...], **options: Any) -> None:
 
         result, replay = run_with_frames(scenario)
     else:
-        result, replay = run(scenario), None
+        with keeping_everything():
+            result, replay = run(scenario), None
     show(result, options, replay=replay)
     end(result, scenario.expect_run, result.assertions_hold)
 

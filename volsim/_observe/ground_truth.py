@@ -3,8 +3,6 @@
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from attrs import evolve, frozen
-
 from volsim._engine.actors import Actor
 from volsim._observe.state import volume_names
 from volsim_models.api.expansion import claim_state, quantity
@@ -19,7 +17,6 @@ from volsim_models.api.objects import (
 from volsim_models.backend.cloud import Store
 from volsim_models.backend.inventory import Disk
 from volsim_models.core.causes.base import Causes
-from volsim_models.core.records import Record
 from volsim_models.csi.calls import Call
 from volsim_models.linux.inodes import Filesystem
 from volsim_models.linux.mounts import Mount
@@ -28,8 +25,7 @@ from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
 
-@frozen
-class PodChange(Record):
+class PodChange(NamedTuple):
     """A pod has been created, or bound to a node."""
 
     uid: str
@@ -38,8 +34,7 @@ class PodChange(Record):
     node: str
 
 
-@frozen
-class StorageChange(Record):
+class StorageChange(NamedTuple):
     """A claim, a PersistentVolume or the disk behind it has another state."""
 
     kind: Literal["claim", "pv", "disk"]
@@ -51,8 +46,7 @@ class StorageChange(Record):
     is_initial: bool = False  # whether it is so from the start
 
 
-@frozen
-class RegistrationChange(Record):
+class RegistrationChange(NamedTuple):
     """A driver has entered or left a node's CSINode."""
 
     node: str
@@ -60,8 +54,7 @@ class RegistrationChange(Record):
     is_listed: bool
 
 
-@frozen
-class MountChange(Record):
+class MountChange(NamedTuple):
     """A mount point of a host has changed. The counts are those of its top layer."""
 
     node: str
@@ -74,24 +67,21 @@ class MountChange(Record):
     is_copy_held: bool = False  # whether its unmount would propagate to a mount that is held
 
 
-@frozen
-class HiddenMountsChange(Record):
+class HiddenMountsChange(NamedTuple):
     """So many mounts keep a volume's filesystem alive, though the host's table has none of it."""
 
     node: str
     volume: str
-    count: int
+    mounts: int
 
 
-@frozen
-class AttachmentChange(Record):
+class AttachmentChange(NamedTuple):
     node: str
     volume: str
     attached: bool
 
 
-@frozen
-class RequestChange(Record):
+class RequestChange(NamedTuple):
     """What the VolumeAttachment asks for: "attach", "detach", or "" once it has gone."""
 
     node: str
@@ -100,8 +90,7 @@ class RequestChange(Record):
     writer: str  # the actor that wrote it
 
 
-@frozen
-class AttachmentStatusChange(Record):
+class AttachmentStatusChange(NamedTuple):
     """A VolumeAttachment's status.attached has changed."""
 
     node: str
@@ -110,8 +99,7 @@ class AttachmentStatusChange(Record):
     writer: str
 
 
-@frozen
-class InUseChange(Record):
+class InUseChange(NamedTuple):
     """A volume has entered or left a Node's status.volumesInUse."""
 
     node: str
@@ -120,8 +108,7 @@ class InUseChange(Record):
     writer: str
 
 
-@frozen
-class ListedChange(Record):
+class ListedChange(NamedTuple):
     """A volume has entered or left a Node's status.volumesAttached."""
 
     node: str
@@ -130,16 +117,14 @@ class ListedChange(Record):
     writer: str
 
 
-@frozen
-class CallSent(Record):
+class CallSent(NamedTuple):
     """This follows the record of a call, and says which actor made it."""
 
     call: Call
     caller: str
 
 
-@frozen
-class CallEnded(Record):
+class CallEnded(NamedTuple):
     """A call has been answered, or has died with its driver."""
 
     call: Call
@@ -158,11 +143,11 @@ class GroundTruthRecorder:
             self._drivers_changed(node.name, (), node.unlisted_drivers)
         inventory = cluster.cloud.inventory
         for change in (
-            *map(_object_state, cluster.api.all(Claim)),
-            *map(_object_state, cluster.api.all(PersistentVolume)),
+            *(_object_state(each, _state_of(each)) for each in cluster.api.all(Claim)),
+            *(_object_state(each, _state_of(each)) for each in cluster.api.all(PersistentVolume)),
             *map(_disk_state, inventory.disks.values()),
         ):
-            self._record(evolve(change, is_initial=True))
+            self._record(change._replace(is_initial=True))
         inventory.observers.append(lambda disk: self._record(_disk_state(disk)))
         cluster.cloud.observers.append(self._attachment_changed)
         cluster.api.observers.append(self._object_changed)
@@ -191,10 +176,8 @@ class GroundTruthRecorder:
             elif isinstance(old, VolumeAttachment) and old.attached != item.attached:
                 self._record(AttachmentStatusChange(node, volume, item.attached, writer))
         elif isinstance(item, Claim | PersistentVolume):
-            change = _object_state(item) if new else evolve(_object_state(item), state="")
-            before = _object_state(old).state if isinstance(old, Claim | PersistentVolume) else ""
-            if change.state != before:
-                self._record(change)
+            if (state := _state_of(new)) != _state_of(old):
+                self._record(_object_state(item, state))
         elif isinstance(old, Node) and isinstance(new, Node):
             self._drivers_changed(new.name, old.unlisted_drivers, new.unlisted_drivers)
             self._list_changed(InUseChange, new.name, old.volumes_in_use, new.volumes_in_use)
@@ -218,11 +201,17 @@ class GroundTruthRecorder:
                 self._record(record(node, volume, is_there, self._running_actor))
 
 
-def _object_state(item: Claim | PersistentVolume) -> StorageChange:
+def _state_of(item: ApiObject | None) -> str:
     if isinstance(item, Claim):
-        state = _with_size(claim_state(item), item.capacity)
+        return _with_size(claim_state(item), item.capacity)
+    if isinstance(item, PersistentVolume):
+        return "Terminating" if item.deleting else _with_size(item.phase, item.capacity)
+    return ""
+
+
+def _object_state(item: Claim | PersistentVolume, state: str) -> StorageChange:
+    if isinstance(item, Claim):
         return StorageChange("claim", item.name, state, item.volume, item.namespace)
-    state = "Terminating" if item.deleting else _with_size(item.phase, item.capacity)
     return StorageChange("pv", item.name, state, item.name, capacity=item.capacity)
 
 

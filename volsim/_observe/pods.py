@@ -1,16 +1,16 @@
 """Follows every pod as kubectl would show it."""
 
-from attrs import define, frozen
+from typing import NamedTuple
+
+from attrs import define
 
 from volsim_models.api.objects import ApiObject, Pod, StatefulSet
 from volsim_models.core.protocol import Signal
-from volsim_models.core.records import Record
 from volsim_models.kubelet.pod_status import status_word
 from volsim_models.world.cluster import Cluster
 
 
-@frozen
-class StatusChange(Record):
+class StatusChange(NamedTuple):
     uid: str
     pod: str
     status: str

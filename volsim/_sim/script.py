@@ -25,11 +25,11 @@ from volsim._sim.executors import execute
 from volsim._text import did_you_mean
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Signal, Sleep, Steps, Until
-from volsim_models.core.records import Event, LogLine, Record
+from volsim_models.core.records import Event, LogLine
 
 
 @define(eq=False)
-class Performed(Record):
+class Performed:
     """A step that has begun. Its error is filled in when it ends."""
 
     step: Step

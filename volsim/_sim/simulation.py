@@ -81,7 +81,7 @@ class Simulation:
         self._at_rest = False
         self.cut_short: Finding | None = None  # why it cannot go on, if it cannot
         with self._users_code():
-            self._build()
+            self._build(is_plain=recording and chooser.is_typical)
 
     @property
     def now(self) -> int:
@@ -171,14 +171,15 @@ class Simulation:
             list(self._faults.strikes),
             sum(life.started is not None for life in self.pods.lives.values()),
             {override: list(times) for override, times in self._overrides.times.items()},
-            (self._coverage.states, self._coverage.edges),
+            (self._coverage.states, self._coverage.edges) if self._coverage else (set(), set()),
             {name: lines.copy() for name, lines in self._overrides.lines.items()},
             self._meter.effort(engine.failures),
             self._conduct.lapses(self._at_rest) if self._conduct else {},
             dict(self._handovers.given) if self._handovers else {},
         )
 
-    def _build(self) -> None:
+    def _build(self, is_plain: bool) -> None:
+        """A plain run is typical and recorded. It is no part of a search, and has no coverage."""
         scenario, engine = self.scenario, self._engine
         initial = [item for item in scenario.objects if not scenario.is_deferred(item)]
         standing = [item for item in initial if not pod_spec_of(item)]
@@ -190,7 +191,7 @@ class Simulation:
         self.cluster, self.pods = cluster, PodHistory(cluster)
         if engine.recording:
             GroundTruthRecorder(cluster)
-        engine.observer = self._coverage = Coverage(cluster)
+        engine.observer = self._coverage = None if is_plain else Coverage(cluster)
         self._meter = EffortMeter(cluster, self.pods)
         self._conduct = ConductWatcher(cluster) if scenario.is_audited else None
         self._handovers = Handovers(cluster) if scenario.is_audited else None

@@ -1,6 +1,7 @@
 """API objects. They never change: an update stores a new one."""
 
 from collections.abc import Hashable
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from attrs import evolve, field, frozen
@@ -25,7 +26,7 @@ class ApiObject:
     finalizers: tuple[str, ...] = ()
     owner: str = ""  # the controlling object's UID
 
-    @property
+    @cached_property
     def key(self) -> Key:
         return self.namespace, self.name
 

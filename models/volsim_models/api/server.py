@@ -188,7 +188,7 @@ class ApiServer:
             self._remove(current)
 
     def _same(self, item: O) -> O:
-        current = self.get(type(item), (item.namespace, item.name))
+        current = self.get(type(item), item.key)
         if item.uid and current.uid != item.uid:
             why = self.history.why_missing(type(item), item.key)
             raise NotFoundError(type(item), item.name, why)
@@ -198,7 +198,7 @@ class ApiServer:
         self._version += 1
         changes["version"] = self._version
         new = _changed(base, changes)
-        self._objects[type(new)][new.namespace, new.name] = self.by_uid[new.uid] = new
+        self._objects[type(new)][new.key] = self.by_uid[new.uid] = new
         if old and old.owner and old.owner != new.owner:
             del self._owned[old.owner][old.uid]
         if new.owner:

@@ -1,5 +1,6 @@
 """What manifests ask for, as far as it touches volumes."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from attrs import evolve, field, frozen
@@ -182,7 +183,7 @@ class Container:
     security: Security = Security()  # noqa: RUF009
 
 
-@frozen
+@frozen(slots=False)
 class PodSpec:
     containers: tuple[Container, ...]
     init_containers: tuple[Container, ...]
@@ -213,7 +214,7 @@ class PodSpec:
     def all_containers(self) -> tuple[Container, ...]:
         return self.init_containers + self.containers
 
-    @property
+    @cached_property
     def claims(self) -> list[str]:
         """Names its claims. One that is mounted under two names comes twice."""
         mounted = [each.claim for each in self.volumes.values() if isinstance(each, ClaimSource)]

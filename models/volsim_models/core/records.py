@@ -1,19 +1,15 @@
 """What the models put in a trace."""
 
-from attrs import frozen
+from typing import NamedTuple, TypeAlias
 
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.goals import Goal
 
-
-class Record:
-    """Something that happened. The engine adds when, and in which component."""
-
-    __slots__ = ()
+# Something that happened, such as one of these. The engine adds when, and in which component.
+Record: TypeAlias = object
 
 
-@frozen
-class Transition(Record):
+class Transition(NamedTuple):
     """One thing has moved in its lifecycle."""
 
     lifecycle: str
@@ -23,8 +19,7 @@ class Transition(Record):
     after: str
 
 
-@frozen
-class OperationStarted(Record):
+class OperationStarted(NamedTuple):
     """Comes just before the transition that starts a pending operation."""
 
     name: str
@@ -33,16 +28,14 @@ class OperationStarted(Record):
     goal: Goal
 
 
-@frozen
-class OperationSucceeded(Record):
+class OperationSucceeded(NamedTuple):
     """A pending operation has ended well. One that fails gives a `FailedAttempt`."""
 
     name: str
     goal: Goal
 
 
-@frozen
-class Event(Record):
+class Event(NamedTuple):
     """A Kubernetes event."""
 
     object: str
@@ -53,15 +46,13 @@ class Event(Record):
     uid: str = ""  # of the object
 
 
-@frozen
-class LogLine(Record):
+class LogLine(NamedTuple):
     level: str  # klog's letter: I, W or E
     message: str
     causes: Causes
 
 
-@frozen
-class FailedAttempt(Record):
+class FailedAttempt(NamedTuple):
     """An operation or a container start failed."""
 
     what: str
@@ -69,8 +60,7 @@ class FailedAttempt(Record):
     causes: Causes
 
 
-@frozen
-class KubeletStopped(Record):
+class KubeletStopped(NamedTuple):
     """A kubelet has died, and its memory with it."""
 
     node: str

@@ -30,7 +30,6 @@ from volsim_models.core.protocol import (
     Steps,
     Until,
 )
-from volsim_models.core.records import Record
 from volsim_models.core.releases import Phrase
 from volsim_models.csi.requests import Code, CreatedVolume, Method, Request
 
@@ -48,7 +47,7 @@ class RpcError(Failure):
 
 
 @define(eq=False)
-class Call(Record):
+class Call:
     """One call to a driver. It is recorded on arrival, and its outcome is filled in later."""
 
     method: Method

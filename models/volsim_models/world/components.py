@@ -4,10 +4,6 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import NamedTuple
 
-from attrs import frozen
-
-from volsim_models.core.records import Record
-
 
 class Part(StrEnum):
     """A kind of component. `pattern` shows how a step names one."""
@@ -69,8 +65,7 @@ class ComponentName(NamedTuple):
         return "/".join(filter(None, self))
 
 
-@frozen
-class OutageChange(Record):
+class OutageChange(NamedTuple):
     """A component has gone down, or is up again. The same may be recorded twice in a row."""
 
     component: ComponentName

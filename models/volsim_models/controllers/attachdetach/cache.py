@@ -207,8 +207,9 @@ class Attachments:
         """processVolumesInUse."""
         in_use = set(node.volumes_in_use)
         for name, volume in self.on_node.get(node.name, {}).items():
-            if volume.actual[node.name].mounted_by_node != (name in in_use):
-                volume.actual[node.name].mounted_by_node = name in in_use
+            attachment = volume.actual[node.name]
+            if attachment.mounted_by_node != (name in in_use):
+                attachment.mounted_by_node = name in in_use
                 self._changed(name)
 
     def mark(self, volume: Volume, node: str, event: str) -> None:

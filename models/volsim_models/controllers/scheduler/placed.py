@@ -1,6 +1,6 @@
 """The scheduler's cache of the pods that have a node, indexed for its filters."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Generic, TypeVar
 
@@ -37,7 +37,8 @@ class Placed:
     def __init__(self) -> None:
         self.on_node: PodsByNode = {}
         self.nodes: dict[str, str] = {}  # by UID
-        self.of_owner: dict[str, Counter[str]] = {}  # how many on each node
+        self.counts: dict[str, int] = defaultdict(int)  # how many are on each node
+        self.of_owner: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # likewise
         self.requested: dict[str, dict[str, float]] = {}  # on each node, by resource
         self.using_claim: dict[Key, dict[str, Pod]] = {}
         self.priorities = Counter[int]()
@@ -85,8 +86,7 @@ class Placed:
                     yield term, pods
 
     def _count(self, pod: Pod, node: str, sign: int) -> None:
-        if pod.owner not in self.of_owner:
-            self.of_owner[pod.owner] = Counter()
+        self.counts[node] += sign
         self.of_owner[pod.owner][node] += sign
         self.priorities[pod.spec.placement.priority] += sign
         requested = self.requested.setdefault(node, {})

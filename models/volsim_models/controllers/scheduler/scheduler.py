@@ -159,15 +159,18 @@ class Scheduler:
         pod, filters, placed = attempt.pod, self._filters, self._filters.placed
         if assumed and not filters.filter(attempt, assumed):
             return assumed
-        nodes = sorted(self._nodes.all(), key=lambda node: node.name)
+        nodes = list(self._nodes.all())
         if not nodes:
             raise Failure("no nodes available to schedule pods", NoNode().after(self._last_removal))
         if len(nodes) > 1:
             spread = Spread(0, 0, len(nodes) - 1, "order")
             first = self._component.actor.choose(pod.name, "selectHost", spread) % len(nodes)
-            nodes = nodes[first:] + nodes[:first]
-            siblings = placed.of_owner.get(pod.owner, Counter()) if pod.owner else Counter[str]()
-            nodes.sort(key=lambda n: (siblings.get(n.name, 0), len(placed.on_node.get(n.name, ()))))
+            by_name = {node.name: node for node in nodes}
+            names = sorted(by_name)
+            names = sorted(names[first:] + names[:first], key=placed.counts.__getitem__)
+            if pod.owner:
+                names.sort(key=placed.of_owner[pod.owner].__getitem__)
+            nodes = [by_name[name] for name in names]
             if scores := attempt.topology.scores(nodes):
                 nodes.sort(key=lambda node: -scores[node.name])
             if meant := set(pod.spec.placement.assumed_nodes):
