@@ -35,6 +35,7 @@ from volsim._scenario.steps.nodes import (
 )
 from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.context import StepContext
+from volsim_models.api.admission import validate_update
 from volsim_models.api.expansion import admit_request
 from volsim_models.api.objects import (
     Claim,
@@ -97,6 +98,7 @@ def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
         merged = ((item.labels or {}) | changes["labels"]).items()
         labels = {key: value for key, value in merged if value is not None}
         changes["labels"] = None if item.labels is None else labels
+    validate_update(item, changes)
     if isinstance(item, Claim) and changes.get("request", item.request) != item.request:
         changes |= _begin_resize(context, item, changes["request"])
     context.cluster.api.patch(item, **changes)

@@ -22,6 +22,7 @@ from volsim._observe.handovers import Handovers
 from volsim._observe.pods import PodHistory
 from volsim._properties.claims import ClaimsAndDisks
 from volsim._properties.deadlines import Deadlines
+from volsim._properties.jobs import ExpiredJobs
 from volsim._properties.leaks import Leaks
 from volsim._properties.liveness import Liveness
 from volsim._properties.own import OwnProperties
@@ -197,6 +198,7 @@ class Simulation:
         self._handovers = Handovers(cluster) if scenario.is_audited else None
         self._safety = Safety(cluster)
         self._deadlines = Deadlines(cluster, self.pods, scenario.deadline)
+        self._expired_jobs = ExpiredJobs(cluster, self.pods)
         self._own = OwnProperties(cluster, self.pods, scenario.properties, engine)
         left_off: set[ComponentName] = set()  # for good, so that no fault's end starts them
         self._faults = WorldFaults(cluster, self.pods, left_off, engine.chooser.fault_kinds)
@@ -240,6 +242,7 @@ class Simulation:
             findings.append(self.cut_short)
         if self._at_rest:
             findings += Liveness(self.cluster, self.pods).findings()
+            findings += self._expired_jobs.findings
             findings += self._deadlines.findings()
             findings += Leaks(self.cluster, self.pods).findings()
             findings += ClaimsAndDisks(self.cluster).findings(besides=findings)

@@ -19,6 +19,7 @@ class CsiDriver(ApiObject):
     fs_group_policy: str = "ReadWriteOnceWithFSType"
     lifecycle_modes: tuple[str, ...] = ("Persistent",)
     selinux_mount: bool = False
+    keeps_pods_away: bool = False  # preventPodSchedulingIfMissing
 
     def applied_to(self, driver: DriverSpec) -> DriverSpec:
         return evolve(
@@ -29,6 +30,7 @@ class CsiDriver(ApiObject):
             fs_group_policy=self.fs_group_policy,
             lifecycle_modes=self.lifecycle_modes,
             selinux_mount=self.selinux_mount,
+            keeps_pods_away=self.keeps_pods_away,
             has_object=True,
         )
 

@@ -2,7 +2,17 @@
 
 from collections.abc import Hashable
 
-from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Key, Node, Pod, Secret, Workload
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    ConfigMap,
+    Key,
+    Node,
+    Pod,
+    Secret,
+    StorageClass,
+    Workload,
+)
 from volsim_models.api.placement import Taint
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.objects import ObjectDeleted, PodDeleted, PodForceDeleted, missing
@@ -10,7 +20,7 @@ from volsim_models.core.protocol import Now
 
 
 class History:
-    """Nothing in the model's behaviour depends on it."""
+    """The model's behaviour depends only on when a class was made, and whether a PV has gone."""
 
     def __init__(self, now: Now) -> None:
         self._now = now
@@ -20,7 +30,7 @@ class History:
 
     def record(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if old is None:
-            if isinstance(new, Claim):
+            if isinstance(new, Claim | StorageClass):
                 self._changed[new.uid, _CREATED] = self._now()
             return
         if new is None:
@@ -51,7 +61,7 @@ class History:
         return self._deletions[uid].time if uid in self._deletions else None
 
     def created_at(self, uid: str) -> int:
-        """When the claim with this UID was created."""
+        """When the claim or the class with this UID was created."""
         return self._changed.get((uid, _CREATED), 0)
 
     def tainted_at(self, node: Node, taint: Taint) -> int | None:

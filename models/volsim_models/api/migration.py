@@ -14,5 +14,18 @@ def migrated(source: Source, release: Release) -> Source:
     return source
 
 
+def migrated_modes(source: Source, modes: tuple[str, ...], release: Release) -> tuple[str, ...]:
+    """Returns the access modes that a volume has after migration. One in a pod is given none.
+
+    GCE PD's are cut down to what the in-tree plugin could do (backwardCompatibleAccessModes).
+    """
+    if not (isinstance(source, CloudDiskSource) and Change.CLOUD_DISKS_MIGRATED in release):
+        return modes
+    if not isinstance(source, GcePdSource):
+        return modes or ("ReadWriteOnce",)
+    only_reads = set(modes) == {"ReadOnlyMany"} if modes else source.read_only
+    return ("ReadOnlyMany",) if only_reads else ("ReadWriteOnce",)
+
+
 def gce_pd_handle(disk: str) -> str:
     return f"projects/UNSPECIFIED/zones/UNSPECIFIED/disks/{disk}"

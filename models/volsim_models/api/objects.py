@@ -179,6 +179,7 @@ class Claim(ApiObject):
     access_modes: tuple[str, ...] = ()
     request: float = 0
     storage_class: str | None = None  # None asks for the default
+    takes_default_class: bool = False  # as it is at its creation; `storage_class` is the fallback
     selector: Selector = ()
     volume: str = ""
     volume_mode: str = "Filesystem"
@@ -213,6 +214,7 @@ class StorageClass(ApiObject):
     waits_for_consumer: bool = False
     reclaim_policy: str = "Delete"
     is_default: bool = False
+    creation_timestamp: str = ""  # if its manifest has one
     attributes: tuple[tuple[str, str], ...] = ()
     mount_options: tuple[str, ...] = ()
     absent_plugin: str = ""  # the in-tree provisioner that it names, if the release has none such
@@ -250,6 +252,7 @@ class Secret(ApiObject):
     kind = "secret"
 
     data: dict[str, str]  # digests: the values themselves never enter the model
+    immutable: bool = False
 
 
 @frozen(kw_only=True, slots=False)
@@ -257,6 +260,7 @@ class ConfigMap(ApiObject):
     kind = "configmap"
 
     data: dict[str, str]
+    immutable: bool = False
 
 
 @frozen(kw_only=True, slots=False)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
+from volsim_models.api.admission import default_class
 from volsim_models.api.finalizers import CLAIM_PROTECTION, VOLUME_PROTECTION, without
 from volsim_models.api.history import History
 from volsim_models.api.objects import (
@@ -12,6 +13,7 @@ from volsim_models.api.objects import (
     Key,
     PersistentVolume,
     Pod,
+    StorageClass,
     VolumeAttachment,
 )
 from volsim_models.core.causes.base import Cause
@@ -135,7 +137,11 @@ class ApiServer:
         finalizers = (*item.finalizers, protection) if protection else ()
         for claim in item.spec.claims if isinstance(item, Pod) else ():
             self._users[item.namespace, claim][uid] = None
-        return self._store(None, item, {"uid": uid, "finalizers": finalizers})
+        changes: dict[str, Any] = {"uid": uid, "finalizers": finalizers}
+        if isinstance(item, Claim) and item.takes_default_class:
+            default = default_class(self.all(StorageClass), self.history.created_at)
+            changes["storage_class"] = default.name if default else item.storage_class
+        return self._store(None, item, changes)
 
     def update(self, item: O, **changes: object) -> O:
         """Refused unless `item` is the latest version."""

@@ -258,6 +258,7 @@ class DriverSpec:
     provisioner_timeout: int = 10 * SECOND  # which is the resizer's too
     max_volumes: int | None = None  # on one node
     many_readers: bool = False  # whether several nodes may attach a disk read-only
+    protects_readers: bool = True  # whether ReadOnlyMany alone makes it mount read-only
     attach_is_no_op: bool = False  # no PUBLISH_UNPUBLISH_VOLUME; staging refuses a second node
     checks_staging: bool = True  # whether it refuses to publish from an empty staging path
     makes_staging_path: bool = True  # whether staging makes that folder again if it has gone
@@ -279,6 +280,7 @@ class DriverSpec:
     fs_group_policy: str = "ReadWriteOnceWithFSType"
     lifecycle_modes: tuple[str, ...] = ("Persistent", "Ephemeral")
     selinux_mount: bool = False
+    keeps_pods_away: bool = False  # from a node that lacks it: preventPodSchedulingIfMissing
     has_object: bool = False  # whether the input has that object, which steps may then change
 
     @property

@@ -83,6 +83,15 @@ class Store:
             return None
         return kernel.devices.present.get(self.disk) or kernel.devices.add(self.disk)
 
+    def grow_filesystem(self) -> None:
+        """Makes its filesystem as large as its disk, so that a full one has room again."""
+        if self.size > self.filesystem_size and self.disk and self.disk.full:
+            self.disk.full = None
+            for kernel, filesystem in self.medium.filesystems:
+                filesystem.changed.fire()
+                kernel.mounts_changed.fire()
+        self.filesystem_size = self.size
+
     def live_on(self, kernel: Kernel) -> list[Filesystem]:
         """Its filesystems that this kernel still holds a reference to."""
         return [each for owner, each in self.medium.filesystems if owner is kernel and each.mounts]

@@ -39,6 +39,7 @@ class Change(Enum):
     CSI_TARGET_LISTED = 0, 18, "a pod's CSI volume on disk is its mount folder, not the parent"
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
+    IMMUTABLE_OBJECTS_KEPT = 0, 19, "a kubelet stops watching an immutable Secret or ConfigMap"
     FS_GROUP_POLICY = 88488, 20, "fsGroupChangePolicy is honoured; from 1.18 behind a gate"
     DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"
     START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
@@ -202,6 +203,7 @@ class Change(Enum):
         37,
         "external-resizer marks a volume that a node must expand",
     )
+    MISSING_DRIVER_KEEPS_PODS_AWAY = 0, 37, "the scheduler honours preventPodSchedulingIfMissing"
     SELINUX_MOUNT = 139956, 37, "every PersistentVolume is mounted with its SELinux label"
     DEAD_SUBPATH_REBOUND = 138856, 37, "a subPath on a dead mount is unmounted and bound again"
     CHANGED_SUBPATH_DETACHED = 139275, 37, "a subPath whose source changed is unmounted lazily"

@@ -160,12 +160,9 @@ class Request:
     secrets: Mapping[str, str] = Factory(dict)  # the keys, with digests in place of the values
 
     @property
-    def asks_for_read_only_mount(self) -> bool:
-        """Whether the mount of the whole volume is to be read-only, and not only one pod's bind."""
+    def is_for_readers(self) -> bool:
         mode = self.volume_capability.access_mode if self.volume_capability else None
-        is_unstaged = bool(self.target_path) and not self.staging_target_path
-        is_reader = mode is AccessMode.MULTI_NODE_READER_ONLY
-        return "ro" in self.mount_flags or is_reader or (is_unstaged and self.readonly)
+        return mode is AccessMode.MULTI_NODE_READER_ONLY
 
     @property
     def is_block(self) -> bool:
@@ -210,3 +207,4 @@ class CreatedVolume:
     volume_id: str
     volume_context: Mapping[str, str] = Factory(dict)
     topology: Mapping[str, str] = Factory(dict)  # the labels of the nodes that can reach it
+    replicas: tuple[Mapping[str, str], ...] = ()  # the same for each other zone that it lies in

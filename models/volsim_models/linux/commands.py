@@ -4,13 +4,14 @@ from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.kernel import MountRefused, UnmountRefused
 from volsim_models.core.causes.origins import Origin
 from volsim_models.core.errors import Failure
-from volsim_models.core.protocol import COMMAND, Pause, Steps, Until
+from volsim_models.core.protocol import COMMAND, MINUTE, Pause, Steps, Until
 from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import Filesystem, Health
 from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
 
+ATTRIBUTE_CACHE = MINUTE  # the NFS client's acdirmax
 _SEE_DMESG = "\n       dmesg(1) may have more information after failed mount system call."
 _UMOUNT_WORDS = {
     Errno.EBUSY: "target is busy",
@@ -44,6 +45,13 @@ def hung_at(process: Process, path: str) -> Filesystem | None:
     mounts = process.namespace.mounts if path in process.namespace.points else ()
     top = next((mount.top() for mount in mounts if mount.point == path), None)
     return top.filesystem if top and top.filesystem.health is Health.HUNG else None
+
+
+def hangs_but_answers_stat(process: Process, path: str) -> bool:
+    """Whether the mount there has hung so lately that its root's attributes are still cached."""
+    filesystem = hung_at(process, path)
+    since = filesystem.trouble[0].time if filesystem else None
+    return since is not None and process.kernel.now() - since < ATTRIBUTE_CACHE
 
 
 def umount(

@@ -137,8 +137,8 @@ class Mounter:
         self, path: str, extensive: bool, force_after: int | None = None
     ) -> Steps[None]:
         """Each call peels one layer. With `force_after`, it is CleanupMountWithForce."""
-        # The forced variant is meant for hung servers, and is modelled as it is meant.
-        corrupted = bool(force_after and commands.hung_at(self._host, path))
+        # The forced variant too begins with a stat, which blocks once the attributes have expired.
+        corrupted = bool(force_after) and commands.hangs_but_answers_stat(self._host, path)
         if not corrupted:
             exists, corrupted = yield from self.path_exists(path)
             if not exists:

@@ -5,7 +5,7 @@ from enum import Enum
 from attrs import Factory, field, frozen
 
 from volsim_models.api.component import Component
-from volsim_models.api.objects import Claim, Pod
+from volsim_models.api.objects import Claim, ConfigMap, Pod, Secret
 from volsim_models.api.placement import NodeTerms
 from volsim_models.api.specs import Source
 from volsim_models.core import layout
@@ -65,10 +65,17 @@ class VolumeHost:
     root: str  # the kubelet's
     registered: dict[str, Pod] = Factory(dict)  # by UID: whose Secrets and ConfigMaps it watches
     selinux: bool = False  # whether the node enforces it
+    # The immutable ones among those, which it reads only once; by kind, namespace and name.
+    immutables: dict[tuple[str, str, str], Secret | ConfigMap] = Factory(dict)
 
     @property
     def files(self) -> KubeletFiles:
         return KubeletFiles(self.process)
+
+    def is_named_by_a_pod(self, kind: str, namespace: str, name: str) -> bool:
+        """Whether a registered pod keeps that Secret or ConfigMap in the kubelet's cache."""
+        specs = (pod.spec for pod in self.registered.values() if pod.namespace == namespace)
+        return any((kind, name) == (p.kind, p.name) for spec in specs for p in spec.projections)
 
 
 class VolumePlugin:

@@ -5,10 +5,11 @@ from volsim_models.api.objects import ConfigMap, Pod, Secret
 from volsim_models.api.specs import FilesSource, Projection
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.objects import MissingKey
+from volsim_models.core.causes.objects import ImmutableCopyKept, MissingKey
 from volsim_models.core.causes.plugins import NoLongerWatched
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Steps
+from volsim_models.core.releases import Change
 from volsim_models.linux import files
 from volsim_models.linux.errno import SyscallError
 from volsim_models.linux.files import patiently
@@ -54,33 +55,38 @@ class FilesPlugin(EmptyDirPlugin):
         kind, name = projection.kind, projection.name
         if not kind:
             return {path: key for key, path in projection.items}
-        if pod.uid not in self.host.registered and not self._is_watched(projection, pod):
+        host = self.host
+        if pod.uid not in host.registered and not host.is_named_by_a_pod(kind, pod.namespace, name):
             cause: Cause = NoLongerWatched(kind)
             raise Failure(f'object "{pod.namespace}"/"{name}" not registered', cause)
-        client = self.host.component.client
-        found = client.informer(KINDS[kind]).find((pod.namespace, name))
+        client, found = self.client, self._get(kind, pod.namespace, name)
         if found is None and not projection.optional:
             cause = client.server.history.why_missing(KINDS[kind], (pod.namespace, name))
             raise Failure(f'{kind} "{name}" not found', cause)
-        data = found.data if isinstance(found, Secret | ConfigMap) else {}
+        data = found.data if found else {}
         for key, _ in projection.items:
             if key not in data and not projection.optional:
                 assert found
                 since = client.server.history.revised_at(found)
                 cause = MissingKey(kind, pod.namespace, name, key).at(since)
+                present = client.server.find(type(found), found.key)
+                if found.immutable and present and key in present.data:
+                    cause = ImmutableCopyKept(host.node, kind, name, key)
                 raise Failure(f"{_MISSING_KEY[kind]}: {key}", cause)
         if not projection.items:
             return data
         return {path: data[key] for key, path in projection.items if key in data}
 
-    def _is_watched(self, projection: Projection, pod: Pod) -> bool:
-        """Whether another pod keeps the object in the kubelet's cache."""
-        wanted = pod.namespace, projection.kind, projection.name
-        return any(
-            (other.namespace, each.kind, each.name) == wanted
-            for other in self.host.registered.values()
-            for each in other.spec.projections
-        )
+    def _get(self, kind: str, namespace: str, name: str) -> Secret | ConfigMap | None:
+        """objectCache.Get. It keeps an immutable object, whatever becomes of that in the API."""
+        if kept := self.host.immutables.get((kind, namespace, name)):
+            return kept
+        found = self.client.informer(KINDS[kind]).find((namespace, name))
+        if not isinstance(found, Secret | ConfigMap):
+            return None
+        if found.immutable and Change.IMMUTABLE_OBJECTS_KEPT in self.release:
+            self.host.immutables[kind, namespace, name] = found
+        return found
 
     def _make_nested_mountpoints(self, name: str, path: str, pod: Pod) -> None:
         """MakeNestedMountpoints: the container sees this volume read-only, so could not."""

@@ -16,6 +16,7 @@ from volsim_models.api.objects import (
     ReplicaSet,
     ReplicationController,
     StatefulSet,
+    StorageClass,
     VolumeAttachment,
 )
 from volsim_models.api.server import ApiServer
@@ -85,7 +86,7 @@ class Cluster:
                 evolve(node_object(node), allocatable=node.allocatable, unlisted_drivers=in_pods)
             )
             self.api.create(Lease(name=node.name))
-        for item in objects:
+        for item in sorted(objects, key=lambda each: not isinstance(each, StorageClass)):
             self.api.create(item)
         self.new_volumes = NewVolumes(self.api, drivers, release)
         bind_at_once(self.api, self.cloud, release, self.new_volumes)

@@ -9,6 +9,7 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.fields import DATA_KEY, NAME
 from volsim._scenario.references import Reference
+from volsim_models.api.admission import default_class
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -95,7 +96,10 @@ class Context:
         self._named = {volume.name: volume for volume in self._volumes}
         self._reserved = {volume.claim: volume for volume in self._volumes}
         self._static_classes = {volume.storage_class for volume in self._volumes}
-        self._default = next((c.name for c in self._classes.values() if c.is_default), None)
+        self._default = default.name if (default := default_class(self._classes.values())) else None
+        self._ever_default = [
+            c for c in objects + patched if isinstance(c, StorageClass) and c.is_default
+        ]
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access and volume modes asked of each
@@ -271,6 +275,10 @@ class Context:
         driver = self._partners_driver(claim) or self._usual_driver(claim)
         if claim.volume:
             return self._complete_named(claim, name, driver)
+        if claim.storage_class is None and len(self._ever_default) > bool(self._default):
+            claim = evolve(claim, takes_default_class=True)  # which differs from time to time
+            for provisioner in filter(None, (each.provisioner for each in self._ever_default)):
+                self._use_driver(provisioner, (*claim.access_modes, claim.volume_mode))
         static = (name or "") in self._static_classes
         if not name and static and (name == "" or self._has_volumes_for(claim, copies)):
             if name is None:

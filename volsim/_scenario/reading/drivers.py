@@ -80,6 +80,11 @@ def _assumed(
     name: str, modes: set[str], spec: Value | None, stages: bool, notes: Notes
 ) -> DriverSpec:
     if profile := profile_for(name):
+        is_attached = profile.attach and not profile.attach_is_no_op
+        if is_attached and spec is not None and not spec["attachRequired"].flag(True):
+            notes.leave_out(
+                f"attachRequired: false in csidriver/{name}, whose disks need an attach"
+            )
         notes.assume(f"that {name} behaves as volsim's profile of {TITLES[profile.profile]}")
         return profile
     single = bool(modes) and not any(mode.endswith("Many") for mode in modes)
@@ -110,5 +115,6 @@ def read_csi_driver(document: Value, notes: Notes) -> CsiDriver:
         requires_republish=spec["requiresRepublish"].flag(),
         fs_group_policy=spec["fsGroupPolicy"].one_of(policies, "policy", policies[0]),
         selinux_mount=spec["seLinuxMount"].flag(),
+        keeps_pods_away=spec["preventPodSchedulingIfMissing"].flag(),
         lifecycle_modes=tuple(modes or _MODES[:1]),
     )

@@ -182,6 +182,7 @@ def _storage_class_object(document: Value, notes: Notes) -> StorageClass:
         waits_for_consumer=document["volumeBindingMode"].one_of(modes, "mode", modes[0])
         == modes[1],
         reclaim_policy=document["reclaimPolicy"].one_of(_RECLAIM_POLICIES, "policy", "Delete"),
+        creation_timestamp=document["metadata"]["creationTimestamp"].text(""),
         is_default=any(
             k.endswith("/is-default-class") and v.content == "true" for k, v in annotations.items()
         ),
@@ -215,9 +216,17 @@ def _template(document: Value, notes: Notes, claimed: tuple[str, ...] = ()) -> _
         **_identity(document),
         "replicas": spec["replicas"].number(1, most=MOST_REPLICAS),
         "template": pod_spec,
-        "revision": sha256(json.dumps(template.plain(), sort_keys=True).encode()).hexdigest()[:10],
+        "revision": _revision(template),
         "min_ready": spec["minReadySeconds"].number(0) * SECOND,
     }
+
+
+def _revision(template: Value) -> str:
+    """Gives a digest of a pod template. Annotations that are empty count as none."""
+    plain = template.plain()
+    if isinstance(metadata := plain.get("metadata"), dict) and not metadata.get("annotations"):
+        metadata.pop("annotations", None)
+    return sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:10]
 
 
 def _check_selector(document: Value, template: PodSpec) -> None:
@@ -318,9 +327,15 @@ READERS: dict[str, Callable[[Value, Notes], ApiObject]] = {
     "PersistentVolume": _persistent_volume,
     "PersistentVolumeClaim": _claim,
     "StorageClass": _storage_class_object,
-    "Secret": lambda each, _: Secret(**_identity(each), data=_data(each, "data", "stringData")),
+    "Secret": lambda each, _: Secret(
+        **_identity(each),
+        data=_data(each, "data", "stringData"),
+        immutable=each["immutable"].flag(),
+    ),
     "ConfigMap": lambda each, _: ConfigMap(
-        **_identity(each), data=_data(each, "data", "binaryData")
+        **_identity(each),
+        data=_data(each, "data", "binaryData"),
+        immutable=each["immutable"].flag(),
     ),
     "Endpoints": _endpoints,
     "Deployment": _deployment,

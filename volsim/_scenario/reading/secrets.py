@@ -10,7 +10,15 @@ from volsim._scenario.reading.fields import DATA_KEY, refuse_misspelt
 from volsim._scenario.references import KIND_SPELLINGS
 
 _FIELDS = ("apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData")
-_METADATA = ("name", "generateName", "namespace", "labels", "finalizers", "deletionTimestamp")
+_METADATA = (
+    "name",
+    "generateName",
+    "namespace",
+    "labels",
+    "finalizers",
+    "deletionTimestamp",
+    "ownerReferences",
+)
 _STAND_IN = re.compile(r"redacted-([0-9]{1,9})")
 _TYPES = {kind.lower(): kind for kind in kinds.READ_KINDS}
 

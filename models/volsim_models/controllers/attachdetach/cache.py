@@ -6,7 +6,7 @@ from attrs import define, field
 
 from volsim_models.api.component import Component
 from volsim_models.api.csi_driver import CsiDriver, as_declared
-from volsim_models.api.migration import migrated
+from volsim_models.api.migration import migrated, migrated_modes
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
 from volsim_models.api.specs import (
     AttachableSource,
@@ -119,6 +119,7 @@ class Attachments:
 
     def volume_for(self, name: str, source: Source, modes: tuple[str, ...]) -> Volume | None:
         """The entry for a volume, unless it is of a kind that is not attached."""
+        modes = migrated_modes(source, modes, self._component.release)
         source = migrated(source, self._component.release)
         if isinstance(source, CsiSource):
             if not self.is_attachable(source):
@@ -175,8 +176,7 @@ class Attachments:
                 volume = self.volume_for(name_for(source, name), source, ())
             elif pv := self._bound_volume(key := (pod.namespace, source.claim)):
                 volume = self.volume_for(pv.name, pv.source, pv.access_modes)
-                read_only |= getattr(pv.source, "read_only", False)
-                read_only |= pv.access_modes == ("ReadOnlyMany",)
+                read_only = _attaches_read_only(pv, read_only)
             else:
                 self._unresolved.setdefault(key, {})[pod.uid] = pod
                 continue
@@ -239,3 +239,11 @@ class Attachments:
             names ^= {volume.unique_name}
             self.stale_nodes.add(node)
             self._changed(volume.unique_name)
+
+
+def _attaches_read_only(volume: PersistentVolume, is_asked_by_pod: bool) -> bool:
+    """For CSI only the PV's own `readOnly` counts, which a provisioner sets for ReadOnlyMany."""
+    is_for_readers = volume.access_modes == ("ReadOnlyMany",)
+    if isinstance(volume.source, CsiSource):
+        return volume.source.read_only or (is_for_readers and bool(volume.provisioned_by))
+    return is_asked_by_pod or is_for_readers or getattr(volume.source, "read_only", False)

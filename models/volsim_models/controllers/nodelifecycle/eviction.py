@@ -38,14 +38,16 @@ class TaintEviction:
             self.process_pod_on_node(new)
 
     def process_pod_on_node(self, pod: Pod) -> None:
-        """processPodOnNode. A deletion that is already due sooner stays as it is."""
+        """processPodOnNode. A deletion that is due stays so, unless a taint is not tolerated."""
         node, actor = self._nodes.find(("", pod.node)), self._component.actor
         taints = [each for each in (node.taints if node else ()) if each.effect == "NoExecute"]
-        tolerations = map(pod.spec.placement.toleration_of, taints)
+        tolerations = list(map(pod.spec.placement.toleration_of, taints))
         limits = [each.duration if each else 0 for each in tolerations]
         if (limit := min((each for each in limits if each is not None), default=None)) is None:
             self._cancel(pod)
-        elif pod.uid not in self._due or actor.now + limit < self._due[pod.uid][0]:
+        elif pod.uid not in self._due or (
+            not all(tolerations) and actor.now < self._due[pod.uid][0]
+        ):
             self._cancel(pod)
             timer = actor.after(limit, lambda: self._queue.add(pod.key))
             self._due[pod.uid] = actor.now + limit, timer

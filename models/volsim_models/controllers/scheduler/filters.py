@@ -30,7 +30,7 @@ from volsim_models.core.causes.objects import (
     ClaimUnbound,
     NoVolumeOnNode,
 )
-from volsim_models.core.causes.registration import LimitUnknown
+from volsim_models.core.causes.registration import LimitUnknown, NotInCsiNode
 from volsim_models.core.causes.scheduling import (
     AttachLimit,
     DiskConflict,
@@ -79,6 +79,8 @@ class Filters:
         self._release, self._client = component.release, component.client
         self._history, self._notes = self._client.server.history, component.notes
         self._limits = {n: d.max_volumes for n, d in drivers.items() if d.max_volumes is not None}
+        is_honoured = Change.MISSING_DRIVER_KEEPS_PODS_AWAY in self._release
+        self.needed_drivers = [n for n, d in drivers.items() if d.keeps_pods_away and is_honoured]
         self._claims, self._nodes = self._client.informer(Claim), self._client.informer(Node)
         self.placed, self.volumes = Placed(), VolumeIndex()
         self._client.informer(PersistentVolume).subscribe(self.volumes.changed)
@@ -221,6 +223,10 @@ class Filters:
                 )
 
     def _volume_limits(self, pod: Pod, node: Node) -> Iterator[Objection]:
+        for driver in self.needed_drivers:
+            if driver in node.unlisted_drivers and self._volumes_of(pod, driver):
+                text = f"{driver} CSI driver is not installed on the node"
+                yield text, NotInCsiNode(node.name, driver)
         for driver, most in self._limits.items():
             if wanted := self._volumes_of(pod, driver):
                 others = self.placed.on_node.get(node.name, {}).values()

@@ -87,7 +87,8 @@ class Scheduler:
         if old and not new:
             self._last_removal = self._component.client.server.history.removal_of(Node, old.key)
         traits = [n and (n.unschedulable, n.labels, n.taints, n.ready) for n in (old, new)]
-        if traits[0] != traits[1]:
+        has_other_drivers = old and new and old.unlisted_drivers != new.unlisted_drivers
+        if traits[0] != traits[1] or (has_other_drivers and self._filters.needed_drivers):
             self._try_again(_Event.NODE_CHANGED)
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:

@@ -25,10 +25,13 @@ from volsim_models.api.server import NotFoundError
 from volsim_models.api.specs import PodSpec
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.controllers.workloads.owned_pods import OwnedPods, is_active
+from volsim_models.core.causes.symptoms import ReplacedWithoutEnd
+from volsim_models.core.errors import RunawayError
 from volsim_models.core.protocol import Steps
 
 W = TypeVar("W", bound=Workload)
 WORKLOADS = (ReplicaSet, ReplicationController, Deployment, StatefulSet, DaemonSet, Job)
+MOST_REPLACEMENTS = 100  # of a ReplicaSet's pods, while none becomes ready
 
 
 def share_of(amount: int | str, total: int) -> float:
@@ -130,6 +133,10 @@ class ReplicaSetController(Controller[ReplicaSet]):
     def sync(self, workload: ReplicaSet) -> Steps[None]:
         """manageReplicas. A pod that is being deleted no longer counts, so the two overlap."""
         family = self.families[workload.uid]
+        if family.current is not workload:
+            family.current, family.made_since_ready = workload, 0
+        if family.made_since_ready > 2 * workload.replicas + MOST_REPLACEMENTS:
+            raise RunawayError(ReplacedWithoutEnd(workload.pod_prefix, family.made_since_ready))
         if family.active <= workload.replicas:
             for _ in range(workload.replicas - family.active):
                 name = self.next_name(workload, workload.pod_prefix)

@@ -78,12 +78,13 @@ class DaemonSetController(Controller[DaemonSet]):
         """Creates or deletes the node's pod as needed. Says whether it created one."""
         given = workload.template.placement
         placement = evolve(given, tolerations=(*_TOLERATIONS, *given.tolerations))
-        if pod is None and _suits(placement, node, ("NoSchedule", "NoExecute")):
+        is_named = workload.template.node_name in ("", node.name)
+        if pod is None and is_named and _suits(placement, node, ("NoSchedule", "NoExecute")):
             pinned = evolve(placement, node_terms=((Requirement(NODE_NAME, "In", (node.name,)),),))
             name = self.next_name(workload, workload.name)
             yield from self.create_pod(workload, name, evolve(workload.template, placement=pinned))
             return True
-        may_stay = pod and is_active(pod) and _suits(placement, node, ("NoExecute",))
+        may_stay = pod and is_active(pod) and is_named and _suits(placement, node, ("NoExecute",))
         if pod and not pod.deleting and not may_stay:
             yield from self.delete(pod)
         return False

@@ -33,14 +33,37 @@ class DeploymentController(Controller[Deployment]):
         sets: list[ReplicaSet] = self.api.owned_by(workload.uid)
         old = [each for each in sets if each.revision != workload.revision]
         new = next((each for each in sets if each.revision == workload.revision), None)
-        if workload.paused:  # it still scales, where there is one set to scale
-            active = [each for each in sets if each.replicas] or sets[-1:]
-            if len(active) == 1:
+        family, active = self.families[workload.uid], [each for each in sets if each.replicas]
+        earlier, family.current = family.current, workload
+        is_rolling = len(active) > 1 and not workload.recreate
+        if is_rolling and isinstance(earlier, Deployment) and earlier.replicas != workload.replicas:
+            yield from self._scale_in_proportion(workload, active, _most_pods(earlier))
+            self.wake(workload.uid)
+        elif workload.paused:  # it still scales, where there is one set to scale
+            if len(active := active or sets[-1:]) == 1:
                 yield from self._scale(workload, active[0], workload.replicas)
         elif workload.recreate:
             yield from self._rollout_recreate(workload, old, new)
         else:
             yield from self._rollout_rolling(workload, old, new)
+
+    def _scale_in_proportion(
+        self, workload: Deployment, active: list[ReplicaSet], most_before: int
+    ) -> Steps[None]:
+        """scale: shares a change of size among a rollout's sets. The largest takes what is left."""
+        most, total = _most_pods(workload), sum(each.replicas for each in active)
+        left = most - total
+        by_age = active[::-1] if left > 0 else active
+        by_size = sorted(by_age, key=lambda each: -each.replicas)
+        sizes = []
+        for each in by_size:
+            share = floor(each.replicas * most / (most_before or total) + 0.5) - each.replicas
+            change = min(share, left) if most > total else max(share, left) if left else 0
+            sizes.append(each.replicas + change)
+            left -= change
+        sizes[0] = max(0, sizes[0] + left)
+        for each, size in zip(by_size, sizes, strict=True):
+            yield from self._scale(workload, each, size)
 
     def _rollout_recreate(
         self, workload: Deployment, old: list[ReplicaSet], new: ReplicaSet | None
@@ -98,3 +121,9 @@ class DeploymentController(Controller[Deployment]):
             )
         elif target.replicas != replicas:
             yield from self.client.update(target, replicas=replicas)
+
+
+def _most_pods(deployment: Deployment) -> int:
+    """Returns how many pods it may have during a rollout."""
+    replicas = deployment.replicas
+    return replicas + ceil(share_of(deployment.max_surge, replicas)) if replicas else 0

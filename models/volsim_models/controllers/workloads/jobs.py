@@ -29,7 +29,7 @@ class JobController(Controller[Job]):
             self._cancel_timer(old)
 
     def sync(self, workload: Job) -> Steps[None]:
-        """syncJob. A pod that is deleted before it finishes counts as failed."""
+        """syncJob. A pod that another deletes before it finishes counts as failed."""
         if (yield from self._count_ended_pods(workload)):
             return
         family = self.families[workload.uid]
@@ -45,6 +45,7 @@ class JobController(Controller[Job]):
             self.component.log.warning_event(workload, "DeadlineExceeded", text, ())
         elif family.active > wanted:
             for pod in [each for each in family.pods.values() if is_active(each)][wanted:]:
+                family.untracked.add(pod.uid)
                 yield from self.delete(pod)
         elif self.component.actor.now >= self._not_before.get(workload.uid, 0):
             unfinished = len(family.pods) - len(family.finished)
@@ -56,9 +57,10 @@ class JobController(Controller[Job]):
     def _count_ended_pods(self, workload: Job) -> Steps[bool]:
         """Writes the pods that have ended into the Job's status. Says whether there were any."""
         actor, family = self.component.actor, self.families[workload.uid]
-        succeeded = workload.succeeded | (family.succeeded - workload.failed)
+        succeeded = workload.succeeded | (family.succeeded - workload.failed - family.untracked)
         ended = family.inactive if workload.replaces_terminating else family.finished
-        failed = workload.failed | ((ended | self._lost.get(workload.uid, set())) - succeeded)
+        ended = (ended | self._lost.get(workload.uid, set())) - family.untracked
+        failed = workload.failed | (ended - succeeded)
         if len(failed) > len(workload.failed):
             delay = min(FIRST_BACKOFF << (len(failed) - 1), LONGEST_BACKOFF)
             self._not_before[workload.uid] = actor.now + delay

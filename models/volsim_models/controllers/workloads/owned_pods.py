@@ -24,7 +24,9 @@ class Family:
         self.ready_since: dict[str, int] = {}  # of the active ones, the latest last
         self.revisions = Counter[str]()
         self.changes: list[Pod] = []  # each version of each pod, and its last again when it goes
-        self.current: Workload | None = None  # the owner as of its status.currentRevision
+        self.untracked: set[str] = set()  # those that a Job has deleted, which count for nothing
+        self.made_since_ready = 0  # how many were made since one was ready or the owner changed
+        self.current: Workload | None = None  # the owner as of a StatefulSet's update, or last sync
 
     @property
     def active(self) -> int:
@@ -48,6 +50,7 @@ class Family:
     def store(self, pod: Pod) -> None:
         if pod.uid not in self.pods:
             self.revisions[pod.revision] += 1
+            self.made_since_ready += 1
         self.pods[pod.uid] = pod
         self.changes.append(pod)
         if not is_active(pod):
@@ -58,6 +61,7 @@ class Family:
             self.succeeded.add(pod.uid)
         if is_active(pod) and pod.status.ready:
             self.ready_since.setdefault(pod.uid, self._now())
+            self.made_since_ready = 0
         else:
             self.ready_since.pop(pod.uid, None)
 

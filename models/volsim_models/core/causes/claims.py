@@ -156,6 +156,15 @@ class SelectorRefused(Fact):
     check = CLAIM_EVENTS
 
 
+class ParameterRefused(Fact):
+    kind = "parameter-refused"
+    sentence = 'the parameter {key} of the class "{name}" {reason}'
+    check = CLAIM_EVENTS
+    name: str
+    key: str
+    reason: str
+
+
 class EmptyAnswer(Cause):
     kind = "false-create"
     sentence = "the driver answered CreateVolume with OK but made no volume"

@@ -77,6 +77,19 @@ class MissingKey(Fact):
     key: str
 
 
+class ImmutableCopyKept(Cause):
+    kind = "immutable-copy-kept"
+    sentence = (
+        'the kubelet on {node} keeps an earlier immutable {object_kind} "{name}", which has no key '
+        '"{key}", for as long as any of its pods names it'
+    )
+    check = OBJECTS
+    node: str
+    object_kind: str
+    name: str
+    key: str
+
+
 class ClaimDeleted(Cause):
     kind = "claim-deleted"
     sentence = 'its claim "{claim}" is being deleted'
@@ -145,6 +158,18 @@ class AccessModeRefused(Fact):
     check = kubectl("describe pvc -n NAMESPACE", "a ProvisioningFailed event names the access mode")
     driver: str
     mode: str
+
+
+class AttachModeRefused(AccessModeRefused):
+    sentence = "{driver} attaches no filesystem volume that is {mode}"
+    check = kubectl("get pv", "the volume has that access mode")
+
+
+class AccessModesClash(Fact):
+    kind = "access-modes-clash"
+    sentence = "{volume} is both ReadWriteOnce and ReadOnlyMany, and CSI has no mode for that"
+    check = kubectl("get pv {volume}", "its ACCESS MODES are RWO,ROX")
+    volume: str
 
 
 class NamedVolumeUnfit(NoVolumeFits):

@@ -243,6 +243,13 @@ class LimitReached(Cause):
     events: int
 
 
+class ReplacedWithoutEnd(Cause):
+    kind = "replaced-without-end"
+    sentence = "{count} pods of {workload} were made and none became ready, and volsim stops there"
+    workload: str
+    count: int
+
+
 class OverrideCalledWithoutEnd(Cause):
     kind = "limit"
     sentence = "the run had not come to rest after {calls:,} calls of {method} of {patch}"

@@ -32,7 +32,7 @@ from volsim_models.core.protocol import (
     whole_milliseconds,
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
-from volsim_models.csi.drivers.provisioning import check_authorized, check_exists
+from volsim_models.csi.drivers.provisioning import check_attachable, check_authorized, check_exists
 from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -74,6 +74,7 @@ class ControllerService:
         if call.method is Method.CONTROLLER_UNPUBLISH:
             return self.controller_unpublish_volume(call, store)
         check_exists(store)
+        check_attachable(self.spec.name, call.request)
         if store.needs_attachment:
             call.publish_context = {"devicePath": store.disk.link if store.disk else ""}
         return self.controller_publish_volume(call, store, call.request.readonly)
@@ -161,10 +162,10 @@ class NodeService:
             else:
                 self.mount_store(store, path, MountedByCall(call))
             self._apply_context(call, path)
-            if call.request.asks_for_read_only_mount:
+            if self._mounts_read_only(call):
                 self.host.remount(path, read_only=True)
             if self.spec.grows_at_stage:
-                store.filesystem_size = store.size
+                store.grow_filesystem()
             if self.spec.stage_time:
                 yield Pause("resize", _lasting(self.spec.stage_time))
 
@@ -188,7 +189,7 @@ class NodeService:
         capability, options = request.volume_capability, request.mount_flags
         type = (capability and capability.fs_type) or self.spec.filesystem or "ext4"
         read_only = store.attached.get(kernel.name, False)
-        if (read_only or request.asks_for_read_only_mount) and "ro" not in options:
+        if (read_only or self._mounts_read_only(call)) and "ro" not in options:
             options = *options, "ro"
         if type == "xfs" and self.spec.nouuid:
             options = *options, "nouuid"
@@ -284,7 +285,7 @@ class NodeService:
             text = "resize2fs: Permission denied to resize filesystem"
             raise RpcError(Code.INTERNAL, text, store.disk.damage)
         store.size = max(store.size, size)
-        store.filesystem_size = store.size
+        store.grow_filesystem()
 
     @overridable("Run")
     def run(self) -> Steps[None]:
@@ -386,6 +387,9 @@ class NodeService:
 
         A driver that unmounts only once fails if a layer is left, so that each retry takes one off.
         """
+        would_force = self.spec.force_unmount_after and commands.hung_at(self.host, path)
+        if would_force and not commands.hangs_but_answers_stat(self.host, path):
+            yield from self.is_corrupted(path)  # CleanupMountWithForce begins with a stat
         while self.is_mounted(path):
             try:
                 yield from commands.umount(self.host, path, lazy, self.spec.force_unmount_after)
@@ -412,6 +416,13 @@ class NodeService:
         if not self.is_mounted(target):
             filesystem, node = device.bound_node(self.host.kernel)
             self.host.mount(filesystem, target, BoundByCall(call), read_only, node)
+
+    def _mounts_read_only(self, call: Call) -> bool:
+        """Whether the mount of the whole volume is to be read-only, and not only one pod's bind."""
+        request = call.request
+        is_unstaged = bool(request.target_path) and not request.staging_target_path
+        is_reader = request.is_for_readers and self.spec.protects_readers
+        return "ro" in request.mount_flags or is_reader or (is_unstaged and request.readonly)
 
     def _check_attached(self, call: Call, store: Store) -> None:
         is_attachable = self.spec.attach and not (self.spec.attach_is_no_op or store.is_inline)

@@ -172,8 +172,14 @@ _SPECS = {
         lifecycle_modes=("Ephemeral",),
     ),
 }
+_IGNORE_ACCESS_MODES = (NFS_DRIVER, SMB_DRIVER, EFS_DRIVER, AZURE_FILE_DRIVER)
 PROFILES = {
-    each.name: evolve(each, profile=each.name, checks_staging=each.name in (_VSPHERE, _CEPHFS))
+    each.name: evolve(
+        each,
+        profile=each.name,
+        checks_staging=each.name in (_VSPHERE, _CEPHFS),
+        protects_readers=each.name not in _IGNORE_ACCESS_MODES,
+    )
     for each in _SPECS.values()
 }
 TITLES = {spec.name: title for title, spec in _SPECS.items()}

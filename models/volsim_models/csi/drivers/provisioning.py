@@ -11,11 +11,11 @@ from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.exports import SHARE
 from volsim_models.backend.servers import why_unauthorized
 from volsim_models.core.causes.claims import VolumeStillAttached
-from volsim_models.core.causes.objects import AccessModeRefused
+from volsim_models.core.causes.objects import AccessModeRefused, AttachModeRefused
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Steps
 from volsim_models.csi.calls import Call, Handler, RpcError
-from volsim_models.csi.requests import AccessMode, Code, CreatedVolume, CreateVolumeRequest
+from volsim_models.csi.requests import AccessMode, Code, CreatedVolume, CreateVolumeRequest, Request
 
 
 class Refusal(NamedTuple):
@@ -102,6 +102,15 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
             )
 
 
+def check_attachable(driver: str, request: Request) -> None:
+    """A driver does not attach a filesystem volume with a mode for which it would make none."""
+    capability = request.volume_capability
+    for mode in refusal_of(driver).modes if capability and not capability.is_block else ():
+        if capability and capability.access_mode is AccessMode.for_controller([mode]):
+            cause = AttachModeRefused(driver, mode)
+            raise RpcError(Code.INVALID_ARGUMENT, "Volume capability not supported", cause)
+
+
 def usual_volume(request: CreateVolumeRequest, driver: DriverSpec | None) -> CreatedVolume:
     """Describes the volume that a plain driver makes: in the topology that is preferred most."""
     handle = f"vol-{request.name}"
@@ -112,7 +121,17 @@ def usual_volume(request: CreateVolumeRequest, driver: DriverSpec | None) -> Cre
     modes = (each.access_mode for each in request.volume_capabilities if not each.is_block)
     if driver and driver.shares_files and any(mode.startswith("MULTI_NODE") for mode in modes):
         return CreatedVolume(handle, context | dict([SHARE]), {})
-    return CreatedVolume(handle, context, topology)
+    return CreatedVolume(
+        handle, context, topology, request.preferred_topologies[1 : _zones(request)]
+    )
+
+
+def _zones(request: CreateVolumeRequest) -> int | None:
+    """Says in how many zones a disk lies. Azure's zone-redundant ones are reached from all."""
+    given = {key.lower(): value.lower() for key, value in request.parameters.items()}
+    if given.get("skuname", given.get("storageaccounttype", "")).endswith("_zrs"):
+        return None
+    return 2 if given.get("replication-type") == "regional-pd" else 1
 
 
 def make_disk(

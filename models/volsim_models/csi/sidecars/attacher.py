@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from volsim_models.api.component import Component
+from volsim_models.api.migration import migrated_modes
 from volsim_models.api.objects import Key, Node, PersistentVolume, Secret, VolumeAttachment
 from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.specs import BLOCK, DriverSpec
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.causes.attachments import VolumeDeleted
+from volsim_models.core.causes.objects import AccessModesClash
 from volsim_models.core.causes.registration import NotInCsiNode
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import overridable
@@ -233,7 +235,7 @@ class Attacher:
         if method.undoes:
             return Request(source.handle, secrets=secrets)
         volume = client.server.find(PersistentVolume, ("", attachment.volume))
-        modes, flags = (volume.access_modes, volume.mount_options) if volume else ((), ())
+        modes, flags = (self._modes_of(volume), volume.mount_options) if volume else ((), ())
         is_block = volume is not None and volume.volume_mode == BLOCK
         return Request(
             source.handle,
@@ -244,6 +246,16 @@ class Attacher:
             volume_context=dict(source.attributes),
             secrets=secrets,
         )
+
+    def _modes_of(self, volume: PersistentVolume) -> tuple[str, ...]:
+        """Gives its access modes, and fails if no mode of CSI stands for them (ToCSIAccessMode)."""
+        modes = migrated_modes(volume.source, volume.access_modes, self._component.release)
+        if set(modes) == {"ReadWriteOnce", "ReadOnlyMany"}:
+            text = (
+                "CSI does not support ReadOnlyMany and ReadWriteOnce on the same PersistentVolume"
+            )
+            raise Failure(text, AccessModesClash(volume.name))
+        return modes
 
 
 def _finalizer(attachment: VolumeAttachment) -> str:

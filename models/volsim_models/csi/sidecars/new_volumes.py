@@ -28,11 +28,11 @@ from volsim_models.csi.requests import (
     CreateVolumeRequest,
     VolumeCapability,
 )
+from volsim_models.csi.sidecars.parameters import FOR_THE_PROVISIONER, check_parameters
 from volsim_models.csi.sidecars.secrets import secret_error, secrets_of
 from volsim_models.csi.sidecars.topology import Segment, preferred_topologies
 
 NODE_LOCAL = "folders on the nodes"  # stands for each provisioner that makes those
-_FOR_THE_PROVISIONER = "csi.storage.k8s.io/"  # parameters that the driver is not given
 
 
 def makes_nfs_folders(provisioner: str) -> bool:
@@ -84,11 +84,13 @@ class NewVolumes:
         refuses_selector = is_csi or makes_nfs_folders(storage_class.provisioner)
         if claim.selector and refuses_selector and not storage_class.is_assumed:
             raise Failure("claim Selector is not supported", SelectorRefused())
+        if is_csi:
+            check_parameters(storage_class)
         original = self._original(claim, driver) if claim.data_source and driver else None
         is_disk = self._makes_disks(storage_class)
         given = dict(storage_class.attributes)
         # Drivers of disks are deployed with --default-fstype=ext4.
-        fs_type = given.get(f"{_FOR_THE_PROVISIONER}fstype", "ext4" if is_disk else "")
+        fs_type = given.get(f"{FOR_THE_PROVISIONER}fstype", "ext4" if is_disk else "")
         fs_type = next((given[key] for key in given if key.lower() == "fstype"), fs_type)
         is_block = claim.volume_mode == BLOCK
         fs_type, flags = ("", ()) if is_block else (fs_type, storage_class.mount_options)
@@ -102,7 +104,7 @@ class NewVolumes:
             name=self.name_for(claim),
             required_bytes=round(claim.request),
             volume_capabilities=tuple(capabilities),
-            parameters={k: v for k, v in given.items() if not k.startswith(_FOR_THE_PROVISIONER)},
+            parameters={k: v for k, v in given.items() if not k.startswith(FOR_THE_PROVISIONER)},
             preferred_topologies=self.topologies(claim, storage_class),
             source_volume=original,
             is_migrated_gce_pd=bool(driver) and storage_class.provisioner == GcePdSource.plugin,
@@ -116,8 +118,10 @@ class NewVolumes:
         created: CreatedVolume,
     ) -> PersistentVolume:
         """Builds the PersistentVolume. The disk's topology becomes its node affinity."""
-        pinned = tuple(Requirement(key, "In", (value,)) for key, value in created.topology.items())
-        terms: NodeTerms = (pinned,) if pinned else ()
+        terms: NodeTerms = tuple(
+            tuple(Requirement(key, "In", (value,)) for key, value in zone.items())
+            for zone in filter(None, (created.topology, *created.replicas))
+        )
         provisioner, driver = storage_class.provisioner, self.driver_of(storage_class)
         source: Source = CLOUD_DISKS.get(provisioner, GcePdSource)(
             created.volume_id.rpartition("/")[2]
@@ -197,6 +201,9 @@ class NewVolumes:
                 f"data source, requested {claim.request:.0f} but source is {original.request:.0f}"
             )
             raise refused(text, SourceUnfit(name, "is larger than it"))
+        if claim.volume_mode != original.volume_mode:
+            text = "the source PVC and destination PVCs must have the same volume mode for cloning"
+            raise refused(text, SourceUnfit(name, "has another volumeMode"))
         volume = api.find(PersistentVolume, ("", original.volume))
         source = migrated(volume.source, self._release) if volume else None
         if not isinstance(source, CsiSource) or source.driver != driver.name:

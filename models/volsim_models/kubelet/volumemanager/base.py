@@ -49,6 +49,9 @@ class Volumes:
 
     def unregister_pod(self, uid: str) -> None:
         self._host.registered.pop(uid, None)
+        for key in list(self._host.immutables):
+            if not self._host.is_named_by_a_pod(*key):
+                del self._host.immutables[key]
 
     def cleanup_orphaned_volumes(self, known: set[str]) -> Steps[None]:
         """What housekeeping does before it sweeps the directories of pods not in `known`."""

@@ -106,6 +106,7 @@ def _storage(workload: Workload, volume: int) -> Iterator[Json]:
     if driver:
         source = {"csi": {"driver": driver["name"], "volumeHandle": name.replace("pv", "vol")}}
         source["csi"] |= {"fsType": "xfs"} if kind == "xfs-disk" else {}
+        source["csi"] |= {"readOnly": True} if kind == "many-readers-disk" else {}
     elif kind == "nfs":
         source = {"nfs": {"server": "nas", "path": f"/{name}"}}
     elif kind == "gce-pd":

@@ -1,0 +1,38 @@
+"""What the API server fills in when an object is created, and what it lets nobody change."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StorageClass
+from volsim_models.core.errors import Failure
+
+# For each kind, the attributes that cannot be changed, with their fields.
+_IMMUTABLE: dict[type[ApiObject], dict[str, str]] = {
+    Claim: dict.fromkeys(
+        ("access_modes", "storage_class", "selector", "volume", "volume_mode", "data_source"),
+        "spec",
+    ),
+    PersistentVolume: {"node_terms": "spec.nodeAffinity", "volume_mode": "spec.volumeMode"},
+    StorageClass: {
+        "provisioner": "provisioner",
+        "attributes": "parameters",
+        "reclaim_policy": "reclaimPolicy",
+        "waits_for_consumer": "volumeBindingMode",
+    },
+}
+_SET_ONCE = ("volume", "node_terms")  # these may be given a value while they have none
+
+
+def default_class(
+    classes: Iterable[StorageClass], created_at: Callable[[str], int] = lambda uid: 0
+) -> StorageClass | None:
+    """GetDefaultClass: of those that are marked, the newest, and then the first by name."""
+    marked = sorted((each for each in classes if each.is_default), key=lambda each: each.name)
+    return max(marked, key=lambda c: (created_at(c.uid), c.creation_timestamp), default=None)
+
+
+def validate_update(item: ApiObject, changes: Mapping[str, object]) -> None:
+    """Raises Failure if a user's patch changes a field that is immutable."""
+    for name, field in _IMMUTABLE.get(type(item), {}).items():
+        present = getattr(item, name)
+        if changes.get(name, present) != present and (present or name not in _SET_ONCE):
+            raise Failure(f'{item.kind} "{item.name}" is invalid: {field}: field is immutable')

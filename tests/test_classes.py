@@ -1,0 +1,159 @@
+"""Default classes, their parameters, access modes, and the fields that cannot be changed."""
+
+import pytest
+
+from tests.helpers import (
+    RUNNING,
+    TWO_NODES,
+    claim,
+    header,
+    pod,
+    pods_at,
+    signatures,
+    simulate,
+)
+
+EBS, EFS, GCE = "ebs.csi.aws.com", "efs.csi.aws.com", "pd.csi.storage.gke.io"
+DEFAULT = "annotations: {storageclass.kubernetes.io/is-default-class: 'true'}"
+ZONE = "topology.kubernetes.io/zone"
+ZONES = ", ".join(f"{{name: node-{n}, labels: {{{ZONE}: z{n}}}}}" for n in (1, 2, 3))
+PAUSE = "sleep: 2m"
+
+
+def storage_class(name="fast", driver=EBS, metadata=DEFAULT, more=""):
+    fields = f"metadata: {{name: {name}, {metadata}}}, provisioner: {driver}, {more}"
+    return f"\n---\n{{kind: StorageClass, {fields}}}"
+
+
+def asking(modes="ReadWriteOnce", more="", name="data"):
+    spec = f"accessModes: [{modes}], resources: {{requests: {{storage: 1Gi}}}}, {more}"
+    return f"\n---\n{{kind: PersistentVolumeClaim, metadata: {{name: {name}}}, spec: {{{spec}}}}}"
+
+
+def made(year):
+    return f"{DEFAULT}, creationTimestamp: '{year}-01-01T00:00:00Z'"
+
+
+@pytest.mark.parametrize(("year", "verdict"), [(2021, "ok"), (2019, "stuck"), (2020, "stuck")])
+def test_a_claim_takes_the_newest_default_class_and_then_the_first_by_name(year, verdict):
+    classes = storage_class("share", EFS, made(year)) + storage_class("disk", EBS, made(2020))
+    assert simulate(classes + asking("ReadWriteMany") + pod())["verdict"] == verdict
+
+
+def test_a_claim_takes_the_class_that_is_the_default_when_it_is_made():
+    steps = "apply: sc/share", "apply: pvc/data", "apply: pod/a", RUNNING
+    classes = storage_class("disk") + storage_class("share", EFS)
+    assert simulate(header(*steps) + classes + asking("ReadWriteMany") + pod())["verdict"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "found"),
+    [
+        ("csi.storage.k8s.io/fstype: xfs", []),
+        ("csi.storage.k8s.io/fsType: xfs", ["pods-start/parameter-refused"]),
+        ("csi.storage.k8s.io/node-stage-secret-name: s", ["pods-start/parameter-refused"]),
+    ],
+)
+def test_the_provisioner_checks_its_own_parameters(parameters, found):
+    manifests = storage_class(more=f"parameters: {{{parameters}}}") + asking() + pod()
+    assert signatures(simulate(manifests)) == found
+
+
+def test_a_copy_must_have_the_volume_mode_of_its_source():
+    source = asking(more="volumeMode: Block", name="source")
+    copy = asking(more="dataSource: {kind: PersistentVolumeClaim, name: source}")
+    result = simulate(storage_class() + source + copy + pod())
+    assert signatures(result) == ["pods-start/source-unfit"]
+
+
+@pytest.mark.parametrize(
+    ("driver", "parameters", "zones"),
+    [
+        (GCE, "", 1),
+        (GCE, "replication-type: regional-pd", 2),
+        ("disk.csi.azure.com", "skuName: Premium_ZRS", 3),
+    ],
+)
+def test_a_replicated_disk_follows_its_pod_to_another_zone(driver, parameters, zones):
+    def verdict(zone):
+        its_class = storage_class(driver=driver, more=f"parameters: {{{parameters}}}")
+        manifests = its_class + asking() + pod(spec=f"nodeSelector: {{{ZONE}: {zone}}}")
+        return simulate(header(spec=f"nodes: [{ZONES}]") + manifests)["verdict"]
+
+    assert [verdict(zone) for zone in ("z1", "z2", "z3")].count("ok") == zones
+
+
+@pytest.mark.parametrize(
+    ("source", "modes", "found"),
+    [
+        (f"csi: {{driver: {GCE}, volumeHandle: a}}", "ReadWriteOnce, ReadOnlyMany", "modes-clash"),
+        ("gcePersistentDisk: {pdName: a}", "ReadWriteOnce, ReadOnlyMany", None),
+        (f"csi: {{driver: {EBS}, volumeHandle: a}}", "ReadWriteMany", "mode-refused"),
+        ("gcePersistentDisk: {pdName: a}", "ReadWriteMany", None),
+    ],
+)
+def test_a_static_volume_attaches_only_with_modes_that_its_driver_has(source, modes, found):
+    expected = [f"pods-start/access-{found}"] if found else []
+    assert signatures(simulate(claim(source, modes) + pod())) == expected
+
+
+@pytest.mark.parametrize(("read_only", "verdict"), [("true", "ok"), ("false", "stuck")])
+def test_only_the_volumes_own_read_only_lets_two_nodes_attach_it(read_only, verdict):
+    source = f"csi: {{driver: {GCE}, volumeHandle: a, readOnly: {read_only}}}"
+    pods = pod(spec="nodeName: node-1") + pod("b", spec="nodeName: node-2")
+    text = header("sleep: 5m", spec=TWO_NODES) + claim(source, "ReadOnlyMany") + pods
+    assert simulate(text)["verdict"] == verdict
+
+
+def test_a_migrated_disk_in_a_pod_is_held_to_one_node_by_the_controller():
+    disk = "awsElasticBlockStore: {volumeID: vol-1}"
+    pods = pod(volume=disk, spec="nodeName: node-1") + pod("b", disk, spec="nodeName: node-2")
+    result = simulate(header(RUNNING, "apply: pod/b", PAUSE, spec=TWO_NODES) + pods, "1.34")
+    attaches = [each for each in result["calls"] if each["call"] == "ControllerPublishVolume"]
+    assert [each["node"] for each in attaches] == ["node-1"]
+
+
+@pytest.mark.parametrize(("driver", "is_refused"), [("nfs.csi.k8s.io", False), ("a.example", True)])
+def test_read_only_many_protects_a_volume_only_if_its_driver_sees_to_that(driver, is_refused):
+    manifests = claim(f"csi: {{driver: {driver}, volumeHandle: a}}", "ReadOnlyMany") + pod()
+    result = simulate(header(RUNNING, "write: {pod: a, path: /data/file}") + manifests)
+    assert ("error" in result["steps"][-1]) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("name", "merge"),
+    [
+        ("pvc/data", "spec: {accessModes: [ReadWriteMany]}"),
+        ("pvc/data", "spec: {storageClassName: other}"),
+        ("sc/fast", "volumeBindingMode: WaitForFirstConsumer"),
+    ],
+)
+def test_a_patch_of_an_immutable_field_fails(name, merge):
+    steps = RUNNING, f"patch: {{object: {name}, merge: {{{merge}}}}}"
+    result = simulate(header(*steps) + storage_class() + asking() + pod())
+    assert result["steps"][-1]["error"].endswith("field is immutable")
+
+
+def test_a_full_disk_has_room_once_it_has_grown():
+    grow = "patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 2Gi}}}}}"
+    steps = RUNNING, "disk: {volume: pvc-data, state: full}"
+    manifests = storage_class(more="allowVolumeExpansion: true") + asking() + pod()
+    assert signatures(simulate(header(*steps) + manifests)) == ["volumes-stay-usable/disk-full"]
+    assert signatures(simulate(header(*steps, grow, "sleep: 5m") + manifests)) == []
+
+
+def csi_driver(spec):
+    return f"\n---\n{{kind: CSIDriver, metadata: {{name: {EBS}}}, spec: {{{spec}}}}}"
+
+
+@pytest.mark.parametrize(("release", "node"), [("1.37", "node-2"), ("1.34", "node-1")])
+def test_a_driver_can_keep_pods_from_a_node_that_lacks_it(release, node):
+    steps = "stop: registrar/node-1", "sleep: 5s", "apply: pod/a", "sleep: 30s"
+    manifests = csi_driver("preventPodSchedulingIfMissing: true") + storage_class() + asking()
+    result = simulate(header(*steps, spec=TWO_NODES) + manifests + pod(), release)
+    assert pods_at(result)["a"][1] == node
+
+
+def test_a_known_disk_driver_that_is_said_to_need_no_attach_is_undecided():
+    manifests = csi_driver("attachRequired: false") + storage_class() + asking() + pod()
+    assert simulate(manifests)["verdict"] == "undecided"
