@@ -8,8 +8,9 @@ from hashlib import sha256
 import pytest
 import yaml
 
-from tests.helpers import CASES, RUNNING, header, pod, scenario_of, volsim, workload
+from tests.helpers import CASES, RUNNING, claim, header, pod, scenario_of, volsim, workload
 from volsim._scenario.reading.credentials import without_credentials
+from volsim._scenario.scenario import Overrides, from_data
 
 VALUE = "hunter2"
 ENCODED = base64.b64encode(VALUE.encode()).decode()
@@ -108,6 +109,15 @@ def test_nothing_that_is_shared_has_a_password(name, tmp_path):
         ("config", '{"accessToken": "pw"}', '{"accessToken": X'),
         ("url", "https://host/c?sv=1&sig=pw", "https://host/c?sv=1&sig=X"),
         ("restuserkey", "pw", "X"),
+        *((key, "abcd", "X") for key in ("pw", "chapPw", "CHAP_PW", "pswd", "psk", "jwt", "s3.sk")),
+        *((key, "abcd", "abcd") for key in ("skuName", "disk", "DISK", "mapping", "pinned")),
+        ("options", "-o user=me,pw=abcd", "-o user=me,pw=X"),
+        ("args", "-u admin -p abcd", "-u admin -p X"),
+        ("headers", "Bearer abcd", "Bearer X"),
+        ("", "ro,password,abcd", "ro,password,X"),
+        ("", "noauth,hard", "noauth,hard"),
+        ("any", "q7Zr2LmX9vBt4KpW8sNd3HcY", "X"),
+        ("clusterID", "0b7c1e52a9d34f6e8c5b2a7d9e1f3c40", "0b7c1e52a9d34f6e8c5b2a7d9e1f3c40"),
         ("csi.storage.k8s.io/node-stage-secret-name", "smb", "smb"),
         ("share", "/exports/keys", "/exports/keys"),
     ],
@@ -140,3 +150,28 @@ def test_a_plan_that_was_saved_beside_whole_manifests_still_finds_its_replica_se
     (path := tmp_path / "old.json").write_text(json.dumps(saved))
     assert len(json.loads(volsim("replay", path, "--json").stdout)["story"]) >= 1
     assert "did not come up" not in volsim("replay", path).output
+
+
+def test_the_option_after_a_flag_for_a_credential_is_its_value():
+    options = f"mountOptions: [--access-key, {VALUE}, hard, password, {VALUE}, noauth, noatime]"
+    saved = scenario_of(claim(f"nfs: {{server: s, path: /}}, {options}") + pod()).documents
+    assert " ".join(saved[0]["spec"]["mountOptions"]) == (
+        "--access-key redacted-1 hard password redacted-1 noauth noatime"
+    )
+    assert from_data(saved, "test", Overrides()).documents == saved
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        f"env: [A={VALUE}]",
+        f"env: [{{name: A, valueFrom: {VALUE}}}]",
+        f"env: [{{name: A, valueFrom: {{secretKeyRef: {VALUE}}}}}]",
+        f"envFrom: {VALUE}",
+        f"livenessProbe: {{exec: login {VALUE}}}",
+    ],
+)
+def test_text_in_the_place_of_a_mapping_or_a_list_is_not_quoted(field):
+    outcome = volsim("run", "-", stdin=pod(app=field))
+    assert "but found text" in outcome.output
+    assert not leaks(outcome.output)

@@ -35,6 +35,7 @@ class Cleaner:
 
     def clean(self, value: Value, type: str, is_read: bool = True) -> Value:
         """Cleans a value of one of Kubernetes' types. Templates may stay where it is not read."""
+        _refuse_text(value, "mapping")
         fields, kept = fields_of(type), {}
         for key, item in value.mapping().items():
             if item.overrides:
@@ -67,10 +68,12 @@ class Cleaner:
         if is_nested and isinstance(value.content, str):
             if is_template(value.content):
                 return value
-            if field.type in ("text", "setting", "EnvVar") and self._is_strict:
-                value.fail(f"expected a {'list' if field.is_list else 'mapping'}, but found text")
+            if self._is_strict:
+                _refuse_text(value, "list" if field.is_list else "mapping")
         if not (self._is_strict or _has_its_shape(value, field)):
             return value.replaced(None)
+        if field.is_list and field.type == "setting":
+            return value.replaced(self._options(value.items(), field))
         if field.is_list:
             return value.replaced([self._item(each, field, "", is_read) for each in value.items()])
         if name == "annotations":
@@ -102,6 +105,18 @@ class Cleaner:
             return value.replaced(content)
         return value
 
+    def _options(self, options: list[Value], field: Field) -> list[Value]:
+        """Cleans mount options, in which a flag and its value may be two items."""
+        kept, previous = [], ""
+        for option in options:
+            if isinstance(text := option.content, str):
+                cleaned = without_credentials("", text, self._stand_in_if_long, previous)
+                kept.append(option.replaced(cleaned))
+            else:
+                kept.append(self._item(option, field, "", is_read=True))
+            previous = text if isinstance(text, str) else ""
+        return kept
+
     def _annotations(self, annotations: Value) -> dict[str, Value]:
         kept = {}
         for key, value in annotations.mapping().items():
@@ -120,6 +135,12 @@ class Cleaner:
     def _stand_in_if_long(self, text: str) -> str:
         is_harmless = len(text) <= LONGEST_KEPT or text in ("true", "false")
         return text if is_harmless else self._stand_in(text)
+
+
+def _refuse_text(value: Value, expected: str) -> None:
+    """Refuses text in the place of a list or a mapping. It may be a password, so is not quoted."""
+    if isinstance(value.content, str) and not is_template(value.content):
+        value.fail(f"expected a {expected}, but found text")
 
 
 def _has_its_shape(value: Value, field: Field) -> bool:

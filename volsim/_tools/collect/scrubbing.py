@@ -1,6 +1,7 @@
 """Takes out of an object whatever could hold a credential, and is not needed for a diagnosis."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
 from volsim._json import Json
@@ -21,6 +22,9 @@ def without_passwords(message: str) -> str:
 
 
 def scrubbed(value: Any, key: str = "") -> Any:
+    if isinstance(value, list) and key == "mountOptions":
+        pairs = pairwise(["", *map(str, value)])
+        return [_setting("", option, previous) for previous, option in pairs]
     if isinstance(value, list):
         return [scrubbed(each, key) for each in value]
     if isinstance(value, str) and key == "mountOptions":
@@ -39,8 +43,8 @@ def scrubbed(value: Any, key: str = "") -> Any:
     return {name: scrubbed(value[name], name) for name in kept}
 
 
-def _setting(name: str, text: str) -> str:
-    return without_credentials(name, text, lambda _: HIDDEN)
+def _setting(name: str, text: str, previous: str = "") -> str:
+    return without_credentials(name, text, lambda _: HIDDEN, previous)
 
 
 def _container(container: Json) -> Json:
