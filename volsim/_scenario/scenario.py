@@ -195,7 +195,7 @@ def assemble(
     release = releases.release(minor, patch, fixes, reverts, gates)
     for document, item in manifests:
         check_features(document, item, release)
-    nodes = read_nodes(spec["nodes"], manifests)
+    nodes = read_nodes(spec["nodes"], manifests, notes)
     check_pod_count(manifests, max(1, len(nodes)))
     objects = [item for _, item in manifests if not isinstance(item, Node)]
     assumed = None
@@ -229,7 +229,7 @@ def assemble(
     nodes = with_host_paths(nodes, spec["nodes"], contents.host_paths)
     if not spec["nodes"] and (assumed or contents.host_paths):
         notes.assumed.insert(0, describe_assumed(nodes, are_given=not assumed))
-        notes.of_nodes = notes.assumed[0] if assumed else ""
+        notes.of_nodes = notes.assumed[0] if assumed else notes.of_nodes
         notes.of_paths = "that a path has the same type on every node, the first that is given"
     plugins = find_node_plugins(context.objects, context.drivers)
     plugins, nodes = suit_nodes(

@@ -6,13 +6,13 @@ from posixpath import normpath
 
 from attrs import evolve
 
-from volsim._scenario.notes import Notes
+from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name
 from volsim._scenario.reading.placements import read_taint
 from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._text import did_you_mean
-from volsim_models.api.objects import ApiObject, Node, pod_spec_of
+from volsim_models.api.objects import ApiObject, Node, Pod, pod_spec_of
 from volsim_models.api.specs import HostPathSource, NodeSpec
 from volsim_models.core.layout import KUBELET
 
@@ -25,8 +25,13 @@ FIELDS = (
 )
 
 
-def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[NodeSpec]:
-    """Returns the nodes that the Scenario lists, or else those that the manifests name."""
+def read_nodes(
+    given: Value, manifests: list[tuple[Value, ApiObject]], notes: Notes
+) -> list[NodeSpec]:
+    """Returns the nodes that the Scenario lists, or else those that the manifests name.
+
+    A pod that has ended may outlive its node, and so adds none to those that are given.
+    """
     if given and not 0 < len(given.items()) <= MOST_NODES:
         given.fail(f"list between 1 and {MOST_NODES:,} nodes")
     nodes: dict[str, NodeSpec] = {}
@@ -34,7 +39,10 @@ def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[N
         node = _read_node(item)
         if nodes.setdefault(node.name, node) is not node:
             item.fail(f'the node "{node.name}" is listed twice')
+    dumped = {item.name for _, item in manifests if isinstance(item, Node)}
     for document, manifest in manifests:
+        if (given or dumped) and isinstance(manifest, Pod) and _has_ended(manifest):
+            continue
         spec = pod_spec_of(manifest)
         name = manifest.name if isinstance(manifest, Node) else spec.node_name if spec else ""
         if name and name not in nodes:
@@ -43,7 +51,14 @@ def read_nodes(given: Value, manifests: list[tuple[Value, ApiObject]]) -> list[N
             nodes[name] = NodeSpec(name)
         if isinstance(manifest, Node):
             nodes[name] = _with_manifest(nodes[name], manifest)
+    if dumped and not given and (others := [name for name in nodes if name not in dumped]):
+        notes.of_nodes = f"that beside the Nodes there is {some_of(others)}, matching every selector"
+        notes.assume(notes.of_nodes)
     return list(nodes.values())
+
+
+def _has_ended(pod: Pod) -> bool:
+    return pod.status.finished or pod.deleting
 
 
 def with_host_paths(

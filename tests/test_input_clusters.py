@@ -1,0 +1,46 @@
+"""What a dump says of its cluster counts: its nodes, its release and the pods that are going."""
+
+import json
+
+import pytest
+
+from tests.helpers import claim, header, pod, pods_at, scenario_of, signatures, volsim, workload
+from tests.test_input_dumps import SCRATCH, dumped
+from tests.test_input_files import read, refusal, simulate, with_metadata
+from volsim._scenario.scenario import Overrides, from_data
+
+
+def node(name="n1", version="", os="linux"):
+    status = f", status: {{nodeInfo: {{kubeletVersion: {version}, bootID: b}}}}" * bool(version)
+    metadata = f"{{name: {name}, labels: {{kubernetes.io/os: {os}}}}}"
+    return f"\n---\n{{kind: Node, metadata: {metadata}{status}}}\n"
+
+
+def terminating(manifest):
+    return with_metadata(manifest, "deletionTimestamp: '2024-01-01T00:00:00Z'")
+
+
+def reads_back_the_same(text):
+    given = read(text)
+    saved = from_data(given.documents, "test", Overrides())
+    return all(getattr(saved, k) == getattr(given, k) for k in ("release", "objects", "cluster"))
+
+
+class TestNodesThatTheDumpLacks:
+    CHOOSY = pod(volume=SCRATCH, spec="nodeSelector: {gpu: a}")
+
+    @pytest.mark.parametrize("phase", ["Succeeded", "Failed"])
+    def test_a_finished_pod_adds_none(self, phase):
+        text = node() + dumped("old", "n9", phase=phase, volume=SCRATCH)
+        assert [each.name for each in read(text).cluster.nodes] == ["n1"]
+        assert simulate(text + pod())["verdict"] == "ok"
+        assert simulate(text + self.CHOOSY)["verdict"] == "stuck"
+
+    def test_nor_does_one_that_is_going(self):
+        pods = terminating(dumped("web-5d4f-a", "n9")) + dumped("web-5d4f-b", "n1")
+        text = node() + claim() + workload() + pods
+        assert (len(read(text).cluster.nodes), simulate(text)["verdict"]) == (1, "ok")
+
+    def test_that_of_a_running_pod_is_said_to_be_assumed(self):
+        result = simulate(node() + dumped("b", "n9", volume=SCRATCH) + self.CHOOSY)
+        assert "there is n9, matching every selector" in str(result["assumed"])
