@@ -44,3 +44,25 @@ class TestNodesThatTheDumpLacks:
     def test_that_of_a_running_pod_is_said_to_be_assumed(self):
         result = simulate(node() + dumped("b", "n9", volume=SCRATCH) + self.CHOOSY)
         assert "there is n9, matching every selector" in str(result["assumed"])
+
+
+class TestWindowsDaemonSets:
+    SELECTOR = "nodeSelector: {kubernetes.io/os: windows}"
+    AFFINITY = """affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {
+        nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: NotIn, values: [linux]}]}]}}}"""
+    PATH = r"hostPath: {path: 'C:\k'}"
+
+    @pytest.mark.parametrize("choice", [SELECTOR, AFFINITY], ids=["selector", "affinity"])
+    @pytest.mark.parametrize("nodes", ["", node()], ids=["assumed", "given"])
+    def test_one_that_has_no_node_is_skipped(self, nodes, choice):
+        result = simulate(nodes + pod() + workload("DaemonSet", template=choice, volume=self.PATH))
+        assert result["verdict"] == "ok"
+        assert "that no node runs Windows, so volsim skips daemonset/web" in result["assumed"]
+
+    def test_one_that_has_a_node_is_refused(self):
+        given = workload("DaemonSet", template=self.SELECTOR, volume=self.PATH)
+        assert "a Windows path" in refusal(node(os="windows") + pod() + given)
+
+    def test_one_that_a_step_names_stays(self):
+        given = workload("DaemonSet", template=self.SELECTOR, volume=SCRATCH)
+        assert simulate(header("delete: ds/web") + pod() + given)["verdict"] == "undecided"
