@@ -66,3 +66,32 @@ class TestWindowsDaemonSets:
     def test_one_that_a_step_names_stays(self):
         given = workload("DaemonSet", template=self.SELECTOR, volume=SCRATCH)
         assert simulate(header("delete: ds/web") + pod() + given)["verdict"] == "undecided"
+
+
+class TestRelease:
+    GLUSTER = claim("glusterfs: {endpoints: g, path: v}") + pod()
+    OLD = node("n1", "v1.23.1") + node("n2", "v1.24.17-eks-1") + node("n3", "v1.24.17-eks-1")
+
+    def test_it_is_the_commonest_of_the_nodes(self):
+        result = simulate(self.OLD + self.GLUSTER)
+        assert result["verdict"] == "ok"
+        assert "Kubernetes 1.24.17, the commonest" in str(result["assumed"])
+        assert reads_back_the_same(self.OLD + self.GLUSTER)
+
+    def test_the_scenario_and_the_flag_come_first(self):
+        assert read(header(spec="kubernetes: '1.30'") + self.OLD + pod()).release.name == "1.30"
+        assert scenario_of(self.OLD + pod(), "1.31").release.name == "1.31"
+
+    @pytest.mark.parametrize(
+        ("version", "why"), [("v1.9.0", "1.9 is not modelled"), ("v1.20.0", "1.20 lacks sidecar")]
+    )
+    def test_one_that_will_not_do_gives_way_to_the_newest(self, version, why):
+        given = pod(spec="initContainers: [{name: side, restartPolicy: Always}]")
+        scenario = read(node(version=version) + given)
+        assert scenario.release == read(given).release
+        assert why in str(scenario.notes.assumed)
+
+    def test_a_counterexample_has_it(self, tmp_path):
+        saved, text = tmp_path / "a.json", self.OLD + pod(spec="nodeSelector: {gpu: a}")
+        volsim("explore", "-", "--runs", 1, "--jobs", 1, "--save", saved, stdin=text)
+        assert json.loads(saved.read_text())["kubernetes"] == "1.24.17"

@@ -40,6 +40,7 @@ from volsim._scenario.reading.versions import (
     read_feature_gates,
     read_pull_request,
     read_version,
+    version_of_nodes,
 )
 from volsim._scenario.references import Reference, read_reference, references_to
 from volsim._scenario.steps.base import Step
@@ -182,7 +183,8 @@ def assemble(
     if needs_pod and not any(pod_spec_of(item) for _, item in manifests):
         refuse_podless(documents, origin, notes)
     spec = header["spec"].only(*FIELDS)
-    minor, patch = read_version(overrides.kubernetes or spec["kubernetes"])
+    version = overrides.kubernetes or spec["kubernetes"]
+    minor, patch = read_version(version) if version else version_of_nodes(manifests, notes)
     fixes = tuple(read_pull_request(each, minor) for each in overrides.fixes)
     taken_out = (*spec["revert"].items(), *overrides.reverts)
     reverts = tuple(read_pull_request(each, minor) for each in taken_out)

@@ -56,7 +56,7 @@ class Cleaner:
         if is_template(key):
             if is_read:
                 item.fail(UNRENDERED)
-        elif item and self._is_strict and not type.endswith(("Status", "Condition")):
+        elif item and self._is_strict and not type.endswith(("Status", "Condition", "Info")):
             place = Value(None, item.file, item.line, holder.path)
             shown = re.split(r"[=:\s]", key)[0][:60]  # a slip can put a value in a key
             place.fail(f'unknown field "{shown}"{_hint(key, type)}')

@@ -1,23 +1,26 @@
 """Reads the release, and refuses what its API server would."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import mode
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StatefulSet, pod_spec_of
 from volsim_models.api.specs import AwsEbsSource, ClaimSource, CsiSource, LocalSource
+from volsim_models.core import releases
 from volsim_models.core.releases import BY_PR, GATES, MINORS, STRUCTURAL, Change, Release
 
 MODELLED = f"1.{MINORS[0]}, and 1.{MINORS[1]} to 1.{MINORS[-1]}"
 _MODERN = Change.VOLUME_MANAGER  # stands for all that came between the two oldest releases
+_VERSION = re.compile(r"v?1\.([0-9]{1,3})(?:\.([0-9]{1,3}))?(?:[-+].*)?")
 
 
 def read_version(value: Value) -> tuple[int, int | None]:
     if not value:
         return MINORS[-1], None
-    found = re.fullmatch(r"v?1\.([0-9]{1,3})(?:\.([0-9]{1,3}))?(?:[-+].*)?", value.text())
+    found = _VERSION.fullmatch(value.text())
     if not found:
         value.fail(f"{value.text()[:40]!r} is not a Kubernetes release; volsim models {MODELLED}")
     minor = int(found[1])
@@ -26,6 +29,39 @@ def read_version(value: Value) -> tuple[int, int | None]:
         text = f"Kubernetes 1.{minor} is not modelled; the nearest is 1.{nearest}"
         value.fail(f"{text} (volsim models {MODELLED})")
     return minor, int(found[2]) if found[2] else None
+
+
+def kubelet_version(documents: Iterable[Value], node: str = "") -> str:
+    """Returns that node's kubeletVersion, or else the commonest of the Nodes', or else nothing."""
+    versions = {
+        str(each.peek("metadata", "name")): version
+        for each in documents
+        if each.peek("kind") == "Node"
+        and isinstance(version := each.peek("status", "nodeInfo", "kubeletVersion"), str)
+        and version
+    }
+    return versions.get(node) or mode(sorted(versions.values()) or [""])
+
+
+def version_of_nodes(
+    manifests: Sequence[tuple[Value, ApiObject]], notes: Notes
+) -> tuple[int, int | None]:
+    """Returns the Nodes' release if the model can run the manifests on it, or else the newest."""
+    newest = MINORS[-1], None
+    if not (found := _VERSION.fullmatch(kubelet_version(document for document, _ in manifests))):
+        return newest
+    minor, patch = int(found[1]), int(found[2]) if found[2] else None
+    instead = f"Kubernetes 1.{MINORS[-1]}, since the Nodes' 1.{minor}"
+    if minor not in MINORS:
+        notes.assume(f"{instead} is not modelled")
+        return newest
+    theirs = releases.release(minor, patch)
+    needs = (need for _, item in manifests for need in _features(item))
+    if lacking := next((feature for feature, change in needs if change not in theirs), ""):
+        notes.assume(f"{instead} lacks {lacking}")
+        return newest
+    notes.assume(f"Kubernetes {theirs.name}, the commonest kubeletVersion of the Nodes")
+    return minor, patch
 
 
 def read_pull_request(value: Value, minor: int) -> int:

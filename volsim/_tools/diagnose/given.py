@@ -10,6 +10,7 @@ from volsim._errors import InputError
 from volsim._json import Json
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.sources import read_sources, read_text
+from volsim._scenario.reading.versions import kubelet_version
 from volsim._tools.collect.bundle import NodeSnapshot, is_bundle, read_bundle
 from volsim._tools.diagnose import dumped
 from volsim._tools.diagnose.records import Form, Record, records_in
@@ -63,7 +64,7 @@ def read_given(sources: Sequence[str], symptom: str | None) -> Given:
         raise InputError(f"{place}: no warning, error or pod status here; give the message you saw")
     notes = [note for each in (cluster, snapshot) if each for note in each.notes]
     return Given(
-        documents, objects, seen, subject, snapshot, _release(text, objects, subject), notes
+        documents, objects, seen, subject, snapshot, _release(text, documents, subject), notes
     )
 
 
@@ -108,8 +109,6 @@ def _sources_of(snapshot: NodeSnapshot, volumes: list[str]) -> set[str]:
     }
 
 
-def _release(text: str, objects: Objects, subject: Subject) -> str:
-    nodes = [objects.find("Node", subject.node), *objects.all("Node")]
-    versions = (each.text("status", "nodeInfo", "kubeletVersion") for each in nodes)
+def _release(text: str, documents: list[Value], subject: Subject) -> str:
     found = _RELEASE.search(text)
-    return next(filter(None, versions), found[1] if found else "")
+    return kubelet_version(documents, subject.node) or (found[1] if found else "")
