@@ -95,3 +95,22 @@ class TestRelease:
         saved, text = tmp_path / "a.json", self.OLD + pod(spec="nodeSelector: {gpu: a}")
         volsim("explore", "-", "--runs", 1, "--jobs", 1, "--save", saved, stdin=text)
         assert json.loads(saved.read_text())["kubernetes"] == "1.24.17"
+
+
+class TestTerminatingPods:
+    GOING, NEXT = terminating(dumped("a", "n1")), dumped("b", "n2", phase="Pending")
+
+    @pytest.mark.parametrize("other", [NEXT, pod("b", spec="nodeName: n2")], ids=["next", "bare"])
+    def test_one_whose_owner_is_absent_gives_way(self, other):
+        text = claim() + self.GOING + other
+        assert simulate(text)["verdict"] == "ok"
+        assert pods_at(simulate(header("sleep: 1m") + text)) == {"b": ("Running", "n2")}
+
+    def test_one_that_a_step_deletes_runs_until_then(self):
+        steps = header("wait: {pod: a, status: Running}", "checkpoint: x", "delete: pod/a")
+        assert pods_at(simulate(steps + self.GOING + self.NEXT), "x")["a"] == ("Running", "n1")
+
+    def test_a_finding_says_that_one_was_taken_as_not_deleted(self):
+        going = terminating(pod(spec="nodeName: n1", volume="hostPath: {path: /x, type: File}"))
+        (finding,) = simulate(header(spec="nodes: [{name: n1}]") + going)["findings"]
+        assert finding["assumes"] == ["that the deletion of pod/a has not yet begun at time 0"]

@@ -43,4 +43,6 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
     if disks:
         sources = (each.source for each in cluster.cloud.stores.values() if each.name in disks)
         found += [notes.of_drivers.get(s.driver, "") for s in sources if isinstance(s, CsiSource)]
+    pods = filter(None, map(cluster.api.by_uid.get, names_of(causes, Thing.POD)))
+    found += [notes.of_pods.get(pod.key, "") for pod in pods]
     return tuple(filter(None, dict.fromkeys(found)))

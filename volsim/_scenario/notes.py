@@ -16,6 +16,7 @@ class Notes:
     of_selinux: str = ""
     of_classes: str = ""
     of_drivers: dict[str, str] = Factory(dict)
+    of_pods: dict[tuple[str, str], str] = Factory(dict)  # by namespace and name
     _said: set[str] = field(factory=set, init=False, eq=False, repr=False)
 
     def assume(self, text: str) -> None:

@@ -1,13 +1,14 @@
 """Takes a dump as a cluster that stands: its pods keep their names, nodes, owners and phases."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from attrs import evolve
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.mentions import names_in
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -19,6 +20,7 @@ from volsim_models.api.objects import (
     ReplicaSet,
     StatefulSet,
     Workload,
+    pod_spec_of,
 )
 from volsim_models.api.specs import ClaimSource
 
@@ -34,14 +36,17 @@ class Manifest(NamedTuple):
 class Dump:
     """Ties the objects of a dump together. Manifests that come from no dump pass unchanged."""
 
-    def __init__(self, manifests: list[Manifest], nodes: Collection[str], notes: Notes) -> None:
-        """`nodes` are those that the Scenario lists, if it lists any."""
+    def __init__(self, manifests: list[Manifest], spec: Value, notes: Notes) -> None:
+        """`spec` is the Scenario's, if there is one."""
         self._given = {_key(each.item): each for each in manifests}
         self._items = {key: each.item for key, each in self._given.items()}
-        self._nodes = nodes
+        self._nodes = {str(each.peek("name")) for each in spec["nodes"].items()}
+        self._deleted_by_steps = set(names_in(spec["steps"], "delete"))
+        staying = (each for each in manifests if not _is_terminating(each.document))
+        self._ties_of_staying = {tie for each in staying for tie in _ties(each)}
         self._afresh: list[str] = []
         self._remade: list[str] = []
-        self._undeleted: list[str] = []
+        self._undeleted: list[ApiObject] = []
         self._reclaimed: list[str] = []  # claims with no UID, for which a claimRef has one
         self.unused: set[int] = set()  # the ids of the documents that play no part
         self._pods: dict[_Key, list[Manifest]] = defaultdict(list)  # by their workload
@@ -69,8 +74,19 @@ class Dump:
         else:
             if isinstance(item, PersistentVolume) and self._is_released(manifest):
                 self._items[_key(item)] = evolve(item, claim_uid="<earlier>", phase="Released")
-            if _is_terminating(document):
-                self._undeleted.append(_described(item))
+            if isinstance(item, Pod) and _is_terminating(document) and self._gives_way(manifest):
+                self._items[_key(item)] = _going(item)
+            elif _is_terminating(document):
+                self._undeleted.append(item)
+
+    def _gives_way(self, pod: Manifest) -> bool:
+        """Says whether a terminating pod has a successor, or a claim that another pod needs.
+
+        Any other is what its dump was taken for, as is one that a step deletes.
+        """
+        assert isinstance(pod.item, Pod)
+        may_go = bool(pod.item.node) and pod.item.name not in self._deleted_by_steps
+        return may_go and not self._ties_of_staying.isdisjoint(_ties(pod))
 
     def _workload_of(self, manifest: Manifest) -> Workload | None:
         """Returns the topmost of its owners that the input has."""
@@ -138,8 +154,8 @@ class Dump:
         pod = evolve(pod, spec=spec, node=node, has_dumped_owner=True, revision=workload.revision)
         if _is_terminating(manifest.document):
             if node and not isinstance(workload, StatefulSet):  # its successor may be there too
-                return evolve(pod, deleting=True, deletion_grace=spec.grace_period)
-            self._undeleted.append(_described(pod))
+                return _going(pod)
+            self._undeleted.append(pod)
         if not pod.status.finished:
             self._afresh.append(_described(pod))
         return pod
@@ -202,8 +218,9 @@ class Dump:
             made = some_of(self._remade)
             notes.assume(f"that the cluster makes {made} anew from the other manifests")
         if self._undeleted:
-            deleted = some_of(self._undeleted)
-            notes.assume(f"that the deletion of {deleted} has not yet begun at time 0")
+            deleted = some_of(list(map(_described, self._undeleted)))
+            notes.assume(text := f"that the deletion of {deleted} has not yet begun at time 0")
+            notes.of_pods = {each.key: text for each in self._undeleted if isinstance(each, Pod)}
         if self._reclaimed:
             notes.assume(
                 f"that {some_of(self._reclaimed)} has the UID in its volume's claimRef, "
@@ -218,6 +235,20 @@ def _may_own(workload: Workload, pod: Pod) -> bool:
         if stem != workload.name or not ordinal.isdigit():
             return False
     return bool(workload.replicas) or pod.status.finished
+
+
+def _going(pod: Pod) -> Pod:
+    return evolve(pod, deleting=True, deletion_grace=pod.spec.grace_period)
+
+
+def _ties(manifest: Manifest) -> Iterator[_Key]:
+    """Yields the claims of a manifest's live pods, and the owners that replace a pod at once."""
+    item = manifest.item
+    is_live = not item.status.finished if isinstance(item, Pod) else getattr(item, "replicas", 0)
+    if is_live and (spec := pod_spec_of(item)):
+        yield from ((Claim.kind, item.namespace, name) for name in spec.claims if name)
+        if isinstance(item, Pod):
+            yield from (owner for owner in _owners(manifest) if owner[0] != StatefulSet.kind)
 
 
 def _key(item: ApiObject) -> _Key:

@@ -80,8 +80,7 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
         found.kept.append(document)
     if attachments:
         notes.assume(f"that the cluster makes {some_of(attachments)} anew")
-    listed = [str(each.peek("name")) for each in found.header["spec"]["nodes"].items()]
-    dump = Dump(list(manifests.values()), set(listed), notes)
+    dump = Dump(list(manifests.values()), found.header["spec"], notes)
     found.manifests = list(dump.manifests)
     replaced |= dump.unused
     found.kept = [each for each in found.kept if id(each) not in replaced]

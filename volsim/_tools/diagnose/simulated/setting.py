@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from volsim._errors import InputError
-from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.scenario import Overrides, Scenario, build
 from volsim._tools.diagnose.subject import Subject
 from volsim._tools.objects import Item, Objects
@@ -24,13 +24,20 @@ def scenario_for(
         raise NotSimulatedError("the input has no pod that the symptom is about")
     if is_dump:
         wanted = {(each.kind, each.namespace, each.name) for each in _around(subject, objects)}
-        documents = [each for each in documents if _key(each) in wanted]
+        documents = [_before_deletion(each) for each in documents if _key(each) in wanted]
     try:
         return build(documents, name, name, overrides)
     except InputError as error:
         if not (is_dump or _is_about_the_release(documents, name, overrides)):
             raise
         raise NotSimulatedError(str(error)) from None
+
+
+def _before_deletion(document: Value) -> Value:
+    """A diagnosis asks how the dump came about, so its runs start before any pod is deleted."""
+    if document.peek("kind") != "Pod" or not document.peek("metadata", "deletionTimestamp"):
+        return document
+    return document.merged(value_of({"metadata": {"deletionTimestamp": None}}, document.file))
 
 
 def _key(document: Value) -> tuple[object, ...]:
