@@ -7,7 +7,7 @@ from volsim_models.core.causes.attachments import AttachedElsewhere, MultiAttach
 from volsim_models.core.causes.base import Causes, Thing, names_of
 from volsim_models.core.causes.devices import BlankAndReadOnly
 from volsim_models.core.causes.kernel import NotADirectory
-from volsim_models.core.causes.objects import NoVolumeFits, NoVolumeOnNode
+from volsim_models.core.causes.objects import AccessModeRefused, NoVolumeFits, NoVolumeOnNode
 from volsim_models.core.causes.plugins import HostPathIsFile, WrongHostPath
 from volsim_models.world.cluster import Cluster
 
@@ -38,6 +38,8 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
         found.append(notes.of_selinux)
     if any(isinstance(cause, NoVolumeFits) for cause in causes):
         found.append(notes.of_classes)
+    refusals = (cause for cause in causes if isinstance(cause, AccessModeRefused))
+    found += [notes.of_drivers.get(each.driver, "") for each in refusals]
     disks = names_of((c for c in causes if isinstance(c, _ON_ANOTHER_NODE)), Thing.DISK)
     disks += names_of((c for c in causes if isinstance(c, BlankAndReadOnly)), Thing.VOLUME)
     if disks:

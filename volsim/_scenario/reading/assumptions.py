@@ -46,7 +46,7 @@ from volsim_models.api.specs import (
 from volsim_models.backend.exports import SHARE
 from volsim_models.core.releases import Change, Release
 from volsim_models.csi.drivers.profiles import profile_for
-from volsim_models.csi.sidecars.new_volumes import makes_nfs_folders
+from volsim_models.csi.sidecars.new_volumes import LOCAL_PATH, makes_nfs_folders
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 from volsim_models.csi.sidecars.secrets import secrets_of
 
@@ -303,6 +303,11 @@ class Context:
             waits = known.waits_for_consumer or self._has_many_nodes
             self._classes[name] = evolve(known, provisioner=NODE_LOCAL, waits_for_consumer=waits)
             self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
+        is_local = known and known.provisioner == NODE_LOCAL
+        if known and is_local and set(claim.access_modes) & set(known.refused_modes):
+            text = f"that {LOCAL_PATH} has no sharedFileSystemPath, as by default"
+            self._notes.assume(text)
+            self._notes.of_drivers[LOCAL_PATH] = text
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(
                 provisioner, (*claim.access_modes, *self._modes_seen(claim), claim.volume_mode)

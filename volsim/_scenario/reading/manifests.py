@@ -57,7 +57,7 @@ from volsim_models.api.objects import (
 from volsim_models.api.placement import matches
 from volsim_models.api.specs import BLOCK, CsiSource, PodSpec
 from volsim_models.core.protocol import SECOND
-from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
+from volsim_models.csi.sidecars.new_volumes import LOCAL_PATH, NODE_LOCAL
 
 MOST_REPLICAS = 10_000
 UNMODELLED_KINDS = (
@@ -69,7 +69,7 @@ _PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
 # Those that make folders, and what in-tree ones were migrated to. GCE PD's is modelled itself.
 _PROVISIONERS = {
-    **dict.fromkeys(("rancher.io/local-path", "openebs.io/local"), NODE_LOCAL),
+    **dict.fromkeys((LOCAL_PATH, "openebs.io/local"), NODE_LOCAL),
     **dict.fromkeys(("k8s.io/minikube-hostpath", "microk8s.io/hostpath"), NODE_LOCAL),
     "docker.io/hostpath": NODE_LOCAL,
     "kubernetes.io/no-provisioner": "",
@@ -175,6 +175,7 @@ def _storage_class_object(document: Value, notes: Notes) -> StorageClass:
     return StorageClass(
         name=name_of(document),
         provisioner=_PROVISIONERS.get(provisioner, provisioner),
+        refused_modes=("ReadWriteMany", "ReadOnlyMany") if provisioner == LOCAL_PATH else (),
         attributes=read_attributes(document["parameters"]),
         mount_options=document["mountOptions"].texts(),
         allows_expansion=document["allowVolumeExpansion"].flag(),

@@ -19,6 +19,7 @@ from volsim_models.api.specs import (
 )
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import SelectorRefused, SourceUnbound, SourceUnfit
+from volsim_models.core.causes.objects import AccessModeRefused
 from volsim_models.core.causes.registration import NotInCsiNode
 from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Release
@@ -33,12 +34,21 @@ from volsim_models.csi.sidecars.secrets import secret_error, secrets_of
 from volsim_models.csi.sidecars.topology import Segment, preferred_topologies
 
 NODE_LOCAL = "folders on the nodes"  # stands for each provisioner that makes those
+LOCAL_PATH = "rancher.io/local-path"
 
 
 def makes_nfs_folders(provisioner: str) -> bool:
     """Says whether this is a usual name of the NFS subdir provisioner, which is no CSI driver."""
     names = "nfs-subdir-external-provisioner", "nfs-client-provisioner", "fuseim.pri/ifs"
     return provisioner.endswith(names)
+
+
+def _check_local_path_modes(claim: Claim, storage_class: StorageClass) -> None:
+    """Of the provisioners of folders, only a class of local-path has modes that it refuses."""
+    for mode in claim.access_modes:
+        if mode in storage_class.refused_modes:
+            text = "NodePath only supports ReadWriteOnce and ReadWriteOncePod (1.22+) access modes"
+            raise Failure(text, AccessModeRefused(LOCAL_PATH, mode))
 
 
 class NewVolumes:
@@ -86,6 +96,8 @@ class NewVolumes:
             raise Failure("claim Selector is not supported", SelectorRefused())
         if is_csi:
             check_parameters(storage_class)
+        if storage_class.provisioner == NODE_LOCAL:
+            _check_local_path_modes(claim, storage_class)
         original = self._original(claim, driver) if claim.data_source and driver else None
         is_disk = self._makes_disks(storage_class)
         given = dict(storage_class.attributes)
