@@ -5,13 +5,14 @@ pods need different zones or keep apart, there are several, each with labels of 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.nodes import MOST_NODES, usual_labels
+from volsim._scenario.reading.provisioners import with_usual_zone_key
 from volsim_models.api.binding import VolumeIndex
 from volsim_models.api.objects import (
     ApiObject,
@@ -37,7 +38,7 @@ from volsim_models.api.placement import (
     Selector,
     matches,
 )
-from volsim_models.api.specs import NodeSpec, PodSpec
+from volsim_models.api.specs import ClaimSource, NodeSpec, PodSpec
 
 _MOST_COMBINATIONS = 100  # of a pod's terms with those of its volumes
 _Key = tuple[str, str, str]  # a kind, a namespace and a name
@@ -98,8 +99,10 @@ class _Draft:
 class AssumedNodes:
     def __init__(self, objects: Sequence[ApiObject], named: Sequence[str], notes: Notes) -> None:
         """`named` are the nodes that pods name."""
-        self._notes, self._volumes = notes, _VolumeTerms(objects)
         self._demands = [_Demand(item, spec) for item in objects if (spec := _live_spec(item))]
+        allowed = _topologies_in_the_way(objects, self._demands)
+        self.binding_classes = set(allowed)  # whose allowedTopologies the nodes cannot all be in
+        self._notes, self._volumes = notes, _VolumeTerms(objects, allowed)
         self._named = {name: _Draft(Requirement(NODE_NAME, "In", (name,))) for name in named}
         self._drafts = list(self._named.values()) or [_Draft()]
         self._together = _Draft()  # what one node would need to suit every pod
@@ -206,8 +209,7 @@ class AssumedNodes:
         checks_room: bool = True,
     ) -> bool:
         """Puts one pod on the first draft that can meet one term of each of `needs`."""
-        combinations = islice(product(*filter(None, needs)), _MOST_COMBINATIONS)
-        selectors = [tuple(chain.from_iterable(each)) for each in combinations]
+        selectors = _combined(needs)
         for draft in drafts:
             selector = next((each for each in selectors if draft.admits(each)), None)
             if selector is not None and (not checks_room or draft.has_room_for(demand)):
@@ -253,10 +255,12 @@ class AssumedNodes:
 class _VolumeTerms:
     """Foresees which of the given volumes each claim gets, for the node affinity of those."""
 
-    def __init__(self, objects: Sequence[ApiObject]) -> None:
+    def __init__(self, objects: Sequence[ApiObject], allowed: Mapping[str, NodeTerms]) -> None:
+        """`allowed` has, by class, where the volumes that it makes may lie."""
+        self._allowed = allowed
         volumes = [each for each in objects if isinstance(each, PersistentVolume)]
         classes = [each for each in objects if isinstance(each, StorageClass)]
-        self._matter = any(each.node_terms for each in volumes)
+        self._matter = bool(allowed) or any(each.node_terms for each in volumes)
         self._index = VolumeIndex(volumes)
         self._claims = {each.key: each for each in objects if isinstance(each, Claim)}
         self._default = next((each.name for each in classes if each.is_default), "")
@@ -267,19 +271,29 @@ class _VolumeTerms:
 
     def for_each_pod(self, demand: _Demand, count: int) -> Iterator[list[NodeTerms]]:
         """Yields the node affinity of the volumes of each of the manifest's first pods."""
-        item = demand.item
         for ordinal in range(count):
-            claims = self._claims_of(item, demand.spec.claims, ordinal) if self._matter else ()
-            volumes = (self._bind(claim, demand.placement.node_terms) for claim in claims)
-            yield [each.node_terms for each in volumes if each and each.node_terms]
+            yield [terms for _, terms in self.of_pod(demand, ordinal) if terms]
 
-    def _claims_of(self, item: ApiObject, names: Collection[str], ordinal: int) -> Iterator[Claim]:
+    def of_pod(self, demand: _Demand, ordinal: int) -> Iterator[tuple[str, NodeTerms]]:
+        """Yields for each claim the class that is to make its volume, if any, and its affinity."""
+        for claim in self._claims_of(demand.item, demand.spec, ordinal) if self._matter else ():
+            name = self._default if claim.storage_class is None else claim.storage_class
+            if volume := self._bind(claim, demand.placement.node_terms):
+                yield "", volume.node_terms
+            elif not claim.volume and name in self._allowed:
+                yield name, self._allowed[name]
+        for source in demand.spec.volumes.values() if self._allowed else ():
+            if isinstance(source, ClaimSource) and source.template:
+                name = source.template.storage_class or self._default
+                yield name, self._allowed.get(name, ())
+
+    def _claims_of(self, item: ApiObject, spec: PodSpec, ordinal: int) -> Iterator[Claim]:
         templates = item.claim_templates if isinstance(item, StatefulSet) else ()
         for template in templates:
             name = f"{template.name}-{item.name}-{getattr(item, 'first_ordinal', 0) + ordinal}"
             made = evolve(template, name=name, namespace=item.namespace)
             yield self._claims.get(made.key, made)
-        for name in names:
+        for name in spec.claims:
             if all(name != each.name for each in templates):
                 absent = Claim(name=name, namespace=item.namespace, storage_class="")
                 claim = self._claims.get(absent.key)
@@ -298,6 +312,32 @@ class _VolumeTerms:
         if volume and not volume.claim:
             self._index.remember(evolve(volume, claim=claim.key, version=volume.version + 1))
         return volume
+
+
+def _combined(needs: Iterable[NodeTerms]) -> list[Selector]:
+    """Returns the ways to meet one term of each."""
+    combinations = islice(product(*filter(None, needs)), _MOST_COMBINATIONS)
+    return [tuple(chain.from_iterable(each)) for each in combinations]
+
+
+def _topologies_in_the_way(
+    objects: Sequence[ApiObject], demands: Sequence[_Demand]
+) -> dict[str, NodeTerms]:
+    """Returns, by class, the allowedTopologies that leave a pod no possible node."""
+    classes = [e for e in objects if isinstance(e, StorageClass) and e.allowed_topologies]
+    if not classes:
+        return {}
+    asked = [each.placement.node_terms for each in demands]
+    asked += [each.node_terms for each in objects if isinstance(each, PersistentVolume)]
+    keys = {each.key for terms in asked for term in terms for each in term}
+    allowed = {each.name: with_usual_zone_key(each.allowed_topologies, keys) for each in classes}
+    volumes, found = _VolumeTerms(objects, allowed), {}
+    for demand in demands:
+        needs = list(volumes.of_pod(demand, 0))
+        ways = _combined([demand.placement.node_terms, *(terms for _, terms in needs)])
+        if not any(map(_Draft().admits, ways)):
+            found |= {name: terms for name, terms in needs if name in allowed}
+    return found
 
 
 def _live_spec(item: ApiObject) -> PodSpec | None:

@@ -1,6 +1,6 @@
 """What is known of real provisioners: which a release lacks, and what each makes where."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from math import prod
 
 from attrs import evolve
@@ -72,24 +72,35 @@ def with_known_limits(item: ApiObject, release: Release) -> ApiObject:
 
 
 def with_nodes_topology(
-    item: ApiObject, nodes: Sequence[NodeSpec], are_assumed: bool, notes: Notes
+    item: ApiObject, nodes: Sequence[NodeSpec], are_within: bool, notes: Notes
 ) -> ApiObject:
     """Fits a class's `allowedTopologies` to the nodes. Other objects pass unchanged.
 
     A driver labels each node with a zone key of its own, which a Scenario's nodes may lack.
+    Assumed nodes `are_within` the topologies, unless some pod needs a node outside them.
     """
     if not isinstance(item, StorageClass) or not item.allowed_topologies:
         return item
-    if are_assumed:
+    if are_within:
         notes.assume(f"that the nodes are within the allowedTopologies of storageclass/{item.name}")
         return evolve(item, allowed_topologies=())
     known = {key for node in nodes for key in node.labels or ()}
+    terms = item.allowed_topologies
+    if ZONE not in known:
+        return item
+    for key in (each.key for term in terms for each in term if _is_own_zone_key(each.key, known)):
+        notes.assume(f"that each node's {key} is its {ZONE}")
+    return evolve(item, allowed_topologies=with_usual_zone_key(terms, known))
+
+
+def with_usual_zone_key(terms: NodeTerms, known: Collection[str]) -> NodeTerms:
+    """Puts Kubernetes' label for a driver's own zone key, unless that key is a `known` one."""
 
     def fitted(each: Requirement) -> Requirement:
-        if each.key in known or ZONE not in known or not each.key.endswith("/zone"):
-            return each
-        notes.assume(f"that each node's {each.key} is its {ZONE}")
-        return each._replace(key=ZONE)
+        return each._replace(key=ZONE) if _is_own_zone_key(each.key, known) else each
 
-    terms = tuple(tuple(map(fitted, term)) for term in item.allowed_topologies)
-    return evolve(item, allowed_topologies=terms)
+    return tuple(tuple(map(fitted, term)) for term in terms)
+
+
+def _is_own_zone_key(key: str, known: Collection[str]) -> bool:
+    return key.endswith("/zone") and key != ZONE and key not in known
