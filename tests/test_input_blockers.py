@@ -48,3 +48,52 @@ class TestAllowedTopologies:
         both = both.replace("volumeMounts: [", "volumeMounts: [{name: more, mountPath: /more}, ")
         text = self.in_zones("a") + self.in_zones("b", name="more") + both
         assert signatures(simulate(text)) == ["pods-start/topology-not-allowed"]
+
+
+def csi_node(name, count=None, driver="example.com"):
+    limit = f", allocatable: {{count: {count}}}" * bool(count)
+    drivers = f"[{{name: {driver}, nodeID: i{limit}}}]" if driver else "null"
+    listing = f"{{kind: CSINode, metadata: {{name: {name}}}, spec: {{drivers: {drivers}}}}}"
+    return f"{node(name)}---\n{listing}\n"
+
+
+class TestCsiNodes:
+    MORE = "persistentVolumeClaim: {claimName: more}"
+    RUNNING = claim() + dumped("a", "n1") + provisioned("example.com", name="more")
+
+    def test_a_limit_that_every_node_has_is_modelled(self):
+        text = self.RUNNING + pod("b", self.MORE)
+        assert signatures(simulate(csi_node("n1", 1) + text)) == ["pods-start/attach-limit"]
+        assert simulate(csi_node("n1", 2) + text)["verdict"] == "ok"
+        assert reads_back_the_same(csi_node("n1", 1) + text)
+
+    @pytest.mark.parametrize(("its_node", "verdict"), [("n1", "undecided"), ("n2", "ok")])
+    def test_limits_that_differ_count_only_if_one_is_passed(self, its_node, verdict):
+        waiting = dumped("b", its_node, phase="Pending", volume=self.MORE)
+        text = csi_node("n1", 1) + csi_node("n2", 2) + self.RUNNING + waiting
+        assert simulate(text)["verdict"] == verdict
+
+    @pytest.mark.parametrize(("its_node", "verdict"), [("n1", "ok"), ("n2", "undecided")])
+    def test_an_unlisted_driver_counts_only_where_a_pod_waits(self, its_node, verdict):
+        text = csi_node("n1") + csi_node("n2", driver="") + claim()
+        assert simulate(text + dumped("a", its_node, phase="Pending"))["verdict"] == verdict
+
+    def test_a_driver_that_no_node_lists_counts(self):
+        assert simulate(csi_node("n1", driver="") + claim() + workload())["verdict"] == "undecided"
+
+
+@pytest.mark.parametrize("kind", ["ConfigMap", "Secret"])
+@pytest.mark.parametrize(
+    ("reference", "phase", "verdict"),
+    [
+        ("key: lacking", "Pending", "undecided"),
+        ("key: lacking", "Running", "ok"),
+        ("key: lacking, optional: true", "Pending", "ok"),
+        ("key: there", "Pending", "ok"),
+    ],
+)
+def test_a_variable_needs_its_key(kind, reference, phase, verdict):
+    field = f"{kind[0].lower()}{kind[1:]}KeyRef"
+    env = f"env: [{{name: A, valueFrom: {{{field}: {{name: c, {reference}}}}}}}]"
+    given = f"---\n{{kind: {kind}, metadata: {{name: c}}, data: {{there: x}}}}"
+    assert simulate(given + dumped("a", "n1", phase=phase, app=env))["verdict"] == verdict

@@ -13,6 +13,7 @@ from volsim._scenario.notes import Notes
 from volsim._scenario.reading.assumed_nodes import AssumedNodes
 from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
+from volsim._scenario.reading.csi_nodes import CsiNodes
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.migration import with_migrated_sources
@@ -35,6 +36,7 @@ from volsim._scenario.reading.sorting import (
     sort_documents,
 )
 from volsim._scenario.reading.sources import read_sources
+from volsim._scenario.reading.variable_keys import note_missing_keys
 from volsim._scenario.reading.versions import (
     check_features,
     read_feature_gates,
@@ -239,6 +241,9 @@ def assemble(
         plugins, nodes, with_stated_root(spec["nodes"]), bool(assumed), notes
     )
     nodes = with_selinux(nodes, context.objects + context.patched, notes)
+    drivers = read_drivers(spec["drivers"], found.csi_drivers, context.drivers, plugins, notes)
+    csi_nodes = CsiNodes(found.csi_nodes, context.objects, nodes, notes)
+    note_missing_keys(manifests, notes)
     _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
@@ -255,7 +260,7 @@ def assemble(
         reverts=reverts,
         cluster=ClusterSpec(
             tuple(nodes),
-            read_drivers(spec["drivers"], found.csi_drivers, context.drivers, plugins, notes),
+            tuple(map(csi_nodes.applied_to, drivers)),
             contents.contents,
             not spec["disableForceDetachOnTimeout"].flag(),
         ),

@@ -165,7 +165,7 @@ class AssumedNodes:
 
     def _place(self, demand: _Demand) -> None:
         item, keeps_apart = demand.item, demand.conflicts_with(demand)
-        count = _pods_to_make(item)
+        count = pods_to_make(item)
         if isinstance(item, DaemonSet):
             count = min(count, 1)
         elif keeps_apart and isinstance(item, Deployment) and count > 1:
@@ -344,7 +344,8 @@ def _live_spec(item: ApiObject) -> PodSpec | None:
     return None if isinstance(item, Pod) and item.status.finished else pod_spec_of(item)
 
 
-def _pods_to_make(item: ApiObject) -> int:
+def pods_to_make(item: ApiObject) -> int:
+    """Counts a manifest's pods, but for those that a dump has as manifests of their own."""
     if not isinstance(item, Workload):
         return 1
     owners = (item, *item.dumped_sets) if isinstance(item, Deployment) else (item,)

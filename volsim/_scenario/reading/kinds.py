@@ -31,7 +31,10 @@ def is_read(document: Value) -> bool:
 
 
 def outline(document: Value) -> Value:
-    """Returns what is kept of a kind that is not read: its name, and whether it has volumes."""
+    """Returns what is kept of a kind that is not read: its name, and whether it has volumes.
+
+    A CSINode also keeps its drivers.
+    """
     kept = document.replaced({})
     for path in (*_IDENTITY, ("metadata", "generateName")):
         if isinstance(text := document.peek(*path), str):
@@ -43,6 +46,17 @@ def outline(document: Value) -> Value:
     is_dumped = document.peek("status") or document.peek("metadata", "uid")
     if is_dumped and document.peek("kind") == "VolumeAttachment":
         _put(kept, ("metadata", "uid"), document.replaced("dumped"))
+    if document.peek("kind") == "CSINode" and not is_custom(document):
+        drivers = document["spec"]["drivers"]
+        _put(kept, ("spec", "drivers"), drivers.replaced(list(map(_listing, drivers.items()))))
+    return kept
+
+
+def _listing(driver: Value) -> Value:
+    """Returns the name and the limit in a CSINode's entry for a driver."""
+    kept = driver.replaced({"name": driver["name"].required()})
+    if count := driver["allocatable"]["count"]:
+        _put(kept, ("allocatable", "count"), count)
     return kept
 
 

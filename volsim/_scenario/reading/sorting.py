@@ -44,6 +44,7 @@ class Sorted:
     header: Value = Factory(lambda: Value(None, "", 0))  # the Scenario
     manifests: list[tuple[Value, ApiObject]] = Factory(list)
     csi_drivers: list[Value] = Factory(list)
+    csi_nodes: list[Value] = Factory(list)
     priority_classes: list[Value] = Factory(list)
     kept: list[Value] = Factory(list)  # all of those, and what is not modelled
 
@@ -65,6 +66,8 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
         elif kind in ("CSIDriver", "PriorityClass") and is_read(document):
             note_unread(document, kind, _described(document), notes)
             (found.csi_drivers if kind == "CSIDriver" else found.priority_classes).append(document)
+        elif kind == "CSINode" and not is_custom(document):
+            found.csi_nodes.append(document)
         elif kind in READERS and is_read(document):
             item = read_manifest(document, notes)
             if earlier := manifests.get((item.kind, *item.key)):

@@ -24,7 +24,7 @@ API_VERSIONS = {
     **dict.fromkeys(("StorageClass", "CSIDriver"), "storage.k8s.io/v1"),
     "Job": "batch/v1",
 }
-NOT_CREATED = ("Scenario", "Node")  # a node's kubelet creates its Node
+NOT_CREATED = ("Scenario", "Node", "CSINode")  # a node's kubelet creates the last two
 _CLUSTER_WIDE = ("PersistentVolume", "StorageClass", "CSIDriver")
 _METADATA = ("name", "generateName", "namespace", "labels", "annotations")
 _ANY_NODE = {"key": "kubernetes.io/hostname", "operator": "Exists"}
