@@ -97,3 +97,29 @@ def test_a_variable_needs_its_key(kind, reference, phase, verdict):
     env = f"env: [{{name: A, valueFrom: {{{field}: {{name: c, {reference}}}}}}}]"
     given = f"---\n{{kind: {kind}, metadata: {{name: c}}, data: {{there: x}}}}"
     assert simulate(given + dumped("a", "n1", phase=phase, app=env))["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "mistake", "mended", "field"),
+    [
+        (pod(mount="}, {name: data, mountPath: /data "), "/data ", "/other", "mountPath /data"),
+        (
+            pod(mount="mountPropagation: Bidirectional", app="securityContext: {privileged: no}"),
+            *("privileged: no", "privileged: true", "Bidirectional mount"),
+        ),
+        (pod(volume="secret: {secretName: s, defaultMode: 644}"), "644", "0644", "defaultMode 644"),
+        (
+            workload(volume="projected: {sources: [{secret: {name: s, items: [{key: k, path: p, mode: 600}]}}]}"),
+            *("600", "0600", "mode 600"),
+        ),
+        (claim("nfs: {server: s, path: export}") + pod(), "export", "/export", "nfs.path"),
+        (
+            claim("local: {path: /mnt}") + pod(),
+            *("local:", "nodeAffinity: {required: {}}, local:", "missing nodeAffinity"),
+        ),
+    ],
+    ids=["path", "propagation", "default-mode", "mode", "nfs", "local"],
+)  # fmt: skip
+def test_what_the_api_server_would_refuse_is_said(text, mistake, mended, field):
+    assert f"kubectl would refuse its {field} (" in str(read(text).notes.assumed)
+    assert "would refuse" not in str(read(text.replace(mistake, mended)).notes.assumed)

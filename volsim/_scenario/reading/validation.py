@@ -1,0 +1,69 @@
+"""Tells of what the API server would refuse, and the model can run all the same."""
+
+from collections.abc import Iterator
+
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.scalars import whole_number
+from volsim._scenario.reading.templates import is_template
+
+_Complaint = tuple[str, str]  # a field, and the API server's words
+_HIGHEST_MODE = 0o777
+_WITH_MODES = ("secret", "configMap", "downwardAPI", "projected")
+
+
+def note_invalid(document: Value, owner: str, notes: Notes) -> None:
+    """`document` has been read, so its shape is sound."""
+    kind, spec = document.peek("kind"), document["spec"]
+    if kind == "PersistentVolume":
+        complaints = _of_persistent_volume(spec)
+    else:
+        complaints = _of_pod(spec if kind == "Pod" else spec["template"]["spec"])
+    for field, words in complaints:
+        notes.assume(f"that {owner} is accepted, though kubectl would refuse its {field} ({words})")
+
+
+def _of_persistent_volume(spec: Value) -> Iterator[_Complaint]:
+    if spec["local"] and not spec["nodeAffinity"]:
+        yield "missing nodeAffinity", "Local volume requires node affinity"
+    yield from _of_nfs(spec)
+
+
+def _of_nfs(holder: Value) -> Iterator[_Complaint]:
+    path = holder.peek("nfs", "path")
+    if isinstance(path, str) and not (path.startswith("/") or is_template(path)):
+        yield "nfs.path", "must be an absolute path"
+
+
+def _of_pod(spec: Value) -> Iterator[_Complaint]:
+    for volume in spec["volumes"].items():
+        yield from _of_nfs(volume)
+        for source in _WITH_MODES:
+            yield from _of_modes(volume[source])
+    for container in (*spec["initContainers"].items(), *spec["containers"].items()):
+        yield from _of_mounts(container)
+
+
+def _of_modes(value: Value) -> Iterator[_Complaint]:
+    """Looks at the modes of files, at any depth of a volume's source."""
+    content = value.content
+    if isinstance(content, list):
+        for item in content:
+            yield from _of_modes(item)
+    for key, item in content.items() if isinstance(content, dict) else ():
+        if key in ("mode", "defaultMode") and isinstance(item.content, str):
+            if not 0 <= (mode := whole_number(item.content) or 0) <= _HIGHEST_MODE:
+                yield f"{key} {mode}", "must be a number between 0 and 0777 (octal)"
+        else:
+            yield from _of_modes(item)
+
+
+def _of_mounts(container: Value) -> Iterator[_Complaint]:
+    paths = set()
+    for mount in container["volumeMounts"].items():
+        if (path := mount["mountPath"].text()) in paths:
+            yield f"mountPath {path}", "must be unique"
+        paths.add(path)
+        is_bidirectional = mount.peek("mountPropagation") == "Bidirectional"
+        if is_bidirectional and not container["securityContext"]["privileged"].flag():
+            yield "Bidirectional mount", "available only to privileged containers"
