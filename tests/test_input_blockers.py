@@ -123,3 +123,32 @@ def test_a_variable_needs_its_key(kind, reference, phase, verdict):
 def test_what_the_api_server_would_refuse_is_said(text, mistake, mended, field):
     assert f"kubectl would refuse its {field} (" in str(read(text).notes.assumed)
     assert "would refuse" not in str(read(text.replace(mistake, mended)).notes.assumed)
+
+
+class TestSubPathsFromMetadata:
+    @staticmethod
+    def asking(manifest, field):
+        env = f'env: [{{name: P, valueFrom: {{fieldRef: {{fieldPath: "metadata.{field}"}}}}}}]'
+        mount = "[{name: data, mountPath: /data, subPathExpr: $(P)}]"
+        return manifest.replace("[{name: data, mountPath: /data}]", f"{mount}, {env}")
+
+    @pytest.mark.parametrize("part", ["labels", "annotations"])
+    def test_the_pod_must_have_the_key(self, part):
+        lacking = self.asking(workload(volume=SCRATCH), f"{part}['tenant']")
+        assert "missing value for P" in str(simulate(lacking)["events"])
+        having = lacking.replace("labels: {app: web}", f"{part}: {{tenant: blue}}")
+        assert simulate(having)["verdict"] == "ok"
+        assert reads_back_the_same(having)
+
+    @pytest.mark.parametrize(
+        ("kind", "label", "verdict"),
+        [
+            ("Deployment", "pod-template-hash", "ok"),
+            ("StatefulSet", "statefulset.kubernetes.io/pod-name", "ok"),
+            ("StatefulSet", "apps.kubernetes.io/pod-index", "ok"),
+            ("Deployment", "apps.kubernetes.io/pod-index", "stuck"),
+        ],
+    )
+    def test_a_controller_adds_labels_of_its_own(self, kind, label, verdict):
+        text = self.asking(workload(kind, volume=SCRATCH), f"labels['{label}']")
+        assert simulate(text)["verdict"] == verdict

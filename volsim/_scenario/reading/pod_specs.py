@@ -1,12 +1,14 @@
 """Reads pod specs."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.cleaning import registration_path, variables_needed
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name, relative_path
 from volsim._scenario.reading.placements import read_placement
+from volsim._scenario.reading.pod_metadata import SUBSCRIPTED, metadata_value
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.volume_sources import read_volume
 from volsim._text import did_you_mean
@@ -39,8 +41,9 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         spec["containers"].fail("a pod needs at least one container")
     known = dict.fromkeys((*declared, *claimed))
     security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
+    read = partial(_read_container, volumes=known, pod=pod, owner=owner, notes=notes)
     inits, containers = (
-        tuple(_read_container(each, known, is_init, security) for each in spec[field].items())
+        tuple(read(each, is_init) for each in spec[field].items())
         for field, is_init in (("initContainers", True), ("containers", False))
     )
     names = [each.name for each in inits + containers]
@@ -87,13 +90,13 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
 
 
 def _read_container(
-    item: Value, volumes: Collection[str], is_init: bool, pod_security: Value
+    item: Value, is_init: bool, volumes: Collection[str], pod: Value, owner: str, notes: Notes
 ) -> Container:
     name = read_name(item["name"])
     mounts = tuple(_read_mount(each, volumes) for each in item["volumeMounts"].items())
     needed = variables_needed(item)
     given = item["env"].items() if needed else ()
-    env = tuple(_read_variable(each) for each in given if each.peek("name") in needed)
+    env = tuple(_read_variable(each, pod, owner, notes) for each in given if each.peek("name") in needed)
     # `envFrom` is taken to have whatever no other entry sets.
     supplied = [each for each in needed if item["envFrom"] or each == _COMPLETION_INDEX]
     image, log = item["image"].content, item["terminationMessagePath"]
@@ -110,7 +113,7 @@ def _read_container(
         devices=tuple(
             _read_device(each, volumes, mounts) for each in item["volumeDevices"].items()
         ),
-        security=_read_security(item["securityContext"], pod_security),
+        security=_read_security(item["securityContext"], pod["spec"]["securityContext"]),
     )
 
 
@@ -132,10 +135,14 @@ def _read_security(own: Value, of_pod: Value) -> Security:
     )
 
 
-def _read_variable(item: Value) -> tuple[str, str]:
+def _read_variable(item: Value, pod: Value, owner: str, notes: Notes) -> tuple[str, str]:
+    """Reads its name and value. The name in lower case stands for a value that is not known."""
     name, field = item["name"].verbatim(), item["valueFrom"]["fieldRef"]["fieldPath"].text("")
     if (field.startswith("metadata.") and "[" not in field) or field == "spec.nodeName":
         return name, f"$({field})"
+    if found := SUBSCRIPTED.fullmatch(field):
+        value = metadata_value(pod, found[1], found[2], owner, notes)
+        return name, name.lower() if value is None else value
     return name, name.lower() if item["valueFrom"] else item["value"].text("")
 
 
