@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.helpers import claim, header, messages, pod, signatures, workload
+from tests.helpers import claim, messages, pod, signatures, workload
 from tests.test_input_clusters import node, reads_back_the_same
 from tests.test_input_dumps import SCRATCH, dumped
-from tests.test_input_files import read, simulate, with_metadata
+from tests.test_input_files import read, simulate
 
 
 def provisioned(provisioner, mode="ReadWriteOnce", fields="", name="data"):
@@ -71,6 +71,7 @@ class TestCsiNodes:
     def test_limits_that_differ_count_only_if_one_is_passed(self, its_node, verdict):
         waiting = dumped("b", its_node, phase="Pending", volume=self.MORE)
         text = csi_node("n1", 1) + csi_node("n2", 2) + self.RUNNING + waiting
+        text = text.replace("WaitForFirstConsumer", "Immediate")
         assert simulate(text)["verdict"] == verdict
 
     @pytest.mark.parametrize(("its_node", "verdict"), [("n1", "ok"), ("n2", "undecided")])

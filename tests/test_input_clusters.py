@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.helpers import claim, header, pod, pods_at, scenario_of, signatures, volsim, workload
+from tests.helpers import claim, header, pod, pods_at, scenario_of, volsim, workload
 from tests.test_input_dumps import SCRATCH, dumped
 from tests.test_input_files import read, refusal, simulate, with_metadata
 from volsim._scenario.scenario import Overrides, from_data

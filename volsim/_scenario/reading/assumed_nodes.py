@@ -331,7 +331,7 @@ def _topologies_in_the_way(
     asked += [each.node_terms for each in objects if isinstance(each, PersistentVolume)]
     keys = {each.key for terms in asked for term in terms for each in term}
     allowed = {each.name: with_usual_zone_key(each.allowed_topologies, keys) for each in classes}
-    volumes, found = _VolumeTerms(objects, allowed), {}
+    volumes, found = _VolumeTerms(objects, allowed), dict[str, NodeTerms]()
     for demand in demands:
         needs = list(volumes.of_pod(demand, 0))
         ways = _combined([demand.placement.node_terms, *(terms for _, terms in needs)])

@@ -82,7 +82,9 @@ class CsiNodes:
 
 
 def _limits_in(document: Value) -> dict[str, int | None]:
-    counts = {e["name"].text(): e["allocatable"]["count"] for e in document["spec"]["drivers"].items()}
+    counts = {
+        e["name"].text(): e["allocatable"]["count"] for e in document["spec"]["drivers"].items()
+    }
     return {name: count.number(most=2**31) if count else None for name, count in counts.items()}
 
 

@@ -52,7 +52,9 @@ def read_nodes(
         if isinstance(manifest, Node):
             nodes[name] = _with_manifest(nodes[name], manifest)
     if dumped and not given and (others := [name for name in nodes if name not in dumped]):
-        notes.of_nodes = f"that beside the Nodes there is {some_of(others)}, matching every selector"
+        notes.of_nodes = (
+            f"that beside the Nodes there is {some_of(others)}, matching every selector"
+        )
         notes.assume(notes.of_nodes)
     return list(nodes.values())
 

@@ -96,7 +96,9 @@ def _read_container(
     mounts = tuple(_read_mount(each, volumes) for each in item["volumeMounts"].items())
     needed = variables_needed(item)
     given = item["env"].items() if needed else ()
-    env = tuple(_read_variable(each, pod, owner, notes) for each in given if each.peek("name") in needed)
+    env = tuple(
+        _read_variable(each, pod, owner, notes) for each in given if each.peek("name") in needed
+    )
     # `envFrom` is taken to have whatever no other entry sets.
     supplied = [each for each in needed if item["envFrom"] or each == _COMPLETION_INDEX]
     image, log = item["image"].content, item["terminationMessagePath"]

@@ -68,7 +68,9 @@ def with_known_limits(item: ApiObject, release: Release) -> ApiObject:
         driver, first = _MIGRATED.get(name.removeprefix(_IN_TREE), (name, 0))
         if release.minor >= first:
             name = driver
-    return evolve(item, provisioner=name, refused_modes=item.refused_modes or refusal_of(name).modes)
+    return evolve(
+        item, provisioner=name, refused_modes=item.refused_modes or refusal_of(name).modes
+    )
 
 
 def with_nodes_topology(

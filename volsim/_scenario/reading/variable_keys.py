@@ -24,7 +24,9 @@ def note_missing_keys(manifests: Sequence[tuple[Value, ApiObject]], notes: Notes
             for kind, name, key in _keys_needed(pod["spec"]):
                 if key not in data.get((kind, item.namespace, name), [key]):
                     needer = f"{item.kind}/{item.name}"
-                    notes.leave_out(f'the variable of {needer} whose key "{key}" {kind}/{name} lacks')
+                    notes.leave_out(
+                        f'the variable of {needer} whose key "{key}" {kind}/{name} lacks'
+                    )
 
 
 def _has_yet_to_start(item: ApiObject) -> bool:
