@@ -157,3 +157,17 @@ def test_a_driver_can_keep_pods_from_a_node_that_lacks_it(release, node):
 def test_a_known_disk_driver_that_is_said_to_need_no_attach_is_undecided():
     manifests = csi_driver("attachRequired: false") + storage_class() + asking() + pod()
     assert simulate(manifests)["verdict"] == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("mode", "more", "found"),
+    [
+        ("WaitForFirstConsumer", "", []),
+        ("WaitForFirstConsumer", "selector: {matchLabels: {a: b}}", ["selector-refused"]),
+        ("Immediate", "", ["no-node-selected"]),
+    ],
+)
+def test_local_path_needs_a_node_and_takes_no_selector(mode, more, found):
+    its_class = storage_class(driver="rancher.io/local-path", more=f"volumeBindingMode: {mode}")
+    result = simulate(its_class + asking(more=more) + pod())
+    assert signatures(result) == [f"pods-start/{each}" for each in found]

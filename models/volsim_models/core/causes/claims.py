@@ -156,6 +156,14 @@ class SelectorRefused(Fact):
     check = CLAIM_EVENTS
 
 
+class NoNodeToProvisionOn(Fact):
+    kind = "no-node-selected"
+    sentence = 'the class "{name}" lacks WaitForFirstConsumer, without which {driver} gets no node'
+    check = CLAIM_EVENTS
+    name: str
+    driver: str
+
+
 class ParameterRefused(Fact):
     kind = "parameter-refused"
     sentence = 'the parameter {key} of the class "{name}" {reason}'

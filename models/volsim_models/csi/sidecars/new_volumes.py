@@ -18,7 +18,12 @@ from volsim_models.api.specs import (
     Source,
 )
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.claims import SelectorRefused, SourceUnbound, SourceUnfit
+from volsim_models.core.causes.claims import (
+    NoNodeToProvisionOn,
+    SelectorRefused,
+    SourceUnbound,
+    SourceUnfit,
+)
 from volsim_models.core.causes.objects import AccessModeRefused
 from volsim_models.core.causes.registration import NotInCsiNode
 from volsim_models.core.errors import Failure
@@ -43,12 +48,17 @@ def makes_nfs_folders(provisioner: str) -> bool:
     return provisioner.endswith(names)
 
 
-def _check_local_path_modes(claim: Claim, storage_class: StorageClass) -> None:
-    """Of the provisioners of folders, only a class of local-path has modes that it refuses."""
+def _check_local_path(claim: Claim, storage_class: StorageClass) -> None:
+    """Raises Failure for a claim that local-path-provisioner refuses."""
+    if claim.selector:
+        raise Failure("claim.Spec.Selector is not supported", SelectorRefused())
     for mode in claim.access_modes:
         if mode in storage_class.refused_modes:
             text = "NodePath only supports ReadWriteOnce and ReadWriteOncePod (1.22+) access modes"
             raise Failure(text, AccessModeRefused(LOCAL_PATH, mode))
+    if not (claim.selected_node or storage_class.waits_for_consumer):
+        cause = NoNodeToProvisionOn(storage_class.name, LOCAL_PATH)
+        raise Failure("configuration error, no node was specified", cause)
 
 
 class NewVolumes:
@@ -96,8 +106,8 @@ class NewVolumes:
             raise Failure("claim Selector is not supported", SelectorRefused())
         if is_csi:
             check_parameters(storage_class)
-        if storage_class.provisioner == NODE_LOCAL:
-            _check_local_path_modes(claim, storage_class)
+        if storage_class.provisioner == NODE_LOCAL and storage_class.refused_modes:
+            _check_local_path(claim, storage_class)
         original = self._original(claim, driver) if claim.data_source and driver else None
         is_disk = self._makes_disks(storage_class)
         given = dict(storage_class.attributes)
