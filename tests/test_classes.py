@@ -171,3 +171,35 @@ def test_local_path_needs_a_node_and_takes_no_selector(mode, more, found):
     its_class = storage_class(driver="rancher.io/local-path", more=f"volumeBindingMode: {mode}")
     result = simulate(its_class + asking(more=more) + pod())
     assert signatures(result) == [f"pods-start/{each}" for each in found]
+
+
+@pytest.mark.parametrize(("other", "verdict"), [("hr", "ok"), ("public", "undecided")])
+def test_one_handle_for_two_shares_is_not_passed_over(other, verdict):
+    def share(name):
+        attributes = f"volumeAttributes: {{source: //nas/{name}}}"
+        return claim(f"csi: {{driver: smb.csi.k8s.io, volumeHandle: same, {attributes}}}")
+
+    second = share(other).replace("pv-1", "pv-2").replace("{name: data}", "{name: more}")
+    assert simulate(share("hr") + second + pod())["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("driver", "mode"), [(EBS, "ReadWriteMany"), (GCE, "ReadOnlyMany")])
+def test_an_assumed_volume_suits_the_claim_that_names_it(driver, mode):
+    pods = pod(spec="nodeName: node-1") + pod("b", spec="nodeName: node-2")
+    manifests = storage_class(driver=driver) + asking(mode, "volumeName: absent") + pods
+    assert simulate(manifests)["verdict"] == "ok"
+
+
+def test_anyone_may_write_to_a_folder_of_local_path():
+    waits = "volumeBindingMode: WaitForFirstConsumer"
+    its_class = storage_class(driver="rancher.io/local-path", more=waits)
+    manifests = its_class + asking() + pod(spec="securityContext: {runAsUser: 1000}")
+    result = simulate(header(RUNNING, "write: {pod: a, path: /data/file}") + manifests)
+    assert result["verdict"] == "ok"
+
+
+def test_a_provisioner_that_is_no_csi_driver_need_not_be_in_a_csi_node():
+    node = "\n---\n{kind: Node, metadata: {name: n}}"
+    listed = "\n---\n{kind: CSINode, metadata: {name: n}, spec: {drivers: []}}"
+    manifests = node + listed + storage_class(driver="nfs-client") + asking() + pod()
+    assert simulate(manifests)["verdict"] == "ok"

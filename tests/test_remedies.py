@@ -133,3 +133,59 @@ def test_a_report_fits_one_screen_and_verbose_has_the_rest():
     assert len(brief.splitlines()) <= 40
     assert "    fails  " not in brief
     assert "    fails  " in whole
+
+
+def stale_share():
+    spec = "volumes: [{name: pv-1, forgetsHandles: true}]"
+    steps = WEB_RUNNING, "sleep: 1h", "restart: server/pv-1"
+    share = claim("csi: {driver: smb.csi.k8s.io, volumeHandle: a}", "ReadWriteMany")
+    return scenario_of(header(*steps, spec=spec) + share + workload(), "1.34")
+
+
+def test_only_a_new_staging_cures_a_stale_share():
+    tried = remedies(stale_share())
+    assert [name for name, each in tried.items() if each["works"]] == [
+        "Scale deployment/web to 0, and back once its volumes are unmounted",
+        "Reboot node-1",
+    ]
+    summary = tried["Restart the container of pod web-1"]["summary"]
+    assert summary.endswith("the volume stays unusable, and pod web-1 cannot start again")
+
+
+def test_a_volume_is_unusable_only_since_its_trouble():
+    assert run(stale_share()).findings[0].since > 3_600_000
+
+
+def test_making_a_deleted_claim_again_warns_of_its_data():
+    steps = WEB_RUNNING, "delete: pvc/data", "delete: pod/web-1", "sleep: 2m"
+    spec = "{accessModes: [ReadWriteOnce]}"
+    given = f"---\n{{kind: PersistentVolumeClaim, metadata: {{name: data}}, spec: {spec}}}"
+    tried = remedies(scenario_of(header(*steps) + given + workload()))
+    assert "empty volume" in tried["Create persistentvolumeclaim/data"]["confirmFirst"]
+
+
+def test_the_node_in_a_volumes_zone_is_uncordoned():
+    nodes = "nodes: [{name: node-1, labels: {zone: a}}, {name: node-2, labels: {zone: b}}]"
+    term = "{matchExpressions: [{key: zone, operator: In, values: [a]}]}"
+    affinity = f"nodeAffinity: {{required: {{nodeSelectorTerms: [{term}]}}}}"
+    disk = claim(f"csi: {{driver: example.com, volumeHandle: a}}, {affinity}")
+    text = header(WEB_RUNNING, "drain: node-1", spec=nodes) + disk + workload()
+    assert remedies(scenario_of(text))["Uncordon node-1"]["works"]
+
+
+def test_a_remedy_says_when_it_hangs_on_the_schedulers_choice():
+    lacking = (f"{{name: node-{number}, missingMountHelpers: [nfs]}}" for number in (2, 3))
+    nodes = f"nodes: [{{name: node-1}}, {', '.join(lacking)}]"
+    uncordon = "patch: {object: node/node-1, merge: {spec: {unschedulable: false}}}"
+    steps = WEB_RUNNING, "drain: node-1", "sleep: 1m", uncordon
+    text = header(*steps, spec=nodes) + workload(volume="nfs: {server: nas, path: /a}")
+    tried = remedies(scenario_of(text))
+    assert tried["Delete pod web-2"]["summary"].endswith("which node the scheduler picks")
+    assert "scheduler" not in tried["Install mount.nfs on node-2"]["summary"]
+
+
+def test_a_finalizer_that_is_taken_off_an_attachment_is_the_root_of_its_leak():
+    clear = "patch: {object: volumeattachment/pv-1, merge: {metadata: {finalizers: null}}}"
+    steps = RUNNING, "stop: attacher", "delete: pod/a", "sleep: 1m", clear, "start: attacher"
+    result = run(scenario_of(header(*steps) + claim() + pod()))
+    assert result.signatures == ["nothing-leaks/attachment-finalizer-removed"]

@@ -29,7 +29,7 @@ def statuses(result):
 
 @pytest.mark.parametrize(
     ("missing", "seconds", "found"),
-    [("secret/s", 60, ["pods-start/missing-secret"]), ("", 60, []), ("", 0, [])],
+    [("secret/s", 60, ["pods-start/missing-secret"]), ("", 60, []), ("", 0, []), ("", 5, [])],
 )
 def test_a_job_that_runs_out_of_time_for_want_of_a_volume_is_stuck(missing, seconds, found):
     job = workload("Job", f"activeDeadlineSeconds: {seconds}", NEVER, SECRET)
@@ -116,8 +116,10 @@ def test_a_kubelet_keeps_an_immutable_object_while_a_pod_names_it(between, relea
 @pytest.mark.parametrize(
     ("step", "unmodelled"),
     [
-        ("delete: secret/s", "the variables that need the deleted secret/s"),
-        ("delete: deploy/web", "the deletion of secret/s with its owner"),
+        ("delete: secret/s", ["the variables that need the deleted secret/s"]),
+        ("delete: deploy/web", ["the deletion of secret/s with its owner"]),
+        ("delete: secret/s\n    - apply: secret/s", []),
+        ("delete: secret/s\n    - delete: pod/a", []),
     ],
 )
 def test_what_a_deletion_takes_with_it_is_not_passed_over(step, unmodelled):
@@ -125,6 +127,6 @@ def test_what_a_deletion_takes_with_it_is_not_passed_over(step, unmodelled):
     manifests = (
         f"---\n{{kind: Secret, metadata: {metadata}}}"
         + workload(volume=SCRATCH)
-        + pod(volume=SCRATCH, app="envFrom: [{secretRef: {name: s}}]")
+        + pod(volume=SECRET, app="envFrom: [{secretRef: {name: s}}]")
     )
-    assert simulate(header(RUNNING, step) + manifests)["unmodelled"] == [unmodelled]
+    assert simulate(header(RUNNING, step) + manifests)["unmodelled"] == unmodelled

@@ -70,7 +70,8 @@ class Liveness:
             symptom = CannotStart if life.started is None else CannotStartAgain
             return stuck(Rule.PODS_START, life.running_until or life.created, symptom(pod.uid))
         for causes in self._unusable_volumes(pod):
-            return stuck(Rule.VOLUMES_STAY_USABLE, life.started or 0, *causes)
+            since = max(life.started or 0, *(each.time or 0 for each in causes))
+            return stuck(Rule.VOLUMES_STAY_USABLE, since, *causes)
         return []
 
     def _why_failed_to_start(self, pod: Pod) -> Causes:

@@ -36,7 +36,11 @@ from volsim._scenario.reading.sorting import (
     sort_documents,
 )
 from volsim._scenario.reading.sources import read_sources
-from volsim._scenario.reading.variable_keys import note_missing_keys
+from volsim._scenario.reading.unmet_needs import (
+    note_deletions,
+    note_missing_keys,
+    note_shared_handles,
+)
 from volsim._scenario.reading.versions import (
     check_features,
     read_feature_gates,
@@ -243,7 +247,9 @@ def assemble(
     nodes = with_selinux(nodes, context.objects + context.patched, notes)
     drivers = read_drivers(spec["drivers"], found.csi_drivers, context.drivers, plugins, notes)
     csi_nodes = CsiNodes(found.csi_nodes, context.objects, nodes, notes)
-    note_missing_keys(manifests, notes)
+    note_missing_keys(manifests, merged, notes)
+    note_deletions(manifests, reader.manifests.deleted, notes)
+    note_shared_handles(objects, notes)
     _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)

@@ -48,7 +48,11 @@ from volsim_models.api.objects import (
 )
 from volsim_models.api.server import NotFoundError
 from volsim_models.core import layout
-from volsim_models.core.causes.attachments import AttachmentDeletedByHand, DetachedByHand
+from volsim_models.core.causes.attachments import (
+    AttachmentDeletedByHand,
+    AttachmentFinalizerRemoved,
+    DetachedByHand,
+)
 from volsim_models.core.causes.origins import MountedByHand
 from volsim_models.core.errors import Failure
 from volsim_models.core.lifecycles import HOLDER, Machine
@@ -98,6 +102,9 @@ def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
         merged = ((item.labels or {}) | changes["labels"]).items()
         labels = {key: value for key, value in merged if value is not None}
         changes["labels"] = None if item.labels is None else labels
+    if isinstance(item, VolumeAttachment) and item.finalizers and not changes["finalizers"]:
+        why = AttachmentFinalizerRemoved()
+        context.cluster.notes.write(Topic.STILL_ATTACHED, item.node, item.volume, why)
     validate_update(item, changes)
     if isinstance(item, Claim) and changes.get("request", item.request) != item.request:
         changes |= _begin_resize(context, item, changes["request"])

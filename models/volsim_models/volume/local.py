@@ -58,19 +58,19 @@ class HostPathPlugin(VolumePlugin):
         assert isinstance(spec.source, HostPathSource)
         path, type = spec.source.path, spec.source.type
         if type:
-            yield from self._check_type(spec.name, path, type)
+            yield from self._check_type(spec, path, type)
         _apply_given_owner(self.host, spec.name, path)
 
-    def _check_type(self, volume: str, path: str, type: str) -> Steps[None]:
+    def _check_type(self, spec: VolumeSpec, path: str, type: str) -> Steps[None]:
+        volume = spec.name
         try:
             found = (yield from patiently(self.process.stat, path)).kind
         except SyscallError:
             found = None
         if found is None and type == "DirectoryOrCreate":
             files.mkdir_all(self.process, path)
-            self.process.resolve(path).inode.owner = (
-                self.host.storage.given_owner(volume) or ROOTS_FOLDER
-            )
+            if not (spec.is_provisioned or self.host.storage.given_owner(volume)):
+                self.process.resolve(path).inode.owner = ROOTS_FOLDER  # a provisioner's is open
         elif found is None and type == "FileOrCreate":
             try:
                 self.process.create(path)

@@ -34,6 +34,7 @@ class VolumeSpec:
     is_block: bool = field(default=False, kw_only=True)
     selinux_label: str = field(default="", kw_only=True)  # to mount it with
     group: int | None = field(default=None, kw_only=True)  # that its pods' containers join
+    is_provisioned: bool = field(default=False, kw_only=True, eq=False)
     # For a PV, its claim and its own capacity, as the populator has read them.
     claim: Claim | None = field(default=None, kw_only=True, eq=False)
     capacity: float = field(default=0, kw_only=True, eq=False)

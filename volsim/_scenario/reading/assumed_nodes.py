@@ -13,6 +13,7 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.nodes import MOST_NODES, usual_labels
 from volsim._scenario.reading.provisioners import with_usual_zone_key
+from volsim_models.api.admission import default_class
 from volsim_models.api.binding import VolumeIndex
 from volsim_models.api.objects import (
     ApiObject,
@@ -263,7 +264,7 @@ class _VolumeTerms:
         self._matter = bool(allowed) or any(each.node_terms for each in volumes)
         self._index = VolumeIndex(volumes)
         self._claims = {each.key: each for each in objects if isinstance(each, Claim)}
-        self._default = next((each.name for each in classes if each.is_default), "")
+        self._default = default.name if (default := default_class(classes)) else ""
         self._delayed = {each.name for each in classes if each.waits_for_consumer}
         for claim in sorted(self._claims.values(), key=lambda each: not each.volume):
             if self._matter and (claim.volume or claim.storage_class not in self._delayed):

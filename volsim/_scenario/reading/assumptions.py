@@ -57,6 +57,12 @@ def _is_shared(access_modes: tuple[str, ...]) -> bool:
     return any(mode.endswith("Many") for mode in access_modes)
 
 
+def _serves(storage_class: StorageClass, access_modes: tuple[str, ...]) -> bool:
+    """Says whether a volume of the class's driver is sure to work with those modes."""
+    do_clash = set(access_modes) == {"ReadWriteOnce", "ReadOnlyMany"}
+    return not do_clash and set(access_modes).isdisjoint(storage_class.refused_modes)
+
+
 def _shares_files(driver: str) -> bool:
     profile = profile_for(driver)
     return profile is not None and profile.shares_files
@@ -100,6 +106,7 @@ class Context:
         self._ever_default = [
             c for c in objects + patched if isinstance(c, StorageClass) and c.is_default
         ]
+        self._default_may_change = any(each is not default for each in self._ever_default)
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access and volume modes asked of each
@@ -275,8 +282,8 @@ class Context:
         driver = self._partners_driver(claim) or self._usual_driver(claim)
         if claim.volume:
             return self._complete_named(claim, name, driver)
-        if claim.storage_class is None and len(self._ever_default) > bool(self._default):
-            claim = evolve(claim, takes_default_class=True)  # which differs from time to time
+        if claim.storage_class is None and self._default_may_change:
+            claim = evolve(claim, takes_default_class=True)
             for provisioner in filter(None, (each.provisioner for each in self._ever_default)):
                 self._use_driver(provisioner, (*claim.access_modes, claim.volume_mode))
         static = (name or "") in self._static_classes
@@ -331,7 +338,9 @@ class Context:
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
         if self._lacks(PersistentVolume, "", claim.volume):
             known = self._classes.get(class_name or "")
-            driver, handle = (known and known.provisioner) or driver, f"vol-{claim.volume}"
+            if known and known.provisioner and _serves(known, claim.access_modes):
+                driver = known.provisioner
+            handle = f"vol-{claim.volume}"
             others: dict[str, Source] = {
                 **{plugin: disk(handle) for plugin, disk in CLOUD_DISKS.items()},
                 NODE_LOCAL: HostPathSource(f"/opt/{handle}", "DirectoryOrCreate"),
@@ -349,6 +358,7 @@ class Context:
                 capacity=claim.request,
                 storage_class=class_name or "",
                 volume_mode=claim.volume_mode,
+                provisioned_by=driver,
             )
             self._assume(volume, f", a volume of {driver}")
         if class_name is None and (given := self._named.get(claim.volume)) and given.storage_class:

@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable
 
 # An abbreviation counts only as a word of its own, as in `chapPw` or `s3_sk`.
-_WORD_START, _WORD_END = r"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))", r"(?-i:(?![a-z]))"
+_WORD_START = r"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
+_WORD_END = r"(?-i:(?![a-z]|(?<=[A-Z])[A-Z]))"
 _ABBREVIATIONS = rf"{_WORD_START}(?:pw|psw|pswd|psk|jwt|sk|pin|otp){_WORD_END}"
 _WORDS = (
     r"pass|pwd|secret|token|key|cred|auth|sas\b|sig\b|signature|cert|connection|licen[sc]e|bearer|"
@@ -27,7 +28,7 @@ _WITH_WHAT_FOLLOWS = (
 _ASSIGNED = re.compile(rf"({'|'.join(_WITH_WHAT_FOLLOWS)})(.+)", re.IGNORECASE | re.DOTALL)
 _BEFORE_HOST = re.compile(r"^([\w+.-]*:?//|\\\\|)(.+)(?=@)")  # as in //user:password@host
 _LONG_RUN = re.compile(r"[A-Za-z0-9+]{24,}")
-_READ_AS_PLACES = ("server", "share", "subdir", "source", "storageaccount", "sharename")
+READ_AS_PLACES = ("server", "share", "subdir", "source", "storageaccount", "sharename")
 
 
 def without_credentials(
@@ -45,7 +46,7 @@ def without_credentials(
         return stand_in(text)
     for pattern in (_ASSIGNED, _BEFORE_HOST):
         text = pattern.sub(lambda found: found[1] + stand_in(found[2]), text, count=1)
-    is_free = bool(key) and key.lower() not in _READ_AS_PLACES and not text.startswith("/")
+    is_free = bool(key) and key.lower() not in READ_AS_PLACES and not text.startswith("/")
     return stand_in(text) if is_free and any(map(_looks_random, _LONG_RUN.findall(text))) else text
 
 

@@ -47,7 +47,9 @@ class CsiNodes:
     def applied_to(self, driver: DriverSpec) -> DriverSpec:
         """Returns the driver with the limit that every node has, unless the Scenario gives one."""
         name = driver.name
-        if not self._listed or name in (DISK_DRIVER, NETWORK_DRIVER) or "/" in name:
+        is_listed = any(name in drivers for drivers in self._listed.values())
+        is_csi = is_listed or driver.has_object or ("." in name and "/" not in name)
+        if not (self._listed and is_csi) or name in (DISK_DRIVER, NETWORK_DRIVER):
             return driver
         lacking = [node for node, drivers in self._listed.items() if name not in drivers]
         self._note_absence(name, lacking)

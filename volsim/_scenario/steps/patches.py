@@ -14,11 +14,8 @@ from volsim._scenario.references import Reference, references_to
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
-    ConfigMap,
     Node,
     PersistentVolume,
-    Secret,
-    StatefulSet,
     StorageClass,
     VolumeAttachment,
     pod_spec_of,
@@ -50,6 +47,7 @@ class Manifests:
         }
         self._release, self._notes, self._check_node = release, notes, check_node
         self._patched: dict[Reference, Value] = {}
+        self.deleted: set[Reference] = set()  # by the steps so far, and not applied again
         self.merged_objects: list[ApiObject] = []  # each object as a step's merge leaves it
 
     def __contains__(self, reference: Reference) -> bool:
@@ -58,18 +56,12 @@ class Manifests:
     def forget_patches(self, reference: Reference) -> None:
         """Forgets the patches on an object, which is being created anew from its manifest."""
         self._patched.pop(self._in_full(reference), None)
+        self.deleted.discard(self._in_full(reference))
 
     def note_deletion(self, reference: Reference) -> None:
-        """Notes what a deletion would bring about that is not modelled."""
-        kind, name = reference[0], reference[1].rpartition("/")[2]
+        self.deleted.add(self._in_full(reference))
         if reference in self._given and has_foreign_finalizers(self._given[reference][0]):
             self._notes.leave_out(f"the finalizers of {'/'.join(reference)}")
-        for document, item in self._given.values():
-            spec = pod_spec_of(item)
-            if spec and (kind, name) in spec.variable_sources:
-                self._notes.leave_out(f"the variables that need the deleted {kind}/{name}")
-            if _is_collected_with(document, item, kind, name):
-                self._notes.leave_out(f"the deletion of {item.kind}/{item.name} with its owner")
 
     def apply_merged(self, reference: Reference, merge: Value) -> int:
         """Gives the index in `merged_objects` of the manifest with that patch on it."""
@@ -138,14 +130,6 @@ class Manifests:
         namespace, _, name = reference[1].rpartition("/")
         metadata = {"name": name, "namespace": namespace} if namespace else {"name": name}
         return value_of(_STAND_INS[reference[0]] | {"metadata": metadata}, value.file)
-
-
-def _is_collected_with(document: Value, item: ApiObject, kind: str, name: str) -> bool:
-    """Says whether that object owns this one. A StatefulSet's claims follow its policy instead."""
-    if not isinstance(item, Claim | Secret | ConfigMap) or kind == StatefulSet.kind:
-        return False
-    owners = document["metadata"]["ownerReferences"].items()
-    return any((str(o.peek("kind")).lower(), o.peek("name")) == (kind, name) for o in owners)
 
 
 def _read(document: Value, notes: Notes) -> ApiObject:

@@ -7,6 +7,7 @@ from volsim._explain.findings import Finding, Rule
 from volsim._observe.state import pod_directories
 from volsim._scenario.references import Reference
 from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.control import SleepStep
 from volsim._scenario.steps.disks import DiskStep
 from volsim._scenario.steps.failures import DetachStep, HealStep, RestartStep, StartStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, TaintStep
@@ -29,6 +30,7 @@ from volsim_models.api.objects import (
     PersistentVolume,
     Pod,
     Secret,
+    StatefulSet,
 )
 from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.api.specs import CsiSource
@@ -50,10 +52,12 @@ from volsim_models.core.causes.registration import (
 from volsim_models.core.causes.scheduling import (
     NodeCordoned,
     NodeTainted,
+    OtherNodesRefused,
     RollingUpdate,
     Unschedulable,
 )
 from volsim_models.core.causes.servers import SecretRefused, ServerDown
+from volsim_models.core.protocol import MINUTE
 from volsim_models.core.releases import Change
 from volsim_models.csi.requests import Method
 from volsim_models.world.components import ComponentName, Part
@@ -62,6 +66,9 @@ from volsim_models.world.disks import DiskState
 _STOPPED = "that its containers have stopped, or its node is off; else two pods may write at once"
 _POWERED_OFF = "that the node is powered off; else its pods go on writing to detached disks"
 _UNMOUNTED = "that the node is off, or no longer has the disk mounted"
+_DATA_SAVED = "where the data of the deleted claim is; a new claim may get an empty volume"
+_OTHER_PODS = "that the node's other pods may be restarted too"
+_TIME_TO_UNSTAGE = MINUTE
 _BRINGING_BACK: dict[type[Cause], tuple[Part, str]] = {
     NodeOff: (Part.NODE, "Power {} on"),
     KubeletDown: (Part.KUBELET, "Start the kubelet on {}"),
@@ -79,6 +86,7 @@ class Suggestion(NamedTuple):
     action: str
     step: Step
     caution: str = ""  # completes "first confirm ..."
+    then: tuple[Step, ...] = ()  # the steps that follow
 
 
 class Suggestions:
@@ -86,10 +94,11 @@ class Suggestions:
 
     def __init__(self, simulation: Simulation, finding: Finding) -> None:
         self._simulation, self._cluster, self._finding = simulation, simulation.cluster, finding
-        self._links = [each for cause in finding.causes for each in cause.with_origins()]
+        reasons = [each.reason for each in finding.causes if isinstance(each, OtherNodesRefused)]
+        self._links = [e for cause in (*finding.causes, *reasons) for e in cause.with_origins()]
         uids, api = self._named(Thing.POD), self._cluster.api
         self._pods = [pod for uid in uids if isinstance(pod := api.by_uid.get(uid), Pod)]
-        nodes = {*self._named(Thing.NODE), *(pod.node for pod in self._pods)}
+        nodes = {*names_of(self._links, Thing.NODE), *(pod.node for pod in self._pods)}
         self._hosts = [
             host
             for name, host in self._cluster.hosts.items()
@@ -102,6 +111,7 @@ class Suggestions:
             *self._for_mounts(),
             *self._for_hosts(),
             *self._for_pods(),
+            *self._for_broken_staging(),
             *self._for_attachments(),
         ]
         return list({each.action: each for each in found}.values())
@@ -170,7 +180,8 @@ class Suggestions:
                     yield Suggestion(f"Mend the driver's {method}", HealStep(Method(method)))
             case Mend.CREATE_OBJECT, MissingObject(object_kind=kind) if kind != Node.kind:
                 reference = self._reference(kind, cause.namespace, cause.name)
-                yield Suggestion(f"Create {'/'.join(reference)}", ApplyStep(reference))
+                caution = _DATA_SAVED if kind == Claim.kind and cause.origin else ""
+                yield Suggestion(f"Create {'/'.join(reference)}", ApplyStep(reference), caution)
             case Mend.ADD_KEY, MissingKey(object_kind=kind, key=key):
                 reference = self._reference(kind, cause.namespace, cause.name)
                 merge = {"stringData" if kind == Secret.kind else "data": {key: "value"}}
@@ -274,6 +285,27 @@ class Suggestions:
                 yield self._deletion("Force-delete", pod, force=True)
             elif pod.owner or pod.uid != self._finding.pod():
                 yield self._deletion("Delete", pod)
+
+    def _for_broken_staging(self) -> Iterator[Suggestion]:
+        """A pod that replaces another at once finds the same staged mount; a later one does not."""
+        if self._finding.property == Rule.VOLUMES_STAY_USABLE:
+            for pod in self._pods[:1]:
+                yield from self._for_owner(pod)
+                reboot = RestartStep(ComponentName(Part.NODE, pod.node))
+                yield Suggestion(f"Reboot {pod.node}", reboot, _OTHER_PODS)
+
+    def _for_owner(self, pod: Pod) -> Iterator[Suggestion]:
+        api = self._cluster.api
+        if owner := api.by_uid.get(pod.owner):
+            owner = api.by_uid.get(owner.owner, owner)
+        if isinstance(owner, Deployment | StatefulSet):
+            reference = self._reference(owner.kind, *owner.key)
+            down, up = (
+                PatchStep(reference, {"spec": {"replicas": n}}) for n in (0, owner.replicas)
+            )
+            pause = SleepStep(pod.spec.grace_period + _TIME_TO_UNSTAGE)
+            action = f"Scale {'/'.join(reference)} to 0, and back once its volumes are unmounted"
+            yield Suggestion(action, down, then=(pause, up))
 
     def _for_attachments(self) -> Iterator[Suggestion]:
         cluster = self._cluster

@@ -1,10 +1,11 @@
 """Tries remedies. Each is a replay of the run, with an operator's step at its end."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from attrs import evolve
 
-from volsim._engine.choices import Chooser
+from volsim._engine.choices import Chooser, Survey
 from volsim._errors import InputError
 from volsim._explain.findings import Finding, Remedy, Rule
 from volsim._observe.pods import PodLife
@@ -27,6 +28,8 @@ from volsim_models.core.releases import MINORS
 
 MOST_FINDINGS = 3  # that get remedies
 MOST_HARMS = 2  # that a summary names, apart from leaks
+MOST_OTHER_NODES = 2  # on which a remedy that places a pod is tried
+_OF_A_PODS_WORK = Rule.PODS_START, Rule.VOLUMES_STAY_USABLE
 _LEAKS: dict[type[Cause], str] = {
     MountLeaks: "the mount leaks",
     DirectoryLeaks: "its directory stays",
@@ -63,34 +66,61 @@ def with_remedies_for(result: Result, finding: Finding) -> Finding:
     """Returns the finding with each remedy's outcome. Replays keep the run's fixes and drivers."""
     if finding.property not in _CURES or result.is_too_long_to_replay:
         return finding
-    suggestions = Suggestions(_replay(result.scenario, result), finding).all()
+    suggestions = Suggestions(_replay(result.scenario, Chooser(result.plan)), finding).all()
     tried = filter(None, (_try(result, finding, each) for each in suggestions))
     others = *_restored_changes(result, finding), *_newer_release(result, finding)
     return evolve(finding, remedies=(*tried, *others))
 
 
-def _replay(scenario: Scenario, result: Result) -> Simulation:
-    simulation = Simulation(scenario, Chooser(result.plan), recording=False)
+def _replay(scenario: Scenario, chooser: Chooser) -> Simulation:
+    simulation = Simulation(scenario, chooser, recording=False)
     simulation.settle()
     return simulation
 
 
-def _prepared(scenario: Scenario, step: Step) -> tuple[Scenario, Step]:
-    """Reads an apply or a patch step against the scenario's manifests, which it may add to."""
-    if not isinstance(step, ApplyStep | PatchStep):
-        return scenario, step
-    extended = with_steps(scenario, [*scenario.written_steps, step.data])
+def _prepared(scenario: Scenario, steps: Sequence[Step]) -> tuple[Scenario, Sequence[Step]]:
+    """Reads apply and patch steps against the scenario's manifests, which they may add to."""
+    if not any(isinstance(step, ApplyStep | PatchStep) for step in steps):
+        return scenario, steps
+    extended = with_steps(scenario, [*scenario.written_steps, *(step.data for step in steps)])
     assert extended.steps
-    return evolve(extended, steps=scenario.steps), extended.steps[-1]
+    return evolve(extended, steps=scenario.steps), extended.steps[-len(steps) :]
 
 
 def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | None:
-    """Replays the run and then performs the step. Returns None if the input rules the step out."""
+    """Returns None if the input rules the steps out.
+
+    A remedy that works by having a pod placed is tried again with the scheduler's ties otherwise.
+    """
+    given = suggestion.step, *suggestion.then
     try:
-        scenario, step = _prepared(result.scenario, suggestion.step)
+        scenario, steps = _prepared(result.scenario, given)
     except InputError:
         return None
-    simulation = _replay(scenario, result)
+    attempt = partial(_attempt, result, finding, suggestion.action, scenario, steps)
+    remedy = attempt(survey := Survey(result.plan))
+    summary = remedy.summary
+    ties = [e for e in survey.points if e.label.site == "selectHost" and e.time >= result.ended]
+    if remedy.works and ties and ties[0].spread:
+        others = range(1, min(ties[0].spread.most, MOST_OTHER_NODES) + 1)
+        plans = ({**result.plan, **{tie.label: first for tie in ties}} for first in others)
+        if not all(attempt(Chooser(plan)).works for plan in plans):
+            summary += ". That depends on which node the scheduler picks"
+    if suggestion.caution:
+        summary += f". First confirm {suggestion.caution}"
+    return evolve(remedy, steps=given, summary=summary, caution=suggestion.caution)
+
+
+def _attempt(
+    result: Result,
+    finding: Finding,
+    action: str,
+    scenario: Scenario,
+    steps: Sequence[Step],
+    chooser: Chooser,
+) -> Remedy:
+    """Replays the run, and then performs the steps."""
+    simulation = _replay(scenario, chooser)
     began = last_change = simulation.now
 
     def changed(*_: object) -> None:
@@ -103,13 +133,17 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
     for host in simulation.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
     sizes = _sizes(simulation)
-    simulation.perform(step)
+    simulation.perform(*steps)
     simulation.settle()
     after = simulation.result()
     life = None if finding.verdict == "leak" else simulation.pods.lives.get(finding.pod())
     runs_at = _runs_again(simulation, life, began) if life else None
     cured_at = _cured_at(finding, life, runs_at, began, last_change)
     stays = any(_is_same(each, finding) for each in after.findings)
+    new = [a for a in after.findings if not any(_is_same(a, each) for each in result.findings)]
+    if life and finding.property == Rule.VOLUMES_STAY_USABLE:
+        own = {each.pod.uid for each in _with_same_owner(simulation, life)}
+        stays |= any(each.pod() in own and each.property in _OF_A_PODS_WORK for each in new)
     if isinstance(finding.causes[0], ResizeNeverEnds | FilesystemNotGrown):
         stays |= _sizes(simulation) == sizes  # without its pod, it may merely wait for the next
     works = not stays and cured_at is not None and not simulation.cut_short
@@ -122,15 +156,11 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
         outcome += f", and its successor runs after {_roughly(runs_at - began)}"
     elif not works and life and life.gone and not life.pod.owner:
         outcome = "the pod is deleted, and nothing makes another"
-    new = [a for a in after.findings if not any(_is_same(a, each) for each in result.findings)]
     breaks = tuple(each for each in new if works or each.property != finding.property)
-    summary = f"{suggestion.action}: {outcome}"
+    summary = f"{action}: {outcome}"
     if harm := _harm(breaks, finding):
         summary += f", {'but' if works else 'and'} {harm}"
-    if suggestion.caution:
-        summary += f". First confirm {suggestion.caution}"
-    steps = (suggestion.step,)
-    return Remedy(suggestion.action, steps, works, took, breaks, summary, suggestion.caution)
+    return Remedy(action, tuple(steps), works, took, breaks, summary)
 
 
 def _sizes(simulation: Simulation) -> list[float]:
@@ -164,6 +194,7 @@ def _harm(breaks: tuple[Finding, ...], cured: Finding) -> str:
     texts = []
     for each in [each for each in breaks if each.verdict != "leak"][:MOST_HARMS]:
         is_successor = each.property == Rule.PODS_START and each.subject == cured.subject
+        is_successor &= each.pod() != cured.pod()
         texts.append("its successor cannot start" if is_successor else each.sentences()[0])
     leaked = {type(symptom) for each in breaks for symptom in (each.causes[0], *each.also_leaked)}
     texts += [text for kind, text in _LEAKS.items() if kind in leaked]
@@ -175,14 +206,13 @@ def _harm(breaks: tuple[Finding, ...], cured: Finding) -> str:
 
 def _runs_again(simulation: Simulation, life: PodLife, began: int) -> int | None:
     """Returns when the pod, or another of the same owner, first ran after the remedy."""
-    owner = life.pod.owner
-    lives = [
-        each
-        for each in simulation.pods.lives.values()
-        if each is life or (owner and each.pod.owner == owner)
-    ]
-    moments = [each.ready_since or each.started or 0 for each in lives]
+    moments = [each.ready_since or each.started or 0 for each in _with_same_owner(simulation, life)]
     return min((moment for moment in moments if moment > began), default=None)
+
+
+def _with_same_owner(simulation: Simulation, life: PodLife) -> list[PodLife]:
+    owner, lives = life.pod.owner, simulation.pods.lives.values()
+    return [each for each in lives if each is life or (owner and each.pod.owner == owner)]
 
 
 def _roughly(duration: int) -> str:

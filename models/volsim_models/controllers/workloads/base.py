@@ -133,8 +133,8 @@ class ReplicaSetController(Controller[ReplicaSet]):
     def sync(self, workload: ReplicaSet) -> Steps[None]:
         """manageReplicas. A pod that is being deleted no longer counts, so the two overlap."""
         family = self.families[workload.uid]
-        if family.current is not workload:
-            family.current, family.made_since_ready = workload, 0
+        if family.last_synced is not workload:
+            family.last_synced, family.made_since_ready = workload, 0
         if family.made_since_ready > 2 * workload.replicas + MOST_REPLACEMENTS:
             raise RunawayError(ReplacedWithoutEnd(workload.pod_prefix, family.made_since_ready))
         if family.active <= workload.replicas:

@@ -34,7 +34,7 @@ class DeploymentController(Controller[Deployment]):
         old = [each for each in sets if each.revision != workload.revision]
         new = next((each for each in sets if each.revision == workload.revision), None)
         family, active = self.families[workload.uid], [each for each in sets if each.replicas]
-        earlier, family.current = family.current, workload
+        earlier, family.last_synced = family.last_synced, workload
         is_rolling = len(active) > 1 and not workload.recreate
         if is_rolling and isinstance(earlier, Deployment) and earlier.replicas != workload.replicas:
             yield from self._scale_in_proportion(workload, active, _most_pods(earlier))
@@ -56,9 +56,10 @@ class DeploymentController(Controller[Deployment]):
         by_age = active[::-1] if left > 0 else active
         by_size = sorted(by_age, key=lambda each: -each.replicas)
         sizes = []
+        nearest_to_zero = min if left > 0 else max
         for each in by_size:
             share = floor(each.replicas * most / (most_before or total) + 0.5) - each.replicas
-            change = min(share, left) if most > total else max(share, left) if left else 0
+            change = nearest_to_zero(share, left) if left else 0
             sizes.append(each.replicas + change)
             left -= change
         sizes[0] = max(0, sizes[0] + left)

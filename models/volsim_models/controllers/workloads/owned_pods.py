@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from volsim_models.api.objects import ApiObject, Pod, Workload
+from volsim_models.api.objects import ApiObject, Pod, StatefulSet, Workload
 from volsim_models.api.server import ApiServer
 from volsim_models.core.protocol import Now
 
@@ -26,7 +26,8 @@ class Family:
         self.changes: list[Pod] = []  # each version of each pod, and its last again when it goes
         self.untracked: set[str] = set()  # those that a Job has deleted, which count for nothing
         self.made_since_ready = 0  # how many were made since one was ready or the owner changed
-        self.current: Workload | None = None  # the owner as of a StatefulSet's update, or last sync
+        self.last_synced: Workload | None = None  # the owner, as its controller last saw it
+        self.rolled_out: StatefulSet | None = None  # the owner as of its status.currentRevision
 
     @property
     def active(self) -> int:

@@ -21,6 +21,7 @@ class StatefulSetController(Controller[StatefulSet]):
         # For each StatefulSet: its pods by ordinal, and the ordinals that may need work.
         self._pods: dict[str, dict[int, Pod]] = {}
         self._unsettled: dict[str, set[int]] = {}
+        self._scaled_down: dict[str, int] = {}  # the version whose spare claims have their owners
         super().__init__(component, kind)
         self.client.informer(Claim).subscribe(self._claim_changed)
 
@@ -30,8 +31,8 @@ class StatefulSetController(Controller[StatefulSet]):
         family, wanted = self.families[workload.uid], _ordinals(workload)
         self.component.waits.clear(CreatePods(workload.uid))
         is_rolled_out = not family.has_outdated(workload.revision)
-        if not family.current or (is_rolled_out and family.available(0) >= workload.replicas):
-            family.current = workload
+        if not family.rolled_out or (is_rolled_out and family.available(0) >= workload.replicas):
+            family.rolled_out = workload
         for ordinal in filter(wanted.__contains__, sorted(unsettled)):
             if not (yield from self._process_replica(workload, ordinal, pods.get(ordinal))):
                 return
@@ -86,8 +87,10 @@ class StatefulSetController(Controller[StatefulSet]):
 
         In order, a pod that is unavailable is deleted only if all those below it are available.
         """
-        for pod in reversed(condemned):
-            yield from self._apply_retention_policy(workload, pod)
+        if self._scaled_down.get(workload.uid) != workload.version:
+            for pod in reversed(condemned):
+                yield from self._apply_retention_policy(workload, pod)
+            self._scaled_down[workload.uid] = workload.version
         if workload.parallel or not condemned:
             for pod in reversed(condemned):
                 if not pod.deleting:
@@ -113,9 +116,9 @@ class StatefulSetController(Controller[StatefulSet]):
 
     def _create_stateful_pod(self, workload: StatefulSet, ordinal: int) -> Steps[None]:
         """CreateStatefulPod. A pod below the partition keeps the revision from before an update."""
-        name, current = f"{workload.name}-{ordinal}", self.families[workload.uid].current
+        name, current = f"{workload.name}-{ordinal}", self.families[workload.uid].rolled_out
         is_held_back = ordinal < workload.first_ordinal + workload.partition
-        version = current if isinstance(current, StatefulSet) and is_held_back else workload
+        version = current if current and is_held_back else workload
         try:
             yield from self._create_claims(workload, name)
         except Failure as error:

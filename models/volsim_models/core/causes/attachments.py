@@ -185,6 +185,12 @@ class AttachmentDeletedByHand(DetachedByHand):
     sentence = "someone deleted its VolumeAttachment, so the attacher detached it"
 
 
+class AttachmentFinalizerRemoved(Cause):
+    kind = "attachment-finalizer-removed"
+    sentence = "someone took the finalizer off its VolumeAttachment, so that went without a detach"
+    check = WHERE_ATTACHED
+
+
 class DetachedByDriver(Link):
     kind = "detached"
     sentence = "a ControllerUnpublishVolume detached it"

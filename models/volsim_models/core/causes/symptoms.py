@@ -50,6 +50,10 @@ class WaitsToTerminate(StuckTerminating):
     status: str
 
 
+class JobRanOutOfTime(CannotStart):
+    sentence = "pod {pod} had not started by its Job's activeDeadlineSeconds, so the Job has failed"
+
+
 class LacksPod(Symptom):
     kind = "lacks-pod"
     sentence = "{workload} lacks a pod"

@@ -105,8 +105,10 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
 def check_attachable(driver: str, request: Request) -> None:
     """A driver does not attach a filesystem volume with a mode for which it would make none."""
     capability = request.volume_capability
-    for mode in refusal_of(driver).modes if capability and not capability.is_block else ():
-        if capability and capability.access_mode is AccessMode.for_controller([mode]):
+    if not capability or capability.is_block:
+        return
+    for mode in refusal_of(driver).modes:
+        if capability.access_mode is AccessMode.for_controller([mode]):
             cause = AttachModeRefused(driver, mode)
             raise RpcError(Code.INVALID_ARGUMENT, "Volume capability not supported", cause)
 

@@ -130,7 +130,6 @@ class Attacher:
     def sync_detach(self, attachment: VolumeAttachment) -> Steps[None]:
         """Calls ControllerUnpublishVolume, and lets the object go."""
         try:
-            self._volume_of(attachment)
             yield from self._call(attachment, Method.CONTROLLER_UNPUBLISH)
         except Failure as error:
             yield from self._save_error(attachment, Method.CONTROLLER_UNPUBLISH, error)
@@ -224,7 +223,7 @@ class Attacher:
             )
 
     def _request(self, attachment: VolumeAttachment, method: Method) -> Steps[Request]:
-        client, source = self._component.client, attachment.source
+        client, source, volume = self.client, attachment.source, self._volume_of(attachment)
         secrets: Mapping[str, str] = {}
         if key := source.secrets.controller_publish:
             try:
@@ -234,7 +233,6 @@ class Attacher:
                 raise Failure(text, *error.causes) from None
         if method.undoes:
             return Request(source.handle, secrets=secrets)
-        volume = client.server.find(PersistentVolume, ("", attachment.volume))
         modes, flags = (self._modes_of(volume), volume.mount_options) if volume else ((), ())
         is_block = volume is not None and volume.volume_mode == BLOCK
         return Request(

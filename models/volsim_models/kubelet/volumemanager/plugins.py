@@ -125,6 +125,7 @@ class Plugins:
             claim=claim,
             capacity=pv.capacity,
             group=pv.group,
+            is_provisioned=bool(pv.provisioned_by),
         )
 
     def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:
