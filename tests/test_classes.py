@@ -7,6 +7,7 @@ from tests.helpers import (
     TWO_NODES,
     claim,
     header,
+    messages,
     pod,
     pods_at,
     signatures,
@@ -203,3 +204,65 @@ def test_a_provisioner_that_is_no_csi_driver_need_not_be_in_a_csi_node():
     listed = "\n---\n{kind: CSINode, metadata: {name: n}, spec: {drivers: []}}"
     manifests = node + listed + storage_class(driver="nfs-client") + asking() + pod()
     assert simulate(manifests)["verdict"] == "ok"
+
+
+def test_longhorn_mounts_a_share_with_the_hosts_helper():
+    nodes = header(spec="nodes: [{name: node-1, missingMountHelpers: [nfs]}]")
+    longhorn = nodes + storage_class(driver="driver.longhorn.io")
+    assert signatures(simulate(longhorn + asking() + pod())) == []
+    shared = simulate(longhorn + asking("ReadWriteMany") + pod())
+    assert signatures(shared) == ["pods-start/no-mount-program"]
+
+
+@pytest.mark.parametrize(
+    ("manifests", "verdict"),
+    [
+        (claim(f"csi: {{driver: {EFS}, volumeHandle: a}}", "ReadOnlyMany"), "stuck"),
+        (csi_driver("").replace(EBS, EFS) + storage_class(driver=EFS) + asking(), "undecided"),
+        (header(spec=f"missing: [csidriver/{EFS}]") + storage_class(driver=EFS), "undecided"),
+    ],
+    ids=["for readers", "attach required", "no CSIDriver"],
+)
+def test_what_efs_cannot_do_is_not_ok(manifests, verdict):
+    assert simulate(manifests + pod())["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("more", "said"),
+    [
+        ("mountOptions: [debug], parameters: {fsType: xfs}", ["accepts the mountOptions"]),
+        ("", ["--default-fstype"]),
+        ("parameters: {csi.storage.k8s.io/fstype: xfs}", []),
+    ],
+)
+def test_what_a_mount_takes_for_granted_is_said(more, said):
+    its_class = storage_class(driver="disk.example.com", more=more)
+    result = simulate(its_class + asking() + pod(spec="securityContext: {fsGroup: 1}"))
+    words = "accepts the mountOptions", "--default-fstype"
+    assert [each for each in words if each in " ".join(result["assumed"])] == said
+
+
+@pytest.mark.parametrize(
+    ("path", "spec", "verdict"),
+    [
+        ("/run/secrets", "", "undecided"),
+        ("/run/secrets", "automountServiceAccountToken: false", "ok"),
+        ("/run/secrets/app", "", "ok"),
+    ],
+)
+def test_a_secret_may_leave_no_place_for_the_token(path, spec, verdict):
+    manifest = pod(volume="secret: {secretName: s}", spec=spec).replace("/data", path)
+    assert simulate(manifest)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("release", "text"),
+    [
+        ("1.20", "attachdetachment timeout"),
+        ("1.22", "Attach timeout"),
+        ("1.24", "timed out waiting"),
+    ],
+)
+def test_an_attach_times_out_in_the_words_of_its_release(release, text):
+    text_of_run = header("stop: attacher", "apply: pod/a", "sleep: 3m") + claim() + pod()
+    assert f" : {text}" in messages(simulate(text_of_run, release), "FailedAttachVolume")[0]

@@ -10,6 +10,7 @@ from volsim._fixes.patch import Patch
 from volsim._json import Json
 from volsim._scenario.faults import FAULTS
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading import mount_settings
 from volsim._scenario.reading.assumed_nodes import AssumedNodes
 from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
@@ -250,6 +251,10 @@ def assemble(
     note_missing_keys(manifests, merged, notes)
     note_deletions(manifests, reader.manifests.deleted, notes)
     note_shared_handles(objects, notes)
+    mount_settings.note_mount_options(given, notes)
+    mount_settings.note_default_fs_types(context.objects, drivers, notes)
+    mount_settings.note_covered_tokens(manifests, notes)
+    mount_settings.note_missing_drivers(missing - reader.created, notes)
     _note_disruption_budgets(found.kept, steps or (), notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)

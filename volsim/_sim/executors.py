@@ -334,7 +334,7 @@ def _install(step: InstallStep, context: StepContext) -> Steps[None]:
     yield Pause("install", COMMAND)
     host = context.cluster.hosts[step.node]
     host.check_power()
-    host.missing_mount_helpers.discard(step.helper)
+    host.kernel.missing_helpers.discard(step.helper)
 
 
 def follow_holder(cluster: Cluster, process: Process) -> None:

@@ -98,7 +98,13 @@ class Change(Enum):
     FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
     DELETED_BACKING_FILE_FOUND = 115210, 27, "a block volume's lock is found though its device went"
-    FORCED_UNMOUNT_SAFE = 114736, 27, "an NFS unmount too ignores 'not mounted'"
+    FORCED_UNMOUNT_SAFE = (
+        114736,
+        27,
+        "an NFS unmount too ignores 'not mounted'",
+        "1.25.16",
+        "1.26.15",
+    )
     STATIC_VOLUMES_RECLAIMED = (
         0,
         27,
@@ -256,6 +262,15 @@ GATES = {
 class Phrase(Enum):
     """Wording that changed while behaviour did not: each text, from the first release with it."""
 
+    ATTACHER_TIMED_OUT = (
+        (0, "attachdetachment timeout for volume {handle}"),
+        (21, "{Verb} timeout for volume {handle}"),
+        (
+            24,
+            "timed out waiting for external-attacher of {driver} CSI driver to {verb} volume "
+            "{handle}",
+        ),
+    )
     BACK_OFF = (0, ""), (26, " {container} in pod {pod}")
     CREATED = (0, "Created container"), (32, "Created container:")
     CSI_UNMOUNTER = (0, "mounter"), (23, "Unmounter")

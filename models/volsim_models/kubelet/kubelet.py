@@ -49,7 +49,6 @@ class NodeParts:
     endpoints: dict[str, Endpoint]  # by driver
     storage: NodeStorage
     tracking: Tracking[MountKey]
-    missing_mount_helpers: set[str]
 
 
 class Kubelet:
@@ -61,7 +60,7 @@ class Kubelet:
         actor, release, kernel = component.actor, component.release, runtime.kernel
         self._process = kernel.init.spawn("kubelet")
         self._share_root(root := node.spec.kubelet_root)
-        mounter = release.patched(Mounter)(component, self._process, node.missing_mount_helpers)
+        mounter = release.patched(Mounter)(component, self._process)
         host = VolumeHost(
             component,
             self._node,

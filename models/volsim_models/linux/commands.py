@@ -3,6 +3,7 @@
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.kernel import MountRefused, UnmountRefused
 from volsim_models.core.causes.origins import Origin
+from volsim_models.core.causes.plugins import NoMountHelper, UnknownFilesystemType
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import COMMAND, MINUTE, Pause, Steps, Until
 from volsim_models.linux.errno import Errno, SyscallError
@@ -13,6 +14,10 @@ from volsim_models.linux.process import Process
 
 ATTRIBUTE_CACHE = MINUTE  # the NFS client's acdirmax
 _SEE_DMESG = "\n       dmesg(1) may have more information after failed mount system call."
+_NEEDS_HELPER = (
+    "bad option; for several filesystems (e.g. nfs, cifs) you might need a /sbin/mount.<type> "
+    "helper program"
+)
 _UMOUNT_WORDS = {
     Errno.EBUSY: "target is busy",
     Errno.EINVAL: "not mounted",
@@ -38,6 +43,16 @@ def bind(process: Process, source: str | Place, target: str, origin: Origin) -> 
         words = f"mount(2) system call failed: {error.errno.in_libc}"
         cause = MountRefused("mount --bind", error.errno.name, target)
         raise mount_error(target, words, cause, *error.causes) from None
+
+
+def check_helper(process: Process, type: str, target: str) -> None:
+    """Fails as `mount -t TYPE` does on a host that lacks the helper for that type."""
+    if type in process.kernel.missing_helpers:
+        why = NoMountHelper(process.kernel.name, type)
+        if type in process.kernel.modules:
+            raise mount_error(target, _NEEDS_HELPER, why)
+        text = f"unknown filesystem type '{type}'"
+        raise mount_error(target, text, UnknownFilesystemType(type), why)
 
 
 def hung_at(process: Process, path: str) -> Filesystem | None:

@@ -36,6 +36,7 @@ class Kernel:
         # Told just before mkfs overwrites a disk that is not blank, and why it does.
         self.format_observers: list[Callable[[Disk, Causes], None]] = []
         self.modules: set[str] = set()  # the network filesystems that it knows without a helper
+        self.missing_helpers: set[str] = set()  # those for which the host lacks mount.TYPE
         self.processes: dict[int, Process] = {}
         self.open_files: list[OpenFile] = []
         self.pids = count(1)

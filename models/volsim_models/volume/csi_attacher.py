@@ -14,7 +14,7 @@ from volsim_models.core.causes.attachments import (
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MILLISECOND, SECOND, Signal, Sleep, Steps, Until
-from volsim_models.core.releases import Change
+from volsim_models.core.releases import Change, Phrase
 from volsim_models.volume.csi_plugin import CSI_TIMEOUT, NAME, attachment_name
 
 FIRST_POLL, POLL_GROWTH, LONGEST_POLL = 500 * MILLISECOND, 1.05, 7 * SECOND
@@ -43,7 +43,7 @@ class CsiAttacher:
 
         with suppress(AlreadyExistsError):
             yield from self._component.client.create(wanted)
-        yield from self._wait(wanted, attached, f"{source.driver} CSI driver to attach")
+        yield from self._wait(wanted, attached, "attach", source.driver)
 
     def detach(self, volume: str, source: Source, node: str) -> Steps[None]:
         """Detach."""
@@ -60,7 +60,7 @@ class CsiAttacher:
             yield from self._component.client.delete(wanted)
         except NotFoundError:
             return
-        yield from self._wait(wanted, gone, "unknown CSI driver to detach")
+        yield from self._wait(wanted, gone, "detach", "unknown")
 
     def is_attached(self, source: Source, node: str) -> bool:
         """VolumesAreAttached. It asks the VolumeAttachment, and not the back end."""
@@ -71,7 +71,11 @@ class CsiAttacher:
         return bool(found and found.attached)
 
     def _wait(
-        self, wanted: VolumeAttachment, done: Callable[[VolumeAttachment | None], bool], to_do: str
+        self,
+        wanted: VolumeAttachment,
+        done: Callable[[VolumeAttachment | None], bool],
+        verb: str,
+        driver: str,
     ) -> Steps[None]:
         actor, server = self._component.actor, self._component.client.server
         deadline, interval = actor.now + CSI_TIMEOUT, FIRST_POLL
@@ -85,7 +89,9 @@ class CsiAttacher:
                 return
             else:
                 yield Until(self._changed.setdefault(wanted.name, Signal()), deadline - actor.now)
-        text = f"timed out waiting for external-attacher of {to_do} volume {wanted.source.handle}"
+        text = self._component.release.says(Phrase.ATTACHER_TIMED_OUT).format(
+            verb=verb, Verb=verb.title(), driver=driver, handle=wanted.source.handle
+        )
         raise Failure(text, AttachmentUnanswered(wanted.node, wanted.volume))
 
     def _fail(self, what: str, message: str, wanted: VolumeAttachment) -> None:

@@ -1,6 +1,6 @@
 """k8s.io/mount-utils: how the kubelet mounts, unmounts, and tells what is mounted."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
@@ -10,12 +10,10 @@ from volsim_models.core.causes.kernel import MountRefused
 from volsim_models.core.causes.origins import BoundByKubelet, Origin
 from volsim_models.core.causes.plugins import (
     FileTakenForMountPoint,
-    NoMountHelper,
     NothingLeftToUnmount,
     NotMountedIsAnError,
     OverlayDeviceNumber,
     StillLooksMounted,
-    UnknownFilesystemType,
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
@@ -31,19 +29,14 @@ from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
 from volsim_models.volume.kubelet_files import KubeletFiles, fail_by_fault
 
-_NEEDS_HELPER = (
-    "bad option; for several filesystems (e.g. nfs, cifs) you might need a /sbin/mount.<type> "
-    "helper program"
-)
-
 
 class Mounter:
     """k8s.io/mount-utils, as the kubelet uses it. It has `files`."""
 
-    def __init__(self, component: Component, host: Process, missing_helpers: Collection[str]):
+    def __init__(self, component: Component, host: Process) -> None:
         self._release, self._log, self._actor = component.release, component.log, component.actor
         self.files = KubeletFiles(host)
-        self._host, self._missing_helpers, self._notes = host, missing_helpers, component.notes
+        self._host, self._notes = host, component.notes
 
     def mount(
         self,
@@ -63,16 +56,8 @@ class Mounter:
         flags = f"-o {','.join(options)} " if options else ""
         arguments = f"-t {filesystem.type} {flags}{source} {target}"
         kind = filesystem.type.removeprefix("fuse.")
-        if kind in self._missing_helpers:
-            why, text = (
-                NoMountHelper(self._host.kernel.name, kind),
-                f"unknown filesystem type '{kind}'",
-            )
-            error = commands.mount_error(target, text, UnknownFilesystemType(kind), why)
-            if kind in self._host.kernel.modules:
-                error = commands.mount_error(target, _NEEDS_HELPER, why)
-            raise self._mount_failed(arguments.replace("fuse.", "", 1), error)
         try:
+            commands.check_helper(self._host, kind, target)
             filesystem = (yield from connect()) if connect else filesystem
         except CommandError as failure:
             raise self._mount_failed(arguments.replace("fuse.", "", 1), failure) from None

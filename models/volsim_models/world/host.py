@@ -85,7 +85,7 @@ class Host:
         self.kernel.auditors.append(self._note_unmount)
         self.kernel.modules |= {"nfs"} if spec.has_nfs_module else set()
         self.tracking: Tracking[MountKey] = Tracking(self.kernel.now)
-        self.missing_mount_helpers = set(spec.missing_mount_helpers)
+        self.kernel.missing_helpers.update(spec.missing_mount_helpers)
         # For explanations: when each of these last happened.
         self._powered_off_at: int | None = None
         self._partitioned_at: int | None = None
@@ -286,8 +286,7 @@ class Host:
     def _run_kubelet(self) -> None:
         component = self._launch(f"kubelet/{self.name}", self.link)
         storage = NodeView(self._cloud, self.kernel)
-        helpers = self.missing_mount_helpers
-        parts = NodeParts(self._spec, self.runtime, self.endpoints, storage, self.tracking, helpers)
+        parts = NodeParts(self._spec, self.runtime, self.endpoints, storage, self.tracking)
         if Change.VOLUME_MANAGER in self._release:
             self.kubelet = Kubelet(component, parts, self._kubelet_stop)
         else:

@@ -11,6 +11,7 @@ from volsim._scenario.reading.node_plugins import can_stage
 from volsim_models.api.csi_driver import CsiDriver
 from volsim_models.api.objects import DaemonSet
 from volsim_models.api.specs import BLOCK, EXPANSIONS, DriverSpec
+from volsim_models.backend.exports import AZURE_FILE_DRIVER
 from volsim_models.csi.drivers.profiles import TITLES, profile_for
 
 FIELDS = (
@@ -80,11 +81,8 @@ def _assumed(
     name: str, modes: set[str], spec: Value | None, stages: bool, notes: Notes
 ) -> DriverSpec:
     if profile := profile_for(name):
-        is_attached = profile.attach and not profile.attach_is_no_op
-        if is_attached and spec is not None and not spec["attachRequired"].flag(True):
-            notes.leave_out(
-                f"attachRequired: false in csidriver/{name}, whose disks need an attach"
-            )
+        if spec is not None:
+            _note_other_attach(profile, spec["attachRequired"].flag(True), notes)
         notes.assume(f"that {name} behaves as volsim's profile of {TITLES[profile.profile]}")
         return profile
     single = bool(modes) and not any(mode.endswith("Many") for mode in modes)
@@ -99,6 +97,15 @@ def _assumed(
     if spec is None:
         notes.of_drivers[name] = text
     return DriverSpec(name, kind, attach, stages)
+
+
+def _note_other_attach(profile: DriverSpec, is_required: bool, notes: Notes) -> None:
+    """Notes a CSIDriver whose `attachRequired` is one with which the real driver cannot work."""
+    works_either_way = profile.attach_is_no_op or profile.profile == AZURE_FILE_DRIVER
+    if is_required != profile.attach and not works_either_way:
+        trouble = "which has no attacher" if is_required else "whose disks need an attach"
+        given = f"attachRequired: {str(is_required).lower()}"
+        notes.leave_out(f"{given} in csidriver/{profile.name}, {trouble}")
 
 
 def _honouring(driver: DriverSpec, document: Value | None) -> DriverSpec:

@@ -160,8 +160,8 @@ class AccessModeRefused(Fact):
     mode: str
 
 
-class AttachModeRefused(AccessModeRefused):
-    sentence = "{driver} attaches no filesystem volume that is {mode}"
+class StaticModeRefused(AccessModeRefused):
+    sentence = "{driver} serves no filesystem volume that is {mode}"
     check = kubectl("get pv", "the volume has that access mode")
 
 

@@ -32,7 +32,7 @@ from volsim_models.core.protocol import (
     whole_milliseconds,
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
-from volsim_models.csi.drivers.provisioning import check_attachable, check_authorized, check_exists
+from volsim_models.csi.drivers.provisioning import check_authorized, check_capability, check_exists
 from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -74,7 +74,7 @@ class ControllerService:
         if call.method is Method.CONTROLLER_UNPUBLISH:
             return self.controller_unpublish_volume(call, store)
         check_exists(store)
-        check_attachable(self.spec.name, call.request)
+        check_capability(self.spec.name, call.request)
         if store.needs_attachment:
             call.publish_context = {"devicePath": store.disk.link if store.disk else ""}
         return self.controller_publish_volume(call, store, call.request.readonly)
@@ -128,6 +128,8 @@ class NodeService:
         staging, target = request.staging_target_path, request.target_path
         if not call.method.undoes:
             check_exists(store)
+        if call.method is Method.NODE_PUBLISH and not store.is_disk:
+            check_capability(self.spec.name, request)
         if request.is_block and not store.is_disk:
             cause = NoRawDevice(store.name, self.spec.name)
             raise RpcError(Code.INVALID_ARGUMENT, "block volumes are not supported", cause)

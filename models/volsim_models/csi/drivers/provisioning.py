@@ -8,10 +8,10 @@ from attrs import evolve
 from volsim_models.api.migration import gce_pd_handle
 from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSource
 from volsim_models.backend.cloud import Cloud, Store
-from volsim_models.backend.exports import SHARE
+from volsim_models.backend.exports import EFS_DRIVER, SHARE
 from volsim_models.backend.servers import why_unauthorized
 from volsim_models.core.causes.claims import VolumeStillAttached
-from volsim_models.core.causes.objects import AccessModeRefused, AttachModeRefused
+from volsim_models.core.causes.objects import AccessModeRefused, StaticModeRefused
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Steps
 from volsim_models.csi.calls import Call, Handler, RpcError
@@ -38,6 +38,10 @@ _REFUSALS = {
     ),
     "disk.csi.azure.com": Refusal(
         ("ReadWriteMany",), "mountVolume is not supported for access mode: MULTI_NODE_MULTI_WRITER"
+    ),
+    EFS_DRIVER: Refusal(
+        ("ReadOnlyMany",),
+        "Volume capabilities not supported: invalid access mode: MULTI_NODE_READER_ONLY",
     ),
     "rbd.csi.ceph.com": Refusal(
         ("ReadWriteMany",),
@@ -102,14 +106,14 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
             )
 
 
-def check_attachable(driver: str, request: Request) -> None:
-    """A driver does not attach a filesystem volume with a mode for which it would make none."""
+def check_capability(driver: str, request: Request) -> None:
+    """A driver serves no filesystem volume with a mode for which it would make none."""
     capability = request.volume_capability
     if not capability or capability.is_block:
         return
     for mode in refusal_of(driver).modes:
         if capability.access_mode is AccessMode.for_controller([mode]):
-            cause = AttachModeRefused(driver, mode)
+            cause = StaticModeRefused(driver, mode)
             raise RpcError(Code.INVALID_ARGUMENT, "Volume capability not supported", cause)
 
 

@@ -1,0 +1,60 @@
+"""Says what is taken for granted about how volumes are mounted, where real ones often fail."""
+
+from collections.abc import Collection, Sequence
+
+from volsim._scenario.notes import Notes, some_of
+from volsim._scenario.reading.document import Value
+from volsim._scenario.references import Reference
+from volsim_models.api.csi_driver import CsiDriver
+from volsim_models.api.objects import ApiObject, PersistentVolume, Pod, StorageClass, pod_spec_of
+from volsim_models.api.specs import DriverSpec, FilesSource
+
+_ABOVE_THE_TOKEN = ("/run", "/run/secrets")  # in an image whose /var/run is a link to /run
+
+
+def note_mount_options(objects: Sequence[ApiObject], notes: Notes) -> None:
+    """Which options a mount refuses depends on the node's kernel and helpers."""
+    holders = (each for each in objects if isinstance(each, PersistentVolume | StorageClass))
+    if names := [f"{each.kind}/{each.name}" for each in holders if each.mount_options]:
+        notes.assume(f"that `mount` accepts the mountOptions of {some_of(names)}")
+
+
+def note_default_fs_types(
+    objects: Sequence[ApiObject], drivers: Sequence[DriverSpec], notes: Notes
+) -> None:
+    """With the usual fsGroupPolicy, a kubelet skips the fsGroup of a volume that has no fsType."""
+    if not any((spec := pod_spec_of(each)) and spec.fs_group is not None for each in objects):
+        return
+    usual = CsiDriver(name="").fs_group_policy
+    needy = {each.name for each in drivers if each.kind == "disk" and each.fs_group_policy == usual}
+    for each in objects:
+        if isinstance(each, StorageClass) and each.provisioner in needy and not each.is_assumed:
+            has_type = any(key.lower().endswith("fstype") for key, _ in each.attributes)
+            if not has_type:
+                notes.assume(
+                    f"that the provisioner of storageclass/{each.name} has a --default-fstype, "
+                    "without which fsGroup is skipped"
+                )
+
+
+def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Notes) -> None:
+    """The service account's token needs a mount point below /var/run/secrets."""
+    for document, item in manifests:
+        if not (spec := pod_spec_of(item)) or getattr(item, "dumped_phase", "") == "Running":
+            continue
+        pod = document if isinstance(item, Pod) else document["spec"]["template"]
+        if str(pod.peek("spec", "automountServiceAccountToken")).lower() == "false":
+            continue
+        for mount in (mount for each in spec.all_containers for mount in each.mounts):
+            is_of_files = isinstance(spec.volumes[mount.volume], FilesSource)
+            if is_of_files and mount.path.rstrip("/") in _ABOVE_THE_TOKEN:
+                notes.leave_out(
+                    f"the service account's token in {item.kind}/{item.name}, which cannot be "
+                    f"mounted below a read-only {mount.path} if the image links /var/run to /run"
+                )
+
+
+def note_missing_drivers(missing: Collection[Reference], notes: Notes) -> None:
+    for kind, name in sorted(missing):
+        if kind == CsiDriver.kind:
+            notes.leave_out(f"the absence of {kind}/{name} from the start; delete it in a step")
