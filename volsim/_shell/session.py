@@ -1,6 +1,6 @@
 """Holds the manifests and steps of a shell's session. Each change replays them from time 0."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from attrs import evolve, frozen
@@ -13,7 +13,6 @@ from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sources import read_sources
 from volsim._scenario.references import Reference
 from volsim._scenario.scenario import Overrides, Scenario, build, header_for, name_after
-from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
 from volsim._shell.data import Data, merged
 from volsim._shell.live import LiveRun
@@ -136,12 +135,27 @@ class Session:
     def current(self, reference: Reference, namespace: str = "") -> Data | None:
         """Returns an object's manifest with the patches that steps have made."""
         manifest = given = self.given(reference, namespace)
-        spellings = reference, (reference[0], f"{namespace}/{reference[1]}")
-        for step in flattened(self.run.scenario.steps or ()):
-            if isinstance(step, ApplyStep | PatchStep) and step.reference in spellings:
-                base = given if isinstance(step, ApplyStep) else manifest
-                manifest = merged(base, step.merge) if base and step.merge else base
+        for _, step in self._writes(reference, namespace):
+            base = given if isinstance(step, ApplyStep) else manifest
+            manifest = merged(base, step.merge) if base and step.merge else base
         return manifest
+
+    def with_patches(self, item: ApiObject, document: Data) -> Data:
+        """Returns the document with the patches that steps have made since the object was made."""
+        for time, step in self._writes((item.kind, item.name), item.namespace):
+            if isinstance(step, PatchStep) and time >= self.run.created[item.uid]:
+                document = merged(document, step.merge)
+        return document
+
+    def _writes(
+        self, reference: Reference, namespace: str
+    ) -> Iterator[tuple[int, ApplyStep | PatchStep]]:
+        """Yields each step that has created or patched the object, with the time that it began."""
+        spellings = reference, (reference[0], f"{namespace}/{reference[1]}")
+        for each in (each for each in self.run.performed if not each.error):
+            step = each.step
+            if isinstance(step, ApplyStep | PatchStep) and step.reference in spellings:
+                yield each.time, step
 
     def _build(self, state: State) -> Scenario:
         header, *manifests = self.documents(state)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from volsim._engine.actors import Entry
+from volsim._scenario.notes import Notes
 from volsim._shell.data import Data
 from volsim._shell.live import LiveRun
 from volsim._shell.narration import narrate, news, stamp
@@ -136,6 +137,14 @@ class Shell:
     def tell_news(self, entries: Sequence[Entry]) -> None:
         if entries:
             self.say(*narrate(news(self.run.trace, entries[0], entries[-1])))
+
+    def tell_notes(self, before: Notes) -> None:
+        """Says what is assumed or not modelled now, and was not before."""
+        after = self.run.scenario.notes
+        if assumed := [each for each in after.assumed if each not in before.assumed]:
+            self.say(f"Assumed: {'; '.join(assumed)}.")
+        if unmodelled := [each for each in after.unmodelled if each not in before.unmodelled]:
+            self.say(f"Not modelled: {'; '.join(unmodelled)}.")
 
     def tell_errors(self, performed: Iterable[Performed]) -> None:
         for each in performed:

@@ -35,6 +35,7 @@ from volsim._scenario.steps.nodes import (
 )
 from volsim._scenario.steps.timing import SlowStep
 from volsim._sim.context import StepContext
+from volsim._sim.relabelling import relabelled
 from volsim_models.api.admission import validate_update
 from volsim_models.api.expansion import admit_request
 from volsim_models.api.objects import (
@@ -95,13 +96,14 @@ def _apply(step: ApplyStep, context: StepContext) -> Steps[None]:
 def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
     yield Pause("patch", REQUEST)
     item, changes = context.find(step.reference), dict(step.changes)
+    if step.refusal:
+        raise Failure(step.refusal)
     completed = None if step.index is None else context.scenario.patched[step.index]
     if "template" in changes and isinstance(completed, Workload):
         changes["template"] = completed.template
-    if isinstance(item, Node) and "labels" in changes:
-        merged = ((item.labels or {}) | changes["labels"]).items()
-        labels = {key: value for key, value in merged if value is not None}
-        changes["labels"] = None if item.labels is None else labels
+    if "labels" in changes:
+        labels = changes.pop("labels")
+        changes |= relabelled(context.scenario, item, labels)
     if isinstance(item, VolumeAttachment) and item.finalizers and not changes["finalizers"]:
         why = AttachmentFinalizerRemoved()
         context.cluster.notes.write(Topic.STILL_ATTACHED, item.node, item.volume, why)

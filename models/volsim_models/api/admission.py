@@ -5,19 +5,14 @@ from collections.abc import Callable, Iterable, Mapping
 from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StorageClass
 from volsim_models.core.errors import Failure
 
-# For each kind, the attributes that cannot be changed, with their fields.
+# For each kind, the attributes that cannot be changed and that the cluster may have set, with their
+# fields. The others are checked against the manifest, when a patch is read.
 _IMMUTABLE: dict[type[ApiObject], dict[str, str]] = {
     Claim: dict.fromkeys(
         ("access_modes", "storage_class", "selector", "volume", "volume_mode", "data_source"),
         "spec",
     ),
     PersistentVolume: {"node_terms": "spec.nodeAffinity", "volume_mode": "spec.volumeMode"},
-    StorageClass: {
-        "provisioner": "provisioner",
-        "attributes": "parameters",
-        "reclaim_policy": "reclaimPolicy",
-        "waits_for_consumer": "volumeBindingMode",
-    },
 }
 _SET_ONCE = ("volume", "node_terms")  # these may be given a value while they have none
 
@@ -30,9 +25,14 @@ def default_class(
     return max(marked, key=lambda c: (created_at(c.uid), c.creation_timestamp), default=None)
 
 
+def invalid(item: ApiObject, field: str, reason: str = "field is immutable") -> str:
+    """Returns the API server's error for a field of an object."""
+    return f'{item.kind} "{item.name}" is invalid: {field}: {reason}'
+
+
 def validate_update(item: ApiObject, changes: Mapping[str, object]) -> None:
     """Raises Failure if a user's patch changes a field that is immutable."""
     for name, field in _IMMUTABLE.get(type(item), {}).items():
         present = getattr(item, name)
         if changes.get(name, present) != present and (present or name not in _SET_ONCE):
-            raise Failure(f'{item.kind} "{item.name}" is invalid: {field}: field is immutable')
+            raise Failure(invalid(item, field))

@@ -44,10 +44,11 @@ class PatchStep(Step):
     merge: Json = argument(types.MERGE)
     changes: Json = Factory(dict)  # the model's fields that it changes
     index: int | None = None  # of the patched object in the scenario's `patched`
+    refusal: str = ""  # the API server's error, if that is known beforehand
 
     def checked(self, reader: "StepReader", value: Value) -> Step:
-        changes, index = reader.manifests.patch(self.reference, value["object"], value["merge"])
-        return evolve(self, changes=changes, index=index)
+        read = reader.manifests.patch(self.reference, value["object"], value["merge"])
+        return evolve(self, changes=read.changes, index=read.merged_index, refusal=read.refusal)
 
 
 @frozen

@@ -1,9 +1,11 @@
 """The input's manifests, as `apply` and `patch` steps change them."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from attrs import fields
+from attrs import evolve, fields
 
+from volsim._errors import InputError
 from volsim._json import Json
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value, value_of
@@ -11,25 +13,32 @@ from volsim._scenario.reading.drivers import read_csi_driver
 from volsim._scenario.reading.manifests import has_foreign_finalizers, read_manifest
 from volsim._scenario.reading.versions import check_features
 from volsim._scenario.references import Reference, references_to
+from volsim._scenario.steps.immutable import check_fixed, why_refused
+from volsim._scenario.steps.named_fields import named_changes, sets
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
     Node,
     PersistentVolume,
+    Pod,
     StorageClass,
     VolumeAttachment,
     pod_spec_of,
 )
 from volsim_models.core.releases import Release
 
-_IMMUTABLE = {"name", "namespace", "spec", "source", "claim_templates", "node"}
-SELECTED_NODE = "volume.kubernetes.io/selected-node"
 # What a patch is merged into, for an object that the cluster makes.
 _STAND_INS: dict[str, Json] = {
     Node.kind: {"kind": "Node"},
     Claim.kind: {"kind": "PersistentVolumeClaim", "spec": {"volumeMode": "Filesystem"}},
     PersistentVolume.kind: {"kind": "PersistentVolume", "spec": {"hostPath": {"path": "/"}}},
 }
+
+
+class Patched(NamedTuple):
+    changes: Json  # the model's fields
+    merged_index: int | None = None  # in `merged_objects`
+    refusal: str = ""  # the API server's error, if the manifests alone tell that it has one
 
 
 class Manifests:
@@ -47,6 +56,7 @@ class Manifests:
         }
         self._release, self._notes, self._check_node = release, notes, check_node
         self._patched: dict[Reference, Value] = {}
+        self._refused: set[Reference] = set()  # those that a refused patch has left unchanged
         self.deleted: set[Reference] = set()  # by the steps so far, and not applied again
         self.merged_objects: list[ApiObject] = []  # each object as a step's merge leaves it
 
@@ -75,35 +85,33 @@ class Manifests:
             merge.fail("the kind, the name and the namespace must stay")
         return len(self.merged_objects) - 1
 
-    def patch(self, reference: Reference, named: Value, merge: Value) -> tuple[Json, int | None]:
-        """Gives the fields that the patch changes, and the object's index in `merged_objects`.
-
-        Of a VolumeAttachment, only the finalizers can be patched.
-        """
+    def patch(self, reference: Reference, named: Value, merge: Value) -> Patched:
+        """Reads a patch. Of a VolumeAttachment, only the finalizers can be patched."""
         if reference[0] == VolumeAttachment.kind:
             finalizers = merge.only("metadata")["metadata"].only("finalizers")["finalizers"]
-            return {"finalizers": finalizers.texts()}, None
-        document = self._patched.get(self._in_full(reference)) or self._manifest_of(
-            reference, named
-        )
-        before = _read(document, Notes())
-        after = self._merge(reference, document, merge)
-        names = [each.name for each in fields(type(after))]
-        changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
-        is_frozen = "data" in changes and document["immutable"].flag()
-        if changes.keys() & _IMMUTABLE or is_frozen:
-            merge.fail("Kubernetes does not allow these fields to be changed")
+            return Patched({"finalizers": finalizers.texts()})
+        full, name = self._in_full(reference), "/".join(reference)
+        document = self._patched.get(full) or self._manifest_of(reference, named)
+        try:
+            after = self._merge(reference, document, merge)
+        except InputError as error:
+            if full not in self._refused:
+                raise
+            self._patched[full] = document  # the patch may build on the one that was refused
+            return Patched({}, refusal=str(error))
+        changes = _differences(_read(document, Notes()), after)
+        index, merged = len(self.merged_objects) - 1, self._patched[full]
+        check_fixed(merge, document, merged, changes)
+        if refusal := why_refused(after, document, merged, changes):
+            self._patched[full] = document
+            self._refused.add(full)
+            return Patched({}, index, refusal)
         if changes.keys() & {"attach_required", "lifecycle_modes"}:
-            self._notes.assume(
-                f"that {'/'.join(reference)} is replaced, since Kubernetes refuses that patch"
-            )
-        if "finalizers" in merge["metadata"].mapping():
-            changes["finalizers"] = merge["metadata"]["finalizers"].texts()
-        if isinstance(after, Node):
-            changes = _node_changes(merge, after)
-        elif isinstance(after, Claim | PersistentVolume):
-            changes |= _binding_changes(merge, after)
-        return changes, len(self.merged_objects) - 1
+            self._notes.assume(f"that {name} is replaced, since Kubernetes refuses that patch")
+        changes = ({} if isinstance(after, Node) else changes) | named_changes(merge, after)
+        if sets(merge, "metadata", "ownerReferences") and "owner" not in changes:
+            self._notes.leave_out(f"the patch of the ownerReferences of {name}")
+        return Patched(changes, index)
 
     def _in_full(self, reference: Reference) -> Reference:
         """Returns the reference with its namespace, however a step has spelt it."""
@@ -137,31 +145,9 @@ def _read(document: Value, notes: Notes) -> ApiObject:
     return read_csi_driver(document, notes) if is_driver else read_manifest(document, notes)
 
 
-def _node_changes(merge: Value, after: Node) -> Json:
-    """Returns only the fields that the patch names, as others write to a node too."""
-    changes = {
-        key: getattr(after, key)
-        for key in ("unschedulable", "taints")
-        if key in merge["spec"].mapping()
-    }
-    labels = {key: value.content for key, value in merge["metadata"]["labels"].mapping().items()}
-    return changes | ({"labels": labels} if labels else {})
-
-
-def _binding_changes(merge: Value, after: Claim | PersistentVolume) -> Json:
-    """Returns the fields that the patch names and that the cluster, not the manifest, has set."""
-    changes: Json = {}
-    spec, annotations = merge["spec"].mapping(), merge["metadata"]["annotations"].mapping()
-    if isinstance(after, Claim):
-        if SELECTED_NODE in annotations:
-            changes["selected_node"] = annotations[SELECTED_NODE].text("")
-        return changes
-    if "persistentVolumeReclaimPolicy" in spec:
-        changes["reclaim_policy"] = after.reclaim_policy
-    if "claimRef" in spec:
-        reference = spec["claimRef"]
-        if not reference or "name" in reference.mapping():
-            changes["claim"] = after.claim
-        if not reference or ("uid" in reference.mapping() and not reference["uid"].text("")):
-            changes["claim_uid"] = ""
-    return changes
+def _differences(before: ApiObject, after: ApiObject) -> Json:
+    """Returns the attributes that differ. A pod's labels do not count as its spec."""
+    if isinstance(before, Pod) and isinstance(after, Pod):
+        after = evolve(after, spec=evolve(after.spec, labels=before.spec.labels))
+    names = [each.name for each in fields(type(after))]
+    return {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}

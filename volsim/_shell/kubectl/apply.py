@@ -68,11 +68,7 @@ class Application:
             performed = shell.perform(self._steps, manifests=manifests, **changes)
             shell.tell_errors(performed)
         shell.say(*self._lines)
-        after = shell.run.scenario.notes
-        if assumed := [each for each in after.assumed if each not in before.assumed]:
-            shell.say(f"Assumed: {'; '.join(assumed)}.")
-        if unmodelled := [each for each in after.unmodelled if each not in before.unmodelled]:
-            shell.say(f"Not modelled: {'; '.join(unmodelled)}.")
+        shell.tell_notes(before)
 
     def _add(self, document: Value, data: Data) -> None:
         kind = data["kind"]

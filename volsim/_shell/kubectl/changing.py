@@ -1,13 +1,13 @@
 """The commands of kubectl that change objects. Each comes down to scenario steps."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
 from volsim._errors import InputError
 from volsim._scenario.notes import Notes
-from volsim._scenario.reading.document import Value, read_documents, value_of
+from volsim._scenario.reading.document import value_of
 from volsim._scenario.reading.manifests import READERS, read_manifest
 from volsim._scenario.references import references_to
 from volsim._shell.data import Data
@@ -45,15 +45,24 @@ def chosen(shell: Shell, words: Sequence[str], flags: dict[str, Any]) -> list[Ap
     return items
 
 
-def patch_each(shell: Shell, patches: Sequence[tuple[ApiObject, Data]], outcome: str) -> None:
+def patch_each(
+    shell: Shell,
+    patches: Sequence[tuple[ApiObject, Data]],
+    outcome: str,
+    is_unchanged: Callable[[ApiObject], bool] = lambda item: False,
+) -> None:
     steps = [{"patch": {"object": reference_to(shell, i), "merge": merge}} for i, merge in patches]
     if not steps:
         return
-    holder = value_of({"kind": "Scenario", "steps": steps}, "patch")
+    holder, before = value_of({"kind": "Scenario", "steps": steps}, "patch"), shell.run.scenario
     performed = shell.perform(shell.session.redacted([holder])[0]["steps"])
     for (item, _), each in zip(patches, performed, strict=True):
-        done = f"{BY_NAME[item.kind].naming(item.name)} {outcome}"
-        shell.say(f"Error from server: {each.error}" if each.error else done)
+        if each.error:
+            shell.say(f"Error from server: {each.error}")
+        else:
+            remark = " (no change)" if is_unchanged(item) else ""
+            shell.say(f"{BY_NAME[item.kind].naming(item.name)} {outcome}{remark}")
+    shell.tell_notes(before.notes)
 
 
 @click.command()
@@ -110,29 +119,6 @@ def scale(shell: Shell, /, words: tuple[str, ...], replicas: int, **flags: Any) 
     if others := [item.kind for item in items if not isinstance(item, _SCALABLE)]:
         raise InputError(f"a {others[0]} cannot be scaled")
     patch_each(shell, [(item, {"spec": {"replicas": replicas}}) for item in items], "scaled")
-
-
-@click.command()
-@options.objects_argument
-@click.option("-p", "--patch", "text", required=True, metavar="JSON")
-@click.option("--type", "how", type=click.Choice(["strategic", "merge"]), default="strategic")
-@options.namespace_option
-@pass_shell
-def patch(shell: Shell, /, words: tuple[str, ...], text: str, how: str, **flags: Any) -> None:
-    """Change fields of an object."""
-    documents = read_documents(text.encode(errors="replace"), "--patch")
-    if len(documents) != 1 or not documents[0].mapping():
-        raise InputError("--patch: expected one mapping, in JSON or YAML")
-    if how == "strategic" and _merges_lists(documents[0]):
-        raise InputError("merging lists is not modelled; --type merge replaces them")
-    items = chosen(shell, words, flags)
-    patch_each(shell, [(item, documents[0].plain()) for item in items], "patched")
-
-
-def _merges_lists(value: Value) -> bool:
-    if isinstance(value.content, dict):
-        return any(map(_merges_lists, value.content.values()))
-    return isinstance(value.content, list) and bool(value.content)
 
 
 @click.command()

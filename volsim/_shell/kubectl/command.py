@@ -12,6 +12,7 @@ from volsim._shell.kubectl import (
     executing,
     get,
     nodes,
+    patching,
     rollout,
 )
 from volsim._shell.kubectl.cells import aligned
@@ -67,7 +68,7 @@ kubectl = _Kubectl(
     [
         *(get.get, describe.describe, get.events, executing.exec_command, executing.logs),
         *(apply.apply, creating.create, creating.run),
-        *(changing.delete, changing.scale, changing.patch, rollout.rollout, changing.wait),
+        *(changing.delete, changing.scale, patching.patch, rollout.rollout, changing.wait),
         *(nodes.drain, nodes.cordon, nodes.uncordon, nodes.taint, nodes.label),
         *(api_resources, version),
     ],

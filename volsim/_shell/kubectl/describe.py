@@ -7,7 +7,8 @@ import click
 from volsim._shell.kubectl import options, tables
 from volsim._shell.kubectl.cells import NONE, human, modes, quantity
 from volsim._shell.kubectl.events import events_of
-from volsim._shell.kubectl.kinds import BY_NAME, find, labels_of, read_wanted
+from volsim._shell.kubectl.kinds import BY_NAME, find, read_wanted
+from volsim._shell.kubectl.labels import labels_of
 from volsim._shell.kubectl.sections import (
     Lines,
     container_lines,
@@ -103,7 +104,7 @@ def _controller(shell: Shell, item: ApiObject) -> Lines:
 def _pod(shell: Shell, pod: Pod) -> Lines:
     spec, status = pod.spec, pod.status
     yield "Node:", pod.node or NONE
-    yield from labelled(spec.labels)
+    yield from labelled(labels_of(shell, pod))
     yield _status(shell, pod, status.phase, pod.deletion_grace)
     if pod.deleting:
         yield "Termination Grace Period:", f"{pod.deletion_grace // SECOND}s"

@@ -6,7 +6,8 @@ import yaml
 
 from volsim._shell.data import Data
 from volsim._shell.kubectl import tables
-from volsim._shell.kubectl.kinds import BY_NAME, labels_of
+from volsim._shell.kubectl.kinds import BY_NAME
+from volsim._shell.kubectl.labels import labels_of
 from volsim._shell.kubectl.nodes import taint_data
 from volsim._shell.shell import Shell
 from volsim_models.api import objects
@@ -55,7 +56,8 @@ def _manifest(shell: Shell, item: ApiObject) -> Data:
         top = owner
     if isinstance(item, Pod) and isinstance(top, Workload) and item.revision == top.revision:
         return {"spec": tables.written(shell, top, "spec", "template", "spec")}
-    return shell.session.current((item.kind, item.name), item.namespace) or {}
+    given = shell.session.current((item.kind, item.name), item.namespace)
+    return given or shell.session.with_patches(item, {})
 
 
 def _present(fields: Data) -> Data:

@@ -15,7 +15,8 @@ from volsim._shell.kubectl.cells import NONE, aligned, pairs
 from volsim._shell.kubectl.documents import as_data, dumped
 from volsim._shell.kubectl.events import Series, all_events, event_row
 from volsim._shell.kubectl.implied import IMPLIED
-from volsim._shell.kubectl.kinds import BY_NAME, EVENTS, find, kind_named, labels_of, read_wanted
+from volsim._shell.kubectl.kinds import BY_NAME, EVENTS, find, kind_named, read_wanted
+from volsim._shell.kubectl.labels import labels_of
 from volsim._shell.kubectl.tables import Row, age_of, row_of
 from volsim._shell.narration import stamp
 from volsim._shell.shell import Refusal, Shell, pass_shell

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from volsim._errors import InputError
 from volsim._shell.advice import KIND_INSTEAD, LISTED_ONLY
+from volsim._shell.kubectl.labels import labels_of
 from volsim._shell.shell import Shell
 from volsim._text import did_you_mean
 from volsim_models.api import objects
-from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod, Workload
+from volsim_models.api.objects import ApiObject, Node, PersistentVolume, Pod
 from volsim_models.api.placement import Requirement, Selector, matches
 
 
@@ -121,18 +122,6 @@ def read_selector(text: str) -> Selector:
         else:
             terms.append(Requirement(key, "DoesNotExist" if negated else "Exists"))
     return tuple(terms)
-
-
-def labels_of(shell: Shell, item: ApiObject) -> dict[str, str]:
-    if isinstance(item, Pod):
-        return item.spec.labels
-    if isinstance(item, Node | PersistentVolume):
-        return item.labels or {}
-    if isinstance(item, Workload) and item.owner:
-        return item.template.labels
-    manifest = shell.session.current((item.kind, item.name), item.namespace) or {}
-    labels = manifest.get("metadata", {}).get("labels")
-    return {k: str(v) for k, v in labels.items()} if isinstance(labels, dict) else {}
 
 
 def find(

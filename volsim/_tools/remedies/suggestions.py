@@ -11,6 +11,7 @@ from volsim._scenario.steps.control import SleepStep
 from volsim._scenario.steps.disks import DiskStep
 from volsim._scenario.steps.failures import DetachStep, HealStep, RestartStep, StartStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep, TaintStep
+from volsim._scenario.steps.named_fields import SELECTED_NODE
 from volsim._scenario.steps.nodes import (
     CloseStep,
     InstallStep,
@@ -19,7 +20,6 @@ from volsim._scenario.steps.nodes import (
     ShareStep,
     UmountStep,
 )
-from volsim._scenario.steps.patches import SELECTED_NODE
 from volsim._sim.simulation import Simulation
 from volsim_models.api.migration import migrated
 from volsim_models.api.objects import (

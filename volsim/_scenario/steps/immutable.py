@@ -1,0 +1,80 @@
+"""The patches that cannot be made, as far as the manifests alone tell."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from volsim._json import Json
+from volsim._scenario.reading.document import Value
+from volsim_models.api.admission import invalid
+from volsim_models.api.objects import ApiObject
+
+# For each kind, its immutable fields with their defaults. None is for one that must be given.
+_SELECTOR: dict[str, str | None] = {"spec.selector": None}
+_IMMUTABLE: dict[str, dict[str, str | None]] = {
+    **dict.fromkeys(("deployment", "replicaset", "daemonset"), _SELECTOR),
+    "statefulset": _SELECTOR | {"spec.serviceName": "", "spec.podManagementPolicy": "OrderedReady"},
+    "job": _SELECTOR | {"spec.completionMode": "NonIndexed"},
+    "secret": {"type": "Opaque"},
+    "storageclass": {
+        "provisioner": None,
+        "parameters": "",
+        "reclaimPolicy": "Delete",
+        "volumeBindingMode": "Immediate",
+    },
+}
+# The attributes that the model never changes, with the fields that they are read from.
+_FIXED = {
+    "name": "metadata.name",
+    "namespace": "metadata.namespace",
+    "source": "spec",
+    "claim_templates": "spec.volumeClaimTemplates",
+    "spec": "spec",
+}
+_MUTABLE_IN_A_POD = re.compile(
+    r"metadata\.|spec\.((initC|c)ontainers\[\d+\]\.image$|tolerations|activeDeadlineSeconds"
+    r"|schedulingGates)"
+)
+
+
+def why_refused(item: ApiObject, before: Value, after: Value, changes: Json) -> str:
+    """Returns the API server's error for a patch of that manifest, if it has one."""
+    if before["immutable"].flag():
+        for name in sorted(changes.keys() & {"data", "immutable"}):
+            return invalid(item, name, "field is immutable when `immutable` is set")
+    for field, default in _IMMUTABLE.get(item.kind, {}).items():
+        old, new = (_at(each, field) or default for each in (before, after))
+        is_beta = field in _SELECTOR and before["apiVersion"].text("").endswith("v1beta1")
+        if old not in (None, new) and not is_beta:
+            return invalid(item, field)
+    return ""
+
+
+def check_fixed(merge: Value, before: Value, after: Value, changes: Json) -> None:
+    """Refuses a patch of what the model cannot change, and says whether Kubernetes could."""
+    for name, field in _FIXED.items():
+        if name in changes:
+            paths = list(_differences(_at(before, field), _at(after, field), field))
+            fixed = [each for each in paths if name != "spec" or not _MUTABLE_IN_A_POD.match(each)]
+            if fixed:
+                merge.fail(f"Kubernetes does not allow {fixed[0]} to be changed")
+            path = paths[0] if paths else "metadata that the spec refers to"
+            merge.fail(f"a change of a pod's {path} is not modelled; delete it and apply it anew")
+
+
+def _at(document: Value, field: str) -> Any:
+    for key in field.split("."):
+        document = document[key]
+    return document.plain()
+
+
+def _differences(old: object, new: object, path: str) -> Iterator[str]:
+    """Yields the path of each field that differs."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old | new:
+            yield from _differences(old.get(key), new.get(key), f"{path}.{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, (one, other) in enumerate(zip(old, new, strict=True)):
+            yield from _differences(one, other, f"{path}[{index}]")
+    elif old != new:
+        yield path
