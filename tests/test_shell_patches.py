@@ -172,3 +172,15 @@ def test_a_stateful_set_labels_its_claims_and_pods():
         "persistentvolumeclaim/data-web-0\npersistentvolumeclaim/data-web-1\n",
         "pod/web-1\n",
     ]
+
+
+@pytest.mark.parametrize(("name", "size"), [("data-web-0", "1Gi"), ("data", "<unknown>")])
+def test_a_claim_shows_its_own_capacity_until_the_node_has_grown_it(name, size):
+    Path("b.yaml").write_text(
+        pod()
+        if name == "data"
+        else SET.replace("mountOptions: [noatime]", "allowVolumeExpansion: true")
+    )
+    lines = UP, "systemctl stop kubelet", patch(f"pvc {name}", GROW), UP, "k get pv", "k get pvc"
+    *_, volumes, claims = answers(*lines, source="b.yaml")
+    assert " 3Gi " in volumes and claims.splitlines()[1].split()[3] == size

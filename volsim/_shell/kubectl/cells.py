@@ -33,7 +33,8 @@ def human(duration: int) -> str:
 
 
 def quantity(size: float) -> str:
-    if not size:
+    """Writes a size. An assumed volume has none, or one byte once a resize has been asked for."""
+    if size <= 1:
         return UNKNOWN
     units = [(1024**n, f"{letter}i") for n, letter in enumerate("KMGTPE", 1)]
     units += [(1000**n, letter) for n, letter in enumerate("kMGTPE", 1)]

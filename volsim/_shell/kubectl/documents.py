@@ -113,7 +113,7 @@ def _spec_and_status(shell: Shell, item: ApiObject) -> tuple[Data, Data]:
 
 def _claim_status(claim: objects.Claim) -> Data:
     storage = {
-        "capacity": claim.capacity and quantity(claim.capacity),
+        "capacity": claim.capacity > 1 and quantity(claim.capacity),
         "allocatedResources": claim.allocated and quantity(claim.allocated),
         "allocatedResourceStatuses": claim.resize_status,
     }

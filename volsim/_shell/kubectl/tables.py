@@ -98,7 +98,7 @@ def _columns(shell: Shell, item: ApiObject) -> tuple[Row, Row]:
             return {
                 "STATUS": phase_of(item),
                 "VOLUME": item.volume,
-                "CAPACITY": quantity(volume.capacity) if volume else "",
+                "CAPACITY": quantity(item.capacity) if volume else "",
                 "ACCESS MODES": modes(volume.access_modes) if volume else "",
                 "STORAGECLASS": item.storage_class or "",
                 **classes,
