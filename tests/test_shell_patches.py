@@ -184,3 +184,8 @@ def test_a_claim_shows_its_own_capacity_until_the_node_has_grown_it(name, size):
     lines = UP, "systemctl stop kubelet", patch(f"pvc {name}", GROW), UP, "k get pv", "k get pvc"
     *_, volumes, claims = answers(*lines, source="b.yaml")
     assert " 3Gi " in volumes and claims.splitlines()[1].split()[3] == size
+
+
+def test_describe_shows_a_stateful_set_as_its_manifest_has_it():
+    text = last("k describe sts web")
+    assert "ClaimName" not in text and "\n  StorageClass:\n" in text

@@ -3,7 +3,10 @@
 from typing import Any
 
 import click
+from attrs import evolve
 
+from volsim._scenario.reading.document import Value, value_of
+from volsim._scenario.reading.volume_sources import read_storage_class
 from volsim._shell.kubectl import options, tables
 from volsim._shell.kubectl.cells import NONE, human, modes, quantity
 from volsim._shell.kubectl.events import events_of
@@ -175,18 +178,20 @@ def _workload(shell: Shell, item: Workload) -> Lines:
         phases = [pod.status.phase.replace("Pending", "Waiting") for pod in pods]
         words = "Running", "Waiting", "Succeeded", "Failed"
         yield "Pods Status:", " / ".join(f"{phases.count(word)} {word}" for word in words)
-    spec = item.template
+    claims = item.claim_templates if isinstance(item, objects.StatefulSet) else ()
+    own = {k: v for k, v in item.template.volumes.items() if all(k != c.name for c in claims)}
+    spec = evolve(item.template, volumes=own)
     template = *labelled(spec.labels), *_containers(spec, {}), *volume_lines(spec)
     yield from section("Pod Template", template)
     if isinstance(item, objects.StatefulSet):
-        yield from section(
-            "Volume Claims", (x for c in item.claim_templates for x in _claim_template(c))
-        )
+        given = value_of(tables.written(shell, item, "spec", "volumeClaimTemplates"), "").items()
+        parts = map(_claim_template, claims, given)
+        yield from section("Volume Claims", (line for part in parts for line in part))
 
 
-def _claim_template(claim: Claim) -> Lines:
+def _claim_template(claim: Claim, manifest: Value) -> Lines:
     yield "Name:", claim.name
-    yield "StorageClass:", claim.storage_class or ""
+    yield "StorageClass:", read_storage_class(manifest) or ""
     yield "Capacity:", quantity(claim.request)
     yield "Access Modes:", f"[{' '.join(claim.access_modes)}]"
 
