@@ -189,3 +189,18 @@ def test_a_claim_shows_its_own_capacity_until_the_node_has_grown_it(name, size):
 def test_describe_shows_a_stateful_set_as_its_manifest_has_it():
     text = last("k describe sts web")
     assert "ClaimName" not in text and "\n  StorageClass:\n" in text
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+def test_a_claim_has_no_class_until_there_is_a_default_again(deletes):
+    def mark(value):
+        marks = {"storageclass.kubernetes.io/is-default-class": value}
+        return patch("sc fast", {"metadata": {"annotations": marks}})
+
+    Path("class.yaml").write_text(SET.partition("---")[0])
+    lose = "k delete sc fast" if deletes else mark("false")
+    regain = "k apply -f class.yaml" if deletes else mark("true")
+    show = "k get pvc data-web-2 --no-headers"
+    said = answers(MINUTE, lose, "k scale sts web --replicas=3", MINUTE, show, regain, MINUTE, show)
+    assert "Pending" in said[4] and "fast" not in said[4]
+    assert "Bound" in said[-1] and "fast" in said[-1]

@@ -32,6 +32,9 @@ def invalid(item: ApiObject, field: str, reason: str = "field is immutable") -> 
 
 def validate_update(item: ApiObject, changes: Mapping[str, object]) -> None:
     """Raises Failure if a user's patch changes a field that is immutable."""
+    lacks_class = isinstance(item, Claim) and item.takes_default_class and not item.storage_class
+    if lacks_class and changes.get("storage_class"):
+        raise Failure("giving a claim a class is not modelled; make one the default")
     for name, field in _IMMUTABLE.get(type(item), {}).items():
         present = getattr(item, name)
         if changes.get(name, present) != present and (present or name not in _SET_ONCE):

@@ -139,9 +139,17 @@ class ApiServer:
             self._users[item.namespace, claim][uid] = None
         changes: dict[str, Any] = {"uid": uid, "finalizers": finalizers}
         if isinstance(item, Claim) and item.takes_default_class:
-            default = default_class(self.all(StorageClass), self.history.created_at)
-            changes["storage_class"] = default.name if default else item.storage_class
+            changes["storage_class"] = self._class_for(item)
         return self._store(None, item, changes)
+
+    def _class_for(self, claim: Claim) -> str:
+        """Returns the default class, or else the claim's fallback if that never was the default."""
+        if default := default_class(self.all(StorageClass), self.history.created_at):
+            return default.name
+        key = "", claim.storage_class or ""
+        found = self.find(StorageClass, key)
+        was_default = not found.is_assumed if found else self.history.removal_of(StorageClass, key)
+        return "" if was_default else key[1]
 
     def update(self, item: O, **changes: object) -> O:
         """Refused unless `item` is the latest version."""

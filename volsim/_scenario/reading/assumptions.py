@@ -106,7 +106,6 @@ class Context:
         self._ever_default = [
             c for c in objects + patched if isinstance(c, StorageClass) and c.is_default
         ]
-        self._default_may_change = any(each is not default for each in self._ever_default)
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access and volume modes asked of each
@@ -282,7 +281,7 @@ class Context:
         driver = self._partners_driver(claim) or self._usual_driver(claim)
         if claim.volume:
             return self._complete_named(claim, name, driver)
-        if claim.storage_class is None and self._default_may_change:
+        if claim.storage_class is None and self._ever_default:
             claim = evolve(claim, takes_default_class=True)
             for provisioner in filter(None, (each.provisioner for each in self._ever_default)):
                 self._use_driver(provisioner, (*claim.access_modes, claim.volume_mode))

@@ -1,5 +1,6 @@
 """The persistent volume controller: binds claims to volumes, and releases them again."""
 
+from volsim_models.api.admission import default_class
 from volsim_models.api.binding import (
     VolumeIndex,
     class_of,
@@ -101,6 +102,12 @@ class Binder:
         if volume:
             yield from self.bind(volume, claim)
             component.waits.clear(goal)
+        elif (
+            claim.takes_default_class
+            and not (claim.storage_class or claim.volume)
+            and (default := default_class(api.all(StorageClass), api.history.created_at))
+        ):  # assignDefaultStorageClass
+            yield from self.client.update(claim, storage_class=default.name)
         elif delayed and not claim.selected_node:
             if not claim.provisioner:  # else the provisioner has given it back, and says why
                 component.waits.block(goal, (ClaimAwaitsScheduler(),))
