@@ -204,3 +204,9 @@ def test_a_claim_has_no_class_until_there_is_a_default_again(deletes):
     said = answers(MINUTE, lose, "k scale sts web --replicas=3", MINUTE, show, regain, MINUTE, show)
     assert "Pending" in said[4] and "fast" not in said[4]
     assert "Bound" in said[-1] and "fast" in said[-1]
+
+
+def test_apply_does_not_call_a_refused_change_configured():
+    Path("b.yaml").write_text(OTHERS.replace("a: one", "a: two"))
+    text = last(UP, "k apply -f b.yaml")
+    assert "is immutable" in text and "configured" not in text and "app unchanged" in text

@@ -52,6 +52,7 @@ class Application:
         self._applied = dict(state.applied)
         self._steps: list[Data] = []
         self._lines: list[str] = []
+        self._outcomes: dict[int, str] = {}  # by step, the line that holds if it succeeds
         self._items: list[ApiObject] = []  # all that this command applies
 
     def apply(self, documents: list[Value]) -> None:
@@ -67,6 +68,8 @@ class Application:
             changes = {"deferred": frozenset(self._deferred), "applied": self._applied}
             performed = shell.perform(self._steps, manifests=manifests, **changes)
             shell.tell_errors(performed)
+            for index in (index for index, each in enumerate(performed) if each.error):
+                self._lines.remove(self._outcomes[index])
         shell.say(*self._lines)
         shell.tell_notes(before)
 
@@ -75,8 +78,10 @@ class Application:
         if kind in READERS:
             item = read_manifest(document, Notes())
             check_features(document, item, self._shell.cluster.release)
+            index = len(self._steps)
             if outcome := self._add_object(document, data, item):
-                self._lines.append(f"{BY_NAME[item.kind].naming(item.name)} {outcome}")
+                self._outcomes[index] = f"{BY_NAME[item.kind].naming(item.name)} {outcome}"
+                self._lines.append(self._outcomes[index])
         elif kind == "Scenario":
             self._lines.append("Skipped the Scenario: only `volsim shell FILE` reads one.")
         elif kind == "CSIDriver" or kind in UNMODELLED_KINDS:
