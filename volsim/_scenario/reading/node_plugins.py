@@ -32,7 +32,7 @@ def find_node_plugins(
 
 
 def _drivers_named(item: DaemonSet, drivers: Collection[str]) -> list[str]:
-    """Goes by its paths, and by its own name only if those name no driver at all."""
+    """Goes by its paths, and by how its name's words begin only if those name no driver."""
     if not plugin_pods.registrar_of(spec := item.template):
         return []
     paths = [each.path for each in spec.volumes.values() if isinstance(each, HostPathSource)]
@@ -42,7 +42,8 @@ def _drivers_named(item: DaemonSet, drivers: Collection[str]) -> list[str]:
         map(_DRIVERS_FOLDER.search, paths)
     ):
         return named
-    return [each for each in drivers if (word := telling_word(each)) and word in item.name]
+    words = f"-{item.name.replace('.', '-')}"
+    return [each for each in drivers if (word := telling_word(each)) and f"-{word}" in words]
 
 
 def root_of(item: DaemonSet) -> str:
