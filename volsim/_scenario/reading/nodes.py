@@ -13,7 +13,7 @@ from volsim._scenario.reading.placements import read_taint
 from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Node, Pod, pod_spec_of
-from volsim_models.api.specs import HostPathSource, NodeSpec
+from volsim_models.api.specs import ClaimSource, HostPathSource, NodeSpec, PodSpec
 from volsim_models.core.layout import KUBELET
 
 MOST_NODES = 1_000
@@ -92,12 +92,22 @@ def with_selinux(
 ) -> list[NodeSpec]:
     """Takes the nodes to enforce SELinux if a pod names a level, unless the Scenario says."""
     specs = filter(None, map(pod_spec_of, objects))
-    options = (each.security.selinux for spec in specs for each in spec.all_containers)
-    if any(each.selinux is None for each in nodes) and any(each and each.level for each in options):
+    if any(each.selinux is None for each in nodes) and any(map(_names_a_level, specs)):
         notes.assume(text := "that the nodes enforce SELinux, since a pod names a level")
         notes.of_selinux = text
         return [evolve(node, selinux=node.selinux is not False) for node in nodes]
     return nodes
+
+
+def _names_a_level(spec: PodSpec) -> bool:
+    """Leaves out agents that mount no claim and ask to be unconfined, as they do on any node."""
+    for container in spec.all_containers:
+        if (options := container.security.selinux) and options.level:
+            is_confined = options.type in ("", "container_t") and not container.security.privileged
+            sources = (spec.volumes.get(mount.volume) for mount in container.mounts)
+            if is_confined or any(isinstance(each, ClaimSource) for each in sources):
+                return True
+    return False
 
 
 def describe_assumed(nodes: list[NodeSpec], are_given: bool) -> str:
