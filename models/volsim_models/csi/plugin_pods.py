@@ -1,5 +1,6 @@
 """What the pod spec of a driver's node plugin says: its containers' roles, and what they see."""
 
+import re
 from collections.abc import Iterator
 from posixpath import normpath
 
@@ -9,6 +10,8 @@ from volsim_models.core.causes.registration import PluginLacksFolder, PluginMoun
 
 REGISTRY = "/plugins_registry"
 STAGING = "/plugins/kubernetes.io/csi"
+# With one of these, a container can enter the node's mount namespace or have systemd mount for it.
+_WAYS_OUT = re.compile(r"/|/proc(/1(/ns(/mnt)?)?)?|(/var)?/run/systemd(/private)?")
 
 
 def host_mounts(spec: PodSpec, container: Container) -> Iterator[tuple[str, VolumeMount]]:
@@ -47,10 +50,10 @@ def driver_of(spec: PodSpec, root: str) -> Container:
 def why_confined(spec: PodSpec, container: Container, root: str, stages: bool) -> Cause | None:
     """Says why the kubelet would not see what the container mounts, if it would not.
 
-    A container that has the node's / or /proc is taken to enter the node's mount namespace.
+    A container that has the node's /, /proc or systemd socket is taken to mount on the node.
     """
     mounts = sorted(host_mounts(spec, container), key=lambda each: -len(each[1].path))
-    if any(folder in ("/", "/proc") for folder, _ in mounts):
+    if any(_WAYS_OUT.fullmatch(folder) for folder, _ in mounts):
         return None
     for needed in [f"{root}/pods", *([f"{root}{STAGING}"] if stages else [])]:
         above = (each for each in mounts if _is_within(needed, each[1].path))

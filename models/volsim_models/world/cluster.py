@@ -80,8 +80,9 @@ class Cluster:
         disks = DiskOutcomes(self.cloud, self.notes, release)
         self.api.watch(PersistentVolume, None, disks.volume_changed)
         self.journal.observers.append(disks.call_changed)
-        in_pods = tuple(sorted(name for name, each in drivers.items() if each.daemon_sets))
+        with_sets = sorted(name for name, each in drivers.items() if each.daemon_sets)
         for node in spec.nodes:
+            in_pods = tuple(name for name in with_sets if node.name not in drivers[name].built_into)
             self.api.create(
                 evolve(node_object(node), allocatable=node.allocatable, unlisted_drivers=in_pods)
             )

@@ -76,6 +76,8 @@ class NodePlugin:
     def __init__(self, machine: Machine, service: NodeService, down_since: int | None) -> None:
         """It starts with `Part.DRIVER` stopped."""
         self._machine, self.service, self._driver = machine, service, service.spec
+        is_built_in = machine.name in service.spec.built_into
+        self._daemon_sets = () if is_built_in else service.spec.daemon_sets
         self.endpoint = Endpoint(service.spec, self.why_unregistered, down_since=down_since)
         self.confinement: Cause | None = None  # why the node does not see its mounts
         self._on_node = service.host
@@ -105,8 +107,8 @@ class NodePlugin:
             return
         if running.spec == plugin_pods.driver_of(pod.spec, root):
             self._container = running
-            stages = self._driver.stage
-            self.confinement = plugin_pods.why_confined(pod.spec, running.spec, root, stages)
+            why = plugin_pods.why_confined(pod.spec, running.spec, root, self._driver.stage)
+            self.confinement = None if self._driver.mounts_on_node else why
             if self.confinement:
                 running.processes.append(process := running.processes[0].spawn("driver"))
                 self.service.run_as(process)
@@ -119,7 +121,7 @@ class NodePlugin:
 
     def _daemon_set_of(self, pod: Pod) -> DaemonSet | None:
         """Finds it among the driver's. A dumped pod may start before it has been adopted."""
-        for key in self._driver.daemon_sets:
+        for key in self._daemon_sets:
             found = self._machine.api.find(DaemonSet, key)
             if found and pod.namespace == found.namespace:
                 is_dumped = pod.has_dumped_owner and pod.name in found.dumped_pods
@@ -138,7 +140,7 @@ class NodePlugin:
         self._update()
 
     def _update(self) -> None:
-        endpoint, has_pod = self.endpoint, bool(self._driver.daemon_sets)
+        endpoint, has_pod = self.endpoint, bool(self._daemon_sets)
         serves = Part.DRIVER not in self._stopped and bool(self._container or not has_pod)
         if serves and not endpoint.server:
             self._start_server()
@@ -226,7 +228,7 @@ class NodePlugin:
                 )
         elif registrar := self._registrar:
             machine.runtime.end(registrar.pod.uid, registrar.container.spec.name, 1, error.causes)
-        elif not (self._is_restarting or self._driver.daemon_sets):
+        elif not (self._is_restarting or self._daemon_sets):
             self._is_restarting = True
             self._update()
             machine.actor.after(self._restart_delay or SECOND, self._restart, Purpose.RETRY)
@@ -243,7 +245,7 @@ class NodePlugin:
             why: Causes = (RegistrarDown(node).at(since),)
         elif self._failure and Part.DRIVER not in self._stopped:
             why = self._failure
-        elif not self._driver.daemon_sets:
+        elif not self._daemon_sets:
             return (DriverNotRegistered(node).at(self.endpoint.down_since),)
         elif Part.DRIVER in self._stopped:
             why = (NodePluginDown(node).at(self._stopped[Part.DRIVER]),)
@@ -255,9 +257,9 @@ class NodePlugin:
         machine, api, registrar = self._machine, self._machine.api, self._registrar
         if registrar and not self._is_watched():
             return WrongKubeletRoot(registrar.daemon_set, registrar.folder, machine.kubelet_root)
-        sets = [each for key in self._driver.daemon_sets if (each := api.find(DaemonSet, key))]
+        sets = [each for key in self._daemon_sets if (each := api.find(DaemonSet, key))]
         if not sets:
-            key = self._driver.daemon_sets[0]
+            key = self._daemon_sets[0]
             return PluginNotInstalled(*key).after(api.history.removal_of(DaemonSet, key))
         for pod in (pod for each in sets for pod in api.owned_by(each.uid)):
             if isinstance(pod, Pod) and target_node(pod) == machine.name and not pod.deleting:

@@ -10,6 +10,7 @@ from volsim._scenario.reading.assumed_nodes import pods_to_make
 from volsim._scenario.reading.assumptions import DISK_DRIVER, NETWORK_DRIVER
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.manifests import name_of
+from volsim._scenario.reading.working_plugins import as_seen_working
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -36,15 +37,24 @@ class CsiNodes:
         notes: Notes,
     ) -> None:
         self._notes, self._nodes = notes, [node.name for node in nodes]
+        self._objects, self._specs = objects, nodes
         listed = {name_of(each): _limits_in(each) for each in documents}
         self._listed = {name: listed[name] for name in self._nodes if name in listed}
         self._in_use: dict[str, _ByNode] = defaultdict(lambda: defaultdict(set))
         self._wanted: dict[str, _ByNode] = defaultdict(lambda: defaultdict(set))
-        for item, node, driver, volume in _uses(objects) if self._listed else ():
+        for item, node, driver, volume in _uses(objects):
             was_running = isinstance(item, Pod) and item.dumped_phase == "Running"
             (self._in_use if was_running else self._wanted)[driver][node].add(volume)
 
     def applied_to(self, driver: DriverSpec) -> DriverSpec:
+        """Returns the driver as the dump shows it."""
+        name = driver.name
+        serving = {node for node, volumes in self._in_use[name].items() if volumes}
+        listed = {node: name in drivers for node, drivers in self._listed.items()}
+        nodes = [each for each in self._specs if listed.get(each.name, each.name in serving)]
+        return self._limited(as_seen_working(driver, self._objects, nodes, serving, self._notes))
+
+    def _limited(self, driver: DriverSpec) -> DriverSpec:
         """Returns the driver with the limit that every node has, unless the Scenario gives one."""
         name = driver.name
         is_listed = any(name in drivers for drivers in self._listed.values())
