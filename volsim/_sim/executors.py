@@ -153,7 +153,7 @@ def _drain(step: DrainStep, context: StepContext) -> Steps[None]:
     yield Pause("cordon", REQUEST)
     api.patch(api.get(Node, ("", step.node)), unschedulable=True)
     for pod in [each for each in api.all(Pod) if each.node == step.node]:
-        if not isinstance(api.by_uid.get(pod.owner), DaemonSet):
+        if not (pod.stays_in_drain or isinstance(api.by_uid.get(pod.owner), DaemonSet)):
             yield Pause("evict", REQUEST)
             with suppress(NotFoundError):
                 api.delete(pod)

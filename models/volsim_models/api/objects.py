@@ -81,8 +81,9 @@ class Pod(ApiObject):
     revision: str = ""  # of the template that it was made from
     deletion_grace: int = 0
     status: PodStatus = field(factory=PodStatus)
-    # These three are for a pod from a dump.
+    # These four are for a pod from a dump.
     dumped_phase: str = ""
+    stays_in_drain: bool = False  # whether it is a mirror pod, or names a DaemonSet as its owner
     has_dumped_owner: bool = False  # whether a workload of the input is to adopt it
     alias: str = ""  # the name that it would have had from that workload, such as web-1
 

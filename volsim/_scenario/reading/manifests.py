@@ -66,6 +66,7 @@ UNMODELLED_KINDS = (
     *("VolumeSnapshot", "VolumeSnapshotContent"),
 )
 _GROUP = "pv.beta.kubernetes.io/gid"
+_MIRROR = "kubernetes.io/config.mirror"
 _PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
 # Those that make folders, and what in-tree ones were migrated to. GCE PD's is modelled itself.
@@ -125,12 +126,20 @@ def _pod(document: Value, notes: Notes) -> Pod:
     spec = read_pod_spec(document, _described(document), notes)
     phase = document["status"]["phase"].verbatim("")
     pod = Pod(**_identity(document), spec=spec, node=spec.node_name, dumped_phase=phase)
+    if _stays_in_drain(document["metadata"]):
+        pod = evolve(pod, stays_in_drain=True)
     if phase not in ("Succeeded", "Failed"):
         return pod
     done = ContainerStatus("terminated", "Completed", has_run=True)
     end = done if phase == "Succeeded" else done._replace(reason="Error", exit_code=1)
     inits, containers = (done,) * len(spec.init_containers), (end,) * len(spec.containers)
     return evolve(pod, status=PodStatus(phase, inits, containers))
+
+
+def _stays_in_drain(metadata: Value) -> bool:
+    owners = {str(each.peek("kind")) for each in metadata["ownerReferences"].items()}
+    is_mirror = "Node" in owners or metadata.peek("annotations", _MIRROR) is not None
+    return is_mirror or "DaemonSet" in owners
 
 
 def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
