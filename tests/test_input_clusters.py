@@ -59,7 +59,7 @@ class TestWindowsDaemonSets:
         assert result["verdict"] == "ok"
         assert "that no node runs Windows, so volsim skips daemonset/web" in result["assumed"]
 
-    def test_one_that_has_a_node_is_refused(self):
+    def test_one_is_refused_where_every_node_runs_windows(self):
         given = workload("DaemonSet", template=self.SELECTOR, volume=self.PATH)
         assert "a Windows path" in refusal(node(os="windows") + pod() + given)
 

@@ -5,6 +5,16 @@ from collections.abc import Iterator
 from volsim._scenario.reading.document import Value
 
 
+def words_in(value: Value) -> Iterator[str]:
+    """Yields each text in a part of a Scenario, split at its slashes."""
+    content = value.content
+    if isinstance(content, str):
+        yield from content.lower().split("/")
+    elif content:
+        for item in content.values() if isinstance(content, dict) else content:
+            yield from words_in(item)
+
+
 def names_in(value: Value, verb: str = "") -> Iterator[str]:
     """Yields the NAME of each KIND/NAME in a part of a Scenario, or only in that verb's steps."""
     content = value.content

@@ -13,7 +13,7 @@ from volsim._scenario.reading.dumps import Dump, Manifest
 from volsim._scenario.reading.kinds import CRON_JOB, VOLUME_PATHS, is_custom, is_read
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
-from volsim._scenario.reading.windows import without_windows_daemon_sets
+from volsim._scenario.reading.windows import without_windows
 from volsim._text import did_you_mean
 from volsim_models.api.objects import (
     ApiObject,
@@ -55,7 +55,7 @@ class Sorted:
 def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
     found, manifests = Sorted(), dict[tuple[str, ...], Manifest]()
     attachments, replaced = [], set()
-    documents = without_windows_daemon_sets(documents, notes)
+    documents = without_windows(documents, notes)
     for document in _without_idle_cron_jobs(documents, notes):
         kind = document["kind"].text()
         if kind == "Scenario":
