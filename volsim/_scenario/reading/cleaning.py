@@ -19,6 +19,10 @@ _READ_ANNOTATIONS = re.compile(
     r"|deployment\.kubernetes\.io/revision|pv\.kubernetes\.io/provisioned-by"
     r"|pv\.beta\.kubernetes\.io/gid"
 )
+_ROLLOUT_STATUS = {
+    "StatefulSet": ("updateRevision",),
+    "DaemonSet": ("currentNumberScheduled", "updatedNumberScheduled"),
+}
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _PROGRAM = re.compile(r"/[\w./-]+|bash|sleep")
 _SLEEP_TIME = re.compile(r"\d+[smhd]?|infinity")
@@ -49,6 +53,8 @@ class Cleaner:
                 kept[key] = item.replaced(self._stand_in(repr(item.plain())))
         if type == "Container":
             _restore_what_is_read(value, kept)
+        elif type in _ROLLOUT_STATUS and (status := _rollout_status(value, type)):
+            kept["status"] = value["status"].replaced(status)
         return value.replaced(kept)
 
     def _refuse_unknown(self, holder: Value, type: str, key: str, is_read: bool) -> None:
@@ -172,6 +178,12 @@ def _hint(key: str, type: str) -> str:
     if 0 < len(found) <= 2:
         return f"; it belongs in {' or '.join(found)}"
     return did_you_mean(key, fields_of(type), f"{type} has no such field")
+
+
+def _rollout_status(workload: Value, type: str) -> dict[str, Value]:
+    """Returns the fields of its status that say how far a rollout has come."""
+    given = (key for key in _ROLLOUT_STATUS[type] if isinstance(workload.peek("status", key), str))
+    return {key: workload["status"][key] for key in given}
 
 
 def _restore_what_is_read(container: Value, kept: dict[str, Value]) -> None:

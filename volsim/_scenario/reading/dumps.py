@@ -151,7 +151,8 @@ class Dump:
         pod = self._pod(manifest)
         node = pod.node if not self._nodes or pod.node in self._nodes else ""
         spec = evolve(pod.spec, node_name=node, completes=workload.template.completes)
-        pod = evolve(pod, spec=spec, node=node, has_dumped_owner=True, revision=workload.revision)
+        revision = self._revision_of(pod, workload)
+        pod = evolve(pod, spec=spec, node=node, has_dumped_owner=True, revision=revision)
         if _is_terminating(manifest.document):
             if node and not isinstance(workload, StatefulSet):  # its successor may be there too
                 return _going(pod)
@@ -159,6 +160,12 @@ class Dump:
         if not pod.status.finished:
             self._afresh.append(_described(pod))
         return pod
+
+    def _revision_of(self, pod: Pod, workload: Workload) -> str:
+        """Returns that of its workload, unless a StatefulSet has yet to update the pod."""
+        wanted = self._given[_key(workload)].document.peek("status", "updateRevision")
+        own = pod.spec.labels.get("controller-revision-hash")
+        return own if own and wanted and own != wanted else workload.revision
 
     def _replica_sets(self, deployment: Deployment) -> Iterator[ReplicaSet]:
         """Yields the sets that have pods. All but the newest are taken to be on their way out."""

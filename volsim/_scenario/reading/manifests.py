@@ -289,9 +289,16 @@ def _stateful_set(document: Value, notes: Notes) -> StatefulSet:
 
 def _daemon_set(document: Value, notes: Notes) -> DaemonSet:
     strategy = document["spec"]["updateStrategy"]
+    updates_on_delete = strategy["type"].text("") == "OnDelete"
+    current, updated = (
+        whole_number(str(document.peek("status", each))) or 0
+        for each in ("currentNumberScheduled", "updatedNumberScheduled")
+    )
+    if updated < current and not updates_on_delete:
+        notes.leave_out(f"the rollout that {_described(document)} has begun")
     return DaemonSet(
         **_template(document, notes),
-        updates_on_delete=strategy["type"].text("") == "OnDelete",
+        updates_on_delete=updates_on_delete,
         max_unavailable=_share(strategy["rollingUpdate"]["maxUnavailable"], 1),
     )
 
