@@ -59,7 +59,7 @@ def drain(shell: Shell, /, name: str, **flags: Any) -> None:
     node, api = _node(shell, name), shell.cluster.api
     pods = [pod for pod in api.all(Pod) if pod.node == node.name]
     kept = [pod for pod in pods if isinstance(api.by_uid.get(pod.owner), DaemonSet)]
-    evicted = [pod for pod in pods if pod not in kept]
+    evicted = [pod for pod in pods if pod not in kept and not pod.stays_in_drain]
     warnings = {
         "deleting Pods that declare no controller": [pod for pod in evicted if not pod.owner],
         "ignoring DaemonSet-managed Pods": kept,
