@@ -16,6 +16,7 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import CheckpointStep, ParallelStep, SleepStep
 from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
 from volsim._scenario.steps.nodes import OpenStep, UnshareStep
+from volsim._scenario.steps.reach import REACHING
 from volsim._sim import simulation
 from volsim._sim.overrides import with_deciding_overrides
 from volsim_models.api.klog import go_duration
@@ -71,13 +72,13 @@ class Simulation:
     def _extended(self, data: Any) -> tuple[CheckedScenario, Step]:
         """Gives the scenario with one more step, and that step as it was read.
 
-        Only the earlier steps that a later one can refer to are read again.
+        Only the earlier steps that a later one can refer to, or that move pods, are read again.
         """
         scenario = self._live.scenario
         steps = list(scenario.steps or ())
         if idle := self._live.now - self._last_step_ended:  # `settle` has let that time pass
             steps.append(SleepStep(idle))
-        earlier = [each.data for each in steps if isinstance(each, _REFERRED_TO)]
+        earlier = [each.data for each in steps if isinstance(each, _REFERRED_TO | REACHING)]
         read = with_steps(scenario, [*earlier, data])
         assert read.steps
         steps.append(read.steps[-1])

@@ -10,6 +10,7 @@ class Notes:
     assumed: list[str] = Factory(list)  # context that the input lacks
     skipped: list[str] = Factory(list)  # manifests that do not touch volumes
     unmodelled: list[str] = Factory(list)  # touches volumes, so the verdict cannot be ok
+    dormant: list[str] = Factory(list)  # not modelled, and in play only if a fault moves a pod
     # The assumptions that a finding may rest on, by what they are about.
     of_nodes: str = ""
     of_paths: str = ""

@@ -16,6 +16,7 @@ from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.csi_nodes import CsiNodes
 from volsim._scenario.reading.document import Value, value_of
+from volsim._scenario.reading.dormant import Dormant, under_faults
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.migration import with_migrated_sources
 from volsim._scenario.reading.node_plugins import find_node_plugins, suit_nodes
@@ -37,6 +38,7 @@ from volsim._scenario.reading.sorting import (
     sort_documents,
 )
 from volsim._scenario.reading.sources import read_sources
+from volsim._scenario.reading.successors import note_successors
 from volsim._scenario.reading.unmet_needs import (
     note_deletions,
     note_missing_keys,
@@ -53,6 +55,7 @@ from volsim._scenario.references import Reference, read_reference, references_to
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.kubectl import DrainStep
+from volsim._scenario.steps.reach import reach_of
 from volsim._scenario.steps.reader import StepReader
 from volsim_models.api.objects import ApiObject, DaemonSet, Node, Pod, pod_spec_of
 from volsim_models.api.specs import ClusterSpec, DriverSpec
@@ -256,6 +259,9 @@ def assemble(
     mount_settings.note_covered_tokens(manifests, notes)
     mount_settings.note_missing_drivers(missing - reader.created, notes)
     _note_disruption_budgets(found.kept, steps or (), notes)
+    reach = reach_of(steps or ())
+    note_successors((member for member, _ in found.members), reach, notes)
+    Dormant(found.members, merged, reach).withdraw(notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
     expect = spec["expect"].only("verdict", "signature", "explore")
@@ -284,7 +290,7 @@ def assemble(
         fault_kinds=kinds,
         expect_run=expect_run,
         expect_explore=expect_explore,
-        notes=notes,
+        notes=under_faults(notes, kinds),
         documents=found.plain(),
         known_signature=known_signature,
         patches=tuple(sorted(overrides.patches, key=lambda patch: patch.is_fix)),
@@ -313,8 +319,10 @@ def rebuilt(scenario: Scenario, documents: list[Any], minor: int | None = None) 
         release, given(scenario.fixes), given(scenario.reverts), patches=scenario.patches
     )
     values = value_of(documents, scenario.name).items()
+    built = build(values, scenario.name, scenario.name, overrides, needs_pod=False)
     return evolve(
-        build(values, scenario.name, scenario.name, overrides, needs_pod=False),
+        built,
+        notes=under_faults(built.notes, scenario.fault_kinds),
         most_faults=scenario.most_faults,
         fault_kinds=scenario.fault_kinds,
         properties=scenario.properties,
@@ -335,9 +343,8 @@ def on_release(scenario: Scenario, minor: int) -> Scenario:
 
 def with_faults(scenario: Scenario, given: Sequence[Value]) -> Scenario:
     kinds = _read_faults(given)
-    return evolve(
-        scenario, fault_kinds=kinds, most_faults=max(scenario.most_faults, 1) if kinds else 0
-    )
+    most, notes = max(scenario.most_faults, 1) if kinds else 0, under_faults(scenario.notes, kinds)
+    return evolve(scenario, fault_kinds=kinds, most_faults=most, notes=notes)
 
 
 def with_fixes(scenario: Scenario, given: Sequence[Value], patches: Sequence[Patch]) -> Scenario:

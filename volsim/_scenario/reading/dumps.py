@@ -33,6 +33,12 @@ class Manifest(NamedTuple):
     item: ApiObject
 
 
+class Member(NamedTuple):
+    document: Value
+    item: ApiObject
+    head: ApiObject  # the topmost of its owners that the input has, or else itself
+
+
 class Dump:
     """Ties the objects of a dump together. Manifests that come from no dump pass unchanged."""
 
@@ -60,6 +66,15 @@ class Dump:
     @property
     def manifests(self) -> list[Manifest]:
         return [Manifest(self._given[key].document, item) for key, item in self._items.items()]
+
+    def family_of(self, manifest: Manifest) -> Member:
+        """Returns a manifest as the dump leaves it, with the workload that it belongs to."""
+        document, item = manifest
+        workload = self._workload_of(manifest) if isinstance(item, Pod | ReplicaSet) else None
+        item = self._items.get(_key(item), item)
+        return Member(
+            document, item, self._items.get(_key(workload), workload) if workload else item
+        )
 
     def _sort(self, manifest: Manifest) -> None:
         document, item = manifest

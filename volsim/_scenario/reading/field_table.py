@@ -16,6 +16,15 @@ class Treatment(StrEnum):
     AS_ITS_HOLDER = "-"
 
 
+class Occasion(StrEnum):
+    """When a field matters."""
+
+    ALWAYS = ""
+    SCHEDULING = "scheduling"
+    STOP = "stop"
+    ROLLOUT = "rollout"
+
+
 class Field(NamedTuple):
     """One line of the table, whose heading explains the types and the treatments."""
 
@@ -23,6 +32,7 @@ class Field(NamedTuple):
     is_list: bool
     is_mapping: bool
     treatment: Treatment
+    occasion: Occasion
     exceptions: tuple[str, ...]
     words: str
 
@@ -50,11 +60,13 @@ def _lines_by_type() -> dict[str, list[str]]:
 def _read_line(line: str) -> tuple[str, Field]:
     name, type, treated, *words = line.split()
     treatment, _, exceptions = treated.partition(":")
+    treatment, _, occasion = treatment.partition("@")
     return name, Field(
         type=type.strip("[]{}"),
         is_list=type.startswith("["),
         is_mapping=type.startswith("{"),
         treatment=Treatment(treatment),
+        occasion=Occasion(occasion),
         exceptions=tuple(exceptions.split("|")),
         words=" ".join(words),
     )

@@ -9,7 +9,7 @@ from attrs import Factory, define
 from volsim._errors import InputError
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import MOST_OBJECTS, Value
-from volsim._scenario.reading.dumps import Dump, Manifest
+from volsim._scenario.reading.dumps import Dump, Manifest, Member
 from volsim._scenario.reading.kinds import CRON_JOB, VOLUME_PATHS, is_custom, is_read
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
@@ -43,6 +43,8 @@ _ASSUMED_IDLE = {
 class Sorted:
     header: Value = Factory(lambda: Value(None, "", 0))  # the Scenario
     manifests: list[tuple[Value, ApiObject]] = Factory(list)
+    # Each manifest that was read, and what of it is not modelled.
+    members: list[tuple[Member, list[str]]] = Factory(list)
     csi_drivers: list[Value] = Factory(list)
     csi_nodes: list[Value] = Factory(list)
     priority_classes: list[Value] = Factory(list)
@@ -54,7 +56,7 @@ class Sorted:
 
 def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
     found, manifests = Sorted(), dict[tuple[str, ...], Manifest]()
-    attachments, replaced = [], set()
+    attachments, replaced, unmodelled = [], set(), dict[int, list[str]]()
     documents = without_windows(documents, notes)
     for document in _without_idle_cron_jobs(documents, notes):
         kind = document["kind"].text()
@@ -69,7 +71,7 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
         elif kind == "CSINode" and not is_custom(document):
             found.csi_nodes.append(document)
         elif kind in READERS and is_read(document):
-            item = read_manifest(document, notes)
+            item, unmodelled[id(document)] = _read(document, notes)
             if earlier := manifests.get((item.kind, *item.key)):
                 _check_repeat(earlier, Manifest(document, item), notes)
                 replaced.add(id(earlier.document))
@@ -85,9 +87,20 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
         notes.assume(f"that the cluster makes {some_of(attachments)} anew")
     dump = Dump(list(manifests.values()), found.header["spec"], notes)
     found.manifests = list(dump.manifests)
+    found.members = [(dump.family_of(e), unmodelled[id(e.document)]) for e in manifests.values()]
     replaced |= dump.unused
     found.kept = [each for each in found.kept if id(each) not in replaced]
     return found
+
+
+def _read(document: Value, notes: Notes) -> tuple[ApiObject, list[str]]:
+    """Reads a manifest, and also returns what of it is not modelled."""
+    item = read_manifest(document, own := Notes())
+    for text in own.assumed:
+        notes.assume(text)
+    for text in own.unmodelled:
+        notes.leave_out(text)
+    return item, own.unmodelled
 
 
 def _check_repeat(earlier: Manifest, later: Manifest, notes: Notes) -> None:

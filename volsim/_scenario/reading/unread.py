@@ -15,18 +15,24 @@ _BOOKKEEPING = ("ObjectMeta", "ObjectReference")  # whose fields are not worth n
 
 def note_unread(value: Value, type: str, owner: str, notes: Notes) -> None:
     """Notes each field that is assumed away or undecided, at any depth."""
+    for field, words in unread_fields(value, type, owner):
+        (notes.assume if field.treatment is Treatment.ASSUMED else notes.leave_out)(words)
+
+
+def unread_fields(value: Value, type: str, owner: str) -> Iterator[tuple[Field, str]]:
+    """Yields each of those fields, and the words that tell of it."""
     fields = fields_of(type)
     for name, item in value.content.items() if isinstance(value.content, dict) else ():
         if not (field := fields.get(name)) or not item.content:
             continue
         if field.is_read and fields_of(field.type):
             for each in item.content if isinstance(item.content, list) else [item]:
-                note_unread(each, field.type, owner, notes)
+                yield from unread_fields(each, field.type, owner)
         elif field.treatment is Treatment.ASSUMED:
-            notes.assume(field.words)
+            yield field, field.words
         elif field.treatment is Treatment.UNDECIDED and not _is_excepted(item, field):
             words = field.words or _USUAL_WORDS
-            notes.leave_out(words.format(field=name, name=value.peek("name"), owner=owner))
+            yield field, words.format(field=name, name=value.peek("name"), owner=owner)
 
 
 def _is_excepted(value: Value, field: Field) -> bool:
