@@ -53,12 +53,9 @@ class TestNodePlugins:
         spec["containers"][1]["volumeMounts"].append({"name": "init", "mountPath": "/init"})
         assert simulate(document(data) + claim() + pod())["verdict"] == "ok"
 
-    def test_so_does_one_whose_volumes_are_in_use(self):
+    def test_a_running_pod_is_no_sign_that_its_mounts_reach_the_node(self):
         given = with_pod(self.CONFINED, "csi-node-x") + claim()
-        result = simulate(given + running())
-        assert result["verdict"] == "ok"
-        assert "that the mounts of example.com reach the node" in str(result["assumed"])
-        assert simulate(given + running(phase="Pending"))["verdict"] == "unsafe"
+        assert simulate(given + running())["verdict"] == "unsafe"
 
     @pytest.mark.parametrize("has_csi_node", [True, False])
     def test_one_may_be_built_into_a_node(self, has_csi_node):

@@ -272,7 +272,6 @@ class DriverSpec:
     registers_once: bool = False  # whether its registrar ignores a registration that has failed
     daemon_sets: tuple[tuple[str, str], ...] = ()  # those of its node plugin, if the input has any
     built_into: tuple[str, ...] = ()  # the nodes on which its plugin runs without those
-    mounts_on_node: bool = False  # whether it does so whatever folders its container has
     device_wait: int = 0  # how long it waits for an attached disk's device to appear
     nouuid: bool = True  # whether it mounts XFS with that option
     expand: str = ""  # one of EXPANSIONS, if not the usual one for its kind

@@ -107,8 +107,8 @@ class NodePlugin:
             return
         if running.spec == plugin_pods.driver_of(pod.spec, root):
             self._container = running
-            why = plugin_pods.why_confined(pod.spec, running.spec, root, self._driver.stage)
-            self.confinement = None if self._driver.mounts_on_node else why
+            stages = self._driver.stage
+            self.confinement = plugin_pods.why_confined(pod.spec, running.spec, root, stages)
             if self.confinement:
                 running.processes.append(process := running.processes[0].spawn("driver"))
                 self.service.run_as(process)

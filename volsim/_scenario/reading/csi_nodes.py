@@ -52,7 +52,7 @@ class CsiNodes:
         serving = {node for node, volumes in self._in_use[name].items() if volumes}
         listed = {node: name in drivers for node, drivers in self._listed.items()}
         nodes = [each for each in self._specs if listed.get(each.name, each.name in serving)]
-        return self._limited(as_seen_working(driver, self._objects, nodes, serving, self._notes))
+        return self._limited(as_seen_working(driver, self._objects, nodes, self._notes))
 
     def _limited(self, driver: DriverSpec) -> DriverSpec:
         """Returns the driver with the limit that every node has, unless the Scenario gives one."""

@@ -87,7 +87,7 @@ class TaintStep(Step):
 
 @frozen
 class DrainStep(Step):
-    """Cordon a node, and evict its pods but for those of DaemonSets."""
+    """Cordon a node, and evict its pods but for mirror pods and those of DaemonSets."""
 
     verb = "drain"
     example = "node-1"
