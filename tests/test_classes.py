@@ -48,6 +48,26 @@ def test_a_claim_takes_the_class_that_is_the_default_when_it_is_made():
 
 
 @pytest.mark.parametrize(
+    ("release", "gates", "verdict"),
+    [
+        ("1.25", "", "stuck"),
+        ("1.25", "featureGates: {RetroactiveDefaultStorageClass: true}", "ok"),
+        ("1.26", "", "ok"),
+    ],
+)
+def test_a_claim_takes_a_later_default_class_from_1_26(release, gates, verdict):
+    steps = header(PAUSE, "apply: sc/fast", spec=gates)
+    assert simulate(steps + storage_class() + asking() + pod(), release)["verdict"] == verdict
+
+
+def test_several_default_classes_are_not_modelled_before_1_26():
+    classes = storage_class() + storage_class("slow")
+    assert simulate(classes + asking() + pod(), "1.25")["verdict"] == "undecided"
+    named = asking(more="storageClassName: slow")
+    assert simulate(classes + named + pod(), "1.25")["verdict"] == "ok"
+
+
+@pytest.mark.parametrize(
     ("parameters", "found"),
     [
         ("csi.storage.k8s.io/fstype: xfs", []),

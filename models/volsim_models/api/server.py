@@ -143,13 +143,11 @@ class ApiServer:
         return self._store(None, item, changes)
 
     def _class_for(self, claim: Claim) -> str:
-        """Returns the default class, or else the claim's fallback if that never was the default."""
+        """Returns the default class, or else the one that was assumed for the claim, if any."""
         if default := default_class(self.all(StorageClass), self.history.created_at):
             return default.name
-        key = "", claim.storage_class or ""
-        found = self.find(StorageClass, key)
-        was_default = not found.is_assumed if found else self.history.removal_of(StorageClass, key)
-        return "" if was_default else key[1]
+        found = self.find(StorageClass, ("", claim.storage_class or ""))
+        return found.name if found and found.is_assumed else ""
 
     def update(self, item: O, **changes: object) -> O:
         """Refused unless `item` is the latest version."""

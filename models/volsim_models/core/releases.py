@@ -93,6 +93,8 @@ class Change(Enum):
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
     OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
     COLLECTED_PODS_FAIL = 0, 26, "pod GC marks a pod Failed before it deletes it"
+    NEWEST_DEFAULT_CLASS = 0, 26, "of several default classes, a claim takes the newest"
+    RETROACTIVE_DEFAULT_CLASS = 0, 26, "a claim with no class takes a default that comes later"
     TERMINATING_PODS_POPULATED = 114326, 27, "a restarted kubelet keeps a stopping pod's volumes"
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
@@ -251,6 +253,7 @@ GATES = {
     "HonorPVReclaimPolicy": Gate(Change.RECLAIM_POLICY_HONORED, 23, 33),
     "StatefulSetAutoDeletePVC": Gate(Change.CLAIM_RETENTION_POLICY, 23, 32),
     "NodeOutOfServiceVolumeDetach": Gate(Change.OUT_OF_SERVICE_TAINT, 24, 28),
+    "RetroactiveDefaultStorageClass": Gate(Change.RETROACTIVE_DEFAULT_CLASS, 25, 28),
     "NewVolumeManagerReconstruction": Gate(Change.NEW_RECONSTRUCTION, 27, 30),
     "SELinuxMountReadWriteOncePod": Gate(Change.SELINUX_MOUNT_SINGLE_POD, 25, 36),
     "SELinuxMount": Gate(Change.SELINUX_MOUNT, 30, 38),

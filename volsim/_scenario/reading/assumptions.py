@@ -6,7 +6,7 @@ from itertools import islice
 
 from attrs import evolve
 
-from volsim._scenario.notes import Notes
+from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.fields import DATA_KEY, NAME
 from volsim._scenario.references import Reference
 from volsim_models.api.admission import default_class
@@ -106,6 +106,7 @@ class Context:
         self._ever_default = [
             c for c in objects + patched if isinstance(c, StorageClass) and c.is_default
         ]
+        self._takes_newest_default = Change.NEWEST_DEFAULT_CLASS in release
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access and volume modes asked of each
@@ -275,6 +276,14 @@ class Context:
                 return evolve(claim, selected_node=spec.node_name)
         return claim
 
+    def _note_several_defaults(self) -> None:
+        names = sorted({each.name for each in self._ever_default})
+        if len(names) > 1 and not self._takes_newest_default:
+            self._notes.leave_out(
+                f"several default classes ({some_of(names)}): while there are, the API server of "
+                "a release before 1.26 refuses a claim that names no class"
+            )
+
     def _with_class(self, claim: Claim, copies: int) -> Claim:
         """Settles its class, and sees that something can provide its volume."""
         name = self._default if claim.storage_class is None else claim.storage_class
@@ -283,6 +292,7 @@ class Context:
             return self._complete_named(claim, name, driver)
         if claim.storage_class is None and self._ever_default:
             claim = evolve(claim, takes_default_class=True)
+            self._note_several_defaults()
             for provisioner in filter(None, (each.provisioner for each in self._ever_default)):
                 self._use_driver(provisioner, (*claim.access_modes, claim.volume_mode))
         static = (name or "") in self._static_classes

@@ -104,6 +104,7 @@ class Binder:
             component.waits.clear(goal)
         elif (
             claim.takes_default_class
+            and Change.RETROACTIVE_DEFAULT_CLASS in component.release
             and not (claim.storage_class or claim.volume)
             and (default := default_class(api.all(StorageClass), api.history.created_at))
         ):  # assignDefaultStorageClass
