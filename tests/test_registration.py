@@ -12,10 +12,15 @@ from tests.helpers import (
     messages,
     pod,
     pods_at,
+    scenario_of,
     signatures,
     simulate,
     volsim,
 )
+from volsim._sim.runs import run
+from volsim_models.core.protocol import SECOND
+from volsim_models.core.records import FailedAttempt
+from volsim_models.kubelet import plugin_manager
 
 ROOT, MICROK8S = "/var/lib/kubelet", "/var/snap/microk8s/common/var/lib/kubelet"
 DISK = "drivers: [{name: example.com, kind: disk}]"
@@ -170,6 +175,16 @@ def test_a_failed_registration_is_retried_by_the_registrar_or_a_new_kubelet(once
     fail = "inject: {call: NodeGetInfo, code: Internal, times: 2}"
     steps = header(fail, "restart: kubelet/node-1", "sleep: 5s", "apply: pod/a", spec=spec)
     assert signatures(simulate(steps + APP, release)) == found
+
+
+def test_a_driver_that_a_new_kubelet_has_yet_to_register_is_not_down(monkeypatch):
+    monkeypatch.setattr(plugin_manager, "FIRST_PASS", 30 * SECOND)
+    steps = header("restart: kubelet/node-1", "apply: pod/a", spec=DISK)
+    trace = run(scenario_of(steps + APP)).trace
+    failures = [each.record for each in trace if isinstance(each.record, FailedAttempt)]
+    kinds = {cause.kind for failure in failures for cause in failure.causes}
+    assert {"not-registered", "kubelet-restarted"} <= kinds
+    assert "driver-down" not in kinds
 
 
 @pytest.mark.parametrize("daemon_set", ["", plugin()], ids=["plain", "pod"])

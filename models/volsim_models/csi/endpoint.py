@@ -28,3 +28,4 @@ class Endpoint:
     socket: RegistrationSocket | None = None
     registered: bool = False  # with the kubelet that is running now
     down_since: int | None = None  # for explanations
+    restart: Causes = ()  # what stopped the last kubelet, while the next has yet to register it

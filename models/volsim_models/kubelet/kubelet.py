@@ -99,6 +99,8 @@ class Kubelet:
         runtime.subscribe(pods.touch)
         kernel.changed.listeners.append(self._disk_changed.fire)
         self._plugins = release.patched(PluginManager)(component, self._node, endpoints, fresh)
+        for endpoint in endpoints.values():
+            endpoint.restart = restart if endpoint.socket and endpoint.socket.is_served else ()
         if fresh:
             self.sockets_changed()
             actor.start("syncLoop", self._start_sync_loop())

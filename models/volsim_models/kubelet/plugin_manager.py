@@ -86,7 +86,7 @@ class PluginManager:
         """Lets mounts use the driver, calls NodeGetInfo, and lists the driver in the CSINode."""
         endpoint, socket = self._endpoints[driver], self._actual[driver]
         assert socket
-        endpoint.registered = True
+        endpoint.registered, endpoint.restart = True, ()
         try:
             yield from socket.get_node_info()
             self._unlisted.discard(driver)

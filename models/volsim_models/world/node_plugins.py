@@ -245,6 +245,8 @@ class NodePlugin:
             why: Causes = (RegistrarDown(node).at(since),)
         elif self._failure and Part.DRIVER not in self._stopped:
             why = self._failure
+        elif self.endpoint.restart and self.endpoint.server:
+            why = self.endpoint.restart
         elif not self._daemon_sets:
             return (DriverNotRegistered(node).at(self.endpoint.down_since),)
         elif Part.DRIVER in self._stopped:
