@@ -8,6 +8,7 @@ from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.runs import quiet_run
 from volsim._tools.check import guarantees
+from volsim_models.api.klog import Log
 
 BY_NAME = {path.stem: path for path in guarantees.guarantees()}
 NEVER_REMOUNTS = '''"""Mount each volume once."""
@@ -61,6 +62,16 @@ def test_a_pod_may_be_refused_in_another_way(tmp_path):
     )
     assert rejected.steps[2].error.message == "it is NodeAffinity"
     assert [each for each in broken_guarantees(waits, rejected) if "not start" in each] == []
+
+
+@pytest.mark.parametrize("name", ["other-selinux-label", "containers-that-cannot-start"])
+def test_a_warning_may_be_added_but_not_taken_away(monkeypatch, name):
+    warned = audited_run(BY_NAME[name])
+    monkeypatch.setattr(Log, "warning_event", lambda *arguments: None)
+    silent = audited_run(BY_NAME[name])
+    (difference,) = broken_guarantees(warned, silent).values()
+    assert difference.details.endswith("has no Warning event")
+    assert broken_guarantees(silent, warned) == {}
 
 
 def test_a_fix_that_breaks_one_regresses(tmp_path):

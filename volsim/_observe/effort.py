@@ -37,6 +37,7 @@ class Effort(NamedTuple):
     requests: Counter[str]  # to the API server, by verb and kind
     failures: list[int]  # the times at which an attempt failed
     unstarted: dict[str, Span]  # by UID: the lives of the pods that were deleted before they ran
+    warned: dict[str, int]  # by UID: the time of each object's first Warning event
 
     def has_same_attempts(self, other: "Effort") -> bool:
         """Says whether both runs made as many of each call, and had as many failures."""
@@ -63,7 +64,8 @@ class EffortMeter:
         journal, requests = self._cluster.journal, self._cluster.api.requests.copy()
         calls = Counter(each.method for each in journal.calls)
         injected = frozenset(journal.injected)
-        return Effort(spans, calls, injected, requests, list(failures), unstarted)
+        warned = dict(self._cluster.api.warned)
+        return Effort(spans, calls, injected, requests, list(failures), unstarted, warned)
 
     def _disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
         subject, now = f"{store.name} from {node}", self._cluster.actor.now

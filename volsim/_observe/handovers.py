@@ -71,5 +71,6 @@ def _in_container(running: RunningContainer) -> Iterator[str]:
             if mount.master or mount.group:
                 yield f"mount propagation at {mount.point}"
     yield from (f"the device of {each.volume} at {each.target}" for each in running.devices)
+    yield from (f"the group {each}" for each in running.spec.security.groups)
     if process.level:
         yield f"the SELinux level {process.level}"

@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from volsim_models.api.client import Link
+from volsim_models.api.client import Client
 from volsim_models.api.objects import ApiObject, Pod
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.errors import Failure
@@ -40,8 +40,9 @@ def go_time(moment: int) -> str:
 
 
 class Log:
-    def __init__(self, actor: Actor, release: Release, link: Link) -> None:
-        self._actor, self._release, self._link = actor, release, link
+    def __init__(self, actor: Actor, release: Release, client: Client) -> None:
+        self._actor, self._release, self._link = actor, release, client.link
+        self._server = client.server
         self._allowances: dict[str, tuple[float, int]] = {}
 
     def info(self, message: str) -> None:
@@ -66,6 +67,8 @@ class Log:
         self._post(subject, "Normal", reason, message, ())
 
     def warning_event(self, subject: ApiObject, reason: str, message: str, causes: Causes) -> None:
+        if self._link.up:
+            self._server.warned.setdefault(subject.uid, self._actor.now)
         self._post(subject, "Warning", reason, message, causes)
 
     def _pair(self, key: str, value: object) -> str:

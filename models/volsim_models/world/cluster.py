@@ -294,7 +294,7 @@ class Cluster:
             actor,
             self.release,
             client,
-            Log(actor, self.release, client.link),
+            Log(actor, self.release, client),
             Waits(self._now),
             self.notes,
         )

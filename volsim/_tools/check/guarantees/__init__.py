@@ -18,6 +18,7 @@ from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
+from volsim._sim.script import Performed
 from volsim._tools.check.comparison import Difference, broken
 from volsim_models.core.causes.base import name_in
 from volsim_models.core.releases import MINORS
@@ -25,6 +26,8 @@ from volsim_models.csi.requests import Method
 
 # A container that keeps failing shows these in turn.
 _FAILING = ("CrashLoopBackOff", "CreateContainerConfigError", "CreateContainerError", "Error")
+_NOT_STARTED = ("ContainerCreating", "CreateContainerConfigError", "CreateContainerError")
+_TOLD_WHY = "a pod that cannot start has an event that says why"
 
 
 def guarantees() -> list[Path]:
@@ -46,7 +49,26 @@ def broken_guarantees(path: Path, before: Result, after: Result) -> dict[str, Di
         elif isinstance(step, CheckpointStep):
             for details in _wrong_at(path, step.name, before, after):
                 found.append(broken(guarantee, details, before, after, new.time))
+        for pod in _pods_not_started(new, after):
+            if _has_warning(pod, old.time, before) and not _has_warning(pod, new.time, after):
+                details = f"pod {pod} has no Warning event"
+                found.append(broken(_TOLD_WHY, details, before, after, new.time))
     return {each.what: each for each in reversed(found)}
+
+
+def _pods_not_started(performed: Performed, result: Result) -> list[str]:
+    """Names those that a true assertion or a checkpoint shows waiting or failing."""
+    step = performed.step
+    if isinstance(step, CheckpointStep):
+        pods = result.checkpoints[step.name]["pods"]
+        return [name for name, pod in pods.items() if pod["status"] in _NOT_STARTED]
+    if isinstance(step, AssertStep) and step.status in _NOT_STARTED and not performed.error:
+        return [step.pod]
+    return []
+
+
+def _has_warning(pod: str, time: int, result: Result) -> bool:
+    return any(name_in(uid) == pod and at <= time for uid, at in result.effort.warned.items())
 
 
 def _is_refused_in_another_way(step: AssertStep, time: int, result: Result) -> bool:
