@@ -6,7 +6,7 @@ from attrs import evolve
 import volsim
 from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
-from volsim._sim.runs import quiet_run
+from volsim._sim.runs import quiet_run, run
 from volsim._tools.check import guarantees
 from volsim_models.api.klog import Log
 
@@ -37,6 +37,12 @@ def test_it_holds_on_the_newest_release(name):
     assert (
         next(each for each in kinds if each in (NoteStep, AssertStep, CheckpointStep)) is NoteStep
     )
+
+
+@pytest.mark.parametrize("name", ["containers-that-cannot-start", "objects-that-come-late"])
+def test_warnings_are_known_without_a_recording(name):
+    scenario = load([str(BY_NAME[name])])
+    assert quiet_run(scenario, {}).effort.warned == run(scenario).effort.warned != {}
 
 
 def run_edited(tmp_path, name, old, new):

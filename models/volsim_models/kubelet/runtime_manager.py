@@ -167,12 +167,13 @@ class RuntimeManager:
 
     def _report(self, pod: Pod, container: Container, error: StartError) -> None:
         actor, release = self._component.actor, self._component.release
+        if actor.recording:
+            actor.record(FailedAttempt("StartContainer", StartPod(pod.uid), error.causes))
+            if error.reason != "CreateContainerConfigError":
+                self._log_runtime_error(pod, container, error)
+        self._log.warning_event(pod, "Failed", f"Error: {error}", error.causes)
         if not actor.recording:
             return
-        actor.record(FailedAttempt("StartContainer", StartPod(pod.uid), error.causes))
-        if error.reason != "CreateContainerConfigError":
-            self._log_runtime_error(pod, container, error)
-        self._log.warning_event(pod, "Failed", f"Error: {error}", error.causes)
         failed = f"start failed in pod {pod.described}: {error.reason}: {error}"
         if Change.UNHANDLED_ERRORS_STRUCTURED in release:
             unhandled = Failure(f"container {container.name} {failed}", *error.causes)
