@@ -27,7 +27,7 @@ from volsim_models.csi.requests import Method
 # A container that keeps failing shows these in turn.
 _FAILING = ("CrashLoopBackOff", "CreateContainerConfigError", "CreateContainerError", "Error")
 _NOT_STARTED = ("ContainerCreating", "CreateContainerConfigError", "CreateContainerError")
-_TOLD_WHY = "a pod that cannot start has an event that says why"
+_TOLD_WHY = "an event says why a pod cannot start"
 
 
 def guarantees() -> list[Path]:
