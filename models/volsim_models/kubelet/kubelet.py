@@ -60,7 +60,7 @@ class Kubelet:
         actor, release, kernel = component.actor, component.release, runtime.kernel
         self._process = kernel.init.spawn("kubelet")
         self._share_root(root := node.spec.kubelet_root)
-        mounter = release.patched(Mounter)(component, self._process)
+        mounter = release.patched(Mounter)(component, self._process, kernel.missing_helpers)
         host = VolumeHost(
             component,
             self._node,

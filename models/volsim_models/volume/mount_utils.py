@@ -1,6 +1,6 @@
 """k8s.io/mount-utils: how the kubelet mounts, unmounts, and tells what is mounted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
@@ -33,7 +33,8 @@ from volsim_models.volume.kubelet_files import KubeletFiles, fail_by_fault
 class Mounter:
     """k8s.io/mount-utils, as the kubelet uses it. It has `files`."""
 
-    def __init__(self, component: Component, host: Process) -> None:
+    def __init__(self, component: Component, host: Process, missing_helpers: Collection[str]):
+        host.kernel.missing_helpers.update(missing_helpers)
         self._release, self._log, self._actor = component.release, component.log, component.actor
         self.files = KubeletFiles(host)
         self._host, self._notes = host, component.notes
