@@ -1,6 +1,6 @@
 """The methods, status codes and requests of the CSI specification."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 
 from attrs import Factory, frozen
@@ -208,3 +208,8 @@ class CreatedVolume:
     volume_context: Mapping[str, str] = Factory(dict)
     topology: Mapping[str, str] = Factory(dict)  # the labels of the nodes that can reach it
     replicas: tuple[Mapping[str, str], ...] = ()  # the same for each other zone that it lies in
+
+
+def modes_clash(modes: Collection[str]) -> bool:
+    """Says whether no mode of CSI stands for a PersistentVolume's access modes."""
+    return set(modes) == {"ReadWriteOnce", "ReadOnlyMany"}

@@ -46,6 +46,7 @@ from volsim_models.api.specs import (
 from volsim_models.backend.exports import SHARE
 from volsim_models.core.releases import Change, Release
 from volsim_models.csi.drivers.profiles import profile_for
+from volsim_models.csi.requests import modes_clash
 from volsim_models.csi.sidecars.new_volumes import LOCAL_PATH, makes_nfs_folders
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 from volsim_models.csi.sidecars.secrets import secrets_of
@@ -59,8 +60,9 @@ def _is_shared(access_modes: tuple[str, ...]) -> bool:
 
 def _serves(storage_class: StorageClass, access_modes: tuple[str, ...]) -> bool:
     """Says whether a volume of the class's driver is sure to work with those modes."""
-    do_clash = set(access_modes) == {"ReadWriteOnce", "ReadOnlyMany"}
-    return not do_clash and set(access_modes).isdisjoint(storage_class.refused_modes)
+    return not modes_clash(access_modes) and set(access_modes).isdisjoint(
+        storage_class.refused_modes
+    )
 
 
 def _shares_files(driver: str) -> bool:

@@ -21,6 +21,7 @@ from volsim_models.api.objects import (
     pod_spec_of,
 )
 from volsim_models.api.specs import ClaimSource, CsiSource, DriverSpec, NodeSpec, PodSpec
+from volsim_models.controllers.workloads.owned_pods import is_active
 
 _Volume = tuple[object, ...]  # whatever tells it from the others
 _ByNode = dict[str, set[_Volume]]  # "" stands for the pods that have no node yet
@@ -106,7 +107,7 @@ def _uses(objects: Sequence[ApiObject]) -> Iterator[tuple[ApiObject, str, str, _
     sources = {each.name: each.source for each in objects if isinstance(each, PersistentVolume)}
     makers = {each.name: each.provisioner for each in objects if isinstance(each, StorageClass)}
     for item in objects:
-        has_ended = isinstance(item, Pod) and (item.status.finished or item.deleting)
+        has_ended = isinstance(item, Pod) and not is_active(item)
         if has_ended or not (spec := pod_spec_of(item)) or pods_to_make(item) <= 0:
             continue
         for name, source in spec.volumes.items():

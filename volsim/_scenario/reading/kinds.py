@@ -30,6 +30,11 @@ def is_read(document: Value) -> bool:
     return kind in READ_KINDS and not is_custom(document)
 
 
+def pod_in(document: Value) -> Value:
+    """Returns a Pod's manifest itself, or a workload's pod template."""
+    return document if document.peek("kind") == "Pod" else document["spec"]["template"]
+
+
 def outline(document: Value) -> Value:
     """Returns what is kept of a kind that is not read: its name, and whether it has volumes.
 

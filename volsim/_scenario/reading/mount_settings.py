@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.kinds import pod_in
 from volsim._scenario.references import Reference
 from volsim_models.api.csi_driver import CsiDriver
-from volsim_models.api.objects import ApiObject, PersistentVolume, Pod, StorageClass, pod_spec_of
+from volsim_models.api.objects import ApiObject, PersistentVolume, StorageClass, pod_spec_of
 from volsim_models.api.specs import DriverSpec, FilesSource
 
 _ABOVE_THE_TOKEN = ("/run", "/run/secrets")  # in an image whose /var/run is a link to /run
@@ -42,7 +43,7 @@ def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Not
     for document, item in manifests:
         if not (spec := pod_spec_of(item)) or getattr(item, "dumped_phase", "") == "Running":
             continue
-        pod = document if isinstance(item, Pod) else document["spec"]["template"]
+        pod = pod_in(document)
         if str(pod.peek("spec", "automountServiceAccountToken")).lower() == "false":
             continue
         for mount in (mount for each in spec.all_containers for mount in each.mounts):

@@ -14,6 +14,7 @@ from volsim._scenario.steps.nodes import MOUNT_HELPERS
 from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Node, Pod, pod_spec_of
 from volsim_models.api.specs import ClaimSource, HostPathSource, NodeSpec, PodSpec
+from volsim_models.controllers.workloads.owned_pods import is_active
 from volsim_models.core.layout import KUBELET
 
 MOST_NODES = 1_000
@@ -41,7 +42,7 @@ def read_nodes(
             item.fail(f'the node "{node.name}" is listed twice')
     dumped = {item.name for _, item in manifests if isinstance(item, Node)}
     for document, manifest in manifests:
-        if (given or dumped) and isinstance(manifest, Pod) and _has_ended(manifest):
+        if (given or dumped) and isinstance(manifest, Pod) and not is_active(manifest):
             continue
         spec = pod_spec_of(manifest)
         name = manifest.name if isinstance(manifest, Node) else spec.node_name if spec else ""
@@ -57,10 +58,6 @@ def read_nodes(
         )
         notes.assume(notes.of_nodes)
     return list(nodes.values())
-
-
-def _has_ended(pod: Pod) -> bool:
-    return pod.status.finished or pod.deleting
 
 
 def with_host_paths(

@@ -7,7 +7,7 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.templates import is_template
 
 SUBSCRIPTED = re.compile(r"metadata\.(labels|annotations)\['(.+)'\]")
-_POD_NAME = "statefulset.kubernetes.io/pod-name"
+POD_NAME_LABEL = "statefulset.kubernetes.io/pod-name"
 _COMPLETION_INDEX = "batch.kubernetes.io/job-completion-index"
 _JOB_LABELS = (
     *("job-name", "batch.kubernetes.io/job-name"),
@@ -31,7 +31,7 @@ def metadata_value(pod: Value, part: str, key: str, owner: str, notes: Notes) ->
     `part` is labels or annotations, and `owner` is the manifest's KIND/NAME.
     """
     kind, given = owner.partition("/")[0], pod["metadata"][part]
-    if (part, kind, key) == ("labels", "statefulset", _POD_NAME):
+    if (part, kind, key) == ("labels", "statefulset", POD_NAME_LABEL):
         return "$(metadata.name)"
     if is_template(given.content) or any(map(is_template, given.mapping())):
         return None

@@ -7,6 +7,7 @@ from volsim._scenario.reading.assumed_nodes import pods_to_make
 from volsim._scenario.reading.credentials import READ_AS_PLACES
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import DATA_KEY
+from volsim._scenario.reading.kinds import pod_in
 from volsim._scenario.references import Reference
 from volsim_models.api.objects import (
     ApiObject,
@@ -35,8 +36,7 @@ def note_missing_keys(manifests: _Manifests, patched: Sequence[ApiObject], notes
             data.setdefault((item.kind, *item.key), set()).update(item.data)
     for document, item in manifests:
         if data and _has_yet_to_start(item):
-            pod = document if isinstance(item, Pod) else document["spec"]["template"]
-            for kind, name, key in _keys_needed(pod["spec"]):
+            for kind, name, key in _keys_needed(pod_in(document)["spec"]):
                 if key not in data.get((kind, item.namespace, name), [key]):
                     needer = f"{item.kind}/{item.name}"
                     notes.leave_out(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.kinds import pod_in
 from volsim._scenario.reading.scalars import whole_number
 from volsim._scenario.reading.templates import is_template
 
@@ -14,11 +15,10 @@ _WITH_MODES = ("secret", "configMap", "downwardAPI", "projected")
 
 def note_invalid(document: Value, owner: str, notes: Notes) -> None:
     """`document` has been read, so its shape is sound."""
-    kind, spec = document.peek("kind"), document["spec"]
-    if kind == "PersistentVolume":
-        complaints = _of_persistent_volume(spec)
+    if document.peek("kind") == "PersistentVolume":
+        complaints = _of_persistent_volume(document["spec"])
     else:
-        complaints = _of_pod(spec if kind == "Pod" else spec["template"]["spec"])
+        complaints = _of_pod(pod_in(document)["spec"])
     for field, words in complaints:
         notes.assume(f"that {owner} is accepted, though kubectl would refuse its {field} ({words})")
 

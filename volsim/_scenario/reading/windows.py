@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.kinds import is_read
+from volsim._scenario.reading.kinds import is_read, pod_in
 from volsim._scenario.reading.manifests import name_of
 from volsim._scenario.reading.mentions import names_in, words_in
 from volsim._scenario.reading.placements import read_placement
@@ -94,8 +94,7 @@ def _makes_pods(document: Value) -> bool:
 
 
 def _shuns_linux(document: Value) -> bool:
-    pod = document if document.peek("kind") == "Pod" else document["spec"]["template"]
-    terms = read_placement(pod["spec"], {}, "", Notes()).node_terms
+    terms = read_placement(pod_in(document)["spec"], {}, "", Notes()).node_terms
     return bool(terms) and not any(map(_admits_linux, terms))
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from volsim._scenario.reading.pod_metadata import POD_NAME_LABEL
 from volsim._shell.data import Data
 from volsim._shell.shell import Shell
 from volsim_models.api.objects import (
@@ -14,8 +15,6 @@ from volsim_models.api.objects import (
     Workload,
 )
 
-_POD_NAME = "statefulset.kubernetes.io/pod-name"
-
 
 def labels_of(shell: Shell, item: ApiObject) -> dict[str, str]:
     if isinstance(item, Node | PersistentVolume):
@@ -24,7 +23,7 @@ def labels_of(shell: Shell, item: ApiObject) -> dict[str, str]:
         return item.template.labels
     if isinstance(item, Pod):
         is_stateful = item.owner.startswith(f"<{StatefulSet.kind}/")
-        labels = item.spec.labels | ({_POD_NAME: item.name} if is_stateful else {})
+        labels = item.spec.labels | ({POD_NAME_LABEL: item.name} if is_stateful else {})
     elif manifest := shell.session.current((item.kind, item.name), item.namespace):
         return _labels_in(manifest)
     else:

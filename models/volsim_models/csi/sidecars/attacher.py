@@ -19,7 +19,7 @@ from volsim_models.core.protocol import MINUTE, SECOND, Spread, Steps
 from volsim_models.core.records import FailedAttempt
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Call, RpcError, Server
-from volsim_models.csi.requests import AccessMode, Method, Request, VolumeCapability
+from volsim_models.csi.requests import AccessMode, Method, Request, VolumeCapability, modes_clash
 
 FIRST_RETRY, LONGEST_RETRY = SECOND, 5 * MINUTE
 RECONCILE_PERIOD = MINUTE
@@ -248,7 +248,7 @@ class Attacher:
     def _modes_of(self, volume: PersistentVolume) -> tuple[str, ...]:
         """Gives its access modes, and fails if no mode of CSI stands for them (ToCSIAccessMode)."""
         modes = migrated_modes(volume.source, volume.access_modes, self._component.release)
-        if set(modes) == {"ReadWriteOnce", "ReadOnlyMany"}:
+        if modes_clash(modes):
             text = (
                 "CSI does not support ReadOnlyMany and ReadWriteOnce on the same PersistentVolume"
             )
