@@ -58,9 +58,19 @@ LACKING = {
     ("partition-out-of-service", "1.29"): "in StatefulSet web failed error",
     ("publish-fails-after-reboot", "1.34"): "SetUpAt failed to get CSI client",
     ("replaced-while-off", "1.25"): "SetUpAt failed to get CSI client",
+    ("replaced-while-off-ungated", "1.29"): "SetUpAt failed to get CSI client",
 }
-# And the other way round: there the driver's absence struck the mount, and here the unmount.
-EXTRA = {("replaced-while-off", "1.25"): "TearDownAt failed to get CSI client"}
+# And the other way round: after a reboot, the model's first unmount comes before the driver's
+# registration, and the recorded one just after.
+EXTRA = dict.fromkeys(
+    [
+        ("replaced-while-off", "1.25"),
+        ("replaced-while-off-ungated", "1.29"),
+        ("sharer-gone-while-off", "1.25"),
+        ("sharer-gone-while-off-ungated", "1.29"),
+    ],
+    "TearDownAt failed to get CSI client",
+)
 
 
 # The recorder of these named a call's volume otherwise than the model: after the last PV with its

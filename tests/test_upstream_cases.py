@@ -3,8 +3,11 @@
 import pytest
 
 import volsim as api
-from tests.helpers import RECORDINGS, ROOT, claim, header, pod, simulate
+from tests.helpers import RECORDINGS, ROOT, RUNNING, claim, header, pod, recorded_scenario, simulate
 from tests.test_claims import asking, storage_class
+from volsim._engine.choices import Chooser, Label
+from volsim._sim import runs
+from volsim._views.result_json import result_json
 
 CASES = ROOT / "tests/cases/upstream"
 
@@ -26,6 +29,9 @@ def run(name, kubernetes=None):
         ("nfs-driver-lock", None, ["pods-meet-deadline/driver-lock"]),
         ("profile-fsgroup-policy", None, ["pods-meet-deadline/fs-group"]),
         ("protected-claim-backport", None, []),
+        ("cephfs-one-path-twice", None, ["nothing-leaks/deadlock"]),
+        ("driver-object-comes-late", "1.19", ["pods-start/attach-no-longer-required"]),
+        ("driver-object-comes-late", "1.20", []),
         ("rbd-trivial-attacher", None, []),
         ("republish-backport", None, []),
         ("rwop-fsgroup", None, []),
@@ -87,3 +93,27 @@ def test_a_late_stage_mounts_only_if_the_driver_makes_its_folder_again(makes, ve
     late = "inject: {call: NodeStageVolume, delay: 150s, times: 1}"
     steps = late, "apply: pod/a", "wait: {call: NodeStageVolume}", "delete: pod/a"
     assert simulate(header(*steps, spec=spec) + claim() + pod())["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("kubernetes", "is_refused"), [("1.18", True), ("1.19", False)])
+def test_an_early_provisioner_asks_to_delete_a_disk_that_is_attached(kubernetes, is_refused):
+    steps = RUNNING, "delete: pvc/data", "delete: pod/a", "sleep: 3m"
+    result = simulate(header(*steps) + storage_class() + asking() + pod(), kubernetes)
+    codes = [each["code"] for each in result["calls"] if each["call"] == "DeleteVolume"]
+    assert ("FailedPrecondition" in codes, codes[-1]) == (is_refused, "OK")
+
+
+def test_a_lost_sandbox_that_is_slow_to_stop_leaves_time_to_publish_again():
+    scenario = recorded_scenario("deleted-while-off", "1.34")
+    slow = {Label("kubelet/node-1", "<a>", "StopPodSandbox", 1): 5000}
+    for plan, is_tried in ({}, False), (slow, True):
+        calls = result_json(runs.run(scenario, Chooser(plan)))["calls"]
+        assert any(each["code"] == "Internal" for each in calls) == is_tried
+
+
+@pytest.mark.parametrize(
+    ("kubernetes", "signatures"), [("1.29.3", ["pods-start/found-mount-misnamed"]), ("1.29.4", [])]
+)
+def test_a_found_mount_keeps_its_provisional_name_without_the_selinux_gate(kubernetes, signatures):
+    scenario = recorded_scenario("reboot-without-selinux-gate", kubernetes)
+    assert runs.run(scenario).signatures == signatures

@@ -5,7 +5,7 @@ metadata:
   name: reboot-skips-stage
   annotations:
     volsim/upstream: https://github.com/kubernetes/kubernetes/issues/117513
-    volsim/fixed-by: "119923"
+    volsim/fixed-by: "115268"
 spec:
   kubernetes: "1.25"
   nodes: [{name: node-1}]

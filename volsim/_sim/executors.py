@@ -60,6 +60,7 @@ from volsim_models.core.lifecycles import HOLDER, Machine
 from volsim_models.core.protocol import COMMAND, REQUEST, SECOND, Pause, Sleep, Steps
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import Injection
+from volsim_models.csi.requests import Method
 from volsim_models.kubelet.runtime import KILLED
 from volsim_models.linux import commands, files
 from volsim_models.linux.errno import WouldBlock
@@ -191,6 +192,9 @@ def _inject(step: InjectStep, context: StepContext) -> None:
             step.call, step.code, step.delay, step.has_effect, step.times, step.node, step.volume
         )
     )
+    if step.call is Method.NODE_PUBLISH:
+        for host in context.cluster.hosts.values():
+            host.driver_disturbed()
 
 
 @execute.register

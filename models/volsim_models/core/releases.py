@@ -40,6 +40,8 @@ class Change(Enum):
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
     IMMUTABLE_OBJECTS_KEPT = 0, 19, "a kubelet stops watching an immutable Secret or ConfigMap"
+    DELETION_AWAITS_DETACH = 0, 19, "external-provisioner 2.0 deletes no volume that is attached"
+    ATTACHABILITY_FOLLOWED = 93710, 20, "a waiting pod starts once its driver needs no attach"
     FS_GROUP_POLICY = 88488, 20, "fsGroupChangePolicy is honoured; from 1.18 behind a gate"
     DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"
     START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
@@ -89,6 +91,7 @@ class Change(Enum):
     EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
     FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready"
     FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"
+    REGISTERED_BY_SYNC = 107821, 25, "a kubelet watches a pod's Secrets only once it syncs the pod"
     VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
     OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
@@ -97,7 +100,7 @@ class Change(Enum):
     RETROACTIVE_DEFAULT_CLASS = 0, 26, "a claim with no class takes a default that comes later"
     TERMINATING_PODS_POPULATED = 114326, 27, "a restarted kubelet keeps a stopping pod's volumes"
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
-    FOUND_MOUNTS_RENAMED = 0, 27, "a volume found at start-up gets its name in the pod at once"
+    RECONSTRUCTION_GATED_APART = 0, 27, "the new reconstruction can be on without the SELinux gate"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
     DELETED_BACKING_FILE_FOUND = 115210, 27, "a block volume's lock is found though its device went"
     FORCED_UNMOUNT_SAFE = (
@@ -130,11 +133,17 @@ class Change(Enum):
         "a failed detach leaves the attachment uncertain",
         "1.28.3",
     )
-    UNWANTED_MOUNTS_UNCERTAIN = (
+    WANTED_MOUNTS_KEPT_APART = (
         119923,
         30,
-        "an unwanted volume found on disk is uncertain",
-        "1.28.6",
+        "a wanted mount found at start-up is uncertain though another pod shares its volume",
+        *("1.28.6", "1.29.1"),
+    )
+    FOUND_MOUNTS_RENAMED = (
+        124048,
+        30,
+        "a mount found at start-up gets its name in the pod, also without the SELinux gate",
+        *("1.27.13", "1.28.9", "1.29.4"),
     )
     FORCE_DETACH_OPTIONAL = 120344, 30, "the forced detach after 6 minutes can be turned off"
     UNSUPPORTED_EXPANSION_IS_FINE = (
@@ -172,7 +181,7 @@ class Change(Enum):
         130335,
         33,
         "a claim that is being deleted but protected still mounts",
-        *("1.31.14", "1.32.4"),
+        *("1.30.12", "1.31.14", "1.32.4"),
     )
     LATE_ERROR_KEEPS_VOLUME_DATA = 131311, 34, "an error after a publish leaves vol_data.json alone"
     UNEXPANDABLE_IS_NO_ERROR = (

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from volsim_models.api.component import Component
 from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Pod, Secret
-from volsim_models.api.specs import NodeSpec
+from volsim_models.api.specs import CsiSource, NodeSpec
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.origins import BoundByKubelet
 from volsim_models.core.goals import TerminatePod
@@ -144,6 +144,13 @@ class Kubelet:
         for uid in self._parts.pods.by_uid:
             self._resync_may_matter(uid)
 
+    def driver_disturbed(self) -> None:
+        """A driver may now answer otherwise, which a periodic republish would run into."""
+        for uid, uses in self.volumes.desired.by_pod.items():
+            from_drivers = (use for use in uses.values() if isinstance(use.spec.source, CsiSource))
+            if any(use.plugin.requires_remount(use.spec) for use in from_drivers):
+                self._resync_may_matter(uid)
+
     def _start_sync_loop(self) -> Steps[None]:
         later = Change.PODS_AFTER_NODE_SYNC in self.component.release
         yield Pause("first pods", FIRST_PODS_AFTER_NODE if later else FIRST_PODS)
@@ -176,7 +183,7 @@ class Kubelet:
             old = None
         if new:
             pods.by_uid[new.uid] = new
-            if not old:
+            if not (old or self._workers.registers_pods):
                 self.volumes.register_pod(new)
             if not old or (old.deleting, old.deletion_grace) != (new.deleting, new.deletion_grace):
                 if old or self._workers.admit(new):

@@ -31,6 +31,7 @@ from volsim_models.linux.propagation import Propagation
 
 SANDBOX = Spread(100, 100, 3 * SECOND)
 CONTAINER = Spread(50, 50, 3 * SECOND)
+LOST_SANDBOX = Spread(0, 0, 30 * SECOND)  # its network is torn down once that plugin is up again
 SHORT_RUN = SECOND  # how long a container that does not idle runs
 MOST_STACKED = 40  # mounts at one path; a real node goes on doubling them up to fs.mount-max
 KILLED, START_FAILED, LOST = 137, 128, 255
@@ -97,6 +98,7 @@ class RuntimePod:
     pod: Pod
     status: RuntimeStatus = NOTHING
     running: dict[str, RunningContainer] = field(factory=dict)
+    has_lost_sandbox: bool = False  # with the power, and the kubelet has yet to stop it
 
 
 class Runtime:
@@ -123,6 +125,7 @@ class Runtime:
         for uid, entry in self.pods.items():
             for name in list(entry.running):
                 self.end(uid, name, LOST)
+            entry.has_lost_sandbox |= entry.status.sandbox
             self._set_sandbox(entry, False)
 
     def digest(self) -> Hashable:
@@ -143,6 +146,10 @@ class Runtime:
                 for name in list(entry.running):
                     self.end(uid, name, KILLED)
                 self._set_sandbox(entry, False)
+        elif (entry := self.pods.get(uid)) and entry.has_lost_sandbox:
+            yield Pause("StopPodSandbox", LOST_SANDBOX)
+        if entry := self.pods.get(uid):
+            entry.has_lost_sandbox = False
 
     def remove_containers(self, uid: str, names: Collection[str]) -> None:
         entry = self.pods[uid]

@@ -190,6 +190,11 @@ class Host:
         self._cancel_start("driver")
         for plugin in self.plugins.values():
             plugin.stop(Part.DRIVER)
+        self.driver_disturbed()
+
+    def driver_disturbed(self) -> None:
+        if self.kubelet:
+            self.kubelet.driver_disturbed()
 
     def start_drivers(self) -> None:
         self.check_power()
@@ -208,11 +213,13 @@ class Host:
 
     def stop_fuse(self, store: Store) -> None:
         self._serving(store).kill_daemon(store)
+        self.driver_disturbed()
 
     def start_fuse(self, store: Store) -> None:
         def restart(service: FuseService) -> Steps[None]:
             with suppress(Failure):
                 yield from service.restart_daemon(store)
+            self.driver_disturbed()
 
         self._daemons.start(store.name, restart(self._serving(store)))
 

@@ -160,7 +160,7 @@ class OwnershipWalk(Cause):
 
 class NoLongerWatched(Cause):
     kind = "not-watched"
-    sentence = "the pod has ended, so its {object_kind} is no longer watched"
+    sentence = "the pod is stopping or has ended, so its {object_kind} is not watched"
     object_kind: str
 
 

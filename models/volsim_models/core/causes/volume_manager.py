@@ -305,6 +305,16 @@ class FoundMountOverwritten(FoundMountSkipped):
     sentence = "the kubelet kept only one of the pods that it found with {volume}, not this one"
 
 
+class FoundMountTrusted(Cause):
+    kind = "found-mount-trusted"
+    sentence = (
+        "the new kubelet found this pod's folder for {volume} after that of a pod that had gone, "
+        "and recorded both as mounted"
+    )
+    check = KUBELET_STARTED
+    volume: str
+
+
 class FoundMountMisnamed(Cause):
     kind = "found-mount-misnamed"
     sentence = 'the restarted kubelet knows its mounted volume "{outer}" only as {inner}'

@@ -3,12 +3,18 @@
 from attrs import evolve
 
 from volsim_models.api.specs import AwsEbsSource, DriverSpec, GcePdSource
-from volsim_models.backend.exports import AZURE_FILE_DRIVER, EFS_DRIVER, NFS_DRIVER, SMB_DRIVER
+from volsim_models.backend.exports import (
+    AZURE_FILE_DRIVER,
+    CEPHFS_DRIVER,
+    EFS_DRIVER,
+    NFS_DRIVER,
+    SMB_DRIVER,
+)
 from volsim_models.core.protocol import MINUTE, SECOND
 
 JUICEFS, LONGHORN, MOUNTPOINT = "csi.juicefs.com", "driver.longhorn.io", "s3.csi.aws.com"
 SECRETS_STORE = "secrets-store.csi.k8s.io"
-_VSPHERE, _CEPHFS = "csi.vsphere.vmware.com", "cephfs.csi.ceph.com"
+_VSPHERE = "csi.vsphere.vmware.com"
 
 _SPECS = {
     "AWS EBS": DriverSpec(
@@ -124,7 +130,7 @@ _SPECS = {
         pod_info_on_mount=True,
     ),
     "CephFS": DriverSpec(
-        _CEPHFS,
+        CEPHFS_DRIVER,
         "network",
         attach=False,
         attach_is_no_op=True,
@@ -177,7 +183,7 @@ PROFILES = {
     each.name: evolve(
         each,
         profile=each.name,
-        checks_staging=each.name in (_VSPHERE, _CEPHFS),
+        checks_staging=each.name in (_VSPHERE, CEPHFS_DRIVER),
         protects_readers=each.name not in _IGNORE_ACCESS_MODES,
     )
     for each in _SPECS.values()

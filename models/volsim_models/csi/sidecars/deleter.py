@@ -108,11 +108,12 @@ class Deleter:
 
     @overridable("Delete")
     def delete(self, volume: PersistentVolume) -> Steps[None]:
-        """Calls DeleteVolume, unless a VolumeAttachment names the volume (canDeleteVolume)."""
-        source = migrated(volume.source, self._component.release)
-        nodes = [each.node for each in self.client.server.attachments_of(volume.name)]
+        """Calls DeleteVolume. From 1.19 no VolumeAttachment may name it (canDeleteVolume)."""
+        source, nodes = migrated(volume.source, self._component.release), []
         if isinstance(source, CloudDiskSource):  # the cloud itself refuses an in-tree plugin
             nodes = list(self._cloud.store(source, volume.name).attached)
+        elif Change.DELETION_AWAITS_DETACH in self._component.release:
+            nodes = [each.node for each in self.client.server.attachments_of(volume.name)]
         if nodes:
             text = f"persistentvolume {volume.name} is still attached to node {nodes[0]}"
             raise Failure(text, VolumeStillAttached(nodes[0], volume.name))

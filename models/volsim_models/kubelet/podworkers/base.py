@@ -14,7 +14,7 @@ from volsim_models.core.causes.scheduling import NodeSelectorMismatch, RejectedB
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
-from volsim_models.core.releases import Phrase
+from volsim_models.core.releases import Change, Phrase
 from volsim_models.kubelet.pleg import Pleg
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.pod_manager import PodManager
@@ -68,6 +68,8 @@ class Workers:
         self.parts, self.actor = parts, parts.component.actor
         self.workers: dict[str, Worker] = {}
         self._being_killed: set[str] = set()
+        # Whether the kubelet watches a pod's Secrets and ConfigMaps only from its first sync.
+        self.registers_pods = Change.REGISTERED_BY_SYNC in parts.component.release
 
     def update_pod(self, pod: Pod) -> None:
         """The pod was added or changed, or is due for a sync."""
@@ -140,6 +142,8 @@ class Workers:
     def start_pod(self, worker: Worker, pod: Pod, runtime: RuntimeStatus) -> Steps[None]:
         """The latter half of SyncPod: directories, volumes, then containers."""
         parts = self.parts
+        if self.registers_pods:
+            parts.volumes.register_pod(pod)
         parts.directories.make_pod_data_dirs(pod.uid)
         try:
             wait = parts.volumes.wait_for_attach_and_mount

@@ -148,8 +148,7 @@ class BlockOperations:
             generator.note_failure(use, use.key, "MapPodDevice", self.actual.pod_state(use), error)
             raise
         yield Pause("MarkVolumeAsMounted")
-        if Change.NEW_RECONSTRUCTION in self._release:
-            self.actual.sync_reconstructed_volume(use)
+        generator.rename_found_mount(use)
         generator.mark_mounted(use, use.key, partial(self.actual.mark_pod, use))
 
     def _finish_mapping(self, use: PodVolume) -> Steps[None]:

@@ -273,9 +273,19 @@ class OperationGenerator:
             self._mark_unexpanded(use.key, self.actual.pod_state(use), mark)
             raise
         yield Pause("MarkVolumeAsMounted")
-        if Change.NEW_RECONSTRUCTION in self._release:
-            self.actual.sync_reconstructed_volume(use)
+        self.rename_found_mount(use)
         self.mark_mounted(use, use.key, partial(self.actual.mark_pod, use))
+
+    def rename_found_mount(self, use: PodVolume) -> None:
+        """AddPodToVolume's update of an uncertain mount, which was once behind the wrong gate."""
+        release = self._release
+        is_on = (
+            Change.FOUND_MOUNTS_RENAMED in release
+            or Change.SELINUX_MOUNT_SINGLE_POD in release
+            or Change.RECONSTRUCTION_GATED_APART not in release
+        )
+        if is_on and Change.NEW_RECONSTRUCTION in release:
+            self.actual.sync_reconstructed_volume(use)
 
     def mark_mounted(self, use: PodVolume, key: MountKey, mark: Callable[[str], None]) -> None:
         """Marking fails if the volume has left the actual state while it was being mounted."""

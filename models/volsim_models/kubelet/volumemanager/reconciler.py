@@ -98,7 +98,8 @@ class Reconciler:
 
     def _reconcile(self) -> Steps[None]:
         """reconcile."""
-        self._component.client.informer(CsiDriver).subscribe(self._driver_changed)
+        if Change.ATTACHABILITY_FOLLOWED in self._component.release:
+            self._component.client.informer(CsiDriver).subscribe(self._driver_changed)
         yield from self._recovery.before_first_pass()
         self.loop.clock.poke()
         while True:
@@ -238,6 +239,9 @@ class Reconciler:
     @overridable("waitForVolumeAttach")
     def wait_for_volume_attach(self, use: PodVolume) -> Steps[None]:
         reported = self.is_reported_in_use(use)
+        if self._waits_in_vain(use):
+            self._component.waits.block(SetUp(*use.key), (NoLongerAttachable(use.spec.known_as),))
+            return
         if use.attachable and Change.IN_USE_WAIT_WITHOUT_BACKOFF in self._component.release:
             node = self._nodes.find(("", self._node))
             if not reported or (node and use.name not in node.volumes_attached):
@@ -249,6 +253,13 @@ class Reconciler:
         yield from self._start(
             "VerifyControllerAttachedVolume", use, "", lambda: verify(use, reported)
         )
+
+    def _waits_in_vain(self, use: PodVolume) -> bool:
+        """Says whether the kubelet has missed that the volume's driver no longer attaches."""
+        if Change.ATTACHABILITY_FOLLOWED in self._component.release or use.attachable:
+            return False
+        wanted, node = self.desired.volumes.get(use.name), self._nodes.find(("", self._node))
+        return bool(wanted and wanted.attachable and node and use.name not in node.volumes_attached)
 
     @overridable("mountAttachedVolumes")
     def mount_attached_volume(self, use: PodVolume) -> Steps[None]:

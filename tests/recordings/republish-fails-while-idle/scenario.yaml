@@ -1,0 +1,73 @@
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: republish-fails-while-idle
+spec:
+  drivers:
+  - name: fs.example.com
+    kind: network
+    stage: false
+  steps:
+  - wait:
+      pod: a
+      status: Running
+  - sleep: 10s
+  - inject:
+      call: NodePublishVolume
+      code: Internal
+      times: 1
+  - sleep: 100s
+  - checkpoint: republished
+  - delete: pod/a
+  - sleep: 15s
+  - sleep: 16s
+---
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata:
+  name: fs.example.com
+spec:
+  attachRequired: false
+  requiresRepublish: true
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: pv-1
+spec:
+  capacity:
+    storage: 1Gi
+  accessModes:
+  - ReadWriteMany
+  csi:
+    driver: fs.example.com
+    volumeHandle: vol-1
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: data
+spec:
+  accessModes:
+  - ReadWriteMany
+  resources:
+    requests:
+      storage: 1Gi
+  volumeName: pv-1
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: a
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: data
+      mountPath: /data
+  volumes:
+  - name: data
+    persistentVolumeClaim:
+      claimName: data
