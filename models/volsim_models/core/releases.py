@@ -34,7 +34,12 @@ class Change(Enum):
     IN_USE_WHILE_ATTACHED = 71145, 13, "a volume is reported in use before it is staged, too"
     STALE_SUBPATH_UNMOUNTED = 71804, 14, "a subPath that cannot be stat'ed is unmounted anyway"
     ORPHAN_SUBPATHS_SPARED = 72291, 14, "the orphan sweep spares a pod that still has subPaths"
-    OPERATIONS_BY_NODE = 88678, 18, "a multi-attach volume attaches to its nodes in parallel"
+    OPERATIONS_BY_NODE = (
+        88678,
+        18,
+        "a multi-attach volume attaches to its nodes in parallel",
+        "1.17.5",
+    )
     UNCERTAIN_MOUNTS = 82492, 18, "a stage or publish that may have worked must be undone"
     CSI_TARGET_LISTED = 0, 18, "a pod's CSI volume on disk is its mount folder, not the parent"
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
@@ -49,10 +54,20 @@ class Change(Enum):
     CLAIM_DELETION_AWAITED = 93457, 20, "a StatefulSet makes no pod whose claim is being deleted"
     PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet gets its pods only after its node"
     CAPABILITIES_FIRST = 0, 21, "the staging folder is made only after the driver has answered"
-    EMPTY_ORPHANS_REMOVED = 95301, 21, "empty volume folders of orphaned pods are removed"
+    EMPTY_ORPHANS_REMOVED = (
+        95301,
+        21,
+        "empty volume folders of orphaned pods are removed",
+        *("1.18.17", "1.19.9", "1.20.5"),
+    )
     NFS_UNMOUNT_FORCED = 96844, 21, "an NFS unmount is forced after a minute"
     ATTACH_POLLS = 0, 21, "the controller polls a VolumeAttachment instead of watching it"
-    ATTACHMENTS_RECOVERED = 96617, 21, "a restarted controller reads VolumeAttachments", "1.20.3"
+    ATTACHMENTS_RECOVERED = (
+        96617,
+        21,
+        "a restarted controller reads VolumeAttachments",
+        *("1.18.16", "1.19.8", "1.20.3"),
+    )
     EPHEMERAL_VOLUMES = 0, 21, "generic ephemeral volumes are on by default"
     STRUCTURED_LOGS = 0, 21, "the kubelet logs key=value pairs"
     FAILED_UNMOUNT_UNCERTAIN = 100183, 22, "a failed unmount leaves the mount uncertain", "1.21.9"
@@ -65,12 +80,17 @@ class Change(Enum):
     )
     SINGLE_POD_ACCESS = 102028, 22, "the access mode ReadWriteOncePod exists"
     ERRORS_UNQUOTED = 0, 22, "an operation's error is logged without quotes"
-    SUBPATH_COMPARED_BY_INODE = 105512, 23, "a subPath is rebound only if it changed", "1.22.4"
+    SUBPATH_COMPARED_BY_INODE = (
+        105512,
+        23,
+        "a subPath is rebound only if it changed",
+        *("1.20.13", "1.21.7", "1.22.4"),
+    )
     BACKOFF_BEFORE_UNLISTING = (
         104526,
         23,
         "a detach in back-off stays in volumesAttached",
-        "1.22.4",
+        *("1.21.7", "1.22.4"),
     )
     MOUNT_GROUP_DELEGATED = 0, 23, "a driver with VOLUME_MOUNT_GROUP applies fsGroup itself"
     CLOUD_DISKS_MIGRATED = 0, 23, "CSI drivers serve in-tree GCE PD and AWS EBS volumes"
@@ -78,27 +98,57 @@ class Change(Enum):
         106853,
         24,
         "the wait for the node status has no back-off",
-        "1.23.6",
+        *("1.22.7", "1.23.4"),
     )
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
     EXPANDS_AFTER_PUBLISH = 0, 24, "each node expands a filesystem, and only once it is published"
-    OPEN_DEVICE_UNCERTAIN = 107789, 24, "a device that is still open after its unmount is uncertain"
-    INLINE_RECONSTRUCTED = 108997, 25, "an inline CSI volume is reconstructed"
-    MOUNT_CHECK_BY_SPEC = 0, 25, "only an attachable volume found at start-up must be mounted"
-    SUBPATH_AUTOMOUNTED = 110973, 25, "an automount at a subPath is triggered before the bind"
-    SAFE_UNMOUNT = 109676, 25, "clean-up unmounts without checking, and ignores 'not mounted'"
+    OPEN_DEVICE_UNCERTAIN = (
+        107789,
+        24,
+        "a device that is still open after its unmount is uncertain",
+        *("1.21.10", "1.22.7", "1.23.4"),
+    )
+    INLINE_RECONSTRUCTED = 108997, 25, "an inline CSI volume is reconstructed", "1.23.15", "1.24.9"
+    MOUNT_CHECK_BY_SPEC = (
+        0,
+        25,
+        "only an attachable volume found at start-up must be mounted",
+        *("1.23.15", "1.24.9"),
+    )
+    SUBPATH_AUTOMOUNTED = (
+        110973,
+        25,
+        "an automount at a subPath is triggered before the bind",
+        *("1.23.13", "1.24.7"),
+    )
+    SAFE_UNMOUNT = (
+        109676,
+        25,
+        "clean-up unmounts without checking, and ignores 'not mounted'",
+        "1.24.14",
+    )
     EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
-    FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready"
+    FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready", "1.24.9"
     FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"
-    REGISTERED_BY_SYNC = 107821, 25, "a kubelet watches a pod's Secrets only once it syncs the pod"
+    REGISTERED_BY_SYNC = (
+        107821,
+        24,
+        "a kubelet watches a pod's Secrets only once it syncs the pod",
+        *("1.22.9", "1.23.6"),
+    )
     VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
     OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
     COLLECTED_PODS_FAIL = 0, 26, "pod GC marks a pod Failed before it deletes it"
     NEWEST_DEFAULT_CLASS = 0, 26, "of several default classes, a claim takes the newest"
     RETROACTIVE_DEFAULT_CLASS = 0, 26, "a claim with no class takes a default that comes later"
-    TERMINATING_PODS_POPULATED = 114326, 27, "a restarted kubelet keeps a stopping pod's volumes"
+    TERMINATING_PODS_POPULATED = (
+        114326,
+        27,
+        "a restarted kubelet keeps a stopping pod's volumes",
+        *("1.24.10", "1.25.6", "1.26.1"),
+    )
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     RECONSTRUCTION_GATED_APART = 0, 27, "the new reconstruction can be on without the SELinux gate"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"
@@ -107,8 +157,7 @@ class Change(Enum):
         114736,
         27,
         "an NFS unmount too ignores 'not mounted'",
-        "1.25.16",
-        "1.26.15",
+        *("1.25.14", "1.26.9"),
     )
     STATIC_VOLUMES_RECLAIMED = (
         0,
@@ -122,16 +171,31 @@ class Change(Enum):
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     SELINUX_MOUNT_SINGLE_POD = 0, 28, "a ReadWriteOncePod volume is mounted with its SELinux label"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
-    MISSING_STAGING_DATA_IS_FINE = 116138, 28, "no vol_data.json means already unstaged"
+    MISSING_STAGING_DATA_IS_FINE = (
+        116138,
+        28,
+        "no vol_data.json means already unstaged",
+        *("1.24.14", "1.25.10", "1.26.5", "1.27.2"),
+    )
     NEW_RECONSTRUCTION = 115268, 28, "volumes on disk are found first of all, and are uncertain"
-    RECONSTRUCTION_UNCHECKED = 116134, 28, "a volume that is found at start-up need not be mounted"
-    MISSING_DRIVER_TRANSIENT = 120330, 29, "an unregistered driver leaves a mount's state as it is"
+    RECONSTRUCTION_UNCHECKED = (
+        116134,
+        28,
+        "a volume that is found at start-up need not be mounted",
+        "1.27.5",
+    )
+    MISSING_DRIVER_TRANSIENT = (
+        120330,
+        29,
+        "an unregistered driver leaves a mount's state as it is",
+        *("1.26.11", "1.27.8", "1.28.4"),
+    )
     SIDECARS = 0, 29, "an init container with restartPolicy Always runs beside the others"
     FAILED_DETACH_UNCERTAIN = (
         120595,
         29,
         "a failed detach leaves the attachment uncertain",
-        "1.28.3",
+        *("1.26.10", "1.27.7", "1.28.3"),
     )
     WANTED_MOUNTS_KEPT_APART = (
         119923,
@@ -150,10 +214,15 @@ class Change(Enum):
         123055,
         30,
         "a resize ends though the driver has no NodeExpandVolume",
-        "1.29.4",
+        *("1.28.8", "1.29.3"),
     )
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
-    ORPHAN_FILE_SUBPATHS_REMOVED = 123052, 30, "the orphan sweep removes subPath files"
+    ORPHAN_FILE_SUBPATHS_REMOVED = (
+        123052,
+        30,
+        "the orphan sweep removes subPath files",
+        *("1.27.12", "1.28.8", "1.29.3"),
+    )
     FOUND_DEVICE_STAYS_UNCERTAIN = (
         122211,
         30,
@@ -169,9 +238,14 @@ class Change(Enum):
         125767,
         31,
         "a released static CSI volume is left to the provisioner, and not set to Failed",
-        *("1.29.7", "1.30.3"),
+        *("1.28.12", "1.29.7", "1.30.3"),
     )
-    DEVICE_STATE_REREAD = 128219, 32, "a device's state is read again before it is dropped"
+    DEVICE_STATE_REREAD = (
+        128219,
+        32,
+        "a device's state is read again before it is dropped",
+        *("1.29.13", "1.30.9", "1.31.5"),
+    )
     RESIZE_RECOVERY = 0, 32, "a resize that has failed can be given a smaller size"
     LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"
     LIMITS_COUNT_ATTACHMENTS = 127757, 32, "a node's volume limit counts VolumeAttachments too"
@@ -181,14 +255,14 @@ class Change(Enum):
         130335,
         33,
         "a claim that is being deleted but protected still mounts",
-        *("1.30.12", "1.31.14", "1.32.4"),
+        *("1.30.12", "1.31.8", "1.32.4"),
     )
     LATE_ERROR_KEEPS_VOLUME_DATA = 131311, 34, "an error after a publish leaves vol_data.json alone"
     UNEXPANDABLE_IS_NO_ERROR = (
         131408,
         34,
         "it is no error that a kubelet has nothing to expand yet, or any more",
-        "1.33.4",
+        *("1.32.6", "1.33.2"),
     )
     UNSUPPORTED_SHARED_EXPANSION_IS_FINE = (
         131495,
@@ -207,10 +281,14 @@ class Change(Enum):
         0,
         35,
         "a block volume stays uncertain if its VolumeAttachment cannot be read",
-        "1.32.13",
+        *("1.32.11", "1.33.7"),
     )
     ATTACH_LIMIT_FAILS_POD = 132933, 35, "a pod whose attach meets the node's limit is failed"
-    CAPABILITY_ERROR_UNCERTAIN = 135930, 36, "a NodeGetCapabilities that times out is not final"
+    CAPABILITY_ERROR_UNCERTAIN = (
+        135930,
+        36,
+        "a NodeGetCapabilities that gets no answer is not final",
+    )
     REGISTRATION_RETRIED = 133335, 36, "the kubelet tries a failed registration of a driver again"
     ATTACHED_BY_NAME = 129664, 36, "an attach is recorded though its driver no longer needs one"
     FOUND_VOLUME_DATA_KEPT = 136603, 36, "a failed publish keeps the files found at start-up"
@@ -303,7 +381,7 @@ class Phrase(Enum):
         (0, "error {} occurred when trying to remove the volumes dir"),
         (24, "error occurred when trying to remove the volumes dir: {}"),
     )
-    CLEANUP_SKIPPED = (0, "Unmount skipped"), (27, "mount cleanup skipped")
+    CLEANUP_SKIPPED = (0, "Unmount skipped"), (25, "mount cleanup skipped")
     BIND_EXISTS = (0, "exist"), (36, "exists")
     ORPHAN_SUBPATH = (0, "failed to rmdir() subpath"), (36, "failed to remove subpath")
     VOLUME_AFFINITY = (
