@@ -15,6 +15,7 @@ from volsim._scenario.reading.fields import DATA_KEY, read_driver_name, read_nam
 from volsim._scenario.reading.kinds import CRON_JOB
 from volsim._scenario.reading.placements import (
     equalities,
+    is_on_host_network,
     read_amounts,
     read_node_terms,
     read_selector,
@@ -55,7 +56,7 @@ from volsim_models.api.objects import (
     StorageClass,
     pod_spec_of,
 )
-from volsim_models.api.placement import matches
+from volsim_models.api.placement import Toleration, matches
 from volsim_models.api.specs import BLOCK, CsiSource, PodSpec
 from volsim_models.core.protocol import SECOND
 from volsim_models.csi.sidecars.new_volumes import LOCAL_PATH, NODE_LOCAL
@@ -67,6 +68,8 @@ UNMODELLED_KINDS = (
 )
 _GROUP = "pv.beta.kubernetes.io/gid"
 _MIRROR = "kubernetes.io/config.mirror"
+# The controller gives this to a DaemonSet's pods on the host's network.
+_NEEDS_NO_NETWORK = Toleration("node.kubernetes.io/network-unavailable", "NoSchedule")
 _PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 _RECLAIM_POLICIES = ("Retain", "Delete", "Recycle")
 # Those that make folders, and what in-tree ones were migrated to. GCE PD's is modelled itself.
@@ -296,11 +299,16 @@ def _daemon_set(document: Value, notes: Notes) -> DaemonSet:
     )
     if updated < current and not updates_on_delete:
         notes.leave_out(f"the rollout that {_described(document)} has begun")
-    return DaemonSet(
+    item = DaemonSet(
         **_template(document, notes),
         updates_on_delete=updates_on_delete,
         max_unavailable=_share(strategy["rollingUpdate"]["maxUnavailable"], 1),
     )
+    if not is_on_host_network(document["spec"]["template"]["spec"]):
+        return item
+    given = item.template.placement
+    placement = evolve(given, tolerations=(*given.tolerations, _NEEDS_NO_NETWORK))
+    return evolve(item, template=evolve(item.template, placement=placement))
 
 
 def _job(document: Value, notes: Notes) -> Job:

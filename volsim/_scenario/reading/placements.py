@@ -86,6 +86,10 @@ def read_placement(spec: Value, labels: dict[str, str], owner: str, notes: Notes
     )
 
 
+def is_on_host_network(spec: Value) -> bool:
+    return spec["hostNetwork"].tag == "bool" and spec["hostNetwork"].flag()
+
+
 def read_amounts(amounts: Value) -> dict[str, float]:
     """Reads quantities by resource, and leaves out those that are templates."""
     pairs = () if is_template(amounts.content) else amounts.mapping().items()
@@ -158,7 +162,7 @@ def _read_spread(item: Value, term: PodTerm) -> SpreadConstraint:
 
 def _read_host_ports(spec: Value) -> tuple[HostPort, ...]:
     """On the host's network, every port of a container is a host port."""
-    on_host = spec["hostNetwork"].tag == "bool" and spec["hostNetwork"].flag()
+    on_host = is_on_host_network(spec)
     found = []
     for container in spec["containers"].items():
         for port in () if is_template(container.peek("ports")) else container["ports"].items():
