@@ -14,6 +14,7 @@ from volsim._scenario.reading.working_plugins import as_seen_working
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
+    DaemonSet,
     PersistentVolume,
     Pod,
     StatefulSet,
@@ -43,7 +44,8 @@ class CsiNodes:
         self._listed = {name: listed[name] for name in self._nodes if name in listed}
         self._in_use: dict[str, _ByNode] = defaultdict(lambda: defaultdict(set))
         self._wanted: dict[str, _ByNode] = defaultdict(lambda: defaultdict(set))
-        for item, node, driver, volume in _uses(objects):
+        is_needed = self._listed or any(isinstance(each, DaemonSet) for each in objects)
+        for item, node, driver, volume in _uses(objects) if is_needed else ():
             was_running = isinstance(item, Pod) and item.dumped_phase == "Running"
             (self._in_use if was_running else self._wanted)[driver][node].add(volume)
 
