@@ -2,8 +2,10 @@
 
 import pytest
 
-from tests.helpers import header, workload
-from tests.test_input_files import pods_of, simulate
+from tests.helpers import header, pod, workload
+from tests.test_input_files import PLAIN, pods_of, refusal, simulate
+from volsim._errors import InputError
+from volsim._scenario.scenario import load
 
 SCRATCH = "emptyDir: {}"
 
@@ -15,3 +17,31 @@ def test_a_daemon_set_on_the_hosts_network_needs_no_other(on_host, pods):
     agent = workload("DaemonSet", template=f"hostNetwork: {on_host}", volume=SCRATCH)
     result = simulate(nodes + agent)
     assert (result["verdict"], len(pods_of(result))) == ("ok", pods)
+
+
+def test_an_api_version_may_be_repeated_unless_a_separator_may_be_missing():
+    assert simulate(PLAIN + "apiVersion: v1\n")["verdict"] == "ok"
+    assert 'duplicate key "apiVersion"' in refusal(PLAIN + "apiVersion: apps/v1\n")
+    assert 'duplicate key "kind"' in refusal(PLAIN + pod("b").replace("---", ""))
+
+
+class TestAClassInTwoFiles:
+    @staticmethod
+    def loaded(folder, change):
+        given = "kind: StorageClass\nmetadata: {name: fast}\nprovisioner: example.com\n"
+        (folder / "1.yaml").write_text(given + PLAIN)
+        (folder / "2.yaml").write_text(given + change)
+        return load([str(folder)])
+
+    def test_the_later_counts(self, tmp_path):
+        scenario = self.loaded(tmp_path, "allowVolumeExpansion: true\nmountOptions: [noatime]")
+        assert [e.allows_expansion for e in scenario.objects if e.name == "fast"] == [True]
+        assert "2.yaml replaces that of" in str(scenario.notes.assumed)
+
+    @pytest.mark.parametrize(
+        "change",
+        ["parameters: {a: b}", "reclaimPolicy: Retain", "volumeBindingMode: WaitForFirstConsumer"],
+    )
+    def test_an_immutable_field_must_stay(self, change, tmp_path):
+        with pytest.raises(InputError, match="storageclass/fast is also given at"):
+            self.loaded(tmp_path, change)

@@ -317,6 +317,14 @@ def _describe(error: yaml.MarkedYAMLError, text: str, file: str) -> str:
     return f"{file}:{min(line + 1, max(len(lines), 1))}: not valid YAML: {cause}"
 
 
+def _is_same_version(first: Value, again: Value) -> bool:
+    """Says whether a document's `apiVersion` is merely given again.
+
+    That shows no missing `---`, as a second object would repeat `kind` too.
+    """
+    return again.path == "apiVersion" and again.content == first.content
+
+
 class _Converter:
     def __init__(self, file: str, restore: Callable[[str], str] = str) -> None:
         self.file, self._restore, self._values = file, restore, 0
@@ -377,7 +385,7 @@ class _Converter:
             else:
                 path = f"{parent.path}.{name}".lstrip(".")
                 value = self.convert(item, path, depth + 1, line)
-                if name in own:
+                if name in own and not _is_same_version(own[name], value):
                     value.overrides = own[name].line
                     self._repeats.append((parent, name, value))
                 own[name] = value

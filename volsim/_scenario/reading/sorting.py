@@ -27,7 +27,7 @@ from volsim_models.api.objects import (
 )
 
 MOST_PODS = 10_000
-_UNCHANGING = (Pod, Job, Claim, PersistentVolume, StorageClass)
+_UNCHANGING = (Pod, Job, Claim, PersistentVolume)
 # Kinds that are not read, though they can make, refuse or end pods.
 _ASSUMED_IDLE = {
     "HorizontalPodAutoscaler": "that no autoscaler changes a workload",
@@ -107,10 +107,20 @@ def _check_repeat(earlier: Manifest, later: Manifest, notes: Notes) -> None:
     """As with `kubectl apply`, a later file's object replaces an earlier one's, if it may."""
     first, second, item = earlier.document, later.document, later.item
     name, place = f"{item.kind}/{item.name}", f"{first.file}:{first.line}"
-    if first.file == second.file or (isinstance(item, _UNCHANGING) and item != earlier.item):
+    if first.file == second.file or not _may_become(earlier.item, item):
         second.fail(f"{name} is also given at {place}")
     if item != earlier.item:
         notes.assume(f"that {name} of {second.file} replaces that of {first.file}")
+
+
+def _may_become(earlier: ApiObject, later: ApiObject) -> bool:
+    if isinstance(earlier, StorageClass) and isinstance(later, StorageClass):
+        return _immutable_part(earlier) == _immutable_part(later)
+    return not isinstance(later, _UNCHANGING) or later == earlier
+
+
+def _immutable_part(item: StorageClass) -> tuple[object, ...]:
+    return item.provisioner, dict(item.attributes), item.reclaim_policy, item.waits_for_consumer
 
 
 def check_object_count(documents: list[Value]) -> None:
