@@ -1,9 +1,11 @@
 """What is read as a cluster would take it, and what is run with a remark."""
 
+import json
+
 import pytest
 
 from tests.helpers import header, pod, workload
-from tests.test_input_files import PLAIN, pods_of, refusal, simulate
+from tests.test_input_files import PLAIN, pods_of, read, refusal, simulate, with_metadata
 from volsim._errors import InputError
 from volsim._scenario.scenario import load
 
@@ -45,3 +47,27 @@ class TestAClassInTwoFiles:
     def test_an_immutable_field_must_stay(self, change, tmp_path):
         with pytest.raises(InputError, match="storageclass/fast is also given at"):
             self.loaded(tmp_path, change)
+
+
+def secret(value, field="data"):
+    return f"\n---\nkind: Secret\nmetadata: {{name: s}}\n{field}: {{pw: {json.dumps(value)}}}\n"
+
+
+@pytest.mark.parametrize("value", ["hunter2", "hunter2!", "aHVudGVyMg", "${PASSWORD}"])
+def test_secret_data_that_is_not_base64_is_named_and_not_shown(value):
+    result = simulate(PLAIN + secret(value))
+    assert "kubectl would refuse its data.pw (illegal base64 data)" in str(result["assumed"])
+    assert value not in str(result)
+    assert "would refuse" not in str(read(PLAIN + secret(value, "stringData")).notes.assumed)
+
+
+@pytest.mark.parametrize("value", ["aHVudGVyMg==", "aHVu\ndGVy\n", "", "{{ .pw }}", "redacted-1"])
+def test_base64_a_template_or_a_stand_in_passes(value):
+    assert "would refuse" not in str(read(PLAIN + secret(value)).notes.assumed)
+
+
+@pytest.mark.parametrize(("name", "count"), [("${NAMESPACE}", 1), ("a.b", 1), ("team-1", 0)])
+def test_an_invalid_namespace_is_named_once(name, count):
+    pods = (with_metadata(pod(each, SCRATCH), f'namespace: "{name}"') for each in "ab")
+    assumed = str(read("".join(pods)).notes.assumed)
+    assert assumed.count(f'namespace "{name}" is accepted, though kubectl would refuse') == count

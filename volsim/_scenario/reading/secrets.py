@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from volsim._scenario.notes import some_of
 from volsim._scenario.reading import kinds
 from volsim._scenario.reading.cleaning import Cleaner
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import DATA_KEY, refuse_misspelt
+from volsim._scenario.reading.templates import is_template
+from volsim._scenario.reading.validation import accepted_though, is_base64
 from volsim._scenario.references import KIND_SPELLINGS
 
 _FIELDS = ("apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData")
@@ -30,7 +33,7 @@ class Redactor:
     """
 
     def __init__(self, is_strict: bool = True) -> None:
-        self.remarks: list[str] = []  # on repeated keys, for the list of assumptions
+        self.remarks: list[str] = []  # for the list of assumptions, on what a clean copy hides
         self._cleaner = Cleaner(self._stand_in, self.remarks.append, is_strict)
         self._stand_ins: dict[str, str] = {}
         self._highest = 0
@@ -54,9 +57,24 @@ class Redactor:
         if not kinds.is_read(document):
             return kinds.outline(document)
         if kind == "Secret":
-            return self._redacted_secret(document)
+            redacted = self._redacted_secret(document)
+            self._remark_on_encoding(document)
+            return redacted
         cleaned = self._cleaner.clean(document, kind)
         return kinds.job_of(cleaned) if kind == "CronJob" else cleaned
+
+    def _remark_on_encoding(self, secret: Value) -> None:
+        """Names the keys of a Secret's `data` whose values are not base64."""
+        data = secret.peek("data")
+        keys = [
+            f"data.{key}"
+            for key, value in (data.items() if isinstance(data, dict) else ())
+            if isinstance(text := value.content, str)
+            and not (is_base64(text) or is_template(text) or _STAND_IN.fullmatch(text))
+        ]
+        if keys:
+            owner = f"secret/{secret.peek('metadata', 'name') or '?'}"
+            self.remarks.append(accepted_though(owner, some_of(keys), "illegal base64 data"))
 
     def _reserve_stand_ins(self, value: Value) -> None:
         """Sees that no new value gets a stand-in that the input has already."""

@@ -1,5 +1,6 @@
 """Tells of what the API server would refuse, and the model can run all the same."""
 
+import re
 from collections.abc import Iterator
 
 from volsim._scenario.notes import Notes
@@ -9,8 +10,15 @@ from volsim._scenario.reading.scalars import whole_number
 from volsim._scenario.reading.templates import is_template
 
 _Complaint = tuple[str, str]  # a field, and the API server's words
+_BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
+_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 _HIGHEST_MODE = 0o777
 _WITH_MODES = ("secret", "configMap", "downwardAPI", "projected")
+
+
+def accepted_though(owner: str, field: str, words: str) -> str:
+    """Words the assumption that something is accepted. `words` are the API server's."""
+    return f"that {owner} is accepted, though kubectl would refuse its {field} ({words})"
 
 
 def note_invalid(document: Value, owner: str, notes: Notes) -> None:
@@ -20,7 +28,19 @@ def note_invalid(document: Value, owner: str, notes: Notes) -> None:
     else:
         complaints = _of_pod(pod_in(document)["spec"])
     for field, words in complaints:
-        notes.assume(f"that {owner} is accepted, though kubectl would refuse its {field} ({words})")
+        notes.assume(accepted_though(owner, field, words))
+
+
+def note_invalid_namespace(namespace: str, notes: Notes) -> None:
+    if namespace and not _LABEL.fullmatch(namespace):
+        words = "must be a lowercase RFC 1123 label"
+        notes.assume(accepted_though(f'the namespace "{namespace[:80]}"', "name", words))
+
+
+def is_base64(text: str) -> bool:
+    """Says whether Go decodes the text. It needs the padding, and passes over line breaks."""
+    joined = text.replace("\r", "").replace("\n", "")
+    return len(joined) % 4 == 0 and bool(_BASE64.fullmatch(joined))
 
 
 def _of_persistent_volume(spec: Value) -> Iterator[_Complaint]:
