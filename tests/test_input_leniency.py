@@ -4,9 +4,12 @@ import json
 
 import pytest
 
-from tests.helpers import header, pod, workload
+from tests.helpers import header, pod, scenario_of, workload
 from tests.test_input_files import PLAIN, pods_of, read, refusal, simulate, with_metadata
 from volsim._errors import InputError
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.api_versions import note_removed_versions
+from volsim._scenario.reading.document import value_of
 from volsim._scenario.scenario import load
 
 SCRATCH = "emptyDir: {}"
@@ -71,3 +74,28 @@ def test_an_invalid_namespace_is_named_once(name, count):
     pods = (with_metadata(pod(each, SCRATCH), f'namespace: "{name}"') for each in "ab")
     assumed = str(read("".join(pods)).notes.assumed)
     assert assumed.count(f'namespace "{name}" is accepted, though kubectl would refuse') == count
+
+
+TEMPLATE = "{template: {spec: {containers: [{name: app}]}}}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "version", "body", "last", "first"),
+    [
+        ("Deployment", "extensions/v1beta1", f"spec: {TEMPLATE}", "1.2", "1.17"),
+        ("StorageClass", "storage.k8s.io/v1beta1", "provisioner: example.com", "1.21", "1.22"),
+        ("CSIDriver", "storage.k8s.io/v1beta1", "", "1.21", "1.22"),
+        ("PriorityClass", "scheduling.k8s.io/v1beta1", "value: 1", "1.21", "1.22"),
+        ("CronJob", "batch/v1beta1", f"spec: {{jobTemplate: {{spec: {TEMPLATE}}}}}", "1.24", "1.25"),
+        ("PodDisruptionBudget", "policy/v1beta1", "", "1.24", "1.25"),
+    ],
+)  # fmt: skip
+def test_an_api_version_is_named_from_the_release_that_removed_it(kind, version, body, last, first):
+    def assumed(release):
+        text = f"{PLAIN}---\napiVersion: {version}\nkind: {kind}\nmetadata: {{name: old}}\n{body}"
+        scenario, notes = scenario_of(text, release), Notes()
+        note_removed_versions(value_of(scenario.documents, "").items(), scenario.release, notes)
+        return str(notes.assumed)
+
+    assert f'(no matches for kind "{kind}" in version "{version}")' in assumed(first)
+    assert "no matches" not in assumed(last)

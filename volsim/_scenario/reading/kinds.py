@@ -14,6 +14,7 @@ VOLUME_PATHS = (
     ("spec", "volumeClaimTemplates"),
 )
 CRON_JOB = "volsim/cronjob"  # an annotation on the Job that stands for a CronJob
+CRON_JOB_VERSION = "volsim/cronjob-version"  # another, if its apiVersion is not the Job's
 _IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 
 
@@ -73,6 +74,8 @@ def job_of(cron_job: Value) -> Value:
             _put(job, path, cron_job[path[0]][path[1]])
     spec = cron_job["spec"]["jobTemplate"]["spec"]
     _put(job, ("metadata", "annotations", CRON_JOB), cron_job["metadata"]["name"].required())
+    if cron_job.peek("apiVersion") not in (None, "batch/v1"):
+        _put(job, ("metadata", "annotations", CRON_JOB_VERSION), cron_job["apiVersion"])
     _put(job, ("spec",), spec.replaced(dict(spec.mapping())))
     if not spec.peek("template", "spec", "restartPolicy"):
         _put(job, ("spec", "template", "spec", "restartPolicy"), spec.replaced("OnFailure"))
