@@ -99,3 +99,21 @@ def test_an_api_version_is_named_from_the_release_that_removed_it(kind, version,
 
     assert f'(no matches for kind "{kind}" in version "{version}")' in assumed(first)
     assert "no matches" not in assumed(last)
+
+
+def test_what_only_a_variable_needs_is_listed_as_assumed():
+    env = "env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: pw}}}]"
+    sources = "envFrom: [{configMapRef: {name: c}}, {secretRef: {name: o, optional: true}}]"
+    text = pod(volume=SCRATCH, app=f"{env}\n      {sources}")
+    assert read(text).notes.assumed[1:] == ["secret/s", "configmap/c"]
+    assert read(text + secret("")).notes.assumed[1:] == ["configmap/c"]
+
+
+def test_an_assumed_object_points_to_its_namesake():
+    text = pod(volume="secret: {secretName: s}") + with_metadata(secret(""), "namespace: ops")
+    assert "secret/s in default, though the input has one in ops" in read(text).notes.assumed
+
+
+def test_a_custom_kind_with_a_known_name_is_given_with_its_group():
+    text = refusal(workload("DaemonSet") + "apiVersion: apps.example.com/v1\n")
+    assert "it has only DaemonSet.apps.example.com; daemonset.apps.example.com/web is not" in text

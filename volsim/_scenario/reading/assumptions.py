@@ -99,6 +99,9 @@ class Context:
     ) -> None:
         self.objects, self._missing, self._notes = list(objects), missing, notes
         self._keys = {(item.kind, *item.key) for item in objects}
+        self._homes: dict[tuple[str, str], list[str]] = {}  # the namespaces that have each name
+        for item in objects:
+            self._homes.setdefault((item.kind, item.name), []).append(item.namespace)
         self._volumes = [item for item in objects if isinstance(item, PersistentVolume)]
         self._classes = {item.name: item for item in objects if isinstance(item, StorageClass)}
         self._named = {volume.name: volume for volume in self._volumes}
@@ -142,7 +145,7 @@ class Context:
         self._add_csi_secrets()
         self._add_endpoints()
         self._add_drivers()
-        self._note_missing_variables()
+        self._note_variable_sources()
 
     def host_paths(self) -> tuple[HostPathSource, ...]:
         sources = dict.fromkeys(source for _, source in self._sources())
@@ -171,20 +174,28 @@ class Context:
     def _is_missing(self, kind: str, namespace: str, name: str) -> bool:
         return not self._missing.isdisjoint({(kind, name), (kind, f"{namespace}/{name}")})
 
-    def _note_missing_variables(self) -> None:
-        for namespace, spec in self._specs if self._missing else ():
+    def _note_variable_sources(self) -> None:
+        """Notes each absent Secret and ConfigMap that only variables need."""
+        for namespace, spec in self._specs:
             for kind, name in spec.variable_sources:
                 is_mounted = any(
                     (each.kind, each.name) == (kind, name) for each in spec.projections
                 )
                 if self._is_missing(kind, namespace, name) and not is_mounted:
                     self._notes.leave_out(f"the variables that need the missing {kind}/{name}")
+                elif self._lacks(Secret if kind == Secret.kind else ConfigMap, namespace, name):
+                    self._note_assumed(kind, namespace, name)
 
     def _assume(self, item: ApiObject, detail: str = "") -> None:
         self.objects.append(item)
         self._keys.add((item.kind, *item.key))
-        where = f" in {item.namespace}" if item.namespace and len(self._namespaces) > 1 else ""
-        self._notes.assume(f"{item.kind}/{item.name}{where}{detail}")
+        self._note_assumed(item.kind, item.namespace, item.name, detail)
+
+    def _note_assumed(self, kind: str, namespace: str, name: str, detail: str = "") -> None:
+        others = self._homes.get((kind, name))
+        where = f" in {namespace}" if namespace and (others or len(self._namespaces) > 1) else ""
+        though = f", though the input has one in {some_of(others)}" if others else ""
+        self._notes.assume(f"{kind}/{name}{where}{detail}{though}")
 
     def _add_claims(self, item: ApiObject) -> None:
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}

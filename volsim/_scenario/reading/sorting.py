@@ -10,7 +10,7 @@ from volsim._errors import InputError
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import MOST_OBJECTS, Value
 from volsim._scenario.reading.dumps import Dump, Manifest, Member
-from volsim._scenario.reading.kinds import CRON_JOB, VOLUME_PATHS, is_custom, is_read
+from volsim._scenario.reading.kinds import CRON_JOB, READ_KINDS, VOLUME_PATHS, is_custom, is_read
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
 from volsim._scenario.reading.windows import without_windows
@@ -142,7 +142,7 @@ def refuse_podless(documents: list[Value], origin: str, notes: Notes) -> NoRetur
     advice = "add the Pod or the workload that uses the volumes, in this file or another"
     if not documents:
         raise InputError(f"{origin}:1: nothing here makes a pod, as it has no manifest; {advice}")
-    kinds = some_of(list(dict.fromkeys(each["kind"].text() for each in documents)))
+    kinds = some_of(list(dict.fromkeys(map(_kind_of, documents))))
     left_out = "".join(f"; {text} is not modelled" for text in notes.unmodelled[:3])
     start = Value(None, documents[0].file, documents[0].line)
     start.fail(f"nothing here makes a pod, as it has only {kinds}{left_out}; {advice}")
@@ -177,7 +177,7 @@ def _note_other_kind(document: Value, notes: Notes) -> bool:
         _refuse_misspelt_kind(document)
     has_volumes = any(document.peek(*path) for path in VOLUME_PATHS)
     if has_volumes or (kind in UNMODELLED_KINDS and kind != "CronJob"):
-        notes.leave_out(f"{kind.lower()}/{name_of(document)}")
+        notes.leave_out(f"{_kind_of(document).lower()}/{name_of(document)}")
         return True
     if kind in _ASSUMED_IDLE:
         notes.assume(_ASSUMED_IDLE[kind])
@@ -186,7 +186,13 @@ def _note_other_kind(document: Value, notes: Notes) -> bool:
 
 
 def _described(document: Value) -> str:
-    return f"{document['kind'].text().lower()}/{document.peek('metadata', 'name') or '?'}"
+    return f"{_kind_of(document).lower()}/{document.peek('metadata', 'name') or '?'}"
+
+
+def _kind_of(document: Value) -> str:
+    """Returns its kind, with the group if it is a custom one named as one that is read."""
+    kind, group = document["kind"].text(), str(document.peek("apiVersion")).partition("/")[0]
+    return f"{kind}.{group}" if kind in READ_KINDS and is_custom(document) else kind
 
 
 def _refuse_misspelt_kind(document: Value) -> None:
