@@ -7,6 +7,7 @@ from itertools import islice
 from attrs import evolve
 
 from volsim._scenario.notes import Notes, some_of
+from volsim._scenario.reading.absent_classes import DISK_DRIVER, NETWORK_DRIVER, AbsentClasses
 from volsim._scenario.reading.fields import DATA_KEY, NAME
 from volsim._scenario.references import Reference
 from volsim_models.api.admission import default_class
@@ -50,8 +51,6 @@ from volsim_models.csi.requests import modes_clash
 from volsim_models.csi.sidecars.new_volumes import LOCAL_PATH, makes_nfs_folders
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
 from volsim_models.csi.sidecars.secrets import secrets_of
-
-DISK_DRIVER, NETWORK_DRIVER = "disk.volsim.example", "network.volsim.example"
 
 
 def _is_shared(access_modes: tuple[str, ...]) -> bool:
@@ -125,6 +124,9 @@ class Context:
         self._assumed_classes: set[str] = set()
         for item in objects + patched:
             self._add_claims(item)
+        self._absent = AbsentClasses(
+            self.objects + patched, self._default or "", self._has_csi, notes
+        )
         taken = {each.volume for each in self.objects if isinstance(each, Claim)}
         self._spare_modes = Counter(
             frozenset(volume.access_modes)
@@ -253,9 +255,12 @@ class Context:
 
     def _modes_seen(self, claim: Claim) -> tuple[str, ...]:
         """A claim that a dump shows in use on several nodes is shared, whatever it says."""
+        return ("ReadWriteMany",) if len(self._nodes_seen(claim)) > 1 else ()
+
+    def _nodes_seen(self, claim: Claim) -> set[str]:
+        """Returns the nodes on which a dump shows the claim in use."""
         users = self._pinned.get(claim.key, ())
-        nodes = {each.node for each in users if isinstance(each, Pod) and _was_running(each)}
-        return ("ReadWriteMany",) if len(nodes) > 1 else ()
+        return {each.node for each in users if isinstance(each, Pod) and _was_running(each)}
 
     def _complete_templates(self, item: ApiObject) -> ApiObject:
         if not (spec := pod_spec_of(item)):
@@ -267,7 +272,8 @@ class Context:
         }
         spec = evolve(spec, volumes=spec.volumes | ephemeral)
         if isinstance(item, StatefulSet):
-            claims = [self._complete_claim(t, copies=item.replicas) for t in item.claim_templates]
+            users, copies = _pinned(item), item.replicas
+            claims = [self._complete_claim(each, users, copies) for each in item.claim_templates]
             item = evolve(item, claim_templates=tuple(claims))
         if isinstance(item, Deployment) and item.dumped_sets:
             sets = [self._complete_templates(each) for each in item.dumped_sets]
@@ -311,24 +317,17 @@ class Context:
         static = (name or "") in self._static_classes
         if not name and static and (name == "" or self._has_volumes_for(claim, copies)):
             if name is None:
-                self._notes.of_classes = "that the cluster has no default storage class"
-                self._notes.assume(self._notes.of_classes)
+                self._absent.note_no_default()
             return evolve(claim, storage_class="")
         name = name or self._usual_class(claim)
         if self._lacks(StorageClass, "", name):
-            waits = self._has_zones and not static  # so that a disk is made in its pod's zone
-            self._classes[name] = StorageClass(
-                name=name,
-                provisioner=driver,
-                waits_for_consumer=waits,
-                allows_expansion=True,
-                is_assumed=True,
-            )
-            self._assumed_classes.add(name)
-            others = " for claims that the given volumes do not fit" if static else ""
-            self._assume(self._classes[name], f", which provisions with {driver}{others}")
+            self._classes[name] = made = self._absent.assume(name, driver, self._has_zones)
+            self.objects.append(made)
+            self._keys.add((made.kind, *made.key))
+            if made.provisioner:
+                self._assumed_classes.add(name)
         known = self._classes.get(name)
-        if known and not (known.provisioner or known.absent_plugin or static):
+        if known and not (known.provisioner or known.absent_plugin or known.is_assumed or static):
             waits = known.waits_for_consumer or self._has_many_nodes
             self._classes[name] = evolve(known, provisioner=NODE_LOCAL, waits_for_consumer=waits)
             self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
@@ -336,7 +335,8 @@ class Context:
         if known and is_local and set(claim.access_modes) & set(known.refused_modes):
             text = f"that {LOCAL_PATH} has no sharedFileSystemPath, as by default"
             self._notes.assume(text)
-            self._notes.of_drivers[LOCAL_PATH] = text
+            of_class = self._notes.of_drivers[NODE_LOCAL] if known.is_assumed else ""
+            self._notes.of_drivers[LOCAL_PATH] = f"{of_class}; {text}" if of_class else text
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(
                 provisioner, (*claim.access_modes, *self._modes_seen(claim), claim.volume_mode)
@@ -362,6 +362,8 @@ class Context:
             known = self._classes.get(class_name or "")
             if known and known.provisioner and _serves(known, claim.access_modes):
                 driver = known.provisioner
+            elif not known and claim.key not in self._partners:
+                driver = self._absent.driver_by_name(class_name or "", [claim]) or driver
             handle = f"vol-{claim.volume}"
             others: dict[str, Source] = {
                 **{plugin: disk(handle) for plugin, disk in CLOUD_DISKS.items()},
@@ -382,6 +384,8 @@ class Context:
                 volume_mode=claim.volume_mode,
                 provisioned_by=driver,
             )
+            if driver == NODE_LOCAL and (not known or known.is_assumed):
+                volume = self._absent.kept_on(volume, self._nodes_seen(claim))
             self._assume(volume, f", a volume of {driver}")
         if class_name is None and (given := self._named.get(claim.volume)) and given.storage_class:
             class_name = given.storage_class

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import evolve
 
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.absent_classes import STAND_IN_DRIVERS
 from volsim._scenario.reading.assumed_nodes import pods_to_make
-from volsim._scenario.reading.assumptions import DISK_DRIVER, NETWORK_DRIVER
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.manifests import name_of
 from volsim._scenario.reading.working_plugins import as_seen_working
@@ -62,7 +62,7 @@ class CsiNodes:
         name = driver.name
         is_listed = any(name in drivers for drivers in self._listed.values())
         is_csi = is_listed or driver.has_object or ("." in name and "/" not in name)
-        if not (self._listed and is_csi) or name in (DISK_DRIVER, NETWORK_DRIVER):
+        if not (self._listed and is_csi) or name in STAND_IN_DRIVERS:
             return driver
         lacking = [node for node, drivers in self._listed.items() if name not in drivers]
         self._note_absence(name, lacking)
