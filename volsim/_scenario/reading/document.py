@@ -31,7 +31,7 @@ _KINDS_WITHOUT_REPEATS = ("Scenario", "Counterexample", "Secret")
 class Value:
     """A mapping, a list, a scalar's text, or None for something null or absent."""
 
-    __slots__ = ("content", "file", "line", "overrides", "path", "tag")
+    __slots__ = ("content", "file", "line", "overrides", "path", "remarks", "tag")
 
     def __init__(
         self,
@@ -43,6 +43,7 @@ class Value:
     ) -> None:
         self.content, self.file, self.line, self.path, self.tag = content, file, line, path, tag
         self.overrides = 0  # the line on which its key was given before, if it was
+        self.remarks: tuple[str, ...] = ()  # of a document: what was assumed to read its folder
 
     def __bool__(self) -> bool:
         return self.content is not None

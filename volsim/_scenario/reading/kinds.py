@@ -7,6 +7,8 @@ READ_KINDS = (
     *("Job", "CronJob", "PersistentVolume", "PersistentVolumeClaim", "StorageClass", "CSIDriver"),
     *("Secret", "ConfigMap", "Endpoints", "Node", "PriorityClass"),
 )
+_CLUSTER_WIDE = ("PersistentVolume", "StorageClass", "CSIDriver", "Node", "PriorityClass")
+NAMESPACED_KINDS = tuple(each for each in READ_KINDS if each not in _CLUSTER_WIDE)
 # The paths at which a kind that is not read shows that its pods have volumes.
 VOLUME_PATHS = (
     ("spec", "template", "spec", "volumes"),

@@ -42,6 +42,7 @@ class Redactor:
         """Returns a clean copy of each document. The steps of a Scenario are changed in place."""
         for document in documents:
             self._reserve_stand_ins(document)
+            self.remarks.extend(document.remarks)
         return [self._redacted(document) for document in documents]
 
     def redact(self, document: Value) -> None:

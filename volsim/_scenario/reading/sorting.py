@@ -11,6 +11,7 @@ from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import MOST_OBJECTS, Value
 from volsim._scenario.reading.dumps import Dump, Manifest, Member
 from volsim._scenario.reading.kinds import CRON_JOB, READ_KINDS, VOLUME_PATHS, is_custom, is_read
+from volsim._scenario.reading.kustomizations import is_kustomization
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
 from volsim._scenario.reading.windows import without_windows
@@ -181,7 +182,8 @@ def _note_other_kind(document: Value, notes: Notes) -> bool:
         return True
     if kind in _ASSUMED_IDLE:
         notes.assume(_ASSUMED_IDLE[kind])
-    notes.skipped.append(_described(document))
+    if not is_kustomization(document):  # the assumptions tell of it
+        notes.skipped.append(_described(document))
     return kind == "PodDisruptionBudget"
 
 

@@ -1,22 +1,24 @@
 """Where documents come from: files, folders, standard input and shipped experiments."""
 
+import os
+import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
 from volsim._errors import InputError
+from volsim._scenario.notes import some_of
 from volsim._scenario.reading.document import Value, decoded, documents_in, read_documents
+from volsim._scenario.reading.kustomizations import Kustomization, has_pods, is_kustomization
 from volsim._scenario.reading.templates import UNRENDERED, is_template
 from volsim._text import did_you_mean
 
 MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
 _EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
-_NOT_MANIFESTS = {
-    "kustomization": "kustomize build",
-    **dict.fromkeys(("chart", "values"), "helm template"),
-}
+_NOT_MANIFESTS = {"kustomization": "kustomize build", "chart": "helm template"}
+_VALUES = re.compile(r"(.*[-_.])?values([-_.].*)?", re.IGNORECASE)  # the stem of Helm's settings
 
 
 def shipped_folder(in_checkout: str, in_wheel: str) -> Path:
@@ -57,14 +59,16 @@ def read_file(path: Path, shown: str = "") -> list[Value]:
 
 def read_sources(sources: Sequence[str]) -> list[Value]:
     """Returns the documents of all the sources, with each `List` replaced by its items."""
-    documents = [each for source in sources for each in _read_source(source)]
-    return [item for document in documents for item in _flatten(document)]
+    documents, in_folders = [], set[str]()
+    for source in sources:
+        documents += (found := _read_source(source))
+        in_folders.update(each.file for each in found if os.path.isdir(source))
+    return _manifests_in(documents, in_folders)
 
 
 def read_text(text: str, shown: str) -> list[Value]:
     _check_size(len(text), shown)
-    documents = read_documents(text.encode(errors="replace"), shown)
-    return [item for document in documents for item in _flatten(document)]
+    return _manifests_in(read_documents(text.encode(errors="replace"), shown), ())
 
 
 def files_behind(sources: Iterable[str]) -> Iterator[Path]:
@@ -118,12 +122,41 @@ def _has_scenario(path: Path) -> bool:
     return any(document["kind"].content == "Scenario" for document in documents)
 
 
+def _manifests_in(documents: list[Value], in_folders: Collection[str]) -> list[Value]:
+    """Leaves out those of a folder's files that are not meant to be applied.
+
+    The first manifest has the remarks on that.
+    """
+    plain = (each for each in documents if is_kustomization(each) and not _renderer_of(each))
+    kustomizations = [Kustomization(each, documents) for each in plain]
+    remarks, unused = list[str](), set[Value]()
+    for kustomization in sorted(kustomizations, key=lambda each: each.is_overlay):
+        unlisted = [each for each in kustomization.unused(in_folders) if not _renderer_of(each)]
+        remarks += kustomization.apply(unlisted)
+        unused.update(unlisted)
+    kept = [each for each in documents if each not in unused]
+    values = [each for each in kept if each.file in in_folders and _is_values(each)]
+    if values and has_pods(kept):
+        files = some_of(list(dict.fromkeys(each.file for each in values)))
+        remarks.append(f"that the manifests need nothing that Helm makes from {files}")
+        kept = [each for each in kept if not (each.file in in_folders and _is_values(each))]
+    manifests = [item for document in kept for item in _flatten(document)]
+    if manifests:
+        manifests[0].remarks = tuple(remarks)
+    return manifests
+
+
+def _is_values(document: Value) -> bool:
+    is_plain = isinstance(document.content, dict) and not document.peek("kind")
+    return is_plain and bool(_VALUES.fullmatch(Path(document.file).stem))
+
+
 def _renderer_of(document: Value) -> str:
     """Names the tool that the document is for, if skipping it would change the manifests."""
-    if not document["kind"]:
+    if not document.peek("kind"):
         return _NOT_MANIFESTS.get(Path(document.file).stem.lower(), "")
-    is_kustomization = document.peek("kind") == "Kustomization"
-    return "kustomize build" if is_kustomization and any(map(document.peek, _EDITS)) else ""
+    has_edits = document.peek("kind") == "Kustomization" and any(map(document.peek, _EDITS))
+    return "kustomize build" if has_edits else ""
 
 
 def _flatten(document: Value) -> Iterator[Value]:
@@ -140,6 +173,10 @@ def _flatten(document: Value) -> Iterator[Value]:
         document.fail(f"expected a Kubernetes manifest or a Scenario, but found {found}")
     if advice := _renderer_of(document):
         document.fail(f"this is not a manifest; pipe in the output of `{advice}`")
+    if _is_values(document):
+        document.fail(
+            "this is not a manifest, but a chart's values; give what `helm template` makes"
+        )
     if not document["kind"] and not document["apiVersion"]:
         document.fail("this is not a manifest, as it has no `kind`; give only the manifests")
     if (kind := document["kind"].text()).endswith("List") and "items" in content:

@@ -1,0 +1,101 @@
+"""Folders that have a Kustomization or a chart's values beside their manifests."""
+
+import pytest
+
+from tests.helpers import header, pod, signatures
+from tests.test_input_files import PLAIN, read, with_metadata
+from volsim._errors import InputError
+from volsim._scenario.scenario import load
+from volsim._sim.runs import run
+from volsim._views.result_json import result_json
+
+SETTINGS = "\n---\nkind: ConfigMap\nmetadata: {name: c}\ndata: {a: x}\n"
+OTHER = pod("b", "emptyDir: {}")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Loads a folder with those files. A Kustomization needs no `kind` here."""
+    monkeypatch.chdir(tmp_path)
+
+    def loaded(**files):
+        for name, text in files.items():
+            kind = "kind: Kustomization\n" * (name == "kustomization")
+            (tmp_path / f"{name}.yaml").write_text(kind + text)
+        return load(["."])
+
+    return loaded
+
+
+def keys(scenario):
+    return {"/".join(each.key) for each in scenario.objects}
+
+
+def test_the_namespace_brings_objects_together(folder):
+    user = pod(volume="configMap: {name: c, items: [{key: b, path: b}]}")
+    text = with_metadata(SETTINGS, "namespace: old") + user
+    scenario = folder(a=text, kustomization="namespace: app\nresources: [./a.yaml]")
+    assert keys(scenario) == {"app/a", "app/c"}
+    assert {each["metadata"]["namespace"] for each in scenario.documents} == {"app"}
+    assert signatures(result_json(run(scenario))) == ["pods-start/missing-key"]
+
+
+def test_files_that_are_not_listed_are_left_out_unless_they_are_named(folder):
+    scenario = folder(a=PLAIN, b=OTHER, notes="todo: x", kustomization="resources: [a.yaml]")
+    assert keys(scenario) == {"default/a"}
+    assert "nothing is applied from b.yaml, notes.yaml, which" in str(scenario.notes.assumed)
+    assert len(keys(load(["a.yaml", "b.yaml", "kustomization.yaml"]))) == 2
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{"a": SETTINGS}, {"a": PLAIN, "scenario": header("delete: pod/b")}],
+    ids=["no other pod", "a scenario"],
+)
+def test_a_file_that_is_not_listed_stays_if_it_is_needed(files, folder):
+    scenario = folder(**files, b=OTHER, kustomization="namespace: app\nresources: [a.yaml]")
+    assert "app/b" in keys(scenario)
+    assert "also has b.yaml, which kustomization.yaml does not list" in str(scenario.notes.assumed)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a": PLAIN + with_metadata(PLAIN, "namespace: other")},
+        {"a": PLAIN, "scenario": header("delete: pod/default/a")},
+    ],
+    ids=["namesakes", "named in a step"],
+)
+def test_a_namespace_that_cannot_be_applied_is_named(files, folder):
+    scenario = folder(**files, kustomization="namespace: app\nresources: [a.yaml]")
+    assert "default/a" in keys(scenario)
+    assert "the same without the namespace of kustomization.yaml" in str(scenario.notes.assumed)
+
+
+def test_the_rest_of_a_kustomization_is_named(folder):
+    text = "namePrefix: x-\nresources: [a.yaml, ../base, 'https://me:hunter2@git.example/r']"
+    assumed = str(folder(a=PLAIN, kustomization=text).notes.assumed)
+    assert "need nothing from ../base, a remote resource, which" in assumed
+    assert "without the namePrefix of" in assumed
+
+
+def test_a_kustomization_in_a_stream_moves_nothing():
+    scenario = read(PLAIN + "---\nkind: Kustomization\nnamespace: app")
+    assert keys(scenario) == {"default/a"}
+    assert "without the namespace of test.yaml" in str(scenario.notes.assumed)
+
+
+def test_values_are_skipped_unless_they_are_alone_or_of_a_chart(folder):
+    with pytest.raises(InputError, match="but a chart's values"):
+        folder(values="replicas: 2")
+    assert "that Helm makes from values.yaml" in str(folder(a=PLAIN).notes.assumed)
+    with pytest.raises(InputError, match=r"Chart\.yaml:1: .* `helm template`"):
+        folder(Chart="name: web")
+
+
+def test_an_overlays_namespace_counts_for_a_base_that_is_given(folder, tmp_path):
+    folder(a=PLAIN, kustomization="namespace: base\nresources: [a.yaml]")
+    (overlay := tmp_path / "overlay").mkdir()
+    text = "kind: Kustomization\nnamespace: prod\nresources: [..]"
+    (overlay / "kustomization.yaml").write_text(text)
+    assert keys(load(["overlay", "."])) == {"prod/a"}
