@@ -97,7 +97,7 @@ class TestWellKnownNames:
     def test_a_folder_stays_on_its_node(self, name):
         result = simulate(MOVE + claim(name) + workload())
         assert (result["verdict"], result["calls"]) == ("stuck", [])
-        assert STAYS.format(name) in str(result["assumed"])
+        assert STAYS.format(name) in str(result["findings"][0]["assumes"])
 
     def test_a_dumped_claims_folder_is_where_its_pod_runs(self):
         text = claim("local-path", more="volumeName: pvc-1") + running(on="n2")
@@ -127,3 +127,20 @@ class TestWellKnownNames:
         assert result["verdict"] == "ok"
         assert "NodePublishVolume" in str(result["calls"])
         assert "ControllerPublishVolume" not in str(result["calls"])
+
+
+GROW = "patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 2Gi}}}}}"
+AGAIN = "delete: pod/a", "delete: pvc/data", "sleep: 1m", "apply: pvc/data", "apply: pod/a"
+
+
+@pytest.mark.parametrize(
+    ("steps", "text", "premise"),
+    [
+        ([GROW], claim("local-path"), STAYS.format("local-path")),
+        (AGAIN, volume() + claim(), NO_PROVISIONER.format("slow")),
+    ],
+    ids=["resized", "released"],
+)
+def test_a_later_finding_rests_on_the_class_too(steps, text, premise):
+    result = simulate(header("wait: {pod: a, status: Running}", *steps, "sleep: 5m") + text + pod())
+    assert premise in str(result["findings"][0]["assumes"])

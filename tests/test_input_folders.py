@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import header, pod, signatures
+from tests.helpers import header, pod, signatures, volsim
 from tests.test_input_files import PLAIN, read, with_metadata
 from volsim._errors import InputError
 from volsim._scenario.scenario import load
@@ -99,3 +99,8 @@ def test_an_overlays_namespace_counts_for_a_base_that_is_given(folder, tmp_path)
     text = "kind: Kustomization\nnamespace: prod\nresources: [..]"
     (overlay / "kustomization.yaml").write_text(text)
     assert keys(load(["overlay", "."])) == {"prod/a"}
+
+
+def test_the_shell_says_what_is_left_out(folder):
+    folder(a=PLAIN, b=OTHER, kustomization="resources: [a.yaml]")
+    assert "nothing is applied" in volsim("shell", stdin="kubectl apply -f .\n").output

@@ -7,9 +7,6 @@ import pytest
 from tests.helpers import header, pod, scenario_of, workload
 from tests.test_input_files import PLAIN, pods_of, read, refusal, simulate, with_metadata
 from volsim._errors import InputError
-from volsim._scenario.notes import Notes
-from volsim._scenario.reading.api_versions import note_removed_versions
-from volsim._scenario.reading.document import value_of
 from volsim._scenario.scenario import load
 
 SCRATCH = "emptyDir: {}"
@@ -93,9 +90,7 @@ TEMPLATE = "{template: {spec: {containers: [{name: app}]}}}"
 def test_an_api_version_is_named_from_the_release_that_removed_it(kind, version, body, last, first):
     def assumed(release):
         text = f"{PLAIN}---\napiVersion: {version}\nkind: {kind}\nmetadata: {{name: old}}\n{body}"
-        scenario, notes = scenario_of(text, release), Notes()
-        note_removed_versions(value_of(scenario.documents, "").items(), scenario.release, notes)
-        return str(notes.assumed)
+        return str(scenario_of(text, release).notes.assumed)
 
     assert f'(no matches for kind "{kind}" in version "{version}")' in assumed(first)
     assert "no matches" not in assumed(last)

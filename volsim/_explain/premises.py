@@ -1,14 +1,22 @@
 """The assumptions that a finding rests on. A cluster that differs in these may not have it."""
 
 from volsim._scenario.notes import Notes
+from volsim_models.api.objects import PersistentVolume, StorageClass
 from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes import permissions, scheduling
 from volsim_models.core.causes.attachments import AttachedElsewhere, MultiAttach, WantedElsewhere
 from volsim_models.core.causes.base import Causes, Thing, names_of
+from volsim_models.core.causes.claims import ReservedVolumeUnfit
 from volsim_models.core.causes.devices import BlankAndReadOnly
 from volsim_models.core.causes.kernel import NotADirectory
-from volsim_models.core.causes.objects import AccessModeRefused, NoVolumeFits, NoVolumeOnNode
+from volsim_models.core.causes.objects import (
+    AccessModeRefused,
+    NoVolumeFits,
+    NoVolumeOnNode,
+    VolumeReleased,
+)
 from volsim_models.core.causes.plugins import HostPathIsFile, WrongHostPath
+from volsim_models.csi.sidecars.new_volumes import NODE_LOCAL
 from volsim_models.world.cluster import Cluster
 
 _ON_ANOTHER_NODE = (MultiAttach, AttachedElsewhere, WantedElsewhere)
@@ -17,6 +25,7 @@ _OF_SELINUX = (
     *(permissions.LabelsConflict, permissions.ContainersDisagree),
     permissions.MountedWithOtherLabel,
 )
+_OF_NO_PROVISIONER = (NoVolumeFits, VolumeReleased, ReservedVolumeUnfit)
 _OF_A_PATH = (WrongHostPath, HostPathIsFile, NotADirectory)
 _OF_THE_NODES = (
     *_ON_ANOTHER_NODE,
@@ -36,8 +45,10 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
         found.append(notes.of_paths)
     if any(isinstance(cause, _OF_SELINUX) for cause in causes):
         found.append(notes.of_selinux)
-    if any(isinstance(cause, NoVolumeFits) for cause in causes):
+    if any(isinstance(cause, _OF_NO_PROVISIONER) for cause in causes):
         found.append(notes.of_classes)
+    if any(_is_assumed_folder(name, cluster) for name in names_of(causes, Thing.VOLUME)):
+        found.append(notes.of_drivers.get(NODE_LOCAL, ""))
     refusals = (cause for cause in causes if isinstance(cause, AccessModeRefused))
     found += [notes.of_drivers.get(each.driver, "") for each in refusals]
     disks = names_of((c for c in causes if isinstance(c, _ON_ANOTHER_NODE)), Thing.DISK)
@@ -48,3 +59,12 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
     pods = filter(None, map(cluster.api.by_uid.get, names_of(causes, Thing.POD)))
     found += [notes.of_pods.get(pod.key, "") for pod in pods]
     return tuple(filter(None, dict.fromkeys(found)))
+
+
+def _is_assumed_folder(name: str, cluster: Cluster) -> bool:
+    """Says whether the volume is a folder on a node for no reason but the name of its class."""
+    volume = cluster.api.find(PersistentVolume, ("", name))
+    if not volume or volume.provisioned_by != NODE_LOCAL:
+        return False
+    its_class = cluster.api.find(StorageClass, ("", volume.storage_class))
+    return not its_class or its_class.is_assumed

@@ -11,6 +11,7 @@ from volsim._json import Json
 from volsim._scenario.faults import FAULTS
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading import mount_settings
+from volsim._scenario.reading.api_versions import note_removed_versions
 from volsim._scenario.reading.assumed_nodes import AssumedNodes
 from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
@@ -207,6 +208,7 @@ def assemble(
     release = releases.release(minor, patch, fixes, reverts, gates)
     for document, item in manifests:
         check_features(document, item, release)
+    note_removed_versions(found.kept, release, notes)
     nodes = read_nodes(spec["nodes"], manifests, notes)
     check_pod_count(manifests, max(1, len(nodes)))
     objects = [item for _, item in manifests if not isinstance(item, Node)]

@@ -42,8 +42,8 @@ def greeting(shell: Shell) -> str:
     session, scenario = shell.session, shell.run.scenario
     empty = f"An empty cluster on Kubernetes {scenario.release.name}"
     lines = [f"{scenario.title if session.state.manifests else empty}, at time 0."]
-    if scenario.notes.assumed:
-        lines.append(f"Assumed: {'; '.join(scenario.notes.assumed)}.")
+    if assumed := [*scenario.notes.assumed, *session.remarks]:
+        lines.append(f"Assumed: {'; '.join(assumed)}.")
     if scenario.notes.unmodelled:
         lines.append(f"Not modelled: {'; '.join(scenario.notes.unmodelled)}.")
     if shell.namespace != "default":

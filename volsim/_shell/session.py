@@ -44,6 +44,7 @@ class Session:
         self.inputs = [*sources, *(patch.file for patch in overrides.patches)]
         name = name_after(sources[0]) if sources else "shell"
         documents = read_sources(sources)
+        self.remarks = [text for each in documents for text in each.remarks]
         plain = self.redacted(documents)
         given = build(documents, name, ", ".join(sources), overrides, needs_pod=False)
         header = next((each for each in plain if each["kind"] == "Scenario"), {})

@@ -59,6 +59,7 @@ class Application:
         shell, before = self._shell, self._shell.run.scenario.notes
         if not documents:
             raise InputError("give -f FILE")
+        self._lines += [f"Assumed: {text}." for each in documents for text in each.remarks]
         read = (each for each in documents if each["kind"].text() in READERS)
         self._items = [read_manifest(each, Notes()) for each in read]
         for document, data in zip(documents, self._session.redacted(documents), strict=True):
