@@ -42,8 +42,8 @@ Any other release is refused, with the nearest.
   [Fidelity](fidelity.md#against-real-clusters) says how many of them the tests have recordings of.
 - **From upstream's source and reports only:** {others}. A minor release means its `.0`.
 
-A full version, such as `1.22.1`, has the backports below that came before it. Some of their patches are from
-release notes, and others are inferred from the date of the cherry-pick.
+A full version, such as `1.22.1`, has the backports below that came before it. Some of their
+patches are from release notes, and others are inferred from the date of the cherry-pick.
 
 ## Changes
 

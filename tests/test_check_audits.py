@@ -5,9 +5,10 @@ from inspect import isgeneratorfunction
 import pytest
 
 import volsim
-from tests.test_check_guarantees import BY_NAME, audited_run
+from tests.test_check_guarantees import BY_NAME, audited_run, sweep_only
 from volsim._observe.conduct import Conduct
 from volsim._tools.check.audits import new_lapses
+from volsim_models.api.klog import Log
 from volsim_models.api.objects import Node
 from volsim_models.controllers.attachdetach.cache import Attachments
 from volsim_models.kubelet.container_mounts import ContainerMounts
@@ -20,6 +21,7 @@ from volsim_models.kubelet.volumemanager.node_expander import NodeExpander
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
 from volsim_models.volume.csi_block import CsiBlockMapper
 from volsim_models.volume.csi_plugin import CsiPlugin
+from volsim_models.volume.pending_operations import PendingOperations
 
 DROPS_SECRETS = '''"""Ask for no secret."""
 from volsim.model import CsiPlugin
@@ -84,6 +86,13 @@ LAPSES = [
         CsiBlockMapper,
         "_stages",
         giving(True),
+    ),
+    (
+        Conduct.TAKES_TURNS,
+        "three-pods-in-three-troubles",
+        PendingOperations,
+        "excludes",
+        lambda _: lambda self, one, other: one == other,
     ),
     (
         Conduct.SPARES_READ_ONLY,
@@ -160,8 +169,29 @@ def test_only_what_is_taken_away_counts(monkeypatch, owner, method, replace, los
     assert new_lapses(less, whole) == new_lapses(less, less) == {}
 
 
-def test_a_fix_that_withholds_a_secret_regresses(tmp_path):
+def test_a_failure_may_not_lose_its_warning(monkeypatch):
+    warned = audited_run(BY_NAME["expansion-by-hand-that-fails"])
+    monkeypatch.setattr(Log, "warning_event", lambda *arguments: None)
+    silent = audited_run(BY_NAME["expansion-by-hand-that-fails"])
+    assert list(new_lapses(warned, silent)) == [
+        "it no longer holds that a failure has its Warning event"
+    ]
+    assert new_lapses(silent, warned) == {}
+
+
+def test_a_run_in_which_nothing_fails_may_not_get_a_warning(monkeypatch):
+    quiet = audited_run(BY_NAME["volume-with-a-group"])
+    monkeypatch.setattr(Log, "event", lambda *arguments: Log.warning_event(*arguments, ()))
+    noisy = audited_run(BY_NAME["volume-with-a-group"])
+    assert list(new_lapses(quiet, noisy)) == [
+        "it no longer holds that a run in which nothing fails has no Warning event"
+    ]
+    assert new_lapses(noisy, quiet) == {}
+
+
+def test_a_fix_that_withholds_a_secret_regresses(tmp_path, monkeypatch):
+    sweep_only(monkeypatch, "what-a-driver-is-told")
     (path := tmp_path / "fix.py").write_text(DROPS_SECRETS)
-    done = volsim.check(path, runs=20, jobs=1)
+    done = volsim.check(path, runs=4, jobs=1)
     assert done.outcome == "regresses"
     assert any("lacks the secret user" in each for each in done.broken)

@@ -7,7 +7,7 @@ import volsim
 from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.runs import quiet_run, run
-from volsim._tools.check import guarantees
+from volsim._tools.check import guarantees, steering
 from volsim_models.api.klog import Log
 
 BY_NAME = {path.stem: path for path in guarantees.guarantees()}
@@ -23,6 +23,11 @@ class Fix(Reconciler):
 
 def audited_run(path):
     return quiet_run(evolve(load([str(path)]), is_audited=True), {})
+
+
+def sweep_only(monkeypatch, name):
+    """Has a check take up that guarantee alone, so that a few runs reach it."""
+    monkeypatch.setattr(steering, "guarantees", lambda: [BY_NAME[name]])
 
 
 def broken_guarantees(before, after):
@@ -80,9 +85,16 @@ def test_a_warning_may_be_added_but_not_taken_away(monkeypatch, name):
     assert broken_guarantees(silent, warned) == {}
 
 
-def test_a_fix_that_breaks_one_regresses(tmp_path):
+def test_a_pod_must_go_on_being_able_to_write(tmp_path):
+    allowed, denied = run_edited(tmp_path, "volume-with-a-group", 'gid: "1234"', 'gid: "1"')
+    (difference,) = broken_guarantees(allowed, denied).values()
+    assert difference.details.startswith("pod a cannot write")
+
+
+def test_a_fix_that_breaks_one_regresses(tmp_path, monkeypatch):
+    sweep_only(monkeypatch, "change-during-a-sync")
     (path := tmp_path / "fix.py").write_text(NEVER_REMOUNTS)
-    done = volsim.check(path, runs=15, jobs=1)
+    done = volsim.check(path, runs=4, jobs=1)
     assert (done.outcome, done.came, done.slower) == ("regresses", {}, [])
     assert "reaches a" in done.broken[0]
     assert done.to_json()["broken"] == done.broken

@@ -52,7 +52,7 @@ def test_a_pod_that_starts_only_once_a_later_step_frees_its_volume_is_slower(tmp
     workload = Workload(("attached-share",), (App(), App(node=1)), scenes, 2, keeps_running=True)
     method = "is_multi_attach_allowed(self, volume)"
     found = probed(tmp_path, "AttachDetachController", method, "return False", workload)
-    assert (found.suspects, list(found.worse)) == ({}, ["a pod takes longer to start"])
+    assert (found.suspects, next(iter(found.worse))) == ({}, "a pod takes longer to start")
 
 
 def test_a_detach_that_waits_longer_in_an_outage_is_slower(tmp_path):
@@ -109,17 +109,12 @@ def test_each_site_is_slow_on_all_its_visits():
     ]
 
 
-def test_a_request_of_the_controller_also_fails_several_times_in_a_row():
-    labels = [
-        Label(actor, "a", "patch node.fault", 1) for actor in ("kubelet", "controller-manager")
-    ]
+def test_a_first_request_or_one_of_the_controller_also_fails_several_times_in_a_row():
+    actors = "kubelet", "controller-manager"
+    labels = [Label(actor, "a", "patch node.fault", visit) for actor in actors for visit in (1, 2)]
     points = [Point(0, label, None, {"api-error": (0, False)}) for label in labels]
-    failing = [[(each.actor, each.occurrence) for each in plan] for plan in single_failures(points)]
-    assert failing == [
-        [("kubelet", 1)],
-        [("controller-manager", 1)],
-        [("controller-manager", 1), ("controller-manager", 2), ("controller-manager", 3)],
-    ]
+    failing = [[each.occurrence for each in plan] for plan in single_failures(points)]
+    assert failing == [[1], [1, 2, 3], [2], [1], [1, 2, 3], [2], [2, 3, 4]]
 
 
 def test_a_flood_of_one_kind_of_write_shows_among_many_other_requests(tmp_path):

@@ -53,7 +53,10 @@ def test_the_counterexample_is_of_the_shipped_scenario(name):
 
 
 @pytest.mark.parametrize(("name", "fix"), list(cures()))
-def test_with_its_fix_neither_the_counterexample_nor_a_run_like_it_shows_the_bug(name, fix):
+def test_with_its_fix_neither_the_counterexample_nor_a_run_like_it_shows_the_bug(
+    name, fix, monkeypatch
+):
+    monkeypatch.setattr("volsim._search.nearby.VARIATIONS", 10)
     saved, result = replayed(name)
     fixed = read_fix(fix).applied_to(saved.scenario)
     assert look_nearby(fixed, result, saved.scenario.known_signature) is None

@@ -11,13 +11,18 @@ from typing import NamedTuple
 
 from volsim._observe.state import folder_at
 from volsim_models.api.objects import ApiObject, Claim, Node, Pod, VolumeAttachment
+from volsim_models.backend.cloud import Store
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import ExpandVolumeRequest, Method
 from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
 from volsim_models.linux.inodes import DIRECTORY
+from volsim_models.linux.kernel import Kernel
 from volsim_models.linux.process import Process
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
+
+_MOUNTING = Method.NODE_STAGE, Method.NODE_PUBLISH
+_UNMOUNTING = Method.NODE_UNSTAGE, Method.NODE_UNPUBLISH
 
 
 class Conduct(StrEnum):
@@ -25,6 +30,7 @@ class Conduct(StrEnum):
     MARKS_FIRST = "a volume is in its node's volumesInUse before it is staged or published"
     KEEPS_MARK = "a volume stays in its node's volumesInUse while it is mounted"
     CALLS_WHAT_IS_SERVED = "a node plugin gets only the calls that it serves, once it is registered"
+    TAKES_TURNS = "a volume is not mounted and unmounted on one node at once"
     SPARES_READ_ONLY = "a read-only mount is not expanded"
     RUNS_INIT_FIRST = "a container starts only after the init containers before it"
     STARTS_ONCE = "a container is not started while it runs"
@@ -66,7 +72,7 @@ class ConductWatcher:
         if isinstance(old, Node) and isinstance(new, Node):
             kernel = self._cluster.hosts[new.name].kernel
             for name in sorted(set(old.volumes_in_use) - set(new.volumes_in_use)):
-                if (store := self._cluster.cloud.stores.get(name)) and store.live_on(kernel):
+                if (store := self._cluster.cloud.stores.get(name)) and _is_used(store, kernel):
                     self._note(Conduct.KEEPS_MARK, f"{new.name} drops {store.name}")
         elif isinstance(old, VolumeAttachment) and not old.deleting and (not new or new.deleting):
             node = self._cluster.api.find(Node, ("", old.node))
@@ -84,7 +90,10 @@ class ConductWatcher:
         endpoint = host.endpoints[call.driver]
         if not (endpoint.registered and call.method.is_served_by(endpoint.driver)):
             self._note(Conduct.CALLS_WHAT_IS_SERVED, called)
-        if call.method in (Method.NODE_STAGE, Method.NODE_PUBLISH) and node:
+        for other in self._cluster.journal.running:
+            if _is_opposed(call, other) or _is_opposed(other, call):
+                self._note(Conduct.TAKES_TURNS, f"{called} during a {other.method}")
+        if call.method in _MOUNTING and node:
             if name in node.volumes_attached and name not in node.volumes_in_use:
                 self._note(Conduct.MARKS_FIRST, called)
         elif isinstance(call.request, ExpandVolumeRequest):
@@ -136,6 +145,22 @@ class ConductWatcher:
                 yield Conduct.REPORTS_PODS, f"pod {pod.name} stays {'not ' * runs}Ready"
         if not pods and (left := _left_by_volumes(host)):
             yield Conduct.TIDIES_UP, f"{left[0]} stays on {node.name}"
+
+
+def _is_used(store: Store, kernel: Kernel) -> bool:
+    """Says whether a node has its filesystem mounted, or its raw device bound."""
+    device = kernel.devices.present.get(store.disk) if store.disk else None
+    return bool(store.live_on(kernel) or (device and device.is_in_use))
+
+
+def _is_opposed(one: Call, other: Call) -> bool:
+    """Says whether one call mounts what the other unmounts, and a kubelet waits for both."""
+    return (
+        one.method in _MOUNTING
+        and other.method in _UNMOUNTING
+        and (one.node, one.request.volume_id) == (other.node, other.request.volume_id)
+        and not (one.abandoned or other.abandoned)
+    )
 
 
 def _left_by_volumes(host: Host) -> list[str]:

@@ -37,7 +37,7 @@ class Effort(NamedTuple):
     requests: Counter[str]  # to the API server, by verb and kind
     failures: list[int]  # the times at which an attempt failed
     unstarted: dict[str, Span]  # by UID: the lives of the pods that were deleted before they ran
-    warned: dict[str, int]  # by UID: the time of each object's first Warning event
+    warned: dict[tuple[str, str], int]  # by UID and reason: the time of the first Warning event
 
     def has_same_attempts(self, other: "Effort") -> bool:
         """Says whether both runs made as many of each call, and had as many failures."""

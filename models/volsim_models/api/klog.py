@@ -68,7 +68,7 @@ class Log:
 
     def warning_event(self, subject: ApiObject, reason: str, message: str, causes: Causes) -> None:
         if self._link.up:
-            self._server.warned.setdefault(subject.uid, self._actor.now)
+            self._server.warned.setdefault((subject.uid, reason), self._actor.now)
         self._post(subject, "Warning", reason, message, causes)
 
     def _pair(self, key: str, value: object) -> str:

@@ -83,7 +83,7 @@ class ApiServer:
         self._watches: dict[tuple[type[ApiObject], str | None], list[Handler[Any]]] = {}
         self._version = 0
         self.requests: Counter[str] = Counter()  # that the components have made, such as "get pod"
-        self.warned: dict[str, int] = {}  # by UID: the time of each object's first Warning event
+        self.warned: dict[tuple[str, str], int] = {}  # by UID and reason: the first Warning's time
         self._holders: Counter[str] = Counter()
         self._serials: Counter[Key] = Counter()
 

@@ -29,13 +29,15 @@ def aimed_plan(points: Sequence[Point], moment: int, random: Random) -> Plan:
 def single_failures(points: Sequence[Point]) -> Iterator[Plan]:
     """Yields plans in which a request or a syscall fails, for the first few at each site.
 
-    A request of the controller manager's also fails together with its next two tries.
+    A request of the controller manager's also fails together with its next two tries, and so does
+    the first request at each other site.
     """
     for kind in SINGLE_FAILURES:
         for visits in by_site(each for each in points if kind in each.faults):
             for label in (each.label for each in visits[:MOST_AT_A_SITE]):
                 yield {label: kind}
-                if label.actor == "controller-manager":
+                is_first = kind == "api-error" and label == visits[0].label
+                if label.actor == "controller-manager" or is_first:
                     tries = range(label.occurrence, label.occurrence + TRIES_IN_A_ROW)
                     yield {label._replace(occurrence=each): kind for each in tries}
 

@@ -1,24 +1,52 @@
 """What two audited runs show that a fix has broken, though no property has."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 from volsim._observe.conduct import Conduct
 from volsim._sim.result import Result
 from volsim._tools.check.comparison import Difference, broken
+from volsim_models.core.causes.base import name_in
+
+_FAILURES_ARE_TOLD = "a failure has its Warning event"
+_WARNINGS_ARE_TRUE = "a run in which nothing fails has no Warning event"
 
 
 def new_lapses(before: Result, after: Result) -> dict[str, Difference]:
-    """Compares two runs that differ only by the fix. One with a finding is no yardstick."""
-    if before.findings or after.findings:
+    """Compares two runs that differ only by the fix, if they have the same findings."""
+    if before.signatures != after.signatures:
         return {}
+    found = [
+        each
+        for compare in (_lapses_of_conduct, _things_withheld, _changed_warnings)
+        for each in compare(before, after)
+    ]
+    return {each.what: each for each in reversed(found)}
+
+
+def _lapses_of_conduct(before: Result, after: Result) -> Iterator[Difference]:
     # Each release leaves files after some failures, so those count only after the same attempts.
     excused = () if before.effort.has_same_attempts(after.effort) else (Conduct.TIDIES_UP,)
-    found = [
-        broken(rule, lapse.details, before, after, lapse.time)
-        for rule, lapse in after.lapses.items()
-        if rule not in (*before.lapses, *excused)
-    ]
+    for rule, lapse in after.lapses.items():
+        if rule not in (*before.lapses, *excused):
+            yield broken(rule, lapse.details, before, after, lapse.time)
+
+
+def _things_withheld(before: Result, after: Result) -> Iterator[Difference]:
     for recipient, new in after.handovers.items():
         if (old := before.handovers.get(recipient)) and (lost := old.always - new.ever):
             what = f"{recipient.kind} is given less"
-            details = f"{recipient.name} lacks {min(lost)}"
-            found.append(Difference(what, details, before, after, new.time))
-    return {each.what: each for each in reversed(found)}
+            yield Difference(what, f"{recipient.name} lacks {min(lost)}", before, after, new.time)
+
+
+def _changed_warnings(before: Result, after: Result) -> Iterator[Difference]:
+    """A Warning may get another reason, and may come or go with the failure that it tells of."""
+    old, new = before.effort, after.effort
+    if not old.has_same_attempts(new):
+        return
+    had, has = (Counter(uid for uid, _ in each.warned) for each in (old, new))
+    for (uid, reason), time in old.warned.items() if old.failures else ():
+        if has[uid] < had[uid] and (uid, reason) not in new.warned:
+            yield broken(_FAILURES_ARE_TOLD, f"{name_in(uid)} lacks {reason}", before, after, time)
+    for (uid, reason), time in new.warned.items() if not (old.failures or old.warned) else ():
+        yield broken(_WARNINGS_ARE_TRUE, f"{name_in(uid)} gets {reason}", before, after, time)

@@ -44,7 +44,7 @@ class Case(NamedTuple):
         """An experiment's assertions may describe its bug, so only a guarantee's count."""
         source = self.source
         broken = broken_guarantees(source, before, after) if isinstance(source, Path) else {}
-        return broken or new_lapses(before, after) or slowdowns(before, after)
+        return broken or slowdowns(before, after) | new_lapses(before, after)
 
 
 class Setting(NamedTuple):

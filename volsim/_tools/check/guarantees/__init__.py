@@ -16,6 +16,7 @@ from volsim._observe.effort import Progress
 from volsim._observe.state import seconds
 from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
+from volsim._scenario.steps.files import WriteStep
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
 from volsim._sim.script import Performed
@@ -46,6 +47,9 @@ def broken_guarantees(path: Path, before: Result, after: Result) -> dict[str, Di
             if not _is_refused_in_another_way(step, new.time, after):
                 details = f"for pod {step.pod}, {new.error.message}"
                 found.append(broken(guarantee, details, before, after, new.time, new))
+        elif isinstance(step, WriteStep) and step.pod and new.error and not old.error:
+            details = f"pod {step.pod} cannot write: {new.error.message}"
+            found.append(broken(guarantee, details, before, after, new.time))
         elif isinstance(step, CheckpointStep):
             for details in _wrong_at(path, step.name, before, after):
                 found.append(broken(guarantee, details, before, after, new.time))
@@ -68,7 +72,8 @@ def _pods_not_started(performed: Performed, result: Result) -> list[str]:
 
 
 def _has_warning(pod: str, time: int, result: Result) -> bool:
-    return any(name_in(uid) == pod and at <= time for uid, at in result.effort.warned.items())
+    warned = result.effort.warned.items()
+    return any(name_in(uid) == pod and at <= time for (uid, _), at in warned)
 
 
 def _is_refused_in_another_way(step: AssertStep, time: int, result: Result) -> bool:

@@ -5,8 +5,8 @@ spec:
   volumes: [{name: pv-data, owner: 0, group: 1234, mode: "775"}]
   steps:
     - wait: {pod: a, status: Running}
-    - write: {pod: a, path: /data/file, text: written}
     - note: a pod joins the group that its volume's annotation names
+    - write: {pod: a, path: /data/file, text: written}
     - checkpoint: written
     - delete: pod/a
 ---

@@ -43,6 +43,7 @@ WHOLE_LIVES = (
         ),
     ),
     Workload(scenes=(_COMES, Scene(0, "delete", is_reversed=True, rest=2)), keeps_running=True),
+    Workload(scenes=(Scene(0, "force-delete", "kubelet", rest=2),)),
     Workload(
         scenes=(
             Scene(0, "resize", "fails", at_undoing=True, rest=2),
