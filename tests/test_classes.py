@@ -211,6 +211,19 @@ def test_an_assumed_volume_suits_the_claim_that_names_it(driver, mode):
     assert simulate(manifests)["verdict"] == "ok"
 
 
+@pytest.mark.parametrize("driver", [GCE, "rook-ceph.rbd.csi.ceph.com", "cephfs.csi.ceph.com"])
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("", ["pods-start/access-mode-refused"]),
+        ("dataSource: {kind: PersistentVolumeClaim, name: absent}", []),
+    ],
+)
+def test_a_volume_for_readers_needs_a_source(driver, source, found):
+    manifests = storage_class(driver=driver) + asking("ReadOnlyMany", source) + pod()
+    assert signatures(simulate(manifests)) == found
+
+
 def test_anyone_may_write_to_a_folder_of_local_path():
     waits = "volumeBindingMode: WaitForFirstConsumer"
     its_class = storage_class(driver="rancher.io/local-path", more=waits)

@@ -51,14 +51,22 @@ def parameters(function):
     ]
 
 
+def takes(function, released):
+    """Says whether it has the released parameters in their order, and needs no others."""
+    now = parameters(function)
+    is_optional = (each == "*" or each.endswith("=") for each in now if each not in released)
+    return [each for each in now if each in released] == released and all(is_optional)
+
+
 def test_every_name_function_and_attribute_is_still_there():
     for module, names in SURFACE["names"].items():
         assert set(names) <= set(import_module(module).__all__)
     for name, released in SURFACE["functions"].items():
         module, _, function = name.rpartition(".")
-        now = parameters(getattr(sys.modules[module], function))
-        assert [each for each in now if each in released] == released, name
-        assert all(each.endswith("=") for each in now if each not in released), name
+        assert takes(getattr(sys.modules[module], function), released), name
+    for name, released in SURFACE["helpers"].items():
+        owner, method = name.split(".")
+        assert takes(getattr(getattr(model, owner), method), ["self", *released]), name
     for name, attributes in SURFACE["attributes"].items():
         assert set(attributes) <= set(dir(getattr(volsim, name))), name
 

@@ -47,7 +47,7 @@ from volsim_models.api.objects import (
     VolumeAttachment,
     Workload,
 )
-from volsim_models.api.server import NotFoundError
+from volsim_models.api.server import ApiServer, NotFoundError
 from volsim_models.core import layout
 from volsim_models.core.causes.attachments import (
     AttachmentDeletedByHand,
@@ -154,10 +154,14 @@ def _drain(step: DrainStep, context: StepContext) -> Steps[None]:
     yield Pause("cordon", REQUEST)
     api.patch(api.get(Node, ("", step.node)), unschedulable=True)
     for pod in [each for each in api.all(Pod) if each.node == step.node]:
-        if not (pod.stays_in_drain or isinstance(api.by_uid.get(pod.owner), DaemonSet)):
+        if is_evicted_by_drain(pod, api):
             yield Pause("evict", REQUEST)
             with suppress(NotFoundError):
                 api.delete(pod)
+
+
+def is_evicted_by_drain(pod: Pod, api: ApiServer) -> bool:
+    return not (pod.stays_in_drain or isinstance(api.by_uid.get(pod.owner), DaemonSet))
 
 
 # On components, drivers and disks

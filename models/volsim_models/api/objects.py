@@ -188,6 +188,7 @@ class Claim(ApiObject):
     provisioner: str = ""  # the one that the binder has asked for a volume
     phase: str = "Pending"
     data_source: str = ""  # the claim of which its volume is to be a copy
+    names_a_source: bool = False  # of any kind, also one that is assumed or not modelled
     capacity: float = 0  # in its status
     # What a resize has written:
     resize_asked_at: int | None = None

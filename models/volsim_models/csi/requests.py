@@ -190,6 +190,7 @@ class CreateVolumeRequest(Request):
     preferred_topologies: tuple[Mapping[str, str], ...]  # all that are allowed, the best first
     source_volume: tuple[CsiSource, str] | None = None  # the volume to copy, and its name
     is_migrated_gce_pd: bool = False  # if so, its ID must be one that an in-tree source can have
+    has_content_source: bool = False  # a volume to copy, a snapshot or the like
 
 
 @frozen(kw_only=True)

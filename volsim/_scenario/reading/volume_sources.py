@@ -86,6 +86,7 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
         volume=read_name(spec["volumeName"]) if spec["volumeName"].text("") else "",
         volume_mode=read_volume_mode(spec),
         data_source=_read_data_source(spec, described, notes),
+        names_a_source=bool(spec["dataSource"].content or spec["dataSourceRef"].content),
     )
 
 

@@ -9,6 +9,7 @@ from volsim._shell.data import Data
 from volsim._shell.kubectl.changing import patch_each
 from volsim._shell.kubectl.kinds import BY_NAME, kind_named
 from volsim._shell.shell import Refusal, Shell, pass_shell
+from volsim._sim.executors import is_evicted_by_drain
 from volsim_models.api.objects import DaemonSet, Node, Pod
 from volsim_models.api.placement import EFFECTS, Taint
 
@@ -59,7 +60,7 @@ def drain(shell: Shell, /, name: str, **flags: Any) -> None:
     node, api = _node(shell, name), shell.cluster.api
     pods = [pod for pod in api.all(Pod) if pod.node == node.name]
     kept = [pod for pod in pods if isinstance(api.by_uid.get(pod.owner), DaemonSet)]
-    evicted = [pod for pod in pods if pod not in kept and not pod.stays_in_drain]
+    evicted = [pod for pod in pods if is_evicted_by_drain(pod, api)]
     warnings = {
         "deleting Pods that declare no controller": [pod for pod in evicted if not pod.owner],
         "ignoring DaemonSet-managed Pods": kept,

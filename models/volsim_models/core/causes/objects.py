@@ -165,6 +165,10 @@ class StaticModeRefused(AccessModeRefused):
     check = kubectl("get pv", "the volume has that access mode")
 
 
+class EmptyVolumeForReaders(AccessModeRefused):
+    sentence = "{driver} makes a volume that is {mode} only as a copy of another or of a snapshot"
+
+
 class AccessModesClash(Fact):
     kind = "access-modes-clash"
     sentence = "{volume} is both ReadWriteOnce and ReadOnlyMany, and CSI has no mode for that"

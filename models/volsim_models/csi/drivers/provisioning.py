@@ -1,6 +1,6 @@
 """A CSI driver's CreateVolume and DeleteVolume. Both are idempotent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from attrs import evolve
@@ -8,12 +8,16 @@ from attrs import evolve
 from volsim_models.api.migration import gce_pd_handle
 from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSource
 from volsim_models.backend.cloud import Cloud, Store
-from volsim_models.backend.exports import EFS_DRIVER, SHARE
+from volsim_models.backend.exports import CEPHFS_DRIVER, EFS_DRIVER, SHARE
 from volsim_models.backend.servers import why_unauthorized
 from volsim_models.core.causes.claims import VolumeStillAttached
-from volsim_models.core.causes.objects import AccessModeRefused, StaticModeRefused
+from volsim_models.core.causes.objects import (
+    AccessModeRefused,
+    EmptyVolumeForReaders,
+    StaticModeRefused,
+)
 from volsim_models.core.extension import helper, overridable
-from volsim_models.core.protocol import Steps
+from volsim_models.core.protocol import Steps, T
 from volsim_models.csi.calls import Call, Handler, RpcError
 from volsim_models.csi.requests import AccessMode, Code, CreatedVolume, CreateVolumeRequest, Request
 
@@ -48,15 +52,27 @@ _REFUSALS = {
         "multi node access modes are only supported on rbd `block` type volumes",
     ),
 }
+# How a driver refuses a volume for readers alone that nothing would fill.
+_NEEDS_A_SOURCE = {
+    GcePdSource.driver: "VolumeContentSource must be provided when AccessMode is set to read only",
+    **dict.fromkeys(
+        ("rbd.csi.ceph.com", CEPHFS_DRIVER),
+        "readOnly accessMode is supported only with content source",
+    ),
+}
 _UNAUTHORIZED = {
     AwsEbsSource.driver: "UnauthorizedOperation: You are not authorized to perform this operation."
 }
 
 
 def refusal_of(provisioner: str) -> Refusal:
-    """Returns what a real driver refuses. Operators such as Rook put a prefix before its name."""
-    known = (each for name, each in _REFUSALS.items() if f".{provisioner}".endswith(f".{name}"))
-    return next(known, Refusal())
+    """Returns what a real driver refuses."""
+    return _entry_for(provisioner, _REFUSALS) or Refusal()
+
+
+def _entry_for(driver: str, table: Mapping[str, T]) -> T | None:
+    """Operators such as Rook put a prefix before a driver's own name."""
+    return next((each for name, each in table.items() if f".{driver}".endswith(f".{name}")), None)
 
 
 class ProvisioningService:
@@ -104,6 +120,19 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
             raise RpcError(
                 Code.INVALID_ARGUMENT, refusal.text, AccessModeRefused(provisioner, mode)
             )
+    if (text := _entry_for(provisioner, _NEEDS_A_SOURCE)) and _is_empty_for_readers(request):
+        cause = EmptyVolumeForReaders(provisioner, "ReadOnlyMany")
+        raise RpcError(Code.INVALID_ARGUMENT, text, cause)
+
+
+def _is_empty_for_readers(request: CreateVolumeRequest) -> bool:
+    """GCE's Hyperdisk ML is made for that, and so does not count."""
+    modes = {each.access_mode for each in request.volume_capabilities}
+    return (
+        modes == {AccessMode.for_controller(["ReadOnlyMany"])}
+        and not request.has_content_source
+        and request.parameters.get("type") != "hyperdisk-ml"
+    )
 
 
 def check_capability(driver: str, request: Request) -> None:
@@ -146,8 +175,10 @@ def make_disk(
     source = CsiSource(driver, volume.volume_id, attributes=tuple(volume.volume_context.items()))
     if disk := cloud.inventory.find(source.unique_name):
         return evolve(volume, topology=disk.topology)
-    is_assumed = not request.required_bytes  # such a claim may hold anything already
-    cloud.make_disk(source, request.name, volume.topology, is_blank=not is_assumed)
+    # An assumed claim may hold anything already, and so may one whose source is not simulated.
+    has_unknown_source = request.has_content_source and not request.source_volume
+    is_blank = bool(request.required_bytes) and not has_unknown_source
+    cloud.make_disk(source, request.name, volume.topology, is_blank)
     if original := request.source_volume:
         cloud.copy(cloud.store(*original), cloud.store(source, request.name))
     return volume

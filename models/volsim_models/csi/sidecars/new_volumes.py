@@ -129,6 +129,7 @@ class NewVolumes:
             parameters={k: v for k, v in given.items() if not k.startswith(FOR_THE_PROVISIONER)},
             preferred_topologies=self.topologies(claim, storage_class),
             source_volume=original,
+            has_content_source=claim.names_a_source,
             is_migrated_gce_pd=bool(driver) and storage_class.provisioner == GcePdSource.plugin,
         )
 
