@@ -144,7 +144,6 @@ A subclass of a driver's service with `driver = "NAME"` applies to that driver a
 | `Place` | `path` |
 | `Failure(message)`, a Go error | `message` |
 | `UncertainProgress`, `TransientFailure`, `NotFoundError` | as `Failure`, of which they are kinds |
-| `RpcError(code, description)` | `code`, such as `"Aborted"` |
 
 `Pause(name)`, `Sleep(duration)`, `SECOND`, `MINUTE`, `patiently` and the type `Steps` are for
 [waiting](fixes.md#3-translate-the-patch). `Pause(name, Spread(typical, least, most))` gives a pause

@@ -10,7 +10,9 @@ from tests.guards import source as source_of_mutant
 from tests.helpers import ROOT, volsim
 from volsim._scenario.scenario import Overrides
 from volsim._search.explore import Budget
+from volsim._tools.check import steering
 from volsim._tools.check.check import check, read_fix
+from volsim._views.terminal.check_report import SUPERFICIAL
 
 OVERLAY = "pods-terminate/overlay-device-number"
 DEMO, RACE = "stage-timeout-forgotten", "no-detach-under-live-filesystem/forgotten-mount"
@@ -64,6 +66,26 @@ def test_a_shipped_fix_gives_what_the_docs_say(name, outcome, fate, signature):
         f"| `{name}` | `{result['scenarios'][0]}` | `{outcome}` |"
         in (ROOT / "docs/fixes.md").read_text()
     )
+
+
+def test_a_short_check_says_that_its_sweep_is_unfinished(monkeypatch):
+    short = api.check("trust-umount", runs=1, jobs=1)
+    assert SUPERFICIAL in str(short)
+    assert SUPERFICIAL in short.to_markdown()
+    monkeypatch.setattr(steering, "guarantees", list)
+    monkeypatch.setattr(steering, "swept", lambda *_: [DEMO])
+    assert SUPERFICIAL not in str(api.check("trust-umount", runs=6, jobs=1))
+
+
+def test_a_fix_can_read_the_clock_and_post_an_event():
+    body = (
+        'self.client.post_warning(use.pod, "Slow", f"at {self.client.now() // SECOND} s")',
+        "yield from super().mount_volume(use, remount)",
+    )
+    path = fix("OperationGenerator", "mount_volume(self, use, remount)", *body)
+    events = api.run(api.load(DEMO, fixes=[path])).to_json()["events"]
+    (event,) = (each for each in events if each["reason"] == "Slow")
+    assert (event["type"], event["message"]) == ("Warning", f"at {int(event['t'])} s")
 
 
 def test_an_override_that_changes_nothing_does_not_fix(few_regression_runs):

@@ -27,7 +27,13 @@ from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
 from volsim_models.csi.drivers.plain import ControllerService, MountInfo, NodeService
 from volsim_models.csi.drivers.provisioning import ProvisioningService
-from volsim_models.csi.requests import CreatedVolume, CreateVolumeRequest, Request, VolumeCapability
+from volsim_models.csi.requests import (
+    CreatedVolume,
+    CreateVolumeRequest,
+    ExpandVolumeRequest,
+    Request,
+    VolumeCapability,
+)
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.deleter import Deleter
 from volsim_models.csi.sidecars.provisioner import Provisioner
@@ -78,7 +84,7 @@ __all__ = [  # noqa: RUF022
     # What their methods are given:
     "AttachedVolume", "Call", "Found", "Key", "MountInfo", "Occasion", "OperationKey", "Place",
     "PodSync", "PodVolume", "Request", "Store", "Volume", "VolumeCapability", "VolumeSpec",
-    "LoopDevice", "CreatedVolume", "CreateVolumeRequest",
+    "LoopDevice", "CreatedVolume", "CreateVolumeRequest", "ExpandVolumeRequest",
     # API objects:
     "Claim", "Node", "PersistentVolume", "Pod", "StorageClass", "VolumeAttachment",
     # To raise, and to wait:

@@ -27,6 +27,8 @@ def markdown(check: Check) -> str:
         _plain(check_report.description_of(check)),
         f"**Why:** {_plain(check_report.why_of(check))}.",
     ]
+    if check.is_superficial:
+        blocks.append(check_report.SUPERFICIAL)
     if check.unexecuted:
         numbers = ", ".join(map(str, check.unexecuted))
         blocks.append(f"**Lines of the fix that no run reached:** {numbers}.")

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, Generic
 
+from volsim_models.api.klog import Log
+from volsim_models.api.link import Link
 from volsim_models.api.objects import ApiObject, Key
 from volsim_models.api.server import ApiError, ApiServer, Handler, O
 from volsim_models.core.causes.components import ApiServerUnreachable, RequestFailed
@@ -15,7 +17,6 @@ from volsim_models.core.protocol import (
     WATCH,
     Actor,
     Pause,
-    Signal,
     Spread,
     Steps,
     Timer,
@@ -27,19 +28,6 @@ QUICK_REQUEST = REQUEST._replace(typical=0, least=0)
 REQUEST_TIMEOUT = 10 * SECOND
 LONGEST_RECONNECT = 60 * SECOND
 USUAL_RECONNECT = 2 * SECOND
-
-
-class Link:
-    """The network between a machine and the API server."""
-
-    def __init__(self) -> None:
-        self.up = True
-        self.changed = Signal()
-
-    def set(self, up: bool) -> None:
-        if up != self.up:
-            self.up = up
-            self.changed.fire()
 
 
 class Informer(Generic[O]):
@@ -126,12 +114,16 @@ class Informer(Generic[O]):
 
 
 class Client:
-    """A component's API client. A key is a namespace and a name, and an error is a Failure."""
+    """A component's API client. An error is a Failure.
 
-    def __init__(self, actor: Actor, api: ApiServer, link: Link | None = None) -> None:
+    A kind is a class such as Claim. A key is a namespace and a name, and the namespace of a
+    PersistentVolume or a Node is empty.
+    """
+
+    def __init__(self, actor: Actor, api: ApiServer, link: Link, log: Log) -> None:
         self.server = api  # for reads that upstream keeps fresh by other means
-        self.link = link or Link()
-        self._actor = actor
+        self.link = link
+        self._actor, self._log = actor, log
         self._informers: dict[tuple[type[ApiObject], str | None], Informer[Any]] = {}
         self._notices: dict[tuple[type[ApiObject], str | None, Handler[Any]], None] = {}
         self._cut_at = 0
@@ -161,6 +153,16 @@ class Client:
             informer.close()
         for kind, index, handler in self._notices:
             self.server.unwatch(kind, index, handler)
+
+    @helper
+    def now(self) -> int:
+        """Gives the simulated time, in milliseconds."""
+        return self._actor.now
+
+    @helper
+    def post_warning(self, item: ApiObject, reason: str, message: str) -> None:
+        """Posts a Warning event about an object."""
+        self._log.warning_event(item, reason, message, ())
 
     @helper
     def cached(self, kind: type[O], key: Key) -> O | None:

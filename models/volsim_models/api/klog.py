@@ -3,8 +3,9 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from volsim_models.api.client import Client
+from volsim_models.api.link import Link
 from volsim_models.api.objects import ApiObject, Pod
+from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import MINUTE, SECOND, Actor
@@ -40,9 +41,8 @@ def go_time(moment: int) -> str:
 
 
 class Log:
-    def __init__(self, actor: Actor, release: Release, client: Client) -> None:
-        self._actor, self._release, self._link = actor, release, client.link
-        self._server = client.server
+    def __init__(self, actor: Actor, release: Release, server: ApiServer, link: Link) -> None:
+        self._actor, self._release, self._server, self._link = actor, release, server, link
         self._allowances: dict[str, tuple[float, int]] = {}
 
     def info(self, message: str) -> None:

@@ -5,9 +5,10 @@ from functools import partial
 
 from attrs import evolve
 
-from volsim_models.api.client import Client, Link
+from volsim_models.api.client import Client
 from volsim_models.api.component import Component
 from volsim_models.api.klog import Log
+from volsim_models.api.link import Link
 from volsim_models.api.migration import migrated
 from volsim_models.api.objects import (
     ApiObject,
@@ -288,13 +289,7 @@ class Cluster:
             self.attach_detach.disk_changed(store.source.unique_name)
 
     def _launch(self, name: str, link: Link | None = None) -> Component:
-        actor = self.actor.spawn(name)
-        client = Client(actor, self.api, link)
-        return Component(
-            actor,
-            self.release,
-            client,
-            Log(actor, self.release, client),
-            Waits(self._now),
-            self.notes,
-        )
+        actor, link = self.actor.spawn(name), link or Link()
+        log = Log(actor, self.release, self.api, link)
+        client = Client(actor, self.api, link, log)
+        return Component(actor, self.release, client, log, Waits(self._now), self.notes)

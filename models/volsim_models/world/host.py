@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 
-from volsim_models.api.client import Link
 from volsim_models.api.component import Component
+from volsim_models.api.link import Link
 from volsim_models.api.objects import Lease
 from volsim_models.api.server import ApiServer
 from volsim_models.api.specs import NodeSpec

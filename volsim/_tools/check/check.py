@@ -64,6 +64,11 @@ class Check:
         cured = self.goals and not self.doubts and self.goals.keys() <= self.went.keys()
         return "fixes" if cured else "does-not-fix"
 
+    @property
+    def is_superficial(self) -> bool:
+        """Says whether it has found no regression, in too few runs to finish its sweep."""
+        return self.outcome in ("fixes", "does-not-fix") and not self.regressions.has_swept
+
     def differences(self, kind: str) -> list[str]:
         return [str(each) for each in self.worse.values() if each.kind == kind]
 

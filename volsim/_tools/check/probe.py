@@ -39,6 +39,7 @@ class Case(NamedTuple):
     varied_runs: int = VARIED_RUNS
     # Makes plans from the typical run's choices, in place of varied runs.
     plans: Callable[[Sequence[Point]], Iterator[Plan]] | None = None
+    ends_sweep: bool = False
 
     def differences(self, before: Result, after: Result) -> dict[str, Difference]:
         """An experiment's assertions may describe its bug, so only a guarantee's count."""

@@ -38,6 +38,7 @@ class Regressions:
     experiments: int = 0
     paired: int = 0  # runs that were made without the fix too
     cut_short: bool = False
+    has_swept: bool = False  # whether it has made the whole sweep
     tally: Tally = Factory(Tally)
     shared: set[str] = Factory(set)
     came: dict[str, Evidence] = Factory(dict)
@@ -53,6 +54,7 @@ class Regressions:
         if probe.tally.runs:
             self.workloads += not isinstance(case.source, str)
             self.experiments += isinstance(case.source, str)
+        self.has_swept |= case.ends_sweep
         self.paired += probe.paired
         self.tally.merge(probe.tally)
         self.shared |= probe.shared

@@ -63,8 +63,10 @@ class Steering:
 
     def _sweep(self) -> Iterator[Case]:
         """Yields the cases that need no random timing."""
-        for source in (*guarantees(), *swept(self._experiments[::-1], self._random)):
+        sources = *guarantees(), *swept(self._experiments[::-1], self._random)
+        for number, source in enumerate(sources, 1):
             case = self._case(source) if isinstance(source, Workload) else Case(source, 0, ())
+            case = case._replace(ends_sweep=number == len(sources))
             if isinstance(source, Workload) and (sweep := SITE_SWEEPS.get(source)):
                 yield case._replace(faults=sweep.faults, plans=sweep.plans)
             else:

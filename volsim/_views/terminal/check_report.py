@@ -31,6 +31,7 @@ from volsim_models.core.releases import BY_PR
 FORMAT = 1
 MOST_ELSEWHERE = 4
 MOST_UNEXECUTED = 8  # lines that are quoted
+SUPERFICIAL = "The check ended before its sweep for regressions did; give it more runs or seconds."
 
 
 def groups(check: Check) -> Iterator[tuple[str, Evidence]]:
@@ -162,6 +163,8 @@ def print_check(console: Console, check: Check, verbose: bool = False) -> None:
     )
     printer.item("", description_of(check))
     printer.item("Why: ", f"{why_of(check)}.")
+    if check.is_superficial:
+        printer.line((SUPERFICIAL, "yellow"))
     if check.unexecuted:
         printer.line((f"No run reached {count(len(check.unexecuted), 'line')} of it:", "yellow"))
         for line in unexecuted_lines(check):

@@ -35,7 +35,8 @@ def print_result(
 ) -> None:
     """Prints the worst finding in full, and the others in a line each unless it is `verbose`."""
     printer = Printer(console, verbose)
-    reservation = "" if result.assertions_hold else ", but an assert step is false"
+    joining = "but" if result.verdict == "ok" else "and"
+    reservation = "" if result.assertions_hold else f", {joining} an assert step is false"
     printer.line(
         (f"{result.scenario.title}: ", "bold"), styled(result.verdict), (reservation, "bold red")
     )
