@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers import (
+    ROOT,
     RUNNING,
     TWO_NODES,
     claim,
@@ -14,7 +15,9 @@ from tests.helpers import (
     volsim,
     workload,
 )
-from volsim._scenario.scenario import load
+from volsim._engine.choices import Chooser
+from volsim._scenario.scenario import Overrides, load
+from volsim._search.counterexample import load_counterexample
 from volsim._sim.runs import run
 from volsim._tools.remedies.trial import with_remedies
 from volsim._views.result_json import result_json
@@ -189,3 +192,12 @@ def test_a_finalizer_that_is_taken_off_an_attachment_is_the_root_of_its_leak():
     steps = RUNNING, "stop: attacher", "delete: pod/a", "sleep: 1m", clear, "start: attacher"
     result = run(scenario_of(header(*steps) + claim() + pod()))
     assert result.signatures == ["nothing-leaks/attachment-finalizer-removed"]
+
+
+def test_a_release_that_only_moves_a_race_is_not_offered_as_its_cure():
+    path = ROOT / "tests/counterexamples/in-use-dropped-during-stage.json"
+    saved = load_counterexample(str(path), Overrides())
+    result = with_remedies(run(saved.scenario, Chooser(saved.plan)))
+    remedies = result.finding("nothing-leaks/orphaned-directory").remedies
+    (upgrade,) = (each for each in remedies if each.summary.startswith("Run 1."))
+    assert upgrade.summary.endswith("With other timing it still does")

@@ -1,6 +1,6 @@
 """Tries remedies. Each is a replay of the run, with an operator's step at its end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from attrs import evolve
@@ -9,66 +9,39 @@ from volsim._engine.choices import Chooser, Survey
 from volsim._errors import InputError
 from volsim._explain.findings import Finding, Remedy, Rule
 from volsim._observe.pods import PodLife
-from volsim._scenario.reading.document import Value
-from volsim._scenario.scenario import Scenario, on_release, with_fixes, with_steps
+from volsim._scenario.scenario import Scenario, with_steps
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
 from volsim._sim.result import Result
-from volsim._sim.runs import quiet_run
 from volsim._sim.simulation import Simulation
 from volsim._tools.remedies.suggestions import Suggestion, Suggestions
+from volsim._tools.remedies.upgrades import newer_release, restored_changes
+from volsim._tools.remedies.wording import CURES, OF_STORAGE, harm_in_words
 from volsim_models.api.klog import go_duration
 from volsim_models.api.objects import Claim, PersistentVolume
-from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.claims import DiskLeaks, VolumeNotReclaimed
 from volsim_models.core.causes.resizes import FilesystemNotGrown, ResizeNeverEnds
-from volsim_models.core.causes.symptoms import AttachmentLeaks, DirectoryLeaks, MountLeaks
 from volsim_models.core.protocol import SECOND
-from volsim_models.core.releases import MINORS
 
 MOST_FINDINGS = 3  # that get remedies
-MOST_HARMS = 2  # that a summary names, apart from leaks
 MOST_OTHER_NODES = 2  # on which a remedy that places a pod is tried
 _OF_A_PODS_WORK = Rule.PODS_START, Rule.VOLUMES_STAY_USABLE
-_LEAKS: dict[type[Cause], str] = {
-    MountLeaks: "the mount leaks",
-    DirectoryLeaks: "its directory stays",
-    AttachmentLeaks: "the disk never detaches",
-    VolumeNotReclaimed: "the volume is never deleted",
-    DiskLeaks: "the disk is never deleted",
-}
-_OF_STORAGE: dict[str, tuple[str, str]] = {
-    Rule.CLAIMS_BIND: ("the claim is bound", "the claim stays Pending"),
-    Rule.DELETIONS_FINISH: ("it is removed", "it stays Terminating"),
-    Rule.VOLUMES_ARE_RECLAIMED: ("the volume is deleted", "the volume stays"),
-    Rule.NO_DISK_OUTLIVES_VOLUME: ("the disk is deleted", "the disk stays"),
-    Rule.RESIZES_END: ("the resize is no longer held up", "the resize is still held up"),
-}
-# What to say if a remedy works, and if it does not.
-_CURES: dict[str, tuple[str, str]] = {
-    Rule.PODS_TERMINATE: ("the pod is removed", "the pod stays Terminating"),
-    Rule.PODS_START: ("the pod runs", "the pod still does not run"),
-    Rule.VOLUMES_STAY_USABLE: ("the volume can be used again", "the volume stays unusable"),
-    Rule.NOTHING_LEAKS: ("the leak is cleared", "the leak stays"),
-    **_OF_STORAGE,
-}
 
 
 def with_remedies(result: Result) -> Result:
     """Returns the result with remedies for the first finding of each stuck or leak signature."""
     firsts = [result.finding(signature) for signature in result.signatures]
-    curable = [each for each in firsts if each.property in _CURES][:MOST_FINDINGS]
+    curable = [each for each in firsts if each.property in CURES][:MOST_FINDINGS]
     tried = {finding: with_remedies_for(result, finding) for finding in curable}
     return evolve(result, findings=[tried.get(each, each) for each in result.findings])
 
 
 def with_remedies_for(result: Result, finding: Finding) -> Finding:
     """Returns the finding with each remedy's outcome. Replays keep the run's fixes and drivers."""
-    if finding.property not in _CURES or result.is_too_long_to_replay:
+    if finding.property not in CURES or result.is_too_long_to_replay:
         return finding
     suggestions = Suggestions(_replay(result.scenario, Chooser(result.plan)), finding).all()
     tried = filter(None, (_try(result, finding, each) for each in suggestions))
-    others = *_restored_changes(result, finding), *_newer_release(result, finding)
+    others = *restored_changes(result, finding), *newer_release(result, finding)
     return evolve(finding, remedies=(*tried, *others))
 
 
@@ -128,7 +101,7 @@ def _attempt(
         last_change = simulation.now
 
     simulation.cluster.cloud.observers.append(changed)
-    if finding.property in _OF_STORAGE:
+    if finding.property in OF_STORAGE:
         simulation.cluster.api.observers.append(changed)
     for host in simulation.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
@@ -148,7 +121,7 @@ def _attempt(
         stays |= _sizes(simulation) == sizes  # without its pod, it may merely wait for the next
     works = not stays and cured_at is not None and not simulation.cut_short
     took = max(0, cured_at - began) if works and cured_at is not None else None
-    cured, uncured = _CURES[finding.property]
+    cured, uncured = CURES[finding.property]
     outcome = uncured if took is None else f"{cured} after {_roughly(took)}"
     if error := after.steps[-1].error:
         outcome = f"it cannot be done: {error}"
@@ -158,7 +131,7 @@ def _attempt(
         outcome = "the pod is deleted, and nothing makes another"
     breaks = tuple(each for each in new if works or each.property != finding.property)
     summary = f"{action}: {outcome}"
-    if harm := _harm(breaks, finding):
+    if harm := harm_in_words(breaks, finding):
         summary += f", {'but' if works else 'and'} {harm}"
     return Remedy(action, tuple(steps), works, took, breaks, summary)
 
@@ -189,21 +162,6 @@ def _cured_at(
     return runs_at
 
 
-def _harm(breaks: tuple[Finding, ...], cured: Finding) -> str:
-    """Lists in words what a remedy breaks."""
-    texts = []
-    for each in [each for each in breaks if each.verdict != "leak"][:MOST_HARMS]:
-        is_successor = each.property == Rule.PODS_START and each.subject == cured.subject
-        is_successor &= each.pod() != cured.pod()
-        texts.append("its successor cannot start" if is_successor else each.sentences()[0])
-    leaked = {type(symptom) for each in breaks for symptom in (each.causes[0], *each.also_leaked)}
-    texts += [text for kind, text in _LEAKS.items() if kind in leaked]
-    if not texts:
-        return ""
-    *others, last = dict.fromkeys(texts)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _runs_again(simulation: Simulation, life: PodLife, began: int) -> int | None:
     """Returns when the pod, or another of the same owner, first ran after the remedy."""
     moments = [each.ready_since or each.started or 0 for each in _with_same_owner(simulation, life)]
@@ -217,46 +175,3 @@ def _with_same_owner(simulation: Simulation, life: PodLife) -> list[PodLife]:
 
 def _roughly(duration: int) -> str:
     return go_duration(max(SECOND, round(duration / SECOND) * SECOND))
-
-
-def _rerun(result: Result, finding: Finding, action: str, scenario: Scenario) -> Remedy:
-    """Tries as a remedy the same plan from its start, on another release or with a fix."""
-    after = quiet_run(scenario, result.plan)
-    works = all(each.property != finding.property for each in after.findings)
-    new = [each for each in after.findings if each.signature() not in result.signatures]
-    breaks = tuple(each for each in new if works or each.verdict == "unsafe")
-    summary = f"{action}: {'this does not happen' if works else _CURES[finding.property][1]}"
-    if harm := _harm(breaks, finding):
-        summary += f", {'but' if works else 'and'} {harm}"
-    return Remedy(action, (), works, None, breaks, summary)
-
-
-def _restored_changes(result: Result, finding: Finding) -> Iterator[Remedy]:
-    """Tries the run with each upstream change that the scenario reverts put back."""
-    for pr in result.scenario.reverts:
-        restored = with_fixes(result.scenario, [Value(str(pr), "", 0)], ())
-        yield _rerun(result, finding, f"Apply upstream PR {pr}", restored)
-
-
-def _newer_release(result: Result, finding: Finding) -> Iterator[Remedy]:
-    """Yields the first newer release on which the property holds, or else the newest."""
-    scenario = result.scenario
-    still = "".join(f", still without {pr}" for pr in scenario.reverts)
-
-    def on(minor: int) -> Remedy | None:
-        try:
-            other = on_release(scenario, minor)
-        except InputError:
-            return None
-        return _rerun(result, finding, f"Run 1.{minor} instead{still}", other)
-
-    newer = [minor for minor in MINORS if minor > scenario.release.minor]
-    newest = on(newer[-1]) if newer else None
-    if newest is None:
-        return
-    if newest.works:
-        for minor in newer[:-1]:
-            if (earlier := on(minor)) and earlier.works:
-                yield earlier
-                return
-    yield newest
