@@ -47,6 +47,7 @@ from volsim._scenario.reading.unmet_needs import (
 )
 from volsim._scenario.reading.versions import (
     check_features,
+    note_version_skew,
     read_feature_gates,
     read_pull_request,
     read_version,
@@ -196,6 +197,7 @@ def assemble(
     spec = header["spec"].only(*FIELDS)
     version = overrides.kubernetes or spec["kubernetes"]
     minor, patch = read_version(version) if version else version_of_nodes(manifests, notes)
+    note_version_skew((document for document, _ in manifests), minor, notes)
     fixes = tuple(read_pull_request(each, minor) for each in overrides.fixes)
     taken_out = (*spec["revert"].items(), *overrides.reverts)
     reverts = tuple(read_pull_request(each, minor) for each in taken_out)

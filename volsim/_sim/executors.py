@@ -105,6 +105,8 @@ def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
     if "labels" in changes:
         labels = changes.pop("labels")
         changes |= relabelled(context.scenario, item, labels)
+    if isinstance(item, Pod | Workload) and "edited_fields" in changes:
+        changes["edited_fields"] = *item.edited_fields, *changes["edited_fields"]
     if isinstance(item, VolumeAttachment) and item.finalizers and not changes["finalizers"]:
         why = AttachmentFinalizerRemoved()
         context.cluster.notes.write(Topic.STILL_ATTACHED, item.node, item.volume, why)

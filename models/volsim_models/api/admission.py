@@ -1,6 +1,7 @@
 """What the API server fills in when an object is created, and what it lets nobody change."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StorageClass
 from volsim_models.core.errors import Failure
@@ -30,11 +31,14 @@ def invalid(item: ApiObject, field: str, reason: str = "field is immutable") -> 
     return f'{item.kind} "{item.name}" is invalid: {field}: {reason}'
 
 
-def validate_update(item: ApiObject, changes: Mapping[str, object]) -> None:
+def validate_update(item: ApiObject, changes: Mapping[str, Any]) -> None:
     """Raises Failure if a user's patch changes a field that is immutable."""
     lacks_class = isinstance(item, Claim) and item.takes_default_class and not item.storage_class
     if lacks_class and changes.get("storage_class"):
         raise Failure("giving a claim a class is not modelled; make one the default")
+    if item.deleting and set(changes.get("finalizers", ())) - set(item.finalizers):
+        reason = "Forbidden: no new finalizers can be added if the object is being deleted"
+        raise Failure(invalid(item, "metadata.finalizers", reason))
     for name, field in _IMMUTABLE.get(type(item), {}).items():
         present = getattr(item, name)
         if changes.get(name, present) != present and (present or name not in _SET_ONCE):

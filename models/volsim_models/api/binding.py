@@ -60,22 +60,32 @@ class VolumeIndex:
                 return volume
         return None
 
-    def best_match(
-        self, claim: Claim, usable: Callable[[PersistentVolume], bool] = lambda _: True
+    def best_match(self, claim: Claim) -> PersistentVolume | None:
+        """findBestMatchForClaim: the smallest of those with the fewest access modes."""
+        fitting = self._candidates(claim, lambda _: True)
+        return min(fitting, key=lambda each: (len(each.access_modes), each.capacity), default=None)
+
+    def smallest(
+        self, claim: Claim, usable: Callable[[PersistentVolume], bool]
     ) -> PersistentVolume | None:
-        """Finds the volume tied to the claim, or the smallest fit (findBestMatchForClaim)."""
+        """FindMatchingVolume, as the scheduler calls it."""
+        return min(self._candidates(claim, usable), key=lambda each: each.capacity, default=None)
+
+    def _candidates(
+        self, claim: Claim, usable: Callable[[PersistentVolume], bool]
+    ) -> list[PersistentVolume]:
+        """Gives the volume that is tied to the claim, or else all that are free and fit it."""
         reserved = self.reserved_for(claim)
         if claim.volume:
             named = self.find(claim.volume)
-            return named if named and (named is reserved or _fits(named, claim)) else None
+            return [named] if named and (named is reserved or _fits(named, claim)) else []
         if reserved:
-            return reserved
-        fitting = [
+            return [reserved]
+        return [
             each
             for each in self._by_claim.get(None, {}).values()
             if _fits(each, claim) and matches(claim.selector, each.labels) and usable(each)
         ]
-        return min(fitting, key=lambda each: (len(each.access_modes), each.capacity), default=None)
 
     def _store(self, volume: PersistentVolume) -> None:
         self._drop(volume.name)

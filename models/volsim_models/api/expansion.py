@@ -41,20 +41,18 @@ def quantity(size: float) -> str:
 
 def admit_request(api: ApiServer, release: Release, claim: Claim, request: float) -> None:
     """Raises ApiError unless the claim may ask for this size in place of its own."""
+    invalid = f'PersistentVolumeClaim "{claim.name}" is invalid'
+    if claim.phase != "Bound":
+        raise ApiError(f"{invalid}: spec: Forbidden: spec is immutable after creation")
     if request > claim.request:
         storage_class = class_of(api, claim)
         forbidden = f'persistentvolumeclaims "{claim.name}" is forbidden'
-        if claim.phase != "Bound":
-            raise ApiError(f"{forbidden}: Only bound persistent volume claims can be expanded")
         if not (storage_class and storage_class.allows_expansion):
             raise ApiError(
                 f"{forbidden}: only dynamically provisioned pvc can be resized and the "
                 "storageclass that provisions the pvc must support resize"
             )
     elif request < claim.request:
-        invalid = f'PersistentVolumeClaim "{claim.name}" is invalid'
-        if claim.phase != "Bound":
-            raise ApiError(f"{invalid}: spec: Forbidden: spec is immutable after creation")
         too_small = "spec.resources.requests.storage: Forbidden: field can not be less than"
         if Change.RESIZE_RECOVERY not in release:
             raise ApiError(f"{invalid}: {too_small} previous value")

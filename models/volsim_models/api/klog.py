@@ -74,6 +74,9 @@ class Log:
     def _pair(self, key: str, value: object) -> str:
         if isinstance(value, Pod):
             value = f"{value.namespace}/{value.name}"
+        if "\n" in str(value) and Change.LOG_LINES_KEPT in self._release:
+            lines = "".join(f"\t{line}\n" for line in str(value).splitlines())
+            return f"{key}=<\n{lines} >"
         bare = isinstance(value, int) or (
             key == "podUID" and Change.UIDS_QUOTED not in self._release
         )

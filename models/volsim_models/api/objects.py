@@ -81,6 +81,7 @@ class Pod(ApiObject):
     revision: str = ""  # of the template that it was made from
     deletion_grace: int = 0
     status: PodStatus = field(factory=PodStatus)
+    edited_fields: tuple[str, ...] = ()  # for each patch, such as metadata.labels['app']
     # These four are for a pod from a dump.
     dumped_phase: str = ""
     stays_in_drain: bool = False  # whether it is a mirror pod, or names a DaemonSet as its owner
@@ -279,6 +280,7 @@ class Workload(ApiObject):
     revision: str  # a digest of the whole template
     min_ready: int = 0  # for how long a pod must be ready before it counts as available
     dumped_pods: tuple[str, ...] = ()  # the names of those that it adopts at time 0
+    edited_fields: tuple[str, ...] = ()  # as for a pod. Any edit makes its controller sync it
 
 
 @frozen(kw_only=True, slots=False)
@@ -308,6 +310,8 @@ class Job(Workload):
     kind = "job"
 
     completions: int = 1
+    is_work_queue: bool = False  # with no `completions`, so that one success is enough
+    is_suspended: bool = False
     backoff_limit: int = 6
     succeeded: frozenset[str] = frozenset()  # its pods' UIDs
     failed: frozenset[str] = frozenset()
@@ -315,6 +319,15 @@ class Job(Workload):
     time_to_live: int | None = None  # after it has finished
     replaces_terminating: bool = True  # false with podReplacementPolicy: Failed
     is_past_deadline: bool = False
+
+    @property
+    def has_failed(self) -> bool:
+        return len(self.failed) > self.backoff_limit or self.is_past_deadline
+
+    @property
+    def has_enough(self) -> bool:
+        """Says whether as many pods have succeeded as it needs."""
+        return len(self.succeeded) >= self.completions
 
 
 @frozen(kw_only=True, slots=False)

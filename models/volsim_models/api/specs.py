@@ -97,7 +97,7 @@ class Projection:
 
     kind: Literal["secret", "configmap", ""]
     name: str = ""
-    items: tuple[tuple[str, str], ...] = ()  # key and path; none means every key
+    items: tuple[tuple[str, str], ...] = ()  # a key or a field, and a path; none is every key
     optional: bool = False
 
 
@@ -203,12 +203,17 @@ class PodSpec:
 
     def for_pod(self, name: str) -> "PodSpec":
         """Returns the spec with the claims of its ephemeral volumes named after that pod."""
-        named = {
-            outer: evolve(source, claim=f"{name}-{outer}")
-            for outer, source in self.volumes.items()
-            if isinstance(source, ClaimSource) and source.template
-        }
-        return evolve(self, volumes=self.volumes | named) if named else self
+        mounted, unmounted = (
+            {
+                outer: evolve(source, claim=f"{name}-{outer}")
+                for outer, source in volumes.items()
+                if isinstance(source, ClaimSource) and source.template
+            }
+            for volumes in (self.volumes, self.unmounted)
+        )
+        if not (mounted or unmounted):
+            return self
+        return evolve(self, volumes=self.volumes | mounted, unmounted=self.unmounted | unmounted)
 
     @property
     def all_containers(self) -> tuple[Container, ...]:

@@ -102,6 +102,9 @@ class Change(Enum):
     )
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
+    LOG_LINES_KEPT = 0, 24, "a logged value of several lines keeps them"
+    JOB_SYNCS_BATCHED = 0, 24, "the Job controller waits a second before it looks at changed pods"
+    STALE_PATH_EXISTS = 106906, 24, "a path that stat misses but access finds is a corrupted mount"
     EXPANDS_AFTER_PUBLISH = 0, 24, "each node expands a filesystem, and only once it is published"
     OPEN_DEVICE_UNCERTAIN = (
         107789,
@@ -168,6 +171,7 @@ class Change(Enum):
     NODE_EXPAND_SECRET = 0, 27, "NodeExpandVolume is given the volume's nodeExpandSecretRef"
     CLAIM_RETENTION_POLICY = 0, 27, "a StatefulSet can have its claims deleted with its pods"
     PENDING_POD_CLAIMS_RECREATED = 113270, 27, "a StatefulSet makes a pending pod's claims again"
+    SINGLE_POD_PREEMPTS = 114051, 27, "a pod can preempt the user of its ReadWriteOncePod claim"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     SELINUX_MOUNT_SINGLE_POD = 0, 28, "a ReadWriteOncePod volume is mounted with its SELinux label"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
@@ -190,6 +194,7 @@ class Change(Enum):
         "an unregistered driver leaves a mount's state as it is",
         *("1.26.11", "1.27.8", "1.28.4"),
     )
+    DRIVER_OBJECT_MUTABLE = 0, 29, "a CSIDriver's podInfoOnMount and fsGroupPolicy can be patched"
     SIDECARS = 0, 29, "an init container with restartPolicy Always runs beside the others"
     FAILED_DETACH_UNCERTAIN = (
         120595,

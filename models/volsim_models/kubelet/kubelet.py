@@ -185,7 +185,7 @@ class Kubelet:
             pods.by_uid[new.uid] = new
             if not (old or self._workers.registers_pods):
                 self.volumes.register_pod(new)
-            if not old or (old.deleting, old.deletion_grace) != (new.deleting, new.deletion_grace):
+            if not old or _differ_semantically(old, new):
                 if old or self._workers.admit(new):
                     self._workers.update_pod(new)
                 pods.touch(new.uid)
@@ -234,3 +234,12 @@ class Kubelet:
             parts.runtime.remove_pod(uid)
             for part in (parts.pleg, parts.containers, parts.statuses):
                 part.forget(uid)
+
+
+def _differ_semantically(old: Pod, new: Pod) -> bool:
+    """podsDifferSemantically: whether a change of a pod is more than one of its status."""
+    return (
+        old.deleting != new.deleting
+        or old.deletion_grace != new.deletion_grace
+        or old.edited_fields != new.edited_fields
+    )

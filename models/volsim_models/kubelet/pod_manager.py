@@ -28,5 +28,8 @@ class PodStates(Protocol):
     def should_runtime_be_removed(self, uid: str) -> bool:
         """If so, its volumes may go."""
 
+    def could_have_running_containers(self, uid: str) -> bool:
+        """If so, its phase in the API may not be a terminal one yet."""
+
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         """canBeDeleted, with reasons: none if the deleted pod's object may go."""

@@ -87,7 +87,8 @@ def status_word(pod: Pod, release: Release) -> str:
     status = pod.status
     if pod.deleting and not (status.finished and Change.TERMINAL_STATUS_SHOWN in release):
         return "Terminating"
-    if status.reason:
+    has_stopped = any(each.has_run and each.state == "terminated" for each in status.containers)
+    if status.reason and not (has_stopped and Change.TERMINAL_PHASE_FIRST in release):
         return status.reason
     word = status.phase
     for index, init in enumerate(status.init_containers):

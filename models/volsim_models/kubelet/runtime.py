@@ -35,6 +35,7 @@ LOST_SANDBOX = Spread(0, 0, 30 * SECOND)  # its network is torn down once that p
 SHORT_RUN = SECOND  # how long a container that does not idle runs
 MOST_STACKED = 40  # mounts at one path; a real node goes on doubling them up to fs.mount-max
 KILLED, START_FAILED, LOST = 137, 128, 255
+_TASKS = "/run/containerd/io.containerd.runtime.v2.task/k8s.io"
 _PROPAGATIONS: dict[str, Propagation] = {"HostToContainer": "slave", "Bidirectional": "shared"}
 
 
@@ -297,6 +298,7 @@ class Runtime:
             raise RunawayError(MountsStacked(points[point], point), MountsMultiply(owner, point))
 
     def _bind_into(self, process: Process, mount: ContainerMount) -> Steps[None]:
+        call = f"mount {mount.source}:{mount.target} (via /proc/self/fd/6), flags: 0x5001"
         try:
             yield from patiently(self.kernel.init.stat, mount.source)
             source = self.kernel.init.automount(self.kernel.init.resolve(mount.source))
@@ -305,12 +307,13 @@ class Runtime:
             origin = bound_for(process.namespace.owner)
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
+            if error.call == "mkdir":
+                call = f"mkdir {_TASKS}/{process.name.rpartition('/')[2]}/rootfs{error.path}"
             raise Failure(
                 "failed to create containerd task: failed to create shim task: OCI runtime create "
                 "failed: runc create failed: unable to start container process: error during "
                 f"container init: error mounting {quote(mount.source)} to rootfs at "
-                f"{quote(mount.target)}: mount {mount.source}:{mount.target} "
-                f"(via /proc/self/fd/6), flags: 0x5001: {error.errno.value}: unknown",
+                f"{quote(mount.target)}: {call}: {error.errno.value}: unknown",
                 *error.behind(RuntimeCannotBind(mount.source, error.errno.name)),
             ) from None
         self.kernel.propagator.change(bound.tree(), _PROPAGATIONS.get(mount.propagation, "private"))

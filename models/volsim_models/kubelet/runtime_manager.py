@@ -4,7 +4,7 @@ from volsim_models.api.component import Component
 from volsim_models.api.klog import go_duration, go_list, quote
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import Container
-from volsim_models.core.causes.pods import ContainerBackOff, ContainerStartFails
+from volsim_models.core.causes.pods import ContainerBackOff, ContainerStartFails, SandboxLost
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Signal, Steps, Until
@@ -31,7 +31,12 @@ class RuntimeManager:
 
     def sync_pod(self, pod: Pod, status: RuntimeStatus) -> Steps[None]:
         """SyncPod."""
-        if status.containers and not status.sandbox:
+        earlier = status.containers
+        if earlier and not status.sandbox:
+            if pod.spec.restart_policy == "Never":
+                lost_at = max(each.finished_at for each in earlier.values())
+                self._component.waits.block(StartPod(pod.uid), (SandboxLost().at(lost_at),))
+                return
             status = self._lose_sandbox(pod, status)
         containers = self._containers_to_start(pod, status)
         if containers and not status.sandbox:
@@ -40,7 +45,7 @@ class RuntimeManager:
         errors = []
         for container in containers:
             try:
-                self._do_back_off(pod, container, status.containers.get(container.name))
+                self._do_back_off(pod, container, earlier.get(container.name))
                 exits = pod.spec.completes or container in pod.spec.init_containers
                 yield from self._start_container(pod, container, exits and not container.sidecar)
                 reasons.pop(container.name, None)
@@ -91,7 +96,7 @@ class RuntimeManager:
 
     def _lose_sandbox(self, pod: Pod, status: RuntimeStatus) -> RuntimeStatus:
         """podSandboxChanged, and purgeInitContainers: in a new sandbox they all run again."""
-        if pod.spec.restart_policy == "Never" or pod.uid not in self._runtime.pods:
+        if pod.uid not in self._runtime.pods:
             return status
         text = "Pod sandbox changed, it will be killed and re-created."
         self._log.event(pod, "SandboxChanged", text)

@@ -60,7 +60,8 @@ class SELinux:
             return
         filesystem = mount.filesystem
         is_local = filesystem.root is process.kernel.disk
-        if filesystem.context or mount.read_only or not (filesystem.disk or is_local):
+        keeps_labels = filesystem.disk or is_local or filesystem.type == "ceph"
+        if filesystem.context or mount.read_only or not keeps_labels:
             return
         if not inode.label or inode.label.level != level:
             refusals.check_space(filesystem, "lsetxattr", path)

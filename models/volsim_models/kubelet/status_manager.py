@@ -18,6 +18,7 @@ class StatusManager:
         self._component, self._pods = component, pods
         self._statuses: dict[str, PodStatus] = {}
         self._unsent: set[str] = set()
+        self._withheld: set[str] = set()  # the pods whose terminal phase is yet to be written
         self._deleting: set[str] = set()
         self._have_volumes_changed = False  # since the last batch
         actor = component.actor
@@ -31,7 +32,7 @@ class StatusManager:
 
     def set_pod_status(self, pod: Pod, status: PodStatus) -> None:
         """SetPodStatus. A deleted pod's is sent even if it is the same."""
-        if pod.deleting or status != self._statuses.get(pod.uid):
+        if pod.deleting or pod.uid in self._withheld or status != self._statuses.get(pod.uid):
             self._statuses[pod.uid] = status
             self._unsent.add(pod.uid)
             self._queue.add(("", pod.uid))
@@ -50,6 +51,7 @@ class StatusManager:
 
     def forget(self, uid: str) -> None:
         self._statuses.pop(uid, None)
+        self._withheld.discard(uid)
 
     def _pod_touched(self, uid: str) -> None:
         pod = self._pods.by_uid.get(uid)
@@ -62,6 +64,16 @@ class StatusManager:
     def _can_be_deleted(self, pod: Pod) -> bool:
         """canBeDeleted."""
         return pod.deleting and not self.states.why_not_deleted(pod, self.get_pod_status(pod))
+
+    def _status_to_send(self, pod: Pod) -> PodStatus:
+        """mergePodStatus. A terminal phase waits until the pod's worker has stopped it."""
+        status = self.get_pod_status(pod)
+        is_ending = status.finished and not pod.status.finished
+        if is_ending and self.states.could_have_running_containers(pod.uid):
+            self._withheld.add(pod.uid)
+            return status._replace(phase=pod.status.phase, reason=pod.status.reason)
+        self._withheld.discard(pod.uid)
+        return status
 
     def _sync_batch(self) -> Steps[None]:
         """syncBatch: failed writes, and pods that have become ready to go."""
@@ -82,7 +94,7 @@ class StatusManager:
         if not (known := self._pods.by_uid.get(uid)):
             return
         try:
-            pod = yield from client.patch(known, status=self.get_pod_status(known))
+            pod = yield from client.patch(known, status=self._status_to_send(known))
             if self._can_be_deleted(pod):
                 yield from client.delete(pod, grace=0)
         except NotFoundError:

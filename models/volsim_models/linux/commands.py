@@ -6,9 +6,9 @@ from volsim_models.core.causes.origins import Origin
 from volsim_models.core.causes.plugins import NoMountHelper, UnknownFilesystemType
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import COMMAND, MINUTE, Pause, Steps, Until
-from volsim_models.linux.errno import Errno, SyscallError
+from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
-from volsim_models.linux.inodes import Filesystem, Health
+from volsim_models.linux.inodes import DIRECTORY, Filesystem, Health
 from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
 
@@ -41,8 +41,17 @@ def bind(process: Process, source: str | Place, target: str, origin: Origin) -> 
         return (yield from patiently(process.bind, source, target, origin))
     except SyscallError as error:
         words = f"mount(2) system call failed: {error.errno.in_libc}"
+        if error.errno is Errno.ENOTDIR and _is_file(process, target):
+            words = "mount point is not a directory"
         cause = MountRefused("mount --bind", error.errno.name, target)
         raise mount_error(target, words, cause, *error.causes) from None
+
+
+def _is_file(process: Process, path: str) -> bool:
+    try:
+        return process.stat(path).kind is not DIRECTORY
+    except (SyscallError, WouldBlock):
+        return False
 
 
 def check_helper(process: Process, type: str, target: str) -> None:

@@ -65,6 +65,8 @@ def mkdir_all(process: Process, path: str) -> None:
             mkdir_all(process, parent)
             mkdir_all(process, path)
         elif error.errno is not Errno.EEXIST:
+            if error.errno is Errno.ENOTDIR and parent:
+                mkdir_all(process, parent)  # so that the error names the file that is in the way
             raise
         elif not _is_directory(process, path):
             raise SyscallError(Errno.ENOTDIR, "mkdir", path, NotADirectory(path)) from None

@@ -166,7 +166,7 @@ class Filesystem:
             if inode.deletion and self.type == "nfs":
                 stale = StaleHandle(self.volume or self.source).after(inode.deletion)
                 raise SyscallError(Errno.ESTALE, call, path, stale)
-            if inode.deletion and self.type.startswith("fuse"):  # its daemon goes by the path
+            if inode.deletion and self.type.startswith(("fuse", "cifs")):  # these go by the path
                 raise SyscallError(Errno.ENOENT, call, path)
             if self.latency:
                 SLOW_FILESYSTEM.set(self)

@@ -6,6 +6,7 @@ from volsim_models.api.objects import Pod
 from volsim_models.api.specs import EmptyDirSource, HostPathSource, LocalSource
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.kernel import NotADirectory
 from volsim_models.core.causes.origins import MountedByKubelet
 from volsim_models.core.causes.plugins import (
     MissingHostPath,
@@ -183,10 +184,12 @@ class LocalPlugin(BoundPlugin):
         if not (path := self.get_device_mount_path(spec)):
             raise Failure("local volume source is nil or local path is not set")
         try:
-            self.process.resolve(path)
+            kind = self.process.resolve(path).inode.kind
         except (SyscallError, WouldBlock):
             cause = MissingHostPath(path, spec.name).after(self.process.kernel.deletion_of(path))
             raise Failure(f'path "{path}" does not exist', cause) from None
+        if kind not in (Kind.DIRECTORY, Kind.BLOCK_DEVICE):
+            raise Failure("only directory and block device are supported", NotADirectory(path))
 
     def mount_device(self, spec: VolumeSpec) -> Steps[None]:
         yield from ()

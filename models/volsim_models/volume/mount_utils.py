@@ -150,11 +150,20 @@ class Mounter:
             yield from patiently(self._host.stat, path)
         except SyscallError as error:
             if error.errno is Errno.ENOENT:
-                return False, False
+                is_stale = Change.STALE_PATH_EXISTS in self._release and self._is_cifs(path)
+                if is_stale:
+                    self._log.warning(f"Potential stale file handle detected: {path}")
+                return is_stale, is_stale
             if not error.errno.is_corruption:
                 raise error.within("Error checking path") from None
             return True, True
         return True, False
+
+    def _is_cifs(self, path: str) -> bool:
+        """access(2) still finds a CIFS mount whose folder has been deleted on the server."""
+        namespace = self._host.namespace
+        mounts = namespace.mounts if path in namespace.points else ()
+        return any(each.point == path and each.filesystem.type == "cifs" for each in mounts)
 
     @helper
     def failed_to_unmount(self, path: str) -> Failure:

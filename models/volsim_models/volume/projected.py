@@ -1,19 +1,23 @@
 """The plugins that write API data into an emptyDir: secret, configMap, projected, downwardAPI."""
 
+from contextlib import suppress
+
 from volsim_models.api.klog import wall_clock
 from volsim_models.api.objects import ConfigMap, Pod, Secret
 from volsim_models.api.specs import FilesSource, Projection
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.objects import ImmutableCopyKept, MissingKey
-from volsim_models.core.causes.plugins import NoLongerWatched
+from volsim_models.core.causes.plugins import NoLongerWatched, RefreshFailed
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Change
+from volsim_models.core.topics import Topic
 from volsim_models.linux import files
 from volsim_models.linux.errno import SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.linux.inodes import FILE
+from volsim_models.volume.kubelet_files import fail_by_fault
 from volsim_models.volume.local import EmptyDirPlugin
 from volsim_models.volume.plugin import Occasion, VolumeHost, VolumeSpec
 
@@ -35,10 +39,8 @@ class FilesPlugin(EmptyDirPlugin):
 
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         assert isinstance(spec.source, FilesSource)
-        payload: dict[str, str] = {}
         try:
-            for projection in spec.source.projections:
-                payload |= self._make_payload(projection, pod)
+            payload = self._collect_data(spec.source, pod)
         except Failure as error:
             if spec.source.plugin == "projected":
                 where = f"projected volume {spec.name} for pod {pod.namespace}/{pod.name}"
@@ -48,13 +50,34 @@ class FilesPlugin(EmptyDirPlugin):
         yield from self.set_up_at(path, memory=spec.source.plugin != "configmap")
         yield from patiently(self._make_nested_mountpoints, spec.name, path, pod)
         yield Pause("AtomicWriter.Write")
-        self._write(path, payload)
+        try:
+            self._write(path, payload)
+        except SyscallError as error:
+            notes = self.host.component.notes
+            notes.write(Topic.UNMOUNT_BEGUN, pod.uid, spec.name, RefreshFailed(), *error.causes)
+            with suppress(Failure):
+                yield from self.tear_down(spec, pod)
+            raise
+
+    def _collect_data(self, source: FilesSource, pod: Pod) -> dict[str, str]:
+        """collectData. It goes on after a source fails, and reports all that did."""
+        payload: dict[str, str] = {}
+        errors: dict[str, Failure] = {}
+        for projection in source.projections:
+            try:
+                payload |= self._make_payload(projection, pod)
+            except Failure as error:
+                errors.setdefault(error.message, error)
+        if not errors:
+            return payload
+        first = next(iter(errors.values()))
+        raise Failure(f"[{', '.join(errors)}]", *first.causes) if len(errors) > 1 else first
 
     def _make_payload(self, projection: Projection, pod: Pod) -> dict[str, str]:
         """MakePayload: each file's path and content."""
         kind, name = projection.kind, projection.name
         if not kind:
-            return {path: key for key, path in projection.items}
+            return {path: _value_of(field, pod) for field, path in projection.items}
         host = self.host
         if pod.uid not in host.registered and not host.is_named_by_a_pod(kind, pod.namespace, name):
             cause: Cause = NoLongerWatched(kind)
@@ -102,6 +125,7 @@ class FilesPlugin(EmptyDirPlugin):
         old, written = self._current(path)
         if old and written == payload:
             return
+        fail_by_fault(self.host.component.actor, "write", path)
         new = f"..{wall_clock(self.host.component.actor.now):%Y_%m_%d_%H_%M_%S.%f}"
         if new == old:
             new += "0"
@@ -127,3 +151,9 @@ class FilesPlugin(EmptyDirPlugin):
             return "", {}
         contents = {each.path(folder)[1:]: each.data for each in folder.walk() if each.kind is FILE}
         return folder.name, contents
+
+
+def _value_of(field: str, pod: Pod) -> str:
+    """Stands for a field of the pod: a text that changes whenever the field is patched."""
+    edits = sum(each.startswith(field) for each in pod.edited_fields)
+    return f"{field}, after patch {edits}" if edits else field

@@ -7,6 +7,7 @@ from volsim_models.core import layout
 from volsim_models.core.causes.origins import BoundBeforeAutomount, BoundForSubPath
 from volsim_models.core.causes.plugins import (
     OldSubPathUnmounted,
+    SubPathChangedKind,
     SubPathEscapes,
     SubPathNotStatted,
     UnmountSkipped,
@@ -19,6 +20,7 @@ from volsim_models.core.releases import Change
 from volsim_models.linux import busy, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
+from volsim_models.linux.inodes import DIRECTORY
 from volsim_models.linux.mounts import Place
 from volsim_models.volume.plugin import VolumeHost
 
@@ -78,7 +80,14 @@ class Subpather:
         with suppress(SyscallError):  # it may be there already
             self._process.create(target, source.inode.kind)
         self._bind(target).fire("prepared")
+        self._check_kind(source, target)
         return False
+
+    def _check_kind(self, source: Place, target: str) -> None:
+        """The mount point of a file is opened for writing, which fails if it is a folder."""
+        if source.inode.kind is not DIRECTORY and self._process.stat(target).kind is DIRECTORY:
+            error = SyscallError(Errno.EISDIR, "open", target, SubPathChangedKind())
+            raise error.within(f"error creating file {target}")
 
     @overridable("doCleanSubPaths")
     def clean_subpaths(self, uid: str, volume: str) -> Steps[None]:
@@ -154,6 +163,8 @@ class Subpather:
             yield from patiently(self._process.stat, path, follow=False)
             yield from patiently(self._process.stat, path)
         except SyscallError as error:
+            if error.errno is Errno.ENOTDIR:  # EvalSymlinks sees that without a call
+                error.message = error.errno.value
             raise error.within(f"error resolving symlinks in {quote(path)}") from None
         return self._process.resolve(path)
 

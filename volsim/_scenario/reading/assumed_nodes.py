@@ -309,7 +309,7 @@ class _VolumeTerms:
         if claim.storage_class is None:
             named = self._index.find(claim.volume)
             claim = evolve(claim, storage_class=named.storage_class if named else self._default)
-        volume = self._index.best_match(claim, is_usable)
+        volume = self._index.smallest(claim, is_usable)
         if volume and not volume.claim:
             self._index.remember(evolve(volume, claim=claim.key, version=volume.version + 1))
         return volume

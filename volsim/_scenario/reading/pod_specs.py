@@ -10,7 +10,7 @@ from volsim._scenario.reading.fields import absolute_path, read_name, relative_p
 from volsim._scenario.reading.placements import read_placement
 from volsim._scenario.reading.pod_metadata import SUBSCRIPTED, metadata_value
 from volsim._scenario.reading.templates import is_template
-from volsim._scenario.reading.volume_sources import read_volume
+from volsim._scenario.reading.volume_sources import read_claim, read_volume
 from volsim._text import did_you_mean
 from volsim_models.api.specs import (
     ClaimSource,
@@ -71,6 +71,9 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
             volumes[name] = read_volume(declared[name], owner, notes)
         elif claim := declared[name]["persistentVolumeClaim"]:
             unmounted[name] = ClaimSource(claim["claimName"].text(), claim["readOnly"].flag())
+        elif template := declared[name]["ephemeral"]["volumeClaimTemplate"]:
+            made = read_claim(template, f"a volume of {owner}", notes)
+            unmounted[name] = ClaimSource("", template=made)
     labels = pod["metadata"]["labels"].text_mapping()
     return PodSpec(
         containers,

@@ -64,6 +64,15 @@ def version_of_nodes(
     return minor, patch
 
 
+def note_version_skew(documents: Iterable[Value], minor: int, notes: Notes) -> None:
+    """Says so if some Node's kubelet is of another minor release than the run's."""
+    written = (each.peek("status", "nodeInfo", "kubeletVersion") for each in documents)
+    found = (_VERSION.fullmatch(each) for each in written if isinstance(each, str))
+    if others := sorted({int(each[1]) for each in found if each} - {minor}):
+        listed = " or ".join(f"1.{each}" for each in others)
+        notes.assume(f"that every kubelet is of 1.{minor}, though a Node has {listed}")
+
+
 def read_pull_request(value: Value, minor: int) -> int:
     number = value.text().lstrip("#")
     if not (number.isascii() and number.isdigit() and len(number) < 9 and int(number) in BY_PR):

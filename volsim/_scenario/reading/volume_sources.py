@@ -210,9 +210,9 @@ def _read_projection(kind: str, source: Value, name_field: str = "name") -> Proj
         name, optional = source[name_field].text(), source["optional"].flag()
         return Projection("secret" if kind == "secret" else "configmap", name, pairs, optional)
     if kind == "downwardAPI":
-        paths = [_file_path(item["path"]) for item in items]
-    else:
-        paths = [_file_path(source[field]) for field in _FILE_FIELDS if source[field]]
+        files = ((item["fieldRef"]["fieldPath"], _file_path(item["path"])) for item in items)
+        return Projection("", items=tuple((field.verbatim(path), path) for field, path in files))
+    paths = [_file_path(source[field]) for field in _FILE_FIELDS if source[field]]
     return Projection("", items=tuple((path, path) for path in paths))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from volsim._json import Json
 from volsim._scenario.reading.document import Value
 from volsim_models.api.admission import invalid
-from volsim_models.api.objects import ApiObject
+from volsim_models.api.objects import ApiObject, Job
 
 # For each kind, its immutable fields with their defaults. None is for one that must be given.
 _SELECTOR: dict[str, str | None] = {"spec.selector": None}
@@ -42,12 +42,25 @@ def why_refused(item: ApiObject, before: Value, after: Value, changes: Json) -> 
     if before["immutable"].flag():
         for name in sorted(changes.keys() & {"data", "immutable"}):
             return invalid(item, name, "field is immutable when `immutable` is set")
+    if isinstance(item, Job) and (field := _changed_in_a_job(before, after)):
+        return invalid(item, field)
     for field, default in _IMMUTABLE.get(item.kind, {}).items():
         old, new = (_at(each, field) or default for each in (before, after))
         is_beta = field in _SELECTOR and before["apiVersion"].text("").endswith("v1beta1")
         if old not in (None, new) and not is_beta:
             return invalid(item, field)
     return ""
+
+
+def _changed_in_a_job(before: Value, after: Value) -> str:
+    """A suspended Job's template may change, and so may an indexed one's completions."""
+    spec = before["spec"]
+    is_fixed = {
+        "spec.template": not spec["suspend"].flag(),
+        "spec.completions": spec["completionMode"].text("") != "Indexed",
+    }
+    changed = (field for field in is_fixed if _at(before, field) != _at(after, field))
+    return next((field for field in changed if is_fixed[field]), "")
 
 
 def check_fixed(merge: Value, before: Value, after: Value, changes: Json) -> None:

@@ -6,7 +6,15 @@ refused an earlier patch.
 
 from volsim._json import Json
 from volsim._scenario.reading.document import Value
-from volsim_models.api.objects import ApiObject, Claim, Node, PersistentVolume, Pod, StorageClass
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    Node,
+    PersistentVolume,
+    Pod,
+    StorageClass,
+    Workload,
+)
 
 SELECTED_NODE = "volume.kubernetes.io/selected-node"
 _ANNOTATIONS = "metadata", "annotations"
@@ -48,6 +56,8 @@ def named_changes(merge: Value, after: ApiObject) -> Json:
     if isinstance(after, Node | PersistentVolume | Pod) and sets(merge, "metadata", "labels"):
         labels = {k: v.verbatim() if v else None for k, v in metadata["labels"].mapping().items()}
         changes["labels"] = labels if metadata["labels"] else None
+    if isinstance(after, Pod | Workload) and (edited := _edited_metadata(metadata)):
+        changes["edited_fields"] = edited
     if isinstance(after, Claim):
         if sets(merge, *_ANNOTATIONS, SELECTED_NODE):
             changes["selected_node"] = metadata["annotations"][SELECTED_NODE].text("")
@@ -59,6 +69,12 @@ def named_changes(merge: Value, after: ApiObject) -> Json:
         if sets(merge, "spec", "claimRef", "uid") and not merge["spec"]["claimRef"]["uid"].text(""):
             changes["claim_uid"] = ""
     return changes
+
+
+def _edited_metadata(metadata: Value) -> tuple[str, ...]:
+    """Names the labels and annotations in a patch, as the downward API does."""
+    parts = "labels", "annotations"
+    return tuple(f"metadata.{part}['{key}']" for part in parts for key in metadata[part].mapping())
 
 
 def sets(merge: Value, *path: str) -> bool:

@@ -25,7 +25,7 @@ from volsim_models.api.objects import (
     VolumeAttachment,
     pod_spec_of,
 )
-from volsim_models.core.releases import Release
+from volsim_models.core.releases import Change, Release
 
 # What a patch is merged into, for an object that the cluster makes.
 _STAND_INS: dict[str, Json] = {
@@ -33,6 +33,8 @@ _STAND_INS: dict[str, Json] = {
     Claim.kind: {"kind": "PersistentVolumeClaim", "spec": {"volumeMode": "Filesystem"}},
     PersistentVolume.kind: {"kind": "PersistentVolume", "spec": {"hostPath": {"path": "/"}}},
 }
+# Attributes that the merged manifest alone would give wrongly. A patch must name them to set them.
+_SET_AT_CREATION = "is_work_queue", "claim"
 
 
 class Patched(NamedTuple):
@@ -106,12 +108,20 @@ class Manifests:
             self._patched[full] = document
             self._refused.add(full)
             return Patched({}, index, refusal)
-        if changes.keys() & {"attach_required", "lifecycle_modes"}:
+        for fixed in _SET_AT_CREATION:
+            changes.pop(fixed, None)
+        if changes.keys() & self._immutable_of_a_driver():
             self._notes.assume(f"that {name} is replaced, since Kubernetes refuses that patch")
         changes = ({} if isinstance(after, Node) else changes) | named_changes(merge, after)
         if sets(merge, "metadata", "ownerReferences") and "owner" not in changes:
             self._notes.leave_out(f"the patch of the ownerReferences of {name}")
         return Patched(changes, index)
+
+    def _immutable_of_a_driver(self) -> tuple[str, ...]:
+        always = "attach_required", "lifecycle_modes"
+        if Change.DRIVER_OBJECT_MUTABLE in self._release:
+            return always
+        return *always, "pod_info_on_mount", "fs_group_policy"
 
     def _in_full(self, reference: Reference) -> Reference:
         """Returns the reference with its namespace, however a step has spelt it."""

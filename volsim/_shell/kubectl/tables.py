@@ -72,9 +72,9 @@ def selector_of(shell: Shell, item: Workload) -> str:
 
 
 def job_status(job: objects.Job) -> str:
-    if len(job.succeeded) >= job.completions:
+    if job.has_enough:
         return "Complete"
-    if len(job.failed) > job.backoff_limit:
+    if job.has_failed:
         return "Failed"
     return "Running" if job.replicas else "Suspended"
 

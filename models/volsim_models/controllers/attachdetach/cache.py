@@ -6,6 +6,7 @@ from attrs import define, field
 
 from volsim_models.api.component import Component
 from volsim_models.api.csi_driver import CsiDriver, as_declared
+from volsim_models.api.ephemeral import may_use
 from volsim_models.api.migration import migrated, migrated_modes
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, is_pod_terminated
 from volsim_models.api.specs import (
@@ -89,7 +90,7 @@ class Attachments:
         self.on_node: dict[str, dict[str, Volume]] = {}  # of the actual state
         self.listed: dict[str, set[str]] = {}  # what each node's volumesAttached should be
         self.stale_nodes: set[str] = set()  # where it may be something else
-        self._of_pod: dict[str, list[Volume]] = {}
+        self._of_pod: dict[str, dict[Volume, Key | None]] = {}  # each with its claim
         self._unresolved: dict[Key, dict[str, Pod]] = {}  # pods, by the claim that is not bound
         self._managed: set[str] = set()
         client = component.client
@@ -114,7 +115,7 @@ class Attachments:
         if node not in self._managed:
             self._managed.add(node)
             for pod in self._pods.on_node(node):
-                if pod.uid in self._of_pod:
+                if self._is_followed(pod):
                     self._process_pod_volumes(pod)
 
     def volume_for(self, name: str, source: Source, modes: tuple[str, ...]) -> Volume | None:
@@ -150,52 +151,68 @@ class Attachments:
     # The desired state
 
     def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
-        wanted = new if new and new.node and not is_pod_terminated(new, new.status) else None
+        wanted = new if new and _wants_volumes(new) else None
         if old and not (wanted and wanted.uid == old.uid):
-            self._remove_pod(old)
+            self._remove_pod(old, keeps_unresolved=True)
+            if old.uid in self._of_pod and not (new and new.uid == old.uid):
+                self._at_next_pass(lambda: self._remove_pod(old))
         if wanted and wanted.uid not in self._of_pod:
             self._process_pod_volumes(wanted)
 
     def _driver_changed(self, old: CsiDriver | None, new: CsiDriver | None) -> None:
-        if (actor := self._component.actor).now > self._started:
-            elapsed = actor.now - self._started
-            actor.after(POPULATOR_PERIOD - elapsed % POPULATOR_PERIOD, self._populate_again)
+        if self._component.actor.now > self._started:
+            self._at_next_pass(self._populate_again)
+
+    def _at_next_pass(self, work: Callable[[], None]) -> None:
+        """Leaves work to the populator's loop."""
+        actor = self._component.actor
+        actor.after(POPULATOR_PERIOD - (actor.now - self._started) % POPULATOR_PERIOD, work)
 
     def _populate_again(self) -> None:
         """The populator's loop, which follows a volume that is attachable no longer, or anew."""
-        for pod in [each for each in self._pods.all() if each.uid in self._of_pod]:
-            self._remove_pod(pod)
+        for pod in list(filter(self._is_followed, self._pods.all())):
+            self._remove_pod(pod, keeps_unresolved=True)
             self._process_pod_volumes(pod)
 
     def _process_pod_volumes(self, pod: Pod) -> None:
         """ProcessPodVolumes."""
-        volumes = self._of_pod.setdefault(pod.uid, [])
+        volumes = self._of_pod.setdefault(pod.uid, {})
         for name, source in pod.spec.all_volumes.items() if pod.node in self._managed else ():
-            read_only = getattr(source, "read_only", False)
+            read_only, key = getattr(source, "read_only", False), None
             if not isinstance(source, ClaimSource):
                 volume = self.volume_for(name_for(source, name), source, ())
-            elif pv := self._bound_volume(key := (pod.namespace, source.claim)):
+            elif pv := self._bound_volume(pod, key := (pod.namespace, source.claim)):
                 volume = self.volume_for(pv.name, pv.source, pv.access_modes)
                 read_only = _attaches_read_only(pv, read_only)
             else:
                 self._unresolved.setdefault(key, {})[pod.uid] = pod
                 continue
             if volume and volume not in volumes:
-                volumes.append(volume)
+                volumes[volume] = key
                 volume.desired.setdefault(pod.node, VolumeToAttach(read_only)).pods[pod.uid] = pod
                 self._changed(volume.unique_name)
 
-    def _bound_volume(self, key: Key) -> PersistentVolume | None:
+    def _bound_volume(self, pod: Pod, key: Key) -> PersistentVolume | None:
         claim = self._claims.find(key)
-        return self._pvs.find(("", claim.volume)) if claim and claim.phase == "Bound" else None
+        is_usable = claim and claim.phase == "Bound" and may_use(pod, claim)
+        return self._pvs.find(("", claim.volume)) if claim and is_usable else None
 
     def _resolve(self, claim: Key | None) -> None:
         for pod in self._unresolved.pop(claim, {}).values() if claim else ():
-            if pod.uid in self._of_pod:
+            if self._is_followed(pod):
                 self._process_pod_volumes(pod)
 
-    def _remove_pod(self, pod: Pod) -> None:
-        for volume in self._of_pod.pop(pod.uid, ()):
+    def _is_followed(self, pod: Pod) -> bool:
+        latest = self._pods.find(pod.key)
+        is_live = latest and latest.uid == pod.uid and _wants_volumes(latest)
+        return bool(is_live) and pod.uid in self._of_pod
+
+    def _remove_pod(self, pod: Pod, keeps_unresolved: bool = False) -> None:
+        """ProcessPodVolumes passes over a volume whose claim no longer leads to it."""
+        for volume, claim in self._of_pod.pop(pod.uid, {}).items():
+            if keeps_unresolved and claim and not self._bound_volume(pod, claim):
+                self._of_pod.setdefault(pod.uid, {})[volume] = claim
+                continue
             del volume.desired[pod.node].pods[pod.uid]
             if not volume.desired[pod.node].pods:
                 del volume.desired[pod.node]
@@ -239,6 +256,10 @@ class Attachments:
             names ^= {volume.unique_name}
             self.stale_nodes.add(node)
             self._changed(volume.unique_name)
+
+
+def _wants_volumes(pod: Pod) -> bool:
+    return bool(pod.node) and not is_pod_terminated(pod, pod.status)
 
 
 def _attaches_read_only(volume: PersistentVolume, is_asked_by_pod: bool) -> bool:

@@ -43,7 +43,7 @@ class Binder:
         self._unbindable: dict[Key, None] = {}
         client.informer(PersistentVolume).subscribe(self._volume_changed)
         self._claims.subscribe(self.claim_changed)
-        client.informer(StorageClass).subscribe(lambda *_: self._retry_unbindable())
+        client.informer(StorageClass).subscribe(self._class_changed)
 
     def claim_changed(self, old: Claim | None, new: Claim | None) -> None:
         if old and new and old.uid == new.uid and new.request > old.request:
@@ -79,6 +79,14 @@ class Binder:
             is_settled = new.phase == "Available"
         if new.deleting or not is_settled:
             self._volume_queue.add(new.key)
+
+    def _class_changed(self, old: StorageClass | None, new: StorageClass | None) -> None:
+        """Stands for the next resync, at which a claim no longer waits for a consumer."""
+        self._retry_unbindable()
+        if old and not new:
+            for claim in self._claims.all():
+                if claim.phase == "Pending" and claim.storage_class == old.name:
+                    self.queue.add(claim.key)
 
     def _retry_unbindable(self) -> None:
         keys, self._unbindable = self._unbindable, {}

@@ -12,6 +12,7 @@ from volsim_models.api.binding import (
     why_reserved_is_unfit,
 )
 from volsim_models.api.component import Component
+from volsim_models.api.ephemeral import check_is_for_pod
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.placement import UNSCHEDULABLE, ZONE, Taint, matches_node
 from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
@@ -26,7 +27,6 @@ from volsim_models.core.causes.claims import (
 from volsim_models.core.causes.objects import (
     ClaimDeleted,
     ClaimNotMadeYet,
-    ClaimNotOwned,
     ClaimUnbound,
     NoVolumeOnNode,
 )
@@ -119,6 +119,13 @@ class Filters:
                 return Refusal(message, cause, depth, is_selected)
         return None
 
+    def suits_volumes(self, attempt: Attempt, node: Node) -> bool:
+        return not any(self._volume_binding(attempt.claims, node))
+
+    def is_claim_taken(self, pod: Pod) -> bool:
+        """Says whether another pod has a ReadWriteOncePod claim of this one's."""
+        return any(self._single_pod_claims(self.pre_filter(pod).claims))
+
     def matching_volumes(self, claims: list[Claim], node: Node) -> dict[Key, PersistentVolume]:
         """findMatchingVolumes. The smallest claim chooses first, and no two get one volume."""
         matches: dict[Key, PersistentVolume] = {}
@@ -128,7 +135,7 @@ class Filters:
             return not is_chosen and matches_node(volume.node_terms, node.name, node.labels)
 
         for claim in sorted(claims, key=lambda claim: claim.request):
-            if claim.key not in matches and (volume := self.volumes.best_match(claim, is_usable)):
+            if claim.key not in matches and (volume := self.volumes.smallest(claim, is_usable)):
                 matches[claim.key] = volume
         return matches
 
@@ -145,10 +152,8 @@ class Filters:
         if claim.deleting:
             cause: Cause = ClaimDeleted(name).at(self._history.deleted_at(claim.uid))
             raise Failure(f"{named} is being deleted", cause)
-        if source.template and claim.owner != pod.uid:
-            owner = f"pod {pod.namespace}/{pod.name} (pod is not owner)"
-            cause = ClaimNotOwned(name)
-            raise Failure(f"PVC {pod.namespace}/{name} was not created for {owner}", cause)
+        if source.template:
+            check_is_for_pod(claim, pod)
         if claim.phase == "Lost":
             text = f'{named} bound to non-existent persistentvolume "{claim.volume}"'
             raise Failure(text, ClaimUnbound(*claim.key))
@@ -234,7 +239,7 @@ class Filters:
                 new = wanted - held  # one that is still attached with no pod counts twice
                 if Change.LIMITS_COUNT_ATTACHMENTS in self._release:
                     found = self._client.informer(VolumeAttachment).on_node(node.name)
-                    held |= {each.volume for each in found if each.source.driver == driver}
+                    held |= {e.source.unique_name for e in found if e.source.driver == driver}
                 is_over = new and len(new) + len(held) > most
                 if is_over and driver in node.unlisted_drivers:
                     self._notes.write(Topic.LIMIT_UNKNOWN, node.name, driver, LimitUnknown())
@@ -248,7 +253,7 @@ class Filters:
             volume = self.volumes.find(claim.volume)
             storage_class = class_of(self._client.server, claim)
             if volume and isinstance(volume.source, CsiSource) and volume.source.driver == driver:
-                names.add(volume.name)
+                names.add(volume.source.unique_name)
             elif not volume and storage_class and storage_class.provisioner == driver:
                 names.add(claim.uid)
         return names

@@ -36,7 +36,7 @@ from volsim_models.core.causes.scheduling import (
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import SchedulePod
 from volsim_models.core.protocol import MINUTE, SECOND, Purpose, Sleep, Spread, Steps, Timer
-from volsim_models.core.releases import Phrase
+from volsim_models.core.releases import Change, Phrase
 
 BIND_TIMEOUT, LONGEST_BACKOFF = 10 * MINUTE, 10 * SECOND
 _OF_THE_NODE_ALONE = (NodeCordoned, NodeNotReady, NodeSelectorMismatch, NodeTainted)
@@ -158,6 +158,10 @@ class Scheduler:
         Upstream breaks a tie at random, and here that is a choice.
         """
         pod, filters, placed = attempt.pod, self._filters, self._filters.placed
+        # A pod that waits for its volumes has passed the filters, and meets them no more.
+        is_waiting = pod.uid in self._bind_timeouts
+        if assumed and is_waiting and filters.suits_volumes(attempt, assumed):
+            return assumed
         if assumed and not filters.filter(attempt, assumed):
             return assumed
         nodes = list(self._nodes.all())
@@ -185,6 +189,9 @@ class Scheduler:
 
     def _preempt(self, pod: Pod) -> Steps[None]:
         """Deletes the pods that must make room, and keeps their place for this one."""
+        takes_claims = Change.SINGLE_POD_PREEMPTS in self._component.release
+        if not takes_claims and self._filters.is_claim_taken(pod):
+            return
         if not (found := find_victims(self._filters, pod, self._nodes.all())):
             return
         node, victims = found

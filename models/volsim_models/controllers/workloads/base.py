@@ -4,6 +4,7 @@ Each is woken by a late watch but then counts its pods afresh, which is what ups
 expectations achieve.
 """
 
+from collections import Counter
 from contextlib import suppress
 from typing import Generic, TypeVar
 
@@ -144,9 +145,16 @@ class ReplicaSetController(Controller[ReplicaSet]):
             return
         active = [pod for pod in family.pods.values() if is_active(pod)]
         active.reverse()  # among equals, the newest goes first
-        by_worth = sorted(active, key=lambda p: (bool(p.node), p.status.running, p.status.ready))
-        for pod in by_worth[: len(active) - workload.replicas]:
+        crowds = self._pods_by_node(workload)
+        active.sort(key=lambda p: (bool(p.node), p.status.running, p.status.ready, -crowds[p.node]))
+        for pod in active[: len(active) - workload.replicas]:
             yield from self.delete(pod)
+
+    def _pods_by_node(self, workload: ReplicaSet) -> Counter[str]:
+        """Counts the active pods of all its owner's sets. A set with no owner has none."""
+        sets = self.api.owned_by(workload.owner) if workload.owner else []
+        pods = (pod for each in sets for pod in self.families[each.uid].pods.values())
+        return Counter(pod.node for pod in pods if is_active(pod))
 
 
 class GarbageCollector:

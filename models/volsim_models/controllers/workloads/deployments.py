@@ -36,7 +36,7 @@ class DeploymentController(Controller[Deployment]):
         family, active = self.families[workload.uid], [each for each in sets if each.replicas]
         earlier, family.last_synced = family.last_synced, workload
         is_rolling = len(active) > 1 and not workload.recreate
-        if is_rolling and isinstance(earlier, Deployment) and earlier.replicas != workload.replicas:
+        if is_rolling and isinstance(earlier, Deployment) and _is_scaled(earlier, workload):
             yield from self._scale_in_proportion(workload, active, _most_pods(earlier))
             self.wake(workload.uid)
         elif workload.paused:  # it still scales, where there is one set to scale
@@ -122,6 +122,12 @@ class DeploymentController(Controller[Deployment]):
             )
         elif target.replicas != replicas:
             yield from self.client.update(target, replicas=replicas)
+
+
+def _is_scaled(earlier: Deployment, later: Deployment) -> bool:
+    """isScalingEvent. While it is paused, a change of maxSurge counts too."""
+    has_other_room = later.paused and _most_pods(earlier) != _most_pods(later)
+    return earlier.replicas != later.replicas or has_other_room
 
 
 def _most_pods(deployment: Deployment) -> int:

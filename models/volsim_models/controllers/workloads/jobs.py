@@ -5,24 +5,33 @@ from volsim_models.api.objects import ApiObject, Job, Pod
 from volsim_models.controllers.workloads.base import Controller
 from volsim_models.controllers.workloads.owned_pods import is_active
 from volsim_models.core.protocol import HOUR, MINUTE, SECOND, Steps, Timer
+from volsim_models.core.releases import Change
 
 FIRST_BACKOFF, LONGEST_BACKOFF = 10 * SECOND, 10 * MINUTE
+BATCH_PERIOD = SECOND
 LONGEST_WAIT = 48 * HOUR  # a run does not last until a later deadline or time to live
 
 
 class JobController(Controller[Job]):
     def __init__(self, component: Component) -> None:
-        self._lost: dict[str, set[str]] = {}  # each Job's pods that went before they succeeded
         self._not_before: dict[str, int] = {}
-        self._due: dict[tuple[str, str], int] = {}  # by UID, and by what is due
+        self._batched: set[str] = set()  # those that are about to be synced for their pods
         self._timers: dict[str, Timer] = {}
         super().__init__(component, Job)
         self.client.informer(Job).subscribe(self._job_changed)
 
     def dependent_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        if isinstance(old, Pod) and old.owner in self.keys and not new:
-            self._lost.setdefault(old.owner, set()).add(old.uid)
-        super().dependent_changed(old, new)
+        """enqueueSyncJobBatched."""
+        pod = new or old
+        if Change.JOB_SYNCS_BATCHED not in self.component.release:
+            super().dependent_changed(old, new)
+        elif pod and pod.owner in self.keys and pod.owner not in self._batched:
+            self._batched.add(pod.owner)
+            self.component.actor.after(BATCH_PERIOD, lambda: self._end_batch(pod.owner))
+
+    def _end_batch(self, uid: str) -> None:
+        self._batched.remove(uid)
+        self.wake(uid)
 
     def _job_changed(self, old: Job | None, new: Job | None) -> None:
         if old and not (new and new.uid == old.uid):
@@ -32,14 +41,15 @@ class JobController(Controller[Job]):
         """syncJob. A pod that another deletes before it finishes counts as failed."""
         if (yield from self._count_ended_pods(workload)):
             return
-        family = self.families[workload.uid]
-        has_failed = len(workload.failed) > workload.backoff_limit or workload.is_past_deadline
-        lacking = 0 if has_failed else workload.completions - len(workload.succeeded)
-        wanted = max(0, min(workload.replicas, lacking))
-        if lacking <= 0 and not family.active:
-            if self._is_due(workload, "time to live", workload.time_to_live):
+        family, now = self.families[workload.uid], self.component.actor.now
+        if workload.is_suspended or family.started_at is None:
+            family.started_at = None if workload.is_suspended else now
+        wanted = self._pods_wanted(workload)
+        if not (wanted or family.active) and (workload.has_failed or workload.has_enough):
+            family.ended_at = now if family.ended_at is None else family.ended_at
+            if self._is_due(workload, family.ended_at, workload.time_to_live):
                 yield from self.delete(workload)
-        elif wanted and self._is_due(workload, "deadline", workload.active_deadline):
+        elif wanted and self._is_due(workload, family.started_at, workload.active_deadline):
             yield from self.client.update(workload, is_past_deadline=True)
             text = "Job was active longer than specified deadline"
             self.component.log.warning_event(workload, "DeadlineExceeded", text, ())
@@ -47,37 +57,52 @@ class JobController(Controller[Job]):
             for pod in [each for each in family.pods.values() if is_active(each)][wanted:]:
                 family.untracked.add(pod.uid)
                 yield from self.delete(pod)
-        elif self.component.actor.now >= self._not_before.get(workload.uid, 0):
+        elif now >= self._not_before.get(workload.uid, 0):
             unfinished = len(family.pods) - len(family.finished)
             present = family.active if workload.replaces_terminating else unfinished
             for _ in range(wanted - present):
                 name = self.next_name(workload, workload.name)
                 yield from self.create_pod(workload, name, workload.template)
 
+    def _pods_wanted(self, workload: Job) -> int:
+        """manageJob. A work queue lets its pods run on after a success, but gets no more."""
+        if workload.has_failed:
+            return 0
+        if not workload.is_work_queue:
+            return max(0, min(workload.replicas, workload.completions - len(workload.succeeded)))
+        active = self.families[workload.uid].active
+        return min(workload.replicas, active) if workload.has_enough else workload.replicas
+
     def _count_ended_pods(self, workload: Job) -> Steps[bool]:
         """Writes the pods that have ended into the Job's status. Says whether there were any."""
         actor, family = self.component.actor, self.families[workload.uid]
         succeeded = workload.succeeded | (family.succeeded - workload.failed - family.untracked)
         ended = family.inactive if workload.replaces_terminating else family.finished
-        ended = (ended | self._lost.get(workload.uid, set())) - family.untracked
-        failed = workload.failed | (ended - succeeded)
-        if len(failed) > len(workload.failed):
+        failed = workload.failed | ((ended | family.gone.keys()) - family.untracked - succeeded)
+        if newly := failed - workload.failed:
+            pods = (family.pods.get(uid) or family.gone[uid] for uid in newly)
             delay = min(FIRST_BACKOFF << (len(failed) - 1), LONGEST_BACKOFF)
-            self._not_before[workload.uid] = actor.now + delay
-            actor.after(delay, lambda: self.wake(workload.uid))
+            self._not_before[workload.uid] = due = max(map(self._finished_at, pods)) + delay
+            actor.after(max(0, due - actor.now), lambda: self.wake(workload.uid))
         elif len(succeeded) == len(workload.succeeded):
             return False
         yield from self.client.update(workload, succeeded=succeeded, failed=failed)
         return True
 
-    def _is_due(self, workload: Job, what: str, delay: int | None) -> bool:
-        """Says whether `delay` has passed since this was first asked. Wakes the Job when it has."""
+    def _finished_at(self, pod: Pod) -> int:
+        """getFinishedTime. For a pod that never ran, that is when it was first not ready."""
+        statuses = pod.status.init_containers + pod.status.containers
+        if pod.node and not any(each.has_run for each in statuses):
+            return self.api.history.created_at(pod.uid)
+        return self.component.actor.now
+
+    def _is_due(self, workload: Job, since: int | None, delay: int | None) -> bool:
+        """Says whether `delay` has passed since then. If not, it wakes the Job when it has."""
         actor = self.component.actor
         self._cancel_timer(workload)
-        if delay is None or delay > LONGEST_WAIT:
+        if since is None or delay is None or delay > LONGEST_WAIT:
             return False
-        left = self._due.setdefault((workload.uid, what), actor.now + delay) - actor.now
-        if left > 0:
+        if (left := since + delay - actor.now) > 0:
             self._timers[workload.uid] = actor.after(left, lambda: self.wake(workload.uid))
         return left <= 0
 

@@ -19,7 +19,8 @@ class Family:
         self._now = now
         self.pods: dict[str, Pod] = {}  # in order of creation
         self.inactive: set[str] = set()
-        self.succeeded: set[str] = set()
+        self.gone: dict[str, Pod] = {}  # as each last was
+        self.succeeded: set[str] = set()  # also those that have gone
         self.finished: set[str] = set()
         self.ready_since: dict[str, int] = {}  # of the active ones, the latest last
         self.revisions = Counter[str]()
@@ -27,6 +28,8 @@ class Family:
         self.untracked: set[str] = set()  # those that a Job has deleted, which count for nothing
         self.made_since_ready = 0  # how many were made since one was ready or the owner changed
         self.last_synced: Workload | None = None  # the owner, as its controller last saw it
+        self.started_at: int | None = None  # a Job's status.startTime, and when it ended
+        self.ended_at: int | None = None
         self.rolled_out: StatefulSet | None = None  # the owner as of its status.currentRevision
 
     @property
@@ -71,8 +74,9 @@ class Family:
         self.revisions[pod.revision] -= 1
         self.changes.append(pod)
         self.ready_since.pop(pod.uid, None)
-        for uids in (self.inactive, self.finished, self.succeeded):
-            uids.discard(pod.uid)
+        self.gone[pod.uid] = pod
+        self.inactive.discard(pod.uid)
+        self.finished.discard(pod.uid)
 
 
 class OwnedPods:

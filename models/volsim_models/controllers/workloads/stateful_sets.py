@@ -9,7 +9,7 @@ from volsim_models.api.objects import Claim, Pod, StatefulSet
 from volsim_models.api.server import AlreadyExistsError, NotFoundError
 from volsim_models.api.specs import ClaimSource
 from volsim_models.controllers.workloads.base import Controller
-from volsim_models.core.causes.objects import ClaimDeleted
+from volsim_models.core.causes.objects import ClaimDeleted, StaleClaimAwaited
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import CreatePods
 from volsim_models.core.protocol import Steps
@@ -21,6 +21,7 @@ class StatefulSetController(Controller[StatefulSet]):
         # For each StatefulSet: its pods by ordinal, and the ordinals that may need work.
         self._pods: dict[str, dict[int, Pod]] = {}
         self._unsettled: dict[str, set[int]] = {}
+        self._stalled: dict[str, set[int]] = {}  # the ordinals whose claims were stale
         self._scaled_down: dict[str, int] = {}  # the version whose spare claims have their owners
         super().__init__(component, kind)
         self.client.informer(Claim).subscribe(self._claim_changed)
@@ -56,6 +57,7 @@ class StatefulSetController(Controller[StatefulSet]):
         if (changed := self.changed_pods(workload)) is None:
             self._pods[uid] = {_ordinal_of(pod): pod for pod in family.pods.values()}
             self._unsettled[uid] = {*self._pods[uid], *_ordinals(workload)}
+        self._unsettled[uid] |= self._stalled.pop(uid, set())
         for pod in changed or ():
             self._unsettled[uid].add(ordinal := _ordinal_of(pod))
             if pod.uid in family.pods:
@@ -67,7 +69,8 @@ class StatefulSetController(Controller[StatefulSet]):
     def _process_replica(self, workload: StatefulSet, ordinal: int, pod: Pod | None) -> Steps[bool]:
         """processReplica. Says whether the sync may go on to the next pod."""
         if pod is None:
-            yield from self._create_stateful_pod(workload, ordinal)
+            if not self._awaits_stale_claim(workload, ordinal):
+                yield from self._create_stateful_pod(workload, ordinal)
             return workload.parallel
         if pod.status.finished:
             if not pod.deleting:
@@ -81,6 +84,19 @@ class StatefulSetController(Controller[StatefulSet]):
             return False
         yield from self._apply_retention_policy(workload, pod)
         return True
+
+    def _awaits_stale_claim(self, workload: StatefulSet, ordinal: int) -> bool:
+        """PodClaimIsStale. That is no error, and so nothing makes the controller look again."""
+        has_policy = Change.CLAIM_RETENTION_POLICY in self.component.release
+        for template in workload.claim_templates if has_policy else ():
+            key = workload.namespace, f"{template.name}-{workload.name}-{ordinal}"
+            claim = self.api.find(Claim, key) if workload.drops_spare_claims else None
+            if claim and claim.owner and claim.owner not in self.api.by_uid:
+                cause = StaleClaimAwaited(claim.name).at(self.component.actor.now)
+                self.component.waits.block(CreatePods(workload.uid), (cause,))
+                self._stalled.setdefault(workload.uid, set()).add(ordinal)
+                return True
+        return False
 
     def _scale_down(self, workload: StatefulSet, condemned: list[Pod]) -> Steps[bool]:
         """processCondemned. Says whether the sync may go on to an update.

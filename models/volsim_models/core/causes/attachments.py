@@ -103,6 +103,13 @@ class NoLongerAttachable(Cause):
     disk: str
 
 
+class AttachRequiredUnseen(Cause):
+    kind = "attach-required-unseen"
+    sentence = "the CSIDriver of {disk} now requires an attach, which the kubelet has not noticed"
+    check = kubectl("get csidrivers", "ATTACHREQUIRED is true, and it is younger than the pod")
+    disk: str
+
+
 class MultiAttach(Wait):
     kind = "multi-attach"
     sentence = "the volume attaches to one node at a time, and is attached to {node}"

@@ -97,6 +97,16 @@ class ClaimDeleted(Cause):
     claim: str
 
 
+class StaleClaimAwaited(Cause):
+    kind = "stale-claim"
+    sentence = (
+        'its claim "{claim}" still belonged to a pod that had been scaled down, and nothing has '
+        "woken the controller since"
+    )
+    check = OBJECTS
+    claim: str
+
+
 class ClaimUnbound(Wait):
     kind = "unbound-claim"
     sentence = 'its claim "{claim}" is not bound'

@@ -203,6 +203,16 @@ class OldSubPathUnmounted(Link):
     sentence = "the kubelet first unmounts the bind that the last container used"
 
 
+class SubPathChangedKind(Fact):
+    kind = "subpath-changed-kind"
+    sentence = "the subPath was a folder and is now a file, but its old mount point stays"
+
+
+class RefreshFailed(Link):
+    kind = "refresh-failed"
+    sentence = "the kubelet could not write the volume's new files, and so tore it down"
+
+
 class SubPathNotStatted(Link):
     kind = "subpath-not-statted"
     sentence = "it gives up when it cannot stat a subPath, and never tries `umount`"

@@ -1,6 +1,6 @@
 """Causes in pod workers and in the container runtime."""
 
-from volsim_models.core.causes.base import Cause, Link, Routine, Wait
+from volsim_models.core.causes.base import Cause, Link, Mend, Routine, Wait
 from volsim_models.core.goals import Goal, StartPod, StorageAnswers
 
 
@@ -57,6 +57,12 @@ class ContainerStartFails(Link):
 class ContainerBackOff(Cause):
     kind = "back-off"
     sentence = "a container that died restarts after a delay"
+
+
+class SandboxLost(Cause):
+    kind = "sandbox-lost"
+    sentence = "its sandbox was lost, and a pod with restartPolicy: Never gets no other"
+    mends = (Mend.DELETE_POD,)
 
 
 class RuntimeCannotStat(Link):

@@ -92,6 +92,9 @@ class Workers:
     def should_runtime_be_removed(self, uid: str) -> bool:
         raise NotImplementedError
 
+    def could_have_running_containers(self, uid: str) -> bool:
+        return False
+
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         raise NotImplementedError
 
@@ -162,12 +165,12 @@ class Workers:
             yield from parts.containers.sync_pod(pod, runtime)
 
     def admit(self, pod: Pod) -> bool:
-        """canAdmitPod, as far as a new pod's node affinity goes. A refused pod is set to Failed."""
+        """canAdmitPod, as far as node affinity goes. A new kubelet may refuse a pod that runs."""
         terms, name = pod.spec.placement.node_terms, pod.node
         if not terms or pod.dumped_phase or pod.deleting or pod.status.finished:
             return True
         node = self.parts.component.client.server.find(Node, ("", name))
-        if not node or pod.uid in self.parts.runtime.pods or matches_node(terms, name, node.labels):
+        if not node or matches_node(terms, name, node.labels):
             return True
         mismatch = self.parts.component.release.says(Phrase.NODE_MISMATCH)
         error = Failure(

@@ -68,6 +68,10 @@ class PodWorkers(Workers):
         """ShouldPodRuntimeBeRemoved."""
         return self._phase(uid) in ("terminated", "finished")
 
+    def could_have_running_containers(self, uid: str) -> bool:
+        """CouldHaveRunningContainers."""
+        return self._phase(uid) in ("syncing", "terminating")
+
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         phase = self._phase(pod.uid)
         if phase in ("syncing", "terminating") or status.running:

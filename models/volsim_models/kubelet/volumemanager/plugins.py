@@ -2,6 +2,7 @@
 
 from attrs import evolve
 
+from volsim_models.api.ephemeral import check_is_for_pod
 from volsim_models.api.klog import quote
 from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, PersistentVolume, Pod
@@ -111,6 +112,8 @@ class Plugins:
                 raise error.within(f"failed to fetch PV {claim.volume} from API server") from None
         except Failure as error:
             raise error.within(f"error processing PVC {pod.namespace}/{source.claim}") from None
+        if source.template:
+            check_is_for_pod(claim, pod)
         _check_volume_mode(pod, name, claim, pv)
         return VolumeSpec(
             pv.name,

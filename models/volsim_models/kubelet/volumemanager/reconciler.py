@@ -7,7 +7,11 @@ from functools import partial
 from volsim_models.api.component import Component
 from volsim_models.api.csi_driver import CsiDriver
 from volsim_models.api.objects import Node
-from volsim_models.core.causes.attachments import NoLongerAttachable, NotListedAsAttached
+from volsim_models.core.causes.attachments import (
+    AttachRequiredUnseen,
+    NoLongerAttachable,
+    NotListedAsAttached,
+)
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.permissions import MountedWithOtherLabel
 from volsim_models.core.causes.volume_manager import (
@@ -86,14 +90,13 @@ class Reconciler:
             self.loop.mark(name)
 
     def _driver_changed(self, old: CsiDriver | None, new: CsiDriver | None) -> None:
-        """SetVolumeAttachability."""
+        """MarkVolumeAttachability, which never makes a volume attachable again."""
         for name, volume in self.desired.volumes.items():
-            is_attachable = any(use.attachable for use in volume.pods.values())
-            if volume.attachable != is_attachable:
-                volume.attachable = is_attachable
+            if volume.attachable != any(use.attachable for use in volume.pods.values()):
                 disk = next(iter(volume.pods.values())).spec.known_as
-                why = () if is_attachable else (NoLongerAttachable(disk),)
-                self._component.notes.write(Topic.NOT_IN_USE, self._node, disk, *why)
+                why = NoLongerAttachable(disk) if volume.attachable else AttachRequiredUnseen(disk)
+                volume.attachable = False
+                self._component.notes.write(Topic.NOT_IN_USE, self._node, disk, why)
                 self.loop.mark(name)
 
     def _reconcile(self) -> Steps[None]:

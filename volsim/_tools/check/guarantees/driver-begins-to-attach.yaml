@@ -12,6 +12,8 @@ spec:
     - sleep: 8m
     - note: a waiting pod starts once its CSIDriver says that disks must be attached
     - assert: {pod: a, status: Running}
+    - restart: kubelet/node-1
+    - sleep: 1m
     - delete: pod/a
 ---
 apiVersion: storage.k8s.io/v1

@@ -13,11 +13,6 @@ spec:
     - sleep: 15m
     - note: a container that restarts gets its subPath as that is now
     - assert: {pod: a, canUse: /data/new}
-    - remove: {node: node-1, path: /srv/data/sub}
-    - write: {node: node-1, path: /srv/data/sub, text: a file}
-    - kill: {pod: a}
-    - sleep: 5m
-    - assert: {pod: a, status: Running}
     - delete: pod/a
 ---
 apiVersion: v1
