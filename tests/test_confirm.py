@@ -11,23 +11,31 @@ from tests.helpers import (
     RECORDINGS,
     ROOT,
     RUNNING,
+    TWO_NODES,
     claim,
     header,
     pod,
     recorded_scenario,
     recording,
     scenario_of,
+    simulate,
     volsim,
+    workload,
 )
+from tests.test_recordings import RACES
+from volsim._engine.choices import Chooser, Departure, Label
 from volsim._scenario.scenario import Overrides
 from volsim._search.counterexample import load_counterexample
 from volsim._sim.runs import run
 from volsim._tools.confirm import cgroups, launch, parts, staging, vm
 from volsim._tools.confirm.agreement import compare
+from volsim._tools.confirm.lab import adapt
 from volsim._tools.confirm.manifests import manifests_for
-from volsim._tools.confirm.races import plan_that_agrees
+from volsim._tools.confirm.preparation import Choices, assumptions, lab_input
+from volsim._tools.confirm.races import is_plausible, plan_that_agrees
 from volsim._tools.confirm.staging import stage
 from volsim._views.result_json import result_json
+from volsim_models.core.protocol import GOROUTINE, REQUEST, WATCH, phase
 
 SAVED = ROOT / "tests/counterexamples"
 
@@ -193,6 +201,89 @@ def test_a_race_is_settled_by_a_plan_and_an_error_is_not():
     name = "secret-subpath-overlay"
     typical = run(recorded_scenario(name, "1.34"))
     assert plan_that_agrees(typical, recording(name, "1.17"), result_json, most_runs=10) is None
+
+
+@pytest.mark.parametrize(("name", "release"), RACES)
+def test_each_recorded_race_is_plausible(name, release):
+    departures = run(recorded_scenario(name, release), Chooser(RACES[name, release])).departures
+    assert departures and is_plausible(departures)
+
+
+@pytest.mark.parametrize(
+    ("choices", "expected"),
+    [
+        ([(WATCH, 900), (GOROUTINE, 3000), (phase(0, 60_000), 59_000)], True),
+        ([(WATCH, 7000)], False),
+        ([(REQUEST, 2000)], False),
+        ([(GOROUTINE, 3000)] * 2, False),
+        ([(None, "csi-error")], False),
+    ],
+)
+def test_only_short_delays_are_plausible(choices, expected):
+    label = Label("actor", "subject", "site", 1)
+    assert is_plausible(Departure(0, label, value, spread) for spread, value in choices) is expected
+
+
+def test_what_only_a_long_delay_explains_is_no_race():
+    steps = "sleep: 1s", "apply: pod/a", "sleep: 12s"
+    scenario = scenario_of(header(*steps) + pod(volume="emptyDir: {}"))
+
+    class LateWatches(Chooser):
+        def number(self, label, spread):
+            return 25_000 if spread is WATCH and label.actor == "scheduler" else spread.typical
+
+    typical, real = run(scenario), result_json(run(scenario, LateWatches({})))
+    assert not all(row.agrees for row in compare(real, result_json(typical)))
+    assert plan_that_agrees(typical, real, result_json) is None
+
+
+def test_a_write_that_only_one_side_refuses_is_a_difference():
+    text = header(RUNNING, "delete: pod/a", "sleep: 60s", "delete: pod/a") + pod()
+    refusing, accepting = simulate(text), simulate(text)
+    del accepting["steps"][-1]["error"]
+    assert all(row.agrees for row in compare(refusing, refusing))
+    for sides in ((refusing, accepting), (accepting, refusing)):
+        assert [e.fact for e in compare(*sides) if not e.agrees] == ["refused: delete pod/a (#2)"]
+
+
+PORTS = "ports: [{containerPort: 8080, hostPort: 80}, {containerPort: 53, protocol: UDP}]"
+SPREAD = "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname}]"
+
+
+def dropped(scenario):
+    said = assumptions(scenario, lab_input(scenario, Choices()))
+    return [each.split("`")[1] for each in said if "is dropped" in each]
+
+
+def test_host_ports_and_spread_constraints_are_kept():
+    scenario = scenario_of(header(RUNNING, spec=TWO_NODES) + pod(spec=SPREAD, app=PORTS))
+    spec = named(manifests_for(scenario), "Pod")["spec"]
+    assert spec["containers"][0]["ports"] == [{"containerPort": 80, "hostPort": 80}]
+    assert ("topologySpreadConstraints" in spec, dropped(scenario)) == (True, [])
+
+
+@pytest.mark.parametrize(("network", "taken"), [("", []), ("hostNetwork: true", [53])])
+def test_a_port_in_a_patch_is_taken_only_on_the_hosts_network(network, taken):
+    scenario = scenario_of(header("sleep: 1s", spec=TWO_NODES) + workload(template=network))
+    given = named(manifests_for(scenario), "Deployment")
+    containers = [{"name": "app", "ports": [{"containerPort": 53}]}]
+    merge = {"spec": {"template": {"spec": {"containers": containers}}}}
+    patched = adapt.merged(adapt.with_written_network(given, scenario.documents), merge)
+    (container,) = adapt.pod_spec(adapt.with_lab_containers(patched, False))["containers"]
+    assert [each["hostPort"] for each in container.get("ports", ())] == taken
+
+
+def test_what_is_dropped_and_could_place_a_pod_is_named():
+    patch = "patch: {object: deployment/web, merge: {spec: {template: {spec: {priority: 5}}}}}"
+    text = header(patch, spec=TWO_NODES) + pod(app="resources: {requests: {cpu: 1}}") + workload()
+    assert dropped(scenario_of(text)) == ["resources", "priority"]
+
+
+def test_rules_that_an_assumed_node_always_meets_are_dropped_and_named():
+    scenario = scenario_of(pod(spec=SPREAD, app=PORTS))
+    spec = named(manifests_for(scenario), "Pod")["spec"]
+    assert ("topologySpreadConstraints" in spec, "ports" in spec["containers"][0]) == (False, False)
+    assert dropped(scenario) == ["topologySpreadConstraints", "ports"]
 
 
 @pytest.fixture

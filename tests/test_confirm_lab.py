@@ -1,6 +1,7 @@
 """The parts of the lab that need no cluster: its proxy, its driver, and `make fidelity`."""
 
 import threading
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,12 +9,14 @@ import pytest
 from tests.fidelity import generator
 from tests.fidelity.draft import Draft
 from tests.fidelity.trial import Outcome, judge
-from tests.helpers import claim, pod, scenario_of
+from tests.helpers import claim, header, pod, scenario_of
 from volsim._scenario.steps.registry import STEPS
-from volsim._tools.confirm.lab import api, common, journal, names, settings
+from volsim._tools.confirm.lab import api, common, control_plane, journal, names, settings
+from volsim._tools.confirm.lab.cluster import may_attach
 from volsim._tools.confirm.lab.csi import csi_pb2 as csi
 from volsim._tools.confirm.lab.csi import transport
 from volsim._tools.confirm.lab.csi.proxy import LabDriver, Proxy
+from volsim._tools.confirm.lab.pods import Pod, Pods
 from volsim._tools.confirm.lab.sidecars import topology
 from volsim._tools.confirm.lab.sidecars.machinery import WorkQueue
 from volsim._tools.confirm.lab.steps import Steps
@@ -96,6 +99,43 @@ def test_claims_are_spread_over_zones_by_upstreams_hash():
 @pytest.mark.parametrize(("text", "size"), [("1536Mi", 3 * 2**29), ("1G", 10**9), ("1e3", 1000)])
 def test_quantities(text, size):
     assert api.storage({"storage": text}) == size == api.storage({"storage": api.quantity(size)})
+
+
+def test_finished_jobs_expire(monkeypatch):
+    monkeypatch.setattr(control_plane, "_write_credentials", lambda: None)
+    monkeypatch.setattr(control_plane, "Process", lambda name, command: " ".join(command))
+    given = lab_input(scenario_of(pod()), Choices()).settings
+    assert "ttl-after-finished" in control_plane.ControlPlane(given, []).controller_manager
+
+
+def test_an_ephemeral_claim_is_found_by_the_models_name_for_its_pod():
+    pods = Pods()
+    pods.by_uid["uid"] = Pod("j-1", "<j-1>", {"metadata": {"name": "j-x7k2p"}})
+    claims = [{"metadata": {"name": name}} for name in ("data-web-0", "j-x7k2p-v0")]
+    found = [pods.claim_named(name, claims) for name in ("data-web-0", "j-1-v0", "j-2-v0")]
+    assert found == [*claims, None]
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("delete: pod/a", False),
+        ("parallel: [[{delete: csidriver/example.com}]]", True),
+        ("apply: csidriver/example.com", True),
+    ],
+)
+def test_the_attacher_runs_if_a_step_can_make_a_driver_attach(step, expected):
+    given = "---\nkind: CSIDriver\nmetadata: {name: example.com}\nspec: {attachRequired: false}"
+    assert may_attach(scenario_of(header(step) + claim() + pod() + given)) is expected
+
+
+def test_a_driver_that_needs_no_attach_at_first_can_attach_later(driver):
+    later = LabDriver(replace(settings.current().drivers["example.com"], attach=False), "node-1")
+    reply = Proxy(later).call("ControllerGetCapabilities", b"", "", 10, bool)
+    listed = csi.ControllerGetCapabilitiesResponse.FromString(reply).capabilities
+    assert csi.ControllerServiceCapability.RPC.PUBLISH_UNPUBLISH_VOLUME in [
+        each.rpc.type for each in listed
+    ]
 
 
 def test_a_seed_always_gives_the_same_usable_scenario():

@@ -1,10 +1,12 @@
 """Where a result of the model and a recording agree, and where they differ.
 
 They are compared in the state and the rough time of each checkpoint, in each mount's order of calls
-with retries folded, and in which objects got which volume-related warnings. Claims, volumes and the
-calls that make and resize them count only as far as both sides have them.
+with retries folded, in which objects got which volume-related warnings, and in which writes to the
+API server were refused. Claims, volumes and the calls that make and resize them count only as far
+as both sides have them.
 """
 
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,6 +21,7 @@ CRASHING = {"CrashLoopBackOff", "Error", "RunContainerError", "StartError"}
 WARNINGS = {"Failed", "FailedAttachVolume", "FailedMount", "FailedMapVolume"}
 CLAIM_WARNINGS = {"ProvisioningFailed", "VolumeResizeFailed"}
 CLAIM_CALLS = {"CreateVolume", "DeleteVolume", "ControllerExpandVolume", "NodeExpandVolume"}
+API_STEPS = {"apply", "patch", "delete"}
 # Status reports come every 10 s and back-offs double, so a phase shift moves a checkpoint.
 SLACK_SECONDS, SLACK_SHARE = 12, 0.05
 _DETAIL = re.compile(r": (?!phase )\w+ of (claim|volume) \S+$")
@@ -69,7 +72,22 @@ def facts(result: Json, other: Json) -> Json:
     for event in result["events"]:
         if event["reason"] in WARNINGS or (has_claims and event["reason"] in CLAIM_WARNINGS):
             found[f"warning: {event['object']} {event['reason']}"] = True
-    return found
+    return found | {f"refused: {step}": True for step in _refused(result["steps"])}
+
+
+def _refused(steps: list[Json]) -> Iterator[str]:
+    """Names each `apply`, `patch` and `delete` that has failed.
+
+    A step is named by what it says and not by its place, since parallel branches interleave.
+    """
+    seen: Counter[str] = Counter()
+    for entry in steps:
+        ((verb, written),) = entry["step"].items()
+        if verb in API_STEPS:
+            text = written if isinstance(written, str) else json.dumps(written, sort_keys=True)
+            seen[name := f"{verb} {text}"] += 1
+            if "error" in entry:
+                yield name if seen[name] == 1 else f"{name} (#{seen[name]})"
 
 
 def state_facts(state: Json) -> Iterator[tuple[str, Any]]:

@@ -52,7 +52,7 @@ def node_local_volumes(scenario: Scenario) -> list[PersistentVolume]:
 
 
 def manifests_for(scenario: Scenario, in_vm: bool = False) -> list[Json]:
-    anywhere = any(node.labels is None for node in scenario.cluster.nodes)
+    anywhere = adapt.runs_anywhere(scenario.cluster.nodes)
     given = (each for each in scenario.documents if each["kind"] not in NOT_CREATED)
     assumed = (*scenario.objects, *node_local_volumes(scenario))
     found: dict[tuple[str, str, str], Json] = {}
@@ -84,7 +84,7 @@ def _for_cluster(document: Json, anywhere: bool, in_vm: bool) -> Json:
     fields = {key: value for key, value in document.items() if key != "status"}
     fields |= {"apiVersion": API_VERSIONS[kind], "metadata": metadata}
     manifest = adapt.with_lab_containers(fields, in_vm)
-    spec, pod = manifest.get("spec") or {}, adapt.pod_spec(manifest)
+    spec = manifest.get("spec") or {}
     if kind == "PersistentVolume":
         for key in ("uid", "resourceVersion"):
             (spec.get("claimRef") or {}).pop(key, None)
@@ -93,9 +93,7 @@ def _for_cluster(document: Json, anywhere: bool, in_vm: bool) -> Json:
             spec["nodeAffinity"] = {"required": {"nodeSelectorTerms": terms}}
     if anywhere:
         manifest.pop("allowedTopologies", None)
-    if pod and anywhere:
-        pod.pop("nodeSelector", None)
-        (pod.get("affinity") or {}).pop("nodeAffinity", None)
+        adapt.free_placement(manifest)
     if API_VERSIONS[kind] == "apps/v1" and not spec.get("selector"):
         labels = spec["template"].setdefault("metadata", {}).setdefault("labels", {})
         labels.setdefault("app", metadata["name"])

@@ -10,6 +10,9 @@ from typing import NamedTuple
 from volsim._errors import InputError
 from volsim._json import Json
 from volsim._scenario.scenario import Scenario
+from volsim._scenario.steps.control import flattened
+from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
+from volsim._tools.confirm.lab import adapt
 from volsim._tools.confirm.lab.settings import Driver, LabInput, Settings
 from volsim._tools.confirm.manifests import manifests_for, node_local_volumes, volumes_of
 from volsim_models.api.objects import PersistentVolume, pod_spec_of
@@ -59,6 +62,7 @@ def assumptions(scenario: Scenario, given: LabInput) -> Iterator[str]:
     """Yields each way in which the real cluster is not quite what the input describes."""
     settings = given.settings
     yield "each container is a busybox that idles or exits, and runs no command of its manifest"
+    yield from _lost_placement(scenario)
     own = {each["metadata"]["name"] for each in scenario.documents if each["kind"] == "CSIDriver"}
     for driver in scenario.cluster.drivers:
         if not settings.csi_driver:
@@ -75,6 +79,30 @@ def assumptions(scenario: Scenario, given: LabInput) -> Iterator[str]:
         yield "the sidecars are the lab's own, and follow upstream's with their default flags"
     if volumes := node_local_volumes(scenario):
         yield f"{', '.join(each.name for each in volumes)} exist from the start, on any node"
+
+
+def _lost_placement(scenario: Scenario) -> Iterator[str]:
+    """Names what the lab drops that could affect where a pod runs."""
+    written = [(f"{e['kind'].lower()}/{_name_of(e)}", e) for e in scenario.documents]
+    for step in flattened(scenario.steps or ()):
+        if isinstance(step, ApplyStep | PatchStep) and step.merge:
+            kind = step.reference[0].capitalize()
+            written.append(("/".join(step.reference), step.merge | {"kind": kind}))
+    anywhere = adapt.runs_anywhere(scenario.cluster.nodes)
+    owners: dict[str, list[str]] = {}
+    for owner, manifest in written:
+        for field in adapt.lost_placement(adapt.pod_spec(manifest) or {}, anywhere):
+            owners.setdefault(field, []).append(owner)
+    for field, names in owners.items():
+        where = ", ".join(dict.fromkeys(names))
+        yield f"`{field}` is dropped from {where}, so placement may differ"
+    if limited := [node.name for node in scenario.cluster.nodes if node.allocatable]:
+        yield f"the allocatable resources of {', '.join(limited)} are the machine's"
+
+
+def _name_of(document: Json) -> str:
+    metadata = document.get("metadata") or {}
+    return str(metadata.get("name") or metadata.get("generateName"))
 
 
 def _storage(driver: DriverSpec, settings: Settings) -> str:

@@ -1,18 +1,29 @@
 """Changes manifests so that they run in the lab, and do there what the model's do."""
 
 import copy
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from volsim._json import Json
 from volsim._scenario.references import Reference
 from volsim._tools.confirm.lab import image
 from volsim_models.api.objects import ApiObject, Claim, StorageClass, pod_spec_of
-from volsim_models.api.specs import ClaimSource
+from volsim_models.api.specs import ClaimSource, NodeSpec
 
 _POD_FIELDS = {
     *("containers", "initContainers", "volumes", "restartPolicy", "terminationGracePeriodSeconds"),
-    *("nodeName", "nodeSelector", "affinity", "tolerations"),
+    *("nodeName", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints"),
+    *("schedulingGates", "priorityClassName"),
 }
+_BUILT_IN_PRIORITIES = ("system-node-critical", "system-cluster-critical")
+# The fields that the scheduler reads, and that the lab drops. Its nodes have the machine's room,
+# and it has none of the objects or programs that the others name.
+_LOST_PLACEMENT = (
+    *("resources", "overhead", "resourceClaims", "runtimeClassName", "schedulerName"),
+    *("priorityClassName", "priority", "preemptionPolicy"),
+)
+_DEFAULTS = {"schedulerName": "default-scheduler", "preemptionPolicy": "PreemptLowerPriority"}
+# What it drops as well where the model's node stands for any number of nodes with any labels.
+_NODE_RULES = ("nodeSelector", "nodeAffinity", "topologySpreadConstraints", "ports")
 _CONTAINER_FIELDS = (
     *("name", "volumeMounts", "volumeDevices", "restartPolicy", "terminationMessagePath"),
 )
@@ -39,21 +50,87 @@ def with_lab_containers(manifest: Json, in_vm: bool) -> Json:
     manifest = copy.deepcopy(manifest)
     if spec := pod_spec(manifest):
         security = {k: v for k, v in (spec.get("securityContext") or {}).items() if "fsGroup" in k}
+        on_host = spec.get("hostNetwork") is True
         for key in spec.keys() - _POD_FIELDS:
             del spec[key]
+        if spec.get("priorityClassName") not in _BUILT_IN_PRIORITIES:
+            spec.pop("priorityClassName", None)
         spec |= {"hostNetwork": True, "securityContext": security}
         spec["initContainers"] = [
-            _container(each, "restartPolicy" not in each, in_vm)
+            _container(each, "restartPolicy" not in each, in_vm, on_host)
             for each in spec.get("initContainers") or ()
         ]
         completes = manifest["kind"] == "Job"
-        spec["containers"] = [_container(each, completes, in_vm) for each in spec["containers"]]
+        spec["containers"] = [
+            _container(each, completes, in_vm, on_host) for each in spec["containers"]
+        ]
     return manifest
 
 
-def _container(given: Json, exits: bool, in_vm: bool) -> Json:
+def with_written_network(manifest: Json, documents: Iterable[Json]) -> Json:
+    """Puts back the input's `hostNetwork`, which decides what the ports of a patch mean."""
+    manifest = copy.deepcopy(manifest)
+    if spec := pod_spec(manifest):
+        written = (pod_spec(each) for each in documents if _identity(each) == _identity(manifest))
+        spec["hostNetwork"] = (next(written, None) or {}).get("hostNetwork")
+    return manifest
+
+
+def _identity(manifest: Json) -> tuple[str, str, str]:
+    metadata = manifest.get("metadata") or {}
+    return manifest["kind"], metadata.get("namespace", "default"), metadata.get("name", "")
+
+
+def runs_anywhere(nodes: Iterable[NodeSpec]) -> bool:
+    """Says whether a node of the model stands for any number of nodes, with any labels."""
+    return any(node.labels is None for node in nodes)
+
+
+def free_placement(manifest: Json) -> None:
+    """Drops its pods' rules about nodes, which such a node of the model always meets."""
+    for part in _parts(pod_spec(manifest) or {}):
+        for key in _NODE_RULES:
+            part.pop(key, None)
+
+
+def lost_placement(spec: Json, anywhere: bool) -> Iterator[str]:
+    """Yields the fields of a pod spec that could affect its placement, and that the lab drops."""
+    for part in _parts(spec):
+        for key in (*_LOST_PLACEMENT, *(_NODE_RULES if anywhere else ())):
+            value = part.get(key)
+            if key == "ports":
+                value = _host_ports(part, spec.get("hostNetwork") is True)
+            is_built_in = spec.get("priorityClassName") in _BUILT_IN_PRIORITIES
+            is_kept = is_built_in and key in ("priorityClassName", "priority")
+            if value and value != _DEFAULTS.get(key) and not is_kept:
+                yield key
+
+
+def _parts(spec: Json) -> list[Json]:
+    """Returns a pod spec, its affinity and its containers."""
+    containers = (*(spec.get("initContainers") or ()), *(spec.get("containers") or ()))
+    return [spec, spec.get("affinity") or {}, *containers]
+
+
+def _host_ports(container: Json, on_host: bool) -> list[Json]:
+    """Returns the ports that it takes on its node, as a pod on the host's network must write them.
+
+    The others go, since on that network they would be taken too. So do those that are templates.
+    """
+    found = []
+    for port in (each for each in container.get("ports") or () if isinstance(each, dict)):
+        number = port.get("hostPort") or (port.get("containerPort") if on_host else None)
+        if isinstance(number, int) and number:
+            kept = {key: port[key] for key in ("protocol", "hostIP") if key in port}
+            found.append(kept | {"containerPort": number, "hostPort": number})
+    return found
+
+
+def _container(given: Json, exits: bool, in_vm: bool, on_host: bool) -> Json:
     container = {key: value for key, value in given.items() if key in _CONTAINER_FIELDS}
     mounts = given.get("volumeMounts") or ()
+    if ports := _host_ports(given, on_host):
+        container["ports"] = ports
     if exits or given.get("command"):  # as the first process, `sleep` ignores SIGTERM
         container["command"] = ["sleep", "1" if exits else "86400"]
     if any("subPathExpr" in each for each in mounts):

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 from volsim._json import Json
 from volsim._scenario.scenario import Scenario
+from volsim._scenario.steps.control import flattened
+from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, PatchStep
 from volsim._tools.confirm.lab import adapt, api, image, names
 from volsim._tools.confirm.lab.common import program, require, wait_until
 from volsim._tools.confirm.lab.control_plane import ControlPlane
@@ -28,6 +30,7 @@ class Cluster:
             for manifest in given.manifests
             if not any(adapt.is_named(manifest, each) for each in scenario.deferred)
         ]
+        self._may_attach = may_attach(scenario)
         never_forces = not self._spec.force_detach_on_timeout
         has_flag = Change.FORCE_DETACH_OPTIONAL in scenario.release
         flags = ["--disable-force-detach-on-timeout"] if never_forces and has_flag else []
@@ -55,7 +58,7 @@ class Cluster:
         for node in self.nodes.values():
             node.boot()
         plane.wait()
-        for manifest in self._manifests:
+        for manifest in self._initial:
             if manifest["kind"] == "CSIDriver":
                 api.create(manifest)
         for node in self.nodes.values():
@@ -124,7 +127,7 @@ class Cluster:
 
     def _needed_sidecars(self) -> list[Process]:
         needed = {
-            "attacher": any(each.attach for each in self._spec.drivers),
+            "attacher": self._may_attach,
             "provisioner": bool(self._spec.drivers),
             "resizer": any(each.get("allowVolumeExpansion") for each in self._manifests),
         }
@@ -140,6 +143,14 @@ class Cluster:
             return not node["spec"].get("taints") and len(registered) == expected
 
         return sum(map(is_usable, api.items(api.NODES))) == len(self.nodes)
+
+
+def may_attach(scenario: Scenario) -> bool:
+    """Says whether a VolumeAttachment can be made. A driver with no CSIDriver object gets them."""
+    steps = flattened(scenario.steps or ())
+    written = [e.reference for e in steps if isinstance(e, ApplyStep | DeleteStep | PatchStep)]
+    changes_driver = any(kind == "csidriver" for kind, _ in (*written, *scenario.deferred))
+    return any(changes_driver or each.attach for each in scenario.cluster.drivers)
 
 
 def _traits(node: NodeSpec) -> Json:

@@ -16,6 +16,7 @@ _CONTROLLERS = {
     **dict.fromkeys(("pv-protection", "pvc-protection", "nodelifecycle", "podgc"), 0),
     **dict.fromkeys(("garbagecollector", "deployment", "replicaset", "statefulset"), 0),
     **dict.fromkeys(("replicationcontroller", "daemonset", "job"), 0),
+    "ttl-after-finished": 12,
     "ephemeral-volume": 21,
     "taint-eviction-controller": 29,
 }

@@ -56,6 +56,10 @@ class Pods:
             text = text.replace(uid, pod.alias).replace(pod.manifest["metadata"]["name"], pod.name)
         return text
 
+    def claim_named(self, name: str, claims: list[Json]) -> Json | None:
+        """Returns the claim that the model calls so. An ephemeral one is named after its pod."""
+        return next((e for e in claims if self.to_model(e["metadata"]["name"]) == name), None)
+
     def from_model(self, path: str) -> str:
         """Puts UIDs in place of their stand-ins. One that no pod has raises KeyError."""
         uids = {pod.alias: uid for uid, pod in list(self.by_uid.items())}

@@ -112,8 +112,8 @@ class Steps:
     def _apply(self, step: ApplyStep) -> None:
         if not (manifest := self._manifest(step.reference)):
             raise LookupError(f"nothing in the input needs {'/'.join(step.reference)}")
-        if step.merge is not None and step.index is not None:
-            manifest = self._merged(manifest, step.merge, step.index)
+        if step.index is not None:
+            manifest = self._merged(manifest, step)
         api.create(manifest)
         time.sleep(0.2)  # so that the watch sees a new pod before the next step names it
 
@@ -123,8 +123,7 @@ class Steps:
         if step.reference[0] == "secret":
             merge = adapt.with_plain_values(merge)
         elif (template := (merge.get("spec") or {}).get("template") or {}).get("spec"):
-            assert step.index is not None
-            changed = adapt.pod_spec(self._merged(api.request("GET", path), merge, step.index))
+            changed = adapt.pod_spec(self._merged(api.request("GET", path), step))
             removed = {key: None for key, value in template["spec"].items() if value is None}
             template = template | {"spec": removed | (changed or {})}
             merge = merge | {"spec": merge["spec"] | {"template": template}}
@@ -278,11 +277,15 @@ class Steps:
     def _manifest(self, reference: Reference) -> Json | None:
         return next((each for each in self._manifests if adapt.is_named(each, reference)), None)
 
-    def _merged(self, manifest: Json, merge: Json, index: int) -> Json:
-        """Returns the manifest with the patch on it. `index` is that of the model's such object."""
-        changed = adapt.with_lab_containers(adapt.merged(manifest, merge), self._in_vm)
+    def _merged(self, manifest: Json, step: ApplyStep | PatchStep) -> Json:
+        """Returns the manifest with the step's patch on it."""
+        assert step.merge is not None and step.index is not None
+        manifest = adapt.with_written_network(manifest, self._scenario.documents)
+        changed = adapt.with_lab_containers(adapt.merged(manifest, step.merge), self._in_vm)
+        if adapt.runs_anywhere(self._scenario.cluster.nodes):
+            adapt.free_placement(changed)
         defaults = adapt.default_classes(self._scenario.objects)
-        adapt.name_classes(changed, self._scenario.patched[index], defaults)
+        adapt.name_classes(changed, self._scenario.patched[step.index], defaults)
         return adapt.with_plain_values(changed) if changed["kind"] == "Secret" else changed
 
     def _path(self, reference: Reference) -> str:
@@ -293,9 +296,10 @@ class Steps:
             return _pod_path(self._pod(qualified).manifest)
         if manifest := self._manifest(reference):
             return f"{api.collection_of(manifest)}/{name}"
-        if kind == "persistentvolumeclaim" and not namespace:  # one that a template has made
-            claims = api.items(f"{api.CLAIMS}?fieldSelector=metadata.name={name}")
-            namespace = claims[0]["metadata"]["namespace"] if claims else ""
+        if kind == "persistentvolumeclaim":  # one that a template has made
+            claims = api.items(api.collection(kind, "v1", namespace) if namespace else api.CLAIMS)
+            if claim := self._pods.claim_named(name, claims):
+                return api.claim_path(claim)
         return f"{api.collection(kind, 'v1', namespace or 'default')}/{name}"
 
     def _pod(self, name: str) -> Pod:

@@ -42,7 +42,7 @@ class ControllerService:
     ) -> csi.ControllerGetCapabilitiesResponse:
         has = {
             _Rpc.CREATE_DELETE_VOLUME: True,
-            _Rpc.PUBLISH_UNPUBLISH_VOLUME: self._driver.attach,
+            _Rpc.PUBLISH_UNPUBLISH_VOLUME: True,  # the CSIDriver object decides whether it is used
             _Rpc.PUBLISH_READONLY: self._driver.many_readers,
             _Rpc.EXPAND_VOLUME: self._driver.expand not in ("node", "none"),
         }
