@@ -26,6 +26,11 @@ def reads_back_the_same(text):
     return all(getattr(saved, k) == getattr(given, k) for k in ("release", "objects", "cluster"))
 
 
+def test_a_kubelet_of_another_release_is_said_to_be_taken_for_the_same():
+    result = simulate(node("n1", "v1.31.6") + node("n2", "v1.32.2") + pod(volume=SCRATCH))
+    assert "that every kubelet is of 1.3" in str(result["assumed"])
+
+
 class TestNodesThatTheDumpLacks:
     CHOOSY = pod(volume=SCRATCH, spec="nodeSelector: {gpu: a}")
 

@@ -59,6 +59,8 @@ LACKING = {
     ("publish-fails-after-reboot", "1.34"): "SetUpAt failed to get CSI client",
     ("replaced-while-off", "1.25"): "SetUpAt failed to get CSI client",
     ("replaced-while-off-ungated", "1.29"): "SetUpAt failed to get CSI client",
+    ("statefulset-scaled-down-and-up", "1.34"): "the object has been modified",
+    ("unmounted-volumes", "1.34"): "the object has been modified",
 }
 # And the other way round: after a reboot, the model's first unmount comes before the driver's
 # registration, and the recorded one just after.

@@ -3,7 +3,17 @@
 import pytest
 
 import volsim as api
-from tests.helpers import RECORDINGS, ROOT, RUNNING, claim, header, pod, recorded_scenario, simulate
+from tests.helpers import (
+    RECORDINGS,
+    ROOT,
+    RUNNING,
+    claim,
+    header,
+    pod,
+    recorded_scenario,
+    simulate,
+    workload,
+)
 from tests.test_claims import asking, storage_class
 from volsim._engine.choices import Chooser, Label
 from volsim._sim import runs
@@ -30,12 +40,17 @@ def run(name, kubernetes=None):
         ("profile-fsgroup-policy", None, ["pods-meet-deadline/fs-group"]),
         ("protected-claim-backport", None, []),
         ("cephfs-one-path-twice", None, ["nothing-leaks/deadlock"]),
+        ("cephfs-relabelled", None, ["volumes-stay-usable/selinux-relabelled"]),
+        ("cifs-subpath-deleted", "1.23", ["pods-terminate/unlinked-source"]),
+        ("cifs-subpath-deleted", "1.24", []),
         ("driver-object-comes-late", "1.19", ["pods-start/attach-no-longer-required"]),
         ("driver-object-comes-late", "1.20", []),
         ("rbd-trivial-attacher", None, []),
         ("republish-backport", None, []),
         ("rwop-fsgroup", None, []),
         ("rwop-fsgroup", "1.32", ["pods-meet-deadline/fs-group"]),
+        ("single-pod-claim-preempts", "1.26", ["pods-start/single-pod-volume"]),
+        ("single-pod-claim-preempts", "1.27", []),
         ("terminating-pv-attaches", None, ["pods-start/volume-deleted"]),
         ("two-readers", None, []),
         ("two-readers-rbd", None, []),
@@ -117,3 +132,27 @@ def test_a_lost_sandbox_that_is_slow_to_stop_leaves_time_to_publish_again():
 def test_a_found_mount_keeps_its_provisional_name_without_the_selinux_gate(kubernetes, signatures):
     scenario = recorded_scenario("reboot-without-selinux-gate", kubernetes)
     assert runs.run(scenario).signatures == signatures
+
+
+def test_a_refresh_that_fails_tears_a_config_map_down(tmp_path):
+    steps = RUNNING, "patch: {object: configmap/cm, merge: {data: {k: z}}}", "sleep: 5m"
+    text = header(*steps, spec="faults: {max: 1, kinds: [syscall-error]}")
+    text += pod(volume="configMap: {name: cm}") + "---\nkind: ConfigMap\nmetadata: {name: cm}\n"
+    (path := tmp_path / "refresh.yaml").write_text(text + "data: {k: x}")
+    found = api.explore(path, runs=200)
+    assert "no-volume-taken-from-container/syscall-error" in found.signatures
+
+
+@pytest.mark.parametrize(
+    ("spec", "merge", "is_refused"),
+    [
+        ("", "completions: 3", True),
+        ("", "parallelism: 3", False),
+        ("", "template: {spec: {nodeSelector: {a: b}}}", True),
+        ("suspend: true", "template: {spec: {nodeSelector: {a: b}}}", False),
+    ],
+)
+def test_a_job_keeps_its_completions_and_template(spec, merge, is_refused):
+    step = f"patch: {{object: job/web, merge: {{spec: {{{merge}}}}}}}"
+    job = workload("Job", spec, "restartPolicy: Never", "emptyDir: {}")
+    assert ("error" in simulate(header(step) + job)["steps"][-1]) == is_refused
