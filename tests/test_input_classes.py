@@ -144,3 +144,15 @@ AGAIN = "delete: pod/a", "delete: pvc/data", "sleep: 1m", "apply: pvc/data", "ap
 def test_a_later_finding_rests_on_the_class_too(steps, text, premise):
     result = simulate(header("wait: {pod: a, status: Running}", *steps, "sleep: 5m") + text + pod())
     assert premise in str(result["findings"][0]["assumes"])
+
+
+@pytest.mark.parametrize("of", ["null", "slow", "local-path"])
+def test_an_ephemeral_volume_that_no_container_mounts_gets_a_class_too(of):
+    result = simulate(f"""
+kind: Pod
+metadata: {{name: a}}
+spec:
+  containers: [{{name: app}}]
+  volumes: [{{name: data, ephemeral: {{volumeClaimTemplate: {{spec: {claim_spec(of)}}}}}}}]
+""")
+    assert result["verdict"] == "ok"

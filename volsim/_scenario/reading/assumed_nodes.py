@@ -283,7 +283,7 @@ class _VolumeTerms:
                 yield "", volume.node_terms
             elif not claim.volume and name in self._allowed:
                 yield name, self._allowed[name]
-        for source in demand.spec.volumes.values() if self._allowed else ():
+        for source in demand.spec.all_volumes.values() if self._allowed else ():
             if isinstance(source, ClaimSource) and source.template:
                 name = source.template.storage_class or self._default
                 yield name, self._allowed.get(name, ())

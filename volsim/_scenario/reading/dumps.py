@@ -118,7 +118,7 @@ class Dump:
     def _is_ephemeral(self, claim: Manifest) -> bool:
         for owner in filter(None, map(self._given.get, _owners(claim))):
             if isinstance(owner.item, Pod):
-                sources = owner.item.spec.for_pod(owner.item.name).volumes.values()
+                sources = owner.item.spec.for_pod(owner.item.name).all_volumes.values()
                 claims = (each for each in sources if isinstance(each, ClaimSource))
                 return any(each.template and each.claim == claim.item.name for each in claims)
         return False

@@ -61,7 +61,7 @@ class Names:
             return
         for each in spec.projections:
             exact[each.kind, each.name].add(space)
-        for outer, source in spec.volumes.items():
+        for outer, source in spec.all_volumes.items():
             if isinstance(source, RemoteSource):
                 self.inline_volumes.add(name_for(source, outer))
             elif isinstance(source, ClaimSource) and source.template:

@@ -125,7 +125,7 @@ def _has_scenario(path: Path) -> bool:
 def _manifests_in(documents: list[Value], in_folders: Collection[str]) -> list[Value]:
     """Leaves out those of a folder's files that are not meant to be applied.
 
-    The first manifest has the remarks on that.
+    What that assumes is put in the first manifest's `remarks`.
     """
     plain = (each for each in documents if is_kustomization(each) and not _renderer_of(each))
     kustomizations = [Kustomization(each, documents) for each in plain]

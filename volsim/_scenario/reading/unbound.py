@@ -25,7 +25,7 @@ def was_provisioned(volume: PersistentVolume) -> bool:
 
 
 class Unbound:
-    """Sorts both by class. A template counts as the claims that are made from it."""
+    """Groups those claims and volumes by class. A template counts as the claims made from it."""
 
     def __init__(self, objects: Sequence[ApiObject], default_class: str) -> None:
         claims = {claim.key: claim for item in objects for claim in _claims_made_by(item)}
@@ -49,9 +49,9 @@ class Unbound:
         ]
 
     def has_too_few_volumes(self, class_name: str) -> bool:
-        """Says whether the class's claims outnumber the volumes, each of which one could take.
+        """Says whether the class's claims outnumber its volumes, and each volume fits some claim.
 
-        A stray counts as meant for one of them.
+        A static volume of a class for which no claim asks counts as one of this class.
         """
         claims, volumes = self.claims.get(class_name, []), self._volumes.get(class_name, [])
         are_fewer = len(volumes) + len(self.strays) < len(claims)
@@ -70,7 +70,7 @@ def _claims_made_by(item: ApiObject) -> Iterator[Claim]:
             for ordinal in range(item.first_ordinal, item.first_ordinal + item.replicas):
                 name = f"{template.name}-{item.name}-{ordinal}"
                 yield evolve(template, name=name, namespace=item.namespace)
-    for outer, source in spec.volumes.items() if (spec := pod_spec_of(item)) else ():
+    for outer, source in spec.all_volumes.items() if (spec := pod_spec_of(item)) else ():
         if isinstance(source, ClaimSource) and source.template:
             for copy in range(pods_to_make(item)):
                 name = f"{item.name}-{copy}-{outer}"

@@ -40,7 +40,10 @@ def _things_withheld(before: Result, after: Result) -> Iterator[Difference]:
 
 
 def _changed_warnings(before: Result, after: Result) -> Iterator[Difference]:
-    """A Warning may get another reason, and may come or go with the failure that it tells of."""
+    """Yields each Warning that a failure has lost, or that a run with no failure has gained.
+
+    One whose reason has merely changed does not count, nor do runs with different attempts.
+    """
     old, new = before.effort, after.effort
     if not old.has_same_attempts(new):
         return

@@ -67,9 +67,10 @@ class SyncStates(Recovery):
     def _taken_as_mounted(
         self, uses: dict[Found, PodVolume], wanted: dict[Found, PodVolume]
     ) -> dict[Found, PodVolume]:
-        """Gives the unwanted mounts, and for a time each that was found after one of its volume.
+        """Gives the mounts that are recorded as mounted: those that no pod wants.
 
-        The order is that of the pods' UIDs, and so is a choice.
+        From PR 110670 until PR 119923, so is a wanted mount that is found after an unwanted one of
+        the same volume. They are found in the order of the pods' UIDs, which is a choice here.
         """
         unwanted = {found: use for found, use in uses.items() if found not in wanted}
         shared = {use.name for use in unwanted.values()} & {use.name for use in wanted.values()}

@@ -161,7 +161,7 @@ def name_classes(manifest: Json, item: ApiObject, defaults: Collection[str]) -> 
     pairs += zip(templates, getattr(item, "claim_templates", ()), strict=False)
     if (pod := pod_spec(manifest)) and (modelled := pod_spec_of(item)):
         for volume in pod.get("volumes") or ():
-            source = modelled.volumes.get(volume["name"])
+            source = modelled.all_volumes.get(volume["name"])
             if isinstance(source, ClaimSource) and source.template:
                 pairs.append((volume["ephemeral"]["volumeClaimTemplate"], source.template))
     for written, claim in pairs:
