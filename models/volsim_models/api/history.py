@@ -20,7 +20,7 @@ from volsim_models.core.protocol import Now
 
 
 class History:
-    """The model's behaviour depends only on when a class was made, and whether a PV has gone."""
+    """The model's behaviour depends only on when a class or pod was made, and if a PV went."""
 
     def __init__(self, now: Now) -> None:
         self._now = now
@@ -30,7 +30,7 @@ class History:
 
     def record(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if old is None:
-            if isinstance(new, Claim | StorageClass):
+            if isinstance(new, Claim | Pod | StorageClass):
                 self._changed[new.uid, _CREATED] = self._now()
             return
         if new is None:
@@ -61,7 +61,7 @@ class History:
         return self._deletions[uid].time if uid in self._deletions else None
 
     def created_at(self, uid: str) -> int:
-        """When the claim or the class with this UID was created."""
+        """When the claim, the pod or the class with this UID was created."""
         return self._changed.get((uid, _CREATED), 0)
 
     def tainted_at(self, node: Node, taint: Taint) -> int | None:

@@ -50,6 +50,12 @@ class Dump:
         self._deleted_by_steps = set(names_in(spec["steps"], "delete"))
         staying = (each for each in manifests if not _is_terminating(each.document))
         self._ties_of_staying = {tie for each in staying for tie in _ties(each)}
+        self._claims_of_started = {
+            (item.namespace, name)
+            for _, item in manifests
+            if isinstance(item, Pod) and item.dumped_phase in ("Running", "Succeeded")
+            for name in _ephemeral_claims(item, item.name)
+        }
         self._afresh: list[str] = []
         self._remade: list[str] = []
         self._undeleted: list[ApiObject] = []
@@ -116,11 +122,15 @@ class Dump:
         return None
 
     def _is_ephemeral(self, claim: Manifest) -> bool:
-        for owner in filter(None, map(self._given.get, _owners(claim))):
-            if isinstance(owner.item, Pod):
-                sources = owner.item.spec.for_pod(owner.item.name).all_volumes.values()
-                claims = (each for each in sources if isinstance(each, ClaimSource))
-                return any(each.template and each.claim == claim.item.name for each in claims)
+        """Says whether it was made for a pod: its owner, or one that could not have run without."""
+        namespace, name = claim.item.key
+        if (namespace, name) in self._claims_of_started:
+            return True
+        for kind, _, pod in _owners(claim):
+            of_set = self._given.get((StatefulSet.kind, namespace, pod.rpartition("-")[0]))
+            maker = self._given.get((Pod.kind, namespace, pod), of_set)
+            if kind == Pod.kind and maker and name in _ephemeral_claims(maker.item, pod):
+                return True
         return False
 
     def _is_released(self, volume: Manifest) -> bool:
@@ -257,6 +267,13 @@ def _may_own(workload: Workload, pod: Pod) -> bool:
         if stem != workload.name or not ordinal.isdigit():
             return False
     return bool(workload.replicas) or pod.status.finished
+
+
+def _ephemeral_claims(item: ApiObject, pod_name: str) -> set[str]:
+    """Returns the names of the claims that are made for the ephemeral volumes of such a pod."""
+    spec = pod_spec_of(item)
+    sources = spec.for_pod(pod_name).all_volumes.values() if spec else ()
+    return {each.claim for each in sources if isinstance(each, ClaimSource) and each.template}
 
 
 def _going(pod: Pod) -> Pod:

@@ -154,8 +154,8 @@ class Attachments:
         wanted = new if new and _wants_volumes(new) else None
         if old and not (wanted and wanted.uid == old.uid):
             self._remove_pod(old, keeps_unresolved=True)
-            if old.uid in self._of_pod and not (new and new.uid == old.uid):
-                self._at_next_pass(lambda: self._remove_pod(old))
+            if old.uid in self._of_pod:
+                self._at_next_pass(lambda: self._remove_unless_followed(old))
         if wanted and wanted.uid not in self._of_pod:
             self._process_pod_volumes(wanted)
 
@@ -167,6 +167,11 @@ class Attachments:
         """Leaves work to the populator's loop."""
         actor = self._component.actor
         actor.after(POPULATOR_PERIOD - (actor.now - self._started) % POPULATOR_PERIOD, work)
+
+    def _remove_unless_followed(self, pod: Pod) -> None:
+        """findAndRemoveDeletedPods, which also drops a pod that has ended."""
+        if not self._is_followed(pod):
+            self._remove_pod(pod)
 
     def _populate_again(self) -> None:
         """The populator's loop, which follows a volume that is attachable no longer, or anew."""

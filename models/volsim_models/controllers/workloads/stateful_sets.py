@@ -91,7 +91,7 @@ class StatefulSetController(Controller[StatefulSet]):
         for template in workload.claim_templates if has_policy else ():
             key = workload.namespace, f"{template.name}-{workload.name}-{ordinal}"
             claim = self.api.find(Claim, key) if workload.drops_spare_claims else None
-            if claim and claim.owner and claim.owner not in self.api.by_uid:
+            if claim and claim.owner in self.families[workload.uid].gone:
                 cause = StaleClaimAwaited(claim.name).at(self.component.actor.now)
                 self.component.waits.block(CreatePods(workload.uid), (cause,))
                 self._stalled.setdefault(workload.uid, set()).add(ordinal)
