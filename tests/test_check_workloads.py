@@ -19,6 +19,7 @@ from volsim._tools.check.aiming import (
 )
 from volsim._tools.check.comparison import Fix
 from volsim._tools.check.probe import Case, Setting, probe
+from volsim._tools.check.workloads.answers import answered_with, codes_named_in
 from volsim._tools.check.workloads.parts import App, Scene, Workload
 from volsim._tools.check.workloads.sweep import PLAIN_LIFE, WHOLE_LIVES, swept
 from volsim_models.core.protocol import Spread
@@ -142,6 +143,24 @@ def test_a_disk_that_is_given_up_after_an_aborted_call_shows_in_the_sweep(tmp_pa
     reclaims = [w for w in swept([], Random(0)) if w.scenes and w.scenes[0].action == "reclaim"]
     probes = (probe(setting, Case(each, 0, (), varied_runs=0)) for each in reclaims)
     assert any(each.suspects for each in probes)
+
+
+def test_a_code_that_the_fix_names_is_tried_after_a_timeout(tmp_path):
+    body = "return error.code == 'Aborted' or super().is_final_error(error)  # not OK, or unknown"
+    setting = setting_with(tmp_path, "CsiPlugin", "is_final_error(self, error)", body)
+    (code,) = codes_named_in(setting.fix.patch.source)
+    probes = (probe(setting, Case(each, 0, (), varied_runs=0)) for each in answered_with(code))
+    assert any(each.suspects for each in probes)
+
+
+def test_a_delay_that_turns_a_detach_under_a_filesystem_into_an_early_one_is_no_new_harm(tmp_path):
+    method = "controller_unpublish_volume(self, call, store)"
+    body = "yield Sleep(200); yield from super().controller_unpublish_volume(call, store)"
+    setting = setting_with(tmp_path, "ControllerService", method, body)
+    case = Case(Workload(scenes=(Scene(trouble="node-deleted"),)), 0, (), varied_runs=0)
+    after = quiet_run(setting.fix.applied_to(setting.base(case)), {})
+    assert after.signatures == ["csi-order/unreported-after-restart"]
+    assert probe(setting, case).suspects == {}
 
 
 def test_a_fault_that_only_the_run_with_the_fix_comes_to_is_not_blamed_on_it():

@@ -8,6 +8,7 @@ from enum import Enum
 from random import Random
 from typing import NamedTuple
 
+from volsim._explain.findings import Rule
 from volsim._scenario.scenario import Scenario
 from volsim._search.nearby import faults_of, runs_nearby
 from volsim._search.schedule import RandomChooser, Schedule
@@ -45,10 +46,14 @@ def property_of(signature: str) -> str:
 
 
 def same_harm(result: Result, signature: str) -> str:
-    """Returns the signature under which the run breaks the same property, if it does."""
-    if signature in result.signatures:
-        return signature
+    """Returns the signature under which the run breaks the same property, if it does.
+
+    A call that is out of order is a part of a detach under a live filesystem with the same root.
+    """
     wanted = property_of(signature)
+    greater = signature.replace(Rule.CSI_ORDER, Rule.NO_DETACH_UNDER_FILESYSTEM)
+    if shown := next((each for each in (signature, greater) if each in result.signatures), ""):
+        return shown
     return next((each.signature() for each in result.findings if each.property == wanted), "")
 
 

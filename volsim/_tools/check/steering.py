@@ -10,6 +10,7 @@ from attrs import evolve
 from volsim._scenario.faults import FAULTS
 from volsim._tools.check.guarantees import guarantees
 from volsim._tools.check.probe import Case, Probe, Setting
+from volsim._tools.check.workloads.answers import answered_with, codes_named_in
 from volsim._tools.check.workloads.drawing import mutated, random_workload
 from volsim._tools.check.workloads.parts import Workload
 from volsim._tools.check.workloads.sweep import SITE_SWEEPS, swept
@@ -42,6 +43,7 @@ class Steering:
         self._experiments = self._random.sample(experiments, len(experiments))
         patches = (*setting.overrides.patches, *filter(None, [setting.fix.patch]))
         self._drivers = ["", *(name for patch in patches for name in patch.drivers)]
+        self._codes = codes_named_in(setting.fix.patch.source) if setting.fix.patch else []
         self._usual_states: set[int] = set()
         self._seen = Counter[_Trait]()
         self._bearers: dict[_Trait, tuple[Case, int]] = {}  # each with its cost
@@ -63,7 +65,8 @@ class Steering:
 
     def _sweep(self) -> Iterator[Case]:
         """Yields the cases that need no random timing."""
-        sources = *guarantees(), *swept(self._experiments[::-1], self._random)
+        answered = (workload for code in self._codes for workload in answered_with(code))
+        sources = *guarantees(), *answered, *swept(self._experiments[::-1], self._random)
         for number, source in enumerate(sources, 1):
             case = self._case(source) if isinstance(source, Workload) else Case(source, 0, ())
             case = case._replace(ends_sweep=number == len(sources))

@@ -80,6 +80,7 @@ class Scene:
     length: int = 0  # of the trouble, from 0 to 3
     rest: int = 0  # how long it is until the next scene, from 0 to 2
     also: str = "none"  # an injection or an outage, which begins before the trouble
+    code: str = ""  # with which an injected trouble answers, in place of its own
 
 
 @frozen

@@ -267,6 +267,8 @@ class _Writer:
         if trouble not in _ANSWERS or not (call := self._call(scene)):
             return []
         answer = {"times": FAILURES[scene.length]} | _ANSWERS[trouble]
+        if scene.code and trouble == scene.trouble:
+            answer["code"] = scene.code
         return [{"inject": {"call": call.value, **answer}}]
 
     def _component(self, scene: Scene) -> str:

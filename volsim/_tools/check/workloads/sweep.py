@@ -96,16 +96,16 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _at_each_call("inline-csi", (*_FAILURES, "kubelet", "driver"), STAGES[2:]),
         _at_each_call("disk", _SHORT_OUTAGES, STAGES, is_short=True),
         _returns_amid_failed_undoing(),
-        chain(_restarts_amid_failures(), _restarts_amid_outages()),
+        chain(_restarts_amid_failures(), _restarts_amid_outages(), _moves_amid_failed_undoing()),
         _resizes(),
         _reclaims(),
         _other_answers(),
         _disks_that_change_places(),
-        _subpaths_that_will_not_go(),
+        chain(_subpaths_that_will_not_go(), _mounts_that_die()),
         _shared_volumes(),
         _changes_around_a_pod(),
         _claims_named_late_or_twice(),
-        chain(_pods_that_end(), _second_episodes()),
+        chain(_pods_that_end(), _second_episodes(), _repeated_outages()),
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
     in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
@@ -158,6 +158,13 @@ def _restarts_amid_outages() -> Iterator[Workload]:
     )
     for (trouble, also), action in product(pairs, ("create", "force-delete", "replace")):
         yield Workload(scenes=(Scene(0, action, trouble, length=1, also=also),))
+
+
+def _moves_amid_failed_undoing() -> Iterator[Workload]:
+    """A pod moves during an outage of its old node, where its volume then long fails to go."""
+    for outage, stage in product(("network", "kubelet", "controller-manager"), STAGES[1:]):
+        scene = Scene(0, "move", outage, stage, at_undoing=True, length=2, also="fails")
+        yield Workload(scenes=(scene,), nodes=2, keeps_running=True)
 
 
 def _resizes() -> Iterator[Workload]:
@@ -219,6 +226,17 @@ def _subpaths_that_will_not_go() -> Iterator[Workload]:
     troubles = *product(("disk", "nfs", "fuse"), ("holder", "storage")), ("empty-dir", "holder")
     for (kind, trouble), action in product(troubles, ("delete", "force-delete")):
         yield Workload((kind,), _BY_SUBPATH, (Scene(0, action, trouble, length=2),))
+
+
+def _mounts_that_die() -> Iterator[Workload]:
+    """A pod goes, and is made again, after its mount has begun to give errors."""
+    deaths = (
+        *product(("nfs", "network"), ("export",)),
+        *product(("fuse",), ("fuse",)),
+        *product(("disk",), ("filesystem-failed", "device-gone")),
+    )
+    for (kind, trouble), apps in product(deaths, ((App(),), _BY_SUBPATH)):
+        yield Workload((kind,), apps, (Scene(0, "delete", trouble, length=2), _COMES))
 
 
 def _disks_that_change_places() -> Iterator[Workload]:
@@ -292,6 +310,12 @@ def _pods_that_end() -> Iterator[Workload]:
         yield Workload(
             (kind,), (App(owner="Job"),), (Scene(0, "none"), Scene(0, "none", "kubelet"))
         )
+
+
+def _repeated_outages() -> Iterator[Workload]:
+    """A pod is made again five times, each in the same outage, for a fix that keeps a count."""
+    for outage in ("none", "network", "driver", "registrar", "attacher"):
+        yield Workload(scenes=(Scene(0, "replace", outage, length=1),) * 5)
 
 
 def _second_episodes() -> Iterator[Workload]:
