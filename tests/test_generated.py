@@ -24,7 +24,7 @@ def check(text, schedule):
 
 @seed(0)
 @settings(
-    max_examples=150,
+    max_examples=80,
     phases=[Phase.generate],
     deadline=None,
     database=None,

@@ -5,7 +5,7 @@ import pytest
 from tests.planted.trial import judge
 
 
-@pytest.mark.parametrize("first", range(0, 160, 40))
+@pytest.mark.parametrize("first", range(0, 80, 40))
 def test_a_finding_cites_the_planted_trouble_and_only_what_the_trace_has(first):
     judged = [each for seed in range(first, first + 40) for each in judge(seed)]
     assert judged

@@ -128,18 +128,10 @@ def simulated(name, release):
 
 
 @each_recording
-def test_states_and_calls_agree(name, release):
+def test_states_calls_and_warnings_agree(name, release):
     recorded = with_the_models_names(name, recording(name, release))
     assert list(differences(recorded, simulated(name, release))) == []
-
-
-@each_recording
-def test_warning_events_have_the_recorded_texts(name, release):
     assert volume_warnings(simulated(name, release)) == expected(volume_warnings, name, release)
-
-
-@each_recording
-def test_the_kubelet_logs_the_recorded_warnings(name, release):
     extra, lines = EXTRA.get((name, release)), kubelet_log(simulated(name, release))
     lines = {line for line in lines if not (extra and extra in line)}
     assert lines == expected(kubelet_log, name, release)

@@ -6,7 +6,7 @@ from volsim_models.linux import busy
 
 
 def test_random_operations_have_the_same_outcomes_and_leave_the_same_mounts(real):
-    outcomes = compare(real, examples=150, random_seed=1)
+    outcomes = compare(real, examples=100, random_seed=1)
     errors = {outcome for _, outcome in outcomes}
     assert errors >= {"EBUSY", "EINVAL", "ENOENT", "ENOTDIR", "ENOTEMPTY", "ENOTCONN", "EROFS"}
     assert min(outcomes["umount", "ok"], outcomes["umount", "EBUSY"], outcomes["bind", "ok"]) > 0

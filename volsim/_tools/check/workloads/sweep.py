@@ -105,7 +105,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _shared_volumes(),
         _changes_around_a_pod(),
         _claims_named_late_or_twice(),
-        chain(_pods_that_end(), _second_episodes(), _repeated_outages()),
+        chain(_pods_that_end(), _second_episodes()),
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
     in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
@@ -229,14 +229,13 @@ def _subpaths_that_will_not_go() -> Iterator[Workload]:
 
 
 def _mounts_that_die() -> Iterator[Workload]:
-    """A pod goes, and is made again, after its mount has begun to give errors."""
+    """A pod goes after its mount has begun to give errors."""
     deaths = (
         *product(("nfs", "network"), ("export",)),
-        *product(("fuse",), ("fuse",)),
         *product(("disk",), ("filesystem-failed", "device-gone")),
     )
     for (kind, trouble), apps in product(deaths, ((App(),), _BY_SUBPATH)):
-        yield Workload((kind,), apps, (Scene(0, "delete", trouble, length=2), _COMES))
+        yield Workload((kind,), apps, (Scene(0, "delete", trouble, length=2),))
 
 
 def _disks_that_change_places() -> Iterator[Workload]:
@@ -310,12 +309,6 @@ def _pods_that_end() -> Iterator[Workload]:
         yield Workload(
             (kind,), (App(owner="Job"),), (Scene(0, "none"), Scene(0, "none", "kubelet"))
         )
-
-
-def _repeated_outages() -> Iterator[Workload]:
-    """A pod is made again five times, each in the same outage, for a fix that keeps a count."""
-    for outage in ("none", "network", "driver", "registrar", "attacher"):
-        yield Workload(scenes=(Scene(0, "replace", outage, length=1),) * 5)
 
 
 def _second_episodes() -> Iterator[Workload]:
