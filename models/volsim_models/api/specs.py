@@ -1,5 +1,6 @@
 """What manifests ask for, as far as it touches volumes."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
@@ -203,9 +204,13 @@ class PodSpec:
 
     def for_pod(self, name: str) -> "PodSpec":
         """Returns the spec with the claims of its ephemeral volumes named after that pod."""
+        return self.with_ephemeral(lambda outer, source: evolve(source, claim=f"{name}-{outer}"))
+
+    def with_ephemeral(self, changed: Callable[[str, ClaimSource], ClaimSource]) -> "PodSpec":
+        """Returns the spec with each ephemeral volume changed, given its name and its source."""
         mounted, unmounted = (
             {
-                outer: evolve(source, claim=f"{name}-{outer}")
+                outer: changed(outer, source)
                 for outer, source in volumes.items()
                 if isinstance(source, ClaimSource) and source.template
             }

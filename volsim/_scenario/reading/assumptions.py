@@ -265,15 +265,12 @@ class Context:
     def _complete_templates(self, item: ApiObject) -> ApiObject:
         if not (spec := pod_spec_of(item)):
             return item
-        mounted, unmounted = (
-            {
-                name: evolve(source, template=self._complete_claim(source.template, _pinned(item)))
-                for name, source in volumes.items()
-                if isinstance(source, ClaimSource) and source.template
-            }
-            for volumes in (spec.volumes, spec.unmounted)
-        )
-        spec = evolve(spec, volumes=spec.volumes | mounted, unmounted=spec.unmounted | unmounted)
+
+        def completed(_: str, source: ClaimSource) -> ClaimSource:
+            assert source.template
+            return evolve(source, template=self._complete_claim(source.template, _pinned(item)))
+
+        spec = spec.with_ephemeral(completed)
         if isinstance(item, StatefulSet):
             users, copies = _pinned(item), item.replicas
             claims = [self._complete_claim(each, users, copies) for each in item.claim_templates]

@@ -139,7 +139,7 @@ def _manifests_in(documents: list[Value], in_folders: Collection[str]) -> list[V
     if values and has_pods(kept):
         files = some_of(list(dict.fromkeys(each.file for each in values)))
         remarks.append(f"that the manifests need nothing that Helm makes from {files}")
-        kept = [each for each in kept if not (each.file in in_folders and _is_values(each))]
+        kept = [each for each in kept if each not in values]
     manifests = [item for document in kept for item in _flatten(document)]
     if manifests:
         manifests[0].remarks = tuple(remarks)

@@ -50,10 +50,11 @@ def same_harm(result: Result, signature: str) -> str:
 
     A call that is out of order is a part of a detach under a live filesystem with the same root.
     """
+    as_detach = signature.replace(Rule.CSI_ORDER, Rule.NO_DETACH_UNDER_FILESYSTEM)
+    for each in (signature, as_detach):
+        if each in result.signatures:
+            return each
     wanted = property_of(signature)
-    greater = signature.replace(Rule.CSI_ORDER, Rule.NO_DETACH_UNDER_FILESYSTEM)
-    if shown := next((each for each in (signature, greater) if each in result.signatures), ""):
-        return shown
     return next((each.signature() for each in result.findings if each.property == wanted), "")
 
 

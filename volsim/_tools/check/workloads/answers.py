@@ -9,7 +9,7 @@ from attrs import evolve
 from volsim._tools.check.workloads.parts import STAGES, Scene, Workload
 from volsim_models.csi.requests import Code
 
-MOST_CODES = 3  # each takes some thirty runs
+MOST_CODES = 3  # each takes some twenty workloads
 
 
 def codes_named_in(source: str) -> Sequence[Code]:
