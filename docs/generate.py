@@ -29,7 +29,7 @@ def releases():
     rows = "\n".join(map(row, changes(None)))
     gates = "\n".join(
         f"| `{name}` | 1.{first} | 1.{change.first_minor} | 1.{locked} | {change.summary} |"
-        for name, (change, first, locked) in GATES.items()
+        for name, (change, first, locked, _) in GATES.items()
     )
     return f"""# Releases
 
@@ -59,7 +59,8 @@ and has no number, its release is an estimate.
 ## Feature gates
 
 A Scenario's `featureGates` turns these on or off, in every component at once. Any other gate makes
-the verdict `undecided`.
+the verdict `undecided`. Before 1.27 a real cluster has `ReadWriteOncePod` off, so a run that
+needs it lists it as assumed.
 
 | gate | from | on in the model from | always on from | change |
 | --- | --- | --- | --- | --- |

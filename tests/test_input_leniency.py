@@ -112,3 +112,34 @@ def test_an_assumed_object_points_to_its_namesake():
 def test_a_custom_kind_with_a_known_name_is_given_with_its_group():
     text = refusal(workload("DaemonSet") + "apiVersion: apps.example.com/v1\n")
     assert "it has only DaemonSet.apps.example.com; daemonset.apps.example.com/web is not" in text
+
+
+def with_unmounted_volume(size):
+    claim = f"{{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: '{size}'}}}}}}"
+    return f"""
+kind: Pod
+metadata: {{name: a}}
+spec:
+  containers: [{{name: app}}]
+  volumes: [{{name: data, ephemeral: {{volumeClaimTemplate: {{spec: {claim} }}}}}}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("size", "release", "remark"),
+    [("{{ .Values.size }}", "1.34", "unrendered template"), ("1Gi", "1.20", "1.20 lacks")],
+)
+def test_an_unmounted_volume_that_cannot_be_modelled_is_left_out(size, release, remark):
+    (left_out,) = scenario_of(with_unmounted_volume(size), release).notes.unmodelled
+    assert remark in left_out
+
+
+@pytest.mark.parametrize(
+    ("release", "gates", "is_assumed"),
+    [("1.26", "{}", True), ("1.26", "{ReadWriteOncePod: true}", False), ("1.27", "{}", False)],
+)
+def test_a_gate_that_a_real_cluster_has_off_is_assumed(release, gates, is_assumed):
+    claim = "---\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n"
+    claim += "spec: {accessModes: [ReadWriteOncePod]}"
+    scenario = scenario_of(header(spec=f"featureGates: {gates}") + pod() + claim, release)
+    assert ("feature gate ReadWriteOncePod" in str(scenario.notes.assumed)) == is_assumed

@@ -47,6 +47,7 @@ from volsim._scenario.reading.unmet_needs import (
 )
 from volsim._scenario.reading.versions import (
     check_features,
+    note_features,
     note_version_skew,
     read_feature_gates,
     read_pull_request,
@@ -210,6 +211,7 @@ def assemble(
     release = releases.release(minor, patch, fixes, reverts, gates)
     for document, item in manifests:
         check_features(document, item, release)
+    note_features([item for _, item in manifests], gates, release, notes)
     note_removed_versions(found.kept, release, notes)
     nodes = read_nodes(spec["nodes"], manifests, notes)
     check_pod_count(manifests, max(1, len(nodes)))

@@ -336,12 +336,13 @@ class Gate(NamedTuple):
     change: Change
     first_minor: int  # the first release that has the gate
     locked_minor: int  # the first release in which it cannot be turned off
+    alpha_until: int = 0  # before this release a real cluster has it off, though the model has not
 
 
 GATES = {
     "ConfigurableFSGroupPolicy": Gate(Change.FS_GROUP_POLICY, 18, 23),
     "GenericEphemeralVolume": Gate(Change.EPHEMERAL_VOLUMES, 19, 23),
-    "ReadWriteOncePod": Gate(Change.SINGLE_POD_ACCESS, 22, 29),
+    "ReadWriteOncePod": Gate(Change.SINGLE_POD_ACCESS, 22, 29, alpha_until=27),
     "HonorPVReclaimPolicy": Gate(Change.RECLAIM_POLICY_HONORED, 23, 33),
     "StatefulSetAutoDeletePVC": Gate(Change.CLAIM_RETENTION_POLICY, 23, 32),
     "NodeOutOfServiceVolumeDetach": Gate(Change.OUT_OF_SERVICE_TAINT, 24, 28),

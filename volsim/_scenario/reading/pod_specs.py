@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from volsim._errors import InputError
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.cleaning import registration_path, variables_needed
 from volsim._scenario.reading.document import Value
@@ -72,8 +73,11 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         elif claim := declared[name]["persistentVolumeClaim"]:
             unmounted[name] = ClaimSource(claim["claimName"].text(), claim["readOnly"].flag())
         elif template := declared[name]["ephemeral"]["volumeClaimTemplate"]:
-            made = read_claim(template, f"a volume of {owner}", notes)
-            unmounted[name] = ClaimSource("", template=made)
+            try:
+                made = read_claim(template, f"a volume of {owner}", notes)
+                unmounted[name] = ClaimSource("", template=made)
+            except InputError as error:  # released versions opened such files
+                notes.leave_out(f'the unmounted volume "{name}" of {owner} ({error})')
     labels = pod["metadata"]["labels"].text_mapping()
     return PodSpec(
         containers,

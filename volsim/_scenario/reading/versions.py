@@ -1,7 +1,7 @@
 """Reads the release, and refuses what its API server would."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from statistics import mode
 
 from volsim._scenario.notes import Notes
@@ -111,6 +111,25 @@ def check_features(document: Value, item: ApiObject, release: Release) -> None:
             first = max(change.first_minor, MINORS[1])
             text = f"{item.kind}/{item.name} needs {feature}, which Kubernetes {release.name} lacks"
             document.fail(f"{text}; try 1.{first} or later")
+
+
+def note_features(
+    items: Sequence[ApiObject], gates: Collection[str], release: Release, notes: Notes
+) -> None:
+    """Notes what volsim runs, though that release's API server would refuse it by default."""
+    alpha = {
+        gate.change: name
+        for name, gate in GATES.items()
+        if release.minor < gate.alpha_until and name not in gates
+    }
+    for item in items if alpha else ():
+        for name in (alpha[change] for _, change in _features(item) if change in alpha):
+            notes.assume(f"the feature gate {name}, which Kubernetes {release.name} has off")
+    for item in items if Change.EPHEMERAL_VOLUMES not in release else ():
+        unmounted = spec.unmounted if (spec := pod_spec_of(item)) else {}
+        for name in (name for name, source in unmounted.items() if source.template):
+            volume = f'the ephemeral volume "{name}" of {item.kind}/{item.name}'
+            notes.leave_out(f"{volume}, since Kubernetes {release.name} lacks such volumes")
 
 
 def _features(item: ApiObject) -> Iterator[tuple[str, Change]]:
