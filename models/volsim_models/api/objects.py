@@ -353,6 +353,21 @@ class StatefulSet(Workload):
     drops_spare_claims: bool = False  # those of pods that it has scaled down
     updates_on_delete: bool = False
 
+    @property
+    def ordinals(self) -> range:
+        return range(self.first_ordinal, self.first_ordinal + self.replicas)
+
+    def claim_name(self, template: str, ordinal: int) -> str:
+        """getPersistentVolumeClaimName."""
+        return f"{template}-{self.name}-{ordinal}"
+
+    def claims_for(self, ordinal: int) -> list[Claim]:
+        """getPersistentVolumeClaims: the claims of one pod, as they are to be created."""
+        return [
+            evolve(each, name=self.claim_name(each.name, ordinal), namespace=self.namespace)
+            for each in self.claim_templates
+        ]
+
 
 def pod_spec_of(item: ApiObject) -> PodSpec | None:
     """Returns the spec of a pod, or of the pods that a workload makes."""

@@ -290,10 +290,9 @@ class _VolumeTerms:
 
     def _claims_of(self, item: ApiObject, spec: PodSpec, ordinal: int) -> Iterator[Claim]:
         templates = item.claim_templates if isinstance(item, StatefulSet) else ()
-        for template in templates:
-            name = f"{template.name}-{item.name}-{getattr(item, 'first_ordinal', 0) + ordinal}"
-            made = evolve(template, name=name, namespace=item.namespace)
-            yield self._claims.get(made.key, made)
+        if isinstance(item, StatefulSet):
+            for made in item.claims_for(item.first_ordinal + ordinal):
+                yield self._claims.get(made.key, made)
         for name in spec.claims:
             if all(name != each.name for each in templates):
                 absent = Claim(name=name, namespace=item.namespace, storage_class="")

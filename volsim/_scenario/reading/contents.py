@@ -7,8 +7,6 @@ In a read-only volume those must be there already.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import evolve
-
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.cleaning import VARIABLE
 from volsim_models.api.objects import (
@@ -188,15 +186,13 @@ def _holder_of(inner: VolumeMount, container: Container) -> VolumeMount | None:
 
 def _claims_made_by(item: ApiObject) -> Iterator[Claim]:
     if isinstance(item, StatefulSet):
-        for template in item.claim_templates:
-            for name in _claim_names(item, ClaimSource(template.name)):
-                yield evolve(template, name=name, namespace=item.namespace)
+        for ordinal in item.ordinals:
+            yield from item.claims_for(ordinal)
 
 
 def _claim_names(item: ApiObject, source: ClaimSource) -> list[str]:
     if isinstance(item, StatefulSet) and any(t.name == source.claim for t in item.claim_templates):
-        ordinals = range(item.first_ordinal, item.first_ordinal + item.replicas)
-        return [f"{source.claim}-{item.name}-{ordinal}" for ordinal in ordinals]
+        return [item.claim_name(source.claim, ordinal) for ordinal in item.ordinals]
     return [source.claim]
 
 

@@ -66,10 +66,8 @@ def _suits_any(volume: PersistentVolume, claims: Sequence[Claim]) -> bool:
 def _claims_made_by(item: ApiObject) -> Iterator[Claim]:
     """Yields the claims that controllers make from its templates."""
     if isinstance(item, StatefulSet):
-        for template in item.claim_templates:
-            for ordinal in range(item.first_ordinal, item.first_ordinal + item.replicas):
-                name = f"{template.name}-{item.name}-{ordinal}"
-                yield evolve(template, name=name, namespace=item.namespace)
+        for ordinal in item.ordinals:
+            yield from item.claims_for(ordinal)
     for outer, source in spec.all_volumes.items() if (spec := pod_spec_of(item)) else ():
         if isinstance(source, ClaimSource) and source.template:
             for copy in range(pods_to_make(item)):

@@ -29,7 +29,7 @@ class StatefulSetController(Controller[StatefulSet]):
     def sync(self, workload: StatefulSet) -> Steps[None]:
         """updateStatefulSet. A pod is replaced only when its object has gone."""
         pods, unsettled = self._catch_up(workload)
-        family, wanted = self.families[workload.uid], _ordinals(workload)
+        family, wanted = self.families[workload.uid], workload.ordinals
         self.component.waits.clear(CreatePods(workload.uid))
         is_rolled_out = not family.has_outdated(workload.revision)
         if not family.rolled_out or (is_rolled_out and family.available(0) >= workload.replicas):
@@ -56,7 +56,7 @@ class StatefulSetController(Controller[StatefulSet]):
         family, uid = self.families[workload.uid], workload.uid
         if (changed := self.changed_pods(workload)) is None:
             self._pods[uid] = {_ordinal_of(pod): pod for pod in family.pods.values()}
-            self._unsettled[uid] = {*self._pods[uid], *_ordinals(workload)}
+            self._unsettled[uid] = {*self._pods[uid], *workload.ordinals}
         self._unsettled[uid] |= self._stalled.pop(uid, set())
         for pod in changed or ():
             self._unsettled[uid].add(ordinal := _ordinal_of(pod))
@@ -78,7 +78,7 @@ class StatefulSetController(Controller[StatefulSet]):
             return workload.parallel
         recreates_claims = Change.PENDING_POD_CLAIMS_RECREATED in self.component.release
         if recreates_claims and pod.status.phase == "Pending":
-            yield from self._create_claims(workload, pod.name)
+            yield from self._create_claims(workload, ordinal)
             yield from self._apply_retention_policy(workload, pod)
         if not (workload.parallel or self._is_available(workload, pod)):
             return False
@@ -89,7 +89,7 @@ class StatefulSetController(Controller[StatefulSet]):
         """PodClaimIsStale. That is no error, and so nothing makes the controller look again."""
         has_policy = Change.CLAIM_RETENTION_POLICY in self.component.release
         for template in workload.claim_templates if has_policy else ():
-            key = workload.namespace, f"{template.name}-{workload.name}-{ordinal}"
+            key = workload.namespace, workload.claim_name(template.name, ordinal)
             claim = self.api.find(Claim, key) if workload.drops_spare_claims else None
             if claim and claim.owner in self.families[workload.uid].gone:
                 cause = StaleClaimAwaited(claim.name).at(self.component.actor.now)
@@ -119,7 +119,7 @@ class StatefulSetController(Controller[StatefulSet]):
         return False
 
     def _rolling_update(self, workload: StatefulSet, pods: dict[int, Pod]) -> Steps[None]:
-        for ordinal in reversed(_ordinals(workload)[workload.partition :]):
+        for ordinal in reversed(workload.ordinals[workload.partition :]):
             pod = pods.get(ordinal)
             if pod and pod.revision != workload.revision and not pod.deleting:
                 yield from self.delete(pod)
@@ -136,7 +136,7 @@ class StatefulSetController(Controller[StatefulSet]):
         is_held_back = ordinal < workload.first_ordinal + workload.partition
         version = current if current and is_held_back else workload
         try:
-            yield from self._create_claims(workload, name)
+            yield from self._create_claims(workload, ordinal)
         except Failure as error:
             text = f"create Pod {name} in StatefulSet {workload.name} failed error: {error}"
             self.component.log.warning_event(workload, "FailedCreate", text, error.causes)
@@ -145,41 +145,36 @@ class StatefulSetController(Controller[StatefulSet]):
         volumes, unmounted = dict(version.template.volumes), dict(version.template.unmounted)
         for template in workload.claim_templates:
             among = volumes if template.name in volumes else unmounted
-            among[template.name] = ClaimSource(f"{template.name}-{name}")
+            among[template.name] = ClaimSource(workload.claim_name(template.name, ordinal))
         spec = evolve(version.template, volumes=volumes, unmounted=unmounted)
         pod = yield from self.create_pod(version, name, spec)
         yield from self._apply_retention_policy(workload, pod)
 
-    def _create_claims(self, workload: StatefulSet, pod_name: str) -> Steps[None]:
+    def _create_claims(self, workload: StatefulSet, ordinal: int) -> Steps[None]:
         """createPersistentVolumeClaims. A claim whose owner has gone is as good as deleted."""
-        for template in workload.claim_templates:
-            name = f"{template.name}-{pod_name}"
-            if not (claim := self.api.find(Claim, (workload.namespace, name))):
+        for new in workload.claims_for(ordinal):
+            if not (claim := self.api.find(Claim, new.key)):
                 with suppress(AlreadyExistsError):
-                    new = evolve(template, name=name, namespace=workload.namespace)
                     yield from self.client.create(new)
             elif Change.CLAIM_DELETION_AWAITED in self.component.release and (
                 claim.deleting or (claim.owner and claim.owner not in self.api.by_uid)
             ):
-                cause = ClaimDeleted(name).at(self.api.history.deleted_at(claim.uid))
-                raise Failure(f"pvc {name} is being deleted", cause)
+                cause = ClaimDeleted(claim.name).at(self.api.history.deleted_at(claim.uid))
+                raise Failure(f"pvc {claim.name} is being deleted", cause)
 
     def _apply_retention_policy(self, workload: StatefulSet, pod: Pod) -> Steps[None]:
         """Gives the pod's claims the owner with which the garbage collector is to delete them."""
         if Change.CLAIM_RETENTION_POLICY not in self.component.release:
             return
         owner = workload.uid if workload.owns_claims else ""
-        if workload.drops_spare_claims and _ordinal_of(pod) not in _ordinals(workload):
+        if workload.drops_spare_claims and _ordinal_of(pod) not in workload.ordinals:
             owner = pod.uid
         for template in workload.claim_templates:
-            claim = self.api.find(Claim, (workload.namespace, f"{template.name}-{pod.name}"))
+            name = workload.claim_name(template.name, _ordinal_of(pod))
+            claim = self.api.find(Claim, (workload.namespace, name))
             if claim and claim.owner != owner and claim.owner in ("", workload.uid, pod.uid):
                 with suppress(NotFoundError):
                     yield from self.client.patch(claim, owner=owner)
-
-
-def _ordinals(workload: StatefulSet) -> range:
-    return range(workload.first_ordinal, workload.first_ordinal + workload.replicas)
 
 
 def _ordinal_of(pod: Pod) -> int:
