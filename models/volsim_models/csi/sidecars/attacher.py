@@ -115,10 +115,11 @@ class Attacher:
             yield from self.mark_as_attached(attachment)
             return
         try:
-            self._check_volume(attachment)
+            self._protect_volume(attachment)
+            request = yield from self._request(attachment, Method.CONTROLLER_PUBLISH)
             self._check_csi_node(attachment)
             yield from self.add_finalizer(attachment)
-            call = yield from self._call(attachment, Method.CONTROLLER_PUBLISH)
+            call = yield from self._call(attachment, Method.CONTROLLER_PUBLISH, request)
         except Failure as error:
             self._maybe_retry_at_once(attachment)
             yield from self._save_error(attachment, Method.CONTROLLER_PUBLISH, error)
@@ -130,7 +131,8 @@ class Attacher:
     def sync_detach(self, attachment: VolumeAttachment) -> Steps[None]:
         """Calls ControllerUnpublishVolume, and lets the object go."""
         try:
-            yield from self._call(attachment, Method.CONTROLLER_UNPUBLISH)
+            request = yield from self._request(attachment, Method.CONTROLLER_UNPUBLISH)
+            yield from self._call(attachment, Method.CONTROLLER_UNPUBLISH, request)
         except Failure as error:
             yield from self._save_error(attachment, Method.CONTROLLER_UNPUBLISH, error)
             raise
@@ -177,28 +179,27 @@ class Attacher:
             raise Failure(f'persistentvolume "{attachment.volume}" not found', cause)
         return volume
 
-    def _check_volume(self, attachment: VolumeAttachment) -> None:
-        """Refuses to attach a PV that is being deleted."""
+    def _protect_volume(self, attachment: VolumeAttachment) -> None:
+        """addPVFinalizer. It refuses to attach a PV that is being deleted."""
         volume = self._volume_of(attachment)
         if volume and volume.deleting:
             cause = VolumeDeleted(volume.name).at(self.client.server.history.deleted_at(volume.uid))
             raise Failure(f'PersistentVolume "{volume.name}" is marked for deletion', cause)
+        if volume:
+            self.client.server.add_finalizer_unwatched(volume, _finalizer(attachment))
 
     def _check_csi_node(self, attachment: VolumeAttachment) -> None:
-        """getNodeID, which comes after addPVFinalizer. A detach uses the ID that was saved."""
+        """getNodeID. A detach uses the ID that was saved."""
         node, driver = (
             self.client.server.find(Node, ("", attachment.node)),
             attachment.source.driver,
         )
         if node and driver in node.unlisted_drivers:
-            if volume := self.client.server.find(PersistentVolume, ("", attachment.volume)):
-                self.client.server.add_finalizer_unwatched(volume, _finalizer(attachment))
             text = f"CSINode {node.name} does not contain driver {driver}"
             raise Failure(text, NotInCsiNode(node.name, driver))
 
-    def _call(self, attachment: VolumeAttachment, method: Method) -> Steps[Call]:
+    def _call(self, attachment: VolumeAttachment, method: Method, request: Request) -> Steps[Call]:
         component, driver = self._component, self._drivers[attachment.source.driver]
-        request = yield from self._request(attachment, method)
         call = Call(method, driver.name, attachment.node, attachment.volume, request)
         yield from self._server.call(component, call, driver.attacher_timeout)
         component.waits.clear(SyncAttachment(attachment.node, attachment.volume))
