@@ -3,7 +3,7 @@
 import pytest
 
 import volsim as api
-from tests.helpers import ROOT, volsim
+from tests.helpers import ROOT, RUNNING, claim, header, pod, volsim
 
 
 @pytest.fixture(autouse=True)
@@ -80,6 +80,14 @@ def test_a_line_that_never_ran_is_shown_and_makes_a_strict_check_inconclusive(tm
 
 def test_a_driver_cleans_up_in_the_background():
     assert api.run(api.load("mountpoint.yaml", drivers=["mountpoint.py"])).verdict == "ok"
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"), [("sleep: 1s", "ok"), ("restart: driver/node-1", "unsafe")]
+)
+def test_a_node_plugin_loses_its_memory_in_a_restart(step, verdict):
+    text = header(RUNNING, step, "sleep: 30s", "delete: pod/a") + claim() + pod()
+    assert api.run(api.loads(text), fixes=["remembers_staging.py"]).verdict == verdict
 
 
 def test_an_ownership_walk_fails_on_a_dead_mount():

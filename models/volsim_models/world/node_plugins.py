@@ -195,6 +195,7 @@ class NodePlugin:
         if isinstance(service, FuseService) and self._driver.daemons_in_plugin:
             for store in service.serving():
                 service.kill_daemon(store, DaemonInNodePlugin().at(now))
+        self.service = service.next_life()
 
     def _record_outage(self, is_down: bool) -> None:
         name = ComponentName(Part.DRIVER, self._machine.name)

@@ -1,5 +1,6 @@
 """A CSI driver that runs one FUSE daemon for each volume and node."""
 
+from typing import Self
 from urllib.parse import quote
 
 from attrs import define
@@ -40,6 +41,11 @@ class FuseService(NodeService):
     def __init__(self, spec: DriverSpec, host: Process, api: ApiServer, actor: Actor) -> None:
         super().__init__(spec, host, api, actor)
         self._daemons: dict[Store, _Daemon] = {}
+
+    def next_life(self) -> Self:
+        service = super().next_life()
+        service._daemons = self._daemons
+        return service
 
     def node_publish_volume(
         self, call: Call, store: Store, staging: str, target: str, read_only: bool

@@ -1,7 +1,7 @@
 """A CSI driver for disks or network filesystems. Every call is idempotent."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from volsim_models.api.objects import Pod
 from volsim_models.api.server import ApiServer
@@ -121,6 +121,10 @@ class NodeService:
     def run_as(self, process: Process) -> None:
         """From now on it has that process's mount namespace."""
         self.host, self.files = process, NodeFiles(process)
+
+    def next_life(self) -> Self:
+        """Gives the plugin as it starts again, without what a subclass has kept in memory."""
+        return type(self)(self.spec, self.host, self.api, self._actor)
 
     def _serve(self, call: Call, store: Store) -> Steps[None]:
         """Hands a request to its method."""
