@@ -32,6 +32,12 @@ def test_a_mount_fails_with_its_helpers_words_until_the_server_is_mended(volume,
     assert simulate(header(*steps, f"start: {part}/pv-1") + volume + pod())["verdict"] == "ok"
 
 
+def test_the_server_of_a_volume_in_a_pod_can_be_down_before_the_pod_comes():
+    steps = header("stop: server/data", "apply: pod/a", "sleep: 5m")
+    result = simulate(steps + pod(volume="nfs: {server: nas, path: /export}"))
+    assert signatures(result) == ["pods-start/server-down"]
+
+
 def test_an_unknown_name_fails_an_nfs_mount_at_once():
     spec = "volumes: [{name: pv-1, nameIsUnknown: true}]"
     result = simulate(

@@ -188,7 +188,7 @@ class Simulation:
         release = evolve(scenario.release, subclasses=subclasses)
         actor = engine.actor("operator")
         cluster = Cluster(actor, release, scenario.cluster, standing)
-        cluster.add_static_disks(scenario.objects)
+        cluster.add_static_storage(scenario.objects)
         self.cluster, self.pods = cluster, PodHistory(cluster)
         if engine.recording:
             GroundTruthRecorder(cluster)

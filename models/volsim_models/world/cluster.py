@@ -1,6 +1,6 @@
 """The whole simulated world, wired together, with a switch for each part that can die."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -19,9 +19,17 @@ from volsim_models.api.objects import (
     StatefulSet,
     StorageClass,
     VolumeAttachment,
+    pod_spec_of,
 )
 from volsim_models.api.server import ApiServer
-from volsim_models.api.specs import CloudDiskSource, ClusterSpec, CsiSource, RemoteSource, Source
+from volsim_models.api.specs import (
+    CloudDiskSource,
+    ClusterSpec,
+    CsiSource,
+    RemoteSource,
+    Source,
+    name_for,
+)
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.controllers.attachdetach.cache import AttachmentKey
 from volsim_models.controllers.attachdetach.controller import AttachDetachController
@@ -70,6 +78,7 @@ class Cluster:
         self.actor, self.release, self._spec = actor, release, spec
         self.api = ApiServer(self._now, Change.PROTECTION_FINALIZERS in release)
         self.journal, self.notes = Journal(), Notes(self._now)
+        self._given: Sequence[ApiObject] = ()
         drivers = {each.name: each for each in spec.drivers}
         self.cloud = Cloud(drivers, spec.contents, self._now, self.notes)
         self.attachment_tracking: Tracking[AttachmentKey] = Tracking(self._now)
@@ -117,8 +126,9 @@ class Cluster:
         self.api.watch(PersistentVolume, None, resizes.volume_changed)
         self.journal.observers.append(resizes.call_changed)
 
-    def add_static_disks(self, objects: Iterable[ApiObject]) -> None:
-        """The disk of a volume is there from the start, even if a step creates the volume later."""
+    def add_static_storage(self, objects: Sequence[ApiObject]) -> None:
+        """A volume's disk or server is there from the start, though a step creates the volume."""
+        self._given = objects
         for item in objects:
             if isinstance(item, PersistentVolume):
                 self.cloud.add_static_disk(migrated(item.source, self.release), item.name)
@@ -145,6 +155,9 @@ class Cluster:
             for store in self.cloud.stores.values():
                 if store.name == volume:
                     return store
+            for name, given in _remote_sources(self._given):
+                if name == volume and (found := self.store_of(given, name)):
+                    return found
         source = self.api.get(PersistentVolume, ("", volume)).source
         if not (found := self.store_of(source, volume)):
             raise Failure(f"{volume} is a path on the node, and has no server")
@@ -293,3 +306,13 @@ class Cluster:
         log = Log(actor, self.release, self.api, link)
         client = Client(actor, self.api, link, log)
         return Component(actor, self.release, client, log, Waits(self._now), self.notes)
+
+
+def _remote_sources(objects: Iterable[ApiObject]) -> Iterator[tuple[str, Source]]:
+    """Yields those of volumes and pods, with their names. Inline CSI volumes come with pods."""
+    for item in objects:
+        if isinstance(item, PersistentVolume):
+            yield item.name, item.source
+        for outer, source in spec.volumes.items() if (spec := pod_spec_of(item)) else ():
+            if isinstance(source, RemoteSource) and not isinstance(source, CsiSource):
+                yield name_for(source, outer), source
