@@ -22,11 +22,11 @@ def saved_run(name):
 def test_a_race_has_come_only_until_a_run_without_the_fix_shows_its_mechanism():
     race = saved_run("double-unstage")
     signature = race.signatures[0]
-    found = Regressions(races={signature: Evidence(signature, race, race)})
+    found = Regressions(chance_harms={signature: Evidence(signature, race, race)})
     found.known |= mechanisms(saved_run("orphan-sweep-eats-vol-data"))
-    assert list(found.new_races()) == [signature]
+    assert list(found.new_chance_harms()) == [signature]
     found.known |= mechanisms(race)
-    assert found.new_races() == {}
+    assert found.new_chance_harms() == {}
 
 
 def test_a_harm_that_needs_no_delay_is_no_rare_race():

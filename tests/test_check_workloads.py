@@ -8,7 +8,7 @@ from volsim._engine.choices import Label, Point
 from volsim._scenario.fix_files import read_patch
 from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import Overrides
-from volsim._sim.runs import quiet_run
+from volsim._sim.runs import quiet_run, survey
 from volsim._tools.check.aiming import (
     NEAR,
     SINGLE_FAILURES,
@@ -18,6 +18,7 @@ from volsim._tools.check.aiming import (
     slow_sites,
 )
 from volsim._tools.check.comparison import Fix
+from volsim._tools.check.harms import needs_fault_out_of_reach
 from volsim._tools.check.probe import Case, Setting, probe
 from volsim._tools.check.workloads.answers import answered_with, codes_named_in
 from volsim._tools.check.workloads.parts import App, Scene, Workload
@@ -176,3 +177,24 @@ def test_a_fault_that_only_the_run_with_the_fix_comes_to_is_not_blamed_on_it():
     assert "nothing-leaks/false-unmount" in after.signatures
     assert quiet_run(setting.base(case), {}).signatures == []
     assert probe(setting, case).suspects == {}
+
+
+def test_a_pod_that_is_deleted_before_it_ever_starts_is_slower(tmp_path):
+    body = "claim = self.client.cached(Claim, key)\n"
+    body += "  if not (claim and claim.phase == 'Lost'): yield from super().sync_claim(key)"
+    workload = Workload(("nfs",), scenes=(Scene(0, "create", "volume-removed", length=2),))
+    found = probed(tmp_path, "Binder", "sync_claim(self, key)", body, workload)
+    assert (found.suspects, "a pod takes longer to start" in found.worse) == ({}, True)
+
+
+def test_a_fault_is_out_of_reach_if_only_the_run_with_the_fix_makes_its_call(tmp_path):
+    body = "yield from self.client.get(Node, ('', 'node-1')); yield from super().mount_device(spec)"
+    setting = setting_with(tmp_path, "CsiPlugin", "mount_device(self, spec)", body)
+    base = setting.base(Case(Workload(), 0, ("api-error",)))
+    fixed = setting.fix.applied_to(base)
+    usual, every = (
+        {p.label for p in survey(s, {}, ["api-error"]) if p.faults} for s in (base, fixed)
+    )
+    for label, is_out_of_reach in ((min(every - usual), True), (min(every & usual), False)):
+        shown = quiet_run(fixed, {label: "api-error"})
+        assert needs_fault_out_of_reach(base, shown) == is_out_of_reach

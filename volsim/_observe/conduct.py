@@ -126,10 +126,12 @@ class ConductWatcher:
 
     def _lapses_of_node(self, node: Node, host: Host) -> Iterator[tuple[Conduct, str]]:
         api = self._cluster.api
-        attachments = (each for each in api.all(VolumeAttachment) if each.node == node.name)
+        attachments = [each for each in api.all(VolumeAttachment) if each.node == node.name]
         attached = {each.source.unique_name for each in attachments if each.attached}
+        # Releases differ on whether one whose detach keeps failing is listed.
+        detaching = {each.source.unique_name for each in attachments if each.deleting}
         listed = {each for each in node.volumes_attached if each.startswith("kubernetes.io/csi/")}
-        for name in sorted(attached ^ listed):
+        for name in sorted((attached ^ listed) - detaching):
             verb = "lists" if name in listed else "lacks"
             yield Conduct.LISTS_ATTACHED, f"{node.name} {verb} {name}"
         if not node.ready:

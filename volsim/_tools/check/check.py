@@ -248,7 +248,7 @@ def _whole(scenario: Scenario, budget: Budget, awaited: str | None = None) -> Ex
 
 
 def _conclude(done: Check) -> None:
-    came = done.regressions.new_races() | done.regressions.came | done.came
+    came = done.regressions.new_chance_harms() | done.regressions.came | done.came
     done.came = dict(sorted(came.items(), key=lambda pair: severity(pair[1].verdict)))
     done.worse = done.regressions.worse | done.worse
     done.went = {key: each for key, each in done.went.items() if key not in done.stayed | came}

@@ -33,7 +33,7 @@ def slowdowns(before: Result, after: Result) -> dict[str, Difference]:
         return {}
     found = [
         each
-        for compare in (_longer_times, _longer_waits, _higher_counts, _more_writes)
+        for compare in (_longer_times, _longer_waits, _missed_starts, _higher_counts, _more_writes)
         for each in compare(before, after)
     ]
     return {what: Difference(what, figures, before, after) for what, figures in reversed(found)}
@@ -89,6 +89,18 @@ def _longer_waits(before: Result, after: Result) -> Iterator[tuple[str, str]]:
         if is_marked and taken > WAIT_FACTOR * usual and not _is_in_outage(after, waited.ended):
             figures = f"at least {_rounded(taken)} in place of {_rounded(usual)}"
             yield milestone.progress.value, f"{figures} for {milestone.subject.strip('<>')}"
+
+
+def _missed_starts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
+    """Finds a pod that was deleted unstarted, long after its last trouble had ended."""
+    for uid, (began, deleted) in () if after.effort.injected else after.effort.unstarted.items():
+        early = before.effort.spans.get(Milestone(Progress.POD_STARTS, uid))
+        if early and not _is_in_outage(after, deleted):
+            usual = _undisturbed_time(before, early, [])
+            taken = _undisturbed_time(after, Span(began, deleted - SECOND), []) + SECOND
+            if taken - usual > WIDEST_MARGIN:
+                figures = f"at least {_rounded(taken)} in place of {_rounded(usual)}"
+                yield Progress.POD_STARTS.value, f"{figures} for {uid.strip('<>')}"
 
 
 def _rounded(duration: int) -> str:

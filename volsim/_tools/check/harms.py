@@ -88,6 +88,11 @@ def is_rare_race(base: Scenario, shown: Result, signature: str, seed: int) -> bo
     return not _is_far_likelier(shown, quiet_run(base, shown.plan), signature, seed)
 
 
+def needs_fault_out_of_reach(base: Scenario, shown: Result) -> bool:
+    """Says whether a fault strikes a call that the same run without the fix never makes."""
+    return bool(faults_of(shown).keys() - quiet_run(base, shown.plan).plan.keys())
+
+
 def _nearby(base: Scenario, shown: Result, signature: str, seed: int) -> Result | None:
     runs = runs_nearby(base, shown, seed)
     return next((each for each in runs if same_harm(each, signature)), None)

@@ -16,7 +16,14 @@ from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
 from volsim._tools.check.comparison import Difference, Evidence, evidence
 from volsim._tools.check.costs import holds_under_other_timings
-from volsim._tools.check.harms import Standing, is_rare_race, judge, never_rests, same_harm
+from volsim._tools.check.harms import (
+    Standing,
+    is_rare_race,
+    judge,
+    needs_fault_out_of_reach,
+    never_rests,
+    same_harm,
+)
 from volsim._tools.check.probe import Case, Probe, Setting, probe
 from volsim._tools.check.races import Mechanism, is_late_work, mechanism_of, shown_by_experiments
 from volsim._tools.check.steering import Steering
@@ -44,7 +51,8 @@ class Regressions:
     came: dict[str, Evidence] = Factory(dict)
     worse: dict[str, Difference] = Factory(dict)
     known: set[Mechanism] = Factory(set)  # that some run without the fix has shown
-    races: dict[str, Evidence] = Factory(dict)  # rare ones, which have come unless they are known
+    # Harms that the fix may only have led a run into. They have come unless they are known.
+    chance_harms: dict[str, Evidence] = Factory(dict)
 
     @property
     def count(self) -> int:
@@ -60,10 +68,10 @@ class Regressions:
         self.shared |= probe.shared
         self.known |= probe.known
 
-    def new_races(self) -> dict[str, Evidence]:
+    def new_chance_harms(self) -> dict[str, Evidence]:
         return {
             signature: each
-            for signature, each in self.races.items()
+            for signature, each in self.chance_harms.items()
             if mechanism_of(each.after.finding(signature)) not in self.known
         }
 
@@ -88,9 +96,9 @@ def search_for_regressions(
         if share >= last_share or found.count >= MOST_NEW or endless:
             found.cut_short = share < 1
             break
-    races = [race.after.finding(signature) for signature, race in found.new_races().items()]
+    left = [each.after.finding(signature) for signature, each in found.new_chance_harms().items()]
     bases = filter(None, (setting.base(Case(name, 0, ())) for name in experiments))
-    found.known.update(shown_by_experiments(races, bases, budget))
+    found.known.update(shown_by_experiments(left, bases, budget))
 
 
 def _probes(setting: Setting, steering: Steering, budget: Budget) -> Iterator[tuple[Case, Probe]]:
@@ -139,10 +147,12 @@ class _Inquiry:
             assert without
             self._found.shared.update({signature}.intersection(without.signatures))
             return False
-        is_rare = standing is Standing.NEW and is_rare_race(base, shown, signature, case.seed)
+        is_by_chance = needs_fault_out_of_reach(base, shown) or (
+            standing is Standing.NEW and is_rare_race(base, shown, signature, case.seed)
+        )
         finding = shown.finding(signature)
         is_known = is_late_work(finding) or mechanism_of(finding) in self._found.known
-        if is_rare and (is_known or signature in self._found.new_races()):
+        if is_by_chance and (is_known or signature in self._found.new_chance_harms()):
             return False
         if is_late_work(finding) and shown.strikes:  # the moment of a fault is timing too
             return False
@@ -160,9 +170,9 @@ class _Inquiry:
             if again.standing is not Standing.KNOWN:
                 base, standing, shown = simple[0], again.standing, again.shown
         proof = evidence(signature, base, self._fix, shown.plan)
-        found = self._found.races if is_rare else self._found.came
+        found = self._found.chance_harms if is_by_chance else self._found.came
         found[signature] = proof._replace(remark=standing.value)
-        return not is_rare
+        return not is_by_chance
 
     def _confirm_difference(self, case: Case, what: str, plan: Plan) -> bool:
         def difference(base: Scenario) -> Difference | None:

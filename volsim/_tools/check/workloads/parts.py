@@ -31,7 +31,7 @@ MISHAPS = (
     *("fuse", "out-of-service", "holder", "unmounted", "detached", "claim-deleted", "slow"),
     *("object-missing", "attachment-deleted", "volume-data-damaged"),
     *("device-gone", "device-held", "disk-full", "filesystem-failed"),
-    *("node-deleted", "attach-no-longer-required", "driver-object-changed"),
+    *("node-deleted", "attach-no-longer-required", "driver-object-changed", "volume-removed"),
 )
 # Outages of the parts that only some volumes or actions need.
 SERVER_OUTAGES = ("server", "export", "dns", "credentials")

@@ -97,6 +97,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _at_each_call("disk", _SHORT_OUTAGES, STAGES, is_short=True),
         _returns_amid_failed_undoing(),
         chain(_restarts_amid_failures(), _restarts_amid_outages(), _moves_amid_failed_undoing()),
+        chain(_outages_during_slow_calls(), _restarts_amid_mishaps()),
         _resizes(),
         _reclaims(),
         _other_answers(),
@@ -158,6 +159,26 @@ def _restarts_amid_outages() -> Iterator[Workload]:
     )
     for (trouble, also), action in product(pairs, ("create", "force-delete", "replace")):
         yield Workload(scenes=(Scene(0, action, trouble, length=1, also=also),))
+
+
+def _outages_during_slow_calls() -> Iterator[Workload]:
+    """An outage begins during one call, so that it is the next one that meets it."""
+    for outage, stage, undoes in product(("registrar", "network", "storage"), STAGES, _EITHER):
+        action = "delete" if undoes else "create"
+        scene = Scene(0, action, outage, stage, undoes, True, length=2, also="is-slow")
+        yield Workload(scenes=(scene,), keeps_running=True)
+
+
+def _restarts_amid_mishaps() -> Iterator[Workload]:
+    """The kubelet starts while a mount is dead, hung, busy or gone, with its pod and without."""
+    mishaps = (
+        *product(("nfs", "network"), ("export", "storage")),
+        *product(("xfs-disk",), ("filesystem-failed", "device-gone")),
+        *product(("disk",), ("holder", "unmounted", "volume-removed")),
+        ("fuse", "fuse"),
+    )
+    for (kind, mishap), action in product(mishaps, ("delete", "force-delete")):
+        yield Workload((kind,), scenes=(Scene(0, action, "kubelet", length=1, also=mishap),))
 
 
 def _moves_amid_failed_undoing() -> Iterator[Workload]:
@@ -276,6 +297,8 @@ def _changes_around_a_pod() -> Iterator[Workload]:
     for (kind, trouble), action in product(changes, ("move", "replace")):
         scene = Scene(0, action, trouble, length=3 if action == "move" else 1)
         yield Workload((kind,), scenes=(scene,), nodes=2, keeps_running=True)
+    for kind, action in product(("disk", "nfs"), ("create", "delete", "replace")):
+        yield Workload((kind,), scenes=(Scene(0, action, "volume-removed", length=2),))
     for stage in STAGES:  # while the pod waits for a call that fails
         scene = Scene(0, "create", "driver-object-changed", stage, length=2, also="fails")
         yield Workload(scenes=(scene,), keeps_running=True)
