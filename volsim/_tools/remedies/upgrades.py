@@ -64,8 +64,6 @@ def _tried(result: Result, finding: Finding, action: str, scenario: Scenario) ->
 
 def _shows_with_other_timing(result: Result, finding: Finding, scenario: Scenario) -> bool:
     """Another release shifts a run's timing, and so may miss a race that it has too."""
-    if not result.plan:
-        return False
     count = min(MOST_OTHER_TIMINGS, MOST_EVENTS_IN_THEM // max(1, result.events))
     others = islice(runs_nearby(scenario, result, seed=0), 1, count + 1)
     return any(finding.signature() in each.signatures for each in others)
