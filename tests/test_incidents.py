@@ -7,7 +7,7 @@ import json
 
 import pytest
 
-from tests.helpers import ROOT, volsim
+from tests.helpers import ROOT, claim, header, pod, simulate, volsim
 from volsim._engine.choices import Chooser
 from volsim._scenario.reading.sources import experiments
 from volsim._scenario.reports import report_of
@@ -72,6 +72,18 @@ def test_a_release_that_has_the_fix_gets_no_link():
         assert finding["signature"] == "pods-terminate/hung-storage"
         links[release] = finding["upstream"]
     assert links == {"1.20": [REPORTS["nfs-umount-hangs"].url], "1.34": []}
+
+
+def test_a_finding_with_another_cause_gets_no_link():
+    """A pod can start on a mount that is believed to be there with no reboot too."""
+    text = header(
+        "wait: {call: NodePublishVolume}",
+        "delay: {site: removeMountDir, duration: 3s}",
+        "sleep: 1s",
+        "delete: {object: pod/a, force: true}",
+    )
+    (finding,) = simulate(text + claim() + pod(), "1.21")["findings"]
+    assert (finding["signature"].endswith("believed-mounted"), finding["upstream"]) == (True, [])
 
 
 def test_the_terminal_names_the_report_and_its_fix():

@@ -103,7 +103,9 @@ def test_a_claim_that_runs_on_two_nodes_is_not_a_disk():
 
 
 def test_a_released_volume_does_not_stand_in_the_way_of_its_successor():
-    reserved = "csi: {driver: example.com, volumeHandle: %s}, claimRef: {name: data}"
+    reserved = (
+        "csi: {driver: example.com, volumeHandle: %s}, claimRef: {name: data, namespace: default}"
+    )
     earlier = claim(reserved % "old").replace("pv-1", "pv-0").rpartition("---")[0]
     result = simulate(earlier + claim(reserved % "new") + pod())
     assert (result["verdict"], result["calls"][0]["volume"]) == ("ok", "pv-1")

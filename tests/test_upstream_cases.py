@@ -12,6 +12,7 @@ from tests.helpers import (
     pod,
     recorded_scenario,
     simulate,
+    volsim,
     workload,
 )
 from tests.test_claims import asking, storage_class
@@ -34,6 +35,7 @@ def run(name, kubernetes=None):
             None,
             ["pods-start/attach-limit", "nothing-leaks/finished-pod-keeps-volume"],
         ),
+        ("attachment-deleted-while-down", None, ["pods-start/manual-detach"]),
         ("ebs-controller-lock", None, []),
         ("gce-attacher-reconciles", None, []),
         ("nfs-driver-lock", None, ["pods-meet-deadline/driver-lock"]),
@@ -72,6 +74,23 @@ def test_signatures(name, kubernetes, signatures):
 def test_a_pod_over_the_attach_limit_is_failed(kubernetes, status):
     result = run("attach-limit-fails-pod", kubernetes).to_json()
     assert result["checkpoints"]["end"]["pods"]["b"]["status"] == status
+
+
+def test_a_new_controller_passes_over_the_attachment_of_a_driver_that_needs_none():
+    assert "the CSIDriver needs no attach" in str(run("attachment-passed-over"))
+
+
+def test_a_release_that_spares_only_the_typical_run_is_not_offered_as_a_cure():
+    shown = volsim("run", CASES / "reattached-after-partition.yaml", "--verbose").stdout
+    assert "this does not happen. With other timing it still does" in " ".join(shown.split())
+
+
+def test_a_sync_loop_that_has_hung_goes_on_with_the_news_that_it_missed():
+    text = (RECORDINGS / "orphan-on-hung-server/scenario.yaml").read_text()
+    text = text.replace(
+        "- checkpoint: hung", "- start: storage/pv-1\n  - sleep: 1m\n  - checkpoint: back"
+    )
+    assert simulate(text, "1.22")["checkpoints"]["back"]["pods"]["b"]["status"] == "Running"
 
 
 def test_a_controller_lock_refuses_the_retry():

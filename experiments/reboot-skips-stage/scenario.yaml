@@ -6,6 +6,7 @@ metadata:
   annotations:
     volsim/upstream: https://github.com/kubernetes/kubernetes/issues/117513
     volsim/fixed-by: "115268"
+    volsim/cause: lost-with-power
 spec:
   kubernetes: "1.25"
   nodes: [{name: node-1}]

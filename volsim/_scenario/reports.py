@@ -17,6 +17,7 @@ class Report(NamedTuple):
     url: str
     fix: Change | None
     message: str  # that the cluster shows, if it shows any
+    cause: str  # a kind that its chain has, if other bugs have its signature too
 
 
 def report_of(name: str, path: Path) -> Report | None:
@@ -25,7 +26,7 @@ def report_of(name: str, path: Path) -> Report | None:
         return None
     fixed_by = notes["volsim/fixed-by"].text("0")  # a pull request, or a change that has none
     fix = BY_PR.get(int(fixed_by)) if fixed_by.isdigit() else Change[fixed_by]
-    return Report(name, url, fix, notes["volsim/message"].text(""))
+    return Report(name, url, fix, notes["volsim/message"].text(""), notes["volsim/cause"].text(""))
 
 
 def reports_with(signature: str) -> list[Report]:

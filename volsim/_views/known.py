@@ -19,11 +19,13 @@ def resembled(result: Result, finding: Finding) -> list[Report]:
         records = (record for _, _, record, _ in result.trace)
         return any(isinstance(r, Event | LogLine) and message in r.message for r in records)
 
+    kinds = {each.kind for cause in finding.causes for each in cause.with_origins()}
     return [
         report
         for report in reports_with(finding.signature())
         if report.fix not in result.scenario.release.changes
         and (not report.message or shows(report.message))
+        and (not report.cause or report.cause in kinds)
     ]
 
 

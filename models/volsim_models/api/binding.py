@@ -6,7 +6,7 @@ from volsim_models.api.objects import Claim, Key, PersistentVolume, StorageClass
 from volsim_models.api.placement import matches
 from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.claims import ReservedVolumeUnfit
+from volsim_models.core.causes.claims import ReservedVolumeUnfit, ReservedWithoutNamespace
 from volsim_models.core.causes.objects import (
     MissingStorageClass,
     NamedVolumeMissing,
@@ -144,7 +144,7 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
         for volume in api.all(PersistentVolume):
             if volume.claim == claim.key and volume.claim_uid not in ("", claim.uid):
                 return VolumeReleased(volume.name).at(history.deleted_at(volume.claim_uid))
-    if not claim.volume and (unfit := why_reserved_is_unfit(api.all(PersistentVolume), claim)):
+    if unfit := why_reserved_is_unfit(api.all(PersistentVolume), claim):
         return unfit
     if claim.volume and api.find(PersistentVolume, ("", claim.volume)):
         return NamedVolumeUnfit(claim.volume)
@@ -162,7 +162,9 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
 def why_reserved_is_unfit(volumes: Iterable[PersistentVolume], claim: Claim) -> Cause | None:
     """Says why a volume whose claimRef names the claim is passed over, if one is."""
     for volume in volumes:
+        if volume.claim == ("", claim.name) and claim.volume in ("", volume.name):
+            return ReservedWithoutNamespace(volume.name)
         is_reserved = volume.claim == claim.key and volume.claim_uid in ("", claim.uid)
-        if is_reserved and (reason := _why_unfit(volume, claim)):
+        if is_reserved and not claim.volume and (reason := _why_unfit(volume, claim)):
             return ReservedVolumeUnfit(volume.name, reason)
     return None

@@ -71,6 +71,7 @@ class Change(Enum):
     EPHEMERAL_VOLUMES = 0, 21, "generic ephemeral volumes are on by default"
     STRUCTURED_LOGS = 0, 21, "the kubelet logs key=value pairs"
     FAILED_UNMOUNT_UNCERTAIN = 100183, 22, "a failed unmount leaves the mount uncertain", "1.21.9"
+    UNEXPANDED_MOUNT_UNCERTAIN = 100567, 22, "a mount whose expansion fails is uncertain", "1.21.9"
     POD_WORKER_PHASES = 102344, 22, "one worker takes a pod through sync, terminating, terminated"
     ORPHANS_RMDIR_ONLY = (
         102576,

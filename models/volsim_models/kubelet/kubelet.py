@@ -1,6 +1,7 @@
 """The kubelet: its parts, and the sync loop that feeds them."""
 
 from collections.abc import Hashable
+from functools import partial
 
 from attrs import frozen
 
@@ -9,7 +10,7 @@ from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Pod, Secret
 from volsim_models.api.specs import CsiSource, NodeSpec
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.origins import BoundByKubelet
-from volsim_models.core.goals import TerminatePod
+from volsim_models.core.goals import StartPod, TerminatePod
 from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
 from volsim_models.core.records import KubeletStopped
@@ -27,6 +28,7 @@ from volsim_models.kubelet.podworkers.unphased import UnphasedPodWorkers
 from volsim_models.kubelet.runtime import Runtime
 from volsim_models.kubelet.runtime_manager import RuntimeManager
 from volsim_models.kubelet.status_manager import StatusManager
+from volsim_models.kubelet.sync_loop import SyncLoop
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
 from volsim_models.kubelet.volumemanager.plugins import Plugins
@@ -85,6 +87,7 @@ class Kubelet:
             release.patched(PodDirectories)(host, self.volumes),
             StatusManager(component, pods),
             self._disk_changed,
+            SyncLoop(component),
         )
         parts.statuses.states = self._workers = self._new_workers(parts)
         if isinstance(self.volumes, VolumeManager):
@@ -172,7 +175,11 @@ class Kubelet:
 
     def _handle_pod_update(self, old: Pod | None, new: Pod | None) -> None:
         """HandlePodAdditions, HandlePodUpdates and HandlePodRemoves."""
-        pods = self._parts.pods
+        pods, loop = self._parts.pods, self._parts.sync_loop
+        if loop.why_hung and (pod := new or old):
+            goal = StartPod(pod.uid) if new and not new.deleting else TerminatePod(pod.uid)
+            loop.postpone(goal, partial(self._handle_pod_update, old, new))
+            return
         if old and not (new and new.uid == old.uid):
             del pods.by_uid[old.uid]
             self._departed.add(old.uid)
@@ -223,7 +230,8 @@ class Kubelet:
             yield from parts.volumes.cleanup_orphaned_volumes(known)
             if leaving := self._departed - known:
                 yield Pause("cleanupOrphanedPodDirs")
-            parts.directories.cleanup_orphaned_pod_dirs(known | parts.pods.by_uid.keys())
+            while hung := parts.directories.sweep(known | parts.pods.by_uid.keys()):
+                yield from parts.sync_loop.hang_in(hung)
             for uid in sorted(leaving - self._workers.workers.keys()):
                 self._forget(uid)
 

@@ -21,7 +21,7 @@ from volsim_models.core.topics import Topic
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
-from volsim_models.linux.inodes import DIRECTORY
+from volsim_models.linux.inodes import DIRECTORY, Filesystem
 from volsim_models.volume.plugin import VolumeHost
 
 _CSI = "kubernetes.io~csi"
@@ -38,6 +38,7 @@ class PodDirectories:
         self._process, self.mounter, self._volumes = host.process, host.mounter, volumes
         self.files = host.files
         self._last_errors: list[str] = []
+        self._hung: Filesystem | None = None  # the first whose `stat` has not returned
 
     def make_pod_data_dirs(self, uid: str) -> None:
         """makePodDataDirs."""
@@ -58,6 +59,12 @@ class PodDirectories:
             return believed
         mounted = filter(self._looks_mounted, self._volume_paths(uid))
         return [(PathStillMounted(self._node, path),) for path in mounted]
+
+    def sweep(self, known: set[str]) -> Filesystem | None:
+        """Cleans up after the orphans. Returns the filesystem in which that hangs, if it does."""
+        self._hung = None
+        self.cleanup_orphaned_pod_dirs(known)
+        return self._hung
 
     @overridable("cleanupOrphanedPodDirs")
     def cleanup_orphaned_pod_dirs(self, known: set[str]) -> None:
@@ -102,9 +109,14 @@ class PodDirectories:
 
     def _looks_mounted(self, path: str) -> bool:
         try:
+            if path.endswith("/mount") and _CSI in path:
+                self._process.stat(path)  # PathExists, when the paths are listed
             return not self.mounter.is_likely_not_mount_point(path)
-        except (SyscallError, WouldBlock):
-            return True
+        except WouldBlock as blocked:
+            self._hung = self._hung or blocked.filesystem
+        except SyscallError:
+            pass
+        return True
 
     def _remove_volume_dirs(self, uid: str) -> None:
         """removeOrphanedPodVolumeDirs."""

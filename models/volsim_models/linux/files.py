@@ -24,12 +24,12 @@ def patiently(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Steps[
         else:
             if slow := SLOW_FILESYSTEM.get():
                 yield Sleep(slow.latency, Purpose.POLL)
-                yield from _while_hung(slow)  # if it has hung meanwhile, no answer comes
+                yield from while_hung(slow)  # if it has hung meanwhile, no answer comes
             return result
-        yield from _while_hung(filesystem)
+        yield from while_hung(filesystem)
 
 
-def _while_hung(filesystem: Filesystem) -> Steps[None]:
+def while_hung(filesystem: Filesystem) -> Steps[None]:
     while filesystem.health is Health.HUNG:
         yield Until(filesystem.changed)
 

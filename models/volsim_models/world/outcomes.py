@@ -4,7 +4,12 @@ from collections.abc import Mapping
 
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.core import layout
-from volsim_models.core.causes.attachments import DetachedByDriver, FalseAttach, FalseDetach
+from volsim_models.core.causes.attachments import (
+    DetachedByDriver,
+    DetachedByHand,
+    FalseAttach,
+    FalseDetach,
+)
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.drivers import (
     BoundEmptyStaging,
@@ -42,7 +47,9 @@ class CallOutcomes:
                 self._notes.write(Topic.MOUNT_FAILED, *key, late)
 
     def disk_changed(self, store: Store, node: str, attached: bool, why: Causes) -> None:
-        causes = () if attached else why or (DetachedByDriver(),)
+        begun = self._notes.read(Topic.DETACH_BEGUN, node, store.name)
+        by_hand = begun if begun and isinstance(begun[0], DetachedByHand) else ()
+        causes = () if attached else why or by_hand or (DetachedByDriver(),)
         self._notes.write(Topic.NOT_ATTACHED, node, store.name, *causes)
 
     def _controller_call_ended(self, call: Call) -> None:

@@ -167,9 +167,7 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
         reclaim_policy=spec["persistentVolumeReclaimPolicy"].one_of(
             _RECLAIM_POLICIES, "policy", "Retain"
         ),
-        claim=(reference["namespace"].text("default"), reference["name"].text(""))
-        if reference
-        else None,
+        claim=(reference["namespace"].text(""), reference["name"].text("")) if reference else None,
         volume_mode=volume_mode,
         provisioned_by=document["metadata"]["annotations"][_PROVISIONED_BY].text(""),
         group=whole_number(document["metadata"]["annotations"][_GROUP].text("")),

@@ -16,12 +16,14 @@ from volsim_models.controllers.attachdetach.cache import (
 from volsim_models.controllers.attachdetach.cloud_attacher import CloudDiskAttacher
 from volsim_models.core.causes.attachments import (
     AttachmentNotRecovered,
+    AttachmentPassedOver,
     DetachedAsUnused,
     DetachedFromDeletedNode,
     FailedAttachForgotten,
     ForcedAfterTimeout,
     ForcedByTaint,
     ListedAfterFailedDetach,
+    ListedOnlyInCache,
     MultiAttach,
     NodeListDropped,
     NoLongerAttachable,
@@ -84,7 +86,7 @@ class AttachDetachController:
             component.log.info("Starting attach detach controller")
         self.populate_actual_state_of_world()
         for key, stop in list(tracking.lost.items()):
-            tracking.drop(key, stop, AttachmentNotRecovered(key[1]))
+            tracking.drop(key, stop, self._why_not_recovered(*key))
         state.follow_pods()
         for name, volume in state.volumes.items():  # populateDesiredStateOfWorld
             volume.has_spec |= any(node in volume.actual for node in volume.desired)
@@ -108,6 +110,14 @@ class AttachDetachController:
                 if volume and found.node not in volume.actual:
                     volume.has_spec = True
                     state.mark(volume, found.node, "found")
+
+    def _why_not_recovered(self, node: str, volume: str) -> Cause:
+        if Change.ATTACHMENTS_RECOVERED in self._release:
+            for found in self.client.informer(VolumeAttachment).all():
+                is_it = (found.node, found.volume) == (node, volume)
+                if is_it and not self.state.is_attachable(found.source):
+                    return AttachmentPassedOver(volume)
+        return AttachmentNotRecovered(volume)
 
     def disk_changed(self, unique_name: str) -> None:
         """The next verification may get another answer for this volume."""
@@ -154,9 +164,8 @@ class AttachDetachController:
         state = self.state
         if node in state.stale_nodes:
             state.stale_nodes.remove(node)
-            names = tuple(sorted(state.listed[node]))
             try:
-                yield from self._component.client.patch(Node(name=node), volumes_attached=names)
+                yield from self._patch_node_status(node)
             except NotFoundError:
                 if Change.MISSING_NODE_TOLD_LATER not in self._release:
                     self._forget_list_of(node)
@@ -165,6 +174,18 @@ class AttachDetachController:
                 self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
                 return False
         return True
+
+    def _patch_node_status(self, node: str) -> Steps[None]:
+        """PatchNodeStatus sends what differs from the cached Node, which may be out of date."""
+        listed, cached = self.state.listed[node], self._nodes.find(("", node))
+        if not cached or set(cached.volumes_attached) != listed:
+            yield from self.client.patch(Node(name=node), volumes_attached=tuple(sorted(listed)))
+            return
+        stored = yield from self.client.patch(Node(name=node))
+        for name in set(cached.volumes_attached).difference(stored.volumes_attached):
+            volume = self.state.volumes[name].name
+            cause = ListedOnlyInCache(volume).at(self._component.actor.now)
+            self._notes.write(Topic.UNLISTED, node, volume, cause)
 
     def _forget_list_of(self, node: str) -> None:
         """RemoveNodeFromAttachUpdates."""

@@ -242,6 +242,10 @@ class AttachmentNotRecovered(Cause):
     disk: str
 
 
+class AttachmentPassedOver(AttachmentNotRecovered):
+    sentence = "the new controller skips its VolumeAttachment, as the CSIDriver needs no attach"
+
+
 class FailedAttachForgotten(AttachmentNotRecovered):
     sentence = "the controller kept no record of the failed attach"
 
@@ -269,6 +273,13 @@ class NodeListDropped(Cause):
 class UnlistedInBackoff(Cause):
     kind = "unlisted-in-backoff"
     sentence = "the controller unlisted the volume again while a failed detach was backing off"
+    check = NOT_LISTED
+    disk: str
+
+
+class ListedOnlyInCache(Cause):
+    kind = "listed-only-in-cache"
+    sentence = "its out-of-date copy of the Node still listed {disk}, so its patch was empty"
     check = NOT_LISTED
     disk: str
 

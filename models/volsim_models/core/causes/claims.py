@@ -208,6 +208,13 @@ class ReservedVolumeUnfit(Fact):
     reason: str
 
 
+class ReservedWithoutNamespace(Fact):
+    kind = "unbindable-claim"
+    sentence = "the claimRef of {volume} has the claim's name but no namespace, so it is no match"
+    check = kubectl("get pv {volume}", "its CLAIM begins with a slash")
+    volume: str
+
+
 class ClaimLost(Cause):
     kind = "claim-lost"
     sentence = "the claim is Lost, since its volume {volume} has been removed"

@@ -39,6 +39,10 @@ class SyncInFlight(Wait):
         return StorageAnswers(self.volume)
 
 
+class SyncLoopHangs(SyncInFlight):
+    sentence = "the kubelet's sync loop hangs in a stat of {volume}, for a pod that has gone"
+
+
 class WaitOutlivesPod(Routine):
     sentence = "its worker went on waiting after the pod was deleted"
 

@@ -1,5 +1,6 @@
 """What both designs of pod worker share: one goroutine for each pod, and when it runs again."""
 
+from functools import partial
 from typing import ClassVar
 
 from attrs import define, evolve, field, frozen
@@ -22,6 +23,7 @@ from volsim_models.kubelet.pod_status import generate_api_pod_status
 from volsim_models.kubelet.runtime import Runtime, RuntimeStatus
 from volsim_models.kubelet.runtime_manager import BackOffError, RuntimeManager
 from volsim_models.kubelet.status_manager import StatusManager
+from volsim_models.kubelet.sync_loop import SyncLoop
 from volsim_models.kubelet.volumemanager.base import Volumes
 from volsim_models.kubelet.volumemanager.manager import (
     AttachLimitExceededError,
@@ -43,6 +45,7 @@ class KubeletParts:
     directories: PodDirectories
     statuses: StatusManager
     disk_changed: Signal
+    sync_loop: SyncLoop
 
 
 @define(eq=False)
@@ -99,7 +102,9 @@ class Workers:
         raise NotImplementedError
 
     def sync_again(self, uid: str) -> None:
-        if pod := self.parts.pods.by_uid.get(uid):
+        if self.parts.sync_loop.why_hung:
+            self.parts.sync_loop.postpone(StartPod(uid), partial(self.sync_again, uid))
+        elif pod := self.parts.pods.by_uid.get(uid):
             self.update_pod(pod)
 
     def resync_may_matter(self, uid: str) -> None:
@@ -239,7 +244,13 @@ class Workers:
         component.waits.fail(StartPod(pod.uid), error.causes)
         purpose = Purpose.POLL if isinstance(error, BackOffError) else Purpose.RETRY
         delay = self.actor.choose(pod.uid, "retry", AFTER_ERROR)
-        worker.retry = self.actor.after(delay, lambda: self.retry(worker), purpose)
+        worker.retry = self.actor.after(delay, lambda: self._retry_when_free(worker), purpose)
+
+    def _retry_when_free(self, worker: Worker) -> None:
+        if self.parts.sync_loop.why_hung:
+            self.parts.sync_loop.postpone(StartPod(worker.pod.uid), partial(self.retry, worker))
+        else:
+            self.retry(worker)
 
     def retry(self, worker: Worker) -> None:
         self.sync_again(worker.pod.uid)

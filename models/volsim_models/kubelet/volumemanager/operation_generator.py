@@ -268,9 +268,13 @@ class OperationGenerator:
             raise
         try:
             yield from self.expander.after_publishing(use)
-        except StepError:
-            mark = partial(self.actual.mark_pod, use)
-            self._mark_unexpanded(use.key, self.actual.pod_state(use), mark)
+        except StepError as error:
+            state = self.actual.pod_state(use)
+            if Change.UNEXPANDED_MOUNT_UNCERTAIN in self._release:
+                self._mark_unexpanded(use.key, state, partial(self.actual.mark_pod, use))
+            else:
+                self._host.tracking.end(use.key)
+                self.note_failure(use, use.key, "NodeExpandVolume", state, error)
             raise
         yield Pause("MarkVolumeAsMounted")
         self.rename_found_mount(use)
