@@ -360,3 +360,10 @@ def test_a_gate_that_kubernetes_would_refuse(release, gates, error):
 def test_a_gate_that_is_not_modelled_is_undecided():
     result = provisioning("sleep: 1s", spec="featureGates: {VolumeAttributesClass: true}")
     assert result["unmodelled"] == ["the feature gate VolumeAttributesClass"]
+
+
+def test_a_claim_ref_with_no_namespace_matches_no_claim():
+    reserved = "csi: {driver: example.com, volumeHandle: vol-1}, claimRef: {name: data}"
+    (finding,) = simulate(claim(reserved) + pod())["findings"]
+    assert finding["signature"] == "pods-start/unbindable-claim"
+    assert "no namespace" in finding["chain"][-1]["text"]

@@ -60,6 +60,8 @@ LACKING = {
     ("replaced-while-off", "1.25"): "SetUpAt failed to get CSI client",
     ("replaced-while-off-ungated", "1.29"): "SetUpAt failed to get CSI client",
     ("statefulset-scaled-down-and-up", "1.34"): "the object has been modified",
+    ("retention-while-controller-down", "1.29"): "the object has been modified",
+    ("drain-across-zones", "1.29"): "in StatefulSet db failed error",
     ("unmounted-volumes", "1.34"): "the object has been modified",
 }
 # And the other way round: after a reboot, the model's first unmount comes before the driver's

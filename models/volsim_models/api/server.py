@@ -163,6 +163,10 @@ class ApiServer:
                 break
         else:
             return current
+        # deleteDuringUpdate. Other kinds get a last update too, which saved plans count on.
+        if isinstance(current, Claim) and current.deleting and changes.get("finalizers") == ():
+            self._remove(current)
+            return _changed(current, changes)
         stored = self._store(current, current, changes)
         if stored.deleting and not stored.finalizers and not isinstance(stored, Pod):
             self._remove(stored)

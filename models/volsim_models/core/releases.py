@@ -93,6 +93,7 @@ class Change(Enum):
         "a detach in back-off stays in volumesAttached",
         *("1.21.7", "1.22.4"),
     )
+    LIMITS_COUNT_EPHEMERAL = 100482, 23, "a node's volume limit counts ephemeral volumes too"
     MOUNT_GROUP_DELEGATED = 0, 23, "a driver with VOLUME_MOUNT_GROUP applies fsGroup itself"
     CLOUD_DISKS_MIGRATED = 0, 23, "CSI drivers serve in-tree GCE PD and AWS EBS volumes"
     IN_USE_WAIT_WITHOUT_BACKOFF = (
@@ -101,6 +102,9 @@ class Change(Enum):
         "the wait for the node status has no back-off",
         *("1.22.7", "1.23.4"),
     )
+    JOB_PODS_TRACKED = 0, 23, "a Job counts a pod that is deleted as failed"
+    JOB_TRACKING_OFF = 109487, 24, "a Job no longer counts a pod that is deleted", "1.23.7"
+    JOB_TRACKING_BACK = 0, 25, "a Job counts a pod that is deleted as failed again"
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"
     LOG_LINES_KEPT = 0, 24, "a logged value of several lines keeps them"
@@ -132,6 +136,7 @@ class Change(Enum):
         "clean-up unmounts without checking, and ignores 'not mounted'",
         "1.24.14",
     )
+    JOB_BACKOFF_RECORDED = 0, 27, "a Job backs off before it replaces a deleted pod too"
     EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
     FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready", "1.24.9"
     FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"

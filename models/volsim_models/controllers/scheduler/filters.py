@@ -249,7 +249,10 @@ class Filters:
     def _volumes_of(self, pod: Pod, driver: str) -> set[str]:
         """Names the pod's volumes of that driver. An unbound claim counts for its provisioner."""
         names = set()
-        for claim in filter(None, (self._claims.find((pod.namespace, n)) for n in pod.spec.claims)):
+        counts_all = Change.LIMITS_COUNT_EPHEMERAL in self._release
+        sources = (each for each in pod.spec.all_volumes.values() if isinstance(each, ClaimSource))
+        keys = ((pod.namespace, each.claim) for each in sources if counts_all or not each.template)
+        for claim in filter(None, map(self._claims.find, keys)):
             volume = self.volumes.find(claim.volume)
             storage_class = class_of(self._client.server, claim)
             if volume and isinstance(volume.source, CsiSource) and volume.source.driver == driver:

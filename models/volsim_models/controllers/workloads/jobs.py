@@ -15,6 +15,7 @@ LONGEST_WAIT = 48 * HOUR  # a run does not last until a later deadline or time t
 class JobController(Controller[Job]):
     def __init__(self, component: Component) -> None:
         self._not_before: dict[str, int] = {}
+        self._failures: dict[str, int] = {}  # since each Job's last success
         self._batched: set[str] = set()  # those that are about to be synced for their pods
         self._timers: dict[str, Timer] = {}
         super().__init__(component, Job)
@@ -75,19 +76,36 @@ class JobController(Controller[Job]):
 
     def _count_ended_pods(self, workload: Job) -> Steps[bool]:
         """Writes the pods that have ended into the Job's status. Says whether there were any."""
-        actor, family = self.component.actor, self.families[workload.uid]
+        family = self.families[workload.uid]
         succeeded = workload.succeeded | (family.succeeded - workload.failed - family.untracked)
         ended = family.inactive if workload.replaces_terminating else family.finished
-        failed = workload.failed | ((ended | family.gone.keys()) - family.untracked - succeeded)
-        if newly := failed - workload.failed:
-            pods = (family.pods.get(uid) or family.gone[uid] for uid in newly)
-            delay = min(FIRST_BACKOFF << (len(failed) - 1), LONGEST_BACKOFF)
-            self._not_before[workload.uid] = due = max(map(self._finished_at, pods)) + delay
-            actor.after(max(0, due - actor.now), lambda: self.wake(workload.uid))
-        elif len(succeeded) == len(workload.succeeded):
+        ended = ended | family.gone.keys() if self._tracks_pods() else family.finished
+        failed = workload.failed | (ended - family.untracked - succeeded)
+        if (succeeded, failed) == (workload.succeeded, workload.failed):
             return False
+        if succeeded != workload.succeeded:
+            self._failures[workload.uid] = self._not_before[workload.uid] = 0
+        newly = failed - workload.failed
+        if Change.JOB_BACKOFF_RECORDED not in self.component.release:
+            newly &= family.finished
+        if newly:
+            self._back_off(workload, [family.pods.get(uid) or family.gone[uid] for uid in newly])
         yield from self.client.update(workload, succeeded=succeeded, failed=failed)
         return True
+
+    def _back_off(self, workload: Job, failed: list[Pod]) -> None:
+        """newBackoffRecord. It is kept in memory, so a restart loses it."""
+        actor, uid = self.component.actor, workload.uid
+        self._failures[uid] = count = self._failures.get(uid, 0) + len(failed)
+        delay = min(FIRST_BACKOFF << (count - 1), LONGEST_BACKOFF)
+        self._not_before[uid] = due = max(map(self._finished_at, failed)) + delay
+        actor.after(max(0, due - actor.now), lambda: self.wake(uid))
+
+    def _tracks_pods(self) -> bool:
+        """JobTrackingWithFinalizers. Without it, only a pod that is there and Failed counts."""
+        release = self.component.release
+        is_off = Change.JOB_TRACKING_OFF in release and Change.JOB_TRACKING_BACK not in release
+        return Change.JOB_PODS_TRACKED in release and not is_off
 
     def _finished_at(self, pod: Pod) -> int:
         """getFinishedTime. For a pod that never ran, that is when it was first not ready."""

@@ -5,6 +5,8 @@ spec:
   steps:
     - wait: {pod: a, status: Running}
     - inject: {call: ControllerUnpublishVolume, code: Internal, times: 3}
+    # The next attach outlasts the late news, or the controller would patch the node from a stale copy.
+    - inject: {call: ControllerPublishVolume, code: Internal, times: 5}
     - delete: pod/a
     - wait: {pod: a, status: Gone}
     - delay: {site: watch node, duration: 25s, times: 6}

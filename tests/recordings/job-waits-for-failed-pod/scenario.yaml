@@ -1,0 +1,80 @@
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: job-waits-for-failed-pod
+spec:
+  nodes:
+  - name: node-1
+  - name: node-2
+  drivers:
+  - name: disk.example.com
+    kind: disk
+  steps:
+  - sleep: 20s
+  - drain: node-1
+  - sleep: 40s
+  - checkpoint: replaced
+  - apply: secret/t
+  - wait:
+      pod: j-2
+      status: Completed
+      timeout: 60s
+  - sleep: 15s
+  - sleep: 27s
+  missing:
+  - secret/t
+  deferred:
+  - secret/t
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: std
+provisioner: disk.example.com
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: a
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  storageClassName: std
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: j
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - name: app
+        image: busybox
+        volumeMounts:
+        - name: v0
+          mountPath: /v0
+        - name: v1
+          mountPath: /v1
+      volumes:
+      - name: v0
+        persistentVolumeClaim:
+          claimName: a
+      - name: v1
+        secret:
+          secretName: t
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 100
+            preference:
+              matchExpressions:
+              - key: kubernetes.io/hostname
+                operator: In
+                values:
+                - node-1
+  podReplacementPolicy: Failed
