@@ -29,7 +29,8 @@ def names():
     return recorded + sorted(path.name for path in COUNTEREXAMPLES.glob("*.json"))
 
 
-def snapshot(name):
+def surveyed(name):
+    """Gives the run's result as JSON, and its snapshot."""
     if name.endswith(".json"):
         scenario, plan, *_ = load_counterexample(str(COUNTEREXAMPLES / name), Overrides())
     else:
@@ -37,7 +38,7 @@ def snapshot(name):
     survey = Survey(plan, RELEASED_FAULTS if plan else ())
     result = run(scenario, survey)
     shown = result_json(result)
-    return {
+    return shown, {
         "verdict": result.verdict,
         "signatures": result.signatures,
         "calls": summary(shown["calls"] + shown["afterwards"]["calls"]),
@@ -51,5 +52,5 @@ def summary(items):
 
 
 if __name__ == "__main__":
-    lines = [f"{json.dumps(name)}: {json.dumps(snapshot(name))}" for name in names()]
+    lines = [f"{json.dumps(name)}: {json.dumps(surveyed(name)[1])}" for name in names()]
     FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")

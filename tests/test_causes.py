@@ -7,7 +7,7 @@ import pytest
 
 import volsim
 from tests.helpers import CASES, RUNNING, claim, header, pod
-from tests.snapshots import snapshot
+from tests.snapshots import surveyed
 from volsim._scenario.reading.sources import experiments
 from volsim._views.timeline import timeline
 from volsim_models.core.causes.catalogue import entries

@@ -3,6 +3,7 @@
 from inspect import isgeneratorfunction
 
 import pytest
+from attrs import evolve
 
 import volsim
 from tests.test_check_guarantees import BY_NAME, audited_run, sweep_only
@@ -42,6 +43,10 @@ def giving(value):
         return value
 
     return lambda original: steps if isgeneratorfunction(original) else lambda *_: value
+
+
+def as_writable(use):
+    return evolve(use, spec=evolve(use.spec, read_only=False))
 
 
 def never_unlisting(report):
@@ -98,8 +103,8 @@ LAPSES = [
         Conduct.SPARES_READ_ONLY,
         "resize-that-must-wait",
         NodeExpander,
-        "_is_read_only",
-        giving(False),
+        "expand_during_mount",
+        lambda expand: lambda self, use, path: expand(self, as_writable(use), path),
     ),
     (
         Conduct.RUNS_INIT_FIRST,

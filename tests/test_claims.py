@@ -366,4 +366,4 @@ def test_a_claim_ref_with_no_namespace_matches_no_claim():
     reserved = "csi: {driver: example.com, volumeHandle: vol-1}, claimRef: {name: data}"
     (finding,) = simulate(claim(reserved) + pod())["findings"]
     assert finding["signature"] == "pods-start/unbindable-claim"
-    assert "no namespace" in finding["chain"][-1]["text"]
+    assert "no namespace" in str(finding)

@@ -31,8 +31,7 @@ def test_the_way_from_a_go_diff_to_a_checked_fix(tmp_path, monkeypatch):
             assert "class Fix(Mounter)" in (tmp_path / "fix.py").read_text()
             (tmp_path / "fix.py").write_text(text)
         for line in text.splitlines() if language == "sh" else ():
-            is_long = " check " in line and "--runs" not in line
-            outcome = volsim(*shlex.split(line)[1:], *(["--runs", 3] if is_long else []))
+            outcome = volsim(*shlex.split(line)[1:], *(["--runs", 3] if " check " in line else []))
             assert outcome.exit_code == 0, f"{line}\n{outcome.output}"
     assert "**fixes**" in (tmp_path / "summary.md").read_text()
     assert (tmp_path / "before-after.png").read_bytes().startswith(b"\x89PNG")

@@ -7,6 +7,8 @@ import re
 import pytest
 
 from tests.helpers import RECORDINGS, recorded_scenario, recording, recordings
+from tests.snapshots import surveyed
+from tests.test_snapshots import SAVED
 from volsim._engine.choices import Chooser, Label
 from volsim._sim.runs import run
 from volsim._tools.confirm.agreement import differences
@@ -130,11 +132,14 @@ def simulated(name, release):
 
 
 @each_recording
-def test_states_calls_and_warnings_agree(name, release):
+def test_states_calls_warnings_and_the_snapshot_agree(name, release):
+    typical, snapshot = surveyed(f"{name} on {release}")
+    assert snapshot == SAVED[f"{name} on {release}"]
+    shown = simulated(name, release) if (name, release) in RACES else typical
     recorded = with_the_models_names(name, recording(name, release))
-    assert list(differences(recorded, simulated(name, release))) == []
-    assert volume_warnings(simulated(name, release)) == expected(volume_warnings, name, release)
-    extra, lines = EXTRA.get((name, release)), kubelet_log(simulated(name, release))
+    assert list(differences(recorded, shown)) == []
+    assert volume_warnings(shown) == expected(volume_warnings, name, release)
+    extra, lines = EXTRA.get((name, release)), kubelet_log(shown)
     lines = {line for line in lines if not (extra and extra in line)}
     assert lines == expected(kubelet_log, name, release)
 

@@ -94,6 +94,7 @@ class Change(Enum):
         *("1.21.7", "1.22.4"),
     )
     LIMITS_COUNT_EPHEMERAL = 100482, 23, "a node's volume limit counts ephemeral volumes too"
+    READ_ONLY_ALWAYS_WARNED = 0, 23, "each mount of a read-only claim warns that it cannot grow"
     MOUNT_GROUP_DELEGATED = 0, 23, "a driver with VOLUME_MOUNT_GROUP applies fsGroup itself"
     CLOUD_DISKS_MIGRATED = 0, 23, "CSI drivers serve in-tree GCE PD and AWS EBS volumes"
     IN_USE_WAIT_WITHOUT_BACKOFF = (
@@ -146,7 +147,13 @@ class Change(Enum):
         "a kubelet watches a pod's Secrets only once it syncs the pod",
         *("1.22.9", "1.23.6"),
     )
-    VOLUME_DATA_SAVED_IN_SETUP = 0, 25, "vol_data.json is written just before NodePublishVolume"
+    VOLUME_DATA_SAVED_IN_SETUP = (
+        108874,
+        26,
+        "vol_data.json is written just before NodePublishVolume",
+        *("1.24.12", "1.25.8"),
+    )
+    MODE_CHECKED_IN_SETUP = 0, 26, "a driver's lifecycle modes are checked only in SetUp"
     GLUSTERFS_REMOVED = 112015, 26, "the in-tree glusterfs plugin is removed"
     OUT_OF_SERVICE_TAINT = 108486, 26, "the out-of-service taint frees a node's pods and disks"
     COLLECTED_PODS_FAIL = 0, 26, "pod GC marks a pod Failed before it deletes it"
@@ -242,8 +249,10 @@ class Change(Enum):
     )
     MAP_PATH_COMPUTED = 123032, 30, "a block volume is unmapped though its device is not marked"
     FORCE_DELETE_KILLS_AT_ONCE = 0, 30, "a force delete cuts the grace period short, as before 1.22"
+    READ_ONLY_WARNED_IF_GROWN = 122508, 30, "a read-only claim is warned of only if it has grown"
     TERMINAL_STATUS_SHOWN = 122038, 31, "a deleted pod in a terminal phase is not Terminating"
     UNHANDLED_ERRORS_STRUCTURED = 0, 31, "a failed container start is logged as Unhandled Error"
+    INFEASIBLE_EXPANSION_KNOWN = 0, 31, "an infeasible NodeExpandVolume has an error of its own"
     RECLAIM_POLICY_HONORED = 124842, 31, "a volume outlasts its deletion until its disk is deleted"
     STATIC_VOLUME_STAYS_RELEASED = (
         125767,

@@ -51,7 +51,7 @@ def node_expand(plugin: CsiPlugin, spec: VolumeSpec, path: str, size: int) -> St
     try:
         yield from plugin.call(spec, Method.NODE_EXPAND, request)
     except RpcError as error:
-        is_infeasible = error.code in INFEASIBLE and Change.RESIZE_RECOVERY in release
+        is_infeasible = error.code in INFEASIBLE and Change.INFEASIBLE_EXPANSION_KNOWN in release
         failed = "Expander.NodeExpand failed to expand the volume"
         error.message = f"{failed} {'' if is_infeasible else ': '}{error}"
         raise

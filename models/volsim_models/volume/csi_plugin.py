@@ -200,8 +200,9 @@ class CsiPlugin(DevicePlugin):
             raise error.within(f"{NAME}: failed to clean up global mount {path}") from None
 
     def new_mounter(self, spec: VolumeSpec, pod: Pod) -> None:
-        if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
+        if Change.MODE_CHECKED_IN_SETUP not in self.release:
             self._check_lifecycle_mode(spec)
+        if Change.VOLUME_DATA_SAVED_IN_SETUP not in self.release:
             self.save_volume_data(spec, self.get_path(spec, pod.uid))
 
     @overridable("SetUpAt")

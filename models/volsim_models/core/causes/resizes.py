@@ -1,6 +1,6 @@
 """Why a claim does not get the size that it asks for."""
 
-from volsim_models.core.causes.base import Cause, Fact, Mend, Wait, kubectl, on_node
+from volsim_models.core.causes.base import Cause, Fact, Mend, Routine, Wait, kubectl, on_node
 from volsim_models.core.causes.symptoms import Symptom
 from volsim_models.core.goals import ExpandFilesystem, Goal, ResizeClaim
 from volsim_models.core.topics import NoteKey, Topic
@@ -130,6 +130,10 @@ class NodeExpansionUnsupported(Cause):
     sentence = "the kubelet takes it for an error that {driver} has no NodeExpandVolume"
     check = _POD_EVENTS
     driver: str
+
+
+class ReadOnlyWarnedNeedlessly(Routine):
+    sentence = "this release says so of each read-only claim, though nothing asks it to grow"
 
 
 class FinishedResizeIsError(Cause):

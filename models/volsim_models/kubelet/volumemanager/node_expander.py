@@ -4,8 +4,13 @@ from volsim_models.api.component import Component
 from volsim_models.api.expansion import NODE_ERROR, ON_THE_NODE, ResizeStatus, with_condition
 from volsim_models.api.objects import Claim
 from volsim_models.api.server import ApiError
+from volsim_models.api.specs import LocalSource
 from volsim_models.core.causes.base import Causes
-from volsim_models.core.causes.resizes import FinishedResizeIsError, NodeExpandsOnlyAtMount
+from volsim_models.core.causes.resizes import (
+    FinishedResizeIsError,
+    NodeExpandsOnlyAtMount,
+    ReadOnlyWarnedNeedlessly,
+)
 from volsim_models.core.errors import Failure, StepError, TransientFailure
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import Steps
@@ -40,6 +45,14 @@ class NodeExpander:
                 if sizes.is_behind:
                     self.actual.look_again(use.name)
 
+    def initialize_claim_size(self, use: PodVolume) -> None:
+        """InitializeClaimSize. An expansion during the mount leaves it, so another follows."""
+        claim = use.spec.claim and self.client.server.find(Claim, use.spec.claim.key)
+        if claim and self._remembers_sizes and csi_of(use.plugin):
+            sizes = self._sizes(use)
+            sizes.actual = sizes.actual or claim.capacity
+            self.check_size(use)
+
     def after_staging(self, use: PodVolume) -> Steps[None]:
         if self._remembers_sizes or not isinstance(plugin := use.plugin, CsiPlugin):
             return
@@ -58,6 +71,8 @@ class NodeExpander:
                 yield from self.expand_during_mount(use, use.path)
             except Failure as error:
                 raise StepError("MountVolume.Setup failed while expanding volume", error) from None
+        elif isinstance(use.spec.source, LocalSource):
+            self._warn_needlessly(use)
 
     @overridable("expandVolumeDuringMount")
     def expand_during_mount(self, use: PodVolume, path: str) -> Steps[None]:
@@ -68,10 +83,14 @@ class NodeExpander:
             return
         latest = self.client.server.find(Claim, seen.key)
         if latest and self.client.link.up and not 0 < latest.capacity < use.spec.capacity:
+            self._warn_needlessly(use)
             return
         try:
             claim = yield from self._get_claim(seen)
-            if 0 < claim.capacity < use.spec.capacity and not self._is_read_only(use, claim):
+            is_behind = 0 < claim.capacity < use.spec.capacity
+            if is_behind and use.spec.read_only:
+                self._warn_of_read_only(use, claim, ())
+            elif is_behind:
                 yield from self._expand(use, claim, path, use.spec.capacity)
         except Failure as error:
             text = f"MountVolume.NodeExpandVolume failed with {error}"
@@ -126,7 +145,9 @@ class NodeExpander:
             is_unsupported = isinstance(error, NotSupportedError)
             if is_unsupported and Change.UNSUPPORTED_EXPANSION_IS_FINE in self._release:
                 return
-            if not self._is_refused_in_use(use, error, "failed"):
+            garbled = "failed with %!!(MISSING)v(MISSING)"  # a stray %v, formatted twice
+            failed = "failed" if self._remembers_sizes else garbled
+            if not self._is_refused_in_use(use, error, failed):
                 raise
         else:
             if claim.capacity < size:
@@ -175,14 +196,19 @@ class NodeExpander:
         except ApiError as error:
             raise error.within("mountVolume.NodeExpandVolume get PVC failed ") from None
 
-    def _is_read_only(self, use: PodVolume, claim: Claim) -> bool:
-        if use.spec.read_only:
-            log, failed = self._component.log, "MountVolume.NodeExpandVolume failed"
-            log.warning(f"{failed} {for_mount(use)} requested read-only file system")
-            text = f'{failed} for volume "{use.spec.name}" requested read-only file system'
-            for subject in (use.pod, claim):
-                log.warning_event(subject, "FileSystemResizeFailed", text, ())
-        return use.spec.read_only
+    def _warn_needlessly(self, use: PodVolume) -> None:
+        """For some releases the kubelet asks whether a mount is read-only before its size."""
+        if use.spec.read_only and use.spec.claim:
+            warns = Change.READ_ONLY_ALWAYS_WARNED in self._release
+            if warns and Change.READ_ONLY_WARNED_IF_GROWN not in self._release:
+                self._warn_of_read_only(use, use.spec.claim, (ReadOnlyWarnedNeedlessly(),))
+
+    def _warn_of_read_only(self, use: PodVolume, claim: Claim, causes: Causes) -> None:
+        log, failed = self._component.log, "MountVolume.NodeExpandVolume failed"
+        log.warning(f"{failed} {for_mount(use)} requested read-only file system")
+        text = f'{failed} for volume "{use.spec.name}" requested read-only file system'
+        for subject in (use.pod, claim):
+            log.warning_event(subject, "FileSystemResizeFailed", text, causes)
 
     def _call(self, use: PodVolume, claim: Claim, path: str, size: float) -> Steps[None]:
         csi = csi_of(use.plugin)

@@ -83,6 +83,7 @@ class OperationGenerator:
             self._log.info(f'Controller attach succeeded {for_mount(use)} device path: ""')
             yield Pause("MarkVolumeAsAttached")
         self.actual.mark_volume_as_attached(use)
+        self.expander.initialize_claim_size(use)
 
     @overridable("GenerateMountVolumeFunc")
     def mount_volume(self, use: PodVolume, remount: bool) -> Steps[None]:

@@ -36,6 +36,7 @@ _ANSWERS: dict[str, Json] = {
     "fails-after-work": {"code": "Internal", "effect": True},
     "is-slow": {"delay": "14s", "times": 1},
     "outlasts": {"delay": "150s", "times": 1},
+    "barely-outlasts": {"delay": "122s", "times": 1},
     "does-nothing": {"code": "OK", "effect": False, "times": 1},
     "hangs-up": {"code": "Unavailable", "effect": True},
     "is-aborted": {"code": "Aborted"},

@@ -97,7 +97,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _at_each_call("disk", _SHORT_OUTAGES, STAGES, is_short=True),
         _returns_amid_failed_undoing(),
         chain(_restarts_amid_failures(), _restarts_amid_outages(), _moves_amid_failed_undoing()),
-        chain(_outages_during_slow_calls(), _restarts_amid_mishaps()),
+        chain(_outages_during_slow_calls(), _restarts_amid_mishaps(), _calls_that_end_late()),
         _resizes(),
         _reclaims(),
         _other_answers(),
@@ -167,6 +167,13 @@ def _outages_during_slow_calls() -> Iterator[Workload]:
         action = "delete" if undoes else "create"
         scene = Scene(0, action, outage, stage, undoes, True, length=2, also="is-slow")
         yield Workload(scenes=(scene,), keeps_running=True)
+
+
+def _calls_that_end_late() -> Iterator[Workload]:
+    """A mount does its work just after its timeout, in a driver whose lock makes that safe."""
+    for stage, is_reversed in product(STAGES[1:], _EITHER):
+        scene = Scene(0, "create", "barely-outlasts", stage, is_reversed=is_reversed)
+        yield Workload(("locking-disk",), scenes=(scene,), keeps_running=True)
 
 
 def _restarts_amid_mishaps() -> Iterator[Workload]:

@@ -1,0 +1,170 @@
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: reboot-with-attacher-and-driver-errors
+spec:
+  nodes:
+  - name: node-1
+  drivers:
+  - name: disk.example.com
+    kind: disk
+  steps:
+  - wait:
+      pod: a
+      status: Running
+  - wait:
+      pod: b
+      status: Running
+  - wait:
+      pod: c
+      status: Running
+  - sleep: 3s
+  - stop: node/node-1
+  - stop: attacher
+  - delete:
+      object: pod/b
+      force: true
+  - inject:
+      call: NodeStageVolume
+      code: Unavailable
+      volume: pv-y
+  - sleep: 5s
+  - start: node/node-1
+  - sleep: 40s
+  - checkpoint: back
+  - delete: pod/a
+  - start: attacher
+  - sleep: 55s
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: pv-x
+spec:
+  capacity:
+    storage: 1Gi
+  accessModes:
+  - ReadWriteOnce
+  csi:
+    driver: disk.example.com
+    volumeHandle: vol-x
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: x
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeName: pv-x
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: pv-y
+spec:
+  capacity:
+    storage: 1Gi
+  accessModes:
+  - ReadWriteOnce
+  csi:
+    driver: disk.example.com
+    volumeHandle: vol-y
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: y
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeName: pv-y
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: pv-z
+spec:
+  capacity:
+    storage: 1Gi
+  accessModes:
+  - ReadWriteOnce
+  csi:
+    driver: disk.example.com
+    volumeHandle: vol-z
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: z
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeName: pv-z
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: a
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: x
+      mountPath: /x
+      subPath: s
+    - name: y
+      mountPath: /y
+  volumes:
+  - name: x
+    persistentVolumeClaim:
+      claimName: x
+  - name: y
+    persistentVolumeClaim:
+      claimName: y
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: b
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: z
+      mountPath: /z
+      subPath: s
+  volumes:
+  - name: z
+    persistentVolumeClaim:
+      claimName: z
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: c
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: x
+      mountPath: /x
+  volumes:
+  - name: x
+    persistentVolumeClaim:
+      claimName: x
