@@ -100,7 +100,7 @@ def test_rewording_every_sentence_changes_no_result(monkeypatch):
         return [
             (f["signature"], f["links"], f["upstream"], [r["outcome"] for r in f["remedies"]])
             for f in findings
-        ], snapshot("unlisted-then-restart on 1.34")
+        ], surveyed("unlisted-then-restart on 1.34")[1]
 
     before = results()
     for entry in entries():
