@@ -10,7 +10,6 @@ from volsim._scenario.steps.control import flattened
 from volsim._scenario.steps.disks import DiskStep, HoldStep
 from volsim._scenario.steps.failures import ComponentStep, InjectStep
 from volsim._scenario.steps.files import WriteStep
-from volsim._scenario.steps.kubectl import DeleteStep, PatchStep
 from volsim._scenario.steps.nodes import InstallStep, KillStep, PathStep, ShareStep
 from volsim._tools.confirm.lab.steps import DISK_STATES, Steps
 from volsim._tools.confirm.lab.switches import NEED_VM, SWITCHES
@@ -132,8 +131,6 @@ def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
                 pass  # a node's root is in a namespace of its own
             case PathStep() | WriteStep(pod="") if _LABS_OWN.match(step.path):
                 yield Obstacle(f"`{step.verb}` of {step.path}, which belongs to the lab")
-            case DeleteStep() | PatchStep() if step.reference[0] == "volumeattachment":
-                yield Obstacle("a step on a VolumeAttachment")
             case DiskStep() if step.state not in DISK_STATES:
                 yield Obstacle(f"a disk that is {step.state}")
             case DiskStep() | HoldStep():

@@ -51,6 +51,7 @@ from volsim._tools.confirm.lab.observer import Observer
 from volsim._tools.confirm.lab.pods import Pod
 from volsim._tools.confirm.lab.process import Process
 from volsim._tools.confirm.lab.settings import LabInput
+from volsim._tools.confirm.lab.sidecars.machinery import attachments_of
 from volsim._tools.confirm.lab.storage import cloud, devices
 from volsim._tools.confirm.lab.switches import SWITCHES
 from volsim_models.core.protocol import SECOND
@@ -294,6 +295,11 @@ class Steps:
         if kind == "pod":
             require(lambda: self._pods.find(qualified), f"pod {qualified}", timeout=5)
             return _pod_path(self._pod(qualified).manifest)
+        if kind == "volumeattachment":  # by its PV, or by NODE/PV
+            for each in attachments_of(name):
+                if namespace in ("", each["spec"]["nodeName"]):
+                    return f"{api.ATTACHMENTS}/{each['metadata']['name']}"
+            return f"{api.ATTACHMENTS}/{name}"
         if manifest := self._manifest(reference):
             return f"{api.collection_of(manifest)}/{name}"
         if kind == "persistentvolumeclaim":  # one that a template has made
