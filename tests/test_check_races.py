@@ -7,8 +7,10 @@ from volsim._scenario.scenario import Overrides, load
 from volsim._search.counterexample import load_counterexample
 from volsim._search.explore import Budget
 from volsim._sim.runs import quiet_run
-from volsim._tools.check.comparison import Evidence
+from volsim._tools.check.check import _is_known_race
+from volsim._tools.check.comparison import Evidence, Fix, evidence
 from volsim._tools.check.harms import is_rare_race
+from volsim._tools.check.probe import Case, Setting
 from volsim._tools.check.races import mechanisms, shown_by_experiments
 from volsim._tools.check.regressions import Regressions
 
@@ -27,6 +29,16 @@ def test_a_race_has_come_only_until_a_run_without_the_fix_shows_its_mechanism():
     assert list(found.new_chance_harms()) == [signature]
     found.known |= mechanisms(race)
     assert found.new_chance_harms() == {}
+
+
+def test_a_bug_has_gone_though_its_plan_now_meets_another_known_race():
+    setting = Setting(Fix(pr=104526), Overrides(Value("1.21", "", 0)), ())
+    race = saved_run("stale-node-hides-attachment")
+    base = setting.base(Case("stale-node-hides-attachment", 0, ()))
+    late = dict.fromkeys(race.plan, 20000)
+    proof = evidence("pods-start/listed-only-in-cache", base, setting.fix, late)
+    assert proof.signature in proof.after.signatures
+    assert _is_known_race(setting, Budget(1), proof)
 
 
 def test_a_harm_that_needs_no_delay_is_no_rare_race():

@@ -1,7 +1,8 @@
 """Whether a fix cures what it is meant to, and what else it breaks."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from attrs import Factory, define, evolve
 
@@ -27,9 +28,9 @@ from volsim._tools.check.comparison import (
     smallest,
 )
 from volsim._tools.check.costs import holds_under_other_timings, slowdowns
-from volsim._tools.check.harms import Standing, judge, never_rests, same_harm
-from volsim._tools.check.probe import Setting
-from volsim._tools.check.races import mechanisms
+from volsim._tools.check.harms import Standing, is_rare_race, judge, never_rests, same_harm
+from volsim._tools.check.probe import Case, Setting
+from volsim._tools.check.races import mechanism_of, mechanisms, shown_by_experiments
 from volsim._tools.check.regressions import Regressions, search_for_regressions
 from volsim._tools.check.workloads.manifests import documents_of
 from volsim._tools.check.workloads.parts import Workload
@@ -130,15 +131,16 @@ def check(
         overrides = evolve(overrides, reverts=(*overrides.reverts, Value(str(fix.pr), "FIX", 0)))
     plainest = from_data(documents_of(Workload(("nfs",))), "", overrides)  # every release has it
     release = fix.applied_to(plainest).release.name  # so any error is one in the flags
+    setting = Setting(fix, overrides, properties)
     done = Check(fix, release, budget.seed, scenarios, is_strict)
     share = 1 / (2 * len(scenarios) + REGRESSION_FACTOR)
     try:
         for index, scenario in enumerate(scenarios):
-            _compare(done, scenario, budget, 2 * index * share, share)
+            _compare(done, setting, scenario, budget, 2 * index * share, share)
         named = {scenario.name for scenario in scenarios}
         others = [name for name in experiments() if "/" not in name and name not in named]
         rest = _part(budget, "", 1 - REGRESSION_FACTOR * share, share, REGRESSION_FACTOR)
-        search_for_regressions(done.regressions, Setting(fix, overrides, properties), others, rest)
+        search_for_regressions(done.regressions, setting, others, rest)
     except KeyboardInterrupt:
         done.interrupted = True
     _conclude(done)
@@ -184,7 +186,9 @@ def _part(budget: Budget, title: str, start: float, share: float, factor: int = 
     )
 
 
-def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: float) -> None:
+def _compare(
+    done: Check, setting: Setting, base: Scenario, budget: Budget, start: float, share: float
+) -> None:
     """The same search on both sides. What only one of them finds is looked for on the other."""
     fixed, seed = done.fix.applied_to(base), budget.seed
     before = _whole(base, _part(budget, "without the fix: ", start, share), base.known_signature)
@@ -204,7 +208,7 @@ def _compare(done: Check, base: Scenario, budget: Budget, start: float, share: f
         if new:
             _classify_shown_with_fix(done, base, signature, old, new)
         elif old:
-            _classify_lost(done, before, signature, old)
+            _classify_lost(done, before, signature, old, partial(_is_known_race, setting, budget))
     for what, slowdown in slowdowns(usual, typical).items():
         if holds_under_other_timings(slowdown, slowdowns, seed):
             done.worse.setdefault(what, slowdown)
@@ -229,15 +233,31 @@ def _classify_shown_with_fix(
         done.stayed.setdefault(signature, proof)
 
 
-def _classify_lost(done: Check, before: Exploration, signature: str, old: Result) -> None:
+def _classify_lost(
+    done: Check,
+    before: Exploration,
+    signature: str,
+    old: Result,
+    is_known_race: Callable[[Evidence], bool],
+) -> None:
     """A signature that shows only without the fix has gone, unless its harm has a new name."""
     proof = evidence(signature, before.scenario, done.fix, old.plan)
     name = same_harm(proof.after, signature)
-    if name and name not in before.found:
+    if name and name not in before.found and not is_known_race(proof._replace(signature=name)):
         done.renamed[name] = signature
         done.stayed.setdefault(signature, proof._replace(remark=f"with the fix, as {name}"))
     else:
         done.went.setdefault(signature, proof)
+
+
+def _is_known_race(setting: Setting, budget: Budget, proof: Evidence) -> bool:
+    """Says whether the run with the fix has only met another rare race that the release has."""
+    signature, before, after, _ = proof
+    if not is_rare_race(before.scenario, after, signature, budget.seed):
+        return False
+    finding = after.finding(signature)
+    bases = filter(None, (setting.base(Case(name, 0, ())) for name in experiments()))
+    return mechanism_of(finding) in shown_by_experiments([finding], bases, budget)
 
 
 def _whole(scenario: Scenario, budget: Budget, awaited: str | None = None) -> Exploration:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from volsim._observe.effort import Milestone, Progress, Span
-from volsim._scenario.steps.control import ParallelStep, SleepStep, WaitStep
+from volsim._scenario.steps.control import NoteStep, SleepStep
 from volsim._scenario.steps.failures import ComponentStep, StartStep, StopStep
 from volsim._search.nearby import faults_of
 from volsim._search.schedule import RandomChooser, Schedule
@@ -93,11 +93,14 @@ def _longer_waits(before: Result, after: Result) -> Iterator[tuple[str, str]]:
 
 def _missed_starts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
     """Finds a pod that was deleted unstarted, long after its last trouble had ended."""
-    for uid, (began, deleted) in () if after.effort.injected else after.effort.unstarted.items():
+    if after.effort.injected:  # a fix may use up the injected failures more slowly
+        return
+    for uid, (began, deleted) in after.effort.unstarted.items():
         early = before.effort.spans.get(Milestone(Progress.POD_STARTS, uid))
         if early and not _is_in_outage(after, deleted):
             usual = _undisturbed_time(before, early, [])
-            taken = _undisturbed_time(after, Span(began, deleted - SECOND), []) + SECOND
+            before_deletion = Span(began, deleted - SECOND)  # whose own step is no trouble
+            taken = _undisturbed_time(after, before_deletion, [])
             if taken - usual > WIDEST_MARGIN:
                 figures = f"at least {_rounded(taken)} in place of {_rounded(usual)}"
                 yield Progress.POD_STARTS.value, f"{figures} for {uid.strip('<>')}"
@@ -114,9 +117,9 @@ def _undisturbed_time(result: Result, span: Span, failures: list[int]) -> int:
 
 
 def _acts(result: Result) -> list[int]:
-    """Gives the times of the steps that do more than wait."""
-    waits = ParallelStep, SleepStep, WaitStep
-    return [each.time for each in result.steps if not isinstance(each.step, waits)]
+    """Gives the times of the steps that do more than wait, look or comment."""
+    steps = result.steps
+    return [each.time for each in steps if each.step.acts and not isinstance(each.step, NoteStep)]
 
 
 def _margin(result: Result, span: Span) -> int:
