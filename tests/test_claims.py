@@ -362,8 +362,20 @@ def test_a_gate_that_is_not_modelled_is_undecided():
     assert result["unmodelled"] == ["the feature gate VolumeAttributesClass"]
 
 
+NO_NAMESPACE = claim("csi: {driver: example.com, volumeHandle: vol-1}, claimRef: {name: data}")
+
+
+@pytest.mark.parametrize(
+    ("volume", "reference"),
+    [(NO_NAMESPACE, "namespace: default"), (claim(), "name: data")],
+    ids=["adds", "keeps"],
+)
+def test_a_patch_of_a_claim_ref_is_merged_into_the_stored_one(volume, reference):
+    patch = f"patch: {{object: pv/pv-1, merge: {{spec: {{claimRef: {{{reference}}}}}}}}}"
+    assert simulate(header(patch, "sleep: 1m", "apply: pod/a") + volume + pod())["verdict"] == "ok"
+
+
 def test_a_claim_ref_with_no_namespace_matches_no_claim():
-    reserved = "csi: {driver: example.com, volumeHandle: vol-1}, claimRef: {name: data}"
-    (finding,) = simulate(claim(reserved) + pod())["findings"]
+    (finding,) = simulate(NO_NAMESPACE + pod())["findings"]
     assert finding["signature"] == "pods-start/unbindable-claim"
     assert "no namespace" in str(finding)

@@ -38,6 +38,9 @@ def run(name, kubernetes=None):
         ("attachment-deleted-while-down", None, ["pods-start/manual-detach"]),
         ("ebs-controller-lock", None, []),
         ("gce-attacher-reconciles", None, []),
+        ("in-tree-disk-read-only-in-its-volume", None, ["pods-start/wanted-elsewhere"]),
+        ("in-tree-disk-read-only-in-its-volume", "1.23", []),
+        ("vsphere-in-wrong-root", None, ["pods-start/plugin-lacks-folder"]),
         ("nfs-driver-lock", None, ["pods-meet-deadline/driver-lock"]),
         ("profile-fsgroup-policy", None, ["pods-meet-deadline/fs-group"]),
         ("protected-claim-backport", None, []),
@@ -85,9 +88,21 @@ def test_a_release_that_spares_only_the_typical_run_is_not_offered_as_a_cure():
     assert "this does not happen. With other timing it still does" in " ".join(shown.split())
 
 
+def test_a_release_on_which_the_pod_never_starts_is_no_cure():
+    shown = volsim("run", CASES / "glusterfs-stray-files.yaml", "--verbose").stdout
+    assert "fails Run 1.37 instead: pod a does not start at all" in " ".join(shown.split())
+
+
+HUNG_ORPHAN = (RECORDINGS / "orphan-on-hung-server/scenario.yaml").read_text()
+
+
+@pytest.mark.parametrize(("release", "hung"), [("1.17", "reconciler"), ("1.22", "sync loop")])
+def test_a_pod_is_told_which_loop_hangs(release, hung):
+    assert f"the kubelet's {hung} hangs" in str(simulate(HUNG_ORPHAN, release)["findings"][0])
+
+
 def test_a_sync_loop_that_has_hung_goes_on_with_the_news_that_it_missed():
-    text = (RECORDINGS / "orphan-on-hung-server/scenario.yaml").read_text()
-    text = text.replace(
+    text = HUNG_ORPHAN.replace(
         "- checkpoint: hung", "- start: storage/pv-1\n  - sleep: 1m\n  - checkpoint: back"
     )
     assert simulate(text, "1.22")["checkpoints"]["back"]["pods"]["b"]["status"] == "Running"

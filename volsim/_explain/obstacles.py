@@ -29,8 +29,10 @@ from volsim_models.core.goals import (
     ReportUnused,
     ResizeClaim,
     SchedulePod,
+    SetUp,
     StartPod,
     SyncAttachment,
+    TearDown,
     TerminatePod,
     Unmount,
     Unstage,
@@ -48,11 +50,16 @@ def obstacles(cluster: Cluster, goal: Goal) -> Sequence[Causes]:
     host = _host_behind(cluster, goal)
     if down := _why_nobody_acts(cluster, goal, host):
         return [down]
+    if host and host.kubelet and (hung := host.kubelet.sync_loop.why_held_up(goal)):
+        return [hung]
     match goal:
         case StartPod(pod) if not host:
             return _said(cluster, SchedulePod(pod))
         case ReportUnused(_, volume) if host and host.kubelet:
             return host.kubelet.volumes.why_in_use(volume) or _why_unreported(cluster, host)
+        case SetUp() | TearDown() | Unstage() if host and host.kubelet:
+            hung = host.kubelet.volumes.why_reconciler_hangs()
+            return [hung] if hung else _said(cluster, goal)
         case Detach(node, volume):
             return _why_not_detached(cluster, node, volume)
         case RemoveClaim(namespace, claim):

@@ -68,7 +68,8 @@ class Liveness:
             return []
         if not self._runs(pod):
             symptom = CannotStart if life.started is None else CannotStartAgain
-            return stuck(Rule.PODS_START, life.running_until or life.created, symptom(pod.uid))
+            since = life.running_until or life.started or life.created
+            return stuck(Rule.PODS_START, since, symptom(pod.uid))
         for causes in self._unusable_volumes(pod):
             since = max(life.started or 0, *(each.time or 0 for each in causes))
             return stuck(Rule.VOLUMES_STAY_USABLE, since, *causes)

@@ -110,6 +110,9 @@ def _patch(step: PatchStep, context: StepContext) -> Steps[None]:
     if isinstance(item, VolumeAttachment) and item.finalizers and not changes["finalizers"]:
         why = AttachmentFinalizerRemoved()
         context.cluster.notes.write(Topic.STILL_ATTACHED, item.node, item.volume, why)
+    if isinstance(item, PersistentVolume) and item.claim and changes.get("claim"):
+        namespace, name = changes["claim"]  # the binder has written what the manifest lacks
+        changes["claim"] = namespace or item.claim[0], name or item.claim[1]
     validate_update(item, changes)
     if isinstance(item, Claim) and changes.get("request", item.request) != item.request:
         changes |= _begin_resize(context, item, changes["request"])

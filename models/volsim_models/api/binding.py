@@ -53,6 +53,10 @@ class VolumeIndex:
         candidates = self._by_claim.get(claim.key, {}).values()
         return [each for each in candidates if each.claim_uid in ("", claim.uid)]
 
+    def meant_for(self, claim: Claim) -> list[PersistentVolume]:
+        """Returns those too whose claimRef has the claim's name and no namespace."""
+        return [*self.naming(claim), *self._by_claim.get(("", claim.name), {}).values()]
+
     def reserved_for(self, claim: Claim) -> PersistentVolume | None:
         """Finds a volume that names the claim. Unless the claim names it too, it must be fit."""
         for volume in self.naming(claim):
@@ -144,7 +148,9 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
         for volume in api.all(PersistentVolume):
             if volume.claim == claim.key and volume.claim_uid not in ("", claim.uid):
                 return VolumeReleased(volume.name).at(history.deleted_at(volume.claim_uid))
-    if unfit := why_reserved_is_unfit(api.all(PersistentVolume), claim):
+    unfit = why_reserved_is_unfit(api.all(PersistentVolume), claim)
+    lacks_class = claim.storage_class and not (storage_class or claim.volume)
+    if unfit and not (lacks_class and isinstance(unfit, ReservedWithoutNamespace)):
         return unfit
     if claim.volume and api.find(PersistentVolume, ("", claim.volume)):
         return NamedVolumeUnfit(claim.volume)
@@ -160,7 +166,7 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
 
 
 def why_reserved_is_unfit(volumes: Iterable[PersistentVolume], claim: Claim) -> Cause | None:
-    """Says why a volume whose claimRef names the claim is passed over, if one is."""
+    """Says why a volume whose claimRef has the claim's name is passed over, if one is."""
     for volume in volumes:
         if volume.claim == ("", claim.name) and claim.volume in ("", volume.name):
             return ReservedWithoutNamespace(volume.name)

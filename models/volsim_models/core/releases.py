@@ -46,6 +46,7 @@ class Change(Enum):
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
     IMMUTABLE_OBJECTS_KEPT = 0, 19, "a kubelet stops watching an immutable Secret or ConfigMap"
     DELETION_AWAITS_DETACH = 0, 19, "external-provisioner 2.0 deletes no volume that is attached"
+    EXPANSION_REFUSAL_KEPT = 92986, 19, "NodeExpandVolume is not retried after FailedPrecondition"
     ATTACHABILITY_FOLLOWED = 93710, 20, "a waiting pod starts once its driver needs no attach"
     FS_GROUP_POLICY = 88488, 20, "fsGroupChangePolicy is honoured; from 1.18 behind a gate"
     DRIVER_MAKES_TARGET = 88759, 20, "the driver, not the kubelet, makes and checks CSI targets"

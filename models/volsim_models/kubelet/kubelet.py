@@ -1,7 +1,6 @@
 """The kubelet: its parts, and the sync loop that feeds them."""
 
 from collections.abc import Hashable
-from functools import partial
 
 from attrs import frozen
 
@@ -10,7 +9,7 @@ from volsim_models.api.objects import ApiObject, Claim, ConfigMap, Pod, Secret
 from volsim_models.api.specs import CsiSource, NodeSpec
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.origins import BoundByKubelet
-from volsim_models.core.goals import StartPod, TerminatePod
+from volsim_models.core.goals import TerminatePod
 from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import SECOND, Pause, Signal, Spread, Steps, Until, phase
 from volsim_models.core.records import KubeletStopped
@@ -76,7 +75,7 @@ class Kubelet:
         )
         pods = PodManager()
         self.volumes = self._new_volumes(host, Plugins(host, endpoints), pods)
-        self._disk_changed = Signal()
+        self._disk_changed, self.sync_loop = Signal(), SyncLoop(component)
         self._parts = parts = KubeletParts(
             component,
             pods,
@@ -87,7 +86,7 @@ class Kubelet:
             release.patched(PodDirectories)(host, self.volumes),
             StatusManager(component, pods),
             self._disk_changed,
-            SyncLoop(component),
+            self.sync_loop,
         )
         parts.statuses.states = self._workers = self._new_workers(parts)
         if isinstance(self.volumes, VolumeManager):
@@ -164,7 +163,7 @@ class Kubelet:
     def _sync_loop(self) -> None:
         """syncLoop. Nothing is cleaned up until the first list of pods has come."""
         client, pods = self.component.client, self._parts.pods
-        client.informer(Pod, self._node).subscribe(self._handle_pod_update)
+        client.informer(Pod, self._node).subscribe(self._pod_changed)
         client.informer(Secret).subscribe(self._handle_data_change)
         client.informer(ConfigMap).subscribe(self._handle_data_change)
         client.link.changed.listeners.append(self.disturbed)
@@ -173,13 +172,13 @@ class Kubelet:
         pods.touch("")
         self.component.actor.start("housekeeping", self._handle_pod_cleanups())
 
+    def _pod_changed(self, old: Pod | None, new: Pod | None) -> None:
+        if pod := new or old:
+            self.sync_loop.handle(pod.uid, self._handle_pod_update, old, new)
+
     def _handle_pod_update(self, old: Pod | None, new: Pod | None) -> None:
         """HandlePodAdditions, HandlePodUpdates and HandlePodRemoves."""
-        pods, loop = self._parts.pods, self._parts.sync_loop
-        if loop.why_hung and (pod := new or old):
-            goal = StartPod(pod.uid) if new and not new.deleting else TerminatePod(pod.uid)
-            loop.postpone(goal, partial(self._handle_pod_update, old, new))
-            return
+        pods = self._parts.pods
         if old and not (new and new.uid == old.uid):
             del pods.by_uid[old.uid]
             self._departed.add(old.uid)
@@ -205,7 +204,7 @@ class Kubelet:
                 self.component.waits.guard(TerminatePod(new.uid), lambda: why(new, status(new)))
 
     def _handle_pleg_event(self, uid: str) -> None:
-        self._workers.sync_again(uid)
+        self.sync_loop.handle(uid, self._workers.sync_again, uid)
 
     def _handle_data_change(self, old: ApiObject | None, new: ApiObject | None) -> None:
         self.disturbed()
@@ -231,7 +230,7 @@ class Kubelet:
             if leaving := self._departed - known:
                 yield Pause("cleanupOrphanedPodDirs")
             while hung := parts.directories.sweep(known | parts.pods.by_uid.keys()):
-                yield from parts.sync_loop.hang_in(hung)
+                yield from self.sync_loop.hang_in(hung)
             for uid in sorted(leaving - self._workers.workers.keys()):
                 self._forget(uid)
 

@@ -185,6 +185,8 @@ class NodePlugin:
             staging = call.request.staging_target_path
             if call.method is Method.NODE_PUBLISH and staging:
                 error.causes += () if self.service.is_mounted(staging) else (why,)
+            elif call.method is Method.NODE_STAGE and not self.service.files.exists(staging):
+                error.causes = error.causes or (why,)
             raise
 
     def _stop_server(self, server: Server) -> None:

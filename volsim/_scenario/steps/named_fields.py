@@ -64,7 +64,7 @@ def named_changes(merge: Value, after: ApiObject) -> Json:
         if sets(merge, "metadata", "ownerReferences") and not metadata["ownerReferences"].items():
             changes["owner"] = ""
     if isinstance(after, PersistentVolume):
-        if sets(merge, "spec", "claimRef", "name"):
+        if any(sets(merge, "spec", "claimRef", key) for key in ("name", "namespace")):
             changes["claim"] = after.claim
         if sets(merge, "spec", "claimRef", "uid") and not merge["spec"]["claimRef"]["uid"].text(""):
             changes["claim_uid"] = ""

@@ -8,6 +8,7 @@ from volsim._errors import InputError
 from volsim._explain.findings import Finding, Remedy
 from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import Scenario, on_release, with_fixes
+from volsim._scenario.steps.control import WaitStep
 from volsim._search.nearby import runs_nearby
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
@@ -51,6 +52,9 @@ def _tried(result: Result, finding: Finding, action: str, scenario: Scenario) ->
     """Follows the run's plan from its start, in the other scenario."""
     after = quiet_run(scenario, result.plan)
     works = all(each.property != finding.property for each in after.findings)
+    if works and (pod := _pod_that_no_longer_starts(result, after)):
+        summary = f"{action}: pod {pod} does not start at all"
+        return _Trial(Remedy(action, (), False, None, (), summary), False)
     is_firm = works and not _shows_with_other_timing(result, finding, scenario)
     new = [each for each in after.findings if each.signature() not in result.signatures]
     breaks = tuple(each for each in new if works or each.verdict == "unsafe")
@@ -60,6 +64,15 @@ def _tried(result: Result, finding: Finding, action: str, scenario: Scenario) ->
     if works and not is_firm:
         summary += ". With other timing it still does"
     return _Trial(Remedy(action, (), works, None, breaks, summary), is_firm)
+
+
+def _pod_that_no_longer_starts(before: Result, after: Result) -> str:
+    """Names the first pod for which a wait until it runs times out only in the later run."""
+    for old, new in zip(before.steps, after.steps, strict=False):
+        step = new.step
+        if new.error and not old.error and isinstance(step, WaitStep) and step.status == "Running":
+            return step.pod
+    return ""
 
 
 def _shows_with_other_timing(result: Result, finding: Finding, scenario: Scenario) -> bool:

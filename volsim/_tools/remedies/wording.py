@@ -3,7 +3,12 @@
 from volsim._explain.findings import Finding, Rule
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import DiskLeaks, VolumeNotReclaimed
-from volsim_models.core.causes.symptoms import AttachmentLeaks, DirectoryLeaks, MountLeaks
+from volsim_models.core.causes.symptoms import (
+    AttachmentLeaks,
+    DirectoryLeaks,
+    InUseMarkLeaks,
+    MountLeaks,
+)
 
 MOST_HARMS = 2  # that a summary names, apart from leaks
 _LEAKS: dict[type[Cause], str] = {
@@ -39,6 +44,8 @@ def harm_in_words(breaks: tuple[Finding, ...], cured: Finding) -> str:
         texts.append("its successor cannot start" if is_successor else each.sentences()[0])
     leaked = {type(symptom) for each in breaks for symptom in (each.causes[0], *each.also_leaked)}
     texts += [text for kind, text in _LEAKS.items() if kind in leaked]
+    if not texts and InUseMarkLeaks in leaked:
+        return "the node still reports it in use"
     if not texts:
         return ""
     *others, last = dict.fromkeys(texts)

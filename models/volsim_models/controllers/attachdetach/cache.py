@@ -22,6 +22,7 @@ from volsim_models.core.causes.attachments import TakenAsDetached
 from volsim_models.core.lifecycles import ATTACHMENT, Machine
 from volsim_models.core.notes import Tracking
 from volsim_models.core.protocol import MINUTE, Timer
+from volsim_models.core.releases import Change, Release
 from volsim_models.core.topics import Topic
 
 POPULATOR_PERIOD = MINUTE
@@ -188,7 +189,7 @@ class Attachments:
                 volume = self.volume_for(name_for(source, name), source, ())
             elif pv := self._bound_volume(pod, key := (pod.namespace, source.claim)):
                 volume = self.volume_for(pv.name, pv.source, pv.access_modes)
-                read_only = _attaches_read_only(pv, read_only)
+                read_only = _attaches_read_only(pv, read_only, self._component.release)
             else:
                 self._unresolved.setdefault(key, {})[pod.uid] = pod
                 continue
@@ -267,9 +268,14 @@ def _wants_volumes(pod: Pod) -> bool:
     return bool(pod.node) and not is_pod_terminated(pod, pod.status)
 
 
-def _attaches_read_only(volume: PersistentVolume, is_asked_by_pod: bool) -> bool:
-    """For CSI only the PV's own `readOnly` counts, which a provisioner sets for ReadOnlyMany."""
+def _attaches_read_only(volume: PersistentVolume, is_asked_by_pod: bool, release: Release) -> bool:
+    """For CSI only the PV's own `readOnly` counts, which a provisioner sets for ReadOnlyMany.
+
+    For an in-tree plugin only the pod's does (getVolumeSource).
+    """
     is_for_readers = volume.access_modes == ("ReadOnlyMany",)
     if isinstance(volume.source, CsiSource):
         return volume.source.read_only or (is_for_readers and bool(volume.provisioned_by))
+    if Change.CLOUD_DISKS_MIGRATED not in release:
+        return is_asked_by_pod
     return is_asked_by_pod or is_for_readers or getattr(volume.source, "read_only", False)

@@ -299,7 +299,7 @@ class Filters:
         its_class = class_of(self._client.server, claim)
         provisions = its_class and (its_class.provisioner or its_class.absent_plugin)
         if not (its_class and provisions):
-            unfit = why_reserved_is_unfit(self.volumes.naming(claim), claim)
+            unfit = why_reserved_is_unfit(self.volumes.meant_for(claim), claim)
             return unfit or NoVolumeOnNode(node.name, claim.name)
         if claim.selected_node not in ("", node.name):
             return OtherNodeSelected(*claim.key, claim.selected_node)

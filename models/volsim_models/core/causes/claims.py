@@ -212,6 +212,7 @@ class ReservedWithoutNamespace(Fact):
     kind = "unbindable-claim"
     sentence = "the claimRef of {volume} has the claim's name but no namespace, so it is no match"
     check = kubectl("get pv {volume}", "its CLAIM begins with a slash")
+    mends = (Mend.CLEAR_CLAIM_REF,)
     volume: str
 
 

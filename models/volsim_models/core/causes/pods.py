@@ -43,6 +43,10 @@ class SyncLoopHangs(SyncInFlight):
     sentence = "the kubelet's sync loop hangs in a stat of {volume}, for a pod that has gone"
 
 
+class ReconcilerHangs(SyncInFlight):
+    sentence = "the kubelet's reconciler hangs in a stat of {volume}, which it found at start-up"
+
+
 class WaitOutlivesPod(Routine):
     sentence = "its worker went on waiting after the pod was deleted"
 

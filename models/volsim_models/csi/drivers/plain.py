@@ -158,7 +158,8 @@ class NodeService:
         device = (yield from self.find_device_path(call, store)) if store.is_disk else ""
         if call.request.is_block:
             return
-        if self.spec.makes_staging_path or call.request.target_path:
+        is_share = self.spec.shares_files and not device  # whose real driver stages nothing
+        if self.spec.makes_staging_path or is_share or call.request.target_path:
             yield from patiently(files.mkdir_all, self.host, path)
         yield Pause("mount", COMMAND)
         yield from self.connect(call, store, path)

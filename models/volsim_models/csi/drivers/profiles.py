@@ -120,6 +120,7 @@ _SPECS = {
         lists_attachments=True,
         unmounts_once=True,
         shares_files=True,
+        makes_staging_path=False,
     ),
     "Cinder": DriverSpec(
         "cinder.csi.openstack.org",

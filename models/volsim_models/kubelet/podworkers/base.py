@@ -102,9 +102,7 @@ class Workers:
         raise NotImplementedError
 
     def sync_again(self, uid: str) -> None:
-        if self.parts.sync_loop.why_hung:
-            self.parts.sync_loop.postpone(StartPod(uid), partial(self.sync_again, uid))
-        elif pod := self.parts.pods.by_uid.get(uid):
+        if pod := self.parts.pods.by_uid.get(uid):
             self.update_pod(pod)
 
     def resync_may_matter(self, uid: str) -> None:
@@ -212,7 +210,7 @@ class Workers:
             yield worker.resync
             if worker.started or worker.retry:
                 continue
-            self.sync_again(worker.pod.uid)
+            self.parts.sync_loop.handle(worker.pod.uid, self.sync_again, worker.pod.uid)
 
     def _pod_worker_loop(self, worker: Worker) -> Steps[None]:
         """podWorkerLoop, and managePodLoop before it."""
@@ -244,13 +242,8 @@ class Workers:
         component.waits.fail(StartPod(pod.uid), error.causes)
         purpose = Purpose.POLL if isinstance(error, BackOffError) else Purpose.RETRY
         delay = self.actor.choose(pod.uid, "retry", AFTER_ERROR)
-        worker.retry = self.actor.after(delay, lambda: self._retry_when_free(worker), purpose)
-
-    def _retry_when_free(self, worker: Worker) -> None:
-        if self.parts.sync_loop.why_hung:
-            self.parts.sync_loop.postpone(StartPod(worker.pod.uid), partial(self.retry, worker))
-        else:
-            self.retry(worker)
+        retry = partial(self.parts.sync_loop.handle, pod.uid, self.retry, worker)
+        worker.retry = self.actor.after(delay, retry, purpose)
 
     def retry(self, worker: Worker) -> None:
         self.sync_again(worker.pod.uid)

@@ -43,6 +43,9 @@ class Volumes:
         """What a pod's sync does before it starts containers."""
         raise NotImplementedError
 
+    def why_reconciler_hangs(self) -> Causes:
+        return ()
+
     def register_pod(self, pod: Pod) -> None:
         """RegisterPod, of the managers of Secrets and ConfigMaps."""
         self._host.registered[pod.uid] = pod
@@ -90,8 +93,12 @@ class Volumes:
                 if desired := self.desired.volumes.get(volume.name):
                     obstacles += [(StillDesired(uid),) for uid in desired.pods]
             if not obstacles:
-                obstacles.append((OperationInFlight("an operation on it", volume_name),))
-        return obstacles or [
+                in_flight = OperationInFlight("an operation on it", volume_name)
+                obstacles += self._why_desired(volume_name) or [(in_flight,)]
+        return obstacles or self._why_desired(volume_name)
+
+    def _why_desired(self, volume_name: str) -> list[Causes]:
+        return [
             (DesiredThoughNeverMounted(uid),)
             for volume in self.desired.volumes.values()
             for uid, use in volume.pods.items()

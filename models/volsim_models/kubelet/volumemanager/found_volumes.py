@@ -11,8 +11,9 @@ from volsim_models.api.objects import Pod
 from volsim_models.api.placement import Placement
 from volsim_models.api.specs import CsiSource, EmptyDirSource, PodSpec
 from volsim_models.core import layout
-from volsim_models.core.causes.base import Cause, name_in
+from volsim_models.core.causes.base import Cause, Causes, name_in
 from volsim_models.core.causes.devices import DeviceLinkGone
+from volsim_models.core.causes.pods import ReconcilerHangs
 from volsim_models.core.causes.volume_manager import (
     InlineVolumeUnnamed,
     NothingMounted,
@@ -104,6 +105,7 @@ class Recovery:
         self.release, self.log = host.component.release, host.component.log
         self.files, self.csi = host.files, plugins.by_source[CsiSource]
         self.synced = False  # StatesHasBeenSynced
+        self.why_waiting: Causes = ()  # while it is in a stat, and the reconciler with it
         self.look_again = Signal()  # the reconciler needs a pass over everything
         populator.first_pass.listeners.append(self.look_again.fire)
 
@@ -204,6 +206,7 @@ class Recovery:
 
     def _check_volume_existence(self, use: PodVolume) -> Steps[None]:
         """CheckVolumeExistenceOperation."""
+        self.why_waiting = (ReconcilerHangs(use.spec.known_as).at(self.host.component.actor.now),)
         try:
             unmounted = yield from patiently(self.host.mounter.is_likely_not_mount_point, use.path)
         except SyscallError as error:
@@ -213,6 +216,8 @@ class Recovery:
                 f"{self.release.says(Phrase.COULD_NOT)} check whether the volume {names} is "
                 "mounted with"
             ) from None
+        finally:
+            self.why_waiting = ()
         if unmounted:
             cause = NothingMounted(use.path)
             raise Failure(f"volume: {quote(use.name)} is not mounted", cause)

@@ -72,6 +72,9 @@ class VolumeManager(Volumes):
         )
         self.changed.listeners.append(self.populator.actual_state_changed)
 
+    def why_reconciler_hangs(self) -> Causes:
+        return self._recovery.why_waiting
+
     @overridable("GetVolumesInUse")
     def get_volumes_in_use(self) -> tuple[str, ...] | None:
         """The attachable volumes of both caches, or None until the state is synced."""

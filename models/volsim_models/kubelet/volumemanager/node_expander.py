@@ -231,7 +231,8 @@ class NodeExpander:
 
     def _is_refused_in_use(self, use: PodVolume, error: Failure, failed: str) -> bool:
         """After FailedPrecondition it makes no more attempts while the volume stays mounted."""
-        if _code(error) is not Code.FAILED_PRECONDITION:
+        is_kept = Change.EXPANSION_REFUSAL_KEPT in self._release
+        if not is_kept or _code(error) is not Code.FAILED_PRECONDITION:
             return False
         self._sizes(use).is_refused = True
         causes = (NodeExpandsOnlyAtMount(),)

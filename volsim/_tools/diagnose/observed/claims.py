@@ -81,8 +81,11 @@ def _no_volume_fits(case: Case, errors: list[Error], volume: Volume) -> Iterator
     is_static = is_static or any(v.text("spec", "storageClassName") == class_name for v in volumes)
     if misfits and all(misfits.values()) and is_static:
         name = min(misfits, key=lambda each: len(misfits[each]))
+        nearest = next(each for each in volumes if each.name == name)
+        is_anothers = nearest.text("spec", "claimRef", "name") not in ("", claim.name)
+        is_released = is_anothers or nearest.text("status", "phase") == "Released"
         yield observed(
-            "released-volume" if "claimRef" in misfits[name][0] else "unbindable-claim",
+            "released-volume" if is_released else "unbindable-claim",
             errors,
             [
                 f"{volume.claim_name} is not bound",
@@ -118,6 +121,7 @@ def _misfits(claim: Item, volume: Item) -> list[str]:
     problems = {
         f"it is Released, and its claimRef names an earlier claim {holder}": is_released,
         f"its claimRef names the claim {holder}": holder not in ("", claim.name),
+        "its claimRef has no namespace": bool(holder) and not has.text("claimRef", "namespace"),
         f'its storageClassName is "{classes[0]}", and the claim\'s "{classes[1]}"': (
             classes[0] != classes[1]
         ),
