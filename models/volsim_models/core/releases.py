@@ -444,6 +444,8 @@ class Phrase(Enum):
         (0, "timed out waiting for the condition"),
         (27, "context deadline exceeded"),
     )
+    NODE_EXPAND_FAILED = (0, "MountVolume.NodeExpandVolume failed : "), (19, "")
+    EXPANDED_VOLUME = (0, ""), (19, " {volume}")
     QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
     RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")
     LAST_CONTAINER_FIELDS = (

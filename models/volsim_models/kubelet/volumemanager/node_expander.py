@@ -14,7 +14,7 @@ from volsim_models.core.causes.resizes import (
 from volsim_models.core.errors import Failure, StepError, TransientFailure
 from volsim_models.core.extension import overridable
 from volsim_models.core.protocol import Steps
-from volsim_models.core.releases import Change
+from volsim_models.core.releases import Change, Phrase
 from volsim_models.core.topics import Topic
 from volsim_models.csi.calls import RpcError
 from volsim_models.csi.requests import INFEASIBLE, Code
@@ -107,7 +107,8 @@ class NodeExpander:
                 claim = yield from self._get_claim(use.spec.claim)
                 size = yield from self._expand_in_use(use, claim, sizes)
             except Failure as error:
-                log.error(f"NodeExpandVolume.{failed} {for_mount(use)} : {error}", error.causes)
+                which = self._release.says(Phrase.EXPANDED_VOLUME).format(volume=for_mount(use))
+                log.error(f"NodeExpandVolume.{failed}{which} : {error}", error.causes)
                 raise
             if size:
                 sizes.actual = size
@@ -148,6 +149,7 @@ class NodeExpander:
             garbled = "failed with %!!(MISSING)v(MISSING)"  # a stray %v, formatted twice
             failed = "failed" if self._remembers_sizes else garbled
             if not self._is_refused_in_use(use, error, failed):
+                error.message = self._release.says(Phrase.NODE_EXPAND_FAILED) + error.message
                 raise
         else:
             if claim.capacity < size:
