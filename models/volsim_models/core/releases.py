@@ -396,7 +396,7 @@ class Phrase(Enum):
             "all SubConns are in TransientFailure, latest connection error: connection error: "
             'desc = "transport: Error while dialing {}"',
         ),
-        (19, 'connection error: desc = "transport: Error while dialing {}"'),
+        (18, 'connection error: desc = "transport: Error while dialing {}"'),
         (28, 'connection error: desc = "transport: Error while dialing: {}"'),
     )
     ORPHAN_VOLUMES_DIR = (

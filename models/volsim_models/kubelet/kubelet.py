@@ -91,7 +91,9 @@ class Kubelet:
         parts.statuses.states = self._workers = self._new_workers(parts)
         if isinstance(self.volumes, VolumeManager):
             self.volumes.populator.states = self._workers
-        NodeStatus(component, node.spec, self.volumes, fresh)
+        NodeStatus(
+            component, node.spec, self.volumes, fresh, lambda: self._plugins.unlisted_drivers()
+        )
         first = actor.choose("housekeeping", "phase", phase(1300, HOUSEKEEPING_PERIOD))
         self._housekeeping = actor.clock(HOUSEKEEPING_PERIOD, first)
         self._departed = set(runtime.pods)

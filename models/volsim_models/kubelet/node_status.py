@@ -1,5 +1,9 @@
 """The kubelet's report on its node. The volumes that it uses are half of the handshake."""
 
+from collections.abc import Callable
+
+from attrs import evolve
+
 from volsim_models.api.component import Component
 from volsim_models.api.objects import Node
 from volsim_models.api.server import ApiError, NotFoundError
@@ -21,10 +25,17 @@ def node_object(spec: NodeSpec) -> Node:
 
 
 class NodeStatus:
-    def __init__(self, component: Component, spec: NodeSpec, volumes: Volumes, fresh: bool) -> None:
+    def __init__(
+        self,
+        component: Component,
+        spec: NodeSpec,
+        volumes: Volumes,
+        fresh: bool,
+        unlisted_drivers: Callable[[], tuple[str, ...]],
+    ) -> None:
         """A kubelet registers its node only when it is `fresh`, that is, has just started."""
         self._component, self._spec, self._volumes = component, spec, volumes
-        self._registered = not fresh
+        self._registered, self._unlisted_drivers = not fresh, unlisted_drivers
         actor, client = component.actor, component.client
         typical = FIRST_AFTER_START if fresh else FIRST_UPDATE
         first = actor.choose("node status", "phase", phase(typical, UPDATE_PERIOD))
@@ -59,7 +70,8 @@ class NodeStatus:
         """registerWithAPIServer."""
         client = self._component.client
         if not (self._registered or client.server.find(Node, ("", self._spec.name))):
-            yield from client.create(node_object(self._spec))
+            node = evolve(node_object(self._spec), unlisted_drivers=self._unlisted_drivers())
+            yield from client.create(node)
         self._registered = True
 
     def try_update_node_status(self) -> Steps[None]:

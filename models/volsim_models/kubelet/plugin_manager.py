@@ -30,10 +30,14 @@ class PluginManager:
         self._busy: set[str] = set()
         self._backoffs: dict[str, int] = {}
         found = self.client.server.find(Node, ("", node))
-        self._unlisted = set(found.unlisted_drivers if found else ())
+        self._unlisted = set(found.unlisted_drivers if found else endpoints)  # a CSINode goes too
         for name, endpoint in endpoints.items():
             endpoint.registered = self._actual[name] is not None
         component.actor.start("plugin manager", self._reconcile())
+
+    def unlisted_drivers(self) -> tuple[str, ...]:
+        """Those that a CSINode made now would lack."""
+        return tuple(sorted(self._unlisted))
 
     def sockets_changed(self) -> None:
         self._clock.poke()
@@ -109,7 +113,7 @@ class PluginManager:
             if set(node.unlisted_drivers) == self._unlisted:
                 return
             try:
-                yield from self.client.patch(node, unlisted_drivers=tuple(sorted(self._unlisted)))
+                yield from self.client.patch(node, unlisted_drivers=self.unlisted_drivers())
             except ApiError:
                 if not waits:
                     raise

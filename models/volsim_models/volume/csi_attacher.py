@@ -33,6 +33,10 @@ class CsiAttacher:
         wanted = _attachment(volume, source, node, read_only)
 
         def attached(found: VolumeAttachment | None) -> bool:
+            if not found and Change.ATTACH_POLLS not in self._component.release:  # by its watch
+                raise Failure(
+                    "volume attachment has been deleted", AttachmentBeingDeleted(node, volume)
+                )
             if found and found.deleting:
                 raise Failure(
                     "volume attachment is being deleted", AttachmentBeingDeleted(node, volume)

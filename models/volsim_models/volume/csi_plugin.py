@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
 
-from volsim_models.api.csi_driver import as_declared
+from volsim_models.api.csi_driver import CsiDriver, as_declared
 from volsim_models.api.klog import go_list, quote
-from volsim_models.api.objects import Key, Pod, Secret, VolumeAttachment
+from volsim_models.api.objects import Key, PersistentVolume, Pod, Secret, VolumeAttachment
 from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.specs import CsiSource, DriverSpec
 from volsim_models.core import layout
@@ -139,6 +139,9 @@ class CsiPlugin(DevicePlugin):
             if Change.WAIT_FOR_ATTACH_ONCE not in self.release:  # a node may not watch those
                 refusal = "unknown (get volumeattachments.storage.k8s.io)"
                 text = f"watch error:{refusal} for volume {source.handle}"
+            elif not attachment.attach_error:
+                failed = f"attacher.WaitForAttach failed for volume [{source.handle}] attached"
+                self.log.error(f"{NAME}: {failed} (will continue to try)", (cause,))
             raise Failure(attachment.attach_error or text, cause)
 
     @overridable("MountDevice")
@@ -173,7 +176,7 @@ class CsiPlugin(DevicePlugin):
             volume_data.load(self.process, path)
         except Failure as error:
             if Change.MISSING_STAGING_DATA_IS_FINE not in self.release:
-                self._find_volume_by_path(path, error)
+                yield from self._find_volume_by_path(path, error)
             elif isinstance(error, SyscallError) and error.errno is Errno.ENOENT:
                 why = UnstageSkipped().after(error.causes)
                 self.host.component.notes.write(Topic.STILL_MOUNTED, self.host.node, path, why)
@@ -296,6 +299,10 @@ class CsiPlugin(DevicePlugin):
             supported = go_list([quote(each) for each in driver.lifecycle_modes])
             refusal = f'volume mode "{mode}" not supported by driver {driver.name}'
             cause = LifecycleModeRefused(driver.name, mode)
+            key, api = ("", driver.name), self.client.server
+            if driver.has_object and not api.find(CsiDriver, key):
+                missing = api.history.why_missing(CsiDriver, key)
+                raise TransientFailure(f"{refusal} (no CSIDriver object)", missing)
             raise TransientFailure(f"{refusal} (only supports {supported})", cause)
 
     def has_exhausted_resource(self, spec: VolumeSpec) -> bool:
@@ -484,16 +491,17 @@ class CsiPlugin(DevicePlugin):
         attachment = attachment_name(source, node)
         volume_data.save(self.process, path, spec.name, source, attachment, spec.selinux_label)
 
-    def _find_volume_by_path(self, path: str, lost: Failure) -> None:
+    def _find_volume_by_path(self, path: str, lost: Failure) -> Steps[None]:
         """getDriverAndVolNameFromDeviceMountPath, which takes the folder's name for a PV's."""
         folder = layout.parent(path)
         text = f"UnmountDevice failed to load volume data file [{folder}]"
         self.log.error(f"{NAME}: {text}: {lost}", lost.causes)
-        if Change.STAGING_BY_HANDLE in self.release:
-            missing = f'persistentvolumes "{folder.rpartition("/")[2]}" not found'
+        try:
+            yield from self.client.get(PersistentVolume, ("", folder.rpartition("/")[2]))
+        except ApiError as error:
             text = "failed to get driver and volume name from device mount path"
-            self.log.error(f"{NAME}: attacher.UnmountDevice {text}: {missing}", lost.causes)
-            raise Failure(missing, *lost.causes)
+            self.log.error(f"{NAME}: attacher.UnmountDevice {text}: {error}", lost.causes)
+            raise Failure(error.message, *lost.causes) from None
 
     @overridable("removeMountDir")
     def remove_mount_dir(self, path: str) -> Steps[None]:

@@ -20,6 +20,7 @@ from volsim._tools.remedies.wording import CURES, OF_STORAGE, harm_in_words
 from volsim_models.api.klog import go_duration
 from volsim_models.api.objects import Claim, PersistentVolume
 from volsim_models.core.causes.resizes import FilesystemNotGrown, ResizeNeverEnds
+from volsim_models.core.causes.symptoms import AttachmentLeaks
 from volsim_models.core.protocol import SECOND
 
 MOST_FINDINGS = 3  # that get remedies
@@ -146,6 +147,9 @@ def _sizes(simulation: Simulation) -> list[float]:
 
 def _is_same(one: Finding, other: Finding) -> bool:
     """Says whether two findings have the same property and subject, whatever their causes."""
+    first, second = one.causes[0], other.causes[0]
+    if isinstance(first, AttachmentLeaks) and isinstance(second, AttachmentLeaks):
+        return (first.node, one.subject) == (second.node, other.subject)  # which names no node
     return (one.property, one.subject) == (other.property, other.subject)
 
 

@@ -21,7 +21,7 @@ from volsim_models.backend.cloud import Cloud
 from volsim_models.core.causes.attachments import TakenAsDetached
 from volsim_models.core.lifecycles import ATTACHMENT, Machine
 from volsim_models.core.notes import Tracking
-from volsim_models.core.protocol import MINUTE, Timer
+from volsim_models.core.protocol import MINUTE, Timer, phase
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.topics import Topic
 
@@ -87,6 +87,8 @@ class Attachments:
         """`changed` is told the unique name of each volume that needs another look."""
         self._component, self._cloud, self._changed = component, cloud, changed
         self._tracking, self._started = tracking, component.actor.now
+        self._has_driver_changed = False
+        self._first_pass: int | None = None  # of the populator
         self.volumes: dict[str, Volume] = {}
         self.on_node: dict[str, dict[str, Volume]] = {}  # of the actual state
         self.listed: dict[str, set[str]] = {}  # what each node's volumesAttached should be
@@ -157,17 +159,22 @@ class Attachments:
             self._remove_pod(old, keeps_unresolved=True)
             if old.uid in self._of_pod:
                 self._at_next_pass(lambda: self._remove_unless_followed(old))
-        if wanted and wanted.uid not in self._of_pod:
+        # podUpdate looks again at each change, but finds more only if a CSIDriver has changed.
+        if wanted and (wanted.uid not in self._of_pod or self._has_driver_changed):
             self._process_pod_volumes(wanted)
 
     def _driver_changed(self, old: CsiDriver | None, new: CsiDriver | None) -> None:
         if self._component.actor.now > self._started:
+            self._has_driver_changed = True
             self._at_next_pass(self._populate_again)
 
     def _at_next_pass(self, work: Callable[[], None]) -> None:
-        """Leaves work to the populator's loop."""
+        """Leaves work to the populator's loop. Before time 0, that may have begun at any time."""
         actor = self._component.actor
-        actor.after(POPULATOR_PERIOD - (actor.now - self._started) % POPULATOR_PERIOD, work)
+        if self._first_pass is None:
+            spread = phase(0, POPULATOR_PERIOD)
+            self._first_pass = self._started or actor.choose("populator", "phase", spread)
+        actor.after(POPULATOR_PERIOD - (actor.now - self._first_pass) % POPULATOR_PERIOD, work)
 
     def _remove_unless_followed(self, pod: Pod) -> None:
         """findAndRemoveDeletedPods, which also drops a pod that has ended."""

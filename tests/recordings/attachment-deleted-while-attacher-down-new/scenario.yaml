@@ -1,0 +1,66 @@
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: attachment-deleted-while-attacher-down-new
+spec:
+  nodes:
+  - name: node-1
+  drivers:
+  - name: disk.example.com
+    kind: disk
+  steps:
+  - stop: attacher
+  - apply: pod/a
+  - sleep: 5s
+  - delete: volumeattachment/pv-x
+  - sleep: 5s
+  - start: attacher
+  - sleep: 20s
+  - checkpoint: waiting
+  - restart: controller-manager
+  - sleep: 30s
+  - sleep: 3s
+  deferred:
+  - pod/a
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: pv-x
+spec:
+  capacity:
+    storage: 1Gi
+  accessModes:
+  - ReadWriteOnce
+  csi:
+    driver: disk.example.com
+    volumeHandle: vol-x
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: x
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeName: pv-x
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: a
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: x
+      mountPath: /x
+  volumes:
+  - name: x
+    persistentVolumeClaim:
+      claimName: x

@@ -1,0 +1,96 @@
+apiVersion: volsim/v1
+kind: Scenario
+metadata:
+  name: attachment-finalizer-removed
+spec:
+  nodes:
+  - name: node-1
+  - name: node-2
+  drivers:
+  - name: disk.example.com
+    kind: disk
+  steps:
+  - wait:
+      pod: a
+      status: Running
+  - inject:
+      call: ControllerUnpublishVolume
+      code: Internal
+  - delete: pod/a
+  - wait:
+      pod: a
+      status: Gone
+  - apply: pod/b
+  - sleep: 28s
+  - checkpoint: stuck
+  - patch:
+      object: volumeattachment/node-1/pv-x
+      merge:
+        metadata:
+          finalizers: null
+  - sleep: 45s
+  - checkpoint: removed
+  - delete: pod/b
+  - sleep: 25s
+  - sleep: 6s
+  deferred:
+  - pod/b
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: pv-x
+spec:
+  capacity:
+    storage: 1Gi
+  accessModes:
+  - ReadWriteOnce
+  csi:
+    driver: disk.example.com
+    volumeHandle: vol-x
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: x
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 1Gi
+  volumeName: pv-x
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: a
+spec:
+  nodeName: node-1
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: x
+      mountPath: /x
+  volumes:
+  - name: x
+    persistentVolumeClaim:
+      claimName: x
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: b
+spec:
+  nodeName: node-2
+  containers:
+  - name: app
+    image: busybox
+    volumeMounts:
+    - name: x
+      mountPath: /x
+  volumes:
+  - name: x
+    persistentVolumeClaim:
+      claimName: x
