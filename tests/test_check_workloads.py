@@ -24,6 +24,7 @@ from volsim._tools.check.workloads.answers import answered_with, codes_named_in
 from volsim._tools.check.workloads.parts import App, Scene, Workload
 from volsim._tools.check.workloads.sweep import PLAIN_LIFE, WHOLE_LIVES, swept
 from volsim_models.core.protocol import Spread
+from volsim_models.core.releases import Change
 
 
 def setting_with(tmp_path, owner, method, body):
@@ -198,3 +199,9 @@ def test_a_fault_is_out_of_reach_if_only_the_run_with_the_fix_makes_its_call(tmp
     for label, is_out_of_reach in ((min(every - usual), True), (min(every & usual), False)):
         shown = quiet_run(fixed, {label: "api-error"})
         assert needs_fault_out_of_reach(base, shown) == is_out_of_reach
+
+
+@pytest.mark.parametrize(("release", "is_run"), [("1.17", False), ("1.18", True)])
+def test_a_workload_is_run_only_on_a_release_that_has_what_it_needs(release, is_run):
+    setting = Setting(Fix(), Overrides(Value(release, "", 0)), ())
+    assert bool(setting.base(Case(Workload(needs=Change.UNCERTAIN_MOUNTS), 0, ()))) == is_run

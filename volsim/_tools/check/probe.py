@@ -64,8 +64,11 @@ class Setting(NamedTuple):
                 scenario = load([str(case.source)], self.overrides)
         except InputError:
             return None
-        if isinstance(case.source, Workload) and self.overrides.faults is None:
-            scenario = evolve(scenario, most_faults=1, fault_kinds=case.faults)
+        if isinstance(case.source, Workload):
+            if case.source.needs and case.source.needs not in scenario.release:
+                return None
+            if self.overrides.faults is None:
+                scenario = evolve(scenario, most_faults=1, fault_kinds=case.faults)
         return evolve(scenario, properties=self.properties, is_audited=True)
 
 

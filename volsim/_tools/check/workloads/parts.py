@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from attrs import NOTHING, evolve, fields, frozen
 
+from volsim_models.core.releases import Change
+
 T = TypeVar("T")
 
 CSI_DISKS = (
@@ -97,6 +99,7 @@ class Workload:
     driver: str = ""  # a name for the first volume's CSI driver, in place of the usual one
     expansion: str = "online"  # how the plain drivers resize a provisioned volume
     has_selinux: bool = False  # whether each app mounts with a level of its own
+    needs: Change | None = None  # without which it is unsafe by design, and is not run
 
     def node_name(self, index: int) -> str:
         return f"node-{self._number(index % self.nodes)}"

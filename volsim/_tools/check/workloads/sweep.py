@@ -19,6 +19,7 @@ from volsim._tools.check.workloads.parts import (
     Scene,
     Workload,
 )
+from volsim_models.core.releases import Change
 
 _FAILURES = ("fails", "times-out", "fails-after-work")
 _RESTARTS = {"attach": "controller-manager", "stage": "kubelet", "publish": "kubelet"}
@@ -173,7 +174,8 @@ def _calls_that_end_late() -> Iterator[Workload]:
     """A mount does its work just after its timeout, in a driver whose lock makes that safe."""
     for stage, is_reversed in product(STAGES[1:], _EITHER):
         scene = Scene(0, "create", "barely-outlasts", stage, is_reversed=is_reversed)
-        yield Workload(("locking-disk",), scenes=(scene,), keeps_running=True)
+        workload = Workload(("locking-disk",), scenes=(scene,), keeps_running=True)
+        yield evolve(workload, needs=Change.UNCERTAIN_MOUNTS)
 
 
 def _restarts_amid_mishaps() -> Iterator[Workload]:
