@@ -93,6 +93,11 @@ def test_a_release_on_which_the_pod_never_starts_is_no_cure():
     assert "fails Run 1.37 instead: pod a does not start at all" in " ".join(shown.split())
 
 
+def test_a_lost_staging_mount_cites_the_folder_that_was_deleted_by_hand():
+    result = runs.run(recorded_scenario("volume-folder-cleared-by-hand", "1.30"))
+    assert result.findings[0].sentences()[-1].endswith("the folder of pod a's mount by hand")
+
+
 HUNG_ORPHAN = (RECORDINGS / "orphan-on-hung-server/scenario.yaml").read_text()
 
 

@@ -280,6 +280,12 @@ class StagingNotFound(Cause):
     check = KUBELET_STARTED
 
 
+class VolumeFolderDeleted(Link):
+    kind = "volume-folder-deleted"
+    sentence = "someone had deleted the folder of pod {pod}'s mount by hand"
+    pod: str
+
+
 class SubPathNotFound(Cause):
     kind = "subpath-not-found"
     sentence = "a starting kubelet does not look for subPaths, and found no volume for this one"

@@ -13,12 +13,14 @@ from volsim_models.api.specs import CsiSource, EmptyDirSource, PodSpec
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause, Causes, name_in
 from volsim_models.core.causes.devices import DeviceLinkGone
+from volsim_models.core.causes.kernel import DeletedByHand
 from volsim_models.core.causes.pods import ReconcilerHangs
 from volsim_models.core.causes.volume_manager import (
     InlineVolumeUnnamed,
     NothingMounted,
     StagingNotFound,
     SubPathNotFound,
+    VolumeFolderDeleted,
     VolumeNotFound,
 )
 from volsim_models.core.errors import Failure
@@ -143,20 +145,35 @@ class Recovery:
         self.synced = True
         if self.host.restart:
             self.log.info("Reconciler: start to sync state")
-        for key, stop in list(self.host.tracking.lost.items()):
-            self.host.tracking.drop(key, stop, self._why_not_found(*key))
+        lost = [
+            (key, stop, self._why_not_found(*key)) for key, stop in self.host.tracking.lost.items()
+        ]
+        for key, stop, why in lost:
+            self.host.tracking.drop(key, stop, why)
         self._changed.fire()
         self.look_again.fire()
 
     def _why_not_found(self, uid: str, name: str) -> Cause:
+        if not uid and layout.is_of_raw_device(name):
+            return DeviceLinkGone()
         if not uid:
-            return DeviceLinkGone() if layout.is_of_raw_device(name) else StagingNotFound()
+            return StagingNotFound().after(self._removal_by_hand(name))
         target = layout.block_target(uid, name, self.host.root)
         if files.exists(self.host.process, layout.parent(target)):
             return DeviceLinkGone()
         subpaths = f"{layout.subpaths_directory(uid, self.host.root)}/"
         has_any = any(point.startswith(subpaths) for point in self.host.process.namespace.points)
         return SubPathNotFound() if has_any else VolumeNotFound()
+
+    def _removal_by_hand(self, staging: str) -> Cause | None:
+        """Says so if someone has deleted the folder of a pod's mount of that staged volume."""
+        host, kernel = self.host, self.host.process.kernel
+        staged = {each.filesystem.volume for each in kernel.host.mounts if each.point == staging}
+        for uid, name in (key for key in host.tracking.lost if key[0] and key[1] in staged):
+            folder = layout.volume_directory(uid, self.csi.name, name, host.root)
+            if isinstance(deletion := kernel.deletion_of(folder), DeletedByHand):
+                return VolumeFolderDeleted(uid).at(deletion.time)
+        return None
 
     def is_desired(self, found: Found) -> bool:
         """VolumeExistsWithSpecName."""
