@@ -96,8 +96,9 @@ def test_an_override_that_changes_nothing_does_not_fix(few_regression_runs):
     assert RACE in result["stayed"]  # which takes more than three runs to find
 
 
-def test_a_fix_that_only_moves_a_race_does_not_fix(few_regression_runs):
+def test_a_fix_that_only_moves_a_race_does_not_fix(few_regression_runs, monkeypatch):
     """It stages twice, and the saved fault strikes the first call, whose error it ignores."""
+    monkeypatch.setattr("volsim._search.nearby.VARIATIONS", 15)
     body = (
         *("try:", "    yield from super().mount_device(spec)", "except Failure:", "    pass"),
         *("yield from self.unmount_device(spec)", "yield from super().mount_device(spec)"),

@@ -56,7 +56,8 @@ def test_the_counterexample_is_of_the_shipped_scenario(name):
 def test_with_its_fix_neither_the_counterexample_nor_a_run_like_it_shows_the_bug(
     name, fix, monkeypatch
 ):
-    monkeypatch.setattr("volsim._search.nearby.VARIATIONS", 10)
+    monkeypatch.setattr("volsim._search.nearby.VARIATIONS", 6)
+    monkeypatch.setattr("volsim._search.nearby.MOVES", 15)
     saved, result = replayed(name)
     fixed = read_fix(fix).applied_to(saved.scenario)
     assert look_nearby(fixed, result, saved.scenario.known_signature) is None

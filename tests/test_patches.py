@@ -44,7 +44,8 @@ def no_forbidden_watch(state):
         ("fix624.py", "one-unpublish/broken", WITH_BUG_624),
     ],
 )  # fmt: skip
-def test_a_pull_request_goes_end_to_end(patch, signature, given):
+def test_a_pull_request_goes_end_to_end(patch, signature, given, monkeypatch):
+    monkeypatch.setattr("volsim._search.nearby.VARIATIONS", 15)
     done = api.check(patch, **{"runs": 2} | given)
     assert (done.outcome, signature in done.went) == ("fixes", True), str(done)
 
