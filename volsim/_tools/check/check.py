@@ -1,8 +1,7 @@
 """Whether a fix cures what it is meant to, and what else it breaks."""
 
 import time
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from attrs import Factory, define, evolve
 
@@ -29,7 +28,7 @@ from volsim._tools.check.comparison import (
 )
 from volsim._tools.check.costs import holds_under_other_timings, slowdowns
 from volsim._tools.check.harms import Standing, is_rare_race, judge, never_rests, same_harm
-from volsim._tools.check.probe import Case, Setting
+from volsim._tools.check.probe import Setting
 from volsim._tools.check.races import mechanism_of, mechanisms, shown_by_experiments
 from volsim._tools.check.regressions import Regressions, search_for_regressions
 from volsim._tools.check.workloads.manifests import documents_of
@@ -208,7 +207,7 @@ def _compare(
         if new:
             _classify_shown_with_fix(done, base, signature, old, new)
         elif old:
-            _classify_lost(done, before, signature, old, partial(_is_known_race, setting, budget))
+            _classify_lost(done, setting, budget, before, signature, old)
     for what, slowdown in slowdowns(usual, typical).items():
         if holds_under_other_timings(slowdown, slowdowns, seed):
             done.worse.setdefault(what, slowdown)
@@ -234,16 +233,13 @@ def _classify_shown_with_fix(
 
 
 def _classify_lost(
-    done: Check,
-    before: Exploration,
-    signature: str,
-    old: Result,
-    is_known_race: Callable[[Evidence], bool],
+    done: Check, setting: Setting, budget: Budget, before: Exploration, signature: str, old: Result
 ) -> None:
     """A signature that shows only without the fix has gone, unless its harm has a new name."""
     proof = evidence(signature, before.scenario, done.fix, old.plan)
     name = same_harm(proof.after, signature)
-    if name and name not in before.found and not is_known_race(proof._replace(signature=name)):
+    has_new_name = name and name not in before.found
+    if has_new_name and not _is_known_race(setting, budget, proof._replace(signature=name)):
         done.renamed[name] = signature
         done.stayed.setdefault(signature, proof._replace(remark=f"with the fix, as {name}"))
     else:
@@ -256,7 +252,7 @@ def _is_known_race(setting: Setting, budget: Budget, proof: Evidence) -> bool:
     if not is_rare_race(before.scenario, after, signature, budget.seed):
         return False
     finding = after.finding(signature)
-    bases = filter(None, (setting.base(Case(name, 0, ())) for name in experiments()))
+    bases = setting.experiments(experiments())
     return mechanism_of(finding) in shown_by_experiments([finding], bases, budget)
 
 

@@ -70,9 +70,7 @@ def _longer_times(before: Result, after: Result) -> Iterator[tuple[str, str]]:
         taken = _undisturbed_time(after, late, after.effort.failures if has_failed else [])
         margin = max(_margin(before, early), _margin(after, late))
         if min(taken - usual, late.ended - due) > margin and taken > TIME_FACTOR * usual:
-            subject = milestone.subject.strip("<>")
-            figures = f"{_rounded(taken)} in place of {_rounded(usual)} for {subject}"
-            yield milestone.progress.value, figures
+            yield milestone.progress.value, _figures(taken, usual, milestone.subject)
 
 
 def _longer_waits(before: Result, after: Result) -> Iterator[tuple[str, str]]:
@@ -87,8 +85,7 @@ def _longer_waits(before: Result, after: Result) -> Iterator[tuple[str, str]]:
         usual, taken = early.ended - early.began, waited.ended - waited.began
         is_marked = taken - usual > max(_margin(before, early), _margin(after, waited))
         if is_marked and taken > WAIT_FACTOR * usual and not _is_in_outage(after, waited.ended):
-            figures = f"at least {_rounded(taken)} in place of {_rounded(usual)}"
-            yield milestone.progress.value, f"{figures} for {milestone.subject.strip('<>')}"
+            yield milestone.progress.value, f"at least {_figures(taken, usual, milestone.subject)}"
 
 
 def _missed_starts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
@@ -102,8 +99,11 @@ def _missed_starts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
             before_deletion = Span(began, deleted - SECOND)  # whose own step is no trouble
             taken = _undisturbed_time(after, before_deletion, [])
             if taken - usual > WIDEST_MARGIN:
-                figures = f"at least {_rounded(taken)} in place of {_rounded(usual)}"
-                yield Progress.POD_STARTS.value, f"{figures} for {uid.strip('<>')}"
+                yield Progress.POD_STARTS.value, f"at least {_figures(taken, usual, uid)}"
+
+
+def _figures(taken: int, usual: int, subject: str) -> str:
+    return f"{_rounded(taken)} in place of {_rounded(usual)} for {subject.strip('<>')}"
 
 
 def _rounded(duration: int) -> str:

@@ -1,7 +1,7 @@
 """The few runs that the search for regressions makes of one workload or experiment."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -70,6 +70,10 @@ class Setting(NamedTuple):
             if self.overrides.faults is None:
                 scenario = evolve(scenario, most_faults=1, fault_kinds=case.faults)
         return evolve(scenario, properties=self.properties, is_audited=True)
+
+    def experiments(self, names: Iterable[str]) -> Iterator[Scenario]:
+        """Yields those that the release can run, without the fix."""
+        return filter(None, (self.base(Case(name, 0, ())) for name in names))
 
 
 @define

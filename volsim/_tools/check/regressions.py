@@ -97,8 +97,7 @@ def search_for_regressions(
             found.cut_short = share < 1
             break
     left = [each.after.finding(signature) for signature, each in found.new_chance_harms().items()]
-    bases = filter(None, (setting.base(Case(name, 0, ())) for name in experiments))
-    found.known.update(shown_by_experiments(left, bases, budget))
+    found.known.update(shown_by_experiments(left, setting.experiments(experiments), budget))
 
 
 def _probes(setting: Setting, steering: Steering, budget: Budget) -> Iterator[tuple[Case, Probe]]:

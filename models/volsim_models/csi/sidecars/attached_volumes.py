@@ -13,7 +13,8 @@ from volsim_models.core.protocol import MINUTE, SECOND, Steps
 class AttachedVolumeProtection:
     """Keeps a deleted volume until no VolumeAttachment names it (addPVFinalizer, syncPV).
 
-    The finalizer is added in the same instant as that of the VolumeAttachment, with no request.
+    `Attacher.sync_attach` adds the finalizer, with no request. For a fix that replaces that method,
+    it is added here along with the VolumeAttachment's own.
     """
 
     def __init__(self, component: Component) -> None:

@@ -168,6 +168,8 @@ class Recovery:
     def _removal_by_hand(self, staging: str) -> Cause | None:
         """Says so if someone has deleted the folder of a pod's mount of that staged volume."""
         host, kernel = self.host, self.host.process.kernel
+        if not kernel.deleted_by_hand:
+            return None
         staged = {each.filesystem.volume for each in kernel.host.mounts if each.point == staging}
         for uid, name in (key for key in host.tracking.lost if key[0] and key[1] in staged):
             folder = layout.volume_directory(uid, self.csi.name, name, host.root)

@@ -314,11 +314,12 @@ class _Writer:
             return [fails], [lasts, recovers]
         if trouble == "claim-deleted" and kind not in IN_POD:
             return [{"delete": f"pvc/{self._workload.claim_name(volume)}"}], []
-        if trouble == "volume-removed" and kind not in IN_POD:
+        if trouble == "volume-removed" and not (
+            kind in IN_POD or self._workload.provisions(volume)
+        ):
             unprotected = {"object": f"pv/{name}", "merge": {"metadata": {"finalizers": None}}}
             removal: list[Json] = [{"delete": f"pv/{name}"}, {"patch": unprotected}]
-            if not self._workload.provisions(volume):
-                return removal, [lasts, {"apply": f"pv/{name}"}]
+            return removal, [lasts, {"apply": f"pv/{name}"}]
         if trouble == "object-missing" and kind in ("config-map", "projected"):
             config_map = f"configmap/{self._workload.claim_name(volume)}"
             return [{"delete": config_map}], [lasts, {"apply": config_map}]
