@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from volsim._observe.conduct import Conduct
 from volsim._sim.result import Result
 from volsim._tools.check.comparison import Difference, broken
+from volsim._tools.check.costs import MARGIN
 from volsim_models.core.causes.base import name_in
 
 _FAILURES_ARE_TOLD = "a failure has its Warning event"
@@ -49,7 +50,8 @@ def _changed_warnings(before: Result, after: Result) -> Iterator[Difference]:
         return
     had, has = (Counter(uid for uid, _ in each.warned) for each in (old, new))
     for (uid, reason), time in old.warned.items() if old.failures else ():
-        if has[uid] < had[uid] and (uid, reason) not in new.warned:
+        fails_then_too = any(abs(failure - time) <= MARGIN for failure in new.failures)
+        if fails_then_too and has[uid] < had[uid] and (uid, reason) not in new.warned:
             yield broken(_FAILURES_ARE_TOLD, f"{name_in(uid)} lacks {reason}", before, after, time)
     for (uid, reason), time in new.warned.items() if not (old.failures or old.warned) else ():
         yield broken(_WARNINGS_ARE_TRUE, f"{name_in(uid)} gets {reason}", before, after, time)

@@ -39,6 +39,16 @@ def slowdowns(before: Result, after: Result) -> dict[str, Difference]:
     return {what: Difference(what, figures, before, after) for what, figures in reversed(found)}
 
 
+def is_ahead(before: Result, after: Result, time: int) -> bool:
+    """Says whether, by that time, a pod has started or gone markedly sooner with the fix."""
+    for milestone, span in after.effort.spans.items():
+        if milestone.progress is not Progress.DISK_DETACHES and span.ended <= time:
+            usual = before.effort.spans.get(milestone)
+            if not usual or usual.ended - span.ended > MARGIN:
+                return True
+    return False
+
+
 def holds_under_other_timings(found: Difference, compare: Comparison, seed: int) -> bool:
     def timed(like: Result, timing: int) -> Result:
         schedule = Schedule(timing, DENSITY, plan=faults_of(like))

@@ -9,13 +9,14 @@ from typing import TypeVar
 from attrs import Factory, define
 
 from volsim._engine.choices import Plan
+from volsim._explain.findings import Finding
 from volsim._scenario.scenario import Scenario
 from volsim._search.explore import Budget
 from volsim._search.trial import Tally
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
 from volsim._tools.check.comparison import Difference, Evidence, evidence
-from volsim._tools.check.costs import holds_under_other_timings
+from volsim._tools.check.costs import holds_under_other_timings, is_ahead
 from volsim._tools.check.harms import (
     Standing,
     is_rare_race,
@@ -25,7 +26,13 @@ from volsim._tools.check.harms import (
     same_harm,
 )
 from volsim._tools.check.probe import Case, Probe, Setting, probe
-from volsim._tools.check.races import Mechanism, is_late_work, mechanism_of, shown_by_experiments
+from volsim._tools.check.races import (
+    Mechanism,
+    is_late_work,
+    mechanism_of,
+    mechanisms,
+    shown_by_experiments,
+)
 from volsim._tools.check.steering import Steering
 from volsim._tools.check.workloads.parts import Workload, simpler
 
@@ -155,6 +162,8 @@ class _Inquiry:
             return False
         if is_late_work(finding) and shown.strikes:  # the moment of a fault is timing too
             return False
+        if is_ahead(usual, shown, finding.since) and self._shows_when_simpler(case, shown, finding):
+            return False
 
         def differs(other: Scenario) -> tuple[Scenario, Result] | None:
             after = quiet_run(self._fix.applied_to(other), shown.plan)
@@ -172,6 +181,18 @@ class _Inquiry:
         found = self._found.chance_harms if is_by_chance else self._found.came
         found[signature] = proof._replace(remark=standing.value)
         return not is_by_chance
+
+    def _shows_when_simpler(self, case: Case, shown: Result, finding: Finding) -> bool:
+        """Says whether the release has the same harm in a workload with one part less.
+
+        That part may be what holds the run without the fix back from the harm.
+        """
+        workloads = simpler(case.source) if isinstance(case.source, Workload) else ()
+        bases = (self._setting.base(case._replace(source=each)) for each in workloads)
+        at_first_visits = {label._replace(occurrence=1): v for label, v in shown.plan.items()}
+        plans = [shown.plan] if at_first_visits == shown.plan else [shown.plan, at_first_visits]
+        runs = (quiet_run(base, plan) for base in bases if base for plan in plans)
+        return any(mechanism_of(finding) in mechanisms(each) for each in runs)
 
     def _confirm_difference(self, case: Case, what: str, plan: Plan) -> bool:
         def difference(base: Scenario) -> Difference | None:
