@@ -132,3 +132,29 @@ def test_the_default_steps_keep_the_pod_whose_label_holds_another_back():
         for name, level in (("a", "c1"), ("b", "c2"))
     )
     assert signatures(simulate(driver + claim() + "".join(pods))) == ["pods-start/selinux-conflict"]
+
+
+def agent(inner):
+    """A pod with the kubelet's root as a Bidirectional mount, and a folder of it at that path."""
+    return f"""
+---
+kind: Pod
+metadata: {{name: a}}
+spec:
+  containers:
+    - name: app
+      securityContext: {{privileged: true}}
+      volumeMounts:
+        - {{name: root, mountPath: /var/lib/kubelet, mountPropagation: Bidirectional}}
+        - {{name: pods, mountPath: {inner}, mountPropagation: Bidirectional}}
+  volumes:
+    - {{name: root, hostPath: {{path: /var/lib/kubelet}}}}
+    - {{name: pods, hostPath: {{path: /var/lib/kubelet/pods}}}}
+"""
+
+
+def test_a_mount_inside_a_bidirectional_host_path_outlives_its_pod():
+    nested = agent("/var/lib/kubelet/pods")
+    assert signatures(simulate(nested)) == ["nothing-leaks/nested-in-bidirectional"]
+    assert signatures(simulate(header(RUNNING) + nested)) == []
+    assert signatures(simulate(agent("/pods"))) == []

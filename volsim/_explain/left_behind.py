@@ -12,6 +12,7 @@ from volsim_models.core.causes.origins import (
     MountedByHand,
     RemountedByFuse,
 )
+from volsim_models.core.causes.pods import LeftOnHost
 from volsim_models.core.causes.volume_manager import (
     MountNotRecorded,
     OperationInFlight,
@@ -43,6 +44,8 @@ def why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
         drop = tracking.drop_between(key, abandoned.time or 0, origin.time or 0)
         if drop and not tracking.is_being_made(key):
             return _why_mounted_after(mount, drop)
+    if isinstance(origin, BoundByRuntime) and not layout.pod_of(mount.point):
+        return (LeftOnHost(origin.container).at(origin.time),)
     is_foreign = isinstance(origin, _FOREIGN)
     if not is_foreign and (drop := tracking.drop_that_left(key, origin.time or 0)):
         if drop.time >= (origin.time or 0):

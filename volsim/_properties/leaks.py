@@ -13,6 +13,7 @@ from volsim_models.api.objects import Claim, Node, PersistentVolume, Pod, Volume
 from volsim_models.api.specs import ClaimSource, name_for
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.origins import BoundByRuntime
 from volsim_models.core.causes.symptoms import (
     AttachmentLeaks,
     DirectoryLeaks,
@@ -79,6 +80,8 @@ class Leaks:
     def _is_leaked(mount: Mount, uids: set[str], used: set[tuple[str, str]], node: str) -> bool:
         if uid := layout.pod_of(mount.point):
             return uid not in uids
+        if isinstance(mount.origin, BoundByRuntime):
+            return mount.origin.uid not in uids
         return mount.origin.serves_node and (node, mount.filesystem.volume) not in used
 
     def _leaked_directories(self, host: Host, uids: set[str]) -> Iterator[Finding]:

@@ -213,7 +213,7 @@ class Runtime:
         self._starting[process] = None
         try:
             for mount in sorted(mounts, key=lambda each: each.target.rstrip("/").count("/")):
-                yield from self._bind_into(process, mount)
+                yield from self._bind_into(process, mount, pod.uid)
             self._with_sandbox(pod)  # which may have been stopped while slow storage was bound
         except Failure as error:
             del self._starting[process]
@@ -297,14 +297,14 @@ class Runtime:
         if points[point := max(points, key=points.__getitem__)] > MOST_STACKED:
             raise RunawayError(MountsStacked(points[point], point), MountsMultiply(owner, point))
 
-    def _bind_into(self, process: Process, mount: ContainerMount) -> Steps[None]:
+    def _bind_into(self, process: Process, mount: ContainerMount, uid: str) -> Steps[None]:
         call = f"mount {mount.source}:{mount.target} (via /proc/self/fd/6), flags: 0x5001"
         try:
             yield from patiently(self.kernel.init.stat, mount.source)
             source = self.kernel.init.automount(self.kernel.init.resolve(mount.source))
             yield from patiently(self._make_mount_point, process, source, mount.target)
             bound_for = BoundByRuntime if mount.volume else BoundForTerminationLog
-            origin = bound_for(process.namespace.owner)
+            origin = bound_for(process.namespace.owner, uid)
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
             if error.call == "mkdir":

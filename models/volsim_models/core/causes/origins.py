@@ -94,6 +94,7 @@ class BoundBeforeAutomount(Origin):
 class BoundByRuntime(Origin):
     sentence = "it was bound into {container} by the runtime"
     container: str
+    uid: str  # of that container's pod
 
 
 class BoundForTerminationLog(BoundByRuntime):

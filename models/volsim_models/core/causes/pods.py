@@ -1,6 +1,6 @@
 """Causes in pod workers and in the container runtime."""
 
-from volsim_models.core.causes.base import Cause, Link, Mend, Routine, Wait
+from volsim_models.core.causes.base import Cause, Link, Mend, Routine, Wait, on_node
 from volsim_models.core.goals import Goal, StartPod, StorageAnswers
 
 
@@ -94,6 +94,18 @@ class MountsMultiply(Cause):
     )
     container: str
     mount: str
+
+
+class LeftOnHost(Cause):
+    kind = "nested-in-bidirectional"
+    sentence = (
+        "{container} had it inside a Bidirectional mount, so it propagated to the host, where"
+        " nothing unmounts it and each start adds more"
+    )
+    check = on_node(
+        "findmnt -l -o TARGET | sort | uniq -cd", "the path's count grows with each start"
+    )
+    container: str
 
 
 class AccessFails(Link):
