@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers import RUNNING, claim, header, messages, pod, signatures, simulate, workload
+from tests.test_diagnose_documented import first_cause
 
 CONFIG = "configMap: {name: conf}"
 CONFIG_MAP = "---\n{kind: ConfigMap, metadata: {name: conf}, data: {a: '1'}}\n"
@@ -158,3 +159,23 @@ def test_a_mount_inside_a_bidirectional_host_path_outlives_its_pod():
     assert signatures(simulate(nested)) == ["nothing-leaks/nested-in-bidirectional"]
     assert signatures(simulate(header(RUNNING) + nested)) == []
     assert signatures(simulate(agent("/pods"))) == []
+
+
+def test_a_file_inside_a_config_map_meets_the_directory_that_the_kubelet_made():
+    manifest = f"""{CONFIG_MAP}---
+kind: Pod
+metadata: {{name: a}}
+spec:
+  containers:
+    - name: app
+      volumeMounts:
+        - {{name: outer, mountPath: /conf}}
+        - {{name: inner, mountPath: /conf/b, subPath: a}}
+  volumes: [{{name: outer, {CONFIG}}}, {{name: inner, {CONFIG}}}]
+"""
+    result = simulate(manifest)
+    assert 'a directory for each mount inside "outer"' in result["findings"][0]["cause"][-1]
+    error = next(each for each in messages(result, "Failed") if "not a directory" in each)
+    cause = first_cause(error, manifest)
+    assert (cause["kind"], cause["basis"]) == ("nested-mount-point", "observed")
+    assert "inside a ConfigMap's" in first_cause(error)["alternatives"][1]["cause"]

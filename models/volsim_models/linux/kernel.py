@@ -27,6 +27,7 @@ class Kernel:
         self.deletions: dict[str, Cause] = {}
         self.deleted_by_hand = False  # whether any of those was
         self.made_by_hand: dict[Inode, Cause] = {}
+        self.made_as_mount_point: dict[Inode, Cause] = {}  # folders made before their mounts
         self.bound_while_empty: dict[Inode, Cause] = {}  # mount points that pods were given
         self.changed = Signal()  # a file, a mount or a reference came or went
         self.mounts_changed = Signal()  # not just a file

@@ -327,7 +327,8 @@ class Process:
         if inode.unlinked:
             raise SyscallError(Errno.ENOENT, "mount", target, busy.why_unlinked(mount))
         if (inode.kind is DIRECTORY) != (kind is DIRECTORY):
-            raise SyscallError(Errno.ENOTDIR, "mount", target, KindMismatch(target))
+            cause = KindMismatch(target).after(self.kernel.made_as_mount_point.get(inode))
+            raise SyscallError(Errno.ENOTDIR, "mount", target, cause)
         return Place(mount, inode)
 
     def _check_room(self, place: Place, size: int, target: str) -> None:

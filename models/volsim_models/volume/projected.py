@@ -7,6 +7,7 @@ from volsim_models.api.objects import ConfigMap, Pod, Secret
 from volsim_models.api.specs import FilesSource, Projection
 from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
+from volsim_models.core.causes.kernel import NestedMountPoint
 from volsim_models.core.causes.objects import ImmutableCopyKept, MissingKey
 from volsim_models.core.causes.plugins import NoLongerWatched, RefreshFailed
 from volsim_models.core.errors import Failure
@@ -117,7 +118,10 @@ class FilesPlugin(EmptyDirPlugin):
             for outer in (m.path.rstrip("/") for m in container.mounts if m.volume == name):
                 for inner in container.mounts:
                     if inner.path.startswith(f"{outer}/"):
-                        files.mkdir_all(self.process, path + inner.path.removeprefix(outer))
+                        point = path + inner.path.removeprefix(outer)
+                        files.mkdir_all(self.process, point)
+                        folder = self.process.resolve(point).inode
+                        self.process.kernel.made_as_mount_point[folder] = NestedMountPoint(name)
 
     def _write(self, path: str, payload: dict[str, str]) -> None:
         """AtomicWriter.Write: a new folder, the ..data link, the visible links, the old folder."""

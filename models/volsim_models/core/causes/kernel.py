@@ -166,6 +166,12 @@ class KindMismatch(Fact):
     path: str
 
 
+class NestedMountPoint(Link):
+    kind = "nested-mount-point"
+    sentence = 'the kubelet makes a directory for each mount inside "{outer}", even for a file'
+    outer: str
+
+
 class ReadOnlyMount(Fact):
     kind = "read-only-mount"
     sentence = "{mount} is mounted read-only"

@@ -26,6 +26,11 @@
     favouredBy: [subpath]
     shows: a subPath that the volume lacks
     advice: Make the subPath match the key or file exactly.
+  - cause: the file is mounted inside a ConfigMap's or Secret's mount, where the kubelet makes
+      each mount point as a directory
+    when: [subpath, '!whole-volume', '!host-source']
+    shows: such a volume mounted at a folder above the file
+    advice: Join the two in one projected volume, or mount each file by a subPath.
   - cause: the whole volume is mounted at a file's path, without a subPath
     when: ['!host-source']
     favouredBy: [whole-volume]

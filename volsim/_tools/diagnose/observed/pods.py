@@ -1,7 +1,7 @@
 """What a pod's own spec and status explain."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 from volsim._tools.diagnose.errors import Error
 from volsim._tools.diagnose.explanation import Explanation
@@ -124,6 +124,35 @@ def read_only(case: Case) -> Iterator[Explanation]:
             advice = "Mount it writable, or copy the files to an emptyDir and write there."
             check = case.check(_SPEC, "it mounts the volume so")
             yield observed("read-only-mount", [error], chain, check, advice)
+
+
+def nested_file(case: Case) -> Iterator[Explanation]:
+    """Finds a subPath that is mounted inside a volume of files, where its mount point is made."""
+    of_files = {each.name: each for each in case.subject.volumes if each.type in CONFIG_SOURCES}
+    for error in case.errors.of_kind("file-and-directory"):
+        for outer, inner in _nested_mounts(case.subject.maker):
+            path, volume = inner.text("mountPath"), of_files.get(outer.text("name"))
+            if volume and inner.text("subPath") and f'{path}"' in error.line.plain:
+                yield observed(
+                    "nested-mount-point",
+                    [error],
+                    [
+                        f"the file {inner.text('subPath')} is mounted on a directory, at {path}",
+                        f"that lies inside the {volume.type} volume {volume.name}, where the "
+                        "kubelet makes a directory for each mount, even for a file",
+                    ],
+                    case.check(_SPEC, "one container has both mounts"),
+                    "Join the two in one projected volume, or mount each file by a subPath.",
+                )
+                return
+
+
+def _nested_mounts(maker: Item) -> Iterator[tuple[Item, Item]]:
+    """Yields each mount of a container with each that lies below it."""
+    for container in maker.containers:
+        for outer, inner in permutations(container.each("volumeMounts"), 2):
+            if inner.text("mountPath").startswith(f"{outer.text('mountPath').rstrip('/')}/"):
+                yield outer, inner
 
 
 def _has_mount(container: Item, mount: Item) -> bool:

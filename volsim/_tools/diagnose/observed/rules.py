@@ -27,6 +27,7 @@ RULES = (
     pods.silent_wait,
     pods.permissions,
     pods.read_only,
+    pods.nested_file,
 )
 
 
