@@ -289,3 +289,10 @@ def test_a_message_that_is_cut_off_before_a_name_still_matches():
 def test_a_refused_chown_on_a_disk_is_not_blamed_on_fs_group():
     cause = first_cause("chown: /data/a: Operation not permitted", workload() + claim())
     assert "without being root" in cause["alternatives"][0]["cause"]
+
+
+def test_a_read_only_claims_resize_warning_may_be_about_nothing():
+    warning = 'MountVolume.NodeExpandVolume failed for volume "v" requested read-only file system'
+    cause = first_cause(warning)
+    assert cause["confidence"] == "possible"
+    assert cause["alternatives"][0]["cause"].startswith("nothing has to grow")

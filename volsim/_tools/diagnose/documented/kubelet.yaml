@@ -939,11 +939,16 @@
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/util/operationexecutor/operation_generator.go
   matches:
   - 'requested read-only file system'
-  means: the filesystem must grow, and the pod mounts the claim readOnly, so the kubelet does not
-    expand it
-  check: kubectl get pod {pod} -n {namespace} -o yaml
-  confirms: 'the claim has readOnly: true'
-  advice: Mount it writable once.
+  means: the pod mounts the claim readOnly, so the kubelet does not expand it; the mount goes on
+  check: kubectl get pvc {claim} -n {namespace} -o jsonpath='{{.spec.resources}} {{.status.capacity}}'
+  reasons:
+  - cause: nothing has to grow, as a kubelet before 1.30 says this of each read-only claim whose
+      driver can expand
+    shows: a capacity that meets the request
+    advice: Ignore it, or upgrade to 1.30.
+  - cause: the claim was resized, and its filesystem has yet to grow
+    shows: a capacity below the request
+    advice: Mount it writable once.
   leadsTo: [read-only-filesystem]
 
 - kind: mount-killed
