@@ -296,3 +296,21 @@ def test_a_read_only_claims_resize_warning_may_be_about_nothing():
     cause = first_cause(warning)
     assert cause["confidence"] == "possible"
     assert cause["alternatives"][0]["cause"].startswith("nothing has to grow")
+
+
+@pytest.mark.parametrize(
+    ("driver", "other", "confidence", "reason"),
+    [
+        ("nfs.example.com", "/vault", "possible", "the same share"),
+        ("example.com", "/var/lib/kubelet/plugins/kubernetes.io/csi/pv/b/globalmount", "likely", "the same share"),
+        ("nfs.example.com", "/mnt/kubelet/plugins/kubernetes.io/csi/pv/a/globalmount", "likely", "the kubelet's root"),
+    ],
+)  # fmt: skip
+def test_a_second_mount_of_a_share_is_a_reason_not_to_unstage(driver, other, confidence, reason):
+    cause = first_cause(
+        f'GetDeviceMountRefs check failed for volume "a" (UniqueName: "{driver}^a") : the device '
+        'mount path "/var/lib/kubelet/plugins/kubernetes.io/csi/pv/a/globalmount" is still '
+        f"mounted by other references [{other}]"
+    )
+    assert cause["confidence"] == confidence
+    assert reason in cause["alternatives"][0]["cause"]

@@ -63,6 +63,7 @@ _WORDED = {
     "nodes-refuse": r"Insufficient|Too many pods|were unschedulable"
     r"|taint \{(?!node-role)",
     "same-twice": r'(/plugins/kubernetes\.io/[^\s"\]]+)[\s"].*references \[\S*\1\]',
+    "other-staging": r'/([^/\s"]+/globalmount)".*references \[(?![^\]]*/\1)[^\]]*/globalmount',
     "nouuid": r"\bnouuid\b",
     "kubelet-path": r"/kubelet/|/volumes/kubernetes\.io~|volume-subpaths",
 }

@@ -320,7 +320,7 @@
   - 'is still mounted by other references(?! \[[^\]\s]*/pods/[^\]\s]*\])'
   when: ['!windows']
   means: the kubelet does not unstage {volume}, as its filesystem is mounted at another path too
-  checkOnNode: findmnt -l -o TARGET,SOURCE | grep -F {volume}
+  checkOnNode: findmnt -l -o TARGET,SOURCE,FSROOT
   reasons:
   - cause: the kubelet's root is a bind mount or a symlink, so each mount shows twice
     favouredBy: [same-twice]
@@ -329,6 +329,13 @@
   - cause: a pod or agent with a hostPath over the kubelet's root has copied the mount
     shows: a mount under another path
     advice: Unmount that path, and use HostToContainer for such a hostPath.
+  - cause: the node mounts the same share for another PV or for itself, and all mounts of one
+      share count as references
+    when: [network|other-staging]
+    favouredBy: [network, other-staging]
+    shows: the same source at another PV's globalmount, or at a path of the host's own
+    advice: Give each PV a folder of its own on the server. To free this one, unmount the other
+      path once nothing uses it.
 
 - kind: target-not-empty
   source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/csi/csi_mounter.go
