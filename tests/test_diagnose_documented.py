@@ -71,6 +71,7 @@ def test_no_check_writes():
         (f"{PROVISION}failed to get shared datastores in kubernetes cluster", "vsphere-no-datastore"),
         ("[12.5] XFS (sdb): Filesystem has duplicate UUID 1 - can't mount", "duplicate-uuid"),
         ("We upgraded, and now: Transport endpoint is not connected. Help?", "dead-fuse"),
+        ("TearDown failed: openfdat /var/lib/kubelet/pods/a/volumes/kubernetes.io~empty-dir/w/b: transport endpoint is not connected", "dead-fuse-in-empty-dir"),
         ("mkdir: cannot create directory '/data/x': Permission denied", "no-permission"),
         (f"{PROVISION}the array said: 403 Forbidden", "backend-refuses"),
         (f"{PROVISION}dial tcp: lookup api.example on 10.0.0.2:53: no such host", "backend-name-unknown"),

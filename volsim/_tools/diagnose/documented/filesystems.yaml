@@ -312,6 +312,18 @@
     advice: Unmount it, until findmnt no longer lists it.
   leadsTo: [mount-busy]
 
+- kind: dead-fuse-in-empty-dir
+  source: https://github.com/kubernetes/kubernetes/blob/master/pkg/volume/emptydir/empty_dir.go
+  matches:
+  - '(?P<path>/[^\s"]+~empty-dir/[^\s:"]+): transport endpoint is not connected'
+  when: [stage-unmount]
+  means: a container mounted a FUSE filesystem in a Bidirectional emptyDir and ended without
+    unmounting it; the kubelet only deletes an emptyDir's files, and cannot pass the dead mount
+  checkOnNode: findmnt -l | grep -F {path}
+  confirms: it lists a fuse mount
+  advice: Unmount that path on the node, and have the container unmount it in a preStop hook.
+  leadsTo: [orphaned-directory]
+
 - kind: dead-fuse
   level: general
   source: https://github.com/juicedata/juicefs-csi-driver/blob/5e5a4b3b9b82/docs/en/administration/troubleshooting-cases.md
