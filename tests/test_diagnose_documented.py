@@ -72,6 +72,7 @@ def test_no_check_writes():
         ("[12.5] XFS (sdb): Filesystem has duplicate UUID 1 - can't mount", "duplicate-uuid"),
         ("We upgraded, and now: Transport endpoint is not connected. Help?", "dead-fuse"),
         ("TearDown failed: openfdat /var/lib/kubelet/pods/a/volumes/kubernetes.io~empty-dir/w/b: transport endpoint is not connected", "dead-fuse-in-empty-dir"),
+        ("UnmountDevice failed: rbd: failed to unmap device /dev/rbd1, error exit status 16, rbd output: [114 98]", "rbd-unmap-busy"),
         ("mkdir: cannot create directory '/data/x': Permission denied", "no-permission"),
         (f"{PROVISION}the array said: 403 Forbidden", "backend-refuses"),
         (f"{PROVISION}dial tcp: lookup api.example on 10.0.0.2:53: no such host", "backend-name-unknown"),

@@ -19,6 +19,22 @@
     shows: a watcher on the node of a running pod
     advice: Stop that pod, or keep both pods on one node.
 
+- kind: rbd-unmap-busy
+  source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/internal/rbd/rbd_attach.go
+  matches:
+  - 'rbd: (failed to unmap device|unmap for spec) .*exit status 16\b'
+  - 'rbd: unmap failed: \(16\)'
+  means: the RBD device cannot be unmapped, as something on {node} still has it mounted or open
+  checkOnNode: grep /dev/rbd /proc/[0-9]*/mountinfo; ls /sys/block/rbd*/holders
+  reasons:
+  - cause: a container with a hostPath over the kubelet's root has a private copy of the mount
+    shows: the device in a process's mount table, though not in that of process 1
+    advice: Restart that pod, and give its hostPath the mountPropagation HostToContainer.
+  - cause: LVM or multipath on the node has taken the device
+    shows: a holder
+    advice: Deactivate that mapping, and filter rbd devices out of the node's LVM and multipath.
+  leadsTo: [rbd-watcher]
+
 - kind: rbd-features
   source: https://github.com/ceph/ceph-csi/blob/52fcb7b00c3d/internal/rbd/nodeserver.go
   matches:
