@@ -73,6 +73,7 @@ def test_no_check_writes():
         ("We upgraded, and now: Transport endpoint is not connected. Help?", "dead-fuse"),
         ("TearDown failed: openfdat /var/lib/kubelet/pods/a/volumes/kubernetes.io~empty-dir/w/b: transport endpoint is not connected", "dead-fuse-in-empty-dir"),
         ("UnmountDevice failed: rbd: failed to unmap device /dev/rbd1, error exit status 16, rbd output: [114 98]", "rbd-unmap-busy"),
+        (f"{MOUNT}rpc error: code = Aborted desc = no Pending workload pods for volume v to be mounted: map[Failed:[a]]", "longhorn-no-pending-pod"),
         ("mkdir: cannot create directory '/data/x': Permission denied", "no-permission"),
         (f"{PROVISION}the array said: 403 Forbidden", "backend-refuses"),
         (f"{PROVISION}dial tcp: lookup api.example on 10.0.0.2:53: no such host", "backend-name-unknown"),

@@ -20,6 +20,21 @@
   advice: Add or free space, or lower the size or the number of replicas.
   leadsTo: [longhorn-not-ready, webhook-denies]
 
+- kind: longhorn-no-pending-pod
+  source: https://github.com/longhorn/longhorn-manager/blob/00781d00f33a/csi/node_server.go
+  matches:
+  - 'no Pending workload pods for volume'
+  means: Longhorn publishes a volume only if one of the pods that it lists for it is Pending, or
+    all are Running
+  check: kubectl get volumes.longhorn.io {volume} -n longhorn-system -o jsonpath='{{.status.kubernetesStatus}}'
+  reasons:
+  - cause: pods that have ended still name the claim
+    shows: a pod that is Failed or Succeeded
+    advice: Delete those pods.
+  - cause: Longhorn's list is behind the cluster
+    shows: a status that the pod no longer has
+    advice: Wait for the retry, or replace the pod.
+
 - kind: longhorn-not-ready
   source: https://github.com/longhorn/longhorn-manager/blob/5ddaa369fa7e/csi/controller_server.go
   matches:
