@@ -317,3 +317,11 @@ def test_a_second_mount_of_a_share_is_a_reason_not_to_unstage(driver, other, con
     )
     assert cause["confidence"] == confidence
     assert reason in cause["alternatives"][0]["cause"]
+
+
+def test_a_missing_vm_beside_a_forced_detach_is_a_deleted_node():
+    error = 'failed to find VirtualMachine for node:"old". Error: node wasn\'t found'
+    cause = first_cause(f"maxWaitForUnmountDuration 6m0s expired, force detaching\n{error}")
+    assert "were deleted" in cause["alternatives"][0]["cause"]
+    assert "get node old" in cause["check"]["command"]
+    assert "providerID" in first_cause(error)["alternatives"][0]["cause"]

@@ -45,6 +45,7 @@ _SAID = {
     "kubelet-contained": r"\bRKE1?\b|/opt/rke|hyperkube|containerized kubelet",
     "fips": r"\bFIPS\b",
     "detach-fails": r"DetachVolume\.Detach failed",
+    "detach-forced": r"expired, force detaching",
 }
 # What one message may say.
 _WORDED = {

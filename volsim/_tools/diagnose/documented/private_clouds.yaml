@@ -20,18 +20,25 @@
 - kind: vsphere-no-vm
   source: https://github.com/kubernetes-sigs/vsphere-csi-driver/blob/bf8090256717/pkg/common/cns-lib/node/manager.go
   matches:
+  - 'failed to (find|get) VirtualMachine for node(: ?"(?P<node>[\w.-]+)".*)?'
   - 'node wasn''t found'
   - 'virtual machine wasn''t found'
   - 'No VM found'
-  - 'failed to (find|get) VirtualMachine for node'
   - 'empty List of Node VMs'
   - 'VirtualMachine:\S+ has already been deleted'
-  means: 'the driver finds no VM for {node} in vCenter: the node''s providerID or UUID is missing
-    or outdated, or the VM is gone or outside the configured datacenters'
+  means: the driver finds no VM for {node} in vCenter
   check: kubectl get node {node} -o jsonpath='{{.spec.providerID}}'
-  confirms: it is empty, or not the VM's UUID
-  advice: Let the vSphere cloud provider initialize the node, correct the datacenters, and restart
-    the driver's controller.
+  reasons:
+  - cause: the node's providerID or UUID is missing or outdated, or the VM is outside the
+      configured datacenters
+    shows: a node whose VM exists
+    advice: Let the vSphere cloud provider initialize the node, correct the datacenters, and
+      restart the driver's controller.
+  - cause: the node and its VM were deleted with a volume attached, and the driver fails the detach
+    favouredBy: [detach-fails, detach-forced]
+    shows: no such node
+    advice: Only once vCenter shows the disk attached to no VM, take the finalizer off that
+      node's VolumeAttachment.
 
 - kind: vsphere-login
   source: https://github.com/kubernetes-sigs/vsphere-csi-driver/blob/bf8090256717/pkg/common/cns-lib/vsphere/utils.go
