@@ -325,3 +325,12 @@ def test_a_missing_vm_beside_a_forced_detach_is_a_deleted_node():
     assert "were deleted" in cause["alternatives"][0]["cause"]
     assert "get node old" in cause["check"]["command"]
     assert "providerID" in first_cause(error)["alternatives"][0]["cause"]
+
+
+def test_a_described_volume_is_not_called_a_pod():
+    described = (
+        "Name: pv-1\nFinalizers: [kubernetes.io/pv-protection]\nStorageClass: c\n"
+        "Status: Terminating (lasts 5m)\nClaim: default/data"
+    )
+    assert kinds(described) == ["volume-bound"]
+    assert "Pod pv-1" not in volsim("diagnose", "--symptom", described).stdout

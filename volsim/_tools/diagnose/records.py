@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from itertools import takewhile
 
 from attrs import define
 
@@ -192,6 +193,8 @@ class _Reader:
             described.namespace = value
         elif is_outer and key in ("StorageClass", "Roles", "Provisioner", "Selector"):
             described.kind = "persistentvolumeclaim" if key == "StorageClass" else "other"
+            for record in takewhile(lambda each: each is not described, reversed(self.records)):
+                record.kind = described.kind
         if key == "Message" or (key in ("Status", "Reason") and value):
             form = Form.TEXT if key == "Message" else Form.STATUS
             text, reason = (value, "") if key == "Message" else (row, value.split()[0])
