@@ -201,3 +201,10 @@ def test_a_release_that_only_moves_a_race_is_not_offered_as_its_cure():
     remedies = result.finding("nothing-leaks/orphaned-directory").remedies
     (upgrade,) = (each for each in remedies if each.summary.startswith("Run 1."))
     assert upgrade.summary.endswith("With other timing it still does")
+
+
+def test_deleting_its_claim_frees_a_deleted_volume():
+    steps = header(RUNNING, "delete: pod/a", "sleep: 1m", "delete: pv/pv-1")
+    remedy = remedies(scenario_of(steps + claim() + pod()))["Delete claim data"]
+    assert remedy["works"]
+    assert "First confirm that its data is not needed" in remedy["summary"]

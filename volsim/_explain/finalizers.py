@@ -42,7 +42,7 @@ def why_volume_stays(cluster: Cluster, name: str) -> list[Causes]:
     if claim and volume.phase == "Bound":
         if claim.deleting:
             return [(VolumeOfTerminatingClaim(*claim.key),)]
-        return [(VolumeStillBound(claim.name).at(cluster.api.history.deleted_at(volume.uid)),)]
+        return [(VolumeStillBound(*claim.key).at(cluster.api.history.deleted_at(volume.uid)),)]
     return [(cause,) for each in volume.finalizers for cause in _of_volume(cluster, name, each)]
 
 

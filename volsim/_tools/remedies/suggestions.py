@@ -35,7 +35,7 @@ from volsim_models.api.objects import (
 from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes.base import Cause, Mend, Thing, names_of
-from volsim_models.core.causes.claims import ClaimLost, SelectedNodeGone
+from volsim_models.core.causes.claims import ClaimLost, SelectedNodeGone, VolumeStillBound
 from volsim_models.core.causes.components import KubeletDown, NodeOff, NodePartitioned
 from volsim_models.core.causes.devices import DeviceAbsent, DiskFull
 from volsim_models.core.causes.drivers import DriverError, DriverTimeout
@@ -67,6 +67,7 @@ _STOPPED = "that its containers have stopped, or its node is off; else two pods 
 _POWERED_OFF = "that the node is powered off; else its pods go on writing to detached disks"
 _UNMOUNTED = "that the node is off, or no longer has the disk mounted"
 _DATA_SAVED = "where the data of the deleted claim is; a new claim may get an empty volume"
+_DATA_UNWANTED = "that its data is not needed, or the volume's reclaim policy is Retain"
 _OTHER_PODS = "that the node's other pods may be restarted too"
 _TIME_TO_UNSTAGE = MINUTE
 _BRINGING_BACK: dict[type[Cause], tuple[Part, str]] = {
@@ -164,6 +165,9 @@ class Suggestions:
                 pods = self._simulation.pods
                 name = pods.name_of(pods.lives[uid].pod)
                 yield Suggestion(f"Delete pod {name}", DeleteStep((Pod.kind, name)))
+            case Mend.DELETE_CLAIM, VolumeStillBound(namespace=namespace, claim=name):
+                deletion = DeleteStep(self._reference(Claim.kind, namespace, name))
+                yield Suggestion(f"Delete claim {name}", deletion, _DATA_UNWANTED)
             case Mend.CLEAR_CLAIM_REF, _ if volume := cause.name_of(Thing.VOLUME):
                 clear = PatchStep((PersistentVolume.kind, volume), {"spec": {"claimRef": None}})
                 yield Suggestion(f"Clear the claimRef of {volume}", clear)

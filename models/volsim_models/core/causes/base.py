@@ -50,6 +50,7 @@ class Mend(Enum):
     UNCORDON = "uncordon the node"
     REMOVE_TAINT = "remove the taint"
     DELETE_POD = "delete the pod"
+    DELETE_CLAIM = "delete the claim"
     CLEAR_CLAIM_REF = "clear the volume's claimRef"
     UNSELECT_NODE = "remove the claim's selected-node annotation"
 

@@ -285,6 +285,8 @@ class VolumeStillBound(Cause):
         "keeps it"
     )
     check = kubectl("get pvc -n NAMESPACE", "the claim is there, and is not being deleted")
+    mends = (Mend.DELETE_CLAIM,)
+    namespace: str
     claim: str
 
 
