@@ -179,3 +179,12 @@ spec:
     cause = first_cause(error, manifest)
     assert (cause["kind"], cause["basis"]) == ("nested-mount-point", "observed")
     assert "inside a ConfigMap's" in first_cause(error)["alternatives"][1]["cause"]
+
+
+@pytest.mark.parametrize(
+    ("sub_path", "given", "is_said"),
+    [("b", CONFIG_MAP, True), ("a", CONFIG_MAP, False), ("b", "", False)],
+)
+def test_a_sub_path_that_is_no_key_is_said_to_become_a_directory(sub_path, given, is_said):
+    result = simulate(pod(volume=CONFIG, mount=f"subPath: {sub_path}") + given)
+    assert any("empty directory at /data" in each for each in result["assumed"]) == is_said

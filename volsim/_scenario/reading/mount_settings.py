@@ -1,13 +1,20 @@
 """Says what is taken for granted about how volumes are mounted, where real ones often fail."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.kinds import pod_in
 from volsim._scenario.references import Reference
 from volsim_models.api.csi_driver import CsiDriver
-from volsim_models.api.objects import ApiObject, PersistentVolume, StorageClass, pod_spec_of
+from volsim_models.api.objects import (
+    ApiObject,
+    ConfigMap,
+    PersistentVolume,
+    Secret,
+    StorageClass,
+    pod_spec_of,
+)
 from volsim_models.api.specs import DriverSpec, FilesSource
 
 _ABOVE_THE_TOKEN = ("/run", "/run/secrets")  # in an image whose /var/run is a link to /run
@@ -53,6 +60,40 @@ def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Not
                     f"the service account's token in {item.kind}/{item.name}, which cannot be "
                     f"mounted below a read-only {mount.path} if the image links /var/run to /run"
                 )
+
+
+def note_sub_paths_without_keys(objects: Sequence[ApiObject], notes: Notes) -> None:
+    """A subPath that is no file of a given Secret or ConfigMap becomes an empty directory."""
+    holders = (each for each in objects if isinstance(each, Secret | ConfigMap))
+    keys = {(each.kind, *each.key): each.data.keys() for each in holders if each.data}
+    for item in objects:
+        if not (spec := pod_spec_of(item)):
+            continue
+        for mount in (mount for each in spec.all_containers for mount in each.mounts):
+            source, top = spec.volumes.get(mount.volume), mount.sub_path.removeprefix("./")
+            top = top.partition("/")[0]
+            if isinstance(source, FilesSource) and top and not top.startswith(".."):
+                names = _top_names(source, item.namespace, keys)
+                if names is not None and top not in (*names, "."):
+                    notes.assume(
+                        f"that {item.kind}/{item.name} wants an empty directory at {mount.path}, "
+                        f'as its volume {mount.volume} is given no "{top}" for the subPath'
+                    )
+
+
+def _top_names(
+    source: FilesSource, namespace: str, keys: Mapping[tuple[str, str, str], Collection[str]]
+) -> set[str] | None:
+    """Returns the names in the volume's root, or None if an object's keys are not known."""
+    names: set[str] = set()
+    for each in source.projections:
+        if each.items:
+            names |= {path.removeprefix("./").partition("/")[0] for _, path in each.items}
+        elif (each.kind, namespace, each.name) in keys:
+            names.update(keys[each.kind, namespace, each.name])
+        else:
+            return None
+    return names
 
 
 def note_missing_drivers(missing: Collection[Reference], notes: Notes) -> None:
