@@ -1,18 +1,18 @@
 """Generates mutants of the newest model: one for each guard and each state update.
 
-A guard is an `if`, which gives two mutants: it is negated, and dropped. A state update is an
-assignment to an attribute or an item, a `del`, or a call whose result is not used; it is dropped.
-Statements that only explain, log, pause or choose between releases are left alone.
+A guard is an `if`, which gives two mutants: it is negated, and dropped. Each part of a condition
+with `and` or `or` is dropped too. A state update is an assignment to an attribute or an item, a
+`del`, or a call whose result is not used; it is dropped. Statements that only explain, log, pause
+or choose between releases are left alone.
 
-`check` was tuned on one mutant of each statement in `FIRST_MODULES`. A hash of their names splits
-all the others into a half to tune on and one that is held out.
+A hash of their names splits the mutants into a half to tune on and one that is held out.
 """
 
 import ast
 import copy
 import inspect
 import re
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from hashlib import sha256
 from importlib import import_module
 
@@ -22,7 +22,8 @@ from volsim._fixes.calls import CALLS, Override
 from volsim._fixes.patch import Patch, execute
 from volsim_models.core.releases import MINORS
 
-FIRST_MODULES = (
+SEED_OF_HALVES = 31
+MODULES = (
     "kubelet.kubelet",
     "kubelet.node_status",
     "kubelet.pod_directories",
@@ -42,9 +43,6 @@ FIRST_MODULES = (
     "controllers.attachdetach.cache",
     "controllers.attachdetach.controller",
     "csi.sidecars.attacher",
-)
-MODULES = (
-    *FIRST_MODULES,
     "kubelet.container_mounts",
     "kubelet.pleg",
     "kubelet.plugin_manager",
@@ -98,8 +96,8 @@ def sample(half, count):
     return sorted(candidates, key=lambda each: sha256(each.name.encode()).digest()[::-1])[:count]
 
 
-def _coin(name, which):
-    return sha256(name.encode()).digest()[which] % 2 == 1
+def _half_of(name):
+    return "held-out" if sha256(f"{SEED_OF_HALVES}{name}".encode()).digest()[0] % 2 else "tuning"
 
 
 @cache
@@ -132,25 +130,53 @@ def mutants():
 
 
 def _mutants_of(module, owner, method):
-    sites = [(place, node) for place, node in enumerate(ast.walk(method)) if _is_site(node)]
-    for number, (place, node) in enumerate(sites, 1):
-        statement = f"{owner}.{method.name}#{number}"
-        is_guard = isinstance(node, ast.If)
-        for negates in (False, True) if is_guard else (False,):
-            name, changed = statement + "-negated" * negates, copy.deepcopy(method)
-            change = _mutate(list(ast.walk(changed))[place], negates)
-            changed.decorator_list = []
-            source = ast.unparse(changed).replace("super()", f"super({owner}, self)")
-            is_first = module in FIRST_MODULES and (not is_guard or negates == _coin(statement, 3))
-            half = "tuning" if is_first or _coin(name, 4) else "held-out"
-            yield Mutant(name, name, source, True, module, owner, method.name, change, half)
+    for suffix, place, mutate in _mutations(method):
+        name, changed = f"{owner}.{method.name}#{suffix}", copy.deepcopy(method)
+        change = mutate(list(ast.walk(changed))[place])
+        changed.decorator_list = []
+        source = ast.unparse(changed).replace("super()", f"super({owner}, self)")
+        yield Mutant(name, name, source, True, module, owner, method.name, change, _half_of(name))
+
+
+def _mutations(method):
+    """Yields the end of each mutant's name, the place of its node, and how to change that."""
+    nodes = list(ast.walk(method))
+    for number, node in enumerate(filter(_is_site, nodes), 1):
+        yield number, nodes.index(node), _drop
+        if isinstance(node, ast.If):
+            yield f"{number}-negated", nodes.index(node), _negate
+    for number, (condition, index) in enumerate(parts_of_conditions(method), 1):
+        yield f"part-{number}", nodes.index(condition), partial(_drop_part, index)
+
+
+def parts_of_conditions(method):
+    """Yields each `and` and `or` in a guard or a predicate's answer, with each part's index."""
+    is_predicate = method.returns and ast.unparse(method.returns) == "bool"
+    for node in ast.walk(method):
+        if isinstance(node, ast.If) and _acts(node):
+            condition = node.test
+        elif isinstance(node, ast.Return) and is_predicate:
+            condition = node.value
+        else:
+            continue
+        for each in (each for each in ast.walk(condition) if isinstance(each, ast.BoolOp)):
+            for index, part in enumerate(each.values):
+                if _decides(part) and ":=" not in ast.unparse(part):
+                    yield each, index
+
+
+def _acts(guard):
+    return any(not _EXPLAINS.search(ast.unparse(each)) for each in guard.body + guard.orelse)
+
+
+def _decides(condition):
+    text = ast.unparse(condition)
+    return "Change." not in text and not _EXPLAINS.search(text)
 
 
 def _is_site(node):
     if isinstance(node, ast.If):
-        acts = any(not _EXPLAINS.search(ast.unparse(each)) for each in node.body + node.orelse)
-        test = ast.unparse(node.test)
-        return acts and "Change." not in test and not _EXPLAINS.search(test)
+        return _acts(node) and _decides(node.test)
     if isinstance(node, ast.Assign | ast.AugAssign):
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         is_update = all(isinstance(each, ast.Attribute | ast.Subscript) for each in targets)
@@ -162,17 +188,28 @@ def _is_site(node):
     return is_update and not _EXPLAINS.search(ast.unparse(node))
 
 
-def _mutate(node, negates):
-    """Changes the statement in place, and says how."""
+# Each of these changes its node in place, and says how.
+
+
+def _negate(guard):
+    text = ast.unparse(guard.test)
+    guard.test = ast.UnaryOp(ast.Not(), guard.test)
+    return f"negate if {text}"
+
+
+def _drop_part(index, condition):
+    change = f"drop {ast.unparse(condition.values[index])} from {ast.unparse(condition)}"
+    condition.values[index] = ast.Constant(isinstance(condition.op, ast.And))
+    return change
+
+
+def _drop(node):
     if not isinstance(node, ast.If):
         text, original = ast.unparse(node), copy.copy(node)
         node.__class__ = ast.If  # a `yield` that never runs still makes a generator
         node.test, node.body, node.orelse = ast.Constant(False), [original], []
         return f"drop {text}"
     text = ast.unparse(node.test)
-    if negates:
-        node.test = ast.UnaryOp(ast.Not(), node.test)
-        return f"negate if {text}"
     leaves = isinstance(node.body[-1], ast.Return | ast.Raise | ast.Continue | ast.Break)
     node.test = ast.BoolOp(ast.And() if leaves else ast.Or(), [node.test, ast.Constant(not leaves)])
     return f"drop if {text}"

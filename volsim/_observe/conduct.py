@@ -38,6 +38,7 @@ class Conduct(StrEnum):
     LISTS_ATTACHED = "a node's volumesAttached lists the volumes that are attached to it"
     REPORTS_READY = "a node whose kubelet is well is Ready"
     REPORTS_PODS = "a pod is Ready just when its containers run"
+    REPORTS_END = "a pod whose containers have ended for good is Succeeded or Failed"
     REPORTS_DRIVERS = "a CSINode lists the drivers that are registered"
     CLEARS_RESIZE = "a claim that has its size shows no resize"
     TIDIES_UP = "a node with no pods has no files of volumes in its plugins folder"
@@ -145,8 +146,20 @@ class ConductWatcher:
             runs = all(host.runtime.running(pod.uid, each.name) for each in pod.spec.containers)
             if runs != pod.status.ready:
                 yield Conduct.REPORTS_PODS, f"pod {pod.name} stays {'not ' * runs}Ready"
+            if _has_ended(pod) and not pod.status.finished:
+                yield Conduct.REPORTS_END, f"pod {pod.name} stays {pod.status.phase}"
         if not pods and (left := _left_by_volumes(host)):
             yield Conduct.TIDIES_UP, f"{left[0]} stays on {node.name}"
+
+
+def _has_ended(pod: Pod) -> bool:
+    """Says whether its status shows that each container has ended, and none is to restart."""
+    containers, policy = pod.status.containers, pod.spec.restart_policy
+    return bool(containers) and all(
+        each.state == "terminated"
+        and (policy == "Never" or (policy == "OnFailure" and not each.exit_code))
+        for each in containers
+    )
 
 
 def _is_used(store: Store, kernel: Kernel) -> bool:

@@ -162,7 +162,8 @@ class _Inquiry:
             return False
         if is_late_work(finding) and shown.strikes:  # the moment of a fault is timing too
             return False
-        if is_ahead(usual, shown, finding.since) and self._shows_when_simpler(case, shown, finding):
+        gets_further = is_by_chance or is_ahead(usual, shown, finding.since)
+        if gets_further and self._shows_when_simpler(case, shown, finding):
             return False
 
         def differs(other: Scenario) -> tuple[Scenario, Result] | None:
@@ -189,9 +190,7 @@ class _Inquiry:
         """
         workloads = simpler(case.source) if isinstance(case.source, Workload) else ()
         bases = (self._setting.base(case._replace(source=each)) for each in workloads)
-        at_first_visits = {label._replace(occurrence=1): v for label, v in shown.plan.items()}
-        plans = [shown.plan] if at_first_visits == shown.plan else [shown.plan, at_first_visits]
-        runs = (quiet_run(base, plan) for base in bases if base for plan in plans)
+        runs = (quiet_run(base, shown.plan) for base in bases if base)
         return any(mechanism_of(finding) in mechanisms(each) for each in runs)
 
     def _confirm_difference(self, case: Case, what: str, plan: Plan) -> bool:
