@@ -129,6 +129,13 @@ LAPSES = [
     ),
     (Conduct.REPORTS_PODS, "shared-volume-resized", StatusManager, "reconcile", giving(None)),
     (
+        Conduct.REPORTS_END,
+        "pods-that-have-ended",
+        StatusManager,
+        "_status_to_send",
+        lambda status: lambda self, pod: status(self, pod)._replace(phase="Running"),
+    ),
+    (
         Conduct.REPORTS_DRIVERS,
         "node-without-the-driver",
         PluginManager,
@@ -182,6 +189,9 @@ def test_a_failure_may_not_lose_its_warning(monkeypatch):
         "it no longer holds that a failure has its Warning event"
     ]
     assert new_lapses(silent, warned) == {}
+    other_failures = [time + 3_600_000 for time in silent.effort.failures]
+    unlike = evolve(silent, effort=silent.effort._replace(failures=other_failures))
+    assert new_lapses(warned, unlike) == {}
 
 
 def test_a_run_in_which_nothing_fails_may_not_get_a_warning(monkeypatch):

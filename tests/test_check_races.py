@@ -10,9 +10,10 @@ from volsim._sim.runs import quiet_run
 from volsim._tools.check.check import _is_known_race
 from volsim._tools.check.comparison import Evidence, Fix, evidence
 from volsim._tools.check.harms import is_rare_race
-from volsim._tools.check.probe import Case, Setting
+from volsim._tools.check.probe import Case, Setting, probe
 from volsim._tools.check.races import mechanisms, shown_by_experiments
-from volsim._tools.check.regressions import Regressions
+from volsim._tools.check.regressions import Regressions, _Inquiry
+from volsim._tools.check.workloads.parts import App, Scene, Workload
 
 
 def saved_run(name):
@@ -55,3 +56,18 @@ def test_an_experiment_shows_a_mechanism_only_on_a_release_that_has_its_bug():
         return mechanisms(run) <= set(shown_by_experiments(run.findings, [experiment], Budget(1)))
 
     assert (is_shown("1.17"), is_shown("1.34")) == (True, False)
+
+
+def test_a_fix_is_not_blamed_for_a_harm_that_it_only_lets_a_pod_meet_sooner(monkeypatch):
+    setting = Setting(Fix(pr=115268), Overrides(Value("1.25", "", 0)), ())
+    comes_back = Scene(1, "delete", "fails", length=1, is_reversed=True, rest=1)
+    case = Case(Workload(apps=(App(), App()), scenes=(Scene(trouble="kubelet"), comes_back)), 0, ())
+    probed = probe(setting, case._replace(varied_runs=0))
+
+    def blamed():
+        _Inquiry(found := Regressions(), setting).follow_up(case, probed)
+        return list(found.came)
+
+    assert blamed() == []
+    monkeypatch.setattr("volsim._tools.check.regressions.is_ahead", lambda *_: False)
+    assert blamed() == ["nothing-leaks/orphaned-directory"]

@@ -32,6 +32,12 @@ def test_a_real_driver_needs_no_scenario(driver):
     assert f"that {driver} behaves as volsim's profile of {title}" in result["assumed"]
 
 
+def test_an_adjusted_profile_is_still_stated():
+    adjusted = header(RUNNING, spec="drivers: [{name: ebs.csi.aws.com, attachTime: 1s}]")
+    assumed = simulate(adjusted + of("ebs.csi.aws.com") + pod())["assumed"]
+    assert any("ebs.csi.aws.com otherwise behaves as volsim's profile" in each for each in assumed)
+
+
 def test_an_unknown_driver_gets_a_default_that_is_stated():
     stated = "that example.com is a disk driver that attaches and stages"
     assert stated in simulate(claim() + pod())["assumed"]

@@ -17,6 +17,7 @@ from volsim_models.api.objects import (
 from volsim_models.backend.cloud import Store
 from volsim_models.backend.inventory import Disk
 from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.origins import MountedByCall
 from volsim_models.csi.calls import Call
 from volsim_models.linux.inodes import Filesystem
 from volsim_models.linux.mounts import Mount
@@ -291,14 +292,14 @@ class _MountRecorder:
         layers, before = self._layers.get(point, ()), self._recorded.get(point)
         tops = [each for each in layers if each.parent and each.root not in each.children]
         if tops:
-            top, filesystem = tops[-1], tops[-1].filesystem
+            top = tops[-1]
             change = MountChange(
                 self._node,
                 point,
                 len(layers),
                 top.references,
-                filesystem.condition,
-                filesystem.volume,
+                top.filesystem.condition,
+                _volume_of(top),
                 len(top.holders),
                 point in self._held and busy_counterpart(top) is not None,
             )
@@ -321,3 +322,10 @@ class _MountRecorder:
             if self._hidden_counts.get(volume, 0) != count:
                 self._hidden_counts[volume] = count
                 self._record(HiddenMountsChange(self._node, volume, count))
+
+
+def _volume_of(mount: Mount) -> str:
+    """Names the volume that it was mounted for. Two volumes for one share have one filesystem."""
+    if isinstance(mount.origin, MountedByCall) and mount.filesystem.volume:
+        return mount.origin.call.volume
+    return mount.filesystem.volume

@@ -41,6 +41,8 @@ def read_drivers(
         if name not in drivers:
             stages = all(map(can_stage, plugins.get(name, ())))
             drivers[name] = _assumed(name, modes, specs.get(name), stages, notes)
+        elif profile := drivers[name].profile:
+            notes.assume(f"that {name} otherwise behaves as volsim's profile of {TITLES[profile]}")
     for name, sets in plugins.items():
         drivers[name] = evolve(drivers[name], daemon_sets=tuple(each.key for each in sets))
     documents = {each["metadata"]["name"].text(): each for each in objects}

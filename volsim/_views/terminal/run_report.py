@@ -51,6 +51,8 @@ def print_result(
     _print_symptoms(printer, result)
     if verbose:
         _print_noise(printer, result)
+    elif not result.findings:
+        _mention_warnings(printer, result)
     console.print()
     print_strip(console, result)
     _print_notes(printer, result)
@@ -163,6 +165,13 @@ def _relevance(record: Event | LogLine, chain: Chains) -> tuple[int, int]:
     if "&Container{" in record.message:  # the kubelet's dump of a whole container is hard to read
         shared -= 1
     return shared, -len(record.message) // _LENGTH_STEP
+
+
+def _mention_warnings(printer: Printer, result: Result) -> None:
+    """Prints the reasons of the Warning events of a run that is `ok` all the same."""
+    if reasons := list(dict.fromkeys(reason for _, reason in result.effort.warned)):
+        named = some_of(reasons, MOST_NAMES)
+        printer.heading((f"Warning events on the way, which --log shows: {named}.", ""))
 
 
 def _print_noise(printer: Printer, result: Result) -> None:

@@ -13,6 +13,9 @@ class DriverCall(Protocol):
     def method(self) -> str: ...
 
     @property
+    def volume(self) -> str: ...
+
+    @property
     def path(self) -> str: ...
 
     @property

@@ -18,7 +18,6 @@ spec:
     - note: a deleted pod shows that it has stopped, and stays until its volume is unmounted
     - assert: {pod: b, status: Completed}
     - heal: NodeUnpublishVolume
-    - delete: pod/a
 ---
 apiVersion: v1
 kind: PersistentVolume
