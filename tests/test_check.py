@@ -218,6 +218,7 @@ def test_a_counterexample_names_its_fix_but_never_runs_it(tmp_path):
         ("class F(Mounter):\n def path_exists(self, path):\n  self.unmount(path)", "fix.py:5: write `yield from self.unmount(...)`"),
         ("class F(Mounter):\n seen = []\n def path_exists(self, path): pass", "seen would be shared by all runs"),
         ("class F(Mounter):\n def path_exists(self, path):\n  return {}[path]", "fix.py:5: path_exists raised KeyError"),
+        ("class F(Mounter):\n def path_exists(self, path):\n  return self.client", "no attribute 'client'; docs/overridable.md lists"),
         ("class F(Mounter):\n def path_exists(self, path):\n  return 3", "fix.py:5: after this, the model fails with TypeError"),
         ("class F(Mounter):\n def path_exists(self, path):\n  yield 3", "fix.py:5: path_exists yields 3"),
         ("KUBERNETES = 1.20\nclass F(Mounter):\n def path_exists(self, path): pass", "say which release this fix is written for"),

@@ -2,6 +2,7 @@
 
 import volsim
 from tests.helpers import RUNNING, claim, header, pod
+from volsim.model import RpcError
 
 SKIPS_VOLUMES = "class Fix(Recovery):\n    def reconstruct_volumes(self): pass"
 ALL_ERRORS_FINAL = "class Fix(CsiPlugin):\n    def is_final_error(self, error): return True"
@@ -33,3 +34,15 @@ def test_it_resembles_no_upstream_bug_though_one_has_its_signature(tmp_path):
     caused, *_ = findings(steps, "1.17", 82492, written(tmp_path, ALL_ERRORS_FINAL))
     assert caused["signature"] == bug["signature"]
     assert (bool(bug["upstream"]), caused["upstream"]) == (True, [])
+
+
+def test_an_override_that_keeps_a_pod_stuck_on_each_retry_is_given_no_time(tmp_path):
+    source = "class Fix(Populator):\n    def process_pod_volumes(self, pod): self.client.now()"
+    stuck, *_ = findings([RUNNING], "1.30", written(tmp_path, source))
+    assert (stuck["links"][-1]["kind"], stuck["links"][-1]["t"]) == ("override", None)
+
+
+def test_a_code_is_printed_as_go_spells_it():
+    assert RpcError("FAILED_PRECONDITION", "no").message == (
+        "rpc error: code = FailedPrecondition desc = no"
+    )

@@ -81,6 +81,8 @@ def blame(
     if type(error).__name__ == "WouldBlock":
         what = "a call that can hang on a dead server; make it with `yield from patiently(...)`"
         return InputError(f"{file}:{line}: {who} makes {what}")
+    if isinstance(error, AttributeError) and type(error.obj).__module__.startswith("volsim_models"):
+        what += "; docs/overridable.md lists what a fix may use"
     return InputError(f"{file}:{line}: {who} raised {what}")
 
 

@@ -75,12 +75,17 @@ class _Replays:
         return None
 
     def _deciding_time(self, signature: str, override: Override) -> int | None:
-        """When the call was made that is the last one needed for the signature to show."""
+        """When the call was made that is the last one needed for the signature to show.
+
+        There is no such time if the finding began earlier, and it takes every call to keep it up.
+        """
         if not self._result.trace:
             return None
         times = self._result.override_calls[override]
         counts = range(1, len(times))
-        return times[bisect_left(counts, True, key=partial(self._shows, signature, (override,)))]
+        last = bisect_left(counts, True, key=partial(self._shows, signature, (override,)))
+        is_kept_up = last == len(counts) > 0 and times[last] > self._result.finding(signature).since
+        return None if is_kept_up else times[last]
 
     def _shows(self, signature: str, overrides: tuple[Override, ...], calls: int) -> bool:
         """Whether it shows if those overrides stop after so many calls. In doubt, it does."""

@@ -41,8 +41,8 @@ class RpcError(Failure):
     """A gRPC status other than OK."""
 
     def __init__(self, code: str, description: str, *causes: Cause) -> None:
-        super().__init__(f"rpc error: code = {code} desc = {description}", *causes)
         self.code = code if isinstance(code, Code) else Code.spelt(code) or Code.UNKNOWN
+        super().__init__(f"rpc error: code = {self.code} desc = {description}", *causes)
         self.description = description
 
 

@@ -40,7 +40,7 @@ class _NetworkPlugin(VolumePlugin):
 
 
 class NfsPlugin(_NetworkPlugin):
-    """In-tree NFS. It has `mounter`."""
+    """In-tree NFS. It has `mounter` and `files`."""
 
     name = "kubernetes.io/nfs"
 

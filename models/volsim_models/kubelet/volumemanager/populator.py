@@ -34,7 +34,7 @@ RUNTIME_QUERY_PERIOD = 2 * SECOND
 
 
 class Populator:
-    """The desired state's populator. It has `desired` and `actual`."""
+    """The desired state's populator. It has `desired`, `actual` and `client`."""
 
     states: PodStates
     check_size: Callable[[PodVolume], None]  # checkVolumeFSResize
@@ -51,6 +51,7 @@ class Populator:
         self._pods, self._restart = pods, host.restart
         self._unwanted: dict[str, Causes] = {}  # by UID: why its volumes are not desired
         self.desired, self.actual = caches
+        self.client = component.client
         self._plugins, self._on_error = plugins, on_error
         self.has_added_pods = False
         self.first_pass = Signal()
@@ -79,7 +80,7 @@ class Populator:
         self._unwanted[uid] = stamped(causes, self._component.actor.now)
 
     def _deletion_of(self, uid: str) -> Cause | None:
-        return self._component.client.server.history.deletion_of(uid)
+        return self.client.server.history.deletion_of(uid)
 
     def _all_pods(self) -> list[str]:
         return [*self._pods.by_uid, *self.desired.by_pod]
