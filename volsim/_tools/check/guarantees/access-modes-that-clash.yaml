@@ -8,6 +8,13 @@ spec:
     - note: a volume with access modes that CSI cannot express is not attached
     - assert: {pod: a, status: ContainerCreating}
     - delete: pod/a
+    - sleep: 3m
+    - patch: {object: pv/pv-data, merge: {spec: {accessModes: [ReadWriteOnce]}}}
+    - apply: pod/a
+    - wait: {pod: a, status: Running}
+    - patch: {object: pv/pv-data, merge: {spec: {accessModes: [ReadWriteOnce, ReadOnlyMany]}}}
+    - note: a volume is detached whatever its access modes have become
+    - delete: pod/a
 ---
 apiVersion: v1
 kind: PersistentVolume

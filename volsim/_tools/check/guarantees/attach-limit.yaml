@@ -4,7 +4,12 @@ metadata: {name: attach-limit}
 spec:
   drivers: [{name: ebs.csi.aws.com, maxVolumes: 1}]
   steps:
-    - wait: {pod: a, status: Running}
+    - inject: {call: ControllerPublishVolume, code: Internal}
+    - sleep: 3m
+    - note: a pod is not failed for another error of its attach
+    - assert: {pod: a, status: ContainerCreating}
+    - heal: ControllerPublishVolume
+    - wait: {pod: a, status: Running, timeout: 10m}
     - apply: pod/b
     - sleep: 3m
     - note: a pod is failed if its node has no room for its disk

@@ -12,7 +12,12 @@ spec:
     - sleep: 40s
     - note: a volume whose VolumeAttachment is being deleted is not mounted
     - assert: {pod: a, status: ContainerCreating}
+    - inject: {call: ControllerPublishVolume, code: Internal}
     - heal: ControllerUnpublishVolume
+    - sleep: 6m
+    - note: a volume whose new VolumeAttachment is not attached yet is not mounted
+    - assert: {pod: a, status: ContainerCreating}
+    - heal: ControllerPublishVolume
     - wait: {pod: a, status: Running, timeout: 10m}
     - delete: pod/a
 ---

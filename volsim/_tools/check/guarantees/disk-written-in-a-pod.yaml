@@ -15,10 +15,13 @@ spec:
     - apply: pod/b
     - sleep: 1m
     - start: registrar/node-2
-    - sleep: 5m
+    - sleep: 5m15s
     - note: a disk that has no PersistentVolume moves to another node
     - checkpoint: moved
     - delete: pod/b
+    - sleep: 30s
+    - note: a disk that has no PersistentVolume is detached as soon as its pod has gone
+    - checkpoint: detached
 ---
 apiVersion: v1
 kind: Pod

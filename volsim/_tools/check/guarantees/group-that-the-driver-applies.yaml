@@ -2,12 +2,17 @@ apiVersion: volsim/v1
 kind: Scenario
 metadata: {name: group-that-the-driver-applies}
 spec:
-  volumes: [{name: pv-data, owner: 0, group: 0, mode: "755"}]
+  volumes: [{name: pv-data, owner: 0, group: 0, mode: "755", files: 200000}]
   steps:
-    - note: a driver that applies fsGroup itself is told the group
+    - note: a driver that applies fsGroup itself is told the group, and the kubelet walks no files
     - wait: {pod: a, status: Running}
     - write: {pod: a, path: /data/file, text: x}
     - assert: {pod: a, canUse: /data/file}
+---
+apiVersion: storage.k8s.io/v1
+kind: CSIDriver
+metadata: {name: smb.csi.k8s.io}
+spec: {attachRequired: false, fsGroupPolicy: File}
 ---
 apiVersion: v1
 kind: PersistentVolume

@@ -12,6 +12,15 @@ spec:
     - restart: kubelet/node-1
     - sleep: 1m
     - assert: {pod: b, status: NodeAffinity}
+    - patch: {object: node/node-1, merge: {metadata: {labels: {zone: c}}}}
+    - patch: {object: pod/a, merge: {metadata: {labels: {edited: "yes"}}}}
+    - sleep: 1m
+    - note: a pod that runs is not admitted again when it or its node is edited
+    - assert: {pod: a, status: Running}
+    - restart: kubelet/node-1
+    - sleep: 1m
+    - note: a kubelet that starts does not reject a pod that has ended
+    - assert: {pod: c-1, status: Completed}
     - delete: pod/a
     - delete: pod/b
 ---
@@ -32,3 +41,14 @@ spec:
   nodeSelector: {zone: b}
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: other}}]
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: c}
+spec:
+  template:
+    spec:
+      nodeName: node-1
+      nodeSelector: {zone: a}
+      restartPolicy: Never
+      containers: [{name: app, image: busybox}]

@@ -12,6 +12,14 @@ spec:
     - sleep: 15m
     - note: a claim that asked for too much grows once it asks for less
     - checkpoint: grown
+    - inject: {call: NodeExpandVolume, code: Internal}
+    - patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 4Gi}}}}}
+    - sleep: 3m
+    - patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 3Gi}}}}}
+    - sleep: 5m
+    - note: the kubelet gives up a failing expansion once the claim asks for another size
+    - checkpoint: given-up
+    - heal: NodeExpandVolume
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass

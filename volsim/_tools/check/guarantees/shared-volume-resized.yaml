@@ -13,6 +13,13 @@ spec:
     - sleep: 5m
     - note: each node that writes a shared volume expands it
     - checkpoint: all-nodes
+    - inject: {call: ControllerExpandVolume, delay: 5s}
+    - patch: {object: pvc/data, merge: {spec: {resources: {requests: {storage: 3Gi}}}}}
+    - sleep: 1s
+    - delay: {site: update persistentvolumeclaim, duration: 4m, times: 1}
+    - sleep: 3m
+    - note: no node expands a shared volume before the resizer has handed it over
+    - checkpoint: halfway
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
