@@ -9,8 +9,10 @@ from attrs import evolve
 from volsim._tools.check.aiming import EACH_FAILURE, EACH_RESTART, EACH_SITE_SLOW
 from volsim._tools.check.workloads.parts import (
     EXPANSIONS,
+    IN_POD,
     INJECTIONS,
     OPEN_ENDS,
+    OTHER_PERSISTENT,
     OUTAGES,
     REFUSALS,
     STAGES,
@@ -92,7 +94,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         experiments,
         _at_each_call("disk", INJECTIONS, STAGES),
         _at_each_call("disk", (*OUTAGES, "node-deleted"), STAGES),
-        _at_each_call("raw-disk", (*_FAILURES, "kubelet"), STAGES[1:]),
+        _at_each_call("raw-disk", (*_FAILURES, "kubelet", "registrar"), STAGES[1:]),
         _at_each_call("disk", ("registrar",), STAGES[1:]),
         _at_each_call("inline-csi", (*_FAILURES, "kubelet", "driver"), STAGES[2:]),
         _at_each_call("disk", _SHORT_OUTAGES, STAGES, is_short=True),
@@ -107,7 +109,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _shared_volumes(),
         _changes_around_a_pod(),
         _claims_named_late_or_twice(),
-        chain(_pods_that_end(), _second_episodes()),
+        chain(_pods_that_end(), _containers_that_restart(), _second_episodes()),
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
     in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
@@ -164,10 +166,11 @@ def _restarts_amid_outages() -> Iterator[Workload]:
 
 def _outages_during_slow_calls() -> Iterator[Workload]:
     """An outage begins during one call, so that it is the next one that meets it."""
-    for outage, stage, undoes in product(("registrar", "network", "storage"), STAGES, _EITHER):
+    outages = *product(("disk",), ("registrar", "network", "storage")), ("raw-disk", "registrar")
+    for (kind, outage), stage, undoes in product(outages, STAGES, _EITHER):
         action = "delete" if undoes else "create"
         scene = Scene(0, action, outage, stage, undoes, True, length=2, also="is-slow")
-        yield Workload(scenes=(scene,), keeps_running=True)
+        yield Workload((kind,), scenes=(scene,), keeps_running=True)
 
 
 def _calls_that_end_late() -> Iterator[Workload]:
@@ -341,6 +344,13 @@ def _pods_that_end() -> Iterator[Workload]:
         yield Workload(
             (kind,), (App(owner="Job"),), (Scene(0, "none"), Scene(0, "none", "kubelet"))
         )
+
+
+def _containers_that_restart() -> Iterator[Workload]:
+    """A container restarts with each kind of volume, and again under a new kubelet."""
+    scenes = Scene(0, "kill"), Scene(0, "kill", "kubelet")
+    for kind in ("disk", "raw-disk", "unstaged", "fuse", *OTHER_PERSISTENT, *IN_POD):
+        yield Workload((kind,), (App((Mount(), Mount(sub_path="sub"))),), scenes)
 
 
 def _second_episodes() -> Iterator[Workload]:
