@@ -13,8 +13,10 @@ from volsim_models.api.klog import Log
 from volsim_models.api.objects import Node
 from volsim_models.controllers.attachdetach.cache import Attachments
 from volsim_models.kubelet.container_mounts import ContainerMounts
+from volsim_models.kubelet.kubelet import Kubelet
 from volsim_models.kubelet.node_status import NodeStatus
 from volsim_models.kubelet.plugin_manager import PluginManager
+from volsim_models.kubelet.podworkers.phased import PodWorkers
 from volsim_models.kubelet.runtime_manager import RuntimeManager
 from volsim_models.kubelet.status_manager import StatusManager
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
@@ -80,6 +82,14 @@ def first_container(_):
     return lambda self, pod, status: [] if pod.deleting else list(pod.spec.containers[:1])
 
 
+def always_labelled(mount_request):
+    return lambda self, spec, *rest: mount_request(self, evolve(spec, selinux_label="s0"), *rest)
+
+
+def rejecting_ended_pods(admit):
+    return lambda self, pod: admit(self, evolve(pod, status=pod.status._replace(phase="Running")))
+
+
 LAPSES = [
     (Conduct.UNLISTS_FIRST, "secrets-of-a-driver", Attachments, "report", never_unlisting),
     (Conduct.LISTS_ATTACHED, "secrets-of-a-driver", Attachments, "report", never_unlisting),
@@ -142,7 +152,23 @@ LAPSES = [
         "_update_csi_node",
         giving(None),
     ),
-    (Conduct.CLEARS_RESIZE, "shared-volume-resized", NodeExpander, "_finish", leaving_the_status),
+    (Conduct.OMITS_CONTEXT, "fs-groups", CsiPlugin, "mount_request", always_labelled),
+    (
+        Conduct.STOPS_FIRST,
+        "node-selectors",
+        PodWorkers,
+        "could_have_running_containers",
+        giving(False),
+    ),
+    (Conduct.KEEPS_END, "node-selectors", PodWorkers, "admit", rejecting_ended_pods),
+    (Conduct.REMOVES_CONTAINERS, "grace-periods", Kubelet, "_forget", giving(None)),
+    (
+        Conduct.CLEARS_RESIZE,
+        "expansion-refused-in-use",
+        NodeExpander,
+        "_finish",
+        leaving_the_status,
+    ),
     (
         Conduct.TIDIES_UP,
         "what-a-driver-is-told",

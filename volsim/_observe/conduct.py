@@ -4,14 +4,16 @@ A lapse opens a race, or leaves something untrue in the API. It is no finding, s
 have lapses too. A check reports those that come only with a fix.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
 from volsim._observe.state import folder_at
 from volsim_models.api.objects import ApiObject, Claim, Node, Pod, VolumeAttachment
+from volsim_models.api.specs import NodeSpec
 from volsim_models.backend.cloud import Store
+from volsim_models.core.causes.base import name_in
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import ExpandVolumeRequest, Method
 from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
@@ -30,10 +32,13 @@ class Conduct(StrEnum):
     MARKS_FIRST = "a volume is in its node's volumesInUse before it is staged or published"
     KEEPS_MARK = "a volume stays in its node's volumesInUse while it is mounted"
     CALLS_WHAT_IS_SERVED = "a node plugin gets only the calls that it serves, once it is registered"
+    OMITS_CONTEXT = "a volume is mounted with an SELinux context only on a node that has SELinux"
     TAKES_TURNS = "a volume is not mounted and unmounted on one node at once"
     SPARES_READ_ONLY = "a read-only mount is not expanded"
     RUNS_INIT_FIRST = "a container starts only after the init containers before it"
     STARTS_ONCE = "a container is not started while it runs"
+    STOPS_FIRST = "a pod is Succeeded or Failed only once its containers have stopped"
+    KEEPS_END = "a pod that is Succeeded or Failed stays so"
     # These are judged once the run has come to rest.
     LISTS_ATTACHED = "a node's volumesAttached lists the volumes that are attached to it"
     REPORTS_READY = "a node whose kubelet is well is Ready"
@@ -41,6 +46,7 @@ class Conduct(StrEnum):
     REPORTS_END = "a pod whose containers have ended for good is Succeeded or Failed"
     REPORTS_DRIVERS = "a CSINode lists the drivers that are registered"
     CLEARS_RESIZE = "a claim that has its size shows no resize"
+    REMOVES_CONTAINERS = "the runtime keeps no containers of a pod that has gone"
     TIDIES_UP = "a node with no pods has no files of volumes in its plugins folder"
 
 
@@ -50,8 +56,9 @@ class Lapse(NamedTuple):
 
 
 class ConductWatcher:
-    def __init__(self, cluster: Cluster) -> None:
+    def __init__(self, cluster: Cluster, nodes: Iterable[NodeSpec]) -> None:
         self._cluster = cluster
+        self._with_selinux = {each.name for each in nodes if each.selinux}
         self._lapses: dict[Conduct, Lapse] = {}
         # The first process of each container that has run since its node's boot, by UID and name.
         self._started: dict[str, dict[tuple[str, str], Process]] = {n: {} for n in cluster.hosts}
@@ -80,6 +87,20 @@ class ConductWatcher:
             if node and old.source.unique_name in node.volumes_attached:
                 details = f"the VolumeAttachment of {old.volume} to {old.node} is deleted"
                 self._note(Conduct.UNLISTS_FIRST, details)
+        elif isinstance(old, Pod) and isinstance(new, Pod) and old.status.phase != new.status.phase:
+            self._phase_changed(old, new)
+
+    def _phase_changed(self, old: Pod, new: Pod) -> None:
+        """The control plane fails the pods of a lost or deleted node, which does not count."""
+        node = self._cluster.api.find(Node, ("", new.node))
+        if not (node and node.ready):
+            return
+        becomes = f"pod {new.name} goes from {old.status.phase} to {new.status.phase}"
+        entry = self._cluster.hosts[node.name].runtime.pods.get(new.uid)
+        if old.status.finished:
+            self._note(Conduct.KEEPS_END, becomes)
+        elif new.status.finished and entry and entry.running:
+            self._note(Conduct.STOPS_FIRST, becomes)
 
     def _call_changed(self, call: Call) -> None:
         if call.over or call.method.is_controller:
@@ -97,6 +118,9 @@ class ConductWatcher:
         if call.method in _MOUNTING and node:
             if name in node.volumes_attached and name not in node.volumes_in_use:
                 self._note(Conduct.MARKS_FIRST, called)
+            has_context = any(flag.startswith("context=") for flag in call.request.mount_flags)
+            if has_context and call.node not in self._with_selinux:
+                self._note(Conduct.OMITS_CONTEXT, called)
         elif isinstance(call.request, ExpandVolumeRequest):
             path = call.request.volume_path
             if any(each.point == path and each.read_only for each in host.kernel.host.mounts):
@@ -148,6 +172,8 @@ class ConductWatcher:
                 yield Conduct.REPORTS_PODS, f"pod {pod.name} stays {'not ' * runs}Ready"
             if _has_ended(pod) and not pod.status.finished:
                 yield Conduct.REPORTS_END, f"pod {pod.name} stays {pod.status.phase}"
+        for uid in sorted(host.runtime.pods.keys() - {each.uid for each in pods}):
+            yield Conduct.REMOVES_CONTAINERS, f"those of pod {name_in(uid)} stay on {node.name}"
         if not pods and (left := _left_by_volumes(host)):
             yield Conduct.TIDIES_UP, f"{left[0]} stays on {node.name}"
 

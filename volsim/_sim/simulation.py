@@ -194,7 +194,8 @@ class Simulation:
             GroundTruthRecorder(cluster)
         engine.observer = self._coverage = None if is_plain else Coverage(cluster)
         self._meter = EffortMeter(cluster, self.pods)
-        self._conduct = ConductWatcher(cluster) if scenario.is_audited else None
+        nodes = scenario.cluster.nodes
+        self._conduct = ConductWatcher(cluster, nodes) if scenario.is_audited else None
         self._handovers = Handovers(cluster) if scenario.is_audited else None
         self._safety = Safety(cluster)
         self._deadlines = Deadlines(cluster, self.pods, scenario.deadline)
