@@ -139,8 +139,10 @@ class ContainerMounts:
     def _bind_subpath(
         self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str
     ) -> Steps[None]:
-        if sub_path.startswith("/") or ".." in sub_path.split("/"):
-            cause = SubPathEscapes(sub_path)
+        cause = SubPathEscapes(sub_path)
+        if sub_path.startswith("/"):
+            raise Failure(f"error SubPath `{sub_path}` must not be an absolute path", cause)
+        if ".." in sub_path.split("/"):
             raise Failure(f"unable to provision SubPath `{sub_path}`: must not contain '..'", cause)
         path = f"{use.path.rstrip('/')}/{sub_path.rstrip('/')}"
         where = f'for volumeMount "{mount.volume}" of container "{container.name}"'
