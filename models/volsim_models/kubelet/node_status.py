@@ -14,7 +14,7 @@ from volsim_models.kubelet.volumemanager.base import Volumes
 UPDATE_PERIOD = 10 * SECOND
 REPORT_PERIOD = 5 * MINUTE  # an unchanged status is written this often
 FIRST_UPDATE = 9200  # after time 0, where the recordings have it
-FIRST_AFTER_START = 50
+FIRST_AFTER_START = 100  # registerWithAPIServer sleeps that long first
 
 
 def node_object(spec: NodeSpec) -> Node:
