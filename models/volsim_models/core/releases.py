@@ -448,6 +448,7 @@ class Phrase(Enum):
     EXPANDED_VOLUME = (0, ""), (19, " {volume}")
     QUOTA_WARNING = (0, "ClearQuota"), (19, "clearQuota"), (26, "")
     RESOURCE_FIELDS = (0, ""), (26, "Claims:[]ResourceClaim{},")
+    LAST_MOUNT_FIELDS = (0, ""), (30, "RecursiveReadOnly:nil,")
     LAST_CONTAINER_FIELDS = (
         (0, ""),
         (28, "ResizePolicy:[]ContainerResizePolicy{},RestartPolicy:nil,"),

@@ -220,7 +220,7 @@ def _dump(container: Container, release: Release) -> str:
         f"VolumeMount{{Name:{mount.volume},ReadOnly:{str(mount.read_only).lower()},"
         f"MountPath:{mount.path},SubPath:{mount.sub_path},"
         f"MountPropagation:{f'*{mount.propagation}' if mount.propagation else 'nil'},"
-        f"SubPathExpr:{mount.sub_path_expr},}},"
+        f"SubPathExpr:{mount.sub_path_expr},{release.says(Phrase.LAST_MOUNT_FIELDS)}}},"
         for mount in container.mounts
     )
     return (
