@@ -172,7 +172,7 @@ class NodeExpander:
         gives_up = claim.request != size and self._sizes(use).has_failed
         if not is_resized:
             status = ResizeStatus.NODE_IN_PROGRESS
-            claim = yield from self.client.update(claim, resize_status=status)
+            claim = yield from self._patch_status(claim, resize_status=status)
         try:
             yield from self._call(use, claim, path, size)
         except Failure as error:
@@ -252,12 +252,19 @@ class NodeExpander:
         try:
             yield from self.client.patch(claim, **changes)
         except ApiError as error:
-            text = "MountMount.NodeExpandVolume failed to mark node expansion as failed"
-            self._component.log.error(text, error.causes)
+            text = "MountMount.NodeExpandVolume failed to mark node expansion as failed: %v"  # sic
+            self._component.log.error(f"{text} {for_mount(use)}", error.causes)
+
+    def _patch_status(self, claim: Claim, **changes: object) -> Steps[Claim]:
+        """PatchPVCStatus. It fails if the claim has changed since it was read."""
+        try:
+            return (yield from self.client.update(claim, **changes))
+        except ApiError as error:
+            raise error.within(f'patchPVCStatus failed to patch PVC "{claim.name}"') from None
 
     def _finish(self, claim: Claim, size: float, failed: str) -> Steps[None]:
         try:
-            yield from self.client.update(claim, capacity=size, conditions=(), resize_status="")
+            yield from self._patch_status(claim, capacity=size, conditions=(), resize_status="")
         except ApiError as error:
             raise error.within(f"mountVolume.NodeExpandVolume update {failed}") from None
 
