@@ -119,6 +119,12 @@ class Change(Enum):
         "a device that is still open after its unmount is uncertain",
         *("1.21.10", "1.22.7", "1.23.4"),
     )
+    EPHEMERAL_EXPANDED_IN_USE = (
+        109987,
+        25,
+        "an ephemeral volume's filesystem grows while its pod runs",
+        *("1.23.8", "1.24.2"),
+    )
     INLINE_RECONSTRUCTED = 108997, 25, "an inline CSI volume is reconstructed", "1.23.15", "1.24.9"
     MOUNT_CHECK_BY_SPEC = (
         0,

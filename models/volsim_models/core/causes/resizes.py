@@ -125,6 +125,12 @@ class NodeExpandsOnlyAtMount(Cause):
     check = on_node("journalctl -u kubelet | grep NodeExapndVolume", "it shows that code")
 
 
+class EphemeralExpandsOnlyAtMount(Cause):
+    kind = "ephemeral-resize"
+    sentence = "this release's kubelet expands an ephemeral volume only when it mounts it"
+    check = kubectl("get pvc -n NAMESPACE -o yaml", "the claim's owner is a pod")
+
+
 class NodeExpansionUnsupported(Cause):
     kind = "no-node-expand-call"
     sentence = "the kubelet takes it for an error that {driver} has no NodeExpandVolume"
