@@ -180,15 +180,17 @@ class RuntimeManager:
         if not actor.recording:
             return
         failed = f"start failed in pod {pod.described}: {error.reason}: {error}"
+        is_init = any(each.name == container.name for each in pod.spec.init_containers)
+        kind = "init container" if is_init else "container"
         if Change.UNHANDLED_ERRORS_STRUCTURED in release:
-            unhandled = Failure(f"container {container.name} {failed}", *error.causes)
+            unhandled = Failure(f"{kind} {container.name} {failed}", *error.causes)
             self._log.error_s(
                 unhandled.message, "Unhandled Error", unhandled, logger="UnhandledError"
             )
         elif Change.START_FAILURE_NAMES_POD in release:
-            self._log.error(f"container {_dump(container, release)} {failed}", error.causes)
+            self._log.error(f"{kind} {_dump(container, release)} {failed}", error.causes)
         else:
-            self._log.error(f"container start failed: {error.reason}: {error}", error.causes)
+            self._log.error(f"{kind} start failed: {error.reason}: {error}", error.causes)
 
     def _log_runtime_error(self, pod: Pod, container: Container, error: StartError) -> None:
         creating = error.reason == "CreateContainerError"
