@@ -298,6 +298,7 @@ class Change(Enum):
         *("1.32.5", "1.33.1"),
     )
     EXPANSION_NOT_REQUIRED_HONORED = 131907, 34, "no node expands what the resizer has finished"
+    START_FAILURE_OMITS_SPEC = 0, 34, "a failed container start is logged without its spec"
     NO_STAGING_DATA = 0, 34, "a driver that does not stage gets no vol_data.json for staging"
     INFEASIBLE_RETRIED_SLOWLY = 0, 34, "external-provisioner 6.0 waits 5 min after InvalidArgument"
     UNMOUNT_NAMES_UNIQUE = 0, 35, "unmount messages name a volume by its unique name alone"

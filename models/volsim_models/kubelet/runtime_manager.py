@@ -183,7 +183,9 @@ class RuntimeManager:
         is_init = any(each.name == container.name for each in pod.spec.init_containers)
         kind = "init container" if is_init else "container"
         if Change.UNHANDLED_ERRORS_STRUCTURED in release:
-            unhandled = Failure(f"{kind} {container.name} {failed}", *error.causes)
+            is_brief = Change.START_FAILURE_OMITS_SPEC in release
+            shown = container.name if is_brief else _dump(container, release)
+            unhandled = Failure(f"{kind} {shown} {failed}", *error.causes)
             self._log.error_s(
                 unhandled.message, "Unhandled Error", unhandled, logger="UnhandledError"
             )
