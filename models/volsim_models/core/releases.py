@@ -172,6 +172,7 @@ class Change(Enum):
         "a restarted kubelet keeps a stopping pod's volumes",
         *("1.24.10", "1.25.6", "1.26.1"),
     )
+    POD_UPDATES_MERGED = 0, 27, "an idle pod worker takes updates that come together as one"
     TERMINAL_PHASE_FIRST = 115331, 27, "a deleted pod becomes Failed or Succeeded before it goes"
     RECONSTRUCTION_GATED_APART = 0, 27, "the new reconstruction can be on without the SELinux gate"
     WAIT_LISTS_UNPROCESSED = 0, 27, "a failed wait for volumes lists those not processed"

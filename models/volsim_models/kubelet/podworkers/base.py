@@ -1,7 +1,6 @@
 """What both designs of pod worker share: one goroutine for each pod, and when it runs again."""
 
 from functools import partial
-from typing import ClassVar
 
 from attrs import define, evolve, field, frozen
 
@@ -65,14 +64,14 @@ class Worker:
 class Workers:
     """A subclass says what an update does. It also implements `pods.PodStates`."""
 
-    IDLE_BACKLOG: ClassVar[int]  # how many updates an idle worker takes without merging them
-
     def __init__(self, parts: KubeletParts) -> None:
         self.parts, self.actor = parts, parts.component.actor
         self.workers: dict[str, Worker] = {}
         self._being_killed: set[str] = set()
         # Whether the kubelet watches a pod's Secrets and ConfigMaps only from its first sync.
         self.registers_pods = Change.REGISTERED_BY_SYNC in parts.component.release
+        # An idle worker that does not merge has one update in its channel, and one undelivered.
+        self._idle_backlog = 1 if Change.POD_UPDATES_MERGED in parts.component.release else 2
 
     def update_pod(self, pod: Pod) -> None:
         """The pod was added or changed, or is due for a sync."""
@@ -120,7 +119,7 @@ class Workers:
         return self.workers[pod.uid]
 
     def dispatch(self, worker: Worker) -> None:
-        worker.updates = min(worker.updates + 1, 1 if worker.busy else self.IDLE_BACKLOG)
+        worker.updates = min(worker.updates + 1, 1 if worker.busy else self._idle_backlog)
         if not worker.started:
             worker.started = True
             self.actor.start(worker.pod.uid, self._pod_worker_loop(worker))

@@ -31,8 +31,6 @@ class PodSync:
 class PodWorkers(Workers):
     """The pod workers of 1.22 and later. It has `desired`, `actual` and `client`."""
 
-    IDLE_BACKLOG = 1
-
     def __init__(self, parts: KubeletParts) -> None:
         super().__init__(parts)
         self._release = parts.component.release

@@ -8,8 +8,6 @@ from volsim_models.kubelet.podworkers.base import Worker, Workers
 
 
 class UnphasedPodWorkers(Workers):
-    IDLE_BACKLOG = 2  # one in its channel, and one undelivered
-
     def update_pod(self, pod: Pod) -> None:
         """dispatchWork."""
         statuses = self.parts.statuses
