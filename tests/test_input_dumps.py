@@ -163,3 +163,12 @@ def test_a_read_only_volume_has_the_mount_points_inside_it(outer, sub_path):
         simulate(json.dumps({"kind": "Pod", "metadata": {"name": "a"}, "spec": spec}))["verdict"]
         == "ok"
     )
+
+
+@pytest.mark.parametrize("owner", ["", workload(spec="replicas: 2")], ids=["alone", "owned"])
+@pytest.mark.parametrize("order", [1, -1], ids=["listed first", "listed last"])
+def test_a_disk_stays_with_the_pod_that_was_running(owner, order):
+    pods = [dumped("web-5d4f-aaaaa", "n1", phase="Pending"), dumped("web-5d4f-zzzzz", "n2")]
+    (finding,) = simulate(claim() + owner + "".join(pods[::order]))["findings"]
+    assert finding["signature"] == "pods-start/wanted-elsewhere"
+    assert "pod web-5d4f-aaaaa cannot start" in str(finding)

@@ -71,7 +71,9 @@ class Dump:
 
     @property
     def manifests(self) -> list[Manifest]:
-        return [Manifest(self._given[key].document, item) for key, item in self._items.items()]
+        """Returns them with the Pending pods last, so that a pod that ran keeps its disks."""
+        given = (Manifest(self._given[key].document, item) for key, item in self._items.items())
+        return sorted(given, key=lambda each: _was_pending(each.item))
 
     def family_of(self, manifest: Manifest) -> Member:
         """Returns a manifest as the dump leaves it, with the workload that it belongs to."""
@@ -296,6 +298,10 @@ def _key(item: ApiObject) -> _Key:
 
 def _described(item: ApiObject) -> str:
     return f"{item.kind}/{item.name}"
+
+
+def _was_pending(item: ApiObject) -> bool:
+    return isinstance(item, Pod) and item.dumped_phase == "Pending"
 
 
 def _is_terminating(document: Value) -> bool:
