@@ -172,3 +172,11 @@ def test_a_disk_stays_with_the_pod_that_was_running(owner, order):
     (finding,) = simulate(claim() + owner + "".join(pods[::order]))["findings"]
     assert finding["signature"] == "pods-start/wanted-elsewhere"
     assert "pod web-5d4f-aaaaa cannot start" in str(finding)
+
+
+def test_an_assumption_tells_namesakes_apart():
+    going = "namespace: prod, deletionTimestamp: '2024-01-01T00:00:00Z'"
+    text = with_metadata(pod("db-0", SCRATCH), going) + pod("db-0", SCRATCH)
+    assert (
+        "that the deletion of pod/prod/db-0 has not yet begun at time 0" in read(text).notes.assumed
+    )

@@ -1,6 +1,6 @@
 """Takes a dump as a cluster that stands: its pods keep their names, nodes, owners and phases."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ class Dump:
         """`spec` is the Scenario's, if there is one."""
         self._given = {_key(each.item): each for each in manifests}
         self._items = {key: each.item for key, each in self._given.items()}
+        self._namesakes = Counter((kind, name) for kind, _, name in self._given)
         self._nodes = {str(each.peek("name")) for each in spec["nodes"].items()}
         self._deleted_by_steps = set(names_in(spec["steps"], "delete"))
         staying = (each for each in manifests if not _is_terminating(each.document))
@@ -143,7 +144,7 @@ class Dump:
         claim = self._given.get((Claim.kind, *volume.item.claim))
         if claim and (named := volume.document.peek("spec", "claimRef", "uid")):
             if not (uid := claim.document.peek("metadata", "uid")):
-                self._reclaimed.append(_described(claim.item))
+                self._reclaimed.append(self._described(claim.item))
             elif uid != named:
                 return True
         if claim and isinstance(claim.item, Claim) and claim.item.volume:
@@ -153,7 +154,7 @@ class Dump:
     def _leave_to_the_cluster(self, manifest: Manifest) -> None:
         self._items.pop(_key(manifest.item), None)
         self.unused.add(id(manifest.document))
-        self._remade.append(_described(manifest.item))
+        self._remade.append(self._described(manifest.item))
 
     def _hand_over(self, key: _Key) -> None:
         """Gives a workload its dumped pods."""
@@ -185,7 +186,7 @@ class Dump:
                 return _going(pod)
             self._undeleted.append(pod)
         if not pod.status.finished:
-            self._afresh.append(_described(pod))
+            self._afresh.append(self._described(pod))
         return pod
 
     def _revision_of(self, pod: Pod, workload: Workload) -> str:
@@ -245,6 +246,11 @@ class Dump:
         assert isinstance(pod, Pod)
         return pod
 
+    def _described(self, item: ApiObject) -> str:
+        """Returns KIND/NAME, with the namespace between them if another has that name too."""
+        is_shared = self._namesakes[item.kind, item.name] > 1
+        return "/".join(_key(item) if is_shared else (item.kind, item.name))
+
     def _tell(self, notes: Notes) -> None:
         if self._afresh:
             notes.assume(f"that the volumes of {some_of(self._afresh)} are set up anew at time 0")
@@ -252,7 +258,7 @@ class Dump:
             made = some_of(self._remade)
             notes.assume(f"that the cluster makes {made} anew from the other manifests")
         if self._undeleted:
-            deleted = some_of(list(map(_described, self._undeleted)))
+            deleted = some_of(list(map(self._described, self._undeleted)))
             notes.assume(text := f"that the deletion of {deleted} has not yet begun at time 0")
             notes.of_pods = {each.key: text for each in self._undeleted if isinstance(each, Pod)}
         if self._reclaimed:
@@ -294,10 +300,6 @@ def _ties(manifest: Manifest) -> Iterator[_Key]:
 
 def _key(item: ApiObject) -> _Key:
     return item.kind, item.namespace, item.name
-
-
-def _described(item: ApiObject) -> str:
-    return f"{item.kind}/{item.name}"
 
 
 def _was_pending(item: ApiObject) -> bool:
