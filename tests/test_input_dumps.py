@@ -180,3 +180,10 @@ def test_an_assumption_tells_namesakes_apart():
     assert (
         "that the deletion of pod/prod/db-0 has not yet begun at time 0" in read(text).notes.assumed
     )
+
+
+@pytest.mark.parametrize(("phase", "is_named"), [("Pending", True), ("Running", False)])
+def test_a_pending_pod_that_comes_to_run_is_named(phase, is_named):
+    result = simulate(dumped("web-5d4f-x7k2p", "n1", phase=phase, volume="secret: {secretName: a}"))
+    assert result["verdict"] == "ok"
+    assert ("the dump shows pod/web-5d4f-x7k2p Pending" in str(result["assumed"])) == is_named

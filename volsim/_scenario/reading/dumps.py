@@ -252,6 +252,12 @@ class Dump:
         return "/".join(_key(item) if is_shared else (item.kind, item.name))
 
     def _tell(self, notes: Notes) -> None:
+        staying = (each for each in self._items.values() if not each.deleting)
+        if pending := [self._described(each) for each in staying if _was_pending(each)]:
+            notes.assume(
+                f"that the reason why the dump shows {some_of(pending)} Pending is in its "
+                "manifests or has passed (`volsim diagnose` also reads events)"
+            )
         if self._afresh:
             notes.assume(f"that the volumes of {some_of(self._afresh)} are set up anew at time 0")
         if self._remade:
