@@ -187,3 +187,18 @@ def test_a_pending_pod_that_comes_to_run_is_named(phase, is_named):
     result = simulate(dumped("web-5d4f-x7k2p", "n1", phase=phase, volume="secret: {secretName: a}"))
     assert result["verdict"] == "ok"
     assert ("the dump shows pod/web-5d4f-x7k2p Pending" in str(result["assumed"])) == is_named
+
+
+@pytest.mark.parametrize("error", ["attachError", "detachError"])
+def test_a_failing_attachment_is_named_by_its_volume_and_its_message_is_dropped(error):
+    attachment = f"""
+---
+kind: VolumeAttachment
+metadata: {{name: csi-0a1b}}
+spec: {{source: {{persistentVolumeName: pv-1}}}}
+status: {{{error}: {{message: PWerror}}}}
+"""
+    result = simulate(claim() + pod() + attachment)
+    assert f"that the {error} of pv-1 does not recur" in result["assumed"]
+    assert "PWerror" not in str(result)
+    assert "csi-0a1b" not in str(result["assumed"])

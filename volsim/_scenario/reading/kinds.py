@@ -17,6 +17,8 @@ VOLUME_PATHS = (
 )
 CRON_JOB = "volsim/cronjob"  # an annotation on the Job that stands for a CronJob
 CRON_JOB_VERSION = "volsim/cronjob-version"  # another, if its apiVersion is not the Job's
+ATTACHED_VOLUME = ("spec", "source", "persistentVolumeName")  # of a VolumeAttachment
+ATTACHMENT_ERRORS = ("attachError", "detachError")
 _IDENTITY = (("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace"))
 
 
@@ -41,7 +43,7 @@ def pod_in(document: Value) -> Value:
 def outline(document: Value) -> Value:
     """Returns what is kept of a kind that is not read: its name, and whether it has volumes.
 
-    A CSINode also keeps its drivers.
+    A CSINode also keeps its drivers, and a VolumeAttachment its volume and which errors it has.
     """
     kept = document.replaced({})
     for path in (*_IDENTITY, ("metadata", "generateName")):
@@ -54,6 +56,11 @@ def outline(document: Value) -> Value:
     is_dumped = document.peek("status") or document.peek("metadata", "uid")
     if is_dumped and document.peek("kind") == "VolumeAttachment":
         _put(kept, ("metadata", "uid"), document.replaced("dumped"))
+        if isinstance(name := document.peek(*ATTACHED_VOLUME), str):
+            _put(kept, ATTACHED_VOLUME, document.replaced(name))
+        for error in ATTACHMENT_ERRORS:
+            if document.peek("status", error):
+                _put(kept, ("status", error, "message"), document.replaced("redacted"))
     if document.peek("kind") == "CSINode" and not is_custom(document):
         drivers = document["spec"]["drivers"]
         _put(kept, ("spec", "drivers"), drivers.replaced(list(map(_listing, drivers.items()))))

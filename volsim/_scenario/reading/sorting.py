@@ -10,7 +10,15 @@ from volsim._errors import InputError
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import MOST_OBJECTS, Value
 from volsim._scenario.reading.dumps import Dump, Manifest, Member
-from volsim._scenario.reading.kinds import CRON_JOB, READ_KINDS, VOLUME_PATHS, is_custom, is_read
+from volsim._scenario.reading.kinds import (
+    ATTACHED_VOLUME,
+    ATTACHMENT_ERRORS,
+    CRON_JOB,
+    READ_KINDS,
+    VOLUME_PATHS,
+    is_custom,
+    is_read,
+)
 from volsim._scenario.reading.kustomizations import is_kustomization
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
@@ -79,13 +87,12 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
                 del manifests[(item.kind, *item.key)]  # so that it stands where it is saved
             manifests[(item.kind, *item.key)] = Manifest(document, item)
         elif kind == "VolumeAttachment" and document.peek("metadata", "uid"):
-            attachments.append(_described(document))
+            attachments.append(document)
             continue
         elif not _note_other_kind(document, notes):
             continue
         found.kept.append(document)
-    if attachments:
-        notes.assume(f"that the cluster makes {some_of(attachments)} anew")
+    _note_attachments(attachments, notes)
     dump = Dump(list(manifests.values()), found.header["spec"], notes)
     found.manifests = list(dump.manifests)
     found.members = [(dump.family_of(e), unmodelled[id(e.document)]) for e in manifests.values()]
@@ -102,6 +109,16 @@ def _read(document: Value, notes: Notes) -> tuple[ApiObject, list[str]]:
     for text in own.unmodelled:
         notes.leave_out(text)
     return item, own.unmodelled
+
+
+def _note_attachments(attachments: list[Value], notes: Notes) -> None:
+    """Notes that dumped VolumeAttachments start over, and names the volumes of failing ones."""
+    if attachments:
+        notes.assume("that the cluster makes each VolumeAttachment of the dump anew")
+    for error in ATTACHMENT_ERRORS:
+        failing = (each for each in attachments if each.peek("status", error))
+        if volumes := [str(each.peek(*ATTACHED_VOLUME) or _described(each)) for each in failing]:
+            notes.assume(f"that the {error} of {some_of(volumes)} does not recur")
 
 
 def _check_repeat(earlier: Manifest, later: Manifest, notes: Notes) -> None:
