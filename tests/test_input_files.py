@@ -264,7 +264,7 @@ def test_a_scenario_may_say_which_folders_a_volume_has(folders, sticks):
     ("name", "text", "advice"),
     [
         ("Chart.yaml", "name: web", "helm template"),
-        ("kustomization.yaml", "resources: [pod.yaml]", "kustomize build"),
+        ("kustomization.yaml", "patches: [{path: a}]", "kustomize build"),
         ("kustomization.yaml", "{kind: Kustomization, patches: [{path: a}]}", "kustomize build"),
     ],
 )

@@ -104,3 +104,8 @@ def test_an_overlays_namespace_counts_for_a_base_that_is_given(folder, tmp_path)
 def test_the_shell_says_what_is_left_out(folder):
     folder(a=PLAIN, b=OTHER, kustomization="resources: [a.yaml]")
     assert "nothing is applied" in volsim("shell", stdin="kubectl apply -f .\n").output
+
+
+def test_a_kustomization_needs_no_kind(folder, tmp_path):
+    (tmp_path / "kustomization.yaml").write_text("namespace: app\nresources: [a.yaml]")
+    assert keys(folder(a=PLAIN, b=OTHER)) == {"app/a"}

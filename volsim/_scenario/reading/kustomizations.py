@@ -23,6 +23,14 @@ def is_kustomization(document: Value) -> bool:
     return document.peek("kind") == "Kustomization" and group == "kustomize.config.k8s.io"
 
 
+def with_implied_kind(document: Value) -> Value:
+    """Gives the content of a kustomization.yaml its `kind`, which kustomize does not need."""
+    content = document.content
+    if not (isinstance(content, dict) and _is_own_file(document)) or document.peek("kind"):
+        return document
+    return document.replaced(content | {"kind": document["kind"].replaced("Kustomization")})
+
+
 def has_pods(documents: Sequence[Value]) -> bool:
     """Says whether any seems to make pods. They need not be manifests, and may be Lists."""
     return any(e.peek(*path) for each in documents for e in _items(each) for path in _POD_PATHS)
@@ -41,7 +49,7 @@ class Kustomization:
         listed = {file for file, path in paths.items() if entries.keys() & {path, path.parent}}
         self._listed = [each for each in documents if each.file in listed]
         self.is_overlay = any(map(is_kustomization, self._listed))
-        is_own_file = Path(document.file).stem.lower() == "kustomization"
+        is_own_file = _is_own_file(document)
         beside = {file for file, path in paths.items() if is_own_file and path.parent == folder}
         self._unlisted = [
             each
@@ -99,6 +107,10 @@ class Kustomization:
                 namespace
             )
         return namespace
+
+
+def _is_own_file(document: Value) -> bool:
+    return Path(document.file).stem.lower() == "kustomization"
 
 
 def _absolute(path: str | Path) -> Path:

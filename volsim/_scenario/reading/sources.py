@@ -10,14 +10,18 @@ from pathlib import Path
 from volsim._errors import InputError
 from volsim._scenario.notes import some_of
 from volsim._scenario.reading.document import Value, decoded, documents_in, read_documents
-from volsim._scenario.reading.kustomizations import Kustomization, has_pods, is_kustomization
+from volsim._scenario.reading.kustomizations import (
+    Kustomization,
+    has_pods,
+    is_kustomization,
+    with_implied_kind,
+)
 from volsim._scenario.reading.templates import UNRENDERED, is_template
 from volsim._text import did_you_mean
 
 MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
 _EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
-_NOT_MANIFESTS = {"kustomization": "kustomize build", "chart": "helm template"}
 _VALUES = re.compile(r"(.*[-_.])?values([-_.].*)?", re.IGNORECASE)  # the stem of Helm's settings
 
 
@@ -127,6 +131,7 @@ def _manifests_in(documents: list[Value], in_folders: Collection[str]) -> list[V
 
     What that assumes is put in the first manifest's `remarks`.
     """
+    documents = list(map(with_implied_kind, documents))
     plain = (each for each in documents if is_kustomization(each) and not _renderer_of(each))
     kustomizations = [Kustomization(each, documents) for each in plain]
     remarks, unused = list[str](), set[Value]()
@@ -154,7 +159,7 @@ def _is_values(document: Value) -> bool:
 def _renderer_of(document: Value) -> str:
     """Names the tool that the document is for, if skipping it would change the manifests."""
     if not document.peek("kind"):
-        return _NOT_MANIFESTS.get(Path(document.file).stem.lower(), "")
+        return "helm template" if Path(document.file).stem.lower() == "chart" else ""
     has_edits = document.peek("kind") == "Kustomization" and any(map(document.peek, _EDITS))
     return "kustomize build" if has_edits else ""
 
