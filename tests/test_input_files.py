@@ -139,6 +139,7 @@ class TestTemplates:
             pod(spec="{{- if .Values.on }}"),
             pod(app="{{- if .Values.on }}"),
             "{{- if .Values.on }}\nkind: Pod\n",
+            "kind: Pod\nmetadata:\n  labels: {{- include 'a' . | nindent 4 }}\n    tier: web\n",
             "{{- if .Values.on }}" + pod(),
             "{{/*\nA comment\nof some lines\n*/}}\nkind: Pod\n",
         ],

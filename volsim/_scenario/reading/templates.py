@@ -4,6 +4,7 @@ import re
 
 UNRENDERED = "this is an unrendered template, {{ ... }}; render it first, as with `helm template`"
 _TEMPLATE = re.compile(r"\{\{(?:(?!\{\{).)*?\}\}")
+_AS_A_VALUE = re.compile(r"( *)[^\s#:]+: *\{\{.*\}\} *")
 # To characters for private use, which mean nothing to YAML.
 _HIDE = {code: 0xF0000 + code for code in (ord("\t"), *range(ord(" "), ord("~") + 1))}
 _SHOW = {hidden: code for code, hidden in _HIDE.items()}
@@ -26,5 +27,14 @@ def line_to_blame(lines: list[str], suspects: list[int]) -> int | None:
     last = min(max(suspects), len(lines) - 1)
     above = (n for n in range(last - 1, -1, -1) if lines[n].strip()[:1] not in ("", "#"))
     unclosed = (n for n in range(last) if "}}" not in lines[n])
-    candidates = (*sorted((*suspects, next(above, last))), *unclosed)
+    previous = next(above, last)
+    if previous < last and _opens_a_block(lines[previous], lines[last]):
+        return previous
+    candidates = (*sorted((*suspects, previous)), *unclosed)
     return next((n for n in candidates if n <= last and lines[n].lstrip().startswith("{{")), None)
+
+
+def _opens_a_block(line: str, following: str) -> bool:
+    """Says whether a key's value is a template, and the following line is indented under it."""
+    found = _AS_A_VALUE.fullmatch(line)
+    return found is not None and following.startswith(f"{found[1]} ")
