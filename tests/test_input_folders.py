@@ -109,3 +109,8 @@ def test_the_shell_says_what_is_left_out(folder):
 def test_a_kustomization_needs_no_kind(folder, tmp_path):
     (tmp_path / "kustomization.yaml").write_text("namespace: app\nresources: [a.yaml]")
     assert keys(folder(a=PLAIN, b=OTHER)) == {"app/a"}
+
+
+def test_what_several_files_repeat_is_listed_once_as_skipped(folder):
+    space = "\n---\nkind: Namespace\nmetadata: {name: app}\n"
+    assert folder(a=PLAIN + space, b=OTHER + space).notes.skipped == ["namespace/app"]

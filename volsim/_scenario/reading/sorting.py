@@ -92,6 +92,7 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
         elif not _note_other_kind(document, notes):
             continue
         found.kept.append(document)
+    notes.skipped[:] = dict.fromkeys(notes.skipped)
     _note_attachments(attachments, notes)
     dump = Dump(list(manifests.values()), found.header["spec"], notes)
     found.manifests = list(dump.manifests)
