@@ -6,6 +6,8 @@ import pytest
 from tests.helpers import ROOT, claim, pod, volsim
 from tests.test_claims import asking, storage_class
 from tests.test_registration import plugin
+from volsim._tools.diagnose.errors import Error
+from volsim._tools.diagnose.simulated.evidence import _as_line, _likeness
 from volsim._tools.diagnose.simulated.wording import likeness
 
 BLIND = runpy.run_path(str(ROOT / "benchmarks/diagnose.py"))["blind"]
@@ -30,6 +32,13 @@ def diagnosed(manifests, symptom, *flags):
 )
 def test_names_do_not_matter_but_the_innermost_error_does(seen, alike):
     assert bool(likeness(seen, f'{SET_UP}secret "creds" not found')) == alike
+
+
+def test_a_vague_error_of_a_detach_is_unlike_a_mount_that_fails():
+    failed = 'failed for volume "pv-1" : rpc error: code = Internal'
+    seen = Error(_as_line(f"DetachVolume.Detach {failed}"), frozenset(), None, {})
+    assert _likeness(seen, f"DetachVolume.Detach {failed} desc = injected fault")
+    assert not _likeness(seen, f"MountVolume.MountDevice {failed} desc = injected fault")
 
 
 def test_a_drivers_own_words_must_match_too():

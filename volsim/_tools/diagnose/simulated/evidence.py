@@ -63,8 +63,9 @@ def _likeness(error: Error, message: str) -> float:
     worded, line = likeness(error.line.text, message), _as_line(message)
     if {error.line.stage, line.stage} == {Stage.MOUNT, Stage.UNMOUNT}:
         return 0
-    if not error.match:
-        return worded
+    if not error.match:  # the controller's operations fail in much the same words as the kubelet's
+        is_of_kubelet = line.stage in (Stage.MOUNT, Stage.UNMOUNT)
+        return 0 if error.line.stage is Stage.ATTACH and is_of_kubelet else worded
     if not any(each.search(line.plain) for each in error.match.entry.patterns):
         return 0
     stages = {error.line.stage, line.stage} - {Stage.APP, Stage.OTHER}
