@@ -10,8 +10,10 @@ from tests.test_check_guarantees import BY_NAME, audited_run, sweep_only
 from volsim._observe.conduct import Conduct
 from volsim._tools.check.audits import new_lapses
 from volsim_models.api.klog import Log
-from volsim_models.api.objects import Node
+from volsim_models.api.objects import Node, PersistentVolume
 from volsim_models.controllers.attachdetach.cache import Attachments
+from volsim_models.controllers.persistentvolume.binder import Binder
+from volsim_models.core.releases import Change, Release
 from volsim_models.kubelet.container_mounts import ContainerMounts
 from volsim_models.kubelet.kubelet import Kubelet
 from volsim_models.kubelet.node_status import NodeStatus
@@ -90,7 +92,22 @@ def rejecting_ended_pods(admit):
     return lambda self, pod: admit(self, evolve(pod, status=pod.status._replace(phase="Running")))
 
 
+def not_awaiting_detach(has):
+    return lambda self, change: change is not Change.DELETION_AWAITS_DETACH and has(self, change)
+
+
+def unprotecting(_):
+    def sync_volume(self, key):
+        if (volume := self.client.cached(PersistentVolume, key)) and volume.deleting:
+            yield from self.client.patch(volume, finalizers=())
+
+    return sync_volume
+
+
 LAPSES = [
+    (Conduct.OUTLASTS_CLAIM, "volume-being-deleted", Binder, "sync_volume", unprotecting),
+    (Conduct.DELETES_DETACHED, "reclaim-policies", Release, "__contains__", not_awaiting_detach),
+    (Conduct.REPORTS_BINDING, "volume-that-was-removed", Binder, "_sync_bound_claim", giving(None)),
     (Conduct.UNLISTS_FIRST, "secrets-of-a-driver", Attachments, "report", never_unlisting),
     (Conduct.LISTS_ATTACHED, "secrets-of-a-driver", Attachments, "report", never_unlisting),
     (Conduct.MARKS_FIRST, "fs-groups", Reconciler, "is_reported_in_use", giving(True)),

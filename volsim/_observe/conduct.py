@@ -10,7 +10,14 @@ from functools import partial
 from typing import NamedTuple
 
 from volsim._observe.state import folder_at
-from volsim_models.api.objects import ApiObject, Claim, Node, Pod, VolumeAttachment
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    Node,
+    PersistentVolume,
+    Pod,
+    VolumeAttachment,
+)
 from volsim_models.api.specs import NodeSpec
 from volsim_models.backend.cloud import Store
 from volsim_models.core.causes.base import name_in
@@ -39,12 +46,15 @@ class Conduct(StrEnum):
     STARTS_ONCE = "a container is not started while it runs"
     STOPS_FIRST = "a pod is Succeeded or Failed only once its containers have stopped"
     KEEPS_END = "a pod that is Succeeded or Failed stays so"
+    OUTLASTS_CLAIM = "a PersistentVolume stays while a claim is bound to it"
+    DELETES_DETACHED = "DeleteVolume is called only once a volume has no VolumeAttachment"
     # These are judged once the run has come to rest.
     LISTS_ATTACHED = "a node's volumesAttached lists the volumes that are attached to it"
     REPORTS_READY = "a node whose kubelet is well is Ready"
     REPORTS_PODS = "a pod is Ready just when its containers run"
     REPORTS_END = "a pod whose containers have ended for good is Succeeded or Failed"
     REPORTS_DRIVERS = "a CSINode lists the drivers that are registered"
+    REPORTS_BINDING = "a claim is Bound only while its volume is"
     CLEARS_RESIZE = "a claim that has its size shows no resize"
     REMOVES_CONTAINERS = "the runtime keeps no containers of a pod that has gone"
     TIDIES_UP = "a node with no pods has no files of volumes in its plugins folder"
@@ -89,6 +99,10 @@ class ConductWatcher:
                 self._note(Conduct.UNLISTS_FIRST, details)
         elif isinstance(old, Pod) and isinstance(new, Pod) and old.status.phase != new.status.phase:
             self._phase_changed(old, new)
+        elif isinstance(old, PersistentVolume) and not new:
+            claim = self._cluster.api.by_uid.get(old.claim_uid)
+            if isinstance(claim, Claim) and claim.volume == old.name:
+                self._note(Conduct.OUTLASTS_CLAIM, f"{old.name} goes before claim {claim.name}")
 
     def _phase_changed(self, old: Pod, new: Pod) -> None:
         """The control plane fails the pods of a lost or deleted node, which does not count."""
@@ -103,8 +117,14 @@ class ConductWatcher:
             self._note(Conduct.STOPS_FIRST, becomes)
 
     def _call_changed(self, call: Call) -> None:
-        if call.over or call.method.is_controller:
+        if call.over:
             return
+        if not call.method.is_controller:
+            self._node_called(call)
+        elif call.method is Method.DELETE_VOLUME and self._cluster.api.attachments_of(call.volume):
+            self._note(Conduct.DELETES_DETACHED, f"{call.volume} still has one")
+
+    def _node_called(self, call: Call) -> None:
         node = self._cluster.api.find(Node, ("", call.node))
         name = call.source.unique_name
         called = f"{call.method} is called for {call.volume} on {call.node}"
@@ -145,6 +165,13 @@ class ConductWatcher:
             if (host := self._cluster.hosts.get(node.name)) and not host.trouble():
                 yield from self._lapses_of_node(node, host)
         for claim in api.all(Claim):
+            volume = api.find(PersistentVolume, ("", claim.volume))
+            if claim.phase == "Bound" and not (volume and volume.phase == "Bound"):
+                state = volume.phase if volume else "gone"
+                yield (
+                    Conduct.REPORTS_BINDING,
+                    f"claim {claim.name} is Bound, and its volume {state}",
+                )
             if claim.capacity >= claim.request and (claim.resize_status or claim.conditions):
                 shown = ", ".join(filter(None, (claim.resize_status, *claim.conditions)))
                 yield Conduct.CLEARS_RESIZE, f"claim {claim.name} shows {shown}"

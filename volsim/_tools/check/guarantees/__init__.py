@@ -116,8 +116,11 @@ def _shown(result: Result, name: str) -> dict[str, str]:
         if method == Method.NODE_EXPAND and seconds(handover.time) <= checkpoint["t"]:
             shown[f"for {method}, {call}"] = "made"
     for name, claim in checkpoint["claims"].items():
-        for field in ("phase", "capacity", "conditions", "resizeStatus"):
+        for field in ("phase", "volume", "capacity", "conditions", "resizeStatus"):
             shown[f"{field} of claim {name}"] = claim[field]
+    for name, volume in checkpoint["volumes"].items():
+        shown[f"phase of volume {name}"] = volume["phase"]
+    shown["the list of disks"] = checkpoint["disks"]
     for name, node in checkpoint["nodes"].items():
         for field in ("volumesInUse", "volumesAttached"):
             shown[f"{field} of {name}"] = node[field]
