@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.helpers import RUNNING, claim, header, messages, pod, signatures, simulate, workload
+from tests.helpers import (
+    RUNNING,
+    claim,
+    header,
+    messages,
+    pod,
+    signatures,
+    simulate,
+    volsim,
+    workload,
+)
 from tests.test_diagnose_documented import first_cause
 
 CONFIG = "configMap: {name: conf}"
@@ -159,6 +169,12 @@ def test_a_mount_inside_a_bidirectional_host_path_outlives_its_pod():
     assert signatures(simulate(nested)) == ["nothing-leaks/nested-in-bidirectional"]
     assert signatures(simulate(header(RUNNING) + nested)) == []
     assert signatures(simulate(agent("/pods"))) == []
+    assert "Unmount" not in volsim("run", "-", "--verbose", stdin=nested).stdout
+
+
+def test_a_termination_log_inside_a_bidirectional_dev_is_named():
+    (leak,) = simulate(agent("/pods").replace("/var/lib/kubelet,", "/dev,"))["findings"]
+    assert "terminationMessagePath" in leak["cause"][-1]
 
 
 def test_a_file_inside_a_config_map_meets_the_directory_that_the_kubelet_made():
@@ -178,6 +194,7 @@ spec:
     error = next(each for each in messages(result, "Failed") if "not a directory" in each)
     cause = first_cause(error, manifest)
     assert (cause["kind"], cause["basis"]) == ("nested-mount-point", "observed")
+    assert first_cause(error.replace("/conf/b", "/etc/conf/b"), manifest)["basis"] != "observed"
     assert "inside a ConfigMap's" in first_cause(error)["alternatives"][1]["cause"]
 
 

@@ -325,6 +325,17 @@ def test_a_missing_vm_beside_a_forced_detach_is_a_deleted_node():
     assert "were deleted" in cause["alternatives"][0]["cause"]
     assert "get node old" in cause["check"]["command"]
     assert "providerID" in first_cause(error)["alternatives"][0]["cause"]
+    attach = f'expired, force detaching\nAttachVolume.Attach failed for volume "v" : {error}'
+    assert "were deleted" not in str(first_cause(attach))
+
+
+def test_a_reference_from_the_older_staging_path_is_left_by_an_upgrade():
+    csi = "/var/lib/kubelet/plugins/kubernetes.io/csi"
+    cause = first_cause(
+        f'the device mount path "{csi}/ebs.csi.aws.com/9f3a1c/globalmount" is still mounted by '
+        f"other references [{csi}/pv/a/globalmount]"
+    )
+    assert "upgraded" in cause["alternatives"][0]["cause"]
 
 
 def test_a_described_volume_is_not_called_a_pod():

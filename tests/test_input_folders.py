@@ -111,6 +111,11 @@ def test_a_kustomization_needs_no_kind(folder, tmp_path):
     assert keys(folder(a=PLAIN, b=OTHER)) == {"app/a"}
 
 
+def test_an_overlay_of_another_folder_says_how_to_render_it(tmp_path):
+    (tmp_path / "kustomization.yaml").write_text("resources: [../base]")
+    assert "kustomize build" in volsim("run", tmp_path).stderr
+
+
 def test_what_several_files_repeat_is_listed_once_as_skipped(folder):
     space = "\n---\nkind: Namespace\nmetadata: {name: app}\n"
     assert folder(a=PLAIN + space, b=OTHER + space).notes.skipped == ["namespace/app"]

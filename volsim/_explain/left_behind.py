@@ -8,11 +8,12 @@ from volsim_models.core.causes.kernel import DetachedLazily, HeldAfterLazyUnmoun
 from volsim_models.core.causes.origins import (
     Automounted,
     BoundByRuntime,
+    BoundForTerminationLog,
     MountedByCall,
     MountedByHand,
     RemountedByFuse,
 )
-from volsim_models.core.causes.pods import LeftOnHost
+from volsim_models.core.causes.pods import LeftOnHost, TerminationLogLeftOnHost
 from volsim_models.core.causes.volume_manager import (
     MountNotRecorded,
     OperationInFlight,
@@ -45,7 +46,9 @@ def why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
         if drop and not tracking.is_being_made(key):
             return _why_mounted_after(mount, drop)
     if isinstance(origin, BoundByRuntime) and not layout.pod_of(mount.point):
-        return (LeftOnHost(origin.container).at(origin.time),)
+        is_log = isinstance(origin, BoundForTerminationLog)
+        left = TerminationLogLeftOnHost if is_log else LeftOnHost
+        return (left(origin.container).at(origin.time),)
     is_foreign = isinstance(origin, _FOREIGN)
     if not is_foreign and (drop := tracking.drop_that_left(key, origin.time or 0)):
         if drop.time >= (origin.time or 0):

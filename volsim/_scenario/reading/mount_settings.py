@@ -66,6 +66,7 @@ def note_sub_paths_without_keys(objects: Sequence[ApiObject], notes: Notes) -> N
     """A subPath that is no file of a given Secret or ConfigMap becomes an empty directory."""
     holders = (each for each in objects if isinstance(each, Secret | ConfigMap))
     keys = {(each.kind, *each.key): each.data.keys() for each in holders if each.data}
+    wanting: dict[tuple[str, str, str], list[str]] = {}  # by mount path, volume and missing name
     for item in objects:
         if not (spec := pod_spec_of(item)):
             continue
@@ -75,10 +76,13 @@ def note_sub_paths_without_keys(objects: Sequence[ApiObject], notes: Notes) -> N
             if isinstance(source, FilesSource) and top and not top.startswith(".."):
                 names = _top_names(source, item.namespace, keys)
                 if names is not None and top not in (*names, "."):
-                    notes.assume(
-                        f"that {item.kind}/{item.name} wants an empty directory at {mount.path}, "
-                        f'as its volume {mount.volume} is given no "{top}" for the subPath'
-                    )
+                    makers = wanting.setdefault((mount.path, mount.volume, top), [])
+                    makers.append(f"{item.kind}/{item.name}")
+    for (path, volume, top), makers in wanting.items():
+        notes.assume(
+            f"that an empty directory at {path} is what {some_of(list(dict.fromkeys(makers)))} "
+            f'should get, as the volume {volume} is given no "{top}" for the subPath'
+        )
 
 
 def _top_names(

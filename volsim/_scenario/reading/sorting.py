@@ -159,6 +159,8 @@ def check_pod_count(manifests: list[tuple[Value, ApiObject]], nodes: int) -> Non
 
 def refuse_podless(documents: list[Value], origin: str, notes: Notes) -> NoReturn:
     advice = "add the Pod or the workload that uses the volumes, in this file or another"
+    if any(map(is_kustomization, documents)):
+        advice = "volsim opens no other folder, so give it the output of `kustomize build`"
     if not documents:
         raise InputError(f"{origin}:1: nothing here makes a pod, as it has no manifest; {advice}")
     kinds = some_of(list(dict.fromkeys(map(_kind_of, documents))))

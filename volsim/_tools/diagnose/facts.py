@@ -65,6 +65,8 @@ _WORDED = {
     r"|taint \{(?!node-role)",
     "same-twice": r'(/plugins/kubernetes\.io/[^\s"\]]+)[\s"].*references \[\S*\1\]',
     "other-staging": r'/([^/\s"]+/globalmount)".*references \[(?![^\]]*/\1)[^\]]*/globalmount',
+    "old-staging": r'/csi/(?!pv/)[^/\s"]+/\w+/globalmount".*references \[[^\]]*/csi/pv/',
+    "of-attach": r"AttachVolume\.Attach failed",
     "nouuid": r"\bnouuid\b",
     "kubelet-path": r"/kubelet/|/volumes/kubernetes\.io~|volume-subpaths",
 }

@@ -42,6 +42,7 @@ from volsim_models.core.causes.drivers import DriverError, DriverTimeout
 from volsim_models.core.causes.kernel import DeadFuse, HungStorage
 from volsim_models.core.causes.objects import MissingKey, MissingObject
 from volsim_models.core.causes.plugins import MissingHostPath, NoMountHelper
+from volsim_models.core.causes.pods import LeftOnHost
 from volsim_models.core.causes.registration import (
     MountNotShared,
     NodeInfoFails,
@@ -262,6 +263,8 @@ class Suggestions:
             yield Suggestion(f"Take the taint {key} off {name}", untaint)
 
     def _for_mounts(self) -> Iterator[Suggestion]:
+        if type(self._finding.root()) is LeftOnHost:
+            return  # its unmount would propagate, and take the host's own mounts below it along
         for path in self._named(Thing.MOUNT)[-1:]:
             for host in self._hosts:
                 if path in host.kernel.host.points:

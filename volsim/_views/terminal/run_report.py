@@ -51,7 +51,7 @@ def print_result(
     _print_symptoms(printer, result)
     if verbose:
         _print_noise(printer, result)
-    elif not result.findings:
+    elif not (result.findings or log):
         _mention_warnings(printer, result)
     console.print()
     print_strip(console, result)
@@ -171,7 +171,7 @@ def _mention_warnings(printer: Printer, result: Result) -> None:
     """Prints the reasons of the Warning events of a run that is `ok` all the same."""
     if reasons := list(dict.fromkeys(reason for _, reason in result.effort.warned)):
         named = some_of(reasons, MOST_NAMES)
-        printer.heading((f"Warning events on the way, which --log shows: {named}.", ""))
+        printer.heading((f"Warning events on the way: {named}.", ""))
 
 
 def _print_noise(printer: Printer, result: Result) -> None:

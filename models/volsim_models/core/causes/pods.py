@@ -108,6 +108,13 @@ class LeftOnHost(Cause):
     container: str
 
 
+class TerminationLogLeftOnHost(LeftOnHost):
+    sentence = (
+        "the terminationMessagePath of {container} is inside a Bidirectional mount, so the file's"
+        " bind propagated to the host, where nothing unmounts it"
+    )
+
+
 class AccessFails(Link):
     kind = "access-fails"
     sentence = "every access gives {errno}"

@@ -329,9 +329,15 @@
   - cause: a pod or agent with a hostPath over the kubelet's root has copied the mount
     shows: a mount under another path
     advice: Unmount that path, and use HostToContainer for such a hostPath.
+  - cause: the kubelet was upgraded to 1.24 or later with the volume mounted, and its older
+      staging path was left
+    when: [old-staging]
+    favouredBy: [old-staging]
+    shows: the same source under csi/pv too
+    advice: Unmount the path under csi/pv. Drain a node before such an upgrade.
   - cause: the node mounts the same share for another PV or for itself, and all mounts of one
       share count as references
-    when: [network|other-staging]
+    when: [network|other-staging, '!old-staging']
     favouredBy: [network, other-staging]
     shows: the same source at another PV's globalmount, or at a path of the host's own
     advice: Give each PV a folder of its own on the server. To free this one, unmount the other

@@ -35,6 +35,7 @@
     advice: Let the vSphere cloud provider initialize the node, correct the datacenters, and
       restart the driver's controller.
   - cause: the node and its VM were deleted with a volume attached, and the driver fails the detach
+    when: ['!of-attach']
     favouredBy: [detach-fails, detach-forced]
     shows: no such node
     advice: Only once vCenter shows the disk attached to no VM, take the finalizer off that

@@ -1,5 +1,6 @@
 """What a pod's own spec and status explain."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
@@ -132,7 +133,8 @@ def nested_file(case: Case) -> Iterator[Explanation]:
     for error in case.errors.of_kind("file-and-directory"):
         for outer, inner in _nested_mounts(case.subject.maker):
             path, volume = inner.text("mountPath"), of_files.get(outer.text("name"))
-            if volume and inner.text("subPath") and f'{path}"' in error.line.plain:
+            is_target = re.search(rf'(["\s]|/rootfs|/merged){re.escape(path)}"', error.line.plain)
+            if volume and inner.text("subPath") and is_target:
                 yield observed(
                     "nested-mount-point",
                     [error],
@@ -142,7 +144,7 @@ def nested_file(case: Case) -> Iterator[Explanation]:
                         "kubelet makes a directory for each mount, even for a file",
                     ],
                     case.check(_SPEC, "one container has both mounts"),
-                    "Join the two in one projected volume, or mount each file by a subPath.",
+                    f"Mount each file of {volume.name} by a subPath, or this file elsewhere.",
                 )
                 return
 
