@@ -174,6 +174,12 @@ def test_a_disk_stays_with_the_pod_that_was_running(owner, order):
     assert "pod web-5d4f-aaaaa cannot start" in str(finding)
 
 
+def test_a_new_pod_does_not_take_the_disk_of_a_dumped_one():
+    new = pod("new", spec="nodeName: n1")
+    (finding,) = simulate(claim() + new + dumped("web-5d4f-zzzzz", "n2"))["findings"]
+    assert "pod new cannot start" in str(finding)
+
+
 def test_an_assumption_tells_namesakes_apart():
     going = "namespace: prod, deletionTimestamp: '2024-01-01T00:00:00Z'"
     text = with_metadata(pod("db-0", SCRATCH), going) + pod("db-0", SCRATCH)

@@ -72,9 +72,11 @@ class Dump:
 
     @property
     def manifests(self) -> list[Manifest]:
-        """Returns them with the Pending pods last, so that a pod that ran keeps its disks."""
-        given = (Manifest(self._given[key].document, item) for key, item in self._items.items())
-        return sorted(given, key=lambda each: _was_pending(each.item))
+        """Returns them with Pending and new pods last, so that a pod that ran keeps its disks."""
+        given = [Manifest(self._given[key].document, item) for key, item in self._items.items()]
+        if any(_has_phase(each.item, "Running") for each in given):
+            given.sort(key=lambda each: _has_phase(each.item, "Pending", ""))
+        return given
 
     def family_of(self, manifest: Manifest) -> Member:
         """Returns a manifest as the dump leaves it, with the workload that it belongs to."""
@@ -253,7 +255,7 @@ class Dump:
 
     def _tell(self, notes: Notes) -> None:
         staying = (each for each in self._items.values() if not each.deleting)
-        if pending := [self._described(each) for each in staying if _was_pending(each)]:
+        if pending := [self._described(each) for each in staying if _has_phase(each, "Pending")]:
             notes.assume(
                 f"that the reason why the dump shows {some_of(pending)} Pending is in its "
                 "manifests or has passed (`volsim diagnose` also reads events)"
@@ -308,8 +310,9 @@ def _key(item: ApiObject) -> _Key:
     return item.kind, item.namespace, item.name
 
 
-def _was_pending(item: ApiObject) -> bool:
-    return isinstance(item, Pod) and item.dumped_phase == "Pending"
+def _has_phase(item: ApiObject, *phases: str) -> bool:
+    """Says whether it is a pod with one of those phases in the dump. Any other pod's is empty."""
+    return isinstance(item, Pod) and item.dumped_phase in phases
 
 
 def _is_terminating(document: Value) -> bool:
