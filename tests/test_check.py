@@ -10,8 +10,11 @@ from tests.guards import source as source_of_mutant
 from tests.helpers import ROOT, volsim
 from volsim._scenario.scenario import Overrides
 from volsim._search.explore import Budget
+from volsim._sim.runs import quiet_run
 from volsim._tools.check import steering
 from volsim._tools.check.check import check, read_fix
+from volsim._tools.check.probe import Case, Setting
+from volsim._tools.check.workloads.parts import Workload
 from volsim._views.terminal.check_report import SUPERFICIAL
 
 OVERLAY = "pods-terminate/overlay-device-number"
@@ -240,3 +243,13 @@ def test_a_fix_that_never_rests_is_not_searched(few_regression_runs, monkeypatch
     done = check(endless, ["overlay-subpath"], Overrides(), Budget(1))
     assert (done.outcome, done.searches) == ("regresses", [])
     assert done.came["run-settles/limit"].after.scenario.name == "overlay-subpath"
+
+
+def test_a_fix_whose_loops_take_ever_longer_is_cut_short_in_a_generated_workload(monkeypatch):
+    method = "path_exists(self, path)"
+    body = "for _ in range(1000): pass", "return (yield from super().path_exists(path))"
+    setting = Setting(read_fix(fix("Mounter", method, *body)), Overrides(), ())
+    scenario = setting.fix.applied_to(setting.base(Case(Workload(("nfs",)), 0, ())))
+    assert quiet_run(scenario, {}).signatures == []
+    monkeypatch.setattr("volsim._sim.simulation.MOST_AUDITED_TURNS", 500)
+    assert quiet_run(scenario, {}).signatures == ["run-settles/limit"]

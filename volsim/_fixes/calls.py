@@ -4,12 +4,13 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
+from math import inf
 from typing import NamedTuple
 
 from attrs import Factory, define
 
 from volsim._errors import InputError
-from volsim_models.core.causes.symptoms import OverrideCalledWithoutEnd
+from volsim_models.core.causes.symptoms import LimitReached, OverrideCalledWithoutEnd
 from volsim_models.core.errors import RunawayError
 from volsim_models.core.protocol import Now
 
@@ -33,6 +34,7 @@ class OverrideCalls:
     lines: dict[str, Counter[int]]  # for each of the run's patches, by its name
     # For a replay without an override: after how many calls the model's own method takes over.
     limits: Mapping[Override, int] = Factory(dict)
+    turns_left: float = inf  # of all the files' loops
     times: dict[Override, list[int]] = Factory(dict)
     last_line: tuple[str, int] | None = None  # with its file
 
@@ -45,6 +47,11 @@ class OverrideCalls:
             raise RunawayError(OverrideCalledWithoutEnd(*override, MOST_CALLS))
         times.append(self.now())
         return True
+
+    def count_turn(self) -> None:
+        self.turns_left -= 1
+        if self.turns_left < 0:
+            raise RunawayError(LimitReached(self.events()))
 
 
 CALLS: ContextVar[OverrideCalls] = ContextVar("calls")  # of the run at hand
@@ -70,6 +77,8 @@ class LineCounter:
         if (moment := calls and (calls.events, calls.events())) != self._turning_since:
             self._turning_since, self._turns = moment, 0
         self._turns += 1
+        if calls:
+            calls.count_turn()
         if self._turns > MOST_TURNS:
             raise InputError(
                 f"{self._file}:{line}: this loop never ends, since nothing else runs until it "

@@ -4,6 +4,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from math import inf
 
 from attrs import evolve
 
@@ -48,6 +49,7 @@ MOST_EVENTS_IN_STEPS = 5_000_000
 MOST_EVENTS_TO_SETTLE = 200_000
 # The same for a check's own workloads, which are small, and which it runs many times.
 MOST_AUDITED_IN_STEPS, MOST_AUDITED_TO_SETTLE = 200_000, 20_000
+MOST_AUDITED_TURNS = 1_000_000  # of a fix's loops, which may go through a list that keeps growing
 MORE_FOR_EACH_POD = 2_000
 LONGEST_SETTLING = 100 * HOUR
 
@@ -78,6 +80,7 @@ class Simulation:
             lambda: self.events,
             {patch.name: Counter() for patch in scenario.patches},
             override_limits or {},
+            MOST_AUDITED_TURNS if scenario.is_audited else inf,
         )
         self._at_rest = False
         self.cut_short: Finding | None = None  # why it cannot go on, if it cannot

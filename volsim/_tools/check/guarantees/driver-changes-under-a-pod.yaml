@@ -3,6 +3,8 @@ kind: Scenario
 metadata: {name: driver-changes-under-a-pod}
 spec:
   steps:
+    - sleep: 2s
+    - patch: {object: csidriver/disk.example.com, merge: {spec: {podInfoOnMount: true}}}
     - wait: {pod: a, status: Running}
     - stop: kubelet/node-1
     - delete: csidriver/disk.example.com

@@ -12,6 +12,10 @@ spec:
     - restart: kubelet/node-1
     - sleep: 1m
     - assert: {pod: a, status: Error}
+    - restart: controller-manager
+    - sleep: 1m
+    - note: a controller that starts attaches no disk for a pod that has ended
+    - checkpoint: restarted
     - inject: {call: NodeUnpublishVolume, code: Internal}
     - delete: pod/b
     - sleep: 5m

@@ -9,8 +9,9 @@ spec:
     - sleep: 30s
     - note: a container restarts on its subPath though a process holds that open
     - assert: {pod: a, canUse: /data}
-    - close: backup
     - delete: pod/a
+    - sleep: 1m
+    - close: backup
 ---
 apiVersion: v1
 kind: PersistentVolume
