@@ -145,11 +145,11 @@ def _mutations(method):
         yield number, nodes.index(node), _drop
         if isinstance(node, ast.If):
             yield f"{number}-negated", nodes.index(node), _negate
-    for number, (condition, index) in enumerate(parts_of_conditions(method), 1):
+    for number, (condition, index) in enumerate(_parts_of_conditions(method), 1):
         yield f"part-{number}", nodes.index(condition), partial(_drop_part, index)
 
 
-def parts_of_conditions(method):
+def _parts_of_conditions(method):
     """Yields each `and` and `or` in a guard or a predicate's answer, with each part's index."""
     is_predicate = method.returns and ast.unparse(method.returns) == "bool"
     for node in ast.walk(method):

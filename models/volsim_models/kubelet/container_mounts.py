@@ -139,11 +139,12 @@ class ContainerMounts:
     def _bind_subpath(
         self, use: PodVolume, container: Container, mount: VolumeMount, sub_path: str, target: str
     ) -> Steps[None]:
-        cause = SubPathEscapes(sub_path)
         if sub_path.startswith("/"):
-            raise Failure(f"error SubPath `{sub_path}` must not be an absolute path", cause)
+            text = f"error SubPath `{sub_path}` must not be an absolute path"
+            raise Failure(text, SubPathEscapes(sub_path))
         if ".." in sub_path.split("/"):
-            raise Failure(f"unable to provision SubPath `{sub_path}`: must not contain '..'", cause)
+            text = f"unable to provision SubPath `{sub_path}`: must not contain '..'"
+            raise Failure(text, SubPathEscapes(sub_path))
         path = f"{use.path.rstrip('/')}/{sub_path.rstrip('/')}"
         where = f'for volumeMount "{mount.volume}" of container "{container.name}"'
         pairs = {"containerName": container.name, "volumeMountName": mount.volume}

@@ -180,8 +180,7 @@ class RuntimeManager:
         if not actor.recording:
             return
         failed = f"start failed in pod {pod.described}: {error.reason}: {error}"
-        is_init = any(each.name == container.name for each in pod.spec.init_containers)
-        kind = "init container" if is_init else "container"
+        kind = "init container" if container in pod.spec.init_containers else "container"
         if Change.UNHANDLED_ERRORS_STRUCTURED in release:
             is_brief = Change.START_FAILURE_OMITS_SPEC in release
             shown = container.name if is_brief else _dump(container, release)
