@@ -1,6 +1,7 @@
 """The errors of a run that lie on no finding's chain of causes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from volsim._explain.findings import Finding
 from volsim_models.core.causes.base import Cause, Causes, Routine
 from volsim_models.core.records import Event, LogLine
 
+_MESSAGES = Event, LogLine
 _WRAPPING = re.compile(r'Operation for .*?\)\. Error: (?:"(.*)"|(.*))', re.DOTALL)
 
 
@@ -37,17 +39,21 @@ class Chains:
 def noise(trace: Iterable[Entry], findings: Iterable[Finding]) -> list[Noise]:
     """One entry for each kind of root cause."""
     chains = Chains(findings)
-    groups: dict[object, Noise] = {}
+    firsts: dict[object, Event | LogLine] = {}
+    counts = Counter[object]()
     for entry in trace:
         record = entry.record
-        if isinstance(record, Event | LogLine) and record.causes:
+        if isinstance(record, _MESSAGES) and record.causes:
             if chains.explain(record.causes):
                 continue
             root = record.causes[-1]
             kind = type(root) if isinstance(root, Routine) else root.kind
-            known = groups.get(kind) or Noise(_unwrapped(record.message), 0, root.text)
-            groups[kind] = known._replace(times=known.times + 1)
-    return list(groups.values())
+            firsts.setdefault(kind, record)
+            counts[kind] += 1
+    return [
+        Noise(_unwrapped(first.message), counts[kind], first.causes[-1].text)
+        for kind, first in firsts.items()
+    ]
 
 
 def _unwrapped(message: str) -> str:

@@ -56,19 +56,24 @@ def entries(process: Process, path: str) -> list[str]:
 
 
 def mkdir_all(process: Process, path: str) -> None:
-    """os.MkdirAll."""
+    """os.MkdirAll. If a file is in the way, the error names that file."""
+    try:
+        _make_directory(process, path)
+    except SyscallError as error:
+        parent = path.rstrip("/").rpartition("/")[0]
+        if not parent or error.errno not in (Errno.ENOENT, Errno.ENOTDIR):
+            raise
+        mkdir_all(process, parent)
+        _make_directory(process, path)
+
+
+def _make_directory(process: Process, path: str) -> None:
     try:
         process.mkdir(path)
     except SyscallError as error:
-        parent = path.rstrip("/").rpartition("/")[0]
-        if error.errno is Errno.ENOENT and parent and not exists(process, parent):
-            mkdir_all(process, parent)
-            mkdir_all(process, path)
-        elif error.errno is not Errno.EEXIST:
-            if error.errno is Errno.ENOTDIR and parent:
-                mkdir_all(process, parent)  # so that the error names the file that is in the way
+        if error.errno is not Errno.EEXIST:
             raise
-        elif not _is_directory(process, path):
+        if not _is_directory(process, path):
             raise SyscallError(Errno.ENOTDIR, "mkdir", path, NotADirectory(path)) from None
 
 

@@ -56,7 +56,7 @@ class Controller(Generic[W]):
         raise NotImplementedError
 
     def dependent_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
-        if item := new or old:
+        if (item := new or old) and item.owner in self.keys:
             self.wake(item.owner, new)
 
     def wake(self, uid: str, changed: ApiObject | None = None) -> None:
