@@ -205,6 +205,7 @@ spec: {{source: {{persistentVolumeName: pv-1}}}}
 status: {{{error}: {{message: PWerror}}}}
 """
     result = simulate(claim() + pod() + attachment)
-    assert f"that the {error} of pv-1 does not recur" in result["assumed"]
+    assert result["verdict"] == "undecided"
+    assert result["unmodelled"] == [f"the {error} of pv-1 (`volsim diagnose` reads it)"]
     assert "PWerror" not in str(result)
     assert "csi-0a1b" not in str(result["assumed"])

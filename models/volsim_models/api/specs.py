@@ -239,6 +239,15 @@ class PodSpec:
         return self.volumes | self.unmounted if self.unmounted else self.volumes
 
     @property
+    def ephemeral(self) -> "dict[str, Claim]":
+        """Returns the claim template of each generic ephemeral volume, by the volume's name."""
+        return {
+            outer: source.template
+            for outer, source in self.all_volumes.items()
+            if isinstance(source, ClaimSource) and source.template
+        }
+
+    @property
     def projections(self) -> list[Projection]:
         sources = [source for source in self.volumes.values() if isinstance(source, FilesSource)]
         return [projection for source in sources for projection in source.projections]

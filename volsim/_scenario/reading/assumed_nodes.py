@@ -39,7 +39,7 @@ from volsim_models.api.placement import (
     Selector,
     matches,
 )
-from volsim_models.api.specs import ClaimSource, NodeSpec, PodSpec
+from volsim_models.api.specs import NodeSpec, PodSpec
 
 _MOST_COMBINATIONS = 100  # of a pod's terms with those of its volumes
 _Key = tuple[str, str, str]  # a kind, a namespace and a name
@@ -283,10 +283,9 @@ class _VolumeTerms:
                 yield "", volume.node_terms
             elif not claim.volume and name in self._allowed:
                 yield name, self._allowed[name]
-        for source in demand.spec.all_volumes.values() if self._allowed else ():
-            if isinstance(source, ClaimSource) and source.template:
-                name = source.template.storage_class or self._default
-                yield name, self._allowed.get(name, ())
+        for template in demand.spec.ephemeral.values() if self._allowed else ():
+            name = template.storage_class or self._default
+            yield name, self._allowed.get(name, ())
 
     def _claims_of(self, item: ApiObject, spec: PodSpec, ordinal: int) -> Iterator[Claim]:
         templates = item.claim_templates if isinstance(item, StatefulSet) else ()

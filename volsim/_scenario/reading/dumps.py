@@ -22,7 +22,6 @@ from volsim_models.api.objects import (
     Workload,
     pod_spec_of,
 )
-from volsim_models.api.specs import ClaimSource
 
 _Key = tuple[str, str, str]  # a kind in lower case, a namespace and a name
 _REVISION = "deployment.kubernetes.io/revision"
@@ -288,8 +287,7 @@ def _may_own(workload: Workload, pod: Pod) -> bool:
 def _ephemeral_claims(item: ApiObject, pod_name: str) -> set[str]:
     """Returns the names of the claims that are made for the ephemeral volumes of such a pod."""
     spec = pod_spec_of(item)
-    sources = spec.for_pod(pod_name).all_volumes.values() if spec else ()
-    return {each.claim for each in sources if isinstance(each, ClaimSource) and each.template}
+    return {f"{pod_name}-{outer}" for outer in spec.ephemeral} if spec else set()
 
 
 def _going(pod: Pod) -> Pod:

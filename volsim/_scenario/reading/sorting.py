@@ -113,13 +113,13 @@ def _read(document: Value, notes: Notes) -> tuple[ApiObject, list[str]]:
 
 
 def _note_attachments(attachments: list[Value], notes: Notes) -> None:
-    """Notes that dumped VolumeAttachments start over, and names the volumes of failing ones."""
+    """Notes that dumped VolumeAttachments start over, so that a run lacks their errors."""
     if attachments:
         notes.assume("that the cluster makes each VolumeAttachment of the dump anew")
     for error in ATTACHMENT_ERRORS:
         failing = (each for each in attachments if each.peek("status", error))
         if volumes := [str(each.peek(*ATTACHED_VOLUME) or _described(each)) for each in failing]:
-            notes.assume(f"that the {error} of {some_of(volumes)} does not recur")
+            notes.leave_out(f"the {error} of {some_of(volumes)} (`volsim diagnose` reads it)")
 
 
 def _check_repeat(earlier: Manifest, later: Manifest, notes: Notes) -> None:

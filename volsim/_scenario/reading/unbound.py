@@ -15,7 +15,6 @@ from volsim_models.api.objects import (
     StatefulSet,
     pod_spec_of,
 )
-from volsim_models.api.specs import ClaimSource
 
 _NAMED_FOR_A_UID = re.compile(r"pvc-[0-9a-f]{8}-")
 
@@ -68,8 +67,6 @@ def _claims_made_by(item: ApiObject) -> Iterator[Claim]:
     if isinstance(item, StatefulSet):
         for ordinal in item.ordinals:
             yield from item.claims_for(ordinal)
-    for outer, source in spec.all_volumes.items() if (spec := pod_spec_of(item)) else ():
-        if isinstance(source, ClaimSource) and source.template:
-            for copy in range(pods_to_make(item)):
-                name = f"{item.name}-{copy}-{outer}"
-                yield evolve(source.template, name=name, namespace=item.namespace)
+    for outer, template in spec.ephemeral.items() if (spec := pod_spec_of(item)) else ():
+        for copy in range(pods_to_make(item)):
+            yield evolve(template, name=f"{item.name}-{copy}-{outer}", namespace=item.namespace)

@@ -4,7 +4,7 @@ from volsim_models.api.component import Component
 from volsim_models.api.expansion import NODE_ERROR, ON_THE_NODE, ResizeStatus, with_condition
 from volsim_models.api.objects import Claim
 from volsim_models.api.server import ApiError
-from volsim_models.api.specs import ClaimSource, LocalSource
+from volsim_models.api.specs import LocalSource
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.resizes import (
     EphemeralExpandsOnlyAtMount,
@@ -38,7 +38,8 @@ class NodeExpander:
         """checkVolumeFSResize, for each use that the populator processes."""
         claim, volume = use.spec.claim, self.actual.volumes.get(use.name)
         if claim and volume and csi_of(use.plugin) and not use.spec.read_only:
-            if _is_ephemeral(use) and Change.EPHEMERAL_EXPANDED_IN_USE not in self._release:
+            skips_ephemeral = Change.EPHEMERAL_EXPANDED_IN_USE not in self._release
+            if skips_ephemeral and use.outer_name in use.pod.spec.ephemeral:
                 if claim.capacity < use.spec.capacity and not self._why_failed(use):
                     notes, cause = self._component.notes, EphemeralExpandsOnlyAtMount()
                     notes.write(Topic.EXPANSION_FAILED, self._node, use.spec.name, cause)
@@ -285,11 +286,6 @@ class NodeExpander:
             if volume.sizes.awaits_claim:
                 volume.sizes.awaits_claim = False
                 self.actual.look_again(name)
-
-
-def _is_ephemeral(use: PodVolume) -> bool:
-    source = use.pod.spec.volumes.get(use.outer_name)
-    return isinstance(source, ClaimSource) and source.template is not None
 
 
 def _is_resized(claim: Claim) -> bool:

@@ -7,7 +7,7 @@ from volsim._json import Json
 from volsim._scenario.references import Reference
 from volsim._tools.confirm.lab import image
 from volsim_models.api.objects import ApiObject, Claim, StorageClass, pod_spec_of
-from volsim_models.api.specs import ClaimSource, NodeSpec
+from volsim_models.api.specs import NodeSpec
 
 _POD_FIELDS = {
     *("containers", "initContainers", "volumes", "restartPolicy", "terminationGracePeriodSeconds"),
@@ -161,9 +161,8 @@ def name_classes(manifest: Json, item: ApiObject, defaults: Collection[str]) -> 
     pairs += zip(templates, getattr(item, "claim_templates", ()), strict=False)
     if (pod := pod_spec(manifest)) and (modelled := pod_spec_of(item)):
         for volume in pod.get("volumes") or ():
-            source = modelled.all_volumes.get(volume["name"])
-            if isinstance(source, ClaimSource) and source.template:
-                pairs.append((volume["ephemeral"]["volumeClaimTemplate"], source.template))
+            if template := modelled.ephemeral.get(volume["name"]):
+                pairs.append((volume["ephemeral"]["volumeClaimTemplate"], template))
     for written, claim in pairs:
         is_left_to_admission = claim.storage_class in defaults
         if not written["spec"].get("storageClassName") and not is_left_to_admission:
