@@ -22,10 +22,11 @@ from volsim_models.controllers.persistentvolume.binder import Binder
 from volsim_models.core.errors import Failure, TransientFailure, UncertainProgress
 from volsim_models.core.protocol import MINUTE, SECOND, Pause, Sleep, Spread, Steps
 from volsim_models.csi.calls import Call, RpcError
+from volsim_models.csi.drivers.controller_service import ControllerService
 from volsim_models.csi.drivers.expansion import ExpansionService
 from volsim_models.csi.drivers.fuse import FuseService
 from volsim_models.csi.drivers.juicefs import JuiceFsService
-from volsim_models.csi.drivers.plain import ControllerService, MountInfo, NodeService
+from volsim_models.csi.drivers.plain import MountInfo, NodeService
 from volsim_models.csi.drivers.provisioning import ProvisioningService
 from volsim_models.csi.requests import (
     CreatedVolume,

@@ -11,10 +11,10 @@ from volsim._errors import InputError
 from volsim._explain.findings import Finding
 from volsim._sim.result import Result
 from volsim._views.labels import PodLabels, program_of
+from volsim._views.lane_builder import LaneBuilder
 from volsim._views.lanes import (
     Key,
     Lane,
-    LaneBuilder,
     Mark,
     Span,
     Tone,

@@ -46,6 +46,11 @@ def phase(typical: int, period: int) -> Spread:
     return Spread(typical, 0, period - 1, "timing")
 
 
+def lasting(typical: int) -> Spread:
+    """How long a driver's work on a disk takes."""
+    return Spread(typical, typical, max(3 * SECOND, 6 * typical))
+
+
 class Purpose(Enum):
     """Why a timer is set, which decides whether a run may end before it fires."""
 

@@ -51,8 +51,8 @@ from volsim_models.core.protocol import SECOND, Actor, Spread, Timer
 from volsim_models.core.releases import Change, Release
 from volsim_models.core.waits import Waits
 from volsim_models.csi.calls import Journal, Server
+from volsim_models.csi.drivers.controller_service import ControllerService, controller_handler
 from volsim_models.csi.drivers.locks import lock_of
-from volsim_models.csi.drivers.plain import ControllerService, controller_handler
 from volsim_models.csi.sidecars.attached_volumes import AttachedVolumeProtection
 from volsim_models.csi.sidecars.attacher import Attacher
 from volsim_models.csi.sidecars.new_volumes import NewVolumes

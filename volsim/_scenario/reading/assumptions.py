@@ -1,28 +1,31 @@
 """Supplies the context that the input lacks, so that no pod sticks for want of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.absent_classes import DISK_DRIVER, NETWORK_DRIVER, AbsentClasses
-from volsim._scenario.reading.fields import DATA_KEY, NAME
+from volsim._scenario.reading.absent_data import (
+    assume_csi_secrets,
+    assume_data,
+    assume_endpoints,
+    note_variable_sources,
+)
+from volsim._scenario.reading.fields import NAME
+from volsim._scenario.reading.known_objects import KnownObjects
 from volsim._scenario.references import Reference
 from volsim_models.api.admission import default_class
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
-    ConfigMap,
     DaemonSet,
     Deployment,
-    Endpoints,
     Key,
     PersistentVolume,
     Pod,
     ReplicaSet,
-    Secret,
     StatefulSet,
     StorageClass,
     pod_spec_of,
@@ -34,9 +37,7 @@ from volsim_models.api.specs import (
     AttachableSource,
     ClaimSource,
     CsiSource,
-    FilesSource,
     GcePdSource,
-    GlusterfsSource,
     HostPathSource,
     LocalSource,
     NfsSource,
@@ -50,7 +51,6 @@ from volsim_models.csi.drivers.profiles import profile_for
 from volsim_models.csi.requests import modes_clash
 from volsim_models.csi.sidecars.new_volumes import LOCAL_PATH, makes_nfs_folders
 from volsim_models.csi.sidecars.provisioner import NODE_LOCAL
-from volsim_models.csi.sidecars.secrets import secrets_of
 
 
 def _is_shared(access_modes: tuple[str, ...]) -> bool:
@@ -96,12 +96,8 @@ class Context:
         nodes: Sequence[NodeSpec],
         notes: Notes,
     ) -> None:
-        self.objects, self._missing, self._notes = list(objects), missing, notes
-        self._keys = {(item.kind, *item.key) for item in objects}
-        self._homes: dict[tuple[str, str], list[str]] = {}  # the namespaces that have each name
-        for item in objects:
-            self._homes.setdefault((item.kind, item.name), []).append(item.namespace)
-        self._volumes = [item for item in objects if isinstance(item, PersistentVolume)]
+        self._known = known = KnownObjects(objects, patched, missing, notes)
+        self.objects, self._volumes, self._notes = known.objects, known.volumes, notes
         self._classes = {item.name: item for item in objects if isinstance(item, StorageClass)}
         self._named = {volume.name: volume for volume in self._volumes}
         self._reserved = {volume.claim: volume for volume in self._volumes}
@@ -114,8 +110,6 @@ class Context:
         self._has_csi = Change.VOLUME_MANAGER in release
         self._migrates = Change.CLOUD_DISKS_MIGRATED in release
         self.drivers: dict[str, set[str]] = {}  # the access and volume modes asked of each
-        self._specs = [(i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))]
-        self._namespaces = dict.fromkeys(namespace for namespace, _ in self._specs)
         self._shared = _claims_of_several_pods(objects) if len(nodes) > 1 else set()
         self._pinned = _pinned_users(objects)
         self._partners = _clones_and_sources(objects)
@@ -139,71 +133,26 @@ class Context:
             else:
                 self.objects[index] = self._complete_templates(item)
         self.patched = [self._complete_templates(item) for item in patched]
-        self.objects = [
+        self.objects[:] = [
             self._classes[item.name] if isinstance(item, StorageClass) else item
             for item in self.objects
         ]
-        self._add_data()
-        self._add_csi_secrets()
-        self._add_endpoints()
+        assume_data(known)
+        assume_csi_secrets(known, self._classes.values())
+        assume_endpoints(known)
         self._add_drivers()
-        self._note_variable_sources()
+        note_variable_sources(known, notes)
 
     def host_paths(self) -> tuple[HostPathSource, ...]:
-        sources = dict.fromkeys(source for _, source in self._sources())
+        sources = dict.fromkeys(source for _, source in self._known.sources())
         local = [HostPathSource(each.path) for each in sources if isinstance(each, LocalSource)]
         return (*(each for each in sources if isinstance(each, HostPathSource)), *local)
-
-    def _sources(self) -> Iterable[tuple[str, Source]]:
-        for namespace, spec in self._specs:
-            sources = spec.volumes.values()
-            yield from ((namespace, each) for each in sources if not isinstance(each, ClaimSource))
-        for volume in self._volumes:
-            # Only Endpoints are looked up in the namespace of the pod.
-            everywhere = isinstance(volume.source, GlusterfsSource)
-            for namespace in islice(self._namespaces, None if everywhere else 1):
-                yield namespace, volume.source
-
-    def _lacks(self, kind: type[ApiObject], namespace: str, name: str) -> bool:
-        given = (kind.kind, namespace, name) in self._keys
-        return not given and not self._is_missing(kind.kind, namespace, name)
-
-    def _is_named(self, kind: str, name: str) -> bool:
-        """Says whether the input has such an object in any namespace, or lists it as missing."""
-        missing = ((each, full.rpartition("/")[2]) for each, full in self._missing)
-        return (kind, name) in (*((key[0], key[2]) for key in self._keys), *missing)
-
-    def _is_missing(self, kind: str, namespace: str, name: str) -> bool:
-        return not self._missing.isdisjoint({(kind, name), (kind, f"{namespace}/{name}")})
-
-    def _note_variable_sources(self) -> None:
-        """Notes each absent Secret and ConfigMap that only variables need."""
-        for namespace, spec in self._specs:
-            for kind, name in spec.variable_sources:
-                is_mounted = any(
-                    (each.kind, each.name) == (kind, name) for each in spec.projections
-                )
-                if self._is_missing(kind, namespace, name) and not is_mounted:
-                    self._notes.leave_out(f"the variables that need the missing {kind}/{name}")
-                elif self._lacks(Secret if kind == Secret.kind else ConfigMap, namespace, name):
-                    self._note_assumed(kind, namespace, name)
-
-    def _assume(self, item: ApiObject, detail: str = "") -> None:
-        self.objects.append(item)
-        self._keys.add((item.kind, *item.key))
-        self._note_assumed(item.kind, item.namespace, item.name, detail)
-
-    def _note_assumed(self, kind: str, namespace: str, name: str, detail: str = "") -> None:
-        others = self._homes.get((kind, name))
-        where = f" in {namespace}" if namespace and (others or len(self._namespaces) > 1) else ""
-        though = f", though the input has one in {some_of(others)}" if others else ""
-        self._notes.assume(f"{kind}/{name}{where}{detail}{though}")
 
     def _add_claims(self, item: ApiObject) -> None:
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}
         for name in spec.claims if (spec := pod_spec_of(item)) else ():
             can_exist = NAME.fullmatch(name) and name not in templates
-            if can_exist and self._lacks(Claim, item.namespace, name):
+            if can_exist and self._known.lacks(Claim, item.namespace, name):
                 mode = (
                     "ReadWriteMany" if (item.namespace, name) in self._shared else "ReadWriteOnce"
                 )
@@ -215,15 +164,15 @@ class Context:
                 elif self._default and not self._suits_any_claim(self._default, mode):
                     claim = evolve(claim, storage_class=self._usual_class(claim))
                 traits = [*claim.access_modes[:1], *({claim.volume_mode} - {"Filesystem"})]
-                self._assume(claim, f" ({', '.join(traits)})" if traits else "")
+                self._known.assume(claim, f" ({', '.join(traits)})" if traits else "")
 
     def _suits_any_claim(self, class_name: str, mode: str) -> bool:
         """Says whether the class is sure to provide a volume for an assumed claim."""
-        known = self._classes[class_name]
-        if mode == "ReadWriteMany" and known.provisioner == NODE_LOCAL:
+        its_class = self._classes[class_name]
+        if mode == "ReadWriteMany" and its_class.provisioner == NODE_LOCAL:
             return False
-        lacks_volumes = not known.provisioner and class_name in self._static_classes
-        return not (known.absent_plugin or lacks_volumes or mode in known.refused_modes)
+        lacks_volumes = not its_class.provisioner and class_name in self._static_classes
+        return not (its_class.absent_plugin or lacks_volumes or mode in its_class.refused_modes)
 
     def _usual_driver(self, claim: Claim) -> str:
         if not self._has_csi:
@@ -249,7 +198,7 @@ class Context:
             (v.source, (*v.access_modes, *modes_seen.get(v.name, ()), v.volume_mode))
             for v in volumes
         ]
-        for source, modes in uses + [(source, ()) for _, source in self._sources()]:
+        for source, modes in uses + [(source, ()) for _, source in self._known.sources()]:
             if isinstance(source, AttachableSource):
                 self._use_driver(getattr(source, "plugin", source.driver), modes)
 
@@ -285,7 +234,7 @@ class Context:
     ) -> Claim:
         """Settles its class, and its node if it was or must be provisioned for a certain one."""
         claim = self._with_class(claim, copies)
-        if claim.data_source and not self._is_named(Claim.kind, claim.data_source):
+        if claim.data_source and not self._known.is_named(Claim.kind, claim.data_source):
             self._notes.assume(f"that persistentvolumeclaim/{claim.data_source} can be copied")
             claim = evolve(claim, data_source="")
         is_assumed = claim.storage_class in self._assumed_classes
@@ -320,22 +269,25 @@ class Context:
                 self._absent.note_no_default()
             return evolve(claim, storage_class="")
         name = name or self._usual_class(claim)
-        if self._lacks(StorageClass, "", name):
+        if self._known.lacks(StorageClass, "", name):
             self._classes[name] = made = self._absent.assume(name, driver, self._has_zones)
-            self.objects.append(made)
-            self._keys.add((made.kind, *made.key))
+            self._known.add(made)
             if made.provisioner:
                 self._assumed_classes.add(name)
-        known = self._classes.get(name)
-        if known and not (known.provisioner or known.absent_plugin or known.is_assumed or static):
-            waits = known.waits_for_consumer or self._has_many_nodes
-            self._classes[name] = evolve(known, provisioner=NODE_LOCAL, waits_for_consumer=waits)
+        its_class = self._classes.get(name)
+        if its_class and not (
+            its_class.provisioner or its_class.absent_plugin or its_class.is_assumed or static
+        ):
+            waits = its_class.waits_for_consumer or self._has_many_nodes
+            self._classes[name] = evolve(
+                its_class, provisioner=NODE_LOCAL, waits_for_consumer=waits
+            )
             self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
-        is_local = known and known.provisioner == NODE_LOCAL
-        if known and is_local and set(claim.access_modes) & set(known.refused_modes):
+        is_local = its_class and its_class.provisioner == NODE_LOCAL
+        if its_class and is_local and set(claim.access_modes) & set(its_class.refused_modes):
             text = f"that {LOCAL_PATH} has no sharedFileSystemPath, as by default"
             self._notes.assume(text)
-            of_class = self._notes.of_drivers[NODE_LOCAL] if known.is_assumed else ""
+            of_class = self._notes.of_drivers[NODE_LOCAL] if its_class.is_assumed else ""
             self._notes.of_drivers[LOCAL_PATH] = f"{of_class}; {text}" if of_class else text
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(
@@ -358,11 +310,11 @@ class Context:
         return bool(claim.name) and sum(fitting) >= max(copies, 1)
 
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
-        if self._lacks(PersistentVolume, "", claim.volume):
-            known = self._classes.get(class_name or "")
-            if known and known.provisioner and _serves(known, claim.access_modes):
-                driver = known.provisioner
-            elif not known and claim.key not in self._partners:
+        if self._known.lacks(PersistentVolume, "", claim.volume):
+            its_class = self._classes.get(class_name or "")
+            if its_class and its_class.provisioner and _serves(its_class, claim.access_modes):
+                driver = its_class.provisioner
+            elif not its_class and claim.key not in self._partners:
                 driver = self._absent.driver_by_name(class_name or "", [claim]) or driver
             handle = f"vol-{claim.volume}"
             others: dict[str, Source] = {
@@ -384,52 +336,13 @@ class Context:
                 volume_mode=claim.volume_mode,
                 provisioned_by=driver,
             )
-            if driver == NODE_LOCAL and (not known or known.is_assumed):
+            if driver == NODE_LOCAL and (not its_class or its_class.is_assumed):
                 volume = self._absent.kept_on(volume, self._nodes_seen(claim))
-            self._assume(volume, f", a volume of {driver}")
+            self._known.assume(volume, f", a volume of {driver}")
         if class_name is None and (given := self._named.get(claim.volume)) and given.storage_class:
             class_name = given.storage_class
             self._notes.assume(f"that {class_name} is the cluster's default storage class")
         return evolve(claim, storage_class=class_name or "")
-
-    def _add_data(self) -> None:
-        """Assumes each Secret and ConfigMap that is lacking, with the keys that pods ask of it."""
-        wanted: dict[tuple[type[Secret] | type[ConfigMap], str, str], dict[str, str]] = {}
-        for namespace, spec in self._specs:
-            mounted = _subpath_keys(spec)
-            for name, source in spec.volumes.items():
-                for each in source.projections if isinstance(source, FilesSource) else ():
-                    kind = Secret if each.kind == "secret" else ConfigMap
-                    if each.kind and self._lacks(kind, namespace, each.name):
-                        keys = [key for key, _ in each.items] or mounted[name]
-                        data = wanted.setdefault((kind, namespace, each.name), {})
-                        data.update(dict.fromkeys(keys, "assumed"))
-        for (kind, namespace, name), data in wanted.items():
-            self._assume(kind(name=name, namespace=namespace, data=data))
-
-    def _add_csi_secrets(self) -> None:
-        keys = [
-            (pod_namespace if source.inline else namespace, name)
-            for pod_namespace, source in self._sources()
-            if isinstance(source, CsiSource)
-            for namespace, name in filter(None, source.secrets)
-        ]
-        claims = (each for each in self.objects if isinstance(each, Claim))
-        namespaces = dict.fromkeys((*self._namespaces, *(each.namespace for each in claims)))
-        for known in (each for each in self._classes.values() if each.attributes):
-            keys += [key for each in namespaces for key in secrets_of(known, each) if key]
-        for namespace, name in keys:
-            if self._lacks(Secret, namespace, name):
-                self._assume(Secret(name=name, namespace=namespace, data={"key": "assumed"}))
-
-    def _add_endpoints(self) -> None:
-        for namespace, source in self._sources():
-            if isinstance(source, GlusterfsSource) and self._lacks(
-                Endpoints, namespace, source.endpoints
-            ):
-                self._assume(
-                    Endpoints(name=source.endpoints, namespace=namespace, addresses=("192.0.2.1",))
-                )
 
 
 def _was_running(item: ApiObject) -> bool:
@@ -460,12 +373,3 @@ def _claims_of_several_pods(objects: list[ApiObject]) -> set[Key]:
         for name in spec.claims if (spec := pod_spec_of(item)) and not is_counted_in_owner else ():
             users[item.namespace, name] += count
     return {key for key, count in users.items() if count > 1}
-
-
-def _subpath_keys(spec: PodSpec) -> dict[str, list[str]]:
-    """Returns, for each volume, the subPaths that may be keys of a Secret or a ConfigMap."""
-    keys = defaultdict(list)
-    for mount in (mount for each in spec.all_containers for mount in each.mounts):
-        if DATA_KEY.fullmatch(mount.sub_path):
-            keys[mount.volume].append(mount.sub_path)
-    return keys

@@ -8,8 +8,8 @@ from volsim._views.html.narration import CAUSE, DEPARTURE, FAILURE, LOG, SCENARI
 from volsim._views.html.rows import About, Row
 from volsim._views.html.summary import diagram_of, failed_steps, remedies_of, upstream_of
 from volsim._views.labels import short_paths
+from volsim._views.lane_builder import LaneBuilder
 from volsim._views.lanes import (
-    LaneBuilder,
     Tone,
     in_drawing_order,
     spans_nodes,

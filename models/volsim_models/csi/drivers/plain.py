@@ -1,6 +1,5 @@
-"""A CSI driver for disks or network filesystems. Every call is idempotent."""
+"""The node plugin of a CSI driver for disks or network filesystems. Every call is idempotent."""
 
-from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from volsim_models.api.objects import Pod
@@ -9,12 +8,11 @@ from volsim_models.api.specs import CsiSource, DriverSpec
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.servers import MountAttempt
 from volsim_models.core import layout
-from volsim_models.core.causes.attachments import LateAttach, LateDetach, NotAttached
+from volsim_models.core.causes.attachments import NotAttached
 from volsim_models.core.causes.devices import NoRawDevice
 from volsim_models.core.causes.drivers import MountedElsewhere, NotStaged
 from volsim_models.core.causes.origins import BoundByCall, BoundByDriver, MountedByCall, Origin
 from volsim_models.core.causes.permissions import MountedWithContext
-from volsim_models.core.causes.registration import AttachRefusedAtLimit
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.loops import map_order
@@ -25,14 +23,14 @@ from volsim_models.core.protocol import (
     Pause,
     Purpose,
     Sleep,
-    Spread,
     Steps,
     T,
     Until,
+    lasting,
     whole_milliseconds,
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
-from volsim_models.csi.drivers.provisioning import check_authorized, check_capability, check_exists
+from volsim_models.csi.drivers.provisioning import check_capability, check_exists
 from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
@@ -54,58 +52,6 @@ class MountInfo(NamedTuple):
     root: str  # the folder of its filesystem that it shows
     device: int
     volume: str  # that its filesystem holds, if any
-
-
-def _lasting(typical: int) -> Spread:
-    return Spread(typical, typical, max(3 * SECOND, 6 * typical))
-
-
-class ControllerService:
-    """A CSI driver's controller plugin."""
-
-    def __init__(self, spec: DriverSpec, cloud: Cloud) -> None:
-        self.spec, self._cloud = spec, cloud
-
-    def _serve(self, call: Call) -> Steps[None]:
-        """Hands a request to its method."""
-        store = self._cloud.store(call.source, call.volume)
-        if store.needs_attachment:
-            check_authorized(call, store)
-        if call.method is Method.CONTROLLER_UNPUBLISH:
-            return self.controller_unpublish_volume(call, store)
-        check_exists(store)
-        check_capability(self.spec.name, call.request)
-        if store.needs_attachment:
-            call.publish_context = {"devicePath": store.disk.link if store.disk else ""}
-        return self.controller_publish_volume(call, store, call.request.readonly)
-
-    @overridable("ControllerPublishVolume")
-    def controller_publish_volume(self, call: Call, store: Store, read_only: bool) -> Steps[None]:
-        """A disk refuses a second node."""
-        read_only &= self.spec.many_readers
-        if call.node not in store.attached:
-            self._check_free(call, store, read_only)
-            yield Pause("attach", _lasting(self.spec.attach_time))
-            self._check_free(call, store, read_only)
-            why = (LateAttach(store.name).after(call.abandoned),) if call.abandoned else ()
-            self._cloud.attach(store, call.node, read_only, why)
-
-    @overridable("ControllerUnpublishVolume")
-    def controller_unpublish_volume(self, call: Call, store: Store) -> Steps[None]:
-        yield Pause("detach", _lasting(self.spec.detach_time if call.node in store.attached else 0))
-        why = (LateDetach(store.name).after(call.abandoned),) if call.abandoned else ()
-        self._cloud.detach(store, call.node, why)
-
-    def _check_free(self, call: Call, store: Store, read_only: bool) -> None:
-        is_exclusive = store.needs_attachment and not call.request.is_shared_block
-        if is_exclusive and (other := store.in_the_way(call.node, read_only)):
-            text = f"{store.handle} is attached to {other}"
-            raise RpcError(Code.FAILED_PRECONDITION, text, store.held_by(other))
-        if (most := self.spec.max_volumes) is not None:
-            here = [each for each in self._cloud.stores.values() if call.node in each.attached]
-            if sum(getattr(each.source, "driver", "") == self.spec.name for each in here) >= most:
-                cause = AttachRefusedAtLimit(call.node, most, self.spec.name)
-                raise RpcError(Code.RESOURCE_EXHAUSTED, "attachment limit exceeded", cause)
 
 
 class NodeService:
@@ -174,7 +120,7 @@ class NodeService:
             if self.spec.grows_at_stage:
                 store.grow_filesystem()
             if self.spec.stage_time:
-                yield Pause("resize", _lasting(self.spec.stage_time))
+                yield Pause("resize", lasting(self.spec.stage_time))
 
     @overridable("findDevicePath")
     def find_device_path(self, call: Call, store: Store) -> Steps[str]:
@@ -464,11 +410,6 @@ def _export_name(driver: DriverSpec, store: Store) -> str:
     if isinstance(store.source, CsiSource) and server == store.source.unique_name:
         return f"{driver.name}:/{store.handle}"
     return f"{server}{path}" if server.startswith("//") else f"{server}:{path}"
-
-
-def controller_handler(services: Mapping[str, ControllerService]) -> Handler:
-    """Serves each call with the controller service of its driver."""
-    return lambda call: services[call.driver]._serve(call)
 
 
 def node_handler(service: NodeService, cloud: Cloud) -> Handler:
