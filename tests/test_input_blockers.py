@@ -118,8 +118,12 @@ def test_a_variable_needs_its_key(kind, reference, phase, verdict):
             claim("local: {path: /mnt}") + pod(),
             *("local:", "nodeAffinity: {required: {}}, local:", "missing nodeAffinity"),
         ),
+        (claim(mode="ReadWriteOncePod, ReadWriteOnce") + pod(), "ReadWriteOncePod, ", "", "accessModes"),
+        (claim().replace("1Gi", "0Gi") + pod(), "0Gi", "1Gi", "resources.requests.storage"),
+        (claim().replace("capacity: {storage: 1Gi}", "capacity: {}") + pod(), "{}", "{storage: 1Gi}", "missing capacity.storage"),
+        (pod(volume=SCRATCH).replace("name: data", "name: a.b"), "a.b", "a", "volume name a.b"),
     ],
-    ids=["path", "propagation", "default-mode", "mode", "nfs", "local"],
+    ids=["path", "propagation", "default-mode", "mode", "nfs", "local", "modes", "zero", "capacity", "dot"],
 )  # fmt: skip
 def test_what_the_api_server_would_refuse_is_said(text, mistake, mended, field):
     assert f"kubectl would refuse its {field} (" in str(read(text).notes.assumed)

@@ -209,3 +209,52 @@ status: {{{error}: {{message: PWerror}}}}
     assert result["unmodelled"] == [f"the {error} of pv-1 (`volsim diagnose` reads it)"]
     assert "PWerror" not in str(result)
     assert "csi-0a1b" not in str(result["assumed"])
+
+
+def with_terminating(name):
+    going = f"{{name: {name}, deletionTimestamp: '2024-01-01T00:00:00Z'}}"
+    source = (
+        "csi: {driver: example.com, volumeHandle: v}, claimRef: {namespace: default, name: data}"
+    )
+    return claim(source).replace(f"{{name: {name}}}", going)
+
+
+@pytest.mark.parametrize(
+    ("name", "phases", "signature"),
+    [
+        ("data", ["Running"], None),
+        ("pv-1", ["Running"], None),
+        ("data", ["Succeeded"], "deletions-finish/claim-in-use"),
+        ("data", ["Running", "Pending"], "input-is-modelled/not-modelled"),
+        ("pv-1", ["Pending"], "input-is-modelled/not-modelled"),
+    ],
+)
+def test_a_deletion_that_a_dump_shows_is_ok_only_while_a_pod_runs(name, phases, signature):
+    pods = [
+        pod(f"p{n}", spec="nodeName: n1") + f"status: {{phase: {each}}}"
+        for n, each in enumerate(phases)
+    ]
+    result = simulate(with_terminating(name) + "".join(pods))
+    assert signatures(result) == ([signature] if signature else [])
+
+
+def test_a_pod_with_no_node_cannot_use_a_claim_that_is_being_deleted():
+    result = simulate(with_terminating("data") + pod() + "status: {phase: Pending}")
+    assert signatures(result) == ["pods-start/missing-persistentvolumeclaim"]
+
+
+def test_a_running_pod_that_could_not_start_again_says_what_is_assumed():
+    volume = "configMap: {name: a, items: [{key: old, path: old}]}"
+    given = "---\nkind: ConfigMap\nmetadata: {name: a}\ndata: {new: x}\n"
+    (finding,) = simulate(given + dumped("web", "n1", volume=volume))["findings"]
+    assert finding["assumes"] == ["that pod/web, which the dump shows Running, has to start anew"]
+
+
+def test_a_container_that_cannot_be_made_is_named_and_its_message_is_dropped():
+    waiting = "{state: {waiting: {reason: CreateContainerConfigError, message: PWerror}}}"
+    given = read(
+        pod(volume=SCRATCH) + f"status: {{phase: Running, containerStatuses: [{waiting}]}}"
+    )
+    assert "a container of pod/a failing to start" in str(given.notes.assumed)
+    assert "PWerror" not in str(given.documents)
+    assert from_data(given.documents, "test", Overrides()).notes.assumed == given.notes.assumed

@@ -1,7 +1,7 @@
 """The assumptions that a finding rests on. A cluster that differs in these may not have it."""
 
 from volsim._scenario.notes import Notes
-from volsim_models.api.objects import PersistentVolume, StorageClass
+from volsim_models.api.objects import PersistentVolume, Pod, StorageClass
 from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes import permissions, scheduling
 from volsim_models.core.causes.attachments import AttachedElsewhere, MultiAttach, WantedElsewhere
@@ -16,6 +16,7 @@ from volsim_models.core.causes.objects import (
     VolumeReleased,
 )
 from volsim_models.core.causes.plugins import HostPathIsFile, WrongHostPath
+from volsim_models.core.causes.symptoms import CannotStart
 from volsim_models.csi.sidecars.new_volumes import NODE_LOCAL
 from volsim_models.world.cluster import Cluster
 
@@ -58,6 +59,9 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
         found += [notes.of_drivers.get(s.driver, "") for s in sources if isinstance(s, CsiSource)]
     pods = filter(None, map(cluster.api.by_uid.get, names_of(causes, Thing.POD)))
     found += [notes.of_pods.get(pod.key, "") for pod in pods]
+    starting = cluster.api.by_uid.get(causes[0].pod) if isinstance(causes[0], CannotStart) else None
+    if isinstance(starting, Pod) and starting.dumped_phase == "Running":
+        found.append(f"that pod/{starting.name}, which the dump shows Running, has to start anew")
     return tuple(filter(None, dict.fromkeys(found)))
 
 

@@ -11,7 +11,7 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import WaitStep
 from volsim._scenario.steps.kubectl import DeleteStep
 from volsim._sim.context import StepContext
-from volsim_models.api.objects import ApiObject, DaemonSet, Pod, StatefulSet, Workload
+from volsim_models.api.objects import ApiObject, Claim, DaemonSet, Pod, StatefulSet, Workload
 from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Thing, names_of
 from volsim_models.core.causes.scheduling import AttachLimit, InsufficientResource, SpreadUnmet
@@ -37,7 +37,7 @@ def default_steps(
         starting = [life.pod for life in fresh if not _was_dumped_ended(life)]
         yield from _wait_for_each(context, perform, starting, "Running")
         yield Sleep(next_pod_due)
-    kept = _to_keep(context) | _node_plugins(context)
+    kept = _to_keep(context) | _node_plugins(context) | _holding_claims(api)
     going = [life.pod for life in lives.values() if kept.isdisjoint(_lineage(api, life.pod))]
     tops = [
         each for each in api.everything() if isinstance(each, Pod | Workload) and not each.owner
@@ -89,6 +89,12 @@ def _to_keep(context: StepContext) -> set[str]:
     links = [link for chain in chains for link in chain]
     pods = [cluster.api.by_uid.get(uid) for uid in names_of(links, Thing.POD)]
     return {uid for pod in pods for uid in _lineage(cluster.api, pod)}
+
+
+def _holding_claims(api: ApiServer) -> set[str]:
+    """Returns the UIDs of the pods that name a claim that is being deleted, and of their owners."""
+    pods = (pod for claim in api.all(Claim) if claim.deleting for pod in api.pods_naming(claim.key))
+    return {uid for pod in pods for uid in _lineage(api, pod)}
 
 
 def _node_plugins(context: StepContext) -> set[str]:

@@ -11,6 +11,7 @@ from attrs import evolve
 from volsim._engine.actors import Entry
 from volsim._engine.choices import Chooser, Departure
 from volsim._engine.engine import Engine
+from volsim._explain.doubts import unless_in_doubt
 from volsim._explain.findings import Finding, Rule, severity
 from volsim._explain.premises import assumptions_behind
 from volsim._fixes.calls import CALLS, Override, OverrideCalls
@@ -250,6 +251,7 @@ class Simulation:
             findings += self._deadlines.findings()
             findings += Leaks(self.cluster, self.pods).findings()
             findings += ClaimsAndDisks(self.cluster).findings(besides=findings)
+        findings = [unless_in_doubt(each, self.cluster) for each in findings]
         for what in self.scenario.notes.unmodelled:
             rule = Rule.INPUT_IS_MODELLED.value
             findings.append(Finding("undecided", rule, "input", 0, (NotModelled(what),)))

@@ -10,6 +10,7 @@ from volsim_models.core.causes.claims import ReservedVolumeUnfit, ReservedWithou
 from volsim_models.core.causes.objects import (
     MissingStorageClass,
     NamedVolumeMissing,
+    NamedVolumeTaken,
     NamedVolumeUnfit,
     NoProvisionerPlugin,
     NoVolumeFits,
@@ -152,8 +153,8 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
     lacks_class = claim.storage_class and not (storage_class or claim.volume)
     if unfit and not (lacks_class and isinstance(unfit, ReservedWithoutNamespace)):
         return unfit
-    if claim.volume and api.find(PersistentVolume, ("", claim.volume)):
-        return NamedVolumeUnfit(claim.volume)
+    if named := api.find(PersistentVolume, ("", claim.volume)):
+        return _why_named_is_refused(named, claim)
     if claim.volume:
         removal = history.removal_of(PersistentVolume, ("", claim.volume))
         return NamedVolumeMissing(PersistentVolume.kind, "", claim.volume).after(removal)
@@ -163,6 +164,13 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
     if storage_class and storage_class.absent_plugin:
         return NoProvisionerPlugin(storage_class.name, storage_class.absent_plugin)
     return NoVolumeFits()
+
+
+def _why_named_is_refused(volume: PersistentVolume, claim: Claim) -> Cause:
+    if volume.claim:
+        earlier = "an earlier claim of that name" if volume.claim == claim.key else ""
+        return NamedVolumeTaken(volume.name, earlier or "/".join(volume.claim))
+    return NamedVolumeUnfit(volume.name, mismatch(volume, claim))
 
 
 def why_reserved_is_unfit(volumes: Iterable[PersistentVolume], claim: Claim) -> Cause | None:

@@ -90,6 +90,7 @@ class HostPathSource:
 @frozen
 class EmptyDirSource:
     memory: bool = False
+    unknown_medium: str = ""  # which the API server accepts, and the kubelet does not
 
 
 @frozen

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from volsim_models.api.klog import quote
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import EmptyDirSource, HostPathSource, LocalSource
 from volsim_models.core import layout
@@ -13,6 +14,7 @@ from volsim_models.core.causes.plugins import (
     MissingParentOfFile,
     MissingTypedHostPath,
     QuotaWarning,
+    UnknownMedium,
     WrongHostPath,
 )
 from volsim_models.core.errors import Failure
@@ -102,6 +104,9 @@ class EmptyDirPlugin(VolumePlugin):
 
     def set_up(self, spec: VolumeSpec, pod: Pod, occasion: Occasion) -> Steps[None]:
         assert isinstance(spec.source, EmptyDirSource)
+        if medium := spec.source.unknown_medium:
+            cause = UnknownMedium(spec.name, medium)
+            raise Failure(f"unknown storage medium {quote(medium)}", cause)
         yield from self.set_up_at(self.get_path(spec, pod.uid), spec.source.memory)
 
     def set_up_at(self, path: str, memory: bool) -> Steps[None]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from volsim._scenario.reading.credentials import without_credentials
-from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.field_table import Field, Treatment, fields_of
 from volsim._scenario.reading.scalars import whole_number
 from volsim._scenario.reading.templates import UNRENDERED, is_template
@@ -23,6 +23,7 @@ _ROLLOUT_STATUS = {
     "StatefulSet": ("updateRevision",),
     "DaemonSet": ("currentNumberScheduled", "updatedNumberScheduled"),
 }
+_CREATION_ERRORS = "CreateContainerConfigError", "CreateContainerError", "RunContainerError"
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _PROGRAM = re.compile(r"/[\w./-]+|bash|sleep")
 _SLEEP_TIME = re.compile(r"\d+[smhd]?|infinity")
@@ -55,6 +56,9 @@ class Cleaner:
             _restore_what_is_read(value, kept)
         elif type in _ROLLOUT_STATUS and (status := _rollout_status(value, type)):
             kept["status"] = value["status"].replaced(status)
+        elif type == "PodStatus" and (reason := creation_error(value)):
+            statuses = [{"state": {"waiting": {"reason": reason}}}]
+            kept["containerStatuses"] = value_of(statuses, value.file)
         return value.replaced(kept)
 
     def _refuse_unknown(self, holder: Value, type: str, key: str, is_read: bool) -> None:
@@ -184,6 +188,14 @@ def _rollout_status(workload: Value, type: str) -> dict[str, Value]:
     """Returns the fields of its status that say how far a rollout has come."""
     given = (key for key in _ROLLOUT_STATUS[type] if isinstance(workload.peek("status", key), str))
     return {key: workload["status"][key] for key in given}
+
+
+def creation_error(status: Value) -> str:
+    """Returns the reason why a pod's status shows a container that cannot be made, if it does."""
+    statuses = status.peek("containerStatuses")
+    containers = statuses if isinstance(statuses, list) else ()
+    reasons = (each.peek("state", "waiting", "reason") for each in containers)
+    return next((str(each) for each in reasons if each in _CREATION_ERRORS), "")
 
 
 def _restore_what_is_read(container: Value, kept: dict[str, Value]) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from volsim._scenario.notes import Notes, some_of
+from volsim._scenario.reading.cleaning import creation_error
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.mentions import names_in
 from volsim_models.api.objects import (
@@ -15,6 +16,7 @@ from volsim_models.api.objects import (
     DaemonSet,
     Deployment,
     Job,
+    Key,
     PersistentVolume,
     Pod,
     ReplicaSet,
@@ -56,9 +58,15 @@ class Dump:
             if isinstance(item, Pod) and item.dumped_phase in ("Running", "Succeeded")
             for name in _ephemeral_claims(item, item.name)
         }
+        self._phases_of_users: dict[Key, set[str]] = defaultdict(set)  # by claim
+        for _, item in manifests:
+            if isinstance(item, Pod):
+                for name in item.spec.claims:
+                    self._phases_of_users[item.namespace, name].add(item.dumped_phase or "Pending")
         self._afresh: list[str] = []
         self._remade: list[str] = []
         self._undeleted: list[ApiObject] = []
+        self._held_up: list[str] = []  # deletions that wait for something that the dump lacks
         self._reclaimed: list[str] = []  # claims with no UID, for which a claimRef has one
         self.unused: set[int] = set()  # the ids of the documents that play no part
         self._pods: dict[_Key, list[Manifest]] = defaultdict(list)  # by their workload
@@ -99,10 +107,29 @@ class Dump:
         else:
             if isinstance(item, PersistentVolume) and self._is_released(manifest):
                 self._items[_key(item)] = evolve(item, claim_uid="<earlier>", phase="Released")
-            if isinstance(item, Pod) and _is_terminating(document) and self._gives_way(manifest):
-                self._items[_key(item)] = _going(item)
-            elif _is_terminating(document):
-                self._undeleted.append(item)
+            if _is_terminating(document):
+                self._sort_terminating(manifest)
+
+    def _sort_terminating(self, manifest: Manifest) -> None:
+        item = manifest.item
+        is_storage = isinstance(item, Claim | PersistentVolume)
+        if isinstance(item, Pod) and self._gives_way(manifest):
+            self._items[_key(item)] = _going(item)
+        elif not is_storage or item.name in self._deleted_by_steps:
+            self._undeleted.append(item)
+        else:
+            self._sort_terminating_storage(item)
+
+    def _sort_terminating_storage(self, item: ApiObject) -> None:
+        """A running pod's volumes are set up anew, which cannot be done while they are deleted."""
+        claim = item.claim if isinstance(item, PersistentVolume) else item.key
+        phases = self._phases_of_users.get(claim, set()) if claim else set()
+        if "Running" in phases and "Pending" not in phases:
+            self._undeleted.append(item)
+        elif isinstance(item, Claim) and phases and "Running" not in phases:
+            self._items[_key(item)] = evolve(item, deleting=True)
+        else:
+            self._held_up.append(self._described(item))
 
     def _gives_way(self, pod: Manifest) -> bool:
         """Says whether a terminating pod has a successor, or a claim that another pod needs.
@@ -259,6 +286,17 @@ class Dump:
                 f"that the reason why the dump shows {some_of(pending)} Pending is in its "
                 "manifests or has passed (`volsim diagnose` also reads events)"
             )
+        failing = (each for each in self._given.values() if creation_error(each.document["status"]))
+        if pods := [
+            self._described(each.item) for each in failing if _has_phase(each.item, "Running")
+        ]:
+            notes.assume(
+                f"that the reason why the dump shows a container of {some_of(pods)} failing to "
+                "start is in its manifests or has passed (`volsim diagnose` reads the error)"
+            )
+        if self._held_up:
+            held_up = some_of(self._held_up)
+            notes.leave_out(f"the deletion of {held_up}, which is under way in the dump")
         if self._afresh:
             notes.assume(f"that the volumes of {some_of(self._afresh)} are set up anew at time 0")
         if self._remade:

@@ -384,8 +384,7 @@ def read_manifest(document: Value, notes: Notes) -> ApiObject:
     spec, owner = pod_spec_of(item), _described(document)
     note_unread(document, kind, owner, notes)
     note_invalid_namespace(item.namespace, notes)
-    if spec or isinstance(item, PersistentVolume):
-        note_invalid(document, owner, notes)
+    note_invalid(document, spec is not None, owner, notes)
     if spec and has_foreign_finalizers(document):
         notes.leave_out(f"the finalizers of {owner}")
     return item

@@ -18,6 +18,10 @@ from volsim_models.api.objects import (
 from volsim_models.api.specs import DriverSpec, FilesSource
 
 _ABOVE_THE_TOKEN = ("/run", "/run/secrets")  # in an image whose /var/run is a link to /run
+_ALLOWED_IN_PROC = (
+    *("cpuinfo", "diskstats", "meminfo", "stat", "swaps", "uptime", "loadavg", "slabinfo"),
+    *("net/dev", "sys/kernel/ns_last_pid", "sys/crypto/fips_enabled"),
+)
 
 
 def note_mount_options(objects: Sequence[ApiObject], notes: Notes) -> None:
@@ -60,6 +64,17 @@ def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Not
                     f"the service account's token in {item.kind}/{item.name}, which cannot be "
                     f"mounted below a read-only {mount.path} if the image links /var/run to /run"
                 )
+
+
+def note_mounts_in_proc(objects: Sequence[ApiObject], notes: Notes) -> None:
+    """runc allows a mount in /proc only on a few files, such as those that LXCFS provides."""
+    for item in objects:
+        containers = spec.all_containers if (spec := pod_spec_of(item)) else ()
+        for path in (mount.path.rstrip("/") for each in containers for mount in each.mounts):
+            is_refused = path.startswith("/proc/") and path[len("/proc/") :] not in _ALLOWED_IN_PROC
+            if is_refused and getattr(item, "dumped_phase", "") != "Running":
+                owner = f"{item.kind}/{item.name}"
+                notes.leave_out(f"the mount at {path} in {owner}, which runc refuses inside /proc")
 
 
 def note_sub_paths_without_keys(objects: Sequence[ApiObject], notes: Notes) -> None:

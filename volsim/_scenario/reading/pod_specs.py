@@ -10,9 +10,11 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name, relative_path
 from volsim._scenario.reading.placements import read_placement
 from volsim._scenario.reading.pod_metadata import SUBSCRIPTED, metadata_value
+from volsim._scenario.reading.scalars import quantity
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.volume_sources import read_claim, read_volume
 from volsim._text import did_you_mean
+from volsim_models.api.placement import Placement
 from volsim_models.api.specs import (
     ClaimSource,
     Container,
@@ -79,6 +81,10 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
             except InputError as error:  # released versions opened such files
                 notes.leave_out(f'the unmounted volume "{name}" of {owner} ({error})')
     labels = pod["metadata"]["labels"].text_mapping()
+    placement = read_placement(spec, labels, owner, notes)
+    _note_huge_pages(
+        [each for name, each in declared.items() if name in used], placement, owner, notes
+    )
     return PodSpec(
         containers,
         inits,
@@ -86,7 +92,7 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
         spec["restartPolicy"].one_of(("Always", "OnFailure", "Never"), "policy", "Always"),
         spec["terminationGracePeriodSeconds"].number(30) * SECOND,
         read_name(spec["nodeName"]) if spec["nodeName"].text("") else "",
-        read_placement(spec, labels, owner, notes),
+        placement,
         labels,
         security["fsGroup"].number(most=2**32) if security["fsGroup"] else None,
         security["fsGroupChangePolicy"].one_of(policies, "policy", "") == "OnRootMismatch",
@@ -201,3 +207,15 @@ def _read_mount(item: Value, volumes: Collection[str]) -> VolumeMount:
         item["readOnly"].flag(),
         item["mountPropagation"].one_of(modes, "propagation", ""),
     )
+
+
+def _note_huge_pages(volumes: list[Value], placement: Placement, owner: str, notes: Notes) -> None:
+    """The kubelet mounts huge pages only of a size that the pod requests."""
+    sizes = [name.partition("-")[2] for name, _ in placement.requests if "hugepages-" in name]
+    for volume in volumes:
+        medium, _, size = str(volume.peek("emptyDir", "medium")).partition("-")
+        if medium != "HugePages":
+            continue
+        if not (quantity(size) in map(quantity, sizes) if size else len(sizes) == 1):
+            name = volume["name"].text()
+            notes.leave_out(f'the huge pages of "{name}" in {owner}, which match no one request')

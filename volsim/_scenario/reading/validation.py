@@ -21,13 +21,9 @@ def accepted_though(owner: str, field: str, words: str) -> str:
     return f"that {owner} is accepted, though kubectl would refuse its {field} ({words})"
 
 
-def note_invalid(document: Value, owner: str, notes: Notes) -> None:
+def note_invalid(document: Value, has_pod: bool, owner: str, notes: Notes) -> None:
     """`document` has been read, so its shape is sound."""
-    if document.peek("kind") == "PersistentVolume":
-        complaints = _of_persistent_volume(document["spec"])
-    else:
-        complaints = _of_pod(pod_in(document)["spec"])
-    for field, words in complaints:
+    for field, words in _complaints(document, has_pod):
         notes.assume(accepted_though(owner, field, words))
 
 
@@ -43,7 +39,43 @@ def is_base64(text: str) -> bool:
     return len(joined) % 4 == 0 and bool(_BASE64.fullmatch(joined))
 
 
+def _complaints(document: Value, has_pod: bool) -> Iterator[_Complaint]:
+    kind = document.peek("kind")
+    if kind == "PersistentVolume":
+        yield from _of_persistent_volume(document["spec"])
+    elif kind == "PersistentVolumeClaim":
+        yield from _of_claim(document["spec"])
+    elif kind == "StorageClass" and document.peek("reclaimPolicy") == "Recycle":
+        yield "reclaimPolicy", 'supported values: "Delete", "Retain"'
+    elif has_pod:
+        yield from _of_pod(pod_in(document)["spec"])
+        for template in document["spec"]["volumeClaimTemplates"].items():
+            yield from _of_claim(template["spec"])
+
+
+def _of_claim(spec: Value) -> Iterator[_Complaint]:
+    yield from _of_access_modes(spec)
+    yield from _of_size(spec["resources"]["requests"]["storage"], "resources.requests.storage")
+
+
+def _of_access_modes(spec: Value) -> Iterator[_Complaint]:
+    modes = set(spec["accessModes"].texts())
+    if not modes:
+        yield "missing accessModes", "at least 1 access mode is required"
+    elif "ReadWriteOncePod" in modes and len(modes) > 1:
+        yield "accessModes", "may not use ReadWriteOncePod with other access modes"
+
+
+def _of_size(size: Value, field: str) -> Iterator[_Complaint]:
+    if not size:
+        yield f"missing {field}", "Required value"
+    elif not is_template(size.content) and size.quantity() <= 0:
+        yield field, "must be greater than zero"
+
+
 def _of_persistent_volume(spec: Value) -> Iterator[_Complaint]:
+    yield from _of_access_modes(spec)
+    yield from _of_size(spec["capacity"]["storage"], "capacity.storage")
     if spec["local"] and not spec["nodeAffinity"]:
         yield "missing nodeAffinity", "Local volume requires node affinity"
     yield from _of_nfs(spec)
@@ -57,6 +89,8 @@ def _of_nfs(holder: Value) -> Iterator[_Complaint]:
 
 def _of_pod(spec: Value) -> Iterator[_Complaint]:
     for volume in spec["volumes"].items():
+        if "." in (name := volume["name"].text()):
+            yield f"volume name {name}", "must not contain dots"
         yield from _of_nfs(volume)
         for source in _WITH_MODES:
             yield from _of_modes(volume[source])

@@ -123,8 +123,7 @@ def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource
                 source["claimName"].fail("this is required")
             return ClaimSource(source["claimName"].text(), source["readOnly"].flag())
         case "emptyDir":
-            medium = source["medium"].text("")
-            return EmptyDirSource(medium == "Memory" or medium.startswith("HugePages"))
+            return _read_empty_dir(source["medium"])
         case "secret":
             return FilesSource("secret", (_read_projection(kind, source, "secretName"),))
         case "configMap":
@@ -167,6 +166,13 @@ def read_persistent_source(kind: str, source: Value, owner: str, notes: Notes) -
     if kind == "csi":
         return _read_csi(source, source["volumeHandle"].text())
     return EmptyDirSource()
+
+
+def _read_empty_dir(value: Value) -> EmptyDirSource:
+    medium = value.text("")
+    if medium in ("Memory", "HugePages") or medium.startswith("HugePages-"):
+        return EmptyDirSource(memory=True)
+    return EmptyDirSource(unknown_medium=medium)
 
 
 def _path_on_node(value: Value, owner: str, notes: Notes) -> str:

@@ -116,7 +116,7 @@ def _source(source: specs.Source | specs.ClaimSource) -> tuple[str, dict[str, ob
             fields = {"Path": source.path, "HostPathType": source.type}
             return "HostPath (bare host directory volume)", fields
         case specs.EmptyDirSource():
-            medium = "Memory" if source.memory else ""
+            medium = "Memory" if source.memory else source.unknown_medium
             return f"EmptyDir (a temporary directory {_LIFETIME})", {"Medium": medium}
         case specs.NfsSource():
             fields = {"Server": source.server, "Path": source.path, **read_only}

@@ -187,8 +187,15 @@ class AccessModesClash(Fact):
 
 
 class NamedVolumeUnfit(NoVolumeFits):
-    sentence = 'the volume "{volume}" that it names is taken, or does not fit it'
+    sentence = 'the volume "{volume}" that it names does not fit it: {reason}'
     volume: str
+    reason: str
+
+
+class NamedVolumeTaken(NoVolumeFits):
+    sentence = 'the claimRef of the volume "{volume}" that it names is for {claim}'
+    volume: str
+    claim: str
 
 
 class NamedVolumeMissing(MissingObject):

@@ -108,6 +108,14 @@ class NothingLeftToUnmount(Routine):
     sentence = "clean-up says this whenever it finds nothing left to unmount"
 
 
+class UnknownMedium(Fact):
+    kind = "unknown-medium"
+    sentence = 'the emptyDir {volume} has the medium "{medium}", and not Memory, HugePages or none'
+    check = kubectl("get pod POD -n NAMESPACE -o yaml", "an emptyDir has such a `medium`")
+    volume: str
+    medium: str
+
+
 class QuotaWarning(Routine):
     sentence = "every clean-up logs this"
 

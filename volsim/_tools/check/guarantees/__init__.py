@@ -36,12 +36,17 @@ def guarantees() -> list[Path]:
 
 
 def broken_guarantees(path: Path, before: Result, after: Result) -> dict[str, Difference]:
-    """Gives those that hold only without the fix. A release may lack a guarantee."""
+    """Gives the first that holds only without the fix, since later ones may build on it.
+
+    A release may lack a guarantee.
+    """
     found: list[Difference] = []
     guarantee = ""
     for old, new in zip(before.steps, after.steps, strict=False):
         step = new.step
         if isinstance(step, NoteStep):
+            if found:
+                break
             guarantee = step.text
         elif isinstance(step, AssertStep) and new.error and not old.error:
             if not _is_refused_in_another_way(step, new.time, after):

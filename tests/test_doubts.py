@@ -1,0 +1,65 @@
+"""Where something that is not modelled may prevent a finding, the verdict is undecided."""
+
+import pytest
+
+from tests.helpers import claim, header, pod, signatures
+from tests.test_input_files import simulate
+
+NFS = "nfs: {server: files, path: /export}"
+WRITES = header(
+    "wait: {pod: a, status: Running}",
+    "write: {pod: a, path: /data/x, text: hi}",
+    spec="volumes: [{name: pv-1, mode: 0755}]",
+)
+
+
+def with_init_container(fields, mount=""):
+    mounts = f"volumeMounts: [{{name: data, mountPath: /work, {mount}}}]"
+    init = f"initContainers: [{{name: prepare, {fields}, {mounts}}}]"
+    return WRITES + claim() + pod(spec=init, app="securityContext: {runAsUser: 1001}")
+
+
+def test_an_init_container_may_change_an_owner():
+    (finding,) = simulate(with_init_container("command: [chown]"))["findings"]
+    assert finding["verdict"] == "undecided"
+    assert 'init container "prepare"' in finding["cause"][0]
+    assert "belongs to 0:0" in finding["cause"][0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "mount"),
+    [
+        ("command: [chown]", "readOnly: true"),
+        ("command: [chown], securityContext: {runAsUser: 1001}", ""),
+        ("image: busybox", ""),
+    ],
+)
+def test_one_that_cannot_leaves_the_finding(fields, mount):
+    result = simulate(with_init_container(fields, mount))
+    assert signatures(result) == ["volumes-stay-usable/permission-denied"]
+
+
+@pytest.mark.parametrize(("option", "verdict"), [("hard", "stuck"), ("soft", "undecided")])
+def test_a_soft_mount_does_not_hang_for_good(option, verdict):
+    steps = header("wait: {pod: a, status: Running}", "stop: server/pv-1")
+    result = simulate(steps + claim(f"{NFS}, mountOptions: [{option}]") + pod())
+    assert result["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("path", "verdict"), [("/proc/meminfo", "ok"), ("/proc/a", "undecided")])
+def test_a_mount_inside_proc(path, verdict):
+    assert simulate(pod(volume="emptyDir: {}").replace("/data", path))["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("medium", "limits", "verdict"),
+    [
+        ("HugePages", "hugepages-2Mi: 2Mi", "ok"),
+        ("HugePages-1Gi", "hugepages-1Gi: 1Gi, hugepages-2Mi: 2Mi", "ok"),
+        ("HugePages-1Gi", "hugepages-2Mi: 2Mi", "undecided"),
+        ("HugePages", "cpu: 1", "undecided"),
+    ],
+)
+def test_huge_pages_need_a_request(medium, limits, verdict):
+    text = pod(volume=f"emptyDir: {{medium: {medium}}}", app=f"resources: {{limits: {{{limits}}}}}")
+    assert simulate(text)["verdict"] == verdict

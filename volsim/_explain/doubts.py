@@ -1,0 +1,55 @@
+"""Turns a finding into `undecided` where something that is not modelled may well prevent it."""
+
+from volsim._explain.findings import Finding, Rule
+from volsim_models.api.objects import PersistentVolume, Pod
+from volsim_models.api.specs import FilesSource
+from volsim_models.core.causes.base import Cause, Thing
+from volsim_models.core.causes.kernel import HungStorage, KindMismatch, ReadOnlyMount
+from volsim_models.core.causes.permissions import ModeRefuses
+from volsim_models.core.causes.servers import ServerDown
+from volsim_models.core.causes.symptoms import NotModelled
+from volsim_models.world.cluster import Cluster
+
+_SOFT = ("soft", "softerr")
+
+
+def unless_in_doubt(finding: Finding, cluster: Cluster) -> Finding:
+    """Its sentence says what is not modelled, and what the finding would be without that."""
+    root = [*finding.root().with_origins()][-1]
+    what = _init_container(finding, root, cluster) or _soft_mount(finding, root, cluster)
+    if not what:
+        return finding
+    otherwise = f"{what}, {finding.sentences()[0]}: {root.text}"
+    return Finding("undecided", Rule.INPUT_IS_MODELLED.value, "input", 0, (NotModelled(otherwise),))
+
+
+def _init_container(finding: Finding, root: Cause, cluster: Cluster) -> str:
+    """Names an init container whose command may change the owner or the entry that is at fault."""
+    pod = cluster.api.by_uid.get(finding.pod())
+    if not (isinstance(pod, Pod) and isinstance(root, ModeRefuses | KindMismatch | ReadOnlyMount)):
+        return ""
+    path = root.name_of(Thing.PATH) or root.name_of(Thing.MOUNT)
+    volumes = {
+        mount.volume
+        for container in pod.spec.containers
+        for mount in container.mounts
+        if f"{path}/".startswith(f"{mount.path.rstrip('/')}/")
+        and not isinstance(pod.spec.volumes[mount.volume], FilesSource)
+    }
+    for container in pod.spec.init_containers:
+        has_the_right = not (isinstance(root, ModeRefuses) and container.security.user)
+        for mount in container.mounts if container.command and has_the_right else ():
+            if mount.volume in volumes and not mount.read_only:
+                what = f'what init container "{container.name}" does to the volume "{mount.volume}"'
+                return f"{what}. If it changes nothing"
+    return ""
+
+
+def _soft_mount(finding: Finding, root: Cause, cluster: Cluster) -> str:
+    """Names a volume on which a call would give up, where the model has it hang."""
+    if finding.property == Rule.PODS_START or not isinstance(root, HungStorage | ServerDown):
+        return ""
+    volume = cluster.api.find(PersistentVolume, ("", root.volume))
+    options = ",".join(volume.mount_options).split(",") if volume else ()
+    is_soft = any(each in _SOFT for each in options)
+    return f"the soft mount of {root.volume}. With a hard one" if is_soft else ""
