@@ -345,3 +345,15 @@ def test_a_described_volume_is_not_called_a_pod():
     )
     assert kinds(described) == ["volume-bound"]
     assert "Pod pv-1" not in volsim("diagnose", "--symptom", described).stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "confidence"),
+    [("", "possible"), ("emptyDir: {}", "likely"), ("nfs: {server: n, path: /x}", "likely")],
+)
+def test_a_reason_is_not_likely_for_want_of_knowing_the_storage(source, confidence):
+    pod = f"""{{apiVersion: v1, kind: Pod, metadata: {{name: a}}, spec: {{volumes: [{{name: v, {source}}}],
+      containers: [{{name: a, image: a, volumeMounts: [{{name: v, mountPath: /data}}]}}]}}}}"""
+    cause = first_cause("chown: /data/a: Operation not permitted", pod if source else "")
+    assert cause["confidence"] == confidence
+    assert ("squash" in cause["cause"][-1]) == (source != "emptyDir: {}")

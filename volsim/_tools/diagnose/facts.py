@@ -76,7 +76,7 @@ _OF_OBJECTS = (
     *("in-volume", "config-path", "about-file", "many-nodes", "other-terminating", "node-down"),
     *("nodes-ready", "sibling-running", "plugin-unready", "no-tolerations", "replacement"),
     *("driver-topology", "static", "shared-claim", "bare-answer", "plugin-running"),
-    *("plugin-stopped", "classless", "pod-known"),
+    *("plugin-stopped", "classless", "pod-known", "storage-unknown"),
 )
 KINDS_OF_STORAGE = frozenset(_STORAGE)
 KNOWN = frozenset((*_STORAGE, *_SAID, *_WORDED, *_OF_OBJECTS, *(f"stage-{e}" for e in Stage)))
@@ -117,7 +117,9 @@ class Facts:
         storage = _storage_in(" ".join([line.plain, *map(_description, volumes)]))
         if storage <= _PROTOCOLS and not (storage and volumes):
             storage |= self._storage  # other lines may say whose protocol it is
-        own = (fact for volume in volumes for fact in _of_volume(volume))
+        own = {fact for volume in volumes for fact in _of_volume(volume)}
+        if not (storage or any(each.type or each.driver for each in volumes)):
+            own.add("storage-unknown")
         return frozenset({*self._general, *storage, *own, *self._of_line(line, volumes)})
 
     def has(self, kind: str, name: str) -> bool:

@@ -14,7 +14,7 @@ def documented(error: Error) -> Explanation:
     assert error.match
     entry, names = error.match.entry, error.names
     ranked = _ranked(entry, error.facts)
-    is_pointed_to = bool(ranked) and _is_pointed_to(ranked[0], error.facts)
+    is_pointed_to = sum(_is_pointed_to(each, error.facts) for each in ranked) == 1
     reasons = [
         Alternative(*(worded(text, names) for text in (each.cause, each.shows, each.advice)))
         for each in ranked

@@ -466,6 +466,11 @@
     shows: another owner than the container's user, who is not root
     advice: Run as the user that the image expects, or let an init container chown the files as
       root, or use a subdirectory that the program creates.
+  - cause: the volume is a share that refuses chown even to root, as NFS with root_squash does
+    when: [chown, '!denied', storage-unknown]
+    favouredBy: [chown]
+    shows: the container's user is root
+    advice: Run as the directory's owner and skip the chown, or export with no_root_squash.
   - cause: the directory is owned by root or another user, and fsGroup is not applied to hostPath
       or NFS volumes
     when: [hostpath|nfs]
