@@ -357,3 +357,16 @@ def test_a_reason_is_not_likely_for_want_of_knowing_the_storage(source, confiden
     cause = first_cause("chown: /data/a: Operation not permitted", pod if source else "")
     assert cause["confidence"] == confidence
     assert ("squash" in cause["cause"][-1]) == (source != "emptyDir: {}")
+
+
+@pytest.mark.parametrize(
+    ("answer", "kind"),
+    [
+        ("Internal desc = VolumeInUse: vol-1 is currently attached to i-1", "delete-in-use"),
+        ("FailedPrecondition desc = nope", "delete-in-use"),
+        ("FailedPrecondition desc = volume v has snapshots", "has-dependents"),
+        ("Unknown desc = persistentvolume v is still attached to node n1", "delete-awaits-detach"),
+    ],
+)
+def test_a_refused_delete_is_not_taken_for_a_refused_attach(answer, kind):
+    assert kinds(f"Warning VolumeFailedDelete 9s rpc error: code = {answer}") == [kind]

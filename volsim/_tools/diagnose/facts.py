@@ -67,6 +67,8 @@ _WORDED = {
     "other-staging": r'/([^/\s"]+/globalmount)".*references \[(?![^\]]*/\1)[^\]]*/globalmount',
     "old-staging": r'/csi/(?!pv/)[^/\s"]+/\w+/globalmount".*references \[[^\]]*/csi/pv/',
     "of-attach": r"AttachVolume\.Attach failed",
+    "of-delete": r"(?i)VolumeFailedDelete|\bDeleteVolume|volume deletion failed"
+    r"|(failed to|could not|error) delet\w+ (the )?(\w+ )?(volume|disk)",
     "nouuid": r"\bnouuid\b",
     "kubelet-path": r"/kubelet/|/volumes/kubernetes\.io~|volume-subpaths",
 }
@@ -139,7 +141,8 @@ class Facts:
             yield "config-path"
         if mounted or (_OF_FILES.search(text) and not (is_elsewhere or _NOT_OF_FILES.search(text))):
             yield "about-file"
-        yield from (name for name, pattern in _WORDED.items() if re.search(pattern, text))
+        said = f"{line.reason} {text}"
+        yield from (name for name, pattern in _WORDED.items() if re.search(pattern, said))
         options = re.search(r" -o (\S+)", text)
         if options and not _USUAL_OPTIONS.issuperset(options[1].split(",")):
             yield "mount-options"

@@ -237,6 +237,7 @@
   check: kubectl get volumesnapshots -A
   confirms: one has this claim as its source
   advice: Only if they are not needed, delete those first.
+  leadsTo: [delete-in-use]
 
 - kind: storage-node-offline
   level: general

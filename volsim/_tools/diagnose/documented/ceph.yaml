@@ -252,3 +252,4 @@
   check: rbd status POOL/IMAGE
   confirms: it lists a watcher
   advice: Unmount and unmap it on that node.
+  leadsTo: [delete-in-use]

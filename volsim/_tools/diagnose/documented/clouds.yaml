@@ -25,7 +25,7 @@
   - 'attached to (instance|server|VM) \S+ .{0,40}(not|instead of|but)\b'
   - 'volume \S+ (is )?already attached(?! to (the same|this))'
   - 'is already being used in read-write mode'
-  when: ['!ceph']
+  when: ['!ceph', '!of-delete']
   means: the storage has {volume} attached already, and gives it to one machine at a time
   check: kubectl get volumeattachments | grep -F {volume}; kubectl get nodes
   reasons:

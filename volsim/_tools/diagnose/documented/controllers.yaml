@@ -729,6 +729,7 @@
   - cause: the delete came just before the detach, and its retry succeeds
     shows: no such attachment
     advice: Nothing needs doing.
+  leadsTo: [delete-in-use]
 
 - kind: api-not-served
   level: general

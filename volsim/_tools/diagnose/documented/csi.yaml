@@ -464,10 +464,11 @@
 - kind: delete-in-use
   source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
   matches:
-  - '(failed to|could not|error) delet\w+ (the )?(\w+ )?(volume|disk).*(InvalidState|\bin.?use\b|VolumeInUse|attached to|being used by)'
-  - 'DeleteVolume.*code = FailedPrecondition'
+  - 'InvalidState|\bin.?use\b|VolumeInUse|attached to|being used by'
+  - 'code = FailedPrecondition'
+  when: [of-delete]
   means: the storage refuses to delete {volume}, as it is still attached or in use
-  check: kubectl get volumeattachments
+  check: kubectl get volumeattachments; kubectl get volumesnapshots -A
   reasons:
   - cause: the delete came before the detach had ended
     shows: an attachment that soon goes, or none
@@ -475,6 +476,9 @@
   - cause: the detach fails, or the disk is attached to a machine that Kubernetes does not know of
     shows: an attachment that stays, or the error goes on without one
     advice: Only once nothing has it mounted, detach it in the storage.
+  - cause: it has snapshots, which this storage cannot keep without their volume
+    shows: a snapshot of its claim, there or in the storage
+    advice: Only if they are not needed, delete those first.
   leadsTo: [disk-in-use, attached-to-other]
 
 - kind: program-output-missing
