@@ -222,6 +222,7 @@ def test_a_server_that_answers_with_a_stale_handle_is_not_said_to_hang():
     [
         (f"{MOUNT}rpc error: code = DeadlineExceeded desc = too late", "call-hangs", "ps "),
         (f"{PROVISION}exit status 5", "program-output-missing", "kubectl logs"),
+        (f"{MOUNT}Failed to fetch secret from all regions: db", "provider-error-missing", "kubectl logs"),
         ("pod has unbound immediate PersistentVolumeClaims", "unbound-claim", "kubectl describe pvc"),
         ("Unable to attach or mount volumes: unmounted volumes=[v]: context deadline exceeded", "wait-timed-out", "journalctl"),
     ],

@@ -24,10 +24,19 @@
   advice: Install the provider with the node's tolerations, and give it and the driver one providers
     directory.
 
+- kind: provider-error-missing
+  level: vague
+  source: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/012fd42a6331/provider/secrets_manager_provider.go
+  matches:
+  - 'Failed to fetch (secret|parameters?) from all regions'
+  means: the AWS provider got no value, and leaves out why; it says the same of a failed login,
+    a store that it cannot reach, and a jmesPath that does not fit the secret
+  check: kubectl logs -n PROVIDER_NAMESPACE PROVIDER_POD --since=1h
+  gather: the provider's own error, on the pod's node
+
 - kind: secret-store-refuses
   source: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/provider/secrets_manager_provider.go
   matches:
-  - 'Failed to fetch (secret|parameters?) from all regions'
   - 'does not have secrets get permission'
   - 'ForbiddenBy(Rbac|Policy|Firewall|Connection)'
   - '^(?!.*failed to login).*Code: 403\. Errors'
