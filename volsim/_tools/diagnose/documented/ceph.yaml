@@ -117,10 +117,11 @@
   - 'stage secrets cannot be nil or empty'
   means: 'the driver got no usable Secret: the class or PV does not refer to one, or it lacks
     the keys that the driver reads'
-  check: kubectl get storageclasses -o yaml
-  confirms: the csi.storage.k8s.io/*-secret-name parameters are missing, or the Secret has other
-    keys
-  advice: Name the Secret in the class and the PV, with userID and userKey.
+  check: kubectl get storageclasses -o yaml; kubectl get pv {volume} -o yaml
+  confirms: the class lacks that call's csi.storage.k8s.io/*-secret-name, the PV lacks its
+    reference to the Secret, or the Secret has other keys
+  advice: Name the Secret in the class and the PV, with userID and userKey. A change of the class
+    does not reach the PVs that it has made.
 
 - kind: ceph-missing-pool
   source: https://github.com/rook/rook/blob/d0c3b9ce6d64/Documentation/Troubleshooting/ceph-csi-common-issues.md

@@ -262,8 +262,8 @@
     favouredBy: [vsphere]
     shows: disks without a serial
     advice: Set disk.EnableUUID=TRUE on each node's VM, and restart it.
-  - cause: 'the disk is not really attached: it was detached or the node was replaced behind Kubernetes''
-      back, and the VolumeAttachment is stale'
+  - cause: the disk is not really attached, though its VolumeAttachment says so, as after a detach
+      behind Kubernetes' back, a new machine, or an attach whose failure the driver missed
     shows: no such disk
     advice: Stop the pod, let the VolumeAttachment go or delete it, and start the pod again.
   - cause: udev has not made the link that the driver looks for, or the node has not rescanned
