@@ -371,3 +371,10 @@ def test_a_reason_is_not_likely_for_want_of_knowing_the_storage(source, confiden
 )
 def test_a_refused_delete_is_not_taken_for_a_refused_attach(answer, kind):
     assert kinds(f"Warning VolumeFailedDelete 9s rpc error: code = {answer}") == [kind]
+
+
+@pytest.mark.parametrize(("end", "left"), [("nope", 0), ("other", 1)])
+def test_a_logged_copy_of_an_explained_error_is_not_left_unexplained(end, left):
+    event = f"{ATTACH}InvalidVolume.ZoneMismatch: tool: target: nope"
+    log = f"Discovery failed: tool: target: {end}"
+    assert len(answer(f"{event}\n\n{log}")["unexplained"]) == left

@@ -113,3 +113,9 @@ def test_a_drivers_answer_in_another_components_words_is_no_unknown_error():
     frames = 'AttachVolume.Attach failed for volume "a" ', "attachment failed"
     found = answer(*(("Warning", "FailedAttachVolume", f"{each}: {refusal}") for each in frames))
     assert found["established"]["kind"] == "attach-precondition"  # an unknown error would hide it
+
+
+def test_a_clouds_answer_below_its_request_is_read_with_it():
+    rows = f"{NOPE}: PUT https://cloud.example/disks/a", "-" * 80, "RESPONSE 403: 403 Forbidden"
+    (line,) = warnings_in("\n".join(rows))
+    assert line.text.endswith("disks/a RESPONSE 403: 403 Forbidden")

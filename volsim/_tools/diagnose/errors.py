@@ -101,12 +101,21 @@ def _may_match(line: Line) -> bool:
 def _follows(error: Error, other: Error) -> bool:
     """Whether an error is a known consequence of the other, or an unknown copy of its answer."""
     if not error.match:
-        _, found, answer = error.line.plain.rpartition("code = ")
-        return bool(found) and other.is_telling and answer.rstrip('" ') in other.line.plain
+        answer = _answer_in(error.line.plain)
+        return bool(answer) and other.is_telling and answer in other.line.plain
     assert other.match
     pairs = (error.line.pod, other.line.pod), (error.line.volume, other.line.volume)
     is_same_subject = all(one == two or not (one and two) for one, two in pairs)
     return is_same_subject and error.kind in other.match.entry.leads_to
+
+
+def _answer_in(text: str) -> str:
+    """Returns a gRPC answer, or else the last three links of a chain of errors."""
+    text = text.rstrip('" ')
+    if "code = " in text:
+        return text.rpartition("code = ")[2]
+    links = text.split(": ")
+    return ": ".join(links[-3:]) if len(links) > 3 else ""
 
 
 def _why_passed(

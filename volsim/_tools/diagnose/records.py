@@ -73,6 +73,7 @@ _GOES_ON = re.compile(
 )
 _IS_OPEN = re.compile(
     r'[Oo]utput:|exit status \d|RawError|RESPONSE \d|stderr|[:<{]$|failed for volume "[^"]*"$'
+    r"|\b(?:GET|PUT|POST|PATCH|DELETE) https?://\S+$"
 )
 # A row that fills a framed pane, and so was cut wherever the pane ended.
 _CUT_BY_FRAME = re.compile(r"(?<=\S)( ?) [│┃]\n[│┃] (?=\S)(?!Warning|Normal)")
