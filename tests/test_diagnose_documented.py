@@ -65,6 +65,7 @@ def test_no_check_writes():
         (f"{MOUNT}iscsiadm: initiator reported error (24 - iSCSI login failed due to authorization failure)", "iscsi-refused"),
         (f"{MOUNT}'fsck' found errors on device /dev/sdb but could not correct them", "filesystem-damaged"),
         (f'{MOUNT}error connecting to provider "vault": provider not found', "missing-provider"),
+        (f"{MOUNT}failed to mount secrets store objects: Failed fetching secret db: AccessDeniedException: User: a is not authorized to perform: b", "secret-store-refuses"),
         (f"{ATTACH}InvalidVolume.NotFound: The volume 'vol-1' does not exist", "disk-gone"),
         (f"{PROVISION}failed to get an available volume in EC2: InvalidVolume.NotFound", "aws-kms"),
         (f"{ATTACH}googleapi: Error 400: RESOURCE_IN_USE_BY_ANOTHER_RESOURCE", "disk-in-use"),

@@ -37,6 +37,7 @@
 - kind: secret-store-refuses
   source: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/provider/secrets_manager_provider.go
   matches:
+  - 'Failed fetching (secret|parameters).*AccessDenied'
   - 'does not have secrets get permission'
   - 'ForbiddenBy(Rbac|Policy|Firewall|Connection)'
   - '^(?!.*failed to login).*Code: 403\. Errors'
