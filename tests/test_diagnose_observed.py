@@ -174,3 +174,34 @@ def test_a_damaged_bundle_is_refused(tmp_path):
     (tmp_path / "node.json").write_text('{"bundle": 1, "hostname": 7}')
     outcome = volsim("diagnose", tmp_path)
     assert (outcome.exit_code, "node.json: hostname: expected str" in outcome.stderr) == (2, True)
+
+
+def of_dump(*items):
+    dump = json.dumps({"apiVersion": "v1", "kind": "List", "items": items})
+    return json.loads(volsim("diagnose", "-", "--json", "--runs", 1, stdin=dump).stdout)
+
+
+def failing(field):
+    message = "rpc error: code = Internal desc = InvalidVolume.ZoneMismatch"
+    spec = {"nodeName": "n2", "source": {"persistentVolumeName": "pv"}}
+    attachment = made("VolumeAttachment", "csi-1", spec, {field: {"message": message}})
+    return attachment | {"apiVersion": "storage.k8s.io/v1"}
+
+
+def running(name):
+    return pod(name, claims=()) | {"status": {"phase": "Running", **ready("True")}}
+
+
+@pytest.mark.parametrize("field", ["attachError", "detachError"])
+@pytest.mark.parametrize(
+    "items", [[], [running("a")], [running("a"), running("b")], [running("a"), pod(), *storage()]]
+)
+def test_an_attachments_error_needs_no_event_and_names_its_own_node(items, field):
+    found = of_dump(*items, failing(field))
+    assert "another zone than n2" in found["causes"][0]["cause"][-1]
+
+
+def test_an_attachment_of_another_volume_is_no_cause_for_a_stuck_pod():
+    found = of_dump(pod() | {"status": {"phase": "Pending"}}, failing("detachError"))
+    assert found["causes"] == []
+    assert any("ZoneMismatch" in each for each in found["notes"])

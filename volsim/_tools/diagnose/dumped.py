@@ -17,11 +17,17 @@ def records_of(subject: Subject, objects: Objects) -> Iterator[Record]:
         if is_near and (event.kind, event.name) in about:
             yield event
     yield from _states(subject.pod)
-    for attachment in attachments_of(subject, objects):
+    yield from errors_of(attachments_of(subject, objects))
+
+
+def errors_of(attachments: list[Item]) -> Iterator[Record]:
+    """Words the errors in their status as the controller logs them."""
+    for attachment in attachments:
+        name = attachment.text("spec", "source", "persistentVolumeName")
+        about = f'for volume "{name}" on node "{attachment.text("spec", "nodeName")}"'
         for field, operation in (("attachError", "Attach"), ("detachError", "Detach")):
             if message := attachment.text("status", field, "message"):
-                name = attachment.text("spec", "source", "persistentVolumeName")
-                text = f'{operation}Volume.{operation} failed for volume "{name}" : {message}'
+                text = f"{operation}Volume.{operation} failed {about} : {message}"
                 yield Record(Form.LOG, _tidy(text))
 
 

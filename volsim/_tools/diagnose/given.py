@@ -16,7 +16,7 @@ from volsim._tools.diagnose import dumped
 from volsim._tools.diagnose.records import Form, Record, records_in
 from volsim._tools.diagnose.subject import Subject, subject_of
 from volsim._tools.diagnose.symptom import Symptom, symptom_of, text_given
-from volsim._tools.objects import Objects
+from volsim._tools.objects import Item, Objects
 
 _RELEASE = re.compile(
     r"(?:Server Version:.*?|Kubelet Version: +|kubeletVersion\W+|\b(?:Not)?Ready\b.* )"
@@ -24,6 +24,7 @@ _RELEASE = re.compile(
 )
 _OBJECTS = re.compile(r"\s*(?:---\s+)?(?:apiVersion:|kind:|\{\s*\"(?:apiVersion|kind|items)\")")
 _RECENT_KERNEL_LINES = 200
+_MOST_OTHERS = 3
 
 
 class Given(NamedTuple):
@@ -33,7 +34,7 @@ class Given(NamedTuple):
     subject: Subject
     snapshot: NodeSnapshot | None
     release: str  # as the evidence has it, if it does
-    notes: list[str]  # on what a bundle lacks
+    notes: list[str]  # on what a bundle lacks, and what was left aside
 
 
 def read_given(sources: Sequence[str], symptom: str | None) -> Given:
@@ -47,9 +48,17 @@ def read_given(sources: Sequence[str], symptom: str | None) -> Given:
     objects = Objects(map(_plain, documents), cluster.whole_kinds if cluster else ())
     records = [] if pasted else records_in(text)
     named = (cluster.pod, cluster.namespace) if cluster else ("", "")
-    picking = symptom_of(records or list(dumped.events_in(objects)))
+    failures = [] if records or cluster else list(dumped.errors_of(objects.all("VolumeAttachment")))
+    picking = symptom_of(records or [*dumped.events_in(objects), *failures])
     subject = subject_of(picking, objects, *named)
-    records += dumped.records_of(subject, objects) if subject.maker else dumped.events_in(objects)
+    if failures and _is_bystander(subject, objects):
+        subject = Subject("", "", "", Item(), [])
+        records += failures
+    elif subject.maker:
+        records += dumped.records_of(subject, objects)
+    else:
+        records += [*dumped.events_in(objects), *([] if subject.name else failures)]
+    others = [each for each in failures if each not in records]
     if snapshot:
         records += _logged(snapshot, subject)
     seen = symptom_of(records)
@@ -63,9 +72,21 @@ def read_given(sources: Sequence[str], symptom: str | None) -> Given:
         place = symptom[1:] if symptom.startswith("@") else "--symptom"
         raise InputError(f"{place}: no warning, error or pod status here; give the message you saw")
     notes = [note for each in (cluster, snapshot) if each for note in each.notes]
+    notes += [
+        f"an attachment that is not known to be the pod's says: {line.text}"
+        for line in symptom_of(others).lines[-_MOST_OTHERS:]
+    ]
     return Given(
         documents, objects, seen, subject, snapshot, _release(text, documents, subject), notes
     )
+
+
+def _is_bystander(subject: Subject, objects: Objects) -> bool:
+    """Whether it is a pod that runs, and of which the dump has no warning or error."""
+    pod = subject.pod
+    is_well = pod.condition("Ready").is_true("status") and not pod.is_deleted
+    lines = symptom_of(list(dumped.records_of(subject, objects))).lines
+    return is_well and not any(each.is_error for each in lines)
 
 
 def _plain(document: Value) -> Json:

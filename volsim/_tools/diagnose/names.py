@@ -26,6 +26,8 @@ UNKNOWN = {
 _PLACEHOLDER = re.compile(rf"(?<!{{){{({'|'.join(UNKNOWN)})}}|({{{{|}}}})")
 # An unmount's error has the pod's name for a volume; paths and objects have that of its PV.
 _POD_FOLDER = re.compile(r"/pods/([\w-]+)/volumes/kubernetes\.io~[\w-]+/(\w[\w.-]*\w)(?![\w.-])")
+# A detach fails on the node that the volume leaves, which need not be the pod's.
+_NODE = re.compile(r'tach failed for volume "[^"]*"(?: \(UniqueName: [^)]*\))? on node "([\w.-]+)"')
 _SERVER = re.compile(r"(?:^|\s)(?://([\w.-]+)/|([\w.-]+):/(?!/))")
 
 
@@ -34,6 +36,8 @@ def names_for(line: Line, subject: Subject) -> dict[str, str]:
     volumes = subject.volumes_in(line)
     names = {"pod": line.pod or subject.name, "namespace": line.namespace or subject.namespace}
     names |= {"node": subject.node if line.pod in ("", subject.name) else ""}
+    if node := _NODE.search(line.plain):
+        names["node"] = node[1]
     if len(volumes) == 1:
         volume, attributes = volumes[0], volumes[0].source.mapping("volumeAttributes")
         is_unbound = volume.claim_name and volume.known_as == volume.name
