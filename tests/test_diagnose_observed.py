@@ -205,3 +205,65 @@ def test_an_attachment_of_another_volume_is_no_cause_for_a_stuck_pod():
     found = of_dump(pod() | {"status": {"phase": "Pending"}}, failing("detachError"))
     assert found["causes"] == []
     assert any("ZoneMismatch" in each for each in found["notes"])
+
+
+WAITING = {
+    "phase": "Pending",
+    "containerStatuses": [{"name": "app", "state": {"waiting": {"reason": "ContainerCreating"}}}],
+}
+TLS = {"secret": {"secretName": "tls"}}
+ROOT_CA = {"projected": {"sources": [{"configMap": {"name": "kube-root-ca.crt"}}]}}
+
+
+def mounting(*sources, name="web", status=WAITING):
+    user = pod(name) | {"status": status}
+    user["spec"]["volumes"] = [{"name": f"v{n}", **each} for n, each in enumerate(sources)]
+    user["spec"]["containers"][0]["volumeMounts"] = [
+        {"name": f"v{n}", "mountPath": f"/v{n}"} for n in range(len(sources))
+    ]
+    return user
+
+
+def listed(kind, name, **metadata):
+    return {"apiVersion": "v1", "kind": kind, "metadata": {"name": name, "uid": name, **metadata}}
+
+
+def classless(**metadata):
+    spec, pending = {"storageClassName": "fast"}, {"phase": "Pending"}
+    other = listed("StorageClass", "standard") | {"provisioner": DRIVER}
+    claim = made("PersistentVolumeClaim", "data", spec, pending, **metadata)
+    return [pod(node="") | {"status": pending}, claim, other]
+
+
+@pytest.mark.parametrize(
+    ("items", "kind"),
+    [
+        ([mounting(TLS), listed("Secret", "db")], "missing-secret"),
+        ([mounting({"projected": {"sources": [{"secret": {"name": "tls"}}]}}), listed("Secret", "db")], "missing-secret"),
+        ([mounting({"configMap": {"name": "conf"}}, ROOT_CA), listed("ConfigMap", "kube-root-ca.crt")], "missing-configmap"),
+        (classless(), "missing-storageclass"),
+    ],
+)  # fmt: skip
+def test_a_dump_without_events_shows_an_absent_object(items, kind):
+    (cause,) = of_dump(*items)["causes"]
+    assert (cause["basis"], cause["kind"], cause["confidence"]) == ("observed", kind, "likely")
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [mounting(TLS)],
+        [mounting(TLS), listed("Secret", "tls")],
+        [mounting(TLS), listed("Secret", "db", namespace="other")],
+        [mounting(TLS), listed("Secret", "db", uid="")],
+        [mounting({"secret": {"secretName": "tls", "optional": True}}), listed("Secret", "db")],
+        [mounting(TLS, status=WAITING | {"podIP": "10.0.0.1"}), listed("Secret", "db")],
+        [mounting(TLS, status=WAITING | ready("False")), mounting(TLS, name="a", status={"phase": "Running"}), listed("Secret", "db")],
+        [mounting({"configMap": {"name": "conf"}}, ROOT_CA), listed("ConfigMap", "other")],
+        classless()[:2],
+        classless(annotations={"volume.kubernetes.io/storage-provisioner": DRIVER}),
+        [*classless(), made("PersistentVolume", "pv", {"storageClassName": "fast"})],
+    ],
+)  # fmt: skip
+def test_an_object_is_not_missed_if_the_dump_may_omit_it_or_the_pod_does_not_wait_for_it(items):
+    assert of_dump(*items)["causes"] == []

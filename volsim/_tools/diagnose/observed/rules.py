@@ -2,6 +2,7 @@
 
 from volsim._tools.diagnose.explanation import Explanation
 from volsim._tools.diagnose.observed import (
+    absences,
     attachments,
     claims,
     finalizers,
@@ -20,6 +21,8 @@ RULES = (
     attachments.other_node,
     references.misnamed,
     claims.unbound,
+    absences.storage_class,
+    absences.configuration,
     claims.topology,
     pods.terminating,
     claims.protected,
