@@ -379,3 +379,14 @@ def test_a_logged_copy_of_an_explained_error_is_not_left_unexplained(end, left):
     event = f"{ATTACH}InvalidVolume.ZoneMismatch: tool: target: nope"
     log = f"Discovery failed: tool: target: {end}"
     assert len(answer(f"{event}\n\n{log}")["unexplained"]) == left
+
+
+def test_a_read_only_root_is_ruled_out_only_by_the_pods_spec():
+    refused = "touch: /run/a: Read-only file system"
+    assert "readOnlyRootFilesystem" in first_cause(refused)["cause"][-1]
+    assert "readOnlyRootFilesystem" not in first_cause(refused, workload() + claim())["cause"][-1]
+
+
+def test_a_described_attachment_is_not_called_a_pod():
+    described = "Name: csi-1\nKind: VolumeAttachment\nStatus:\n  Detach Error:\n    Message: failed"
+    assert "Pod csi-1" not in volsim("diagnose", "--symptom", described).stdout

@@ -119,3 +119,8 @@ def test_a_clouds_answer_below_its_request_is_read_with_it():
     rows = f"{NOPE}: PUT https://cloud.example/disks/a", "-" * 80, "RESPONSE 403: 403 Forbidden"
     (line,) = warnings_in("\n".join(rows))
     assert line.text.endswith("disks/a RESPONSE 403: 403 Forbidden")
+
+
+def test_a_failed_call_is_an_error_at_any_level_of_a_drivers_log():
+    assert warnings_in('level=debug msg="NodeUnpublishVolume: rpc error: code = Internal"')
+    assert not warnings_in('level=debug msg="NodeUnpublishVolume: no error"')

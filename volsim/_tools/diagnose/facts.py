@@ -78,7 +78,7 @@ _OF_OBJECTS = (
     *("in-volume", "config-path", "about-file", "many-nodes", "other-terminating", "node-down"),
     *("nodes-ready", "sibling-running", "plugin-unready", "no-tolerations", "replacement"),
     *("driver-topology", "static", "shared-claim", "bare-answer", "plugin-running"),
-    *("plugin-stopped", "classless", "pod-known", "storage-unknown"),
+    *("plugin-stopped", "classless", "pod-known", "storage-unknown", "spec-unknown"),
 )
 KINDS_OF_STORAGE = frozenset(_STORAGE)
 KNOWN = frozenset((*_STORAGE, *_SAID, *_WORDED, *_OF_OBJECTS, *(f"stage-{e}" for e in Stage)))
@@ -231,6 +231,8 @@ def _of_volume(volume: Volume) -> Iterator[str]:
 
 
 def _of_pod(maker: Item) -> Iterator[str]:
+    if not maker:
+        yield "spec-unknown"
     if maker.pod_spec.text("securityContext", "fsGroup"):
         yield "fsgroup"
     tolerated = (each.text("key") for each in maker.pod_spec.each("tolerations"))

@@ -152,7 +152,8 @@ class _Reader:
         if event := _EVENT.match(rest):
             return self._event(event, rest[event.end() :])
         if level := _LEVEL.search(rest):
-            return Record(Form.TEXT, rest, is_info=level[1].lower() in ("info", "debug", "trace"))
+            is_info = level[1].lower() in ("info", "debug", "trace") and "rpc error" not in rest
+            return Record(Form.TEXT, rest, is_info=is_info)
         return None
 
     def _event(self, event: re.Match[str], message: str) -> Record:
@@ -192,7 +193,7 @@ class _Reader:
         described = self._described
         if is_outer and key == "Namespace":
             described.namespace = value
-        elif is_outer and key in ("StorageClass", "Roles", "Provisioner", "Selector"):
+        elif is_outer and key in ("StorageClass", "Roles", "Provisioner", "Selector", "Kind"):
             described.kind = "persistentvolumeclaim" if key == "StorageClass" else "other"
             for record in takewhile(lambda each: each is not described, reversed(self.records)):
                 record.kind = described.kind

@@ -409,11 +409,6 @@
   means: the process writes to a filesystem that is mounted read-only
   check: kubectl exec {pod} -n {namespace} -- cat /proc/mounts
   reasons:
-  - cause: the container has readOnlyRootFilesystem, and the path is in no writable volume
-    when: [read-only-root, '!in-volume']
-    favouredBy: [read-only-root]
-    shows: / is ro
-    advice: Mount an emptyDir at that path.
   - cause: the kernel remounted the volume read-only after I/O errors, as when the connection
       to its storage was lost
     when: ['!network', '!config-path']
@@ -426,6 +421,11 @@
   - cause: the volume is mounted readOnly, or is a ConfigMap or Secret, which always are
     shows: that mount is ro
     advice: Write elsewhere, or copy the files to an emptyDir.
+  - cause: the container has readOnlyRootFilesystem, and the path is in no writable volume
+    when: [read-only-root|spec-unknown, '!in-volume']
+    favouredBy: [read-only-root]
+    shows: / is ro
+    advice: Mount an emptyDir at that path.
 
 - kind: no-permission
   level: general
