@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import time
 from contextlib import closing
@@ -97,6 +98,16 @@ def test_bisect_names_the_release_and_the_change():
     (boundary,) = finding["boundaries"]
     assert (boundary["release"], boundary["what"]) == ("1.25", "goes")
     assert 109676 in [change["pr"] for change in boundary["changes"]]
+
+
+def test_bisect_names_no_change_that_it_has_not_shown_to_matter(tmp_path):
+    twice = ", ".join(f"{{name: {n}, persistentVolumeClaim: {{claimName: data}}}}" for n in "de")
+    mounts = "[{name: d, mountPath: /d}, {name: e, mountPath: /e}]"
+    spec = f"{{containers: [{{name: app, volumeMounts: {mounts}}}], volumes: [{twice}]}}"
+    (path := tmp_path / "a.yaml").write_text(f"kind: Pod\nmetadata: {{name: a}}\nspec: {spec}")
+    shown = volsim("bisect", path, "--runs", 1, "--jobs", 1).stdout
+    assert "comes somewhere between 1.2 and 1.17" in shown
+    assert re.findall(r"PR (\d+)", shown) == ["122140"]
 
 
 def test_jobs_find_the_same_even_if_a_worker_is_killed(alone):

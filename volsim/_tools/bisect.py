@@ -21,9 +21,10 @@ class Boundary(NamedTuple):
     """Two releases in a row, of which only one has a finding."""
 
     comes: bool  # whether it is the newer that has the finding
+    older: str
     release: str  # the newer
-    changes: list[Change]  # those that make the difference
-    alone: bool  # whether each is enough alone, or all are needed
+    changes: list[Change]  # those that were shown to make the difference, if any were
+    alone: bool  # whether each is enough alone to bring or to remove it, or all are needed
 
 
 @define
@@ -95,14 +96,17 @@ def _try_other_releases(done: Bisection, signature: str) -> None:
 
 
 def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Boundary:
-    """Finds the fewest changes between two releases that, once switched, remove the finding."""
+    """Finds the fewest changes between two releases that, once switched, remove the finding.
+
+    A whole design cannot be switched, nor can later changes be put into a release without it.
+    """
     comes = newer in done.shown[signature]
     shown = done.shown[signature][newer if comes else older]
     clear = done.releases[older if comes else newer]
     release = shown.scenario.release
     between = [each for each in Change if (each in release) != (each in clear.release)]
-    if designs := [each for each in between if each in STRUCTURAL]:
-        return Boundary(comes, newer, designs, False)
+    has_designs = all(each in release for each in STRUCTURAL)
+    between = [each for each in between if has_designs and each not in STRUCTURAL]
 
     def flipped(changes: list[Change]) -> Scenario:
         return evolve(
@@ -114,9 +118,12 @@ def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Bounda
         replays = signature in quiet_run(other, shown.plan).signatures
         return not (replays or look_nearby(other, shown, signature, done.seed))
 
+    # If reverting any one clears it, it takes all of them to bring it, and the other way round.
     if enough := [each for each in between if clears([each])]:
-        return Boundary(comes, newer, enough, True)
-    return Boundary(comes, newer, _fewest(between, clears), False)
+        return Boundary(comes, older, newer, enough, len(enough) == 1 or not comes)
+    if len(between) > 1 and clears(between):
+        return Boundary(comes, older, newer, _fewest(between, clears), comes)
+    return Boundary(comes, older, newer, [], False)
 
 
 def _fewest(changes: list[Change], clears: Callable[[list[Change]], bool]) -> list[Change]:

@@ -27,6 +27,7 @@ def bisect_json(done: Bisection) -> dict[str, Any]:
         changes = [{"pr": change.pr or None, "summary": change.summary} for change in each.changes]
         what = "comes" if each.comes else "goes"
         return {
+            "after": each.older,
             "release": each.release,
             "what": what,
             "changes": changes,
@@ -62,7 +63,12 @@ def _spans(names: list[str], chosen: list[str]) -> str:
 
 
 def _print_boundary(printer: Printer, boundary: Boundary) -> None:
-    heading = f"{'comes' if boundary.comes else 'goes'} in {boundary.release}, with"
+    what = "comes" if boundary.comes else "goes"
+    if not boundary.changes:
+        between = f"somewhere between {boundary.older} and {boundary.release}"
+        printer.item("  ", f"{what} {between}; no change was shown to make the difference")
+        return
+    heading = f"{what} in {boundary.release}, with"
     if len(boundary.changes) > 1:
         heading += " any one of" if boundary.alone else " these together"
     printer.item("  ", f"{heading}:")
