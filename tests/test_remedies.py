@@ -187,6 +187,22 @@ def test_a_remedy_says_when_it_hangs_on_the_schedulers_choice():
     assert "scheduler" not in tried["Install mount.nfs on node-2"]["summary"]
 
 
+def test_a_remedy_is_tried_on_a_node_that_the_scheduler_did_not_prefer():
+    text = header(WEB_RUNNING, ROLL_OUT, spec=TWO_NODES) + claim() + workload()
+    tried = remedies(scenario_of(text))
+    for name in ("web-1", "web-2"):  # each one's successor may go where it was
+        assert tried[f"Delete pod {name}"]["summary"].endswith("which node the scheduler picks")
+    assert "scheduler" not in tried["Give deployment/web the Recreate strategy"]["summary"]
+
+
+def test_a_remedy_whose_pod_fits_only_one_node_does_not_hang_on_the_scheduler():
+    cordon = "patch: {object: node/node-2, merge: {spec: {unschedulable: true}}}"
+    text = header(WEB_RUNNING, ROLL_OUT, "sleep: 1m", cordon, spec=TWO_NODES) + claim() + workload()
+    remedy = remedies(scenario_of(text))["Delete pod web-2"]
+    assert remedy["works"]
+    assert "scheduler" not in remedy["summary"]
+
+
 def test_a_finalizer_that_is_taken_off_an_attachment_is_the_root_of_its_leak():
     clear = "patch: {object: volumeattachment/pv-1, merge: {metadata: {finalizers: null}}}"
     steps = RUNNING, "stop: attacher", "delete: pod/a", "sleep: 1m", clear, "start: attacher"

@@ -1,11 +1,10 @@
 """Tries remedies. Each is a replay of the run, with an operator's step at its end."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from attrs import evolve
 
-from volsim._engine.choices import Chooser, Survey
+from volsim._engine.choices import Chooser, Plan
 from volsim._errors import InputError
 from volsim._explain.findings import Finding, Remedy, Rule
 from volsim._observe.pods import PodLife
@@ -14,6 +13,7 @@ from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
 from volsim._sim.result import Result
 from volsim._sim.simulation import Simulation
+from volsim._tools.remedies.placements import Placement, avoiding, watch_placements
 from volsim._tools.remedies.suggestions import Suggestion, Suggestions
 from volsim._tools.remedies.upgrades import newer_release, restored_changes
 from volsim._tools.remedies.wording import CURES, OF_STORAGE, harm_in_words
@@ -40,14 +40,14 @@ def with_remedies_for(result: Result, finding: Finding) -> Finding:
     """Returns the finding with each remedy's outcome. Replays keep the run's fixes and drivers."""
     if finding.property not in CURES or result.is_too_long_to_replay:
         return finding
-    suggestions = Suggestions(_replay(result.scenario, Chooser(result.plan)), finding).all()
+    suggestions = Suggestions(_replay(result.scenario, result.plan), finding).all()
     tried = filter(None, (_try(result, finding, each) for each in suggestions))
     others = *restored_changes(result, finding), *newer_release(result, finding)
     return evolve(finding, remedies=(*tried, *others))
 
 
-def _replay(scenario: Scenario, chooser: Chooser) -> Simulation:
-    simulation = Simulation(scenario, chooser, recording=False)
+def _replay(scenario: Scenario, plan: Plan) -> Simulation:
+    simulation = Simulation(scenario, Chooser(plan), recording=False)
     simulation.settle()
     return simulation
 
@@ -62,39 +62,43 @@ def _prepared(scenario: Scenario, steps: Sequence[Step]) -> tuple[Scenario, Sequ
 
 
 def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | None:
-    """Returns None if the input rules the steps out.
-
-    A remedy that works by having a pod placed is tried again with the scheduler's ties otherwise.
-    """
+    """Returns None if the input rules the steps out."""
     given = suggestion.step, *suggestion.then
     try:
         scenario, steps = _prepared(result.scenario, given)
     except InputError:
         return None
-    attempt = partial(_attempt, result, finding, suggestion.action, scenario, steps)
-    remedy = attempt(survey := Survey(result.plan))
+    remedy, placed = _attempt(result, finding, suggestion.action, scenario, steps)
     summary = remedy.summary
-    ties = [e for e in survey.points if e.label.site == "selectHost" and e.time >= result.ended]
-    if remedy.works and ties and ties[0].spread:
-        others = range(1, min(ties[0].spread.most, MOST_OTHER_NODES) + 1)
-        plans = ({**result.plan, **{tie.label: first for tie in ties}} for first in others)
-        if not all(attempt(Chooser(plan)).works for plan in plans):
-            summary += ". That depends on which node the scheduler picks"
+    if remedy.works and placed and _fails_elsewhere(result, finding, given, placed):
+        summary += ". That depends on which node the scheduler picks"
     if suggestion.caution:
         summary += f". First confirm {suggestion.caution}"
     return evolve(remedy, steps=given, summary=summary, caution=suggestion.caution)
 
 
+def _fails_elsewhere(
+    result: Result, finding: Finding, steps: Sequence[Step], first: Placement
+) -> bool:
+    """Says whether the steps fail if the pod that they have placed goes to another node."""
+    tried = [first]
+    for _ in range(MOST_OTHER_NODES):
+        scenario, steered = _prepared(result.scenario, avoiding(tried, steps))
+        remedy, placed = _attempt(result, finding, "", scenario, steered)
+        if not placed or any(each.node == placed.node for each in tried):
+            break
+        if not remedy.works:
+            return True
+        tried.append(placed)
+    return False
+
+
 def _attempt(
-    result: Result,
-    finding: Finding,
-    action: str,
-    scenario: Scenario,
-    steps: Sequence[Step],
-    chooser: Chooser,
-) -> Remedy:
-    """Replays the run, and then performs the steps."""
-    simulation = _replay(scenario, chooser)
+    result: Result, finding: Finding, action: str, scenario: Scenario, steps: Sequence[Step]
+) -> tuple[Remedy, Placement | None]:
+    """Replays the run, and then performs the steps. Also gives the first placement among nodes."""
+    simulation = _replay(scenario, result.plan)
+    placements = watch_placements(simulation) if len(simulation.cluster.hosts) > 1 else []
     began = last_change = simulation.now
 
     def changed(*_: object) -> None:
@@ -134,7 +138,7 @@ def _attempt(
     summary = f"{action}: {outcome}"
     if harm := harm_in_words(breaks, finding):
         summary += f", {'but' if works else 'and'} {harm}"
-    return Remedy(action, tuple(steps), works, took, breaks, summary)
+    return Remedy(action, tuple(steps), works, took, breaks, summary), next(iter(placements), None)
 
 
 def _sizes(simulation: Simulation) -> list[float]:
