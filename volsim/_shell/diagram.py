@@ -1,16 +1,17 @@
 """The cluster's parts and what each holds now. `diagram` prints it, and the site draws it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Literal
 
 from attrs import frozen
 
+from volsim._observe.ground_truth import MountChange
 from volsim._observe.state import volume_names
 from volsim._shell.narration import stamp
 from volsim._shell.session import Session
 from volsim._text import printable
-from volsim._views.labels import uid_in
+from volsim._views.labels import PodLabels, mount_label, uid_in
 from volsim_models.api.expansion import claim_state
 from volsim_models.api.objects import Claim, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.core import layout
@@ -24,6 +25,7 @@ from volsim_models.world.host import Host
 
 MOST_LINES, MOST_CALLS, MOST_NODES = 10, 4, 4
 Tone = Literal["settled", "changing", "trouble"]
+Role = Callable[[Mount], str]  # says what a mount is for
 # The senders of the calls that the attach/detach controller has no part in.
 _SIDECARS = {
     Method.CREATE_VOLUME: "provisioner",
@@ -79,7 +81,7 @@ def diagram_of(session: Session) -> Diagram:
         stamp(session.run.now),
         _part("API server", _objects(session)),
         _control_plane(cluster, [call for call in calls if call.method.is_controller]),
-        [_node(cluster, host, calls) for host in hosts if host in shown],
+        [_node(cluster, host, calls, _roles(session, host)) for host in hosts if host in shown],
         len(hosts) - len(shown),
     )
 
@@ -192,7 +194,7 @@ def _stores(cluster: Cluster) -> Iterator[Line]:
             yield Line(f"{disk.name}: not used yet")
 
 
-def _node(cluster: Cluster, host: Host, calls: list[Call]) -> Column:
+def _node(cluster: Cluster, host: Host, calls: list[Call], role: Role) -> Column:
     own = [call for call in calls if call.node == host.name and not call.method.is_controller]
     beliefs = list(_kubelet(host))
     if not host.link.up:
@@ -209,7 +211,7 @@ def _node(cluster: Cluster, host: Host, calls: list[Call]) -> Column:
     parts = [
         _part("kubelet", beliefs, down=why_down(bool(host.kubelet))),
         _part("CSI driver: node plugin", (), own, why_down(plugin_is_up)),
-        _part("mounts", _mounts(cluster, host), down=why_down(is_up=True)),
+        _part("mounts", _mounts(cluster, host, role), down=why_down(is_up=True)),
     ]
     return Column(host.name, parts, is_cut_off=not (host.kubelet and host.link.up))
 
@@ -230,12 +232,12 @@ def _kubelet(host: Host) -> Iterator[Line]:
             yield _belief(thing, "mounted", bool(wanted and uid in wanted.pods), state)
 
 
-def _mounts(cluster: Cluster, host: Host) -> Iterator[Line]:
+def _mounts(cluster: Cluster, host: Host, role: Role) -> Iterator[Line]:
     """Yields the host's mounts, then those of volumes in other namespaces, and those in none."""
     kernel = host.kernel
     for mount in kernel.host.table() if kernel.running else ():
         if mount.parent:
-            yield _mount(cluster, mount, _role(mount))
+            yield _mount(cluster, mount, role(mount))
     pods = {
         running.processes[0].namespace: entry.pod.name
         for entry in host.runtime.pods.values()
@@ -248,23 +250,30 @@ def _mounts(cluster: Cluster, host: Host) -> Iterator[Line]:
             if mount.filesystem.volume and namespace in pods:
                 yield _mount(cluster, mount, f"{mount.point} inside pod {pods[namespace]}")
             elif mount.filesystem.volume:
-                yield _mount(cluster, mount, f"{_role(mount)}, in {namespace.owner}")
+                yield _mount(cluster, mount, f"{role(mount)}, in {namespace.owner}")
     held = (file.place.mount for process in kernel.processes.values() for file in process.files)
     for mount in dict.fromkeys(each for each in held if not each.namespace):
-        yield _mount(cluster, mount, f"{_role(mount)}, unmounted lazily", "trouble")
+        yield _mount(cluster, mount, f"{role(mount)}, unmounted lazily", "trouble")
 
 
-def _role(mount: Mount) -> str:
+def _roles(session: Session, host: Host) -> Role:
+    """Names the host's mounts from the records that the timeline is drawn from."""
+    records = (entry.record for entry in session.run.trace)
+    last = {e.path: e for e in records if isinstance(e, MountChange) and e.node == host.name}
+    return lambda mount: _role(mount, last.get(mount.point))
+
+
+def _role(mount: Mount, record: MountChange | None) -> str:
+    volume = record.volume if record else mount.filesystem.volume
     if "/volumeDevices/" in mount.point:
         what = "device" if "/volumeDevices/publish/" in mount.point else "map"
-        return f"{mount.filesystem.volume} {what} for {name_in(uid_in(mount.point))}"
+        return f"{volume} {what} for {name_in(uid_in(mount.point))}"
     if found := layout.pod_volume_of(mount.point):
         uid, name = found
         is_sub_path = layout.below_pods(mount.point).startswith(f"{uid}/volume-subpaths")
         return f"{'subPath of ' if is_sub_path else ''}{name} for {name_in(uid)}"
-    if layout.below_root(mount.point).startswith("plugins") and mount.filesystem.volume:
-        return f"{mount.filesystem.volume} staging mount"
-    return mount.point.replace(layout.PODS, "…")
+    label = mount_label(record, PodLabels(())) if record and volume else mount.point
+    return label.replace(layout.PODS, "…")
 
 
 def _mount(cluster: Cluster, mount: Mount, text: str, tone: Tone = "settled") -> Line:
