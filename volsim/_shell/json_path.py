@@ -25,6 +25,15 @@ def as_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
 
 
+def as_go_prints(value: object) -> str:
+    """Writes a value as custom-columns does."""
+    if isinstance(value, list):
+        return f"[{' '.join(map(as_go_prints, value))}]"
+    if isinstance(value, dict):
+        return f"map[{' '.join(f'{key}:{as_go_prints(each)}' for key, each in value.items())}]"
+    return as_text(value)
+
+
 def filled(template: str, data: object) -> str:
     """Fills a template, which has {PATH}, {"TEXT"} and {range PATH}...{end} among plain text."""
     pieces = _ACTION.split(template)  # plain text and actions by turns

@@ -107,6 +107,9 @@ class Shell:
         while self.login.pod and not self.container:
             self.logins = self.logins[:-1]
             self.remark("The container is not running, so its shell has ended.")
+        while self.login.pod and self.cluster.hosts[self.node].trouble():
+            self.logins = self.logins[:-1]
+            self.remark("The kubelet cannot be reached, so the container's shell has ended.")
 
     def say(self, *lines: str) -> None:
         self.output += [row for line in lines for row in printable(line).split("\n")]

@@ -59,6 +59,7 @@ def patch_each(
     for (item, _), each in zip(patches, performed, strict=True):
         if each.error:
             shell.say(f"Error from server: {each.error}")
+            shell.has_failed = True
         else:
             remark = " (no change)" if is_unchanged(item) else ""
             shell.say(f"{BY_NAME[item.kind].naming(item.name)} {outcome}{remark}")

@@ -1,6 +1,7 @@
 """Objects as `-o yaml` and `-o json` show them: the manifest, under what the model holds now."""
 
 import json
+import math
 
 import yaml
 
@@ -55,9 +56,23 @@ def _manifest(shell: Shell, item: ApiObject) -> Data:
     while owner := shell.cluster.api.by_uid.get(top.owner):
         top = owner
     if isinstance(item, Pod) and isinstance(top, Workload) and item.revision == top.revision:
-        return {"spec": tables.written(shell, top, "spec", "template", "spec")}
+        spec = tables.written(shell, top, "spec", "template", "spec")
+        return {"spec": spec | _with_claims(spec, top, item) if isinstance(spec, dict) else spec}
     given = shell.session.current((item.kind, item.name), item.namespace)
     return given or shell.session.with_patches(item, {})
+
+
+def _with_claims(spec: Data, workload: Workload, pod: Pod) -> Data:
+    """updateStorage: a StatefulSet's claims come first, and replace volumes of their names."""
+    if not isinstance(workload, objects.StatefulSet):
+        return {}
+    names = [each.name for each in workload.claim_templates]
+    claims = [
+        {"name": name, "persistentVolumeClaim": {"claimName": f"{name}-{pod.name}"}}
+        for name in names
+    ]
+    others = [each for each in spec.get("volumes") or () if each.get("name") not in names]
+    return {"volumes": claims + others}
 
 
 def _present(fields: Data) -> Data:
@@ -88,13 +103,16 @@ def _spec_and_status(shell: Shell, item: ApiObject) -> tuple[Data, Data]:
             }
         case objects.Claim():
             spec: Data = {"accessModes": item.access_modes, "volumeName": item.volume}
-            if item.resize_asked_at is not None:
+            is_unwritten = item.request > 1 and not tables.written(shell, item, "spec")
+            if is_unwritten or item.resize_asked_at is not None:
                 spec["resources"] = {"requests": {"storage": quantity(item.request)}}
             return spec | {"storageClassName": item.storage_class}, _claim_status(item)
         case objects.PersistentVolume():
             spec = {"accessModes": item.access_modes, "storageClassName": item.storage_class}
             spec["claimRef"] = item.claim and {"namespace": item.claim[0], "name": item.claim[1]}
             spec["persistentVolumeReclaimPolicy"] = item.reclaim_policy
+            if 1 < item.capacity < math.inf:
+                spec["capacity"] = {"storage": quantity(item.capacity)}
             if isinstance(item.source, CsiSource) and not tables.written(shell, item, "spec"):
                 spec["csi"] = {"driver": item.source.driver, "volumeHandle": item.source.handle}
             return spec, {"phase": item.phase}

@@ -8,9 +8,11 @@ from volsim._shell.kubectl import options, tables
 from volsim._shell.kubectl.kinds import BY_NAME, find, read_wanted
 from volsim._shell.node.journal import klog_line
 from volsim._shell.shell import Login, Refusal, Shell, pass_shell
-from volsim_models.api.objects import Pod
+from volsim_models.api.objects import Node, Pod
+from volsim_models.core.causes.components import KubeletDown
 from volsim_models.core.records import LogLine
 
+KUBELET_PORT = 10250
 SHELLS = ("sh", "bash", "/bin/sh", "/bin/bash")
 TOOLS = ("ls", "find", "tree", "stat", "cat", "echo", "touch", "pwd")
 TOOLS_FOR_MOUNTS = ("findmnt", "mount", "mountpoint", "df")
@@ -37,17 +39,35 @@ def exec_command(
         raise InputError(f"containers run no programs; exec has {known} and sh")
     if not (pod := _pod_named(shell, name, options.scope(shell, namespace))):
         return
-    if not pod.node:
-        raise Refusal(f"Error from server (BadRequest): pod {name} does not have a host assigned")
     container = container or pod.spec.containers[0].name
-    if not shell.cluster.hosts[pod.node].runtime.running(pod.uid, container):
-        raise Refusal(f'error: unable to upgrade connection: container not found ("{container}")')
+    _check_reachable(shell, pod, container)
     login = Login(pod.node, pod.uid, container)
     if len(words) == 1 and words[0] in SHELLS:
         shell.logins = [*shell.logins, login]
         return
     with shell.logged_in(login):
         shell.invoke(list(words))
+
+
+def _check_reachable(shell: Shell, pod: Pod, container: str) -> None:
+    """Refuses as kubectl, the API server and the kubelet do, which an exec passes in turn."""
+    bad_request = "Error from server (BadRequest)"
+    if pod.status.finished:
+        text = "cannot exec into a container in a completed pod"
+        raise Refusal(f"error: {text}; current phase is {pod.status.phase}")
+    if all(each.name != container for each in pod.spec.all_containers):
+        raise Refusal(f"{bad_request}: container {container} is not valid for pod {pod.name}")
+    if not pod.node:
+        raise Refusal(f"{bad_request}: pod {pod.name} does not have a host assigned")
+    if not shell.cluster.api.find(Node, ("", pod.node)):
+        raise Refusal(BY_NAME["node"].not_found(pod.node))
+    host = shell.cluster.hosts[pod.node]
+    if trouble := host.trouble():
+        why = "connect: connection refused" if isinstance(trouble, KubeletDown) else "i/o timeout"
+        address = f"{pod.node}:{KUBELET_PORT}"
+        raise Refusal(f"Error from server: error dialing backend: dial tcp {address}: {why}")
+    if not host.runtime.running(pod.uid, container):
+        raise Refusal(f'error: unable to upgrade connection: container not found ("{container}")')
 
 
 def _pod_named(shell: Shell, name: str, namespace: str | None) -> Pod | None:

@@ -9,7 +9,7 @@ import click
 from volsim._errors import InputError
 from volsim._shell.data import Data
 from volsim._shell.following import follow, pass_time_to
-from volsim._shell.json_path import as_text, filled, values_at
+from volsim._shell.json_path import as_go_prints, filled, values_at
 from volsim._shell.kubectl import options
 from volsim._shell.kubectl.cells import NONE, aligned, pairs
 from volsim._shell.kubectl.documents import as_data, dumped
@@ -120,7 +120,7 @@ def _custom_row(shell: Shell, item: ApiObject, columns: str) -> Row:
         heading, _, path = column.partition(":")
         if not path:
             raise InputError(f"custom-columns: expected HEADING:PATH, but found {column!r}")
-        row[heading] = ",".join(map(as_text, values_at(path.strip("{}"), data))) or NONE
+        row[heading] = ",".join(map(as_go_prints, values_at(path.strip("{}"), data))) or NONE
     return row
 
 

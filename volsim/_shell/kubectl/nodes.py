@@ -75,7 +75,7 @@ def drain(shell: Shell, /, name: str, **flags: Any) -> None:
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="nodes NODE KEY[=VALUE]:EFFECT[-]")
-@click.option("--overwrite", is_flag=True, hidden=True)
+@click.option("--overwrite", is_flag=True, help="Replace one with that key and effect.")
 @pass_shell
 def taint(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
     """Add a taint to NODE, or with a final - take it off."""
@@ -84,19 +84,26 @@ def taint(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
     key, _, value = pair.partition("=")
     if more or not key or (effect not in EFFECTS and (effect or not text.endswith("-"))):
         raise InputError(f"expected one KEY[=VALUE]:EFFECT, with one of {', '.join(EFFECTS)}")
-    if not text.endswith("-"):
-        shell.perform([{"taint": {"node": node.name, **taint_data(Taint(key, effect, value))}}])
+    others = (each for each in node.taints if each.key != key or effect not in ("", each.effect))
+    kept, new = list(map(taint_data, others)), taint_data(Taint(key, effect, value))
+    is_there = len(kept) < len(node.taints)
+    if text.endswith("-"):
+        if not is_there:
+            raise Refusal(f'error: taint "{text[:-1]}" not found')
+        patch_each(shell, [(node, {"spec": {"taints": kept}})], "untainted")
+    elif not is_there:
+        shell.perform([{"taint": {"node": node.name, **new}}])
         shell.say(f"node/{node.name} tainted")
-        return
-    kept = [each for each in node.taints if each.key != key or effect not in ("", each.effect)]
-    if len(kept) == len(node.taints):
-        raise Refusal(f'error: taint "{text[:-1]}" not found')
-    patch_each(shell, [(node, {"spec": {"taints": [*map(taint_data, kept)]}})], "untainted")
+    elif overwrite:
+        patch_each(shell, [(node, {"spec": {"taints": [new, *kept]}})], "modified")
+    else:
+        has = f"already has {key} taint(s) with same effect(s)"
+        raise Refusal(f"error: node {node.name} {has} and --overwrite is false")
 
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="nodes NODE KEY=VALUE|KEY-...")
-@click.option("--overwrite", is_flag=True, help="Always on.")
+@click.option("--overwrite", is_flag=True, help="Replace a label's value.")
 @pass_shell
 def label(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
     """Set labels of NODE, or with a final - take them off."""
@@ -107,6 +114,8 @@ def label(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
     for key, sign, value in (text.partition("=") for text in texts):
         if not (sign or key.endswith("-")):
             raise InputError(f"expected KEY=VALUE or KEY-, but found {key!r}")
+        if sign and not overwrite and (old := node.labels.get(key, value)) != value:
+            raise Refusal(f"error: '{key}' already has a value ({old}), and --overwrite is false")
         labels |= {key: value} if sign else {key[:-1]: None}
     outcome = "unlabeled" if set(labels.values()) == {None} else "labeled"
     patch_each(shell, [(node, {"metadata": {"labels": labels}})], outcome)
