@@ -285,3 +285,91 @@ def test_the_diagram_tells_a_raw_devices_mounts_apart_and_says_that_it_has_gone(
     drawn = played("block-device-deleted")("diagram")
     for line in ("pv-1 device for a", "pv-1 map for a, held by loop0", "is gone from node-1"):
         assert line in drawn
+
+
+def test_touch_of_what_is_there_fails_where_a_write_would():
+    shell, type = started(UP, "k exec a -- sh -c 'echo hi > /data/x'")
+    assert type("k exec a -- sh -c 'touch /data/x /data; cat /data/x'") == "hi"
+    for step, words in (
+        ("disk: {volume: pv-1, state: read-only}", "Read-only file system"),
+        ("detach: {volume: pv-1}", "Input/output error"),
+    ):
+        type(step)
+        assert type("k exec a -- touch /data/x") == f"touch: cannot touch '/data/x': {words}"
+        type("back")
+    assert "not modelled" in execute(shell, "touch /proc/mounts").error
+    _, type = started(UP, text=pod(mount="readOnly: true") + claim())
+    assert type("k exec a -- touch /data").endswith("Read-only file system")
+
+
+@pytest.mark.parametrize(
+    ("line", "reply"),
+    [
+        ("mkdir /a/b", "mkdir: cannot create directory '/a/b': No such file or directory"),
+        ("mkdir /tmp", "mkdir: cannot create directory '/tmp': File exists"),
+        ("mkdir /a /a/b && mkdir -p /a /a/c/d && ls /a", "b\nc"),
+        ("touch /f; mkdir -p /f/g", "mkdir: cannot create directory '/f/g': Not a directory"),
+        ("touch /f; cat /f/", "cat: /f/: Not a directory"),
+        ("mount -t tmpfs tmpfs /a", "mount: /a: mount point does not exist."),
+        ("mkdir /a; mount -t tmpfs tmpfs /a; mountpoint /a", "/a is a mountpoint"),
+        ("umount /dev/disk/by-id/vol-1; mount | grep -c vol-1", "1"),
+        ("rm -rf /", "rm: it is dangerous to operate recursively on '/'"),
+        ("rm -r /tmp/.", "rm: refusing to remove '.' or '..' directory: skipping '/tmp/.'"),
+        (r"echo -e 'a\nb' > /f; wc -l /f; cat /dev/null > /f; cat /f", "2"),
+        ("grep nfs /proc/mounts && echo yes; mount | grep nfs && echo yes", ""),
+        ("mount | grep -c nfs && echo no; grep -c csi /proc/mounts && echo yes", "0\n2\nyes"),
+        ("k get pvc -o custom-columns=M:.spec.accessModes", "M\n[ReadWriteOnce]"),
+        (
+            "k exec a -c b -- ls",
+            "Error from server (BadRequest): container b is not valid for pod a",
+        ),
+    ],
+)
+def test_an_everyday_line_answers_as_the_real_tool_does(line, reply):
+    assert started(UP)[1](line) == reply
+
+
+@pytest.mark.parametrize("line", ["echo $HOME", 'ls "$(pwd)"', "ls `pwd`", "echo -n a"])
+def test_what_the_shell_cannot_do_is_not_taken_as_text(line):
+    shell, type = started()
+    assert "use `" in execute(shell, line).error
+    assert type("echo '$HOME'") == "$HOME"
+
+
+def test_a_taint_or_a_label_is_replaced_only_with_overwrite():
+    _, type = started("k taint node node-1 a=b:NoSchedule", "k label node node-1 a=b")
+    for line in ("k taint node node-1 a=c:NoSchedule", "k label node node-1 a=c"):
+        assert type(line).endswith("--overwrite is false")
+        type(f"{line} --overwrite")
+    paths = "{.spec.taints[*].value} {.metadata.labels.a}"
+    assert type(f"k get node node-1 -o jsonpath='{paths}'") == "c c"
+
+
+@pytest.mark.parametrize(
+    ("part", "words"), [("kubelet", "connection refused"), ("network", "i/o timeout")]
+)
+def test_exec_goes_through_the_kubelet(part, words):
+    _, type = started(UP, "k exec -it a -- sh")
+    assert type(f"stop: {part}/node-1").endswith("the container's shell has ended.")
+    assert type("k exec a -- pwd").endswith(words)
+    type(f"start: {part}/node-1")
+    type(UP)
+    assert type("k exec a -- pwd") == "/"
+
+
+def test_what_a_stateful_set_makes_shows_its_claims_and_sizes():
+    spec = "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 8Gi}}}"
+    templates = f"volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {spec}}}]"
+    _, type = started(UP, text=workload("StatefulSet", templates, volume="emptyDir: {}"))
+    volumes = '[{"name":"data","persistentVolumeClaim":{"claimName":"data-web-0"}}]'
+    assert type("k get pod web-0 -o jsonpath='{.spec.volumes}'") == volumes
+    assert type("k get pvc -o jsonpath='{.items[0].spec.resources.requests.storage}'") == "8Gi"
+    assert type("k get pv -o jsonpath='{.items[0].spec.capacity.storage}'") == "8Gi"
+
+
+def test_the_diagram_names_a_staging_mount_by_its_own_volume_as_the_timeline_does():
+    source = "csi: {driver: smb.csi.k8s.io, volumeHandle: %s, volumeAttributes: {source: //nas/x}}"
+    first, second = (claim(source % handle, "ReadWriteMany") for handle in ("one", "two"))
+    second = (second + pod("b")).replace("pv-1", "pv-2").replace("ame: data", "ame: more")
+    shown = started(UP, text=first + pod() + second)[1]("diagram")
+    assert shown.count("pv-1 staging mount") == shown.count("pv-2 staging mount") == 1

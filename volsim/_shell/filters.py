@@ -20,6 +20,7 @@ _JQ_PATH = re.compile(r"""(?:\.[A-Za-z_]\w*|\.?\[-?\d*\]|\.?\["[^"]*"\])+|\.""")
 class Filter(NamedTuple):
     apply: Transform
     files: tuple[str, ...]
+    no_match: list[str] | None  # what grep prints if it finds nothing, and so fails
 
 
 def _filter(function: Callable[..., Transform]) -> click.Command:
@@ -189,4 +190,5 @@ def read_filter(words: list[str]) -> Filter:
         arguments = [re.sub(r"^-(\d+)$", r"-n\1", each) for each in arguments]
     with FILTERS[name].make_context(name, arguments, help_option_names=[]) as context:
         files = context.params.pop("files")
-        return Filter(FILTERS[name].invoke(context), files)
+        apply = FILTERS[name].invoke(context)
+        return Filter(apply, files, apply([]) if name == "grep" else None)

@@ -110,6 +110,7 @@ def _run_pipeline(shell: Shell, pipeline: Pipeline) -> None:
         shell.complaints = []
     for each in filters:
         shell.output = each.apply(shell.output)
+        shell.has_failed = shell.output == each.no_match  # the last command decides
     if pipeline.target:
         text, shell.output = "".join(f"{row}\n" for row in shell.output), []
         if pipeline.target != "/dev/null":

@@ -15,6 +15,7 @@ from volsim._errors import InputError
 _ESCAPED = r"""\\[ '"|;&()]"""
 _SINGLE_QUOTED, _DOUBLE_QUOTED = r"'[^']*'", r'"(?:\\"|[^"])*"'
 _QUOTED = re.compile(f"{_ESCAPED}|{_SINGLE_QUOTED}|{_DOUBLE_QUOTED}")
+_EXPANSION = re.compile(r"(?<!\\)\$[A-Za-z_({?]|`")
 _TOKEN = re.compile(
     rf"""(?P<comment>\#.*)
     | (?P<operator>2>&1 | 2>\s*/dev/null | >>? | && | \|\| | [|;&] | <(?=\s|/|$))
@@ -73,6 +74,10 @@ def _tokens(line: str) -> Iterator[re.Match[str]]:
 
 
 def _unquoted(word: str) -> str:
+    expanding = _QUOTED.sub(lambda found: found[0] if found[0].startswith('"') else " ", word)
+    if _EXPANSION.search(expanding):
+        raise InputError(f"{word}: this shell has no variables or $(...); use `'` for a plain $")
+
     def inside(found: re.Match[str]) -> str:
         if found[0].startswith("\\"):
             return found[0][1:]

@@ -1,5 +1,6 @@
 """The tools that read and write files, on a node or in a container."""
 
+from posixpath import basename, dirname
 from typing import Any
 
 import click
@@ -39,6 +40,7 @@ def filter_files(shell: Shell, name: str, filter: Filter) -> None:
     for path in paths:
         lines = filter.apply(_lines_of(shell, files, name, path))
         shell.say(*(f"{path}:{line}" if len(paths) > 1 else line for line in lines))
+    shell.has_failed |= shell.output == filter.no_match
 
 
 def _lines_of(shell: Shell, files: Files, tool: str, path: str) -> list[str]:
@@ -54,7 +56,11 @@ def _lines_of(shell: Shell, files: Files, tool: str, path: str) -> list[str]:
 @click.argument("words", nargs=-1, metavar="[TEXT]")
 @pass_shell
 def echo(shell: Shell, words: tuple[str, ...]) -> None:
-    """Print TEXT; `echo TEXT > FILE` writes a file."""
+    """Print TEXT; `echo TEXT > FILE` writes a file, and after -e, \\n starts a line."""
+    if words[:1] in (("-n",), ("-ne",), ("-en",)):
+        raise InputError("echo -n is not modelled, as output is whole lines; use `echo`")
+    if words[:1] == ("-e",):
+        words = tuple(word.replace("\\n", "\n").replace("\\t", "\t") for word in words[1:])
     shell.say(" ".join(words))
 
 
@@ -64,10 +70,13 @@ def echo(shell: Shell, words: tuple[str, ...]) -> None:
 def touch(shell: Shell, paths: tuple[str, ...]) -> None:
     """Make an empty file, unless it is there."""
     for path in Files(shell).expanded(*paths):
-        try:
-            Files(shell).stat(path)
-        except (SyscallError, WouldBlock):
-            write_file(shell, path, "", False, f"touch: cannot touch '{path}'")
+        files, failure = Files(shell), f"touch: cannot touch '{path}'"
+        files.check_modelled(path)
+        with failing_as(shell, failure):
+            if files.exists(path):
+                files.check_writable(path)
+            else:
+                write_file(shell, path, "", False, failure)
 
 
 def write_file(shell: Shell, path: str, text: str, appends: bool, failure: str = "") -> None:
@@ -75,6 +84,7 @@ def write_file(shell: Shell, path: str, text: str, appends: bool, failure: str =
     failure = failure or f"sh: cannot create {path}"
     try:
         files = Files(shell)
+        files.check_modelled(path)
         text = (_content_if_any(files, path) if appends else "") + text
     except (Refusal, SyscallError, WouldBlock) as error:
         shell.complain(f"{failure}: {_reason(error)}")
@@ -107,12 +117,21 @@ def _reason(error: Exception) -> str:
 
 @click.command()
 @paths_argument
-@click.option("-p", "--parents", is_flag=True, help="Always on.")
+@click.option("-p", "--parents", is_flag=True, help="Also the folders above; it may be there.")
 @node_option
 @pass_shell
 def mkdir(shell: Shell, paths: tuple[str, ...], parents: bool, node: str | None) -> None:
     """Make a folder on the node."""
-    perform_on_paths(shell, "mkdir", node, Files(shell, node).expanded(*paths))
+    host_of(shell, node)
+    for path in Files(shell, node).expanded(*paths):
+        files = Files(shell, node)
+        files.check_modelled(path)
+        with failing_as(shell, f"mkdir: cannot create directory '{path}'"):
+            if files.exists(path) and not (parents and files.stat(path).kind is DIRECTORY):
+                raise SyscallError(Errno.EEXIST, "mkdir", path)
+            if not parents:
+                files.stat(dirname(files.absolute(path)))
+            perform_on_paths(shell, "mkdir", node, [path])
 
 
 @click.command()
@@ -126,6 +145,7 @@ def rm(shell: Shell, /, paths: tuple[str, ...], node: str | None, **flags: Any) 
     host_of(shell, node)
     files, removable = Files(shell, node), []
     for path in files.expanded(*paths):
+        files.check_modelled(path)
         with failing_as(shell, f"rm: cannot remove '{path}'"):
             try:
                 is_folder = files.stat(path, follow=False).kind is DIRECTORY
@@ -135,7 +155,12 @@ def rm(shell: Shell, /, paths: tuple[str, ...], node: str | None, **flags: Any) 
                 raise
             if is_folder and not flags["recursive"]:
                 raise SyscallError(Errno.EISDIR, "unlink", path)
-            removable.append(path)
+            if basename(path.rstrip("/")) in (".", ".."):
+                shell.complain(f"rm: refusing to remove '.' or '..' directory: skipping '{path}'")
+            elif files.absolute(path) == "/":
+                shell.complain("rm: it is dangerous to operate recursively on '/'")
+            else:
+                removable.append(path)
     if removable:
         perform_on_paths(shell, "remove", node, removable)
 

@@ -42,7 +42,7 @@ def ls(shell: Shell, /, paths: tuple[str, ...], node: str | None, **flags: Any) 
     given = files.expanded(*paths or ["."])
     for path in given:
         with failing_as(shell, f"ls: cannot access '{path}'"):
-            file = files.stat(path, follow=not flags["long"] or path.endswith("/"))
+            file = files.stat(path, follow=not flags["long"])
             if file.kind is DIRECTORY and not flags["directory"]:
                 folders.append(path)
             else:

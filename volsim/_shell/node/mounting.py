@@ -10,8 +10,8 @@ from volsim._shell.node.disks import UNKNOWN, size_of
 from volsim._shell.node.files import paths_argument, perform_on_paths
 from volsim._shell.node.findmnt import access
 from volsim._shell.node.paths import Files
-from volsim._shell.node.place import failing_as, node_option, process_of
-from volsim._shell.shell import Shell, pass_shell
+from volsim._shell.node.place import failing_as, host_of, node_option, process_of
+from volsim._shell.shell import Refusal, Shell, pass_shell
 from volsim_models.linux.mounts import Mount
 
 
@@ -21,9 +21,13 @@ from volsim_models.linux.mounts import Mount
 @node_option
 @pass_shell
 def umount(shell: Shell, paths: tuple[str, ...], lazy: bool, node: str | None) -> None:
-    """Unmount PATH."""
+    """Unmount PATH, or the last mount of that device."""
+    files = Files(shell, node)
+    table = files.process.namespace.table()
+    last = {each.filesystem.source: each.point for each in table if each.filesystem.volume}
+    points = [last.get(path, path) for path in files.expanded(*paths)]
     more = {"lazy": True} if lazy else {}
-    perform_on_paths(shell, "umount", node, Files(shell, node).expanded(*paths), **more)
+    perform_on_paths(shell, "umount", node, points, **more)
 
 
 @click.command()
@@ -36,7 +40,12 @@ def mount(shell: Shell, words: tuple[str, ...], types: str | None, node: str | N
     if words and (types not in (None, "tmpfs") or len(words) > (2 if types else 1)):
         raise InputError("mount: only a tmpfs can be mounted here: mount -t tmpfs tmpfs PATH")
     if words:
-        perform_on_paths(shell, "mount", node, Files(shell, node).expanded(words[-1]))
+        host_of(shell, node)
+        for path in Files(shell, node).expanded(words[-1]):
+            with failing_as(shell, f"mount: {path}"):
+                if not Files(shell, node).exists(path):
+                    raise Refusal(f"mount: {path}: mount point does not exist.")
+                perform_on_paths(shell, "mount", node, [path])
         return
     for each in process_of(shell, node).namespace.table():
         source, type = each.filesystem.source, each.filesystem.type

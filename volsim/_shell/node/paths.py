@@ -7,9 +7,11 @@ from fnmatch import fnmatchcase
 from posixpath import join, normpath
 from typing import NamedTuple
 
+from volsim._errors import InputError
 from volsim._shell.node.disks import disks_of
 from volsim._shell.node.place import process_of
 from volsim._shell.shell import Refusal, Shell
+from volsim_models.linux import refusals
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Inode, Kind
 from volsim_models.linux.mounts import Namespace
@@ -45,8 +47,33 @@ class Files:
     def stat(self, path: str, follow: bool = True) -> File:
         if (made := self._made_up(path)) is not None:
             return made if isinstance(made, File) else File(DIRECTORY)
-        inode = self.process.stat(self.absolute(path), follow).inode
+        wants_folder = path.endswith("/")
+        inode = self.process.stat(self.absolute(path), follow or wants_folder).inode
+        if wants_folder and inode.kind is not DIRECTORY:
+            raise SyscallError(Errno.ENOTDIR, "stat", path)
         return File(inode.kind, _content(inode))
+
+    def exists(self, path: str) -> bool:
+        try:
+            self.stat(path, follow=False)
+        except SyscallError as error:
+            if error.errno is not Errno.ENOENT:
+                raise
+            return False
+        return True
+
+    def check_modelled(self, path: str) -> None:
+        """Refuses to change what is only shown, and has no inode."""
+        shown_only = ("/proc/",) if self._in_container else ("/proc/", "/dev/disk/")
+        if f"{self.absolute(path)}/".startswith(shown_only):
+            raise InputError(f"{path}: changing this is not modelled")
+
+    def check_writable(self, path: str) -> None:
+        """Raises what a change to a file or a folder that exists would."""
+        place = self.process.resolve(self.absolute(path))
+        refusals.check_write(self.process, place, "open", path)
+        if place.mount.filesystem in self._shell.cluster.cloud.cut_off:
+            raise SyscallError(Errno.EIO, "open", path)
 
     def listdir(self, path: str) -> list[str]:
         if isinstance(made := self._made_up(path), File):
@@ -64,6 +91,8 @@ class Files:
         return []
 
     def read(self, path: str) -> str:
+        if self.absolute(path) == "/dev/null":
+            return ""
         file = self.stat(path)
         if file.kind is DIRECTORY:
             raise SyscallError(Errno.EISDIR, "read", path)
