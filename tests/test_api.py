@@ -8,7 +8,7 @@ import pytest
 from hypothesis import Phase, find, given, seed, settings
 
 import volsim
-from tests.helpers import RUNNING, claim, header, pod
+from tests.helpers import RUNNING, claim, header, pod, workload
 from volsim import strategies
 
 LIFE = header(RUNNING, "delete: pod/a") + claim() + pod()
@@ -111,3 +111,17 @@ def test_the_command_starts_without_the_slow_libraries():
         "import sys, volsim._cli; print(*{'hypothesis', 'matplotlib', 'networkx'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+@pytest.mark.parametrize(
+    ("scenario", "faults", "message"),
+    [(["overlay-subpath"], [], "or one path"), ("overlay-subpath", ["csi-error"], "volsim.Fault")],
+)
+def test_a_likely_slip_in_an_argument_is_named(scenario, faults, message):
+    with pytest.raises(volsim.InputError, match=message):
+        volsim.run(scenario, faults=faults)
+
+
+def test_an_unknown_pod_is_told_of_every_replica():
+    with pytest.raises(volsim.InputError, match="web-1, web-2"):
+        volsim.Simulation(volsim.loads(workload(spec="replicas: 2"))).do("delete: pod/zzz")

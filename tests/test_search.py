@@ -107,7 +107,8 @@ def test_bisect_names_no_change_that_it_has_not_shown_to_matter(tmp_path):
     (path := tmp_path / "a.yaml").write_text(f"kind: Pod\nmetadata: {{name: a}}\nspec: {spec}")
     shown = volsim("bisect", path, "--runs", 1, "--jobs", 1).stdout
     assert "comes somewhere between 1.2 and 1.17" in shown
-    assert re.findall(r"PR (\d+)", shown) == ["122140"]
+    assert "these whole designs could not be tried" in " ".join(shown.split())
+    assert re.findall(r"with:\s+PR (\d+)", shown) == ["122140"]
 
 
 def test_jobs_find_the_same_even_if_a_worker_is_killed(alone):

@@ -66,6 +66,8 @@ def run(
     """Makes one run: the typical one, unless a schedule, an ordering or faults are given."""
     checked, inner = prepared(scenario, fixes, properties), _schedule(schedule or ())
     if faults := list(faults):
+        if not all(isinstance(each, Fault) for each in faults):
+            raise InputError("faults: give each as volsim.Fault(kind, when); explore takes kinds")
         kinds = tuple(dict.fromkeys(fault.kind for fault in faults))
         plan = runs_once.run(checked, schedules.RandomChooser(inner), recording=False).plan
         chances = Counter(
@@ -200,6 +202,8 @@ def _own(properties: Iterable[Property]) -> tuple[scenarios.Property, ...]:
 def prepared(
     scenario: Scenario | File, fixes: Iterable[Fix], properties: Iterable[Property]
 ) -> scenarios.Scenario:
+    if not isinstance(scenario, Scenario | str | os.PathLike):
+        raise InputError(f"expected a Scenario or one path, but found {scenario!r:.60}")
     checked = (scenario if isinstance(scenario, Scenario) else load(scenario))._checked
     given = read_overrides(fixes=_texts(fixes))
     fixed = scenarios.with_fixes(checked, given.fixes, given.patches)

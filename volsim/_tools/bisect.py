@@ -23,8 +23,9 @@ class Boundary(NamedTuple):
     comes: bool  # whether it is the newer that has the finding
     older: str
     release: str  # the newer
-    changes: list[Change]  # those that were shown to make the difference, if any were
+    changes: list[Change]  # those that make the difference
     alone: bool  # whether each is enough alone to bring or to remove it, or all are needed
+    is_shown: bool = True  # if not, `changes` has only the whole designs, which cannot be tried
 
 
 @define
@@ -105,6 +106,7 @@ def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Bounda
     clear = done.releases[older if comes else newer]
     release = shown.scenario.release
     between = [each for each in Change if (each in release) != (each in clear.release)]
+    designs = [each for each in between if each in STRUCTURAL]
     has_designs = all(each in release for each in STRUCTURAL)
     between = [each for each in between if has_designs and each not in STRUCTURAL]
 
@@ -123,7 +125,7 @@ def _boundary(done: Bisection, signature: str, older: str, newer: str) -> Bounda
         return Boundary(comes, older, newer, enough, len(enough) == 1 or not comes)
     if len(between) > 1 and clears(between):
         return Boundary(comes, older, newer, _fewest(between, clears), comes)
-    return Boundary(comes, older, newer, [], False)
+    return Boundary(comes, older, newer, designs, alone=False, is_shown=False)
 
 
 def _fewest(changes: list[Change], clears: Callable[[list[Change]], bool]) -> list[Change]:

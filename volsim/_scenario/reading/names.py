@@ -20,6 +20,8 @@ from volsim_models.api.objects import (
 )
 from volsim_models.api.specs import ClaimSource, CsiSource, RemoteSource, name_for
 
+_MOST_EXAMPLES = 100  # of one workload's pods
+
 
 class Names:
     def __init__(self, objects: list[ApiObject]) -> None:
@@ -84,8 +86,13 @@ class Names:
         return found
 
     def _examples(self, kind: str) -> list[str]:
+        """Returns the names in the manifests, and those of what each workload makes first."""
         known = [item.name for item in self._objects if item.kind == kind]
-        for item in self._objects if kind == Pod.kind else ():
-            if isinstance(item, Workload):
-                known.append(f"{item.name}-{0 if isinstance(item, StatefulSet) else 1}")
-        return known
+        for item in (each for each in self._objects if isinstance(each, Workload)):
+            first = item.first_ordinal if isinstance(item, StatefulSet) else 1
+            for number in range(first, first + min(max(item.replicas, 1), _MOST_EXAMPLES)):
+                if kind == Pod.kind:
+                    known.append(f"{item.name}-{number}")
+                elif kind == Claim.kind and isinstance(item, StatefulSet):
+                    known += [each.name for each in item.claims_for(number)]
+        return list(dict.fromkeys(known))

@@ -103,7 +103,7 @@ def taint(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="nodes NODE KEY=VALUE|KEY-...")
-@click.option("--overwrite", is_flag=True, help="Replace a label's value.")
+@click.option("--overwrite", is_flag=True, help="Always on.")
 @pass_shell
 def label(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
     """Set labels of NODE, or with a final - take them off."""
@@ -114,8 +114,6 @@ def label(shell: Shell, words: tuple[str, ...], overwrite: bool) -> None:
     for key, sign, value in (text.partition("=") for text in texts):
         if not (sign or key.endswith("-")):
             raise InputError(f"expected KEY=VALUE or KEY-, but found {key!r}")
-        if sign and not overwrite and (old := node.labels.get(key, value)) != value:
-            raise Refusal(f"error: '{key}' already has a value ({old}), and --overwrite is false")
         labels |= {key: value} if sign else {key[:-1]: None}
     outcome = "unlabeled" if set(labels.values()) == {None} else "labeled"
     patch_each(shell, [(node, {"metadata": {"labels": labels}})], outcome)

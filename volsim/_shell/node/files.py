@@ -1,6 +1,6 @@
 """The tools that read and write files, on a node or in a container."""
 
-from posixpath import basename, dirname
+from posixpath import basename
 from typing import Any
 
 import click
@@ -117,7 +117,7 @@ def _reason(error: Exception) -> str:
 
 @click.command()
 @paths_argument
-@click.option("-p", "--parents", is_flag=True, help="Also the folders above; it may be there.")
+@click.option("-p", "--parents", is_flag=True, help="Always on.")
 @node_option
 @pass_shell
 def mkdir(shell: Shell, paths: tuple[str, ...], parents: bool, node: str | None) -> None:
@@ -127,10 +127,8 @@ def mkdir(shell: Shell, paths: tuple[str, ...], parents: bool, node: str | None)
         files = Files(shell, node)
         files.check_modelled(path)
         with failing_as(shell, f"mkdir: cannot create directory '{path}'"):
-            if files.exists(path) and not (parents and files.stat(path).kind is DIRECTORY):
+            if files.exists(path) and files.stat(path).kind is not DIRECTORY:
                 raise SyscallError(Errno.EEXIST, "mkdir", path)
-            if not parents:
-                files.stat(dirname(files.absolute(path)))
             perform_on_paths(shell, "mkdir", node, [path])
 
 

@@ -31,6 +31,7 @@ def bisect_json(done: Bisection) -> dict[str, Any]:
             "release": each.release,
             "what": what,
             "changes": changes,
+            "isShown": each.is_shown,
             "eachIsEnough": each.alone,
         }
 
@@ -64,14 +65,16 @@ def _spans(names: list[str], chosen: list[str]) -> str:
 
 def _print_boundary(printer: Printer, boundary: Boundary) -> None:
     what = "comes" if boundary.comes else "goes"
-    if not boundary.changes:
-        between = f"somewhere between {boundary.older} and {boundary.release}"
-        printer.item("  ", f"{what} {between}; no change was shown to make the difference")
-        return
-    heading = f"{what} in {boundary.release}, with"
-    if len(boundary.changes) > 1:
-        heading += " any one of" if boundary.alone else " these together"
-    printer.item("  ", f"{heading}:")
+    if boundary.is_shown:
+        heading = f"{what} in {boundary.release}, with"
+        if len(boundary.changes) > 1:
+            heading += " any one of" if boundary.alone else " these together"
+        heading += ":"
+    else:
+        heading = f"{what} somewhere between {boundary.older} and {boundary.release}. "
+        heading += "No change was shown to make the difference"
+        heading += "; these whole designs could not be tried:" if boundary.changes else "."
+    printer.item("  ", heading)
     for change in boundary.changes:
         name = f"PR {change.pr}" if change.pr else "a change"
         printer.item("    ", f"{name}: {change.summary}")

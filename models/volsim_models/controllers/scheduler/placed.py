@@ -38,11 +38,13 @@ class Placed:
         self.on_node: PodsByNode = {}
         self.nodes: dict[str, str] = {}  # by UID
         self.counts: dict[str, int] = defaultdict(int)  # how many are on each node
-        self.of_owner: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # likewise
+        # Likewise for each owner, of its pods that are not terminating.
+        self.of_owner: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         self.requested: dict[str, dict[str, float]] = {}  # on each node, by resource
         self.using_claim: dict[Key, dict[str, Pod]] = {}
         self.priorities = Counter[int]()
         self._alike = _Groups[Identity]()
+        self._terminating = _Groups[Identity]()
         self._repelling = _Groups[tuple[Identity, PodTerm]]()  # by the namespace that is repelled
 
     def assume(self, pod: Pod, node: str) -> None:
@@ -54,6 +56,8 @@ class Placed:
             self.using_claim.setdefault((pod.namespace, name), {})[pod.uid] = pod
         identity = pod.identity
         self._alike.add(pod.namespace, identity, node, pod)
+        if pod.deleting:
+            self._terminating.add(pod.namespace, identity, node, pod)
         for namespace, term in _repelled_by(pod):
             self._repelling.add(namespace, (identity, term), node, pod)
 
@@ -66,13 +70,17 @@ class Placed:
                 self.using_claim[pod.namespace, name].pop(uid, None)
             identity = pod.identity
             self._alike.remove(pod.namespace, identity, node, pod)
+            if pod.deleting:
+                self._terminating.remove(pod.namespace, identity, node, pod)
             for namespace, term in _repelled_by(pod):
                 self._repelling.remove(namespace, (identity, term), node, pod)
         return node
 
-    def selected_by(self, term: PodTerm, own: Identity) -> Iterator[PodsByNode]:
+    def selected_by(
+        self, term: PodTerm, own: Identity, only_terminating: bool = False
+    ) -> Iterator[PodsByNode]:
         """Yields each group of pods that one pod's term selects."""
-        known = self._alike.by_namespace
+        known = (self._terminating if only_terminating else self._alike).by_namespace
         is_listed = term.namespace_selector is None
         for namespace in (term.namespaces or (own.namespace,)) if is_listed else known:
             groups = known.get(namespace, {})
@@ -87,7 +95,8 @@ class Placed:
 
     def _count(self, pod: Pod, node: str, sign: int) -> None:
         self.counts[node] += sign
-        self.of_owner[pod.owner][node] += sign
+        if not pod.deleting:
+            self.of_owner[pod.owner][node] += sign
         self.priorities[pod.spec.placement.priority] += sign
         requested = self.requested.setdefault(node, {})
         for resource, amount in pod.spec.placement.requests:

@@ -106,6 +106,8 @@ class Scheduler:
             placed.assume(new, new.node)
             self._component.waits.clear(SchedulePod(new.uid))
             self._try_again(_Event.POD_PLACED)
+        elif new.deleting and not old.deleting:
+            placed.assume(new, new.node)
 
     def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
         if claim := new or old:

@@ -113,8 +113,11 @@ class Topology:
         return domains
 
     def _spread_counts(self, constraint: SpreadConstraint) -> Counter[str]:
-        """Counts the selected pods in each domain that the pod could go to."""
+        """Counts the selected pods that are not terminating, in each domain that would do."""
         groups = list(self._placed.selected_by(constraint.term, self._identity))
+        going = list(
+            self._placed.selected_by(constraint.term, self._identity, only_terminating=True)
+        )
         terms, key = self._pod.spec.placement.node_terms, constraint.term.topology_key
         counts = Counter[str]()
         for node in self._nodes.all():
@@ -125,6 +128,7 @@ class Topology:
             if constraint.honours_taints and self._untolerated(node, ("NoSchedule", "NoExecute")):
                 continue
             counts[node.labels[key]] += sum(len(group.get(node.name, ())) for group in groups)
+            counts[node.labels[key]] -= sum(len(group.get(node.name, ())) for group in going)
         return counts
 
 
