@@ -18,6 +18,7 @@ from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.csi_nodes import CsiNodes
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.dormant import Dormant, under_faults
+from volsim._scenario.reading.driver_limits import with_waivers
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.migration import with_migrated_sources
 from volsim._scenario.reading.node_plugins import find_node_plugins, suit_nodes
@@ -28,6 +29,7 @@ from volsim._scenario.reading.nodes import (
     with_selinux,
     with_stated_root,
 )
+from volsim._scenario.reading.partitions import with_partitions
 from volsim._scenario.reading.priorities import Priorities
 from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
 from volsim._scenario.reading.removed_plugins import with_stand_ins
@@ -256,6 +258,8 @@ def assemble(
     )
     nodes = with_selinux(nodes, context.objects + context.patched, notes)
     drivers = read_drivers(spec["drivers"], found.csi_drivers, context.drivers, plugins, notes)
+    drivers = with_waivers(drivers, manifests, context.objects + context.patched, notes)
+    held = with_partitions(contents.contents, manifests, drivers, notes)
     csi_nodes = CsiNodes(found.csi_nodes, context.objects, nodes, notes)
     note_missing_keys(manifests, merged, notes)
     note_deletions(manifests, reader.manifests.deleted, notes)
@@ -286,7 +290,7 @@ def assemble(
         cluster=ClusterSpec(
             tuple(nodes),
             tuple(map(csi_nodes.applied_to, drivers)),
-            contents.contents,
+            held,
             not spec["disableForceDetachOnTimeout"].flag(),
         ),
         objects=(*{item.name: item for _, item in csi_drivers}.values(), *context.objects),

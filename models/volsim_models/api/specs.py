@@ -269,6 +269,7 @@ class DriverSpec:
     lists_attachments: bool = False  # LIST_VOLUMES_PUBLISHED_NODES
     updates_limit: bool = False  # whether its CSIDriver has nodeAllocatableUpdatePeriodSeconds
     profile: str = ""  # the real driver that it stands for, if any
+    waived: frozenset[str] = frozenset()  # the aspects of that driver's limits that do not apply
     filesystem: str = ""  # its mounts' type, if not the usual one for its kind
     attach_time: int = 0
     detach_time: int = 0

@@ -14,6 +14,7 @@ from volsim_models.csi.calls import Journal, Server
 from volsim_models.csi.drivers.provisioning import (
     ProvisioningService,
     check_access_modes,
+    check_request,
     make_disk,
     provisioning_handler,
     usual_volume,
@@ -81,5 +82,6 @@ def _provision(api: ApiServer, cloud: Cloud, new: NewVolumes, claim: Claim) -> P
     driver = new.driver_of(storage_class)
     created = usual_volume(request, driver)
     if driver:
+        check_request(driver, request)
         make_disk(cloud, driver.name, request, created)
     return api.create(new.volume(claim, storage_class, request, created))

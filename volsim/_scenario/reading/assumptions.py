@@ -33,6 +33,7 @@ from volsim_models.api.objects import (
 )
 from volsim_models.api.placement import ZONE
 from volsim_models.api.specs import (
+    BLOCK,
     CLOUD_DISKS,
     AttachableSource,
     ClaimSource,
@@ -57,11 +58,19 @@ def _is_shared(access_modes: tuple[str, ...]) -> bool:
     return any(mode.endswith("Many") for mode in access_modes)
 
 
-def _serves(storage_class: StorageClass, access_modes: tuple[str, ...]) -> bool:
-    """Says whether a volume of the class's driver is sure to work with those modes."""
-    return not modes_clash(access_modes) and set(access_modes).isdisjoint(
-        storage_class.refused_modes
-    )
+def _serves(storage_class: StorageClass, claim: Claim) -> bool:
+    """Says whether a volume of the class's driver is sure to work with the claim's modes."""
+    modes = claim.access_modes
+    is_refused = modes_clash(modes) or not set(modes).isdisjoint(storage_class.refused_modes)
+    return not (is_refused or _lacks_raw_disks(storage_class, claim))
+
+
+def _lacks_raw_disks(storage_class: StorageClass, claim: Claim) -> bool:
+    """Says whether the claim is for a raw disk, and the class is known to make only folders."""
+    name = storage_class.provisioner
+    profile = profile_for(name)
+    makes_folders = name == NODE_LOCAL or makes_nfs_folders(name)
+    return claim.volume_mode == BLOCK and (profile.kind != "disk" if profile else makes_folders)
 
 
 def _shares_files(driver: str) -> bool:
@@ -161,14 +170,16 @@ class Context:
                     claim = evolve(claim, volume_mode="Block")
                 if volume := self._reserved.get(claim.key):
                     claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
-                elif self._default and not self._suits_any_claim(self._default, mode):
+                elif self._default and not self._suits(self._default, claim):
                     claim = evolve(claim, storage_class=self._usual_class(claim))
                 traits = [*claim.access_modes[:1], *({claim.volume_mode} - {"Filesystem"})]
                 self._known.assume(claim, f" ({', '.join(traits)})" if traits else "")
 
-    def _suits_any_claim(self, class_name: str, mode: str) -> bool:
+    def _suits(self, class_name: str, claim: Claim) -> bool:
         """Says whether the class is sure to provide a volume for an assumed claim."""
-        its_class = self._classes[class_name]
+        its_class, mode = self._classes[class_name], claim.access_modes[0]
+        if _lacks_raw_disks(its_class, claim):
+            return False
         if mode == "ReadWriteMany" and its_class.provisioner == NODE_LOCAL:
             return False
         lacks_volumes = not its_class.provisioner and class_name in self._static_classes
@@ -312,7 +323,7 @@ class Context:
     def _complete_named(self, claim: Claim, class_name: str | None, driver: str) -> Claim:
         if self._known.lacks(PersistentVolume, "", claim.volume):
             its_class = self._classes.get(class_name or "")
-            if its_class and its_class.provisioner and _serves(its_class, claim.access_modes):
+            if its_class and its_class.provisioner and _serves(its_class, claim):
                 driver = its_class.provisioner
             elif not its_class and claim.key not in self._partners:
                 driver = self._absent.driver_by_name(class_name or "", [claim]) or driver

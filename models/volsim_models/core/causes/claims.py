@@ -173,6 +173,21 @@ class ParameterRefused(Fact):
     reason: str
 
 
+class ParameterLacking(Fact):
+    kind = "parameter-refused"
+    sentence = "its class lacks the parameter {key}, without which {driver} makes no volume"
+    check = CLAIM_EVENTS
+    driver: str
+    key: str
+
+
+class NoVolumesMade(Fact):
+    kind = "no-dynamic-provisioning"
+    sentence = "no volume fits it, and {driver} has no provisioner to make one"
+    check = kubectl("describe pvc -n NAMESPACE", "its only events say that it waits for a volume")
+    driver: str
+
+
 class EmptyAnswer(Cause):
     kind = "false-create"
     sentence = "the driver answered CreateVolume with OK but made no volume"
@@ -196,6 +211,13 @@ class SourceUnfit(Fact):
     check = CLAIM_EVENTS
     claim: str
     reason: str
+
+
+class NoCopies(Fact):
+    kind = "no-cloning"
+    sentence = "it is to be a copy of another claim, and {driver} cannot clone a volume"
+    check = CLAIM_EVENTS
+    driver: str
 
 
 class ReservedVolumeUnfit(Fact):

@@ -129,6 +129,21 @@ class NoRawDevice(Fact):
     driver: str
 
 
+class NoRawVolumes(Fact):
+    kind = "no-raw-device"
+    sentence = "it has the volumeMode Block, and {driver} makes no disks"
+    check = kubectl("get pvc -n NAMESPACE -o wide", "its VOLUMEMODE is Block")
+    driver: str
+
+
+class FsTypeRefused(Fact):
+    kind = "fstype-refused"
+    sentence = "{driver} does not accept the fsType {fs_type}"
+    check = kubectl("get pv,storageclasses -o yaml | grep -i fstype", "one has that type")
+    driver: str
+    fs_type: str
+
+
 class NotADevice(Link):
     kind = "not-a-device"
     sentence = "{mount} is no block device"

@@ -179,6 +179,14 @@ class EmptyVolumeForReaders(AccessModeRefused):
     sentence = "{driver} makes a volume that is {mode} only as a copy of another or of a snapshot"
 
 
+class SharedDiskRefused(Fact):
+    kind = "access-mode-refused"
+    sentence = "{driver} makes no raw disk for several nodes {condition}"
+    check = AccessModeRefused.check
+    driver: str
+    condition: str
+
+
 class AccessModesClash(Fact):
     kind = "access-modes-clash"
     sentence = "{volume} is both ReadWriteOnce and ReadOnlyMany, and CSI has no mode for that"

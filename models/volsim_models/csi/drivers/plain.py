@@ -30,6 +30,7 @@ from volsim_models.core.protocol import (
     whole_milliseconds,
 )
 from volsim_models.csi.calls import Call, Handler, RpcError
+from volsim_models.csi.drivers.limits import Stage, Use, check_limits
 from volsim_models.csi.drivers.provisioning import check_capability, check_exists
 from volsim_models.csi.requests import Code, ExpandVolumeRequest, Method
 from volsim_models.linux import busy, commands, files
@@ -83,6 +84,10 @@ class NodeService:
         if request.is_block and not store.is_disk:
             cause = NoRawDevice(store.name, self.spec.name)
             raise RpcError(Code.INVALID_ARGUMENT, "block volumes are not supported", cause)
+        is_first = call.method is (Method.NODE_STAGE if staging else Method.NODE_PUBLISH)
+        if is_first and (capability := request.volume_capability):
+            use = Use(request.volume_context, (capability,), store.name)
+            check_limits(self.spec, Stage.MOUNT, use)
         if isinstance(request, ExpandVolumeRequest):
             return self.node_expand_volume(call, store, request.volume_path, request.required_bytes)
         match call.method:

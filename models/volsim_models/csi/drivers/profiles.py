@@ -14,7 +14,8 @@ from volsim_models.core.protocol import MINUTE, SECOND
 
 JUICEFS, LONGHORN, MOUNTPOINT = "csi.juicefs.com", "driver.longhorn.io", "s3.csi.aws.com"
 SECRETS_STORE = "secrets-store.csi.k8s.io"
-_VSPHERE = "csi.vsphere.vmware.com"
+AZURE_DISK, RBD = "disk.csi.azure.com", "rbd.csi.ceph.com"
+VSPHERE, CINDER = "csi.vsphere.vmware.com", "cinder.csi.openstack.org"
 
 _SPECS = {
     "AWS EBS": DriverSpec(
@@ -47,7 +48,7 @@ _SPECS = {
         lists_attachments=True,
     ),
     "Azure Disk": DriverSpec(
-        "disk.csi.azure.com",
+        AZURE_DISK,
         lock=True,
         attach_time=12 * SECOND,
         detach_time=20 * SECOND,
@@ -59,7 +60,7 @@ _SPECS = {
         fs_group_policy="File",
     ),
     "Ceph RBD": DriverSpec(
-        "rbd.csi.ceph.com",
+        RBD,
         lock=True,
         lock_scope="staging",
         attach_is_no_op=True,
@@ -113,7 +114,7 @@ _SPECS = {
         pod_info_on_mount=True,
     ),
     "vSphere": DriverSpec(
-        _VSPHERE,
+        VSPHERE,
         lock=True,
         attacher_timeout=5 * MINUTE,
         provisioner_timeout=5 * MINUTE,
@@ -123,7 +124,7 @@ _SPECS = {
         makes_staging_path=False,
     ),
     "Cinder": DriverSpec(
-        "cinder.csi.openstack.org",
+        CINDER,
         attacher_timeout=3 * MINUTE,
         provisioner_timeout=3 * MINUTE,
         lists_attachments=True,
@@ -164,7 +165,6 @@ _SPECS = {
         expand="none",
         pod_info_on_mount=True,
         republish=True,
-        lifecycle_modes=("Persistent",),
     ),
     "Secrets Store": DriverSpec(
         SECRETS_STORE,
@@ -176,16 +176,23 @@ _SPECS = {
         expand="none",
         pod_info_on_mount=True,
         republish=True,
-        lifecycle_modes=("Ephemeral",),
     ),
 }
 _IGNORE_ACCESS_MODES = (NFS_DRIVER, SMB_DRIVER, EFS_DRIVER, AZURE_FILE_DRIVER)
+# The volumeLifecycleModes that are shipped or can be turned on. The others are Persistent alone.
+_LIFECYCLE_MODES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(
+        (NFS_DRIVER, SMB_DRIVER, AZURE_FILE_DRIVER, CINDER), ("Persistent", "Ephemeral")
+    ),
+    SECRETS_STORE: ("Ephemeral",),
+}
 PROFILES = {
     each.name: evolve(
         each,
         profile=each.name,
-        checks_staging=each.name in (_VSPHERE, CEPHFS_DRIVER),
+        checks_staging=each.name in (VSPHERE, CEPHFS_DRIVER),
         protects_readers=each.name not in _IGNORE_ACCESS_MODES,
+        lifecycle_modes=_LIFECYCLE_MODES.get(each.name, ("Persistent",)),
     )
     for each in _SPECS.values()
 }

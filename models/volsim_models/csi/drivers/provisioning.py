@@ -19,6 +19,7 @@ from volsim_models.core.causes.objects import (
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Steps, T
 from volsim_models.csi.calls import Call, Handler, RpcError
+from volsim_models.csi.drivers.limits import Stage, Use, check_limits
 from volsim_models.csi.requests import AccessMode, Code, CreatedVolume, CreateVolumeRequest, Request
 
 
@@ -91,8 +92,8 @@ class ProvisioningService:
 
     @overridable("CreateVolume")
     def create_volume(self, call: Call, request: CreateVolumeRequest) -> Steps[CreatedVolume]:
-        """Refuses an access mode that the driver lacks, and makes the volume if it is not there."""
-        check_access_modes(self.spec.name, request)
+        """Refuses what the real driver does, and makes the volume if it is not there."""
+        check_request(self.spec, request)
         yield from ()
         return self.make_disk(request, usual_volume(request, self.spec))
 
@@ -110,6 +111,11 @@ class ProvisioningService:
     def make_disk(self, request: CreateVolumeRequest, volume: CreatedVolume) -> CreatedVolume:
         """Makes the disk that `volume` describes, unless one has its ID, and returns the answer."""
         return make_disk(self._cloud, self.spec.name, request, volume)
+
+
+def check_request(driver: DriverSpec, request: CreateVolumeRequest) -> None:
+    check_access_modes(driver.name, request)
+    check_limits(driver, Stage.CREATE, Use(request.parameters, request.volume_capabilities))
 
 
 def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:

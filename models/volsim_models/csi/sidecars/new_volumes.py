@@ -24,10 +24,12 @@ from volsim_models.core.causes.claims import (
     SourceUnbound,
     SourceUnfit,
 )
+from volsim_models.core.causes.devices import NoRawVolumes
 from volsim_models.core.causes.objects import AccessModeRefused
 from volsim_models.core.causes.registration import NotInCsiNode
 from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Release
+from volsim_models.csi.drivers.limits import Stage, Use, limit_met
 from volsim_models.csi.requests import (
     AccessMode,
     CreatedVolume,
@@ -50,6 +52,9 @@ def makes_nfs_folders(provisioner: str) -> bool:
 
 def _check_local_path(claim: Claim, storage_class: StorageClass) -> None:
     """Raises Failure for a claim that local-path-provisioner refuses."""
+    if claim.volume_mode == BLOCK and not storage_class.is_assumed:
+        text = f"{LOCAL_PATH} does not support block volume provisioning"
+        raise Failure(text, NoRawVolumes(LOCAL_PATH))
     if claim.selector:
         raise Failure("claim.Spec.Selector is not supported", SelectorRefused())
     for mode in claim.access_modes:
@@ -59,6 +64,21 @@ def _check_local_path(claim: Claim, storage_class: StorageClass) -> None:
     if not (claim.selected_node or storage_class.waits_for_consumer):
         cause = NoNodeToProvisionOn(storage_class.name, LOCAL_PATH)
         raise Failure("configuration error, no node was specified", cause)
+
+
+def capabilities_of(
+    claim: Claim, storage_class: StorageClass, default_type: str
+) -> tuple[VolumeCapability, ...]:
+    """getVolumeCapabilities."""
+    given = dict(storage_class.attributes)
+    fs_type = given.get(f"{FOR_THE_PROVISIONER}fstype", default_type)
+    fs_type = next((given[key] for key in given if key.lower() == "fstype"), fs_type)
+    is_block = claim.volume_mode == BLOCK
+    fs_type, flags = ("", ()) if is_block else (fs_type, storage_class.mount_options)
+    return tuple(
+        VolumeCapability(AccessMode.for_controller([mode]), fs_type, flags, is_block)
+        for mode in claim.access_modes or ("ReadWriteOnce",)
+    )
 
 
 class NewVolumes:
@@ -85,6 +105,13 @@ class NewVolumes:
             name = CLOUD_DISKS[name].driver
         return self._drivers.get(name)
 
+    def why_unserved(self, storage_class: StorageClass) -> Cause | None:
+        """Says why no provisioner looks at the claims of a class, if its driver has none."""
+        driver, use = self.driver_of(storage_class), Use({})
+        if driver and (limit := limit_met(driver, Stage.CLAIM, use)):
+            return limit.cause(driver.name, use)
+        return None
+
     def topologies(self, claim: Claim, storage_class: StorageClass) -> tuple[Segment, ...]:
         """Returns where the volume may lie, the best first. Only a disk has a topology."""
         driver = self.driver_of(storage_class)
@@ -100,6 +127,11 @@ class NewVolumes:
     def request(self, claim: Claim, storage_class: StorageClass) -> CreateVolumeRequest:
         """Builds the request (prepareProvision). It raises Failure for a claim that is refused."""
         driver = self.driver_of(storage_class)
+        if cause := self.why_unserved(storage_class):
+            raise Failure(f"nothing provisions for {storage_class.provisioner}", cause)
+        use = Use({}, is_copy=bool(claim.data_source))
+        if driver and (limit := limit_met(driver, Stage.PROVISIONER, use)):
+            raise Failure(limit.message(use), limit.cause(driver.name, use))
         is_csi = driver and "/" not in storage_class.provisioner
         refuses_selector = is_csi or makes_nfs_folders(storage_class.provisioner)
         if claim.selector and refuses_selector and not storage_class.is_assumed:
@@ -109,23 +141,15 @@ class NewVolumes:
         if storage_class.provisioner == NODE_LOCAL and storage_class.refused_modes:
             _check_local_path(claim, storage_class)
         original = self._original(claim, driver) if claim.data_source and driver else None
-        is_disk = self._makes_disks(storage_class)
         given = dict(storage_class.attributes)
         # Drivers of disks are deployed with --default-fstype=ext4.
-        fs_type = given.get(f"{FOR_THE_PROVISIONER}fstype", "ext4" if is_disk else "")
-        fs_type = next((given[key] for key in given if key.lower() == "fstype"), fs_type)
-        is_block = claim.volume_mode == BLOCK
-        fs_type, flags = ("", ()) if is_block else (fs_type, storage_class.mount_options)
-        capabilities = (
-            VolumeCapability(AccessMode.for_controller([mode]), fs_type, flags, is_block)
-            for mode in claim.access_modes or ("ReadWriteOnce",)
-        )
+        default_type = "ext4" if self._makes_disks(storage_class) else ""
         return CreateVolumeRequest(
             "",
             secrets=self._secret(secrets_of(storage_class, claim.namespace).provisioner),
             name=self.name_for(claim),
             required_bytes=round(claim.request),
-            volume_capabilities=tuple(capabilities),
+            volume_capabilities=capabilities_of(claim, storage_class, default_type),
             parameters={k: v for k, v in given.items() if not k.startswith(FOR_THE_PROVISIONER)},
             preferred_topologies=self.topologies(claim, storage_class),
             source_volume=original,

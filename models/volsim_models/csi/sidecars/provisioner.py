@@ -124,6 +124,9 @@ class Provisioner:
             raise
         if not self.should_provision(claim, storage_class):
             return
+        if cause := self._volumes.why_unserved(storage_class):
+            component.waits.fail(goal, (cause,))
+            return
         try:
             work.unsaved = yield from self.provision(claim, storage_class)
         except Failure as error:

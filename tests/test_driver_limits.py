@@ -1,0 +1,225 @@
+"""What the real drivers refuse, and when that is not held against the input."""
+
+import pytest
+
+from tests.helpers import claim, header, messages, pod, signatures, simulate, workload
+from tests.test_classes import EBS, EFS, GCE, asking, storage_class
+from volsim_models.csi.drivers.profiles import (
+    AZURE_DISK,
+    CINDER,
+    JUICEFS,
+    LONGHORN,
+    MOUNTPOINT,
+    RBD,
+    VSPHERE,
+)
+
+NFS, SMB, CEPHFS = "nfs.csi.k8s.io", "smb.csi.k8s.io", "rook-ceph.cephfs.csi.ceph.com"
+AZURE_FILE, LOCAL_PATH = "file.csi.azure.com", "rancher.io/local-path"
+FS_TYPE, MANY = "csi.storage.k8s.io/fstype", "ReadWriteMany"
+LATE = "volumeBindingMode: WaitForFirstConsumer"
+HAS_RUN = "status: {phase: Running}\n"
+RAW_POD = pod().replace("volumeMounts", "volumeDevices").replace("mountPath", "devicePath")
+COPY = "dataSource: {kind: PersistentVolumeClaim, name: original}"
+
+
+def of_class(driver, parameters="", more=""):
+    return storage_class(driver=driver, more=f"parameters: {{{parameters}}}, {more}")
+
+
+def static(driver, more=""):
+    return claim(f"csi: {{driver: {driver}, volumeHandle: vol-1, {more}}}")
+
+
+def inline(driver):
+    attributes = "{server: nas, share: /x, source: //nas/x, bucketName: x}"
+    return pod(volume=f"csi: {{driver: {driver}, volumeAttributes: {attributes}}}")
+
+
+def raw(mode="ReadWriteOnce", more=""):
+    return asking(mode, f"volumeMode: Block, {more}") + RAW_POD
+
+
+def outcome(manifests):
+    """The root cause of the worst finding, or else the verdict."""
+    result = simulate(manifests)
+    is_stuck = result["verdict"] == "stuck"
+    return signatures(result)[0].partition("/")[2] if is_stuck else result["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("drivers", "expected"),
+    [
+        ((EBS, EFS, GCE, AZURE_DISK, RBD, CEPHFS), "lifecycle-mode"),
+        ((JUICEFS, LONGHORN, VSPHERE, MOUNTPOINT), "lifecycle-mode"),
+        ((NFS, SMB, AZURE_FILE), "ok"),
+        ((CINDER,), "undecided"),
+    ],
+)
+def test_an_inline_volume_needs_a_driver_that_ships_that_mode(drivers, expected):
+    assert {outcome(inline(each)) for each in drivers} == {expected}
+
+
+def test_a_csi_driver_object_allows_an_inline_volume():
+    spec = "{attachRequired: false, volumeLifecycleModes: [Ephemeral]}"
+    given = f"---\n{{kind: CSIDriver, metadata: {{name: {EFS}}}, spec: {spec}}}"
+    assert outcome(given + inline(EFS)) == "ok"
+
+
+@pytest.mark.parametrize("driver", [EFS, CINDER])
+def test_a_running_pod_proves_its_inline_volume(driver):
+    assert outcome(inline(driver) + HAS_RUN) == "ok"
+
+
+@pytest.mark.parametrize("driver", [EFS, NFS, SMB, JUICEFS, CEPHFS, AZURE_FILE, LOCAL_PATH])
+def test_a_claim_for_a_raw_disk_stays_pending_where_there_are_only_folders(driver):
+    result = simulate(of_class(driver, more=LATE) + raw())
+    assert signatures(result) == ["pods-start/no-raw-device"]
+    assert messages(result, "ProvisioningFailed")
+    assert not messages(result, "FailedMapVolume")
+
+
+@pytest.mark.parametrize(
+    ("driver", "parameters", "mode", "expected"),
+    [
+        (EBS, "", MANY, "access-mode-refused"),
+        (EBS, "type: gp3", MANY, "access-mode-refused"),
+        (EBS, "type: io2", MANY, "ok"),
+        (EBS, "type: '${TYPE}'", MANY, "ok"),
+        (EBS, "type: io2", "ReadOnlyMany", "access-mode-refused"),
+        (EBS, "type: gp3", "ReadWriteOnce", "ok"),
+        (AZURE_DISK, "maxShares: '1'", MANY, "access-mode-refused"),
+        (AZURE_DISK, "maxshares: '10'", MANY, "ok"),
+        (VSPHERE, "", MANY, "undecided"),
+    ],
+)
+def test_a_raw_disk_for_several_nodes(driver, parameters, mode, expected):
+    assert outcome(of_class(driver, parameters) + raw(mode)) == expected
+
+
+def test_a_volume_attributes_class_may_set_the_type():
+    assert outcome(of_class(EBS) + raw(MANY, "volumeAttributesClassName: io2")) == "undecided"
+
+
+@pytest.mark.parametrize("binding", ["", LATE])
+def test_nothing_answers_a_claim_of_mountpoint(binding):
+    result = simulate(of_class(MOUNTPOINT, more=binding) + asking() + pod())
+    assert signatures(result) == ["pods-start/no-dynamic-provisioning"]
+    assert not result["calls"]
+    assert not messages(result, "ProvisioningFailed")
+
+
+@pytest.mark.parametrize(
+    ("driver", "expected"),
+    [*((each, "no-cloning") for each in (EFS, JUICEFS, VSPHERE)), (EBS, "ok"), (GCE, "ok")],
+)
+def test_cloning(driver, expected):
+    manifests = of_class(driver) + asking(name="original") + asking(more=COPY) + pod()
+    assert outcome(manifests) == expected
+
+
+@pytest.mark.parametrize(
+    ("driver", "parameters", "expected"),
+    [
+        (NFS, "share: /x", "parameter-refused"),
+        (NFS, "server: nas", "volume-setting-lacking"),
+        (NFS, "Server: nas, share: /x", "ok"),
+        (NFS, "server: '{{ .Values.server }}', share: /x", "ok"),
+        (NFS, "'{{ $key }}': x", "ok"),
+        (SMB, "subDir: x", "parameter-refused"),
+        (EFS, "fileSystemId: fs-1", "parameter-refused"),
+        (EFS, "provisioningMode: efs-ap", "parameter-refused"),
+        (EFS, "provisioningMode: efs-ap, fileSystemIdSecretRef: a/b/c", "ok"),
+        (EFS, f"provisioningMode: efs-ap, fileSystemId: fs-1, {FS_TYPE}: ext4", "fstype-refused"),
+        (RBD, "clusterID: a", "parameter-refused"),
+        (RBD, "clusterID: a, topologyConstrainedPools: x", "ok"),
+        (CEPHFS, "clusterID: a", "parameter-refused"),
+        (CEPHFS, "clusterID: a, fsName: b", "ok"),
+        (EBS, f"{FS_TYPE}: zfs", "fstype-refused"),
+        (EBS, f"{FS_TYPE}: ext2", "undecided"),
+        (EBS, f"{FS_TYPE}: Xfs", "ok"),
+        (EBS, f"{FS_TYPE}: '{{{{ .Values.type }}}}'", "ok"),
+        ("kubernetes.io/aws-ebs", "fsType: btrfs", "ok"),
+        (AZURE_FILE, "fsType: zfs", "fstype-refused"),
+        (AZURE_FILE, f"{FS_TYPE}: zfs", "ok"),
+        (VSPHERE, f"{FS_TYPE}: btrfs", "undecided"),
+        (GCE, f"{FS_TYPE}: btrfs", "ok"),
+    ],
+)
+def test_the_parameters_of_a_class(driver, parameters, expected):
+    assert outcome(of_class(driver, parameters) + asking() + pod()) == expected
+
+
+def test_a_class_with_no_parameters_is_held_to_them_only_beside_its_volumes():
+    manifests = of_class(EFS) + asking() + pod()
+    assert any("the lack of provisioningMode" in each for each in simulate(manifests)["assumed"])
+    source = f"storageClassName: fast, csi: {{driver: {EFS}, volumeHandle: fs-1}}"
+    volume = claim(source, MANY).rpartition("---")[0]
+    assert outcome(volume + manifests) == "parameter-refused"
+
+
+@pytest.mark.parametrize(
+    ("driver", "more", "expected"),
+    [
+        *((each, "", "volume-setting-lacking") for each in (NFS, SMB, MOUNTPOINT)),
+        (EBS, "fsType: zfs", "fstype-refused"),
+        (NFS, "volumeAttributes: '{{ toYaml .Values.place }}'", "ok"),
+    ],
+)
+def test_a_static_volume_is_refused_unless_a_pod_has_run_on_it(driver, more, expected):
+    manifests = static(driver, more) + pod()
+    assert outcome(manifests) == expected
+    assert outcome(manifests + HAS_RUN) == "ok"
+    assert outcome(header(spec=f"drivers: [{{name: {driver}, kind: disk}}]") + manifests) == "ok"
+
+
+def test_a_provisioned_claim_proves_its_class_but_not_that_it_mounts():
+    bound = asking(more="volumeName: pvc-0123abcd-1", name="old")
+    assert outcome(of_class(RBD, "pool: a") + bound + asking() + pod()) == "ok"
+    assert outcome(of_class(EBS, f"{FS_TYPE}: zfs") + bound + asking() + pod()) == "fstype-refused"
+
+
+def test_a_running_pod_proves_the_template_of_its_stateful_set():
+    spec = "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
+    templates = f"volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {spec}}}]"
+    manifests = of_class(RBD, "pool: a") + workload("StatefulSet", templates)
+    member = pod("web-0, ownerReferences: [{kind: StatefulSet, name: web}]").replace(
+        "claimName: data", "claimName: data-web-0"
+    )
+    assert outcome(manifests) == "parameter-refused"
+    assert outcome(manifests + member + HAS_RUN) == "ok"
+
+
+@pytest.mark.parametrize("driver", [NFS, SMB, EFS, MOUNTPOINT, LOCAL_PATH])
+@pytest.mark.parametrize(
+    "user",
+    [pod(), RAW_POD, asking(more="volumeName: pv-1") + pod(), raw(more="volumeName: pv-1")],
+    ids=["claim", "raw claim", "volume", "raw volume"],
+)
+def test_what_is_assumed_is_never_refused(driver, user):
+    assert outcome(of_class(driver, "other: x", LATE) + user) == "ok"
+
+
+def test_an_assumed_class_can_clone():
+    original = static(EFS).replace("name: data", "name: original")
+    assert outcome(original + asking(more=COPY) + pod()) == "ok"
+
+
+@pytest.mark.parametrize(
+    ("source", "format", "expected"),
+    [
+        *(
+            (static(e, "volumeAttributes: {partition: '1'}"), "partitions", "ok")
+            for e in (EBS, GCE)
+        ),
+        (static(EBS, "volumeAttributes: {partition: '0'}"), "partitions", "other-format"),
+        (static(EBS, "volumeAttributes: {partition: '1'}"), "ext4", "undecided"),
+        (static(CINDER, "volumeAttributes: {partition: '1'}"), "partitions", "other-format"),
+        (static("example.com", "volumeAttributes: {partition: '1'}"), "partitions", "undecided"),
+        (claim("awsElasticBlockStore: {volumeID: a, partition: 1}"), "partitions", "undecided"),
+    ],
+    ids=["EBS", "GCE", "whole", "none", "Cinder", "unknown", "in-tree"],
+)
+def test_a_volume_that_names_a_partition(source, format, expected):
+    scenario = header(spec=f"volumes: [{{name: pv-1, format: {format}}}]")
+    assert outcome(scenario + source + pod()) == expected

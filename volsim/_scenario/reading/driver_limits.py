@@ -1,0 +1,218 @@
+"""Settles which limits of a profile are held against the input, and notes those in doubt.
+
+A limit is waived if it would refuse what a dump shows working, what volsim has assumed, or what
+the input does not spell out.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import evolve
+
+from volsim._scenario.notes import Notes
+from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.templates import is_template
+from volsim._scenario.reading.unbound import was_provisioned
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    PersistentVolume,
+    Pod,
+    StorageClass,
+    pod_spec_of,
+)
+from volsim_models.api.specs import BLOCK, CsiSource, DriverSpec
+from volsim_models.csi.drivers.limits import (
+    LIMITS,
+    OPTIONAL_INLINE,
+    FsTypes,
+    Holds,
+    Limit,
+    Needs,
+    SharedBlockNeeds,
+    Stage,
+    Use,
+)
+from volsim_models.csi.requests import AccessMode, VolumeCapability
+from volsim_models.csi.sidecars.new_volumes import capabilities_of
+
+_Excuses = tuple[type[Limit], ...]
+_ALL: _Excuses = (Limit,)
+_OF_SETTINGS: _Excuses = (Needs, SharedBlockNeeds)
+
+
+class _Case(NamedTuple):
+    """A claim or a volume, and the kinds of limit that must not refuse it."""
+
+    driver: str
+    owner: str
+    use: Use
+    stages: Collection[Stage]
+    excuses: _Excuses
+    is_past: bool = False  # if so, it is only evidence, and no call will be made for it
+
+
+def with_waivers(
+    drivers: Sequence[DriverSpec],
+    manifests: Sequence[tuple[Value, ApiObject]],
+    objects: Sequence[ApiObject],
+    notes: Notes,
+) -> tuple[DriverSpec, ...]:
+    """`objects` are those of the `manifests`, with assumed and patched ones."""
+    if not any(each.profile for each in drivers):
+        return tuple(drivers)
+    cases = list(_Cases(manifests, objects))
+    return tuple(
+        _settled(each, [c for c in cases if c.driver == each.name], notes) for each in drivers
+    )
+
+
+def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> DriverSpec:
+    limits = LIMITS.get(driver.profile, ())
+    if driver.has_object:  # which tells whether inline volumes are turned on
+        limits = tuple(each for each in limits if each is not OPTIONAL_INLINE)
+    met = [
+        (case, [each for each in limits if each.stage in case.stages and each.refused(case.use)])
+        for case in cases
+    ]
+    waived = {e.aspect for case, found in met for e in found if isinstance(e, case.excuses)}
+    for case, found in met:
+        if not case.is_past:
+            _note_doubts(case, found, waived, notes)
+    has_run_inline = any(each.use.is_inline and each.excuses == _ALL for each in cases)
+    if has_run_inline and not driver.has_object and "Ephemeral" not in driver.lifecycle_modes:
+        notes.assume(f"that the CSIDriver of {driver.name} allows inline volumes, as one has run")
+        driver = evolve(driver, lifecycle_modes=(*driver.lifecycle_modes, "Ephemeral"))
+    return evolve(driver, waived=frozenset(waived))
+
+
+def _note_doubts(case: _Case, met: Sequence[Limit], waived: set[str], notes: Notes) -> None:
+    """Tells of the first limit that is met, unless one of them will give a finding."""
+    if not met or any(each.holds is Holds.ALWAYS and each.aspect not in waived for each in met):
+        return
+    doubts = (each for each in met if each.holds is Holds.LATELY and each.aspect not in waived)
+    if limit := next(doubts, None):
+        what = f"{limit.refused(case.use)} in {case.owner}"
+        notes.leave_out(f"{what}, which newer versions of {case.driver} refuse")
+    else:
+        what = f"{met[0].refused(case.use)} in {case.owner}"
+        notes.assume(f"that {what} is no obstacle, though {case.driver} may refuse that")
+
+
+class _Cases:
+    """Goes through all that the objects ask of CSI drivers."""
+
+    def __init__(
+        self, manifests: Sequence[tuple[Value, ApiObject]], objects: Sequence[ApiObject]
+    ) -> None:
+        self._objects = objects
+        self._documents = {(item.kind, item.key): document for document, item in manifests}
+        self._classes = [each for each in objects if isinstance(each, StorageClass)]
+        self._volumes = {e.name: e for e in objects if isinstance(e, PersistentVolume)}
+        self._with_volumes = {
+            each.storage_class for each in self._volumes.values() if self._document(each)
+        }
+        pods = [each for each in objects if isinstance(each, Pod) and _has_run(each)]
+        self._used = {(pod.namespace, name) for pod in pods for name in pod.spec.claims}
+        used = [each for each in objects if isinstance(each, Claim) and each.key in self._used]
+        self._used_volumes = {each.volume for each in used}
+        self._used_classes = {each.storage_class or "" for each in used if not each.volume}
+
+    def __iter__(self) -> Iterator[_Case]:
+        for item in self._objects:
+            if isinstance(item, PersistentVolume):
+                yield from self._of_volume(item)
+            spec = pod_spec_of(item)
+            templates = (
+                *getattr(item, "claim_templates", ()),
+                *(spec.ephemeral.values() if spec else ()),
+            )
+            for claim in (item,) if isinstance(item, Claim) else templates:
+                yield from self._of_claim(claim, item)
+            for source in spec.volumes.values() if spec else ():
+                if isinstance(source, CsiSource) and source.inline:
+                    excuses = _ALL if _has_run(item) else self._unspelt(item, "volumeAttributes")
+                    yield _mounted(source, item, False, excuses)
+
+    def _document(self, item: ApiObject) -> Value | None:
+        """Returns its manifest. An assumed object has none."""
+        return self._documents.get((item.kind, item.key))
+
+    def _unspelt(self, item: ApiObject, field: str) -> _Excuses:
+        """Excuses settings of which a template may add any."""
+        document = self._document(item)
+        for settings in _fields_named(document, field) if document else ():
+            content = settings.content
+            if any(map(is_template, content if isinstance(content, dict) else [content])):
+                return _OF_SETTINGS
+        return ()
+
+    def _of_volume(self, volume: PersistentVolume) -> Iterator[_Case]:
+        if not isinstance(volume.source, CsiSource):
+            return
+        is_used = volume.name in self._used_volumes or volume.claim in self._used
+        if is_used or volume.storage_class in self._used_classes or not self._document(volume):
+            excuses = _ALL
+        elif was_provisioned(volume):
+            excuses = _OF_SETTINGS  # which its driver has written
+        else:
+            excuses = self._unspelt(volume, "volumeAttributes")
+        yield _mounted(volume.source, volume, volume.volume_mode == BLOCK, excuses)
+
+    def _of_claim(self, claim: Claim, holder: ApiObject) -> Iterator[_Case]:
+        if claim.volume and not self._was_provisioned(claim.volume):
+            return
+        for each in self._classes:
+            if each.name == claim.storage_class or (claim.takes_default_class and each.is_default):
+                capabilities = capabilities_of(claim, each, default_type="")
+                use = Use(dict(each.attributes), capabilities, is_copy=bool(claim.data_source))
+                owner = f"{holder.kind}/{holder.name} of storageclass/{each.name}"
+                case = _Case(each.provisioner, owner, use, tuple(Stage), _ALL)
+                if claim.volume:
+                    yield case._replace(stages=set(Stage) - {Stage.MOUNT}, is_past=True)
+                else:
+                    yield case._replace(excuses=self._excuses(holder, each))
+
+    def _was_provisioned(self, name: str) -> bool:
+        """Says whether the input tells so. Of an assumed volume only the name can."""
+        if not (volume := self._volumes.get(name)):
+            return False
+        return was_provisioned(
+            volume if self._document(volume) else evolve(volume, provisioned_by="")
+        )
+
+    def _excuses(self, holder: ApiObject, its_class: StorageClass) -> _Excuses:
+        """`holder` is a claim, or what has a template of one."""
+        document, of_class = self._document(holder), self._document(its_class)
+        has_worked = holder.key in self._used if isinstance(holder, Claim) else _has_run(holder)
+        if has_worked or not (document and of_class):
+            return _ALL
+        excuses = self._unspelt(its_class, "parameters")
+        if of_class.peek("provisioner") != its_class.provisioner:  # an in-tree plugin may serve it
+            excuses += (FsTypes,)
+        if not its_class.attributes and its_class.name not in self._with_volumes:
+            excuses += (Needs,)  # it may be the name for static volumes that the input lacks
+        if any(_fields_named(document, "volumeAttributesClassName")):  # which overrides parameters
+            excuses += (SharedBlockNeeds,)
+        return excuses
+
+
+def _mounted(source: CsiSource, holder: ApiObject, is_block: bool, excuses: _Excuses) -> _Case:
+    fs_type = "" if is_block else source.fs_type
+    capability = VolumeCapability(AccessMode.SINGLE_NODE_WRITER, fs_type, is_block=is_block)
+    use = Use(dict(source.attributes), (capability,), is_inline=source.inline)
+    return _Case(source.driver, f"{holder.kind}/{holder.name}", use, (Stage.MOUNT,), excuses)
+
+
+def _has_run(item: ApiObject) -> bool:
+    return isinstance(item, Pod) and item.dumped_phase in ("Running", "Succeeded")
+
+
+def _fields_named(value: Value, name: str) -> Iterator[Value]:
+    """Yields the fields of that name at any depth."""
+    if isinstance(value.content, list):
+        for item in value.content:
+            yield from _fields_named(item, name)
+    elif isinstance(value.content, dict):
+        for key, item in value.content.items():
+            yield from [item] if key == name else _fields_named(item, name)
