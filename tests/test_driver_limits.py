@@ -1,5 +1,7 @@
 """What the real drivers refuse, and when that is not held against the input."""
 
+import re
+
 import pytest
 
 from tests.helpers import claim, header, messages, pod, signatures, simulate, workload
@@ -121,20 +123,7 @@ def test_cloning(driver, expected):
 @pytest.mark.parametrize(
     ("driver", "parameters", "expected"),
     [
-        (NFS, "share: /x", "parameter-refused"),
-        (NFS, "server: nas", "volume-setting-lacking"),
-        (NFS, "Server: nas, share: /x", "ok"),
-        (NFS, "server: '{{ .Values.server }}', share: /x", "ok"),
-        (NFS, "'{{ $key }}': x", "ok"),
-        (SMB, "subDir: x", "parameter-refused"),
-        (EFS, "fileSystemId: fs-1", "parameter-refused"),
-        (EFS, "provisioningMode: efs-ap", "parameter-refused"),
-        (EFS, "provisioningMode: efs-ap, fileSystemIdSecretRef: a/b/c", "ok"),
         (EFS, f"provisioningMode: efs-ap, fileSystemId: fs-1, {FS_TYPE}: ext4", "fstype-refused"),
-        (RBD, "clusterID: a", "parameter-refused"),
-        (RBD, "clusterID: a, topologyConstrainedPools: x", "ok"),
-        (CEPHFS, "clusterID: a", "parameter-refused"),
-        (CEPHFS, "clusterID: a, fsName: b", "ok"),
         (EBS, f"{FS_TYPE}: zfs", "fstype-refused"),
         (EBS, f"{FS_TYPE}: ext2", "undecided"),
         (EBS, f"{FS_TYPE}: Xfs", "ok"),
@@ -150,43 +139,51 @@ def test_the_parameters_of_a_class(driver, parameters, expected):
     assert outcome(of_class(driver, parameters) + asking() + pod()) == expected
 
 
-def test_a_class_with_no_parameters_is_held_to_them_only_beside_its_volumes():
-    manifests = of_class(EFS) + asking() + pod()
-    assert any("the lack of provisioningMode" in each for each in simulate(manifests)["assumed"])
-    source = f"storageClassName: fast, csi: {{driver: {EFS}, volumeHandle: fs-1}}"
-    volume = claim(source, MANY).rpartition("---")[0]
-    assert outcome(volume + manifests) == "parameter-refused"
-
-
 @pytest.mark.parametrize(
-    ("driver", "more", "expected"),
+    ("driver", "parameters", "lacking"),
     [
-        *((each, "", "volume-setting-lacking") for each in (NFS, SMB, MOUNTPOINT)),
-        (EBS, "fsType: zfs", "fstype-refused"),
-        (NFS, "volumeAttributes: '{{ toYaml .Values.place }}'", "ok"),
+        (NFS, "share: /x", "server"),
+        (NFS, "Server: nas, share: /x", None),
+        (EFS, "provisioningMode: efs-ap", "fileSystemId"),
+        (EFS, "provisioningMode: efs-ap, fileSystemIdSecretRef: a/b/c", None),
+        (RBD, "clusterID: a", "pool"),
+        (RBD, "clusterID: a, topologyConstrainedPools: x", None),
     ],
 )
-def test_a_static_volume_is_refused_unless_a_pod_has_run_on_it(driver, more, expected):
-    manifests = static(driver, more) + pod()
-    assert outcome(manifests) == expected
+def test_a_parameter_that_a_class_lacks_is_named(driver, parameters, lacking):
+    result = simulate(of_class(driver, parameters) + asking() + pod())
+    assert result["verdict"] == "ok"
+    named = re.findall(r"the lack of (\w+)", str(result["assumed"]))
+    assert named == ([lacking] if lacking else [])
+
+
+def test_an_attribute_that_a_volume_lacks_is_named():
+    result = simulate(static(SMB) + pod())
+    assert result["verdict"] == "ok"
+    assert "the lack of source in persistentvolume/pv-1" in str(result["assumed"])
+
+
+def test_a_static_volume_is_refused_unless_a_pod_has_run_on_it():
+    manifests = static(EBS, "fsType: zfs") + pod()
+    assert outcome(manifests) == "fstype-refused"
     assert outcome(manifests + HAS_RUN) == "ok"
-    assert outcome(header(spec=f"drivers: [{{name: {driver}, kind: disk}}]") + manifests) == "ok"
+    assert outcome(header(spec=f"drivers: [{{name: {EBS}, kind: disk}}]") + manifests) == "ok"
 
 
 def test_a_provisioned_claim_proves_its_class_but_not_that_it_mounts():
     bound = asking(more="volumeName: pvc-0123abcd-1", name="old")
-    assert outcome(of_class(RBD, "pool: a") + bound + asking() + pod()) == "ok"
+    assert outcome(of_class(EFS, f"{FS_TYPE}: ext4") + bound + asking() + pod()) == "ok"
     assert outcome(of_class(EBS, f"{FS_TYPE}: zfs") + bound + asking() + pod()) == "fstype-refused"
 
 
 def test_a_running_pod_proves_the_template_of_its_stateful_set():
     spec = "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
     templates = f"volumeClaimTemplates: [{{metadata: {{name: data}}, spec: {spec}}}]"
-    manifests = of_class(RBD, "pool: a") + workload("StatefulSet", templates)
+    manifests = of_class(EFS, f"{FS_TYPE}: ext4") + workload("StatefulSet", templates)
     member = pod("web-0, ownerReferences: [{kind: StatefulSet, name: web}]").replace(
         "claimName: data", "claimName: data-web-0"
     )
-    assert outcome(manifests) == "parameter-refused"
+    assert outcome(manifests) == "fstype-refused"
     assert outcome(manifests + member + HAS_RUN) == "ok"
 
 

@@ -28,7 +28,6 @@ from volsim_models.csi.drivers.limits import (
     FsTypes,
     Holds,
     Limit,
-    Needs,
     SharedBlockNeeds,
     Stage,
     Use,
@@ -38,7 +37,6 @@ from volsim_models.csi.sidecars.new_volumes import capabilities_of
 
 _Excuses = tuple[type[Limit], ...]
 _ALL: _Excuses = (Limit,)
-_OF_SETTINGS: _Excuses = (Needs, SharedBlockNeeds)
 
 
 class _Case(NamedTuple):
@@ -109,9 +107,6 @@ class _Cases:
         self._documents = {(item.kind, item.key): document for document, item in manifests}
         self._classes = [each for each in objects if isinstance(each, StorageClass)]
         self._volumes = {e.name: e for e in objects if isinstance(e, PersistentVolume)}
-        self._with_volumes = {
-            each.storage_class for each in self._volumes.values() if self._document(each)
-        }
         pods = [each for each in objects if isinstance(each, Pod) and _has_run(each)]
         self._used = {(pod.namespace, name) for pod in pods for name in pod.spec.claims}
         used = [each for each in objects if isinstance(each, Claim) and each.key in self._used]
@@ -131,32 +126,18 @@ class _Cases:
                 yield from self._of_claim(claim, item)
             for source in spec.volumes.values() if spec else ():
                 if isinstance(source, CsiSource) and source.inline:
-                    excuses = _ALL if _has_run(item) else self._unspelt(item, "volumeAttributes")
-                    yield _mounted(source, item, False, excuses)
+                    yield _mounted(source, item, False, _ALL if _has_run(item) else ())
 
     def _document(self, item: ApiObject) -> Value | None:
         """Returns its manifest. An assumed object has none."""
         return self._documents.get((item.kind, item.key))
 
-    def _unspelt(self, item: ApiObject, field: str) -> _Excuses:
-        """Excuses settings of which a template may add any."""
-        document = self._document(item)
-        for settings in _fields_named(document, field) if document else ():
-            content = settings.content
-            if any(map(is_template, content if isinstance(content, dict) else [content])):
-                return _OF_SETTINGS
-        return ()
-
     def _of_volume(self, volume: PersistentVolume) -> Iterator[_Case]:
         if not isinstance(volume.source, CsiSource):
             return
         is_used = volume.name in self._used_volumes or volume.claim in self._used
-        if is_used or volume.storage_class in self._used_classes or not self._document(volume):
-            excuses = _ALL
-        elif was_provisioned(volume):
-            excuses = _OF_SETTINGS  # which its driver has written
-        else:
-            excuses = self._unspelt(volume, "volumeAttributes")
+        is_used |= volume.storage_class in self._used_classes
+        excuses = _ALL if is_used or not self._document(volume) else ()
         yield _mounted(volume.source, volume, volume.volume_mode == BLOCK, excuses)
 
     def _of_claim(self, claim: Claim, holder: ApiObject) -> Iterator[_Case]:
@@ -187,11 +168,11 @@ class _Cases:
         has_worked = holder.key in self._used if isinstance(holder, Claim) else _has_run(holder)
         if has_worked or not (document and of_class):
             return _ALL
-        excuses = self._unspelt(its_class, "parameters")
+        parameters = of_class.peek("parameters")
+        keys = parameters if isinstance(parameters, dict) else [parameters]
+        excuses: _Excuses = (SharedBlockNeeds,) if any(map(is_template, keys)) else ()
         if of_class.peek("provisioner") != its_class.provisioner:  # an in-tree plugin may serve it
             excuses += (FsTypes,)
-        if not its_class.attributes and its_class.name not in self._with_volumes:
-            excuses += (Needs,)  # it may be the name for static volumes that the input lacks
         if any(_fields_named(document, "volumeAttributesClassName")):  # which overrides parameters
             excuses += (SharedBlockNeeds,)
         return excuses

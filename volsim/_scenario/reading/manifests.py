@@ -25,7 +25,7 @@ from volsim._scenario.reading.pod_specs import read_pod_spec
 from volsim._scenario.reading.provisioners import read_allowed_topologies
 from volsim._scenario.reading.scalars import whole_number
 from volsim._scenario.reading.unread import note_unread
-from volsim._scenario.reading.validation import note_invalid, note_invalid_namespace
+from volsim._scenario.reading.validation import note_invalid_namespace
 from volsim._scenario.reading.volume_sources import (
     PERSISTENT_SOURCES,
     read_access_modes,
@@ -384,7 +384,6 @@ def read_manifest(document: Value, notes: Notes) -> ApiObject:
     spec, owner = pod_spec_of(item), _described(document)
     note_unread(document, kind, owner, notes)
     note_invalid_namespace(item.namespace, notes)
-    note_invalid(document, spec is not None, owner, notes)
     if spec and has_foreign_finalizers(document):
         notes.leave_out(f"the finalizers of {owner}")
     return item

@@ -22,6 +22,7 @@ from volsim._scenario.reading.kinds import (
 from volsim._scenario.reading.kustomizations import is_kustomization
 from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_of, read_manifest
 from volsim._scenario.reading.unread import note_unread
+from volsim._scenario.reading.validation import note_invalid
 from volsim._scenario.reading.windows import without_windows
 from volsim._text import did_you_mean
 from volsim_models.api.objects import (
@@ -105,6 +106,7 @@ def sort_documents(documents: list[Value], notes: Notes) -> Sorted:
 def _read(document: Value, notes: Notes) -> tuple[ApiObject, list[str]]:
     """Reads a manifest, and also returns what of it is not modelled."""
     item = read_manifest(document, own := Notes())
+    note_invalid(document, item, own)
     for text in own.assumed:
         notes.assume(text)
     for text in own.unmodelled:

@@ -8,6 +8,7 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.kinds import pod_in
 from volsim._scenario.reading.scalars import whole_number
 from volsim._scenario.reading.templates import is_template
+from volsim_models.api.objects import ApiObject, pod_spec_of
 
 _Complaint = tuple[str, str]  # a field, and the API server's words
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
@@ -21,10 +22,10 @@ def accepted_though(owner: str, field: str, words: str) -> str:
     return f"that {owner} is accepted, though kubectl would refuse its {field} ({words})"
 
 
-def note_invalid(document: Value, has_pod: bool, owner: str, notes: Notes) -> None:
-    """`document` has been read, so its shape is sound."""
-    for field, words in _complaints(document, has_pod):
-        notes.assume(accepted_though(owner, field, words))
+def note_invalid(document: Value, item: ApiObject, notes: Notes) -> None:
+    """`item` has been read from `document`, so its shape is sound."""
+    for field, words in _complaints(document, has_pod=pod_spec_of(item) is not None):
+        notes.assume(accepted_though(f"{item.kind}/{item.name}", field, words))
 
 
 def note_invalid_namespace(namespace: str, notes: Notes) -> None:

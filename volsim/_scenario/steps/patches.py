@@ -11,6 +11,7 @@ from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver
 from volsim._scenario.reading.manifests import has_foreign_finalizers, read_manifest
+from volsim._scenario.reading.validation import note_invalid
 from volsim._scenario.reading.versions import check_features
 from volsim._scenario.references import Reference, references_to
 from volsim._scenario.steps.immutable import check_fixed, why_refused
@@ -132,6 +133,8 @@ class Manifests:
         self._patched[self._in_full(reference)] = merged = document.merged(merge)
         merged["kind"].one_of([document["kind"].text()], "kind")
         after = _read(merged, self._notes)
+        if reference in self._given:  # a stand-in lacks most fields
+            note_invalid(merged, after, self._notes)
         check_features(merge, after, self._release)
         if (spec := pod_spec_of(after)) and spec.node_name:
             self._check_node(merge.replaced(spec.node_name))

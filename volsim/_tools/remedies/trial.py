@@ -70,24 +70,24 @@ def _try(result: Result, finding: Finding, suggestion: Suggestion) -> Remedy | N
         return None
     remedy, placed = _attempt(result, finding, suggestion.action, scenario, steps)
     summary = remedy.summary
-    if remedy.works and placed and _fails_elsewhere(result, finding, given, placed):
+    if placed and _differs_elsewhere(result, finding, given, placed, remedy.works):
         summary += ". That depends on which node the scheduler picks"
     if suggestion.caution:
         summary += f". First confirm {suggestion.caution}"
     return evolve(remedy, steps=given, summary=summary, caution=suggestion.caution)
 
 
-def _fails_elsewhere(
-    result: Result, finding: Finding, steps: Sequence[Step], first: Placement
+def _differs_elsewhere(
+    result: Result, finding: Finding, steps: Sequence[Step], first: Placement, works: bool
 ) -> bool:
-    """Says whether the steps fail if the pod that they have placed goes to another node."""
+    """Says whether the steps end otherwise if the pod that they place goes to another node."""
     tried = [first]
     for _ in range(MOST_OTHER_NODES):
         scenario, steered = _prepared(result.scenario, avoiding(tried, steps))
         remedy, placed = _attempt(result, finding, "", scenario, steered)
         if not placed or any(each.node == placed.node for each in tried):
             break
-        if not remedy.works:
+        if remedy.works != works:
             return True
         tried.append(placed)
     return False

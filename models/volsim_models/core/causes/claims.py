@@ -173,14 +173,6 @@ class ParameterRefused(Fact):
     reason: str
 
 
-class ParameterLacking(Fact):
-    kind = "parameter-refused"
-    sentence = "its class lacks the parameter {key}, without which {driver} makes no volume"
-    check = CLAIM_EVENTS
-    driver: str
-    key: str
-
-
 class NoVolumesMade(Fact):
     kind = "no-dynamic-provisioning"
     sentence = "no volume fits it, and {driver} has no provisioner to make one"

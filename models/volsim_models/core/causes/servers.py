@@ -71,7 +71,3 @@ class SettingLacking(Fact):
     check = kubectl("get pods -n NAMESPACE -o yaml", "the pod's csi volume lacks it")
     volume: str
     setting: str
-
-
-class AttributeLacking(SettingLacking):
-    check = kubectl("get pv,pods -n NAMESPACE -o yaml", "the volume's volumeAttributes lack it")

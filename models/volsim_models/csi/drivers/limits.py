@@ -16,10 +16,9 @@ from volsim_models.backend.exports import (
     SMB_DRIVER,
 )
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.claims import NoCopies, NoVolumesMade, ParameterLacking
+from volsim_models.core.causes.claims import NoCopies, NoVolumesMade
 from volsim_models.core.causes.devices import FsTypeRefused, NoRawVolumes
 from volsim_models.core.causes.objects import SharedDiskRefused
-from volsim_models.core.causes.servers import AttributeLacking
 from volsim_models.csi.calls import RpcError
 from volsim_models.csi.drivers.profiles import (
     AZURE_DISK,
@@ -165,18 +164,14 @@ class SharedBlockNeeds(Limit):
 
 @frozen
 class Needs(Limit):
-    """One of the keys must have a value."""
+    """One of the keys must have a value. Scenarios often leave those out, so it is only noted."""
 
     aspect = "settings"
     keys: tuple[str, ...]
+    holds: Holds = field(default=Holds.AT_TIMES, kw_only=True)
 
     def refused(self, use: Use) -> str:
         return "" if any(map(use.setting, self.keys)) else f"the lack of {self.keys[0]}"
-
-    def cause(self, driver: str, use: Use) -> Cause:
-        if self.stage is Stage.MOUNT:
-            return AttributeLacking(use.volume, f"the attribute {self.keys[0]}")
-        return ParameterLacking(driver, self.keys[0])
 
 
 @frozen
@@ -205,10 +200,6 @@ class FsTypes(Limit):
 def _is_plain(value: str) -> bool:
     """Says whether it is a value, and no template or placeholder that stands for one."""
     return bool(re.fullmatch(r"[a-z0-9.]*", value, re.IGNORECASE)) and not value.isupper()
-
-
-def _required(key: str, stage: Stage = Stage.CREATE) -> Needs:
-    return Needs((key,), text=f"{key} is a required parameter", stage=stage)
 
 
 _NO_PROVISIONING = NoProvisioning(stage=Stage.CLAIM)
@@ -249,11 +240,8 @@ LIMITS: dict[str, tuple[Limit, ...]] = {
         _NO_CLONING,
         NoBlock(text="Volume capabilities not supported: only filesystem volumes are supported"),
         FsTypes(("efs", "s3files"), text="Volume fstype not supported: invalid fstype: {}"),
-        Needs(("provisioningMode",), text="Missing provisioningMode parameter"),
-        Needs(
-            ("fileSystemId", "fileSystemIdConfigRef", "fileSystemIdSecretRef"),
-            text="Missing fileSystemId parameter",
-        ),
+        Needs(("provisioningMode",)),
+        Needs(("fileSystemId", "fileSystemIdConfigRef", "fileSystemIdSecretRef")),
     ),
     AZURE_DISK: (
         SharedBlockNeeds(
@@ -265,26 +253,23 @@ LIMITS: dict[str, tuple[Limit, ...]] = {
         ),
     ),
     RBD: (
-        Needs(("clusterID",), text="empty cluster ID to provision volume from"),
-        Needs(
-            ("pool", "topologyConstrainedPools"),
-            text="missing or empty pool name to provision volume from",
-        ),
+        Needs(("clusterID",)),
+        Needs(("pool", "topologyConstrainedPools")),
     ),
     NFS_DRIVER: (
         _NEW_CLONING,
         OPTIONAL_INLINE,
         _NO_BLOCK_SHARE,
-        _required("server"),
-        _required("server", Stage.MOUNT),
-        _required("share", Stage.MOUNT),
+        Needs(("server",)),
+        Needs(("server",), stage=Stage.MOUNT),
+        Needs(("share",), stage=Stage.MOUNT),
     ),
     SMB_DRIVER: (
         _NEW_CLONING,
         OPTIONAL_INLINE,
         _NO_BLOCK_SHARE,
-        _required("source"),
-        Needs(("source",), text="source field is missing", stage=Stage.MOUNT),
+        Needs(("source",)),
+        Needs(("source",), stage=Stage.MOUNT),
     ),
     JUICEFS: (_NO_CLONING, NoBlock(text="Volume Capabilities not fully supported")),
     VSPHERE: (
@@ -295,8 +280,8 @@ LIMITS: dict[str, tuple[Limit, ...]] = {
     CINDER: (NoInline(stage=Stage.MOUNT, holds=Holds.LATELY),),
     CEPHFS_DRIVER: (
         NoBlock(text="block volume not supported", code=Code.UNIMPLEMENTED),
-        Needs(("clusterID",), text="clusterID must be set"),
-        Needs(("fsName",), text="missing required field fsName"),
+        Needs(("clusterID",)),
+        Needs(("fsName",)),
     ),
     AZURE_FILE_DRIVER: (
         _NEW_CLONING,
@@ -308,7 +293,7 @@ LIMITS: dict[str, tuple[Limit, ...]] = {
     ),
     MOUNTPOINT: (
         _NO_PROVISIONING,
-        Needs(("bucketName",), text="Bucket name not provided", stage=Stage.MOUNT),
+        Needs(("bucketName",), stage=Stage.MOUNT),
     ),
     SECRETS_STORE: (_NO_PROVISIONING,),
 }
