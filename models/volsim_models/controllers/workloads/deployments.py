@@ -36,8 +36,12 @@ class DeploymentController(Controller[Deployment]):
         family, active = self.families[workload.uid], [each for each in sets if each.replicas]
         earlier, family.last_synced = family.last_synced, workload
         is_rolling = len(active) > 1 and not workload.recreate
+        is_one_old = len(active) == 1 and active[0] is not new
         if is_rolling and isinstance(earlier, Deployment) and _is_scaled(earlier, workload):
             yield from self._scale_in_proportion(workload, active, _most_pods(earlier))
+            self.wake(workload.uid)
+        elif is_one_old and isinstance(earlier, Deployment) and _is_scaled(earlier, workload):
+            yield from self._scale(workload, active[0], workload.replicas)  # before any rollout
             self.wake(workload.uid)
         elif workload.paused:  # it still scales, where there is one set to scale
             if len(active := active or sets[-1:]) == 1:
