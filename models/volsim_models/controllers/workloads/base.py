@@ -28,7 +28,7 @@ from volsim_models.api.workqueue import WorkQueue
 from volsim_models.controllers.workloads.owned_pods import OwnedPods, is_active
 from volsim_models.core.causes.symptoms import ReplacedWithoutEnd
 from volsim_models.core.errors import RunawayError
-from volsim_models.core.protocol import Steps
+from volsim_models.core.protocol import SECOND, Steps
 
 W = TypeVar("W", bound=Workload)
 WORKLOADS = (ReplicaSet, ReplicationController, Deployment, StatefulSet, DaemonSet, Job)
@@ -144,7 +144,8 @@ class ReplicaSetController(Controller[ReplicaSet]):
                 yield from self.create_pod(workload, name, workload.template)
             return
         active = [pod for pod in family.pods.values() if is_active(pod)]
-        active.reverse()  # among equals, the newest goes first
+        active.reverse()  # among equals, the last to be ready goes first, and then the newest
+        active.sort(key=lambda pod: -(family.ready_since.get(pod.uid, 0) // SECOND))
         crowds = self._pods_by_node(workload)
         active.sort(key=lambda p: (bool(p.node), p.status.running, p.status.ready, -crowds[p.node]))
         for pod in active[: len(active) - workload.replicas]:
