@@ -14,6 +14,8 @@ from volsim_models.api.objects import (
     Node,
     PersistentVolume,
     Pod,
+    ReplicaSet,
+    StatefulSet,
     StorageClass,
     VolumeAttachment,
 )
@@ -175,10 +177,14 @@ class Scheduler:
             by_name = {node.name: node for node in nodes}
             names = sorted(by_name)
             names = sorted(names[first:] + names[:first], key=placed.counts.__getitem__)
+            owner = self._component.client.server.by_uid.get(pod.owner)
+            is_replica = isinstance(owner, ReplicaSet | StatefulSet)
             if pod.owner:
                 names.sort(key=placed.of_owner[pod.owner].__getitem__)
             nodes = [by_name[name] for name in names]
-            if scores := attempt.topology.scores(nodes):
+            if scores := attempt.topology.scores(
+                nodes, is_replica, lambda node: not filters.filter(attempt, node)
+            ):
                 nodes.sort(key=lambda node: -scores[node.name])
             if meant := set(pod.spec.placement.assumed_nodes):
                 nodes.sort(key=lambda node: node.name not in meant)

@@ -1,11 +1,13 @@
 """Where other pods are, as it bears on one pod: InterPodAffinity and PodTopologySpread."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from math import log
+from typing import NamedTuple
 
 from volsim_models.api.client import Informer
 from volsim_models.api.objects import Node, Pod
-from volsim_models.api.placement import PodTerm, SpreadConstraint, matches_node
+from volsim_models.api.placement import HOSTNAME, ZONE, PodTerm, SpreadConstraint, matches_node
 from volsim_models.controllers.scheduler.placed import Placed, PodsByNode
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.scheduling import PodAffinityUnmet, PodAntiAffinity, SpreadUnmet
@@ -13,6 +15,15 @@ from volsim_models.core.causes.scheduling import PodAffinityUnmet, PodAntiAffini
 Objection = tuple[str, Cause]  # upstream's reason, and what lies behind it
 # The weights of upstream's scoring plugins.
 _TAINT_WEIGHT, _NODE_AFFINITY_WEIGHT, _POD_AFFINITY_WEIGHT, _SPREAD_WEIGHT = 3, 2, 2, 2
+_FULL_SCORE = 100
+_DEFAULT_HOST_SKEW, _DEFAULT_ZONE_SKEW = 3, 5
+_Spread = tuple[str, int, Counter[str]]  # a topology key, its maxSkew, and the pods by domain
+
+
+class _Plugin(NamedTuple):
+    weight: int
+    scale: Callable[[int, int, int], int]  # a node's score, from its points, the least and the most
+    points: dict[str, int]  # by node
 
 
 class Topology:
@@ -64,31 +75,60 @@ class Topology:
                 if others := domains.get(node.labels.get(term.topology_key, "")):
                     yield text, PodAntiAffinity(node.name, next(iter(others[0])))
 
-    def scores(self, nodes: list[Node]) -> Counter[str]:
-        """Returns how much the pod's preferences favour each node, by the node's name."""
-        placement, total = self._pod.spec.placement, Counter[str]()
+    def scores(
+        self, nodes: list[Node], is_replica: bool, fits: Callable[[Node], bool]
+    ) -> Counter[str]:
+        """Returns how much the pod's preferences favour each node, by the node's name.
 
-        def add(weight: int, raw: list[int]) -> None:
-            low, high = min(raw), max(raw)
-            for node, score in zip(nodes, raw, strict=True) if low < high else ():
-                total[node.name] += weight * 100 * (score - low) // (high - low)
-
-        if any(node.taints for node in nodes):
-            add(_TAINT_WEIGHT, [-self._untolerated(node, ("PreferNoSchedule",)) for node in nodes])
-        if placement.preferred_nodes:
-            add(_NODE_AFFINITY_WEIGHT, list(map(self._node_affinity_score, nodes)))
-        if placement.preferred_pods:
-            weighted = [
-                (term.topology_key, _counted(self._selected(term)), weight)
-                for weight, term in placement.preferred_pods
-            ]
-            add(_POD_AFFINITY_WEIGHT, [_weighted_sum(node, weighted) for node in nodes])
-        soft = [
-            (c.term.topology_key, counts, -1) for c, counts in self._spread if not c.is_required
-        ]
-        if soft:
-            add(_SPREAD_WEIGHT, [_weighted_sum(node, soft) for node in nodes])
+        Where plugins compete, each one's points are scaled among the nodes that fit.
+        """
+        plugins = [p for p in self._plugins(nodes, is_replica) if len(set(p.points.values())) > 1]
+        total, by_name = Counter[str](), {node.name: node for node in nodes if plugins}
+        for weight, scale, points in plugins:
+            rising = sorted(points, key=points.__getitem__)
+            low, high = (
+                next((points[n] for n in names if len(plugins) == 1 or fits(by_name[n])), 0)
+                for names in (rising, reversed(rising))
+            )
+            for name, each in points.items():
+                total[name] += weight * scale(each, low, high)
         return total
+
+    def _plugins(self, nodes: list[Node], is_replica: bool) -> Iterator[_Plugin]:
+        placement = self._pod.spec.placement
+        if any(node.taints for node in nodes):
+            points = {node.name: self._untolerated(node, ("PreferNoSchedule",)) for node in nodes}
+            yield _Plugin(_TAINT_WEIGHT, _below_the_most, points)
+        if placement.preferred_nodes:
+            points = {node.name: self._node_affinity_score(node) for node in nodes}
+            yield _Plugin(_NODE_AFFINITY_WEIGHT, _share_of_the_most, points)
+        weighted = [
+            (term.topology_key, _counted(self._selected(term)), weight)
+            for weight, term in placement.preferred_pods
+        ]
+        if weighted:
+            points = {node.name: _weighted_sum(node, weighted) for node in nodes}
+            yield _Plugin(_POD_AFFINITY_WEIGHT, _within_the_range, points)
+        if soft := [
+            (each.term.topology_key, each.max_skew, counts)
+            for each, counts in self._spread
+            if not each.is_required
+        ]:
+            yield _Plugin(_SPREAD_WEIGHT, _above_the_least, _crowding(nodes, soft))
+        elif is_replica and not placement.spread:
+            points = _crowding(nodes, self._default_spread(nodes))
+            yield _Plugin(_SPREAD_WEIGHT, _above_the_least, points)
+
+    def _default_spread(self, nodes: list[Node]) -> list[_Spread]:
+        """buildDefaultConstraints: the owner's pods should keep apart, by node and by zone."""
+        terms, on_node = self._pod.spec.placement.node_terms, self._placed.of_owner[self._pod.owner]
+        hosts, zones = Counter[str](), Counter[str]()
+        for node in nodes:
+            count = on_node.get(node.name)
+            if count and node.labels and matches_node(terms, node.name, node.labels):
+                hosts[node.labels.get(HOSTNAME, "")] += count
+                zones[node.labels.get(ZONE, "")] += count
+        return [(HOSTNAME, _DEFAULT_HOST_SKEW, hosts), (ZONE, _DEFAULT_ZONE_SKEW, zones)]
 
     def _node_affinity_score(self, node: Node) -> int:
         preferred = self._pod.spec.placement.preferred_nodes
@@ -139,3 +179,30 @@ def _counted(domains: dict[str, list[dict[str, Pod]]]) -> Counter[str]:
 def _weighted_sum(node: Node, weighted: list[tuple[str, Counter[str], int]]) -> int:
     labels = node.labels or {}
     return sum(weight * counts[labels.get(key, "")] for key, counts, weight in weighted)
+
+
+def _crowding(nodes: list[Node], constraints: list[_Spread]) -> dict[str, int]:
+    """Gives PodTopologySpread's points. A pod weighs more where there are more domains."""
+    points = dict.fromkeys((node.name for node in nodes), 0.0)
+    for key, max_skew, counts in constraints:
+        domains = {n.name: n.labels[key] for n in nodes if n.labels and key in n.labels}
+        weight = log(len(set(domains.values())) + 2)
+        for name, domain in domains.items():
+            points[name] += counts.get(domain, 0) * weight + max_skew - 1
+    return {name: round(each) for name, each in points.items()}
+
+
+def _share_of_the_most(points: int, least: int, most: int) -> int:
+    return _FULL_SCORE * points // most if most else 0
+
+
+def _below_the_most(points: int, least: int, most: int) -> int:
+    return _FULL_SCORE - _share_of_the_most(points, least, most)
+
+
+def _above_the_least(points: int, least: int, most: int) -> int:
+    return _FULL_SCORE * (most + least - points) // most if most else _FULL_SCORE
+
+
+def _within_the_range(points: int, least: int, most: int) -> int:
+    return _share_of_the_most(points - least, 0, most - least)
