@@ -23,7 +23,10 @@ _Spread = tuple[str, int, Counter[str]]  # a topology key, its maxSkew, and the 
 class _Plugin(NamedTuple):
     weight: int
     scale: Callable[[int, int, int], int]  # a node's score, from its points, the least and the most
-    points: dict[str, int]  # by node
+    points: dict[str, int]  # by node; one that has none scores nothing
+
+    def tells_apart(self, nodes: list[Node]) -> bool:
+        return len(set(self.points.values())) > 1 or 0 < len(self.points) < len(nodes)
 
 
 class Topology:
@@ -82,7 +85,7 @@ class Topology:
 
         Where plugins compete, each one's points are scaled among the nodes that fit.
         """
-        plugins = [p for p in self._plugins(nodes, is_replica) if len(set(p.points.values())) > 1]
+        plugins = [each for each in self._plugins(nodes, is_replica) if each.tells_apart(nodes)]
         total, by_name = Counter[str](), {node.name: node for node in nodes if plugins}
         for weight, scale, points in plugins:
             rising = sorted(points, key=points.__getitem__)
@@ -114,7 +117,9 @@ class Topology:
             for each, counts in self._spread
             if not each.is_required
         ]:
-            yield _Plugin(_SPREAD_WEIGHT, _above_the_least, _crowding(nodes, soft))
+            keys = self._spread_keys(is_required=False)
+            keyed = [node for node in nodes if node.labels is None or keys <= node.labels.keys()]
+            yield _Plugin(_SPREAD_WEIGHT, _above_the_least, _crowding(keyed, soft))
         elif is_replica and not placement.spread:
             points = _crowding(nodes, self._default_spread(nodes))
             yield _Plugin(_SPREAD_WEIGHT, _above_the_least, points)
@@ -152,6 +157,11 @@ class Topology:
                     domains.setdefault(domain, []).append(pods)
         return domains
 
+    def _spread_keys(self, is_required: bool) -> set[str]:
+        """Returns the labels that a node must all have to count for constraints of that kind."""
+        spread = self._pod.spec.placement.spread
+        return {each.term.topology_key for each in spread if each.is_required == is_required}
+
     def _spread_counts(self, constraint: SpreadConstraint) -> Counter[str]:
         """Counts the selected pods that are not terminating, in each domain that would do."""
         groups = list(self._placed.selected_by(constraint.term, self._identity))
@@ -159,9 +169,9 @@ class Topology:
             self._placed.selected_by(constraint.term, self._identity, only_terminating=True)
         )
         terms, key = self._pod.spec.placement.node_terms, constraint.term.topology_key
-        counts = Counter[str]()
+        counts, keys = Counter[str](), self._spread_keys(constraint.is_required)
         for node in self._nodes.all():
-            if not node.labels or key not in node.labels:
+            if not node.labels or not keys <= node.labels.keys():
                 continue
             if constraint.honours_affinity and not matches_node(terms, node.name, node.labels):
                 continue
