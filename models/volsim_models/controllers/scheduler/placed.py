@@ -1,7 +1,7 @@
 """The scheduler's cache of the pods that have a node, indexed for its filters."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from volsim_models.api.objects import Key, Pod
@@ -10,6 +10,7 @@ from volsim_models.api.placement import Identity, PodTerm
 K = TypeVar("K", bound=Hashable)
 PodsByNode = dict[str, dict[str, Pod]]  # by node, then by UID
 _ANY_NAMESPACE = ""
+_REQUIRED_AFFINITY_WEIGHT = 1  # hardPodAffinityWeight
 
 
 class _Groups(Generic[K]):
@@ -46,6 +47,7 @@ class Placed:
         self._alike = _Groups[Identity]()
         self._terminating = _Groups[Identity]()
         self._repelling = _Groups[tuple[Identity, PodTerm]]()  # by the namespace that is repelled
+        self._preferring = _Groups[tuple[Identity, PodTerm, int]]()  # likewise, with a weight
 
     def assume(self, pod: Pod, node: str) -> None:
         self.forget(pod.uid)
@@ -60,6 +62,8 @@ class Placed:
             self._terminating.add(pod.namespace, identity, node, pod)
         for namespace, term in _repelled_by(pod):
             self._repelling.add(namespace, (identity, term), node, pod)
+        for term, weight in _preferences_of(pod):
+            self._preferring.add(_scope(pod, term), (identity, term, weight), node, pod)
 
     def forget(self, uid: str) -> str:
         """Returns the node that it had, if any."""
@@ -74,6 +78,8 @@ class Placed:
                 self._terminating.remove(pod.namespace, identity, node, pod)
             for namespace, term in _repelled_by(pod):
                 self._repelling.remove(namespace, (identity, term), node, pod)
+            for term, weight in _preferences_of(pod):
+                self._preferring.remove(_scope(pod, term), (identity, term, weight), node, pod)
         return node
 
     def selected_by(
@@ -93,6 +99,14 @@ class Placed:
                 if term.selects(other, own):
                     yield term, pods
 
+    def preferring(self, own: Identity) -> Iterator[tuple[PodTerm, int, PodsByNode]]:
+        """Yields each term that would have this pod near or far, with its weight and its pods."""
+        for namespace in (own.namespace, _ANY_NAMESPACE):
+            groups = self._preferring.by_namespace.get(namespace, {})
+            for (other, term, weight), pods in groups.items():
+                if term.selects(other, own):
+                    yield term, weight, pods
+
     def _count(self, pod: Pod, node: str, sign: int) -> None:
         self.counts[node] += sign
         if not pod.deleting:
@@ -105,5 +119,18 @@ class Placed:
 
 def _repelled_by(pod: Pod) -> Iterator[tuple[str, PodTerm]]:
     for term in dict.fromkeys(pod.spec.placement.anti_affinity):
-        is_own = not term.namespaces and term.namespace_selector is None
-        yield pod.namespace if is_own else _ANY_NAMESPACE, term
+        yield _scope(pod, term), term
+
+
+def _preferences_of(pod: Pod) -> Iterable[tuple[PodTerm, int]]:
+    """Returns the terms by which the pod draws later ones or puts them off, with their weights."""
+    placement, weights = pod.spec.placement, dict[PodTerm, int]()
+    required = ((_REQUIRED_AFFINITY_WEIGHT, term) for term in placement.affinity)
+    for weight, term in (*placement.preferred_pods, *required):
+        weights[term] = weights.get(term, 0) + weight
+    return weights.items()
+
+
+def _scope(pod: Pod, term: PodTerm) -> str:
+    is_own = not term.namespaces and term.namespace_selector is None
+    return pod.namespace if is_own else _ANY_NAMESPACE

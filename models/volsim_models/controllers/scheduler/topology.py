@@ -109,6 +109,10 @@ class Topology:
             (term.topology_key, _counted(self._selected(term)), weight)
             for weight, term in placement.preferred_pods
         ]
+        weighted += [
+            (term.topology_key, _counted(self._by_domain(term, [pods])), weight)
+            for term, weight, pods in self._placed.preferring(self._identity)
+        ]
         if weighted:
             points = {node.name: _weighted_sum(node, weighted) for node in nodes}
             yield _Plugin(_POD_AFFINITY_WEIGHT, _within_the_range, points)
