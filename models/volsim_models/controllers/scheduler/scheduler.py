@@ -157,7 +157,7 @@ class Scheduler:
                 component.log.event(pod, "Scheduled", text)
 
     def select_host(self, attempt: Attempt, assumed: Node | None) -> Node:
-        """Follows the pod's preferences, then spreads its workload's pods, then all pods.
+        """Follows the pod's preferences, then spreads a set's replicas, then all pods.
 
         Upstream breaks a tie at random, and here that is a choice.
         """
@@ -179,7 +179,7 @@ class Scheduler:
             names = sorted(names[first:] + names[:first], key=placed.counts.__getitem__)
             owner = self._component.client.server.by_uid.get(pod.owner)
             is_replica = isinstance(owner, ReplicaSet | StatefulSet)
-            if pod.owner:
+            if is_replica:
                 names.sort(key=placed.of_owner[pod.owner].__getitem__)
             nodes = [by_name[name] for name in names]
             if scores := attempt.topology.scores(
