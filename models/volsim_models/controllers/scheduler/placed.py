@@ -83,14 +83,15 @@ class Placed:
         return node
 
     def selected_by(
-        self, term: PodTerm, own: Identity, only_terminating: bool = False
+        self, term: PodTerm, own: Identity, *also: PodTerm, only_terminating: bool = False
     ) -> Iterator[PodsByNode]:
-        """Yields each group of pods that one pod's term selects."""
+        """Yields each group of pods that one pod's term selects, and its other terms `also`."""
         known = (self._terminating if only_terminating else self._alike).by_namespace
         is_listed = term.namespace_selector is None
         for namespace in (term.namespaces or (own.namespace,)) if is_listed else known:
-            groups = known.get(namespace, {})
-            yield from (pods for other, pods in groups.items() if term.selects(own, other))
+            for other, pods in known.get(namespace, {}).items():
+                if term.selects(own, other) and all(each.selects(own, other) for each in also):
+                    yield pods
 
     def repelling(self, own: Identity) -> Iterator[tuple[PodTerm, PodsByNode]]:
         """Yields each anti-affinity term that selects this pod, with the pods that have it."""

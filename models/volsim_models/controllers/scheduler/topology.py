@@ -38,7 +38,12 @@ class Topology:
     def __init__(self, pod: Pod, placed: Placed, nodes: Informer[Node]) -> None:
         self._pod, self._placed, self._nodes = pod, placed, nodes
         self._identity, placement = pod.identity, pod.spec.placement
-        self._attracting = [(term, self._selected(term)) for term in placement.affinity]
+        near = placement.affinity  # a pod counts only if all of these select it
+        self._attracting = [(term, self._selected(term, *near)) for term in near]
+        self._is_first_of_its_kind = all(
+            not domains and term.selects(self._identity, self._identity)
+            for term, domains in self._attracting
+        )
         self._avoided = [(term, self._selected(term)) for term in placement.anti_affinity]
         self._repelling = [
             (term, self._by_domain(term, [pods])) for term, pods in placed.repelling(self._identity)
@@ -67,8 +72,8 @@ class Topology:
         if node.labels is None:
             return
         for term, domains in self._attracting:
-            is_first_of_its_kind = not domains and term.selects(self._identity, self._identity)
-            if not (is_first_of_its_kind or node.labels.get(term.topology_key) in domains):
+            domain = node.labels.get(term.topology_key)
+            if domain is None or not (self._is_first_of_its_kind or domain in domains):
                 yield "node(s) didn't match pod affinity rules", PodAffinityUnmet(node.name)
         for terms, text in (
             (self._avoided, "node(s) didn't match pod anti-affinity rules"),
@@ -147,8 +152,8 @@ class Topology:
         tolerates = self._pod.spec.placement.toleration_of
         return sum(each.effect in effects and not tolerates(each) for each in node.taints)
 
-    def _selected(self, term: PodTerm) -> dict[str, list[dict[str, Pod]]]:
-        return self._by_domain(term, self._placed.selected_by(term, self._identity))
+    def _selected(self, term: PodTerm, *also: PodTerm) -> dict[str, list[dict[str, Pod]]]:
+        return self._by_domain(term, self._placed.selected_by(term, self._identity, *also))
 
     def _by_domain(
         self, term: PodTerm, groups: Iterable[PodsByNode]
