@@ -119,10 +119,15 @@ class Scheduler:
         self._try_again(_Event.VOLUME_CHANGED)
 
     def _try_again(self, event: _Awaited) -> None:
-        for key in self._parked.pop(event, ()):
+        """Queues the pods that waited for this, those of the highest priority first."""
+        for key in sorted(self._parked.pop(event, ()), key=self._priority_of, reverse=True):
             for other in self._awaited.pop(key, ()):
                 self._parked.get(other, {}).pop(key, None)
             self._queue.add(key)
+
+    def _priority_of(self, key: Key) -> int:
+        pod = self._pods.find(key)
+        return pod.spec.placement.priority if pod else 0
 
     def schedule_one(self, key: Key) -> Steps[None]:
         """ScheduleOne. Claims that wait for a consumer are bound before the pod is."""
