@@ -127,7 +127,10 @@ class Filters:
         return any(self._single_pod_claims(self.pre_filter(pod).claims))
 
     def matching_volumes(self, claims: list[Claim], node: Node) -> dict[Key, PersistentVolume]:
-        """findMatchingVolumes. The smallest claim chooses first, and no two get one volume."""
+        """findMatchingVolumes. The smallest claim chooses first, and no two get one volume.
+
+        A claim that has a selected node is left to its provisioner, and takes no free volume.
+        """
         matches: dict[Key, PersistentVolume] = {}
 
         def is_usable(volume: PersistentVolume) -> bool:
@@ -135,6 +138,8 @@ class Filters:
             return not is_chosen and matches_node(volume.node_terms, node.name, node.labels)
 
         for claim in sorted(claims, key=lambda claim: claim.request):
+            if claim.selected_node and not (claim.volume or self.volumes.reserved_for(claim)):
+                continue
             if claim.key not in matches and (volume := self.volumes.smallest(claim, is_usable)):
                 matches[claim.key] = volume
         return matches
