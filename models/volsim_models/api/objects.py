@@ -349,6 +349,7 @@ class StatefulSet(Workload):
     parallel: bool = False
     first_ordinal: int = 0
     partition: int = 0  # an update leaves the ordinals below it alone
+    lacks_partition: bool = False  # a strategy with only its type gets no `rollingUpdate`
     owns_claims: bool = False  # so that they are deleted with it
     drops_spare_claims: bool = False  # those of pods that it has scaled down
     updates_on_delete: bool = False

@@ -275,16 +275,18 @@ def _deployment(document: Value, notes: Notes) -> Deployment:
 def _stateful_set(document: Value, notes: Notes) -> StatefulSet:
     spec = document["spec"]
     claims = tuple(_claim(each, notes) for each in spec["volumeClaimTemplates"].items())
-    retention = spec["persistentVolumeClaimRetentionPolicy"]
+    retention, strategy = spec["persistentVolumeClaimRetentionPolicy"], spec["updateStrategy"]
+    is_rolling = strategy["type"].text("") == "RollingUpdate"
     return StatefulSet(
         **_template(document, notes, tuple(claim.name for claim in claims)),
         claim_templates=claims,
         first_ordinal=spec["ordinals"]["start"].number(0),
-        partition=spec["updateStrategy"]["rollingUpdate"]["partition"].number(0),
+        partition=strategy["rollingUpdate"]["partition"].number(0),
+        lacks_partition=is_rolling and not strategy["rollingUpdate"],
         owns_claims=retention["whenDeleted"].text("") == "Delete",
         drops_spare_claims=retention["whenScaled"].text("") == "Delete",
         parallel=spec["podManagementPolicy"].text("") == "Parallel",
-        updates_on_delete=spec["updateStrategy"]["type"].text("") == "OnDelete",
+        updates_on_delete=strategy["type"].text("") == "OnDelete",
     )
 
 

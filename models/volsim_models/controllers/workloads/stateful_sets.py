@@ -133,7 +133,7 @@ class StatefulSetController(Controller[StatefulSet]):
     def _create_stateful_pod(self, workload: StatefulSet, ordinal: int) -> Steps[None]:
         """CreateStatefulPod. A pod below the partition keeps the revision from before an update."""
         name, current = f"{workload.name}-{ordinal}", self.families[workload.uid].rolled_out
-        is_held_back = ordinal < workload.first_ordinal + workload.partition
+        is_held_back = ordinal < workload.first_ordinal + self._partition(workload)
         version = current if current and is_held_back else workload
         try:
             yield from self._create_claims(workload, ordinal)
@@ -149,6 +149,15 @@ class StatefulSetController(Controller[StatefulSet]):
         spec = evolve(version.template, volumes=volumes, unmounted=unmounted)
         pod = yield from self.create_pod(version, name, spec)
         yield from self._apply_retention_policy(workload, pod)
+
+    def _partition(self, workload: StatefulSet) -> int:
+        """newVersionedStatefulSetPod. With no `rollingUpdate`, status.currentReplicas serves."""
+        family = self.families[workload.uid]
+        current = (family.rolled_out or workload).revision
+        if not workload.lacks_partition or current == workload.revision:
+            return workload.partition
+        ending = (family.pods[uid] for uid in family.inactive)
+        return family.revisions[current] - sum(p.deleting and p.revision == current for p in ending)
 
     def _create_claims(self, workload: StatefulSet, ordinal: int) -> Steps[None]:
         """createPersistentVolumeClaims. A claim whose owner has gone is as good as deleted."""
