@@ -13,7 +13,8 @@ STATUSES = (
     *("Pending", "ContainerCreating", "PodInitializing", "Running", "NotReady", "Completed"),
     *("Error", "StartError", "CrashLoopBackOff", "CreateContainerConfigError"),
     *("CreateContainerError", "RunContainerError", "ContainerStatusUnknown", "Terminating"),
-    *("Succeeded", "Failed", "Unknown", "NodeAffinity", "VolumeAttachmentLimitExceeded", "Gone"),
+    *("Succeeded", "Failed", "Unknown", "NodeAffinity", "NodePorts"),
+    *("VolumeAttachmentLimitExceeded", "Gone"),
 )
 _STRING = {"type": "string"}
 _REFERENCE = _STRING | {"description": "KIND/NAME, such as pod/web-0, or KIND/NAMESPACE/NAME."}

@@ -8,9 +8,13 @@ from volsim_models.api.component import Component
 from volsim_models.api.klog import quote
 from volsim_models.api.objects import Node, Pod, PodStatus
 from volsim_models.api.placement import matches_node
-from volsim_models.core.causes.base import Causes
+from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.pods import SyncInFlight
-from volsim_models.core.causes.scheduling import NodeSelectorMismatch, RejectedByKubelet
+from volsim_models.core.causes.scheduling import (
+    HostPortTaken,
+    NodeSelectorMismatch,
+    RejectedByKubelet,
+)
 from volsim_models.core.errors import Failure
 from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
@@ -167,19 +171,33 @@ class Workers:
             yield from parts.containers.sync_pod(pod, runtime)
 
     def admit(self, pod: Pod) -> bool:
-        """canAdmitPod, as far as node affinity goes. A new kubelet may refuse a pod that runs."""
-        terms, name = pod.spec.placement.node_terms, pod.node
-        if not terms or pod.dumped_phase or pod.deleting or pod.status.finished:
+        """canAdmitPod, for node affinity and host ports. A new kubelet may refuse a running pod."""
+        placement, name = pod.spec.placement, pod.node
+        if pod.dumped_phase or pod.deleting or pod.status.finished:
             return True
-        node = self.parts.component.client.server.find(Node, ("", name))
-        if not node or matches_node(terms, name, node.labels):
+        if not (node := self.parts.component.client.server.find(Node, ("", name))):
             return True
-        mismatch = self.parts.component.release.says(Phrase.NODE_MISMATCH)
-        error = Failure(
-            f"Predicate NodeAffinity failed: node(s) {mismatch}", NodeSelectorMismatch(name)
-        )
-        self._reject(pod, "NodeAffinity", error)
+        cause: Cause | None
+        if not matches_node(placement.node_terms, name, node.labels):
+            reason, cause = "NodeAffinity", NodeSelectorMismatch(name)
+            text = self.parts.component.release.says(Phrase.NODE_MISMATCH)
+        elif cause := self._taken_port(pod, node):
+            reason, text = "NodePorts", "didn't have free ports for the requested pod ports"
+        else:
+            return True
+        self._reject(pod, reason, Failure(f"Predicate {reason} failed: node(s) {text}", cause))
         return False
+
+    def _taken_port(self, pod: Pod, node: Node) -> Cause | None:
+        """A node whose labels are not known stands for many, unless both pods name it."""
+        for mine in pod.spec.placement.host_ports:
+            for other in self.parts.pods.by_uid.values():
+                is_shared = node.labels is not None or (pod.spec.node_name and other.spec.node_name)
+                has_ended = self.parts.statuses.get_pod_status(other).finished
+                holds = any(map(mine.conflicts_with, other.spec.placement.host_ports))
+                if holds and is_shared and other.uid != pod.uid and not has_ended:
+                    return HostPortTaken(other.uid, node.name, mine.port)
+        return None
 
     def _reject(self, pod: Pod, reason: str, error: Failure) -> None:
         """rejectPod."""
