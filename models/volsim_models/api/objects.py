@@ -319,10 +319,12 @@ class Job(Workload):
     time_to_live: int | None = None  # after it has finished
     replaces_terminating: bool = True  # false with podReplacementPolicy: Failed
     is_past_deadline: bool = False
+    is_out_of_restarts: bool = False  # its containers' restarts in place have reached the limit
 
     @property
     def has_failed(self) -> bool:
-        return len(self.failed) > self.backoff_limit or self.is_past_deadline
+        is_past_limit = len(self.failed) > self.backoff_limit or self.is_out_of_restarts
+        return is_past_limit or self.is_past_deadline
 
     @property
     def has_enough(self) -> bool:

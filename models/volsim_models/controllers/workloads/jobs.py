@@ -50,6 +50,10 @@ class JobController(Controller[Job]):
             family.ended_at = now if family.ended_at is None else family.ended_at
             if self._is_due(workload, family.ended_at, workload.time_to_live):
                 yield from self.delete(workload)
+        elif wanted and sum(family.restarts.values()) >= max(1, workload.backoff_limit):
+            yield from self.client.update(workload, is_out_of_restarts=True)
+            text = "Job has reached the specified backoff limit"  # pastBackoffLimitOnFailure
+            self.component.log.warning_event(workload, "BackoffLimitExceeded", text, ())
         elif wanted and self._is_due(workload, family.started_at, workload.active_deadline):
             yield from self.client.update(workload, is_past_deadline=True)
             text = "Job was active longer than specified deadline"

@@ -23,6 +23,7 @@ class Family:
         self.succeeded: set[str] = set()  # also those that have gone
         self.finished: set[str] = set()
         self.ready_since: dict[str, int] = {}  # of the active ones, the latest last
+        self.restarts: dict[str, int] = {}  # of the unfinished OnFailure pods that have had any
         self.revisions = Counter[str]()
         self.changes: list[Pod] = []  # each version of each pod, and its last again when it goes
         self.untracked: set[str] = set()  # those that a Job has deleted, which count for nothing
@@ -63,6 +64,12 @@ class Family:
             self.finished.add(pod.uid)
         if pod.status.phase == "Succeeded":
             self.succeeded.add(pod.uid)
+        if pod.status.finished:
+            self.restarts.pop(pod.uid, None)
+        elif pod.spec.restart_policy == "OnFailure":
+            statuses = pod.status.init_containers + pod.status.containers
+            if restarts := sum(each.restarts for each in statuses):
+                self.restarts[pod.uid] = restarts
         if is_active(pod) and pod.status.ready:
             self.ready_since.setdefault(pod.uid, self._now())
             self.made_since_ready = 0
@@ -74,6 +81,7 @@ class Family:
         self.revisions[pod.revision] -= 1
         self.changes.append(pod)
         self.ready_since.pop(pod.uid, None)
+        self.restarts.pop(pod.uid, None)
         self.gone[pod.uid] = pod
         self.inactive.discard(pod.uid)
         self.finished.discard(pod.uid)

@@ -54,6 +54,10 @@ class JobRanOutOfTime(CannotStart):
     sentence = "pod {pod} had not started by its Job's activeDeadlineSeconds, so the Job has failed"
 
 
+class JobRanOutOfRestarts(CannotStart):
+    sentence = "pod {pod} had not started within its Job's backoffLimit, so the Job has failed"
+
+
 class LacksPod(Symptom):
     kind = "lacks-pod"
     sentence = "{workload} lacks a pod"
