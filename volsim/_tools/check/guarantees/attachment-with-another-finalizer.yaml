@@ -18,6 +18,18 @@ spec:
     - note: a disk is attached again once its old VolumeAttachment has gone
     - assert: {pod: a, status: Running}
     - delete: pod/a
+    - sleep: 1m
+    - inject: {call: NodeStageVolume, code: Internal}
+    - apply: pod/a
+    - wait: {call: NodeStageVolume}
+    - patch: {object: volumeattachment/pv-data, merge: {metadata: {finalizers: [external-attacher/disk-example-com, example.com/audit]}}}
+    - delete: volumeattachment/pv-data
+    - sleep: 3m
+    - note: a node no longer lists a disk whose VolumeAttachment says that it is detached
+    - checkpoint: unlisted
+    - heal: NodeStageVolume
+    - patch: {object: volumeattachment/pv-data, merge: {metadata: {finalizers: []}}}
+    - wait: {pod: a, status: Running, timeout: 10m}
 ---
 apiVersion: v1
 kind: PersistentVolume

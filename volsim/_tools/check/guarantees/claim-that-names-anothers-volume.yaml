@@ -12,6 +12,18 @@ spec:
     - delete: pod/a
     - delete: pod/b
     - delete: pvc/other
+    - apply: pvc/large
+    - apply: pod/c
+    - sleep: 1m
+    - note: a claim is not bound to the volume that it names if that is too small
+    - assert: {pod: c, status: ContainerCreating}
+    - delete: pod/c
+    - delete: pvc/large
+    - patch: {object: pv/pv-data, merge: {spec: {claimRef: {name: other, uid: null}}}}
+    - sleep: 1m
+    - note: a claim whose volume has been given to another is Lost, and does not take it back
+    - checkpoint: lost
+    - delete: pvc/data
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -46,3 +58,24 @@ spec:
   nodeName: node-1
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: other}}]
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-small}
+spec:
+  accessModes: [ReadWriteOnce]
+  capacity: {storage: 1Gi}
+  csi: {driver: disk.example.com, volumeHandle: vol-small}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: large}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}, volumeName: pv-small}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: c}
+spec:
+  nodeName: node-1
+  containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: large}}]

@@ -3,6 +3,7 @@ kind: Scenario
 metadata: {name: lifecycle-modes}
 spec:
   drivers: [{name: persistent.example.com, kind: network}, {name: inline.example.com, kind: network}]
+  deferred: [pod/c]
   steps:
     - sleep: 3m
     - note: a driver is used only in the lifecycle modes that it declares
@@ -10,6 +11,14 @@ spec:
     - assert: {pod: b, status: ContainerCreating}
     - delete: pod/a
     - delete: pod/b
+    - delete: csidriver/inline.example.com
+    - apply: pod/c
+    - sleep: 1m
+    - note: an inline volume waits for its CSIDriver
+    - assert: {pod: c, status: ContainerCreating}
+    - apply: csidriver/inline.example.com
+    - sleep: 3m
+    - assert: {pod: c, status: Running}
 ---
 apiVersion: storage.k8s.io/v1
 kind: CSIDriver
@@ -49,3 +58,11 @@ spec:
   nodeName: node-1
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: c}
+spec:
+  nodeName: node-1
+  containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, csi: {driver: inline.example.com}}]

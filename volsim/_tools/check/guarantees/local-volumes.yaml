@@ -3,6 +3,8 @@ kind: Scenario
 metadata: {name: local-volumes}
 spec:
   nodes: [{name: node-1, directories: [/mnt/a, /mnt/b, /mnt/c]}]
+  volumes: [{name: pv-a, owner: 0, mode: "755"}]
+  deferred: [pod/c, pod/d]
   steps:
     - remove: {node: node-1, path: /mnt/c}
     - apply: pod/c
@@ -17,6 +19,17 @@ spec:
     - sleep: 20s
     - note: a local volume is unmounted at the first attempt
     - checkpoint: gone
+    - write: {node: node-1, path: /mnt/c, text: a file}
+    - apply: pod/c
+    - apply: pod/a
+    - sleep: 30s
+    - apply: pod/d
+    - sleep: 30s
+    - note: a local volume that is a plain file is refused
+    - assert: {pod: c, status: ContainerCreating}
+    - note: a pod with another fsGroup does not take a local volume from the pod that has it
+    - write: {pod: a, path: /data/file, text: text}
+    - delete: pod/c
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -81,3 +94,12 @@ spec:
   nodeName: node-1
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: c}}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: d}
+spec:
+  nodeName: node-1
+  securityContext: {runAsUser: 1001, fsGroup: 3000}
+  containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: a}}]

@@ -23,6 +23,14 @@ spec:
     - assert: {pod: c-1, status: Completed}
     - delete: pod/a
     - delete: pod/b
+    - patch: {object: node/node-1, merge: {metadata: {labels: {zone: a}}}}
+    - apply: pod/d
+    - sleep: 1m
+    - patch: {object: node/node-1, merge: {metadata: {labels: {zone: c}}}}
+    - restart: kubelet/node-1
+    - note: a kubelet that starts takes no volume from a running pod that its node no longer suits
+    - sleep: 2m
+    - delete: pod/d
 ---
 apiVersion: v1
 kind: Pod
@@ -52,3 +60,12 @@ spec:
       nodeSelector: {zone: a}
       restartPolicy: Never
       containers: [{name: app, image: busybox}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: d}
+spec:
+  nodeName: node-1
+  nodeSelector: {zone: a}
+  containers: [{name: app, image: busybox, command: [sleep, 1d], volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: other}}]

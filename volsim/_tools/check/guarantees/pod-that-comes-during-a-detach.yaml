@@ -17,6 +17,15 @@ spec:
     - note: a pod that comes while its disk is being detached gets a disk that works
     - assert: {pod: b, canUse: /data}
     - delete: pod/b
+    - stop: controller-manager
+    - sleep: 30s
+    - delay: {site: patch node, duration: 30s, times: 1}
+    - start: controller-manager
+    - sleep: 2s
+    - apply: pod/a
+    - sleep: 3m
+    - note: a disk is not detached if its node takes it up again before it has been unlisted
+    - assert: {pod: a, canUse: /data}
 ---
 apiVersion: v1
 kind: PersistentVolume

@@ -20,6 +20,13 @@ spec:
     - sleep: 2m
     - note: a disk that is retained outlives its volume
     - checkpoint: removed
+    - patch: {object: pv/pvc-third, merge: {spec: {persistentVolumeReclaimPolicy: Retain}}}
+    - delete: pvc/third
+    - sleep: 1m
+    - patch: {object: pv/pvc-third, merge: {spec: {persistentVolumeReclaimPolicy: Delete}}}
+    - sleep: 2m
+    - note: a released volume is deleted once its policy says so
+    - checkpoint: deleted
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
@@ -49,3 +56,8 @@ metadata: {name: b}
 spec:
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: other}}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: third}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, storageClassName: disks}

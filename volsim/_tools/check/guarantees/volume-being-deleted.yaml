@@ -10,6 +10,15 @@ spec:
     - assert: {pod: a, status: ContainerCreating}
     - delete: pod/a
     - delete: pvc/data
+    - sleep: 1m
+    - inject: {call: ControllerUnpublishVolume, code: Internal}
+    - delete: pod/b
+    - delete: pvc/other
+    - delete: pv/pv-other
+    - sleep: 2m
+    - note: a volume that is being deleted stays until it is detached
+    - checkpoint: detaching
+    - heal: ControllerUnpublishVolume
 ---
 apiVersion: v1
 kind: PersistentVolume
@@ -31,3 +40,24 @@ spec:
   nodeName: node-1
   containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: pv-other}
+spec:
+  accessModes: [ReadWriteOnce]
+  capacity: {storage: 1Gi}
+  csi: {driver: disk.example.com, volumeHandle: vol-other}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: other}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, volumeName: pv-other}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: b}
+spec:
+  nodeName: node-1
+  containers: [{name: app, image: busybox, volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: other}}]

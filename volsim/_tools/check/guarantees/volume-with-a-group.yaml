@@ -5,6 +5,10 @@ spec:
   volumes: [{name: pv-data, owner: 0, group: 1234, mode: "775"}]
   steps:
     - wait: {pod: a, status: Running}
+    - restart: kubelet/node-1
+    - sleep: 30s
+    - kill: {pod: a}
+    - sleep: 30s
     - note: a pod joins the group that its volume's annotation names
     - write: {pod: a, path: /data/file, text: written}
     - checkpoint: written
