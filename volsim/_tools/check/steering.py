@@ -31,7 +31,7 @@ MIX = (
     "random",
     "steered",
 )
-SWEPT_AT_A_TIME = 64  # after each round of those, until the sweep has ended
+SWEPT_AT_A_TIME = 128  # after each round of those, until the sweep has ended
 _Trait = int | tuple[int, int]  # a state that only the fix brings about, or how often a line ran
 
 

@@ -155,7 +155,8 @@ def _pod_spec(workload: Workload, app: App) -> Json:
             container["volumeDevices"] = [{"name": n, "devicePath": f"/dev/{n}"} for n in names]
         containers.append(container | ({"command": ["sleep", "1d"]} if app.ignores_sigterm else {}))
     named = sorted({(mount.volume, _name_in_pod(workload, mount)) for mount in app.mounts})
-    volumes = [{"name": name, **_source(workload, volume)} for volume, name in named]
+    only_read = {mount.volume for mount in app.mounts if mount.has_read_only_source}
+    volumes = [{"name": name, **_source(workload, v, v in only_read)} for v, name in named]
     spec: Json = {"containers": containers, "volumes": volumes}
     if app.has_init_container:
         spec["initContainers"] = [containers[0] | {"name": "init"}]
@@ -182,14 +183,15 @@ def _volume_mount(workload: Workload, mount: Mount, place: int) -> Json:
     return written
 
 
-def _source(workload: Workload, volume: int) -> Json:
+def _source(workload: Workload, volume: int, is_read_only: bool) -> Json:
     name, driver = workload.claim_name(volume), _driver(workload, volume)
+    access = {"readOnly": True} if is_read_only else {}
     sources: dict[str, Json] = {
         "secret": {"secret": {"secretName": name}},
         "config-map": {"configMap": {"name": name}},
         "projected": {"projected": {"sources": [{"configMap": {"name": name}}]}},
         "empty-dir": {"emptyDir": {"medium": "Memory"}},
-        "inline-csi": {"csi": {"driver": driver and driver["name"]}},
+        "inline-csi": {"csi": {"driver": driver and driver["name"], **access}},
     }
-    claim = {"persistentVolumeClaim": {"claimName": name}}
+    claim = {"persistentVolumeClaim": {"claimName": name, **access}}
     return sources.get(workload.volumes[volume], claim)

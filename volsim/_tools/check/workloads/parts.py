@@ -52,6 +52,7 @@ class Mount:
     container: int = 0
     sub_path: str = ""
     read_only: bool = False
+    has_read_only_source: bool = False  # whether the pod's volume says readOnly too
     is_named_again: bool = False  # whether the pod has a second volume for the same claim
 
 

@@ -22,6 +22,7 @@ from volsim._tools.check.workloads.parts import (
     Workload,
 )
 from volsim_models.core.releases import Change
+from volsim_models.csi.requests import Code
 
 _FAILURES = ("fails", "times-out", "fails-after-work")
 _RESTARTS = {"attach": "controller-manager", "stage": "kubelet", "publish": "kubelet"}
@@ -30,6 +31,8 @@ _EITHER = False, True
 _APART = App(), App(node=1)
 _SECOND_COMES = Scene(1, "create")
 _COMES, _GOES = Scene(action="create", rest=2), Scene(rest=2)
+_KINDS = ("disk", "raw-disk", "unstaged", "fuse", *OTHER_PERSISTENT, *IN_POD)
+_WHOLE_AND_SUBPATH = (App((Mount(), Mount(sub_path="sub"))),)
 _BY_SUBPATH = (App((Mount(sub_path="sub"),)),)
 # Workloads that are run once more for each of their requests and syscalls, with that one failing.
 WHOLE_LIVES = (
@@ -110,6 +113,8 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _changes_around_a_pod(),
         _claims_named_late_or_twice(),
         chain(_pods_that_end(), _containers_that_restart(), _second_episodes()),
+        chain(_outages_after_timeouts(), _mishaps_amid_failed_detaches()),
+        chain(_settings_of_a_pod(), _kinds_through_outages(), _shared_resizes()),
     )
     shuffled = [random.sample(group, len(group)) for group in map(list, groups)]
     in_turn = (each for turn in zip_longest(*shuffled) for each in turn if each)
@@ -173,6 +178,22 @@ def _outages_during_slow_calls() -> Iterator[Workload]:
         yield Workload((kind,), scenes=(scene,), keeps_running=True)
 
 
+def _outages_after_timeouts() -> Iterator[Workload]:
+    """A call may have worked, its retries meet an outage, and then the pod goes."""
+    calls = *product(("disk", "raw-disk"), STAGES[1:]), ("inline-csi", "publish")
+    for (kind, stage), outage in product(calls, ("registrar", "network")):
+        comes = Scene(0, "create", outage, stage, begins_at_call=True, length=1, also="times-out")
+        yield Workload((kind,), scenes=(evolve(comes, rest=1), Scene()))
+
+
+def _mishaps_amid_failed_detaches() -> Iterator[Workload]:
+    """An object that a volume needs goes while its detach is failing."""
+    mishaps = "node-deleted", "claim-deleted", "volume-removed", "attach-no-longer-required"
+    for mishap, failure in product(mishaps, _FAILURES[:2]):
+        scene = Scene(0, "delete", mishap, begins_at_call=True, length=2, also=failure)
+        yield Workload(scenes=(scene,))
+
+
 def _calls_that_end_late() -> Iterator[Workload]:
     """A mount does its work just after its timeout, in a driver whose lock makes that safe."""
     for stage, is_reversed in product(STAGES[1:], _EITHER):
@@ -224,6 +245,19 @@ def _resizes() -> Iterator[Workload]:
         yield grown(failing, Scene(action="delete"))
 
 
+def _shared_resizes() -> Iterator[Workload]:
+    """A claim that two pods use grows, with each kind of expansion, and while calls fail."""
+    grows = Scene(action="resize", rest=2)
+    reader = App((Mount(has_read_only_source=True),))
+    shared = Workload(("network",), _APART, (grows,), 2, is_provisioned=True, keeps_running=True)
+    for expansion in (*EXPANSIONS, "unneeded"):
+        yield evolve(shared, scenes=(grows, Scene(1, "replace")), expansion=expansion)
+    for trouble in (*_FAILURES[:2], *REFUSALS, "kubelet", "driver"):
+        yield evolve(shared, scenes=(evolve(grows, trouble=trouble, at_undoing=True, length=2),))
+    for apps in ((reader, App()), (App(), reader)):
+        yield evolve(shared, volumes=("disk",), apps=apps)
+
+
 def _reclaims() -> Iterator[Workload]:
     """A claim is deleted and made anew, while a call fails or a component is down."""
 
@@ -237,6 +271,7 @@ def _reclaims() -> Iterator[Workload]:
             yield reclaimed(evolve(plain, trouble=trouble, length=length))
         for trouble in (*OPEN_ENDS, "outlasts"):
             yield reclaimed(evolve(plain, trouble=trouble))
+        yield reclaimed(evolve(plain, trouble="fails", code=Code.INVALID_ARGUMENT.value))
         for trouble, also in product(("provisioner", "controller-manager"), ("none", "times-out")):
             outage = evolve(plain, trouble=trouble, length=1, also=also)
             yield reclaimed(evolve(outage, begins_at_call=not undoes))
@@ -296,6 +331,8 @@ def _shared_volumes() -> Iterator[Workload]:
         for trouble in ("none", "kubelet"):
             turns = Scene(0, "none", trouble), _SECOND_COMES, Scene(0)
             yield Workload((kind,), (App(), App()), turns, keeps_running=True, has_selinux=True)
+    for kind in ("raw-disk", "network", "nfs"):  # which pods with different levels can share
+        yield Workload((kind,), (App(), App()), keeps_running=True, has_selinux=True)
 
 
 def _changes_around_a_pod() -> Iterator[Workload]:
@@ -349,8 +386,25 @@ def _pods_that_end() -> Iterator[Workload]:
 def _containers_that_restart() -> Iterator[Workload]:
     """A container restarts with each kind of volume, and again under a new kubelet."""
     scenes = Scene(0, "kill"), Scene(0, "kill", "kubelet")
-    for kind in ("disk", "raw-disk", "unstaged", "fuse", *OTHER_PERSISTENT, *IN_POD):
-        yield Workload((kind,), (App((Mount(), Mount(sub_path="sub"))),), scenes)
+    for kind in _KINDS:
+        yield Workload((kind,), _WHOLE_AND_SUBPATH, scenes)
+
+
+def _settings_of_a_pod() -> Iterator[Workload]:
+    """A pod keeps its fsGroup, its readOnly and its SELinux level through each kind of restart."""
+    scenes = Scene(0, "none", "kubelet"), Scene(0, "kill"), Scene(0, "none", "node")
+    for kinds in (("disk", "raw-disk"), ("network", "nfs", "inline-csi"), ("local", "secret")):
+        mounts = tuple(Mount(volume) for volume in range(len(kinds)))
+        only_read = tuple(evolve(each, has_read_only_source=True) for each in mounts)
+        apps = App(mounts, has_fs_group=True, has_init_container=True), App(only_read)
+        for app, has_selinux in product(apps, _EITHER):
+            yield Workload(kinds, (app,), scenes, has_selinux=has_selinux)
+
+
+def _kinds_through_outages() -> Iterator[Workload]:
+    """With each kind of volume, a pod is replaced while its kubelet is away or its node is off."""
+    for kind, outage in product(_KINDS, ("kubelet", "node")):
+        yield Workload((kind,), _WHOLE_AND_SUBPATH, (Scene(0, "replace", outage, length=1),))
 
 
 def _second_episodes() -> Iterator[Workload]:
