@@ -1,6 +1,7 @@
 """The rules of conduct and the handovers that a check compares: each can be broken, and is seen."""
 
 from inspect import isgeneratorfunction
+from itertools import count
 
 import pytest
 from attrs import evolve
@@ -12,8 +13,12 @@ from volsim._tools.check.audits import new_lapses
 from volsim_models.api.klog import Log
 from volsim_models.api.objects import Node, PersistentVolume
 from volsim_models.controllers.attachdetach.cache import Attachments
+from volsim_models.controllers.attachdetach.controller import AttachDetachController
 from volsim_models.controllers.persistentvolume.binder import Binder
 from volsim_models.core.releases import Change, Release
+from volsim_models.csi.requests import Method
+from volsim_models.csi.sidecars.attacher import Attacher
+from volsim_models.csi.sidecars.deleter import Deleter
 from volsim_models.kubelet.container_mounts import ContainerMounts
 from volsim_models.kubelet.kubelet import Kubelet
 from volsim_models.kubelet.node_status import NodeStatus
@@ -24,9 +29,11 @@ from volsim_models.kubelet.status_manager import StatusManager
 from volsim_models.kubelet.volumemanager.manager import VolumeManager
 from volsim_models.kubelet.volumemanager.node_expander import NodeExpander
 from volsim_models.kubelet.volumemanager.reconciler import Reconciler
+from volsim_models.linux.devices import Devices
 from volsim_models.volume.csi_block import CsiBlockMapper
 from volsim_models.volume.csi_plugin import CsiPlugin
 from volsim_models.volume.pending_operations import PendingOperations
+from volsim_models.volume.projected import FilesPlugin
 
 DROPS_SECRETS = '''"""Ask for no secret."""
 from volsim.model import CsiPlugin
@@ -104,7 +111,79 @@ def unprotecting(_):
     return sync_volume
 
 
+def listing_at_once(attach):
+    def replacement(self, volume, node):
+        self.state.report(volume, node, True)
+        yield from attach(self, volume, node)
+
+    return replacement
+
+
+def forgetting_containers(sync_pod):
+    return lambda self, pod, status: sync_pod(self, pod, status._replace(containers={}))
+
+
+def leaving_the_error(_):
+    def mark_as_attached(self, attachment):
+        yield from self.client.patch(attachment, attached=True)
+
+    return mark_as_attached
+
+
+def of_any_policy(should_delete):
+    return lambda self, volume: should_delete(self, evolve(volume, reclaim_policy="Delete"))
+
+
+def always_calling(sync_attach):
+    def replacement(self, attachment):
+        request = yield from self._request(attachment, Method.CONTROLLER_PUBLISH)
+        yield from self._call(attachment, Method.CONTROLLER_PUBLISH, request)
+        yield from sync_attach(self, attachment)
+
+    return replacement
+
+
 LAPSES = [
+    (
+        Conduct.ATTACHES_FIRST,
+        "attach-that-fails-for-a-while",
+        AttachDetachController,
+        "attach",
+        listing_at_once,
+    ),
+    (Conduct.CALLS_ONCE, "calls-that-are-slow", PendingOperations, "_find", giving(None)),
+    (
+        Conduct.SPARES_CONTROLLER,
+        "driver-with-no-controller",
+        Attacher,
+        "sync_attach",
+        always_calling,
+    ),
+    (Conduct.LOCKS_DEVICE, "what-a-driver-is-told", Devices, "attach_loop", giving(None)),
+    (
+        Conduct.RUNS_ONCE,
+        "pod-that-never-restarts",
+        RuntimeManager,
+        "sync_pod",
+        forgetting_containers,
+    ),
+    (Conduct.OUTLASTS_ATTACHMENT, "volume-being-deleted", Binder, "sync_volume", unprotecting),
+    (Conduct.DELETES_RELEASED, "volumes-that-do-not-fit", Deleter, "should_delete", of_any_policy),
+    (Conduct.REPORTS_RELEASE, "reclaim-policies", Binder, "sync_volume", giving(None)),
+    (
+        Conduct.CLEARS_ERROR,
+        "pod-that-comes-during-a-detach",
+        Attacher,
+        "mark_as_attached",
+        leaving_the_error,
+    ),
+    (
+        Conduct.FOLLOWS_KEYS,
+        "files-follow-their-objects",
+        FilesPlugin,
+        "requires_remount",
+        giving(False),
+    ),
     (Conduct.OUTLASTS_CLAIM, "volume-being-deleted", Binder, "sync_volume", unprotecting),
     (Conduct.DELETES_DETACHED, "reclaim-policies", Release, "__contains__", not_awaiting_detach),
     (Conduct.REPORTS_BINDING, "volume-that-was-removed", Binder, "_sync_bound_claim", giving(None)),
@@ -222,6 +301,19 @@ def test_only_what_is_taken_away_counts(monkeypatch, owner, method, replace, los
         lost
     }
     assert new_lapses(less, whole) == new_lapses(less, less) == {}
+
+
+def test_what_is_lost_at_a_later_start_counts_after_the_same_attempts(monkeypatch):
+    whole = audited_run(BY_NAME["volume-with-a-group"])
+    add_groups, starts = ContainerMounts.with_volume_groups, count()
+
+    def only_at_first(self, pod, container):
+        return container if next(starts) else add_groups(self, pod, container)
+
+    monkeypatch.setattr(ContainerMounts, "with_volume_groups", only_at_first)
+    less = audited_run(BY_NAME["volume-with-a-group"])
+    assert list(new_lapses(whole, less)) == ["a container is given less"]
+    assert new_lapses(whole, evolve(less, effort=less.effort._replace(failures=[0]))) == {}
 
 
 def test_a_failure_may_not_lose_its_warning(monkeypatch):

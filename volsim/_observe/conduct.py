@@ -5,6 +5,7 @@ have lapses too. A check reports those that come only with a fix.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
@@ -13,18 +14,23 @@ from volsim._observe.state import folder_at
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
+    ConfigMap,
     Node,
     PersistentVolume,
     Pod,
+    Secret,
     VolumeAttachment,
 )
-from volsim_models.api.specs import NodeSpec
+from volsim_models.api.server import ApiServer
+from volsim_models.api.specs import FilesSource, NodeSpec
 from volsim_models.backend.cloud import Store
+from volsim_models.core import layout
 from volsim_models.core.causes.base import name_in
 from volsim_models.csi.calls import Call
 from volsim_models.csi.requests import ExpandVolumeRequest, Method
 from volsim_models.kubelet.runtime import RunningContainer, RuntimePod
-from volsim_models.linux.inodes import DIRECTORY
+from volsim_models.linux.errno import SyscallError, WouldBlock
+from volsim_models.linux.inodes import DIRECTORY, FILE
 from volsim_models.linux.kernel import Kernel
 from volsim_models.linux.process import Process
 from volsim_models.world.cluster import Cluster
@@ -36,17 +42,24 @@ _UNMOUNTING = Method.NODE_UNSTAGE, Method.NODE_UNPUBLISH
 
 class Conduct(StrEnum):
     UNLISTS_FIRST = "a volume leaves its node's volumesAttached before it is detached"
+    ATTACHES_FIRST = "a volume enters its node's volumesAttached only once it is attached"
     MARKS_FIRST = "a volume is in its node's volumesInUse before it is staged or published"
     KEEPS_MARK = "a volume stays in its node's volumesInUse while it is mounted"
     CALLS_WHAT_IS_SERVED = "a node plugin gets only the calls that it serves, once it is registered"
+    SPARES_CONTROLLER = "a driver's controller gets only the calls that it serves"
     OMITS_CONTEXT = "a volume is mounted with an SELinux context only on a node that has SELinux"
     TAKES_TURNS = "a volume is not mounted and unmounted on one node at once"
+    CALLS_ONCE = "a call is not made again while its caller waits for it"
     SPARES_READ_ONLY = "a read-only mount is not expanded"
+    LOCKS_DEVICE = "a loop device holds a raw block volume before a container gets it"
     RUNS_INIT_FIRST = "a container starts only after the init containers before it"
     STARTS_ONCE = "a container is not started while it runs"
+    RUNS_ONCE = "a pod that never restarts runs no container twice, but for its sidecars"
     STOPS_FIRST = "a pod is Succeeded or Failed only once its containers have stopped"
     KEEPS_END = "a pod that is Succeeded or Failed stays so"
     OUTLASTS_CLAIM = "a PersistentVolume stays while a claim is bound to it"
+    OUTLASTS_ATTACHMENT = "a PersistentVolume stays while it is attached"
+    DELETES_RELEASED = "DeleteVolume is called only for a Released volume whose policy is Delete"
     DELETES_DETACHED = "DeleteVolume is called only once a volume has no VolumeAttachment"
     # These are judged once the run has come to rest.
     LISTS_ATTACHED = "a node's volumesAttached lists the volumes that are attached to it"
@@ -55,6 +68,9 @@ class Conduct(StrEnum):
     REPORTS_END = "a pod whose containers have ended for good is Succeeded or Failed"
     REPORTS_DRIVERS = "a CSINode lists the drivers that are registered"
     REPORTS_BINDING = "a claim is Bound only while its volume is"
+    REPORTS_RELEASE = "a PersistentVolume is Bound only while its claim exists"
+    CLEARS_ERROR = "a VolumeAttachment that is attached shows no error of its attach"
+    FOLLOWS_KEYS = "a running pod's files are the keys that its Secrets and ConfigMaps have"
     CLEARS_RESIZE = "a claim that has its size shows no resize"
     REMOVES_CONTAINERS = "the runtime keeps no containers of a pod that has gone"
     TIDIES_UP = "a node with no pods has no files of volumes in its plugins folder"
@@ -72,6 +88,7 @@ class ConductWatcher:
         self._lapses: dict[Conduct, Lapse] = {}
         # The first process of each container that has run since its node's boot, by UID and name.
         self._started: dict[str, dict[tuple[str, str], Process]] = {n: {} for n in cluster.hosts}
+        self._ever_started: set[tuple[str, str]] = set()
         cluster.api.observers.append(self._object_changed)
         cluster.journal.observers.append(self._call_changed)
         for host in cluster.hosts.values():
@@ -88,10 +105,7 @@ class ConductWatcher:
 
     def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if isinstance(old, Node) and isinstance(new, Node):
-            kernel = self._cluster.hosts[new.name].kernel
-            for name in sorted(set(old.volumes_in_use) - set(new.volumes_in_use)):
-                if (store := self._cluster.cloud.stores.get(name)) and _is_used(store, kernel):
-                    self._note(Conduct.KEEPS_MARK, f"{new.name} drops {store.name}")
+            self._node_changed(old, new)
         elif isinstance(old, VolumeAttachment) and not old.deleting and (not new or new.deleting):
             node = self._cluster.api.find(Node, ("", old.node))
             if node and old.source.unique_name in node.volumes_attached:
@@ -100,9 +114,25 @@ class ConductWatcher:
         elif isinstance(old, Pod) and isinstance(new, Pod) and old.status.phase != new.status.phase:
             self._phase_changed(old, new)
         elif isinstance(old, PersistentVolume) and not new:
-            claim = self._cluster.api.by_uid.get(old.claim_uid)
-            if isinstance(claim, Claim) and claim.volume == old.name:
-                self._note(Conduct.OUTLASTS_CLAIM, f"{old.name} goes before claim {claim.name}")
+            self._volume_removed(old)
+
+    def _node_changed(self, old: Node, new: Node) -> None:
+        kernel = self._cluster.hosts[new.name].kernel
+        for name in sorted(set(old.volumes_in_use) - set(new.volumes_in_use)):
+            if (store := self._cluster.cloud.stores.get(name)) and _is_used(store, kernel):
+                self._note(Conduct.KEEPS_MARK, f"{new.name} drops {store.name}")
+        if added := set(new.volumes_attached) - set(old.volumes_attached):
+            for each in self._cluster.api.all(VolumeAttachment):
+                if each.node == new.name and each.source.unique_name in added and not each.attached:
+                    self._note(Conduct.ATTACHES_FIRST, f"{new.name} lists {each.volume}")
+
+    def _volume_removed(self, volume: PersistentVolume) -> None:
+        api = self._cluster.api
+        claim = api.by_uid.get(volume.claim_uid)
+        if isinstance(claim, Claim) and claim.volume == volume.name:
+            self._note(Conduct.OUTLASTS_CLAIM, f"{volume.name} goes before claim {claim.name}")
+        for node in (each.node for each in api.attachments_of(volume.name) if each.attached):
+            self._note(Conduct.OUTLASTS_ATTACHMENT, f"{volume.name} goes while {node} has it")
 
     def _phase_changed(self, old: Pod, new: Pod) -> None:
         """The control plane fails the pods of a lost or deleted node, which does not count."""
@@ -119,10 +149,23 @@ class ConductWatcher:
     def _call_changed(self, call: Call) -> None:
         if call.over:
             return
+        if any(_repeats(call, other) for other in self._cluster.journal.running):
+            self._note(Conduct.CALLS_ONCE, f"{call.method} is called twice for {call.subject}")
         if not call.method.is_controller:
             self._node_called(call)
-        elif call.method is Method.DELETE_VOLUME and self._cluster.api.attachments_of(call.volume):
-            self._note(Conduct.DELETES_DETACHED, f"{call.volume} still has one")
+        elif not call.method.is_served_by(self._cluster.cloud.drivers[call.driver]):
+            self._note(Conduct.SPARES_CONTROLLER, f"{call.method} is called for {call.volume}")
+        elif call.method is Method.DELETE_VOLUME:
+            self._deletion_called(call.volume)
+
+    def _deletion_called(self, name: str) -> None:
+        api = self._cluster.api
+        if api.attachments_of(name):
+            self._note(Conduct.DELETES_DETACHED, f"{name} still has one")
+        volume = api.find(PersistentVolume, ("", name))
+        if volume and (volume.phase, volume.reclaim_policy) != ("Released", "Delete"):
+            details = f"{name} is {volume.phase}, with the policy {volume.reclaim_policy}"
+            self._note(Conduct.DELETES_RELEASED, details)
 
     def _node_called(self, call: Call) -> None:
         node = self._cluster.api.find(Node, ("", call.node))
@@ -152,6 +195,14 @@ class ConductWatcher:
         if (earlier := started.get((pod.uid, name))) and earlier.alive:
             self._note(Conduct.STARTS_ONCE, starts)
         started[pod.uid, name] = running.processes[0]
+        runs_once = pod.spec.restart_policy == "Never" and not running.spec.sidecar
+        if runs_once and (pod.uid, name) in self._ever_started:
+            self._note(Conduct.RUNS_ONCE, f"{starts} again")
+        self._ever_started.add((pod.uid, name))
+        loops = self._cluster.hosts[node].kernel.devices.loops
+        locked = {each.file.place.mount.filesystem.volume for each in loops}
+        for volume in (each.volume for each in running.devices if each.volume not in locked):
+            self._note(Conduct.LOCKS_DEVICE, f"{starts} while none holds {volume}")
         for init in pod.spec.init_containers:
             if init.name == name:
                 break
@@ -164,6 +215,12 @@ class ConductWatcher:
         for node in api.all(Node):
             if (host := self._cluster.hosts.get(node.name)) and not host.trouble():
                 yield from self._lapses_of_node(node, host)
+        for attachment in api.all(VolumeAttachment):
+            if attachment.attached and attachment.attach_error:
+                yield Conduct.CLEARS_ERROR, f"that of {attachment.volume} to {attachment.node} does"
+        for each in api.all(PersistentVolume):
+            if each.phase == "Bound" and each.claim_uid not in api.by_uid:
+                yield Conduct.REPORTS_RELEASE, f"{each.name} stays Bound"
         for claim in api.all(Claim):
             volume = api.find(PersistentVolume, ("", claim.volume))
             if claim.phase == "Bound" and not (volume and volume.phase == "Bound"):
@@ -197,6 +254,8 @@ class ConductWatcher:
             runs = all(host.runtime.running(pod.uid, each.name) for each in pod.spec.containers)
             if runs != pod.status.ready:
                 yield Conduct.REPORTS_PODS, f"pod {pod.name} stays {'not ' * runs}Ready"
+            for path in _outdated_files(pod, host, api) if runs and not pod.deleting else ():
+                yield Conduct.FOLLOWS_KEYS, f"{path} is out of date in pod {pod.name}"
             if _has_ended(pod) and not pod.status.finished:
                 yield Conduct.REPORTS_END, f"pod {pod.name} stays {pod.status.phase}"
         for uid in sorted(host.runtime.pods.keys() - {each.uid for each in pods}):
@@ -215,6 +274,32 @@ def _has_ended(pod: Pod) -> bool:
     )
 
 
+def _outdated_files(pod: Pod, host: Host, api: ApiServer) -> Iterator[str]:
+    """Yields the paths, each below its volume's name, that are missing, spare or not current."""
+    for name, source in pod.spec.volumes.items():
+        if not isinstance(source, FilesSource) or (due := _files_due(source, pod, api)) is None:
+            continue
+        plugin = f"kubernetes.io/{source.plugin}"
+        folder = layout.volume_directory(pod.uid, plugin, name, host.kubelet_root)
+        with suppress(SyscallError, WouldBlock):
+            top = host.kernel.init.stat(f"{folder}/..data").inode
+            has = {each.path(top)[1:]: each.data for each in top.walk() if each.kind is FILE}
+            yield from sorted(f"{name}/{path}" for path, _ in has.items() ^ due.items())
+
+
+def _files_due(source: FilesSource, pod: Pod, api: ApiServer) -> dict[str, str] | None:
+    """Gives each file's content, unless a source is missing, immutable or the pod itself."""
+    due: dict[str, str] = {}
+    for projection in source.projections:
+        key = pod.namespace, projection.name
+        found = api.find(Secret, key) if projection.kind == "secret" else api.find(ConfigMap, key)
+        if not found or found.immutable:
+            return None
+        items = projection.items or [(name, name) for name in found.data]
+        due |= {path: found.data[name] for name, path in items if name in found.data}
+    return due
+
+
 def _is_used(store: Store, kernel: Kernel) -> bool:
     """Says whether a node has its filesystem mounted, or its raw device bound."""
     device = kernel.devices.present.get(store.disk) if store.disk else None
@@ -228,6 +313,16 @@ def _is_opposed(one: Call, other: Call) -> bool:
         and other.method in _UNMOUNTING
         and (one.node, one.request.volume_id) == (other.node, other.request.volume_id)
         and not (one.abandoned or other.abandoned)
+    )
+
+
+def _repeats(call: Call, other: Call) -> bool:
+    """Says whether another call that is still awaited has the same method, volume and place."""
+    return (
+        other is not call
+        and not other.abandoned
+        and (call.method, call.node, call.path) == (other.method, other.node, other.path)
+        and (call.volume, call.request.volume_id) == (other.volume, other.request.volume_id)
     )
 
 

@@ -34,8 +34,11 @@ def _lapses_of_conduct(before: Result, after: Result) -> Iterator[Difference]:
 
 
 def _things_withheld(before: Result, after: Result) -> Iterator[Difference]:
+    """After the same attempts one start or call that lacks a thing counts, and else only all."""
+    is_alike = before.effort.has_same_attempts(after.effort)
     for recipient, new in after.handovers.items():
-        if (old := before.handovers.get(recipient)) and (lost := old.always - new.ever):
+        given = new.always if is_alike else new.ever
+        if (old := before.handovers.get(recipient)) and (lost := old.always - given):
             what = f"{recipient.kind} is given less"
             yield Difference(what, f"{recipient.name} lacks {min(lost)}", before, after, new.time)
 
