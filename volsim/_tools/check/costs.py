@@ -21,6 +21,7 @@ MARGIN_AFTER_FAULT = 45 * SECOND  # which may cost a pod's sync, and a report of
 WAIT_FACTOR = 2  # for a time that includes failed attempts
 COUNT_FACTOR, COUNT_MARGIN = 2, 4
 TROUBLED_COUNT_FACTOR, TROUBLED_COUNT_MARGIN = 3, 20
+WRITE_MARGIN = 6  # which leaves room for a finalizer that a few syncs put on and take off
 # A shift can also miss a loop's tick, so a cost counts only if it holds under other timings too.
 TIMINGS, MOST_EXCEPTIONS, DENSITY = 9, 2, 0.002
 
@@ -171,6 +172,6 @@ def _more_writes(before: Result, after: Result) -> Iterator[tuple[str, str]]:
         count = new.requests[request]
         if (
             request.startswith(("patch ", "update "))
-            and count > COUNT_FACTOR * usual + COUNT_MARGIN
+            and count > COUNT_FACTOR * usual + WRITE_MARGIN
         ):
             yield f"more requests to {request}", f"{count:,} in place of {usual:,}"
