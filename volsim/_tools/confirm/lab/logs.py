@@ -30,10 +30,11 @@ def read(log: Path, observer: Observer) -> list[Line]:
     """Returns the lines from time 0 on. Of those that differ only in numbers, it keeps a few."""
     content = re.sub(r"(?m)^Flag --.*\n", "", log.read_text(errors="replace"))
     parts = _HEADER.split(content)[1:]
-    year = datetime.now(UTC).year
+    now = datetime.now(UTC)
     seen: Counter[str] = Counter()
     lines = []
     for level, stamp, origin, text in zip(*[iter(parts)] * 4, strict=True):
+        year = now.year - (int(stamp[:2]) > now.month)  # klog omits it, and a run may span two
         moment = datetime.strptime(f"{year}{stamp}+0000", "%Y%m%d %H:%M:%S.%f%z").timestamp()
         if moment >= observer.zero and _WANTED.search(text) and not _NOISE.match(origin):
             message = observer.to_model(text.strip())
