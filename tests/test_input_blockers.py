@@ -157,3 +157,38 @@ class TestSubPathsFromMetadata:
     def test_a_controller_adds_labels_of_its_own(self, kind, label, verdict):
         text = self.asking(workload(kind, volume=SCRATCH), f"labels['{label}']")
         assert simulate(text)["verdict"] == verdict
+
+
+class TestLabelsOfAJobsPods:
+    def jobs(self, term, fields=""):
+        apart = f"[{{topologyKey: kubernetes.io/hostname, {term}}}]"
+        affinity = (
+            f"{{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {apart}}}}}"
+        )
+        pod_spec = f"{{restartPolicy: Never, containers: [{{name: app}}], affinity: {affinity}}}"
+        spec = f"{{{fields} template: {{spec: {pod_spec}}}}}"
+        jobs = [f"{{kind: Job, metadata: {{name: {name}}}, spec: {spec}}}" for name in "ab"]
+        return "\n---\n".join(jobs)
+
+    def on_one_node(self, term, fields=""):
+        scenario = "\n---\n{apiVersion: volsim/v1, kind: Scenario, spec: {nodes: [{name: n}]}}"
+        return simulate(self.jobs(term, fields) + scenario)
+
+    def test_a_term_selects_by_the_jobs_name(self):
+        of_a_third = self.on_one_node("labelSelector: {matchLabels: {job-name: c}}")
+        assert of_a_third["verdict"] == "ok"
+        assert not messages(of_a_third, "FailedScheduling")
+        of_the_first = "labelSelector: {matchLabels: {job-name: a}}"
+        assert "anti-affinity" in messages(self.on_one_node(of_the_first), "FailedScheduling")[0]
+        unlabelled = self.on_one_node(of_the_first, "manualSelector: true,")
+        assert not messages(unlabelled, "FailedScheduling")
+
+    def test_match_label_keys_keep_two_jobs_from_selecting_each_other(self):
+        assert messages(self.on_one_node("labelSelector: {}"), "FailedScheduling")
+        result = self.on_one_node("labelSelector: {}, matchLabelKeys: [job-name]")
+        assert not messages(result, "FailedScheduling")
+
+    def test_a_key_that_the_models_pods_lack_is_said(self):
+        result = self.on_one_node("labelSelector: {}, matchLabelKeys: [controller-uid]")
+        assert result["verdict"] == "undecided"
+        assert "the label controller-uid, by which job/a selects pods" in str(result)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.pod_metadata import JOB_NAME_LABEL, labels_added_to
 from volsim._scenario.reading.templates import is_template
 from volsim_models.api.placement import (
     EFFECTS,
@@ -28,10 +29,10 @@ _NO_NODE = (Requirement(NODE_NAME, "In", ()),)
 _REVISION_LABELS = {"pod-template-hash", "controller-revision-hash"}
 # Controllers add these to pods, and the model's pods lack them.
 _ADDED_LABELS = {
-    *_REVISION_LABELS,
-    *("statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"),
-    *("job-name", "batch.kubernetes.io/job-name"),
-}
+    key
+    for kind in ("deployment", "statefulset", "daemonset", "job")
+    for key in labels_added_to(kind)
+} - {JOB_NAME_LABEL}
 
 
 def read_selector(selector: Value) -> Selector:
@@ -136,6 +137,8 @@ def _read_pod_term(item: Value, labels: dict[str, str], owner: str, notes: Notes
                 selector += (Requirement(key, operator, (labels[key],)),)
             elif key in _REVISION_LABELS:
                 same_revision = operator == "In"
+            elif key in labels_added_to(owner.partition("/")[0]) - {JOB_NAME_LABEL}:
+                notes.leave_out(f"the label {key}, by which {owner} selects pods")
     namespaces = read_selector(item["namespaceSelector"]) if item["namespaceSelector"] else None
     if any(each.key != NAMESPACE_NAME for each in namespaces or ()):
         notes.leave_out(f"the labels of namespaces, by which {owner} selects pods")

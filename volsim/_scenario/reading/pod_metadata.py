@@ -9,8 +9,9 @@ from volsim._scenario.reading.templates import is_template
 SUBSCRIPTED = re.compile(r"metadata\.(labels|annotations)\['(.+)'\]")
 POD_NAME_LABEL = "statefulset.kubernetes.io/pod-name"
 _COMPLETION_INDEX = "batch.kubernetes.io/job-completion-index"
+JOB_NAME_LABEL = "job-name"
 _JOB_LABELS = (
-    *("job-name", "batch.kubernetes.io/job-name"),
+    *(JOB_NAME_LABEL, "batch.kubernetes.io/job-name"),
     *("controller-uid", "batch.kubernetes.io/controller-uid"),
 )
 # What Kubernetes adds to the pods of each kind. "" stands for every kind.
@@ -23,6 +24,12 @@ _ADDED = {
     ("annotations", ""): ("kubernetes.io/config.seen", "kubernetes.io/config.source"),
     ("annotations", "job"): (_COMPLETION_INDEX,),
 }
+
+
+def labels_added_to(kind: str) -> set[str]:
+    """Returns the keys of the labels that the controller of that kind gives to its pods."""
+    keys = set(_ADDED.get(("labels", kind), ()))
+    return keys | {POD_NAME_LABEL} if kind == "statefulset" else keys
 
 
 def metadata_value(pod: Value, part: str, key: str, owner: str, notes: Notes) -> str | None:

@@ -9,7 +9,7 @@ from volsim._scenario.reading.cleaning import registration_path, variables_neede
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.fields import absolute_path, read_name, relative_path
 from volsim._scenario.reading.placements import read_placement
-from volsim._scenario.reading.pod_metadata import SUBSCRIPTED, metadata_value
+from volsim._scenario.reading.pod_metadata import JOB_NAME_LABEL, SUBSCRIPTED, metadata_value
 from volsim._scenario.reading.scalars import quantity
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.volume_sources import read_claim, read_volume
@@ -33,8 +33,14 @@ _CLAIMS = ("persistentVolumeClaim", "ephemeral")
 _COMPLETION_INDEX = "JOB_COMPLETION_INDEX"  # which an indexed Job gives to its containers
 
 
-def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str] = ()) -> PodSpec:
-    """Reads a pod or a template. `claimed` are the volumes that a StatefulSet's claims provide."""
+def read_pod_spec(
+    pod: Value, owner: str, notes: Notes, claimed: Collection[str] = (), job_name: str = ""
+) -> PodSpec:
+    """Reads a pod or a template.
+
+    `claimed` are the volumes that a StatefulSet's claims provide. `job_name` is the label that the
+    API server adds to a Job's template.
+    """
     spec = pod["spec"].required()
     declared: dict[str, Value] = {}
     for volume in spec["volumes"].items():
@@ -81,6 +87,8 @@ def read_pod_spec(pod: Value, owner: str, notes: Notes, claimed: Collection[str]
             except InputError as error:  # released versions opened such files
                 notes.leave_out(f'the unmounted volume "{name}" of {owner} ({error})')
     labels = pod["metadata"]["labels"].text_mapping()
+    if job_name:
+        labels = {JOB_NAME_LABEL: job_name} | labels
     placement = read_placement(spec, labels, owner, notes)
     _note_huge_pages(
         [each for name, each in declared.items() if name in used], placement, owner, notes
