@@ -93,6 +93,14 @@ def test_a_damaged_volume_data_file_is_a_cause():
     assert "pods-terminate/volume-data-damaged" in volsim.run(volsim.loads(text)).signatures
 
 
+def test_a_folder_in_place_of_the_volume_data_file_is_a_cause():
+    path = "/var/lib/kubelet/pods/<a>/volumes/kubernetes.io~csi/pv-1/vol_data.json"
+    replaced = (f"{verb}: {{node: node-1, path: {path}}}" for verb in ("remove", "mkdir"))
+    result = volsim.run(volsim.loads(header(RUNNING, *replaced, "delete: pod/a") + claim() + pod()))
+    assert "pods-terminate/volume-data-damaged" in result.signatures
+    assert "vol_data.json: is a directory" in str(result.to_json())
+
+
 def test_rewording_every_sentence_changes_no_result(monkeypatch):
     def results():
         runs = (volsim.run(name).to_json() for name in list(experiments())[::4])

@@ -287,6 +287,17 @@ def test_the_diagram_tells_a_raw_devices_mounts_apart_and_says_that_it_has_gone(
         assert line in drawn
 
 
+@pytest.mark.parametrize(
+    ("state", "shown"), [("read-only", "rw,emergency_ro"), ("shut-down", "rw,shutdown")]
+)
+def test_an_ext4_that_has_failed_still_says_rw_and_gains_an_option(state, shown):
+    _, type = started(UP, f"disk: {{volume: pv-1, state: {state}}}")
+    for line in ("mount", "findmnt -l", "cat /proc/mounts", "cat /proc/self/mountinfo"):
+        rows = type(line).splitlines()
+        assert {shown in row for row in rows if "pv-1/mount" in row} == {True}
+        assert shown not in rows[0]
+
+
 def test_touch_of_what_is_there_fails_where_a_write_would():
     shell, type = started(UP, "k exec a -- sh -c 'echo hi > /data/x'")
     assert type("k exec a -- sh -c 'touch /data/x /data; cat /data/x'") == "hi"

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from volsim_models.linux.inodes import DIRECTORY
+from volsim_models.linux.errno import Errno
+from volsim_models.linux.inodes import DIRECTORY, Filesystem
 from volsim_models.linux.kernel import Kernel
 from volsim_models.linux.mounts import Mount, Namespace, Place
 from volsim_models.linux.process import OpenFile, Process
@@ -20,6 +21,18 @@ def optional_fields(mount: Mount) -> list[str]:
     return [f"{tag}:{group.id}" for tag, group in groups.items() if group]
 
 
+def options(mount: Mount) -> str:
+    """The mount's options with its superblock's, as /proc/mounts has them."""
+    return ",".join(["ro" if mount.read_only else "rw", *_failure_options(mount.filesystem)])
+
+
+def _failure_options(filesystem: Filesystem) -> list[str]:
+    """An ext4 that has failed still says `rw`, and gains an option."""
+    if not filesystem.refusal:
+        return []
+    return ["emergency_ro" if filesystem.refusal[0] is Errno.EROFS else "shutdown"]
+
+
 def _line(mount: Mount) -> str:
     filesystem = mount.filesystem
     columns = [
@@ -33,7 +46,7 @@ def _line(mount: Mount) -> str:
         "-",
         filesystem.type,
         filesystem.source,
-        "rw",
+        ",".join(["rw", *_failure_options(filesystem)]),
     ]
     return " ".join(column.replace(" ", r"\040") for column in columns)
 

@@ -46,6 +46,8 @@ def load(process: Process, mount_path: str) -> CsiSource:
     try:
         text = process.read(path)
     except SyscallError as error:
+        if error.errno is Errno.EISDIR:  # a folder can be opened, and fails when it is read
+            raise _damaged(path, str(error)) from None
         if error.errno is Errno.ENOENT:
             error.causes = (VolumeDataLost(path).after(process.kernel.deletion_of(path)),)
         raise error.within(f"{_PREFIX}: failed to open volume data file [{path}]") from None
@@ -54,8 +56,9 @@ def load(process: Process, mount_path: str) -> CsiSource:
         inline = content.get("volumeLifecycleMode") == "Ephemeral"
         return CsiSource(content["driverName"], content["volumeHandle"], inline=inline)
     except (ValueError, KeyError, AttributeError):
-        problem = "invalid character in JSON" if text.strip() else "EOF"
-        raise Failure(
-            f"{_PREFIX}: failed to parse volume data file [{path}]: {problem}",
-            VolumeDataDamaged(path),
-        ) from None
+        raise _damaged(path, "invalid character in JSON" if text.strip() else "EOF") from None
+
+
+def _damaged(path: str, problem: str) -> Failure:
+    message = f"{_PREFIX}: failed to parse volume data file [{path}]: {problem}"
+    return Failure(message, VolumeDataDamaged(path))

@@ -14,22 +14,18 @@ from volsim._text import printable
 from volsim_models.linux.errno import SyscallError, WouldBlock
 from volsim_models.linux.mounts import Mount
 from volsim_models.linux.process import Process
-from volsim_models.linux.views import optional_fields
+from volsim_models.linux.views import optional_fields, options
 
 
 def _source(mount: Mount) -> str:
     return mount.filesystem.source + (f"[{mount.root_path}]" if mount.root_path != "/" else "")
 
 
-def access(mount: Mount) -> str:
-    return "ro" if mount.read_only else "rw"
-
-
 COLUMNS: dict[str, Callable[[Mount], object]] = {
     "TARGET": lambda mount: mount.point,
     "SOURCE": _source,
     "FSTYPE": lambda mount: mount.filesystem.type,
-    "OPTIONS": access,
+    "OPTIONS": options,
     "FSROOT": lambda mount: mount.root_path,
     "PROPAGATION": lambda m: ("shared" if m.group else "private") + (",slave" if m.master else ""),
     "OPT-FIELDS": lambda mount: " ".join(optional_fields(mount)),

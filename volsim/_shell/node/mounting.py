@@ -8,11 +8,11 @@ from volsim._errors import InputError
 from volsim._shell.kubectl.cells import aligned
 from volsim._shell.node.disks import UNKNOWN, size_of
 from volsim._shell.node.files import paths_argument, perform_on_paths
-from volsim._shell.node.findmnt import access
 from volsim._shell.node.paths import Files
 from volsim._shell.node.place import failing_as, host_of, node_option, process_of
 from volsim._shell.shell import Refusal, Shell, pass_shell
 from volsim_models.linux.mounts import Mount
+from volsim_models.linux.views import options
 
 
 @click.command()
@@ -50,7 +50,7 @@ def mount(shell: Shell, words: tuple[str, ...], types: str | None, node: str | N
     for each in process_of(shell, node).namespace.table():
         source, type = each.filesystem.source, each.filesystem.type
         if types in (None, type):
-            shell.say(f"{source} on {each.point} type {type} ({access(each)})")
+            shell.say(f"{source} on {each.point} type {type} ({options(each)})")
 
 
 @click.command()

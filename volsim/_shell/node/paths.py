@@ -16,7 +16,7 @@ from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.inodes import DIRECTORY, FILE, SYMLINK, Inode, Kind
 from volsim_models.linux.mounts import Namespace
 from volsim_models.linux.process import Process
-from volsim_models.linux.views import mountinfo
+from volsim_models.linux.views import mountinfo, options
 
 
 class File(NamedTuple):
@@ -173,8 +173,8 @@ def _about(process: Process) -> Folder:
 
 def _mounts(namespace: Namespace) -> Iterator[str]:
     for mount in namespace.table():
-        filesystem, access = mount.filesystem, "ro" if mount.read_only else "rw"
-        columns = filesystem.source, mount.point, filesystem.type, access, "0", "0"
+        filesystem = mount.filesystem
+        columns = filesystem.source, mount.point, filesystem.type, options(mount), "0", "0"
         yield " ".join(column.replace(" ", r"\040") for column in columns)
 
 
