@@ -205,3 +205,17 @@ spec:
 def test_a_sub_path_that_is_no_key_is_said_to_become_a_directory(sub_path, given, is_said):
     result = simulate(pod(volume=CONFIG, mount=f"subPath: {sub_path}") + given)
     assert any("empty directory at /data" in each for each in result["assumed"]) == is_said
+
+
+@pytest.mark.parametrize(
+    ("type", "found"),
+    [
+        ("Socket", ["no-container-on-empty-directory/wrong-host-path"]),
+        ("File", ["no-container-on-empty-directory/wrong-host-path"]),
+        ("DirectoryOrCreate", []),
+    ],
+)
+def test_a_restart_makes_a_directory_of_a_host_path_that_has_gone(type, found):
+    steps = RUNNING, "remove: {node: node-1, path: /srv/x}", "kill: {pod: a}", "sleep: 1m"
+    text = header(*steps) + pod(volume=f"hostPath: {{path: /srv/x, type: {type}}}")
+    assert signatures(simulate(text)) == found

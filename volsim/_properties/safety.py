@@ -1,5 +1,6 @@
 """The safety properties, checked at every moment. They watch kernels and disks, never a belief."""
 
+from contextlib import suppress
 from functools import partial
 
 from attrs import evolve
@@ -18,7 +19,7 @@ from volsim_models.core.causes.devices import DeviceNameReused
 from volsim_models.core.causes.drivers import LateUnmount
 from volsim_models.core.causes.kernel import IsMountPoint, RemovalCrossesMount
 from volsim_models.core.causes.origins import MountedByCall
-from volsim_models.core.causes.plugins import CleanupCrossesMounts
+from volsim_models.core.causes.plugins import CleanupCrossesMounts, HostPathRemade
 from volsim_models.core.causes.pods import WritesLandOnNode
 from volsim_models.core.causes.symptoms import (
     DataDeleted,
@@ -41,6 +42,7 @@ from volsim_models.linux.inodes import DIRECTORY, Health
 from volsim_models.linux.kernel import Audited
 from volsim_models.linux.mounts import Mount, Place
 from volsim_models.linux.process import Process
+from volsim_models.volume.local import HOST_PATH_KINDS
 from volsim_models.world.cluster import Cluster
 from volsim_models.world.host import Host
 
@@ -195,14 +197,12 @@ class Safety:
         self, host: Host, entry: RuntimePod, running: RunningContainer
     ) -> None:
         for mount in running.mounts:
-            if _is_stand_in(host, mount):
-                self._report(
-                    Rule.NO_EMPTY_DIRECTORY,
-                    mount.volume,
-                    RunsOnEmptyDirectory(entry.pod.uid, mount.volume),
-                    WritesLandOnNode(mount.target, host.name),
-                    *self._why_empty(host, mount),
-                )
+            why = _why_no_host_file(host, mount)
+            if not why and _is_stand_in(host, mount):
+                why = WritesLandOnNode(mount.target, host.name), *self._why_empty(host, mount)
+            if why:
+                symptom = RunsOnEmptyDirectory(entry.pod.uid, mount.volume)
+                self._report(Rule.NO_EMPTY_DIRECTORY, mount.volume, symptom, *why)
 
     def _why_empty(self, host: Host, mount: ContainerMount) -> Causes:
         """Why nothing of the volume is where the kubelet takes it to be mounted."""
@@ -213,6 +213,17 @@ class Safety:
         if why and not why[-1].explains:
             return *why[:-1], believed.after(why[-1])
         return (believed, *why) if why else (believed, Unexplained())
+
+
+def _why_no_host_file(host: Host, mount: ContainerMount) -> Causes:
+    """Says so if the runtime has made a directory where a hostPath's type rules one out."""
+    source = mount.volume_source
+    if isinstance(source, HostPathSource) and source.type:
+        with suppress(SyscallError, WouldBlock):
+            is_made = host.kernel.init.resolve(source.path).inode in host.runtime.made_sources
+            if is_made and HOST_PATH_KINDS[source.type] is not DIRECTORY:
+                return (HostPathRemade(source.type, source.path, DIRECTORY.value),)
+    return ()
 
 
 def _is_stand_in(host: Host, mount: ContainerMount) -> bool:

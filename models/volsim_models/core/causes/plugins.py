@@ -45,6 +45,13 @@ class WrongHostPath(Fact):
     found: str
 
 
+class HostPathRemade(WrongHostPath):
+    sentence = (
+        "the kubelet does not check the type {type} again when a container restarts, and the "
+        "runtime made a {found} at the missing {path}"
+    )
+
+
 class HostPathIsFile(Fact):
     kind = "not-a-directory"
     sentence = "the hostPath {path} is a file, and a subPath needs a directory"
