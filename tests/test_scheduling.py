@@ -373,3 +373,11 @@ def test_a_claim_ref_with_a_uid_binds_only_that_claim(uid, found, is_assumed):
     assert (
         any("the UID in its volume's claimRef" in each for each in result["assumed"]) == is_assumed
     )
+
+
+def test_a_volume_that_names_its_node_by_a_field_is_never_ok():
+    term = "{matchFields: [{key: metadata.name, operator: In, values: [node-2]}]}"
+    local = f"local: {{path: /mnt}}, nodeAffinity: {{required: {{nodeSelectorTerms: [{term}]}}}}"
+    result = simulate(header(spec=ZONES) + claim(local) + pod())
+    assert result["verdict"] == "undecided"
+    assert "matchFields of persistentvolume/pv-1" in result["unmodelled"][0]

@@ -155,6 +155,12 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
     reference, volume_mode = spec["claimRef"], read_volume_mode(spec)
     if volume_mode == BLOCK and not isinstance(source, CsiSource):
         notes.leave_out(f"the raw block mode of {_described(document)}, which is no CSI volume")
+    affinity = spec["nodeAffinity"]["required"]
+    if any(term["matchFields"].items() for term in affinity["nodeSelectorTerms"].items()):
+        notes.leave_out(
+            f"the matchFields of {_described(document)}, which Kubernetes never compares with a "
+            "node's name"
+        )
     return PersistentVolume(
         name=name_of(document),
         source=source,
@@ -163,7 +169,7 @@ def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
         storage_class=read_storage_class(document) or "",
         labels=document["metadata"]["labels"].text_mapping(),
         mount_options=tuple(annotated.split(",")) if annotated else spec["mountOptions"].texts(),
-        node_terms=read_node_terms(spec["nodeAffinity"]["required"]),
+        node_terms=read_node_terms(affinity),
         reclaim_policy=spec["persistentVolumeReclaimPolicy"].one_of(
             _RECLAIM_POLICIES, "policy", "Retain"
         ),
