@@ -220,3 +220,17 @@ def test_an_assumed_class_can_clone():
 def test_a_volume_that_names_a_partition(source, format, expected):
     scenario = header(spec=f"volumes: [{{name: pv-1, format: {format}}}]")
     assert outcome(scenario + source + pod()) == expected
+
+
+@pytest.mark.parametrize(
+    ("mounter", "drivers", "verdict"),
+    [
+        ("kernel", "", "ok"),
+        ("fuse", "", "undecided"),
+        ("fuse", f"drivers: [{{name: {CEPHFS}, kind: fuse, daemonsInPlugin: true}}]", "stuck"),
+    ],
+)
+def test_the_profile_of_cephfs_does_not_stand_for_its_fuse_client(mounter, drivers, verdict):
+    steps = header("wait: {pod: a, status: Running}", "restart: driver/node-1", spec=drivers)
+    source = f"csi: {{driver: {CEPHFS}, volumeHandle: v, volumeAttributes: {{mounter: {mounter}}}}}"
+    assert simulate(steps + claim(source, MANY) + pod())["verdict"] == verdict

@@ -22,6 +22,7 @@ from volsim_models.api.objects import (
     pod_spec_of,
 )
 from volsim_models.api.specs import BLOCK, CsiSource, DriverSpec
+from volsim_models.backend.exports import CEPHFS_DRIVER
 from volsim_models.csi.drivers.limits import (
     LIMITS,
     OPTIONAL_INLINE,
@@ -77,6 +78,7 @@ def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> Driver
     for case, found in met:
         if not case.is_past:
             _note_doubts(case, found, waived, notes)
+            _note_fuse_mounter(driver, case, notes)
     has_run_inline = any(each.use.is_inline and each.excuses == _ALL for each in cases)
     if has_run_inline and not driver.has_object and "Ephemeral" not in driver.lifecycle_modes:
         notes.assume(f"that the CSIDriver of {driver.name} allows inline volumes, as one has run")
@@ -95,6 +97,15 @@ def _note_doubts(case: _Case, met: Sequence[Limit], waived: set[str], notes: Not
     else:
         what = f"{met[0].refused(case.use)} in {case.owner}"
         notes.assume(f"that {what} is no obstacle, though {case.driver} may refuse that")
+
+
+def _note_fuse_mounter(driver: DriverSpec, case: _Case, notes: Notes) -> None:
+    """The profile of CephFS is that of the kernel's client, whose mounts outlive the plugin."""
+    if driver.profile == CEPHFS_DRIVER and case.use.settings.get("mounter") == "fuse":
+        notes.leave_out(
+            f"mounter: fuse in {case.owner}, unless `drivers` gives {driver.name} kind: fuse and "
+            "daemonsInPlugin: true"
+        )
 
 
 class _Cases:
