@@ -1,5 +1,6 @@
 """Prints the report of one run."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -27,6 +28,9 @@ MOST_IN_BRIEF = 4
 MOST_NAMES = 8
 LONGEST_NOISE = 150  # characters
 _OUTCOMES = ("works", "harms", "fails")
+_WAIT_TIMEOUT = re.compile(
+    r"volumes=\[[^]]*\]: (timed out waiting for the condition|context deadline exceeded)"
+)
 _LENGTH_STEP = 20  # characters; messages that differ by less count as equally long
 
 
@@ -159,12 +163,15 @@ def _print_symptoms(printer: Printer, result: Result) -> None:
         printer.item(f"  {kind:6}", f"{source}: {best.message}")
 
 
-def _relevance(record: Event | LogLine, chain: Chains) -> tuple[int, int]:
-    """Ranks a message by how many causes it shares with the chain, and then by its shortness."""
+def _relevance(record: Event | LogLine, chain: Chains) -> tuple[int, ...]:
+    """Ranks a message by how many causes it shares with the chain, and then by its shortness.
+
+    The timeout of a pod's wait for its volumes comes last, as it reads alike for every cause.
+    """
     shared = sum(cause in chain for cause in record.causes)
     if "&Container{" in record.message:  # the kubelet's dump of a whole container is hard to read
         shared -= 1
-    return shared, -len(record.message) // _LENGTH_STEP
+    return not _WAIT_TIMEOUT.search(record.message), shared, -len(record.message) // _LENGTH_STEP
 
 
 def _mention_warnings(printer: Printer, result: Result) -> None:
