@@ -98,6 +98,9 @@ def test_another_kubelet_root_has_every_path_and_survives_a_restart():
 
 TAINTED = node("taints: [{key: pool, effect: NoSchedule}]")
 TOLERANT = claim() + pod(spec="tolerations: [{key: pool, operator: Exists}]")
+WITH_FS_GROUP = claim("csi: {driver: example.com, volumeHandle: v, fsType: ext4}") + pod(
+    spec="securityContext: {fsGroup: 999}"
+)
 EMPTY = "no-container-on-empty-directory"
 
 
@@ -113,6 +116,7 @@ WRONG = {
     + APP,
     f"{EMPTY}/plugin-not-bidirectional": plugin(propagation="HostToContainer") + APP,
     f"{EMPTY}/plugin-lacks-folder": plugin(MICROK8S, at=ROOT) + APP,
+    "pods-start/plugin-lacks-folder": plugin(MICROK8S, at=ROOT) + WITH_FS_GROUP,
 }
 
 
@@ -200,3 +204,10 @@ def test_a_private_root_refuses_propagation_outside_the_kubelets_own_folder():
     text = private + pod(volume="hostPath: {path: /srv}", mount="mountPropagation: HostToContainer")
     assert 'on "/" but it is not a shared or slave mount' in messages(simulate(text), "Failed")[0]
     assert "Run `mount --make-rshared /` on node-1" in working_remedies(text)
+
+
+def test_the_ownership_walk_fails_where_the_kubelet_sees_no_mount():
+    result = simulate(plugin(MICROK8S, at=ROOT) + WITH_FS_GROUP)
+    assert any(
+        "applyFSGroup failed for vol v: lstat /" in e for e in messages(result, "FailedMount")
+    )

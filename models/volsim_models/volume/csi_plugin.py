@@ -249,7 +249,8 @@ class CsiPlugin(DevicePlugin):
                 if saved_here and Change.LATE_ERROR_KEEPS_VOLUME_DATA not in self.release:
                     yield from self._tidy_up(path)
                 text = f"applyFSGroup failed for vol {csi_source(spec).handle}: {error}"
-                raise UncertainProgress(text, *error.causes) from None
+                unseen = self.host.component.notes.read(Topic.NOT_MOUNTED, self.host.node, path)
+                raise UncertainProgress(text, *(error.causes or unseen)) from None
         elif pod.spec.fs_group is not None and self._delegates_fs_group(spec):
             with suppress(SyscallError, WouldBlock):  # the driver has mounted it with that gid
                 give_to_group(self.process.resolve(path).inode, pod.spec.fs_group)

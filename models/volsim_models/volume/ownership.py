@@ -25,7 +25,7 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
     group, storage, component = pod.spec.fs_group, host.storage, host.component
     if group is None or spec.read_only:
         return
-    root = (yield from patiently(host.process.stat, path)).inode
+    root = (yield from patiently(host.process.stat, path, follow=False)).inode
     if pod.spec.skips_matching_root and Change.FS_GROUP_POLICY in component.release:
         owner = root.owner  # requiresPermissionChange looks at its mode too
         if owner and owner == owner.given_to(group, is_directory=True):
