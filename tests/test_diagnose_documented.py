@@ -390,3 +390,21 @@ def test_a_read_only_root_is_ruled_out_only_by_the_pods_spec():
 def test_a_described_attachment_is_not_called_a_pod():
     described = "Name: csi-1\nKind: VolumeAttachment\nStatus:\n  Detach Error:\n    Message: failed"
     assert "Pod csi-1" not in volsim("diagnose", "--symptom", described).stdout
+
+
+UID = "97a388a2-3dd4-4ca0-9694-72683feeea4d"
+
+
+@pytest.mark.parametrize(
+    ("unique_name", "manifests", "name"),
+    [
+        (f"csi/example.com^pvc-{UID}", "", f"pvc-{UID}"),
+        ("csi/example.com^vol-1", "", "VOLUME"),
+        ("csi/example.com^vol-1", workload() + claim(), "pv-1"),
+        (f"nfs/{UID}-pv-2", "", "pv-2"),
+    ],
+)
+def test_a_check_does_not_take_the_pods_name_for_a_volume_as_its_own(unique_name, manifests, name):
+    volume = f'volume "data" (UniqueName: "kubernetes.io/{unique_name}") pod "{UID}"'
+    error = f"UnmountVolume.TearDown failed for {volume} : rpc error: code = NotFound desc = not mounted"
+    assert first_cause(error, manifests)["check"]["command"].endswith(f"grep -F {name}")

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 
 from volsim._tools.diagnose.subject import Subject
-from volsim._tools.diagnose.symptom import Line, Stage
+from volsim._tools.diagnose.symptom import UID, Line, Stage
 
 # What stands for each name where it is not known.
 UNKNOWN = {
@@ -26,6 +26,11 @@ UNKNOWN = {
 _PLACEHOLDER = re.compile(rf"(?<!{{){{({'|'.join(UNKNOWN)})}}|({{{{|}}}})")
 # An unmount's error has the pod's name for a volume; paths and objects have that of its PV.
 _POD_FOLDER = re.compile(r"/pods/([\w-]+)/volumes/kubernetes\.io~[\w-]+/(\w[\w.-]*\w)(?![\w.-])")
+_UNMOUNT = re.compile(
+    r'(?:TearDown failed|NewUnmounter failed|subPath mounts) for volume "[^"]*" '
+    rf'\(UniqueName: "kubernetes\.io/[\w-]+/(?:{UID.pattern}-(?P<own>[\w.-]+)"|[^"]*\^)'
+)
+_PROVISIONED = re.compile(rf"\bpvc-{UID.pattern}")
 # A detach fails on the node that the volume leaves, which need not be the pod's.
 _NODE = re.compile(r'tach failed for volume "[^"]*"(?: \(UniqueName: [^)]*\))? on node "([\w.-]+)"')
 _SERVER = re.compile(r"(?:^|\s)(?://([\w.-]+)/|([\w.-]+):/(?!/))")
@@ -50,6 +55,12 @@ def names_for(line: Line, subject: Subject) -> dict[str, str]:
         names |= {"server": server[1] or server[2], "port": "445" if server[1] else "2049"}
     if folder := _POD_FOLDER.search(line.plain):
         return names | {"uid": folder[1], "volume": folder[2]}
+    if unmount := _UNMOUNT.search(line.plain):
+        provisioned = _PROVISIONED.search(line.plain)
+        known = names.get("volume", "") if any(v.name == line.volume for v in volumes) else ""
+        return names | {
+            "volume": unmount["own"] or known or (provisioned[0] if provisioned else "")
+        }
     is_own_name = len(volumes) == 1 and volumes[0].persistent and volumes[0].name == line.volume
     return names | ({"volume": line.volume} if line.volume and not is_own_name else {})
 
