@@ -408,3 +408,10 @@ def test_a_check_does_not_take_the_pods_name_for_a_volume_as_its_own(unique_name
     volume = f'volume "data" (UniqueName: "kubernetes.io/{unique_name}") pod "{UID}"'
     error = f"UnmountVolume.TearDown failed for {volume} : rpc error: code = NotFound desc = not mounted"
     assert first_cause(error, manifests)["check"]["command"].endswith(f"grep -F {name}")
+
+
+def test_a_volume_that_is_gone_at_its_unmount_is_not_mended_by_deleting_its_claim():
+    gone = "rpc error: code = NotFound desc = volume id v does not exist in the volumes list"
+    unmount = 'UnmountVolume.TearDown failed for volume "v" : Unmounter.TearDownAt failed: '
+    assert kinds(unmount + gone) == ["unpublish-unknown-volume"]
+    assert kinds(MOUNT + gone) == ["disk-gone"]

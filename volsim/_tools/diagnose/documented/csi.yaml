@@ -379,6 +379,19 @@
     shows: the disk without its link, or a detach in the log
     advice: Rescan the bus, or stop the pod so that the volume is attached afresh.
 
+- kind: unpublish-unknown-volume
+  source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
+  matches:
+  - '(TearDownAt|UnmountDevice) failed: rpc error: code = NotFound desc = (?!.*(node|device|staging|path|mount)).*volume.*(not
+    found|does not exist)'
+  means: the driver no longer knows the volume and will not unmount it, and the kubelet goes on
+    asking
+  check: kubectl get pv {volume} -o yaml
+  confirms: the back end, or the driver's own state, has nothing with that handle
+  advice: Restore the volume or the driver's record of it. Failing that, and only once the pod's
+    containers have stopped, force-delete the pod and unmount the volume on the node.
+  leadsTo: [disk-gone]
+
 - kind: unpublish-not-idempotent
   level: general
   source: https://github.com/container-storage-interface/spec/blob/e981e2a057ca/spec.md
