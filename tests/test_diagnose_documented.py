@@ -415,3 +415,16 @@ def test_a_volume_that_is_gone_at_its_unmount_is_not_mended_by_deleting_its_clai
     unmount = 'UnmountVolume.TearDown failed for volume "v" : Unmounter.TearDownAt failed: '
     assert kinds(unmount + gone) == ["unpublish-unknown-volume"]
     assert kinds(MOUNT + gone) == ["disk-gone"]
+
+
+@pytest.mark.parametrize(
+    ("symptom", "found"),
+    [
+        ("mount: /k/pods/a/volumes/kubernetes.io~csi/v/mount: mount point does not exist.", ["plugin-lacks-kubelet-root"]),
+        ("mount: /mnt/backup: mount point does not exist.", []),
+        (f"{MOUNT}rpc error: code = Internal desc = stagingPath /k/globalmount is not mounted", ["staging-missing"]),
+        (f"{MOUNT}rpc error: code = Internal desc = no mount for staging path /k/globalmount", ["staging-missing"]),
+    ],
+)  # fmt: skip
+def test_a_path_that_a_node_plugin_lacks_is_known_in_its_own_words(symptom, found):
+    assert kinds(symptom) == found

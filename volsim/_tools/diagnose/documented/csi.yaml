@@ -332,7 +332,8 @@
   - 'staging path \S+ for volume \S+ is not a mountpoint'
   - 'special device \S*/globalmount\S* does not exist'
   - 'code = FailedPrecondition desc = .*\bnot staged'
-  - 'staging path is not mounted'
+  - 'staging ?path (\S+ )?is not mounted'
+  - 'no mount for staging path'
   - 'staging path \S+ was not found mounted'
   means: the kubelet holds {volume} to be staged on {node}, and the driver finds no mount at the staging path
   check: kubectl get pv -o custom-columns=NAME:.metadata.name,HANDLE:.spec.csi.volumeHandle

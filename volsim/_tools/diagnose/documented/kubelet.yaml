@@ -512,6 +512,7 @@
   - 'rpc error.*mount: (?P<path>/\S+): mount point does not exist'
   - 'kubelet rootdir \S+ is not equal'
   - 'target: \S+ not pre-created'
+  - 'mount: (?P<path>/\S*(~csi/|/kubernetes\.io/csi/)\S+): mount point does not exist'
   - 'mount(\.nfs4?|\.cifs)?: mount point /\S*/(pods|plugins)/\S+ does not exist'
   - 'Couldn''t chdir to /\S*/(pods|plugins)/\S+ No such file'
   - 'rpc error.*mount point does not exist'
