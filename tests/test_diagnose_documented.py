@@ -428,3 +428,17 @@ def test_a_volume_that_is_gone_at_its_unmount_is_not_mended_by_deleting_its_clai
 )  # fmt: skip
 def test_a_path_that_a_node_plugin_lacks_is_known_in_its_own_words(symptom, found):
     assert kinds(symptom) == found
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "mkfs.ext4: Input/output error while writing out and closing file system",
+        "error reading existing superblock: No data available",
+        "mkfs.xfs: pwrite failed: Input/output error",
+    ],
+)
+def test_mkfs_on_a_failing_device_warns_of_the_data(output):
+    cause = first_cause(f'{MOUNT}format of disk "/dev/sdb" failed: output:({output})')
+    assert cause["kind"] == "format-on-failing-device"
+    assert "first stop its pods" in cause["advice"]

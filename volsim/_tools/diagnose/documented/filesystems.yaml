@@ -822,6 +822,18 @@
     shows: the filesystem, or only a part of one
     advice: Mend the path to the device. Only if it never had data, wipe it.
 
+- kind: format-on-failing-device
+  source: https://github.com/kubernetes/kubernetes/blob/master/staging/src/k8s.io/mount-utils/mount_linux.go
+  matches:
+  - '(mkfs\.\w+: (pwrite failed: )?|error reading existing superblock: )(Input/output error|No data available)'
+  means: mkfs was run on a device that fails its I/O; blkid takes a disk that it cannot read for
+    blank, so this one may hold data
+  checkOnNode: dmesg -T | tail -40
+  confirms: it has I/O errors on the device
+  advice: If the volume has ever had data, first stop its pods, as each retry runs mkfs again, and
+    take a snapshot. Then mend the node's path to the storage.
+  simulateToo: [device]
+
 - kind: disk-mount-output-missing
   level: vague
   source: https://github.com/kubernetes-sigs/azuredisk-csi-driver/blob/d983d613b6dd/pkg/azuredisk/nodeserver.go
