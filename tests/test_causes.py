@@ -101,6 +101,11 @@ def test_a_folder_in_place_of_the_volume_data_file_is_a_cause():
     assert "vol_data.json: is a directory" in str(result.to_json())
 
 
+def test_a_chain_names_the_node_name_that_keeps_a_claim_from_binding():
+    finding = volsim.run("node-name-skips-binding").findings[0]
+    assert finding.cause[1].startswith("its nodeName bypassed the scheduler")
+
+
 def test_rewording_every_sentence_changes_no_result(monkeypatch):
     def results():
         runs = (volsim.run(name).to_json() for name in list(experiments())[::4])

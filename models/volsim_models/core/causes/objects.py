@@ -119,6 +119,10 @@ class ClaimUnbound(Wait):
         return BindClaim(self.namespace, self.claim)
 
 
+class SchedulerBypassed(ClaimUnbound):
+    sentence = 'its nodeName bypassed the scheduler, and its claim "{claim}" is not bound'
+
+
 class ClaimNotMadeYet(Routine):
     sentence = 'its claim "{claim}" has not been made yet'
     namespace: str

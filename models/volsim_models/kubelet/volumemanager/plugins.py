@@ -2,6 +2,7 @@
 
 from attrs import evolve
 
+from volsim_models.api.binding import waits_for_consumer
 from volsim_models.api.ephemeral import check_is_for_pod
 from volsim_models.api.klog import quote
 from volsim_models.api.migration import migrated
@@ -23,7 +24,7 @@ from volsim_models.api.specs import (
     name_for,
 )
 from volsim_models.core.causes.devices import WrongVolumeMode
-from volsim_models.core.causes.objects import ClaimDeleted, ClaimUnbound
+from volsim_models.core.causes.objects import ClaimDeleted, ClaimUnbound, SchedulerBypassed
 from volsim_models.core.causes.plugins import NoPlugin
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Steps
@@ -105,7 +106,7 @@ class Plugins:
             read_only = getattr(source, "read_only", False)
             return VolumeSpec(name, migrated(source, release), read_only, known_as=known_as)
         try:
-            claim = yield from self._get_pvc_extract_pv(pod.namespace, source.claim)
+            claim = yield from self._get_pvc_extract_pv(pod, source.claim)
             try:
                 pv = yield from self._component.client.get(PersistentVolume, ("", claim.volume))
             except ApiError as error:
@@ -131,9 +132,9 @@ class Plugins:
             is_provisioned=bool(pv.provisioned_by),
         )
 
-    def _get_pvc_extract_pv(self, namespace: str, name: str) -> Steps[Claim]:
+    def _get_pvc_extract_pv(self, pod: Pod, name: str) -> Steps[Claim]:
         try:
-            claim = yield from self._component.client.get(Claim, (namespace, name))
+            claim = yield from self._component.client.get(Claim, (pod.namespace, name))
         except ApiError as error:
             raise error.within("failed to fetch PVC from API server") from None
         if claim.deleting and Change.PROTECTED_CLAIM_USABLE not in self._component.release:
@@ -142,7 +143,10 @@ class Plugins:
             )
             raise Failure("PVC is being deleted", cause)
         if claim.phase != "Bound":
-            raise Failure("PVC is not bound", ClaimUnbound(*claim.key))
+            is_delayed = waits_for_consumer(self._component.client.server, claim)
+            is_bypassed = pod.spec.node_name and is_delayed and not claim.selected_node
+            unbound = SchedulerBypassed if is_bypassed else ClaimUnbound
+            raise Failure("PVC is not bound", unbound(*claim.key))
         return claim
 
 
