@@ -381,3 +381,24 @@ def test_a_volume_that_names_its_node_by_a_field_is_never_ok():
     result = simulate(header(spec=ZONES) + claim(local) + pod())
     assert result["verdict"] == "undecided"
     assert "matchFields of persistentvolume/pv-1" in result["unmodelled"][0]
+
+
+def labelled(name, labels, spec=""):
+    given = f"labels: {{{labels}}}, name: {name}"
+    return pod(name, SCRATCH, spec=spec).replace(f"{{name: {name}}}", f"{{{given}}}", 1)
+
+
+def term_for(labels, key="zone"):
+    return f"{{labelSelector: {{matchLabels: {{{labels}}}}}, topologyKey: {key}}}"
+
+
+def test_the_preferences_of_unlike_pods_add_up_in_a_domain():
+    def host(name, node, weight):
+        terms = f"[{{weight: {weight}, podAffinityTerm: {term_for('app: guest')}}}]"
+        near = f"{{podAffinity: {{preferredDuringSchedulingIgnoredDuringExecution: {terms}}}}}"
+        return labelled(name, f"app: {name}", f"nodeName: {node}\n  affinity: {near}")
+
+    hosts = host("a", "node-1", 30) + host("b", "node-2", 20) + host("c", "node-2", 20)
+    steps = header(RUNNING, "apply: pod/guest", "sleep: 9s", spec=ZONES)
+    result = simulate(steps + hosts + labelled("guest", "app: guest"))
+    assert pods_at(result)["guest"] == ("Running", "node-2")

@@ -1,6 +1,6 @@
 """Where other pods are, as it bears on one pod: InterPodAffinity and PodTopologySpread."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from math import log
 from typing import NamedTuple
@@ -110,16 +110,8 @@ class Topology:
         if placement.preferred_nodes:
             points = {node.name: self._node_affinity_score(node) for node in nodes}
             yield _Plugin(_NODE_AFFINITY_WEIGHT, _share_of_the_most, points)
-        weighted = [
-            (term.topology_key, _counted(self._selected(term)), weight)
-            for weight, term in placement.preferred_pods
-        ]
-        weighted += [
-            (term.topology_key, _counted(self._by_domain(term, [pods])), weight)
-            for term, weight, pods in self._placed.preferring(self._identity)
-        ]
-        if weighted:
-            points = {node.name: _weighted_sum(node, weighted) for node in nodes}
+        if weights := self._affinity_weights():
+            points = {node.name: _sum_of_domains(node, weights) for node in nodes}
             yield _Plugin(_POD_AFFINITY_WEIGHT, _within_the_range, points)
         if soft := [
             (each.term.topology_key, each.max_skew, counts)
@@ -132,6 +124,20 @@ class Topology:
         elif is_replica and not placement.spread:
             points = _crowding(nodes, self._default_spread(nodes))
             yield _Plugin(_SPREAD_WEIGHT, _above_the_least, points)
+
+    def _affinity_weights(self) -> dict[str, Counter[str]]:
+        """Sums the pod's own preferences and those of placed pods, by topology key and domain."""
+        own = self._pod.spec.placement.preferred_pods
+        found = [(term, weight, self._selected(term)) for weight, term in own]
+        found += [
+            (term, weight, self._by_domain(term, [pods]))
+            for term, weight, pods in self._placed.preferring(self._identity)
+        ]
+        weights = defaultdict[str, Counter[str]](Counter)
+        for term, weight, domains in found:
+            for domain, groups in domains.items():
+                weights[term.topology_key][domain] += weight * sum(map(len, groups))
+        return weights
 
     def _default_spread(self, nodes: list[Node]) -> list[_Spread]:
         """buildDefaultConstraints: the owner's pods should keep apart, by node and by zone."""
@@ -191,13 +197,9 @@ class Topology:
         return counts
 
 
-def _counted(domains: dict[str, list[dict[str, Pod]]]) -> Counter[str]:
-    return Counter({domain: sum(map(len, pods)) for domain, pods in domains.items()})
-
-
-def _weighted_sum(node: Node, weighted: list[tuple[str, Counter[str], int]]) -> int:
+def _sum_of_domains(node: Node, weights: dict[str, Counter[str]]) -> int:
     labels = node.labels or {}
-    return sum(weight * counts[labels.get(key, "")] for key, counts, weight in weighted)
+    return sum(by_domain[labels.get(key, "")] for key, by_domain in weights.items())
 
 
 def _crowding(nodes: list[Node], constraints: list[_Spread]) -> dict[str, int]:
