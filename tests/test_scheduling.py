@@ -402,3 +402,19 @@ def test_the_preferences_of_unlike_pods_add_up_in_a_domain():
     steps = header(RUNNING, "apply: pod/guest", "sleep: 9s", spec=ZONES)
     result = simulate(steps + hosts + labelled("guest", "app: guest"))
     assert pods_at(result)["guest"] == ("Running", "node-2")
+
+
+@pytest.mark.parametrize(
+    ("terms", "said"),
+    [
+        ([term_for("app: none")], "no pod that it must be near"),
+        ([term_for("app: db"), term_for("app: cache")], "meets all the terms"),
+        ([term_for("app: a", "rack")], "lacks the label rack"),
+    ],
+)
+def test_unmet_affinity_says_what_is_lacking(terms, said):
+    near = f"affinity: {{podAffinity: {{{REQUIRED}: [{', '.join(terms)}]}}}}"
+    others = (labelled(name, f"app: {name}", "nodeName: node-1") for name in ("db", "cache"))
+    result = simulate(header(RUNNING, spec=ZONES) + "".join(others) + labelled("a", "app: a", near))
+    assert signatures(result) == ["pods-start/pod-affinity"]
+    assert said in result["findings"][0]["cause"][-1]

@@ -10,7 +10,13 @@ from volsim_models.api.objects import Node, Pod
 from volsim_models.api.placement import HOSTNAME, ZONE, PodTerm, SpreadConstraint, matches_node
 from volsim_models.controllers.scheduler.placed import Placed, PodsByNode
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.scheduling import PodAffinityUnmet, PodAntiAffinity, SpreadUnmet
+from volsim_models.core.causes.scheduling import (
+    NoPodMeetsAllTerms,
+    PodAffinityUnmet,
+    PodAntiAffinity,
+    SpreadUnmet,
+    TopologyKeyMissing,
+)
 
 Objection = tuple[str, Cause]  # upstream's reason, and what lies behind it
 # The weights of upstream's scoring plugins.
@@ -71,10 +77,13 @@ class Topology:
     def affinity_objections(self, node: Node) -> Iterator[Objection]:
         if node.labels is None:
             return
+        text = "node(s) didn't match pod affinity rules"
+        unmet = NoPodMeetsAllTerms if len(self._attracting) > 1 else PodAffinityUnmet
         for term, domains in self._attracting:
-            domain = node.labels.get(term.topology_key)
-            if domain is None or not (self._is_first_of_its_kind or domain in domains):
-                yield "node(s) didn't match pod affinity rules", PodAffinityUnmet(node.name)
+            if (domain := node.labels.get(term.topology_key)) is None:
+                yield text, TopologyKeyMissing(node.name, term.topology_key)
+            elif not (self._is_first_of_its_kind or domain in domains):
+                yield text, unmet(node.name)
         for terms, text in (
             (self._avoided, "node(s) didn't match pod anti-affinity rules"),
             (self._repelling, "node(s) didn't satisfy existing pods anti-affinity rules"),

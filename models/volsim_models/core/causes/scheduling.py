@@ -75,6 +75,15 @@ class PodAffinityUnmet(Fact):
     node: str
 
 
+class NoPodMeetsAllTerms(PodAffinityUnmet):
+    sentence = "no one pod near {node} meets all the terms of its pod affinity"
+
+
+class TopologyKeyMissing(PodAffinityUnmet):
+    sentence = "{node} lacks the label {key}, which is the topologyKey of its pod affinity"
+    key: str
+
+
 class PodAntiAffinity(Fact):
     kind = "pod-anti-affinity"
     sentence = "anti-affinity keeps it off {node}, away from pod {pod}"
