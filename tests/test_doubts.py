@@ -39,7 +39,15 @@ def test_one_that_cannot_leaves_the_finding(fields, mount):
     assert signatures(result) == ["volumes-stay-usable/permission-denied"]
 
 
-@pytest.mark.parametrize(("option", "verdict"), [("hard", "stuck"), ("soft", "undecided")])
+@pytest.mark.parametrize(
+    ("option", "verdict"),
+    [
+        ("hard", "stuck"),
+        ("soft", "undecided"),
+        ("soft, hard", "stuck"),
+        ("hard, soft", "undecided"),
+    ],
+)
 def test_a_soft_mount_does_not_hang_for_good(option, verdict):
     steps = header("wait: {pod: a, status: Running}", "stop: server/pv-1")
     result = simulate(steps + claim(f"{NFS}, mountOptions: [{option}]") + pod())

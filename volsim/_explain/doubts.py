@@ -10,7 +10,7 @@ from volsim_models.core.causes.servers import ServerDown
 from volsim_models.core.causes.symptoms import NotModelled
 from volsim_models.world.cluster import Cluster
 
-_SOFT = ("soft", "softerr")
+_RECOVERY_OPTIONS = ("hard", "soft", "softerr")  # of which the last one given holds
 
 
 def unless_in_doubt(finding: Finding, cluster: Cluster) -> Finding:
@@ -50,6 +50,6 @@ def _soft_mount(finding: Finding, root: Cause, cluster: Cluster) -> str:
     if finding.property == Rule.PODS_START or not isinstance(root, HungStorage | ServerDown):
         return ""
     volume = cluster.api.find(PersistentVolume, ("", root.volume))
-    options = ",".join(volume.mount_options).split(",") if volume else ()
-    is_soft = any(each in _SOFT for each in options)
+    options = ",".join(volume.mount_options).split(",") if volume else []
+    is_soft = next((e for e in reversed(options) if e in _RECOVERY_OPTIONS), "hard") != "hard"
     return f"the soft mount of {root.volume}. With a hard one" if is_soft else ""
