@@ -39,6 +39,24 @@ def test_one_that_cannot_leaves_the_finding(fields, mount):
     assert signatures(result) == ["volumes-stay-usable/permission-denied"]
 
 
+@pytest.mark.parametrize(("step", "verdict"), [(1, "undecided"), (-1, "stuck")])
+def test_only_an_earlier_init_container_can_make_a_mount_point(step, verdict):
+    inits = [
+        "{name: prepare, command: [mkdir], volumeMounts: [{name: a, mountPath: /a}]}",
+        "{name: use, volumeMounts: [{name: a, mountPath: /a, readOnly: true},"
+        " {name: b, mountPath: /a/b}]}",
+    ]
+    text = f"""
+kind: Pod
+metadata: {{name: a}}
+spec:
+  initContainers: [{", ".join(inits[::step])}]
+  containers: [{{name: app, volumeMounts: [{{name: a, mountPath: /a}}]}}]
+  volumes: [{{name: a, emptyDir: {{}}}}, {{name: b, emptyDir: {{}}}}]
+"""
+    assert simulate(text)["verdict"] == verdict
+
+
 @pytest.mark.parametrize(
     ("option", "verdict"),
     [

@@ -1,11 +1,14 @@
 """Turns a finding into `undecided` where something that is not modelled may well prevent it."""
 
+from itertools import takewhile
+
 from volsim._explain.findings import Finding, Rule
 from volsim_models.api.objects import PersistentVolume, Pod
 from volsim_models.api.specs import FilesSource
 from volsim_models.core.causes.base import Cause, Thing
 from volsim_models.core.causes.kernel import HungStorage, KindMismatch, ReadOnlyMount
 from volsim_models.core.causes.permissions import ModeRefuses
+from volsim_models.core.causes.pods import ContainerStartFails
 from volsim_models.core.causes.servers import ServerDown
 from volsim_models.core.causes.symptoms import NotModelled
 from volsim_models.world.cluster import Cluster
@@ -24,19 +27,21 @@ def unless_in_doubt(finding: Finding, cluster: Cluster) -> Finding:
 
 
 def _init_container(finding: Finding, root: Cause, cluster: Cluster) -> str:
-    """Names an init container whose command may change the owner or the entry that is at fault."""
+    """Names an earlier init container whose command may change the owner or the entry at fault."""
     pod = cluster.api.by_uid.get(finding.pod())
     if not (isinstance(pod, Pod) and isinstance(root, ModeRefuses | KindMismatch | ReadOnlyMount)):
         return ""
     path = root.name_of(Thing.PATH) or root.name_of(Thing.MOUNT)
+    failing = {each.container for each in finding.causes if isinstance(each, ContainerStartFails)}
+    named = [each for each in pod.spec.all_containers if each.name in failing]
     volumes = {
         mount.volume
-        for container in pod.spec.containers
+        for container in named or pod.spec.containers
         for mount in container.mounts
         if f"{path}/".startswith(f"{mount.path.rstrip('/')}/")
         and not isinstance(pod.spec.volumes[mount.volume], FilesSource)
     }
-    for container in pod.spec.init_containers:
+    for container in takewhile(lambda each: each.name not in failing, pod.spec.init_containers):
         has_the_right = not (isinstance(root, ModeRefuses) and container.security.user)
         for mount in container.mounts if container.command and has_the_right else ():
             if mount.volume in volumes and not mount.read_only:
