@@ -89,3 +89,12 @@ def test_a_mount_inside_proc(path, verdict):
 def test_huge_pages_need_a_request(medium, limits, verdict):
     text = pod(volume=f"emptyDir: {{medium: {medium}}}", app=f"resources: {{limits: {{{limits}}}}}")
     assert simulate(text)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("medium", "verdict"), [("${MEDIUM}", "ok"), ("<medium>", "ok"), ("memory", "stuck")]
+)
+def test_a_placeholder_is_no_unknown_medium(medium, verdict):
+    result = simulate(pod(volume=f"emptyDir: {{medium: '{medium}'}}"))
+    assert result["verdict"] == verdict
+    assert ("stands for the default" in str(result["assumed"])) == (verdict == "ok")

@@ -44,6 +44,7 @@ PERSISTENT_SOURCES = (
 _ACCESS_MODES = ("ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
 _CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class"
 _FILE_FIELDS = ("path", "credentialBundlePath", "keyPath", "certificateChainPath")
+_PLACEHOLDER = re.compile(r"[$<%]")  # as in ${MEDIUM}, <medium> or %MEDIUM%
 
 
 def sources_in(holder: Value, type: str) -> list[str]:
@@ -123,7 +124,7 @@ def read_volume(volume: Value, owner: str, notes: Notes) -> Source | ClaimSource
                 source["claimName"].fail("this is required")
             return ClaimSource(source["claimName"].text(), source["readOnly"].flag())
         case "emptyDir":
-            return _read_empty_dir(source["medium"])
+            return _read_empty_dir(source["medium"], owner, notes)
         case "secret":
             return FilesSource("secret", (_read_projection(kind, source, "secretName"),))
         case "configMap":
@@ -168,8 +169,11 @@ def read_persistent_source(kind: str, source: Value, owner: str, notes: Notes) -
     return EmptyDirSource()
 
 
-def _read_empty_dir(value: Value) -> EmptyDirSource:
+def _read_empty_dir(value: Value, owner: str, notes: Notes) -> EmptyDirSource:
     medium = value.text("")
+    if _PLACEHOLDER.search(medium):
+        notes.assume(f"that the medium {medium} in {owner} stands for the default one")
+        return EmptyDirSource()
     if medium in ("Memory", "HugePages") or medium.startswith("HugePages-"):
         return EmptyDirSource(memory=True)
     return EmptyDirSource(unknown_medium=medium)
