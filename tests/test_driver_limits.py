@@ -157,6 +157,23 @@ def test_a_parameter_that_a_class_lacks_is_named(driver, parameters, lacking):
     assert named == ([lacking] if lacking else [])
 
 
+@pytest.mark.parametrize(("driver", "parameters"), [(EFS, ""), (VSPHERE, f"{FS_TYPE}: btrfs")])
+def test_a_class_is_not_in_doubt_if_given_volumes_serve_its_claims(driver, parameters):
+    volume = f"""
+---
+kind: PersistentVolume
+metadata: {{name: pv-1}}
+spec:
+  storageClassName: fast
+  accessModes: [ReadWriteOnce]
+  capacity: {{storage: 1Gi}}
+  csi: {{driver: {driver}, volumeHandle: vol-1}}
+"""
+    manifests = of_class(driver, parameters) + volume + asking() + pod()
+    assert "refuse" not in str(simulate(manifests))
+    assert "refuse" in str(simulate(manifests + asking(name="second")))
+
+
 def test_an_attribute_that_a_volume_lacks_is_named():
     result = simulate(static(SMB) + pod())
     assert result["verdict"] == "ok"

@@ -12,7 +12,8 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.templates import is_template
-from volsim._scenario.reading.unbound import was_provisioned
+from volsim._scenario.reading.unbound import Unbound, was_provisioned
+from volsim_models.api.admission import default_class
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -48,7 +49,7 @@ class _Case(NamedTuple):
     use: Use
     stages: Collection[Stage]
     excuses: _Excuses
-    is_past: bool = False  # if so, it is only evidence, and no call will be made for it
+    is_asked: bool = True  # if not, it is only evidence: its volume is there already
 
 
 def with_waivers(
@@ -76,7 +77,7 @@ def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> Driver
     ]
     waived = {e.aspect for case, found in met for e in found if isinstance(e, case.excuses)}
     for case, found in met:
-        if not case.is_past:
+        if case.is_asked:
             _note_doubts(case, found, waived, notes)
             _note_fuse_mounter(driver, case, notes)
     has_run_inline = any(each.use.is_inline and each.excuses == _ALL for each in cases)
@@ -118,6 +119,8 @@ class _Cases:
         self._documents = {(item.kind, item.key): document for document, item in manifests}
         self._classes = [each for each in objects if isinstance(each, StorageClass)]
         self._volumes = {e.name: e for e in objects if isinstance(e, PersistentVolume)}
+        unbound = Unbound(objects, found.name if (found := default_class(self._classes)) else "")
+        self._static = set(filter(unbound.has_enough_volumes, unbound.claims))  # names of classes
         pods = [each for each in objects if isinstance(each, Pod) and _has_run(each)]
         self._used = {(pod.namespace, name) for pod in pods for name in pod.spec.claims}
         used = [each for each in objects if isinstance(each, Claim) and each.key in self._used]
@@ -161,9 +164,11 @@ class _Cases:
                 owner = f"{holder.kind}/{holder.name} of storageclass/{each.name}"
                 case = _Case(each.provisioner, owner, use, tuple(Stage), _ALL)
                 if claim.volume:
-                    yield case._replace(stages=set(Stage) - {Stage.MOUNT}, is_past=True)
+                    yield case._replace(stages=set(Stage) - {Stage.MOUNT}, is_asked=False)
                 else:
-                    yield case._replace(excuses=self._excuses(holder, each))
+                    yield case._replace(
+                        excuses=self._excuses(holder, each), is_asked=each.name not in self._static
+                    )
 
     def _was_provisioned(self, name: str) -> bool:
         """Says whether the input tells so. Of an assumed volume only the name can."""

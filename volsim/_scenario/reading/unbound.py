@@ -56,6 +56,11 @@ class Unbound:
         are_fewer = len(volumes) + len(self.strays) < len(claims)
         return are_fewer and all(_suits_any(each, claims) for each in volumes)
 
+    def has_enough_volumes(self, class_name: str) -> bool:
+        """Says whether the class has as many volumes that fit some claim as it has claims."""
+        claims, volumes = self.claims.get(class_name, []), self._volumes.get(class_name, [])
+        return 0 < len(claims) <= sum(_suits_any(each, claims) for each in volumes)
+
 
 def _suits_any(volume: PersistentVolume, claims: Sequence[Claim]) -> bool:
     index = VolumeIndex([volume])
