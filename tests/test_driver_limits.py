@@ -174,6 +174,13 @@ spec:
     assert "refuse" in str(simulate(manifests + asking(name="second")))
 
 
+def test_one_assumption_covers_all_the_claims_that_meet_a_limit():
+    others = "".join(asking(name=f"other-{number}") for number in range(8))
+    assumed = str(simulate(of_class(RBD) + asking() + others + pod())["assumed"])
+    assert assumed.count("the lack of clusterID") == 1
+    assert "and 4 more" in assumed
+
+
 def test_an_attribute_that_a_volume_lacks_is_named():
     result = simulate(static(SMB) + pod())
     assert result["verdict"] == "ok"

@@ -4,12 +4,13 @@ A limit is waived if it would refuse what a dump shows working, what volsim has 
 the input does not spell out.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
 
-from volsim._scenario.notes import Notes
+from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.unbound import Unbound, was_provisioned
@@ -76,10 +77,19 @@ def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> Driver
         for case in cases
     ]
     waived = {e.aspect for case, found in met for e in found if isinstance(e, case.excuses)}
+    doubts = defaultdict[tuple[str, bool], dict[str, None]](dict)  # the owners of each
     for case, found in met:
         if case.is_asked:
-            _note_doubts(case, found, waived, notes)
             _note_fuse_mounter(driver, case, notes)
+        if case.is_asked and (limit := _in_doubt(found, waived)):
+            is_undecided = limit.holds is Holds.LATELY and limit.aspect not in waived
+            doubts[limit.refused(case.use), is_undecided][case.owner] = None
+    for (refused, is_undecided), owners in doubts.items():
+        what = f"{refused} in {some_of(list(owners))}"
+        if is_undecided:
+            notes.leave_out(f"{what}, which newer versions of {driver.name} refuse")
+        else:
+            notes.assume(f"that {what} is no obstacle, though {driver.name} may refuse that")
     has_run_inline = any(each.use.is_inline and each.excuses == _ALL for each in cases)
     if has_run_inline and not driver.has_object and "Ephemeral" not in driver.lifecycle_modes:
         notes.assume(f"that the CSIDriver of {driver.name} allows inline volumes, as one has run")
@@ -87,17 +97,12 @@ def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> Driver
     return evolve(driver, waived=frozenset(waived))
 
 
-def _note_doubts(case: _Case, met: Sequence[Limit], waived: set[str], notes: Notes) -> None:
-    """Tells of the first limit that is met, unless one of them will give a finding."""
-    if not met or any(each.holds is Holds.ALWAYS and each.aspect not in waived for each in met):
-        return
-    doubts = (each for each in met if each.holds is Holds.LATELY and each.aspect not in waived)
-    if limit := next(doubts, None):
-        what = f"{limit.refused(case.use)} in {case.owner}"
-        notes.leave_out(f"{what}, which newer versions of {case.driver} refuse")
-    else:
-        what = f"{met[0].refused(case.use)} in {case.owner}"
-        notes.assume(f"that {what} is no obstacle, though {case.driver} may refuse that")
+def _in_doubt(met: Sequence[Limit], waived: set[str]) -> Limit | None:
+    """Returns the limit to tell of, unless one of those met will give a finding."""
+    in_force = [each for each in met if each.aspect not in waived]
+    if not met or any(each.holds is Holds.ALWAYS for each in in_force):
+        return None
+    return next((each for each in in_force if each.holds is Holds.LATELY), met[0])
 
 
 def _note_fuse_mounter(driver: DriverSpec, case: _Case, notes: Notes) -> None:
