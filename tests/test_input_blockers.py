@@ -122,8 +122,12 @@ def test_a_variable_needs_its_key(kind, reference, phase, verdict):
         (claim().replace("1Gi", "0Gi") + pod(), "0Gi", "1Gi", "resources.requests.storage"),
         (claim().replace("capacity: {storage: 1Gi}", "capacity: {}") + pod(), "{}", "{storage: 1Gi}", "missing capacity.storage"),
         (pod(volume=SCRATCH).replace("name: data", "name: a.b"), "a.b", "a", "volume name a.b"),
+        (
+            pod(volume="ephemeral: {volumeClaimTemplate: {spec: {accessModes: [], resources: {requests: {storage: 1Gi}}}}}"),
+            *("accessModes: []", "accessModes: [ReadWriteOnce]", "missing accessModes"),
+        ),
     ],
-    ids=["path", "propagation", "default-mode", "mode", "nfs", "local", "modes", "zero", "capacity", "dot"],
+    ids=["path", "propagation", "default-mode", "mode", "nfs", "local", "modes", "zero", "capacity", "dot", "ephemeral"],
 )  # fmt: skip
 def test_what_the_api_server_would_refuse_is_said(text, mistake, mended, field):
     assert f"kubectl would refuse its {field} (" in str(read(text).notes.assumed)

@@ -93,6 +93,8 @@ def _of_pod(spec: Value) -> Iterator[_Complaint]:
         if "." in (name := volume["name"].text()):
             yield f"volume name {name}", "must not contain dots"
         yield from _of_nfs(volume)
+        if template := volume["ephemeral"]["volumeClaimTemplate"]:
+            yield from _of_claim(template["spec"])
         for source in _WITH_MODES:
             yield from _of_modes(volume[source])
     for container in (*spec["initContainers"].items(), *spec["containers"].items()):
