@@ -328,6 +328,7 @@ def test_touch_of_what_is_there_fails_where_a_write_would():
         (r"echo -e 'a\nb' > /f; wc -l /f; cat /dev/null > /f; cat /f", "2"),
         ("grep nfs /proc/mounts && echo yes; mount | grep nfs && echo yes", ""),
         ("mount | grep -c nfs && echo no; grep -c csi /proc/mounts && echo yes", "0\n2\nyes"),
+        ("touch /f /g; grep -c a /f /g && echo yes", "/f:0\n/g:0"),
         ("k get pvc -o custom-columns=M:.spec.accessModes", "M\n[ReadWriteOnce]"),
         (
             "k exec a -c b -- ls",

@@ -37,10 +37,12 @@ def filter_files(shell: Shell, name: str, filter: Filter) -> None:
         raise InputError(f"{name}: name a file, or put it after a |")
     files = Files(shell)
     paths = files.expanded(*filter.files)
+    has_match = False
     for path in paths:
         lines = filter.apply(_lines_of(shell, files, name, path))
+        has_match |= lines != filter.no_match
         shell.say(*(f"{path}:{line}" if len(paths) > 1 else line for line in lines))
-    shell.has_failed |= shell.output == filter.no_match
+    shell.has_failed |= not has_match
 
 
 def _lines_of(shell: Shell, files: Files, tool: str, path: str) -> list[str]:
