@@ -95,6 +95,10 @@ def always_labelled(mount_request):
     return lambda self, spec, *rest: mount_request(self, evolve(spec, selinux_label="s0"), *rest)
 
 
+def telling_of_the_pod(declared):
+    return lambda self, spec: evolve(declared(self, spec), pod_info_on_mount=True)
+
+
 def rejecting_ended_pods(admit):
     return lambda self, pod: admit(self, evolve(pod, status=pod.status._replace(phase="Running")))
 
@@ -248,6 +252,7 @@ LAPSES = [
         "_update_csi_node",
         giving(None),
     ),
+    (Conduct.OMITS_POD_INFO, "fs-groups", CsiPlugin, "_declared", telling_of_the_pod),
     (Conduct.OMITS_CONTEXT, "fs-groups", CsiPlugin, "mount_request", always_labelled),
     (
         Conduct.STOPS_FIRST,

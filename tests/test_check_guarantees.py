@@ -4,6 +4,7 @@ import pytest
 from attrs import evolve
 
 import volsim
+from volsim._scenario.fix_files import read_overrides
 from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.runs import quiet_run, run
@@ -21,8 +22,8 @@ class Fix(Reconciler):
 '''
 
 
-def audited_run(path):
-    return quiet_run(evolve(load([str(path)]), is_audited=True), {})
+def audited_run(path, overrides=None):
+    return quiet_run(evolve(load([str(path)], overrides), is_audited=True), {})
 
 
 def sweep_only(monkeypatch, name):
@@ -64,6 +65,16 @@ def test_only_an_assertion_that_held_without_the_fix_is_broken(tmp_path):
         "for pod b, it is Running"
     ]
     assert broken_guarantees(started, refused) == broken_guarantees(started, started) == {}
+
+
+def test_what_a_later_release_shows_otherwise_is_not_guaranteed():
+    path = BY_NAME["volume-being-deleted"]
+    before, after = (
+        audited_run(path, read_overrides("1.22.0", fixes)) for fixes in ([], ["104526"])
+    )
+    listed = (each.checkpoints["detaching"]["nodes"]["node-1"] for each in (before, after))
+    assert [each["volumesAttached"] for each in listed] == [[], ["pv-other"]]
+    assert broken_guarantees(before, after) == {}
 
 
 def test_a_pod_may_be_refused_in_another_way(tmp_path):

@@ -11,6 +11,7 @@ from functools import partial
 from typing import NamedTuple
 
 from volsim._observe.state import folder_at
+from volsim_models.api.csi_driver import as_declared
 from volsim_models.api.objects import (
     ApiObject,
     Claim,
@@ -48,6 +49,7 @@ class Conduct(StrEnum):
     CALLS_WHAT_IS_SERVED = "a node plugin gets only the calls that it serves, once it is registered"
     SPARES_CONTROLLER = "a driver's controller gets only the calls that it serves"
     OMITS_CONTEXT = "a volume is mounted with an SELinux context only on a node that has SELinux"
+    OMITS_POD_INFO = "a driver is told of the pod only if its CSIDriver has podInfoOnMount"
     TAKES_TURNS = "a volume is not mounted and unmounted on one node at once"
     CALLS_ONCE = "a call is not made again while its caller waits for it"
     SPARES_READ_ONLY = "a read-only mount is not expanded"
@@ -184,6 +186,9 @@ class ConductWatcher:
             has_context = any(flag.startswith("context=") for flag in call.request.mount_flags)
             if has_context and call.node not in self._with_selinux:
                 self._note(Conduct.OMITS_CONTEXT, called)
+            names_pod = "csi.storage.k8s.io/pod.name" in call.request.volume_context
+            if names_pod and not as_declared(self._cluster.api, endpoint.driver).pod_info_on_mount:
+                self._note(Conduct.OMITS_POD_INFO, called)
         elif isinstance(call.request, ExpandVolumeRequest):
             path = call.request.volume_path
             if any(each.point == path and each.read_only for each in host.kernel.host.mounts):

@@ -14,6 +14,7 @@ from attrs import evolve
 
 from volsim._observe.effort import Progress
 from volsim._observe.state import seconds
+from volsim._scenario.fix_files import read_overrides
 from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._scenario.steps.files import WriteStep
@@ -92,10 +93,14 @@ def _is_refused_in_another_way(step: AssertStep, time: int, result: Result) -> b
 
 
 def _wrong_at(path: Path, checkpoint: str, before: Result, after: Result) -> Iterator[str]:
+    """What some later release shows otherwise is not guaranteed."""
     old, new = (_shown(each, checkpoint) for each in (before, after))
     if old != new and _has_guarantee(before, _reference(path), checkpoint):
+        minors = (each for each in MINORS if each > before.scenario.release.minor)
+        later = [_shown(_reference(path, f"1.{each}"), checkpoint) for each in minors]
         for what in (each for each in old | new if old.get(each) != new.get(each)):
-            yield f"{what} is {new.get(what) or 'none'}, not {old.get(what) or 'none'}"
+            if all(each.get(what) == old.get(what) for each in later):
+                yield f"{what} is {new.get(what) or 'none'}, not {old.get(what) or 'none'}"
 
 
 def _has_guarantee(result: Result, reference: Result, checkpoint: str) -> bool:
@@ -106,8 +111,9 @@ def _has_guarantee(result: Result, reference: Result, checkpoint: str) -> bool:
 
 
 @cache
-def _reference(path: Path) -> Result:
-    return quiet_run(evolve(load([str(path)]), is_audited=True), {})
+def _reference(path: Path, kubernetes: str | None = None) -> Result:
+    scenario = load([str(path)], read_overrides(kubernetes))
+    return quiet_run(evolve(scenario, is_audited=True), {})
 
 
 def _shown(result: Result, name: str) -> dict[str, str]:

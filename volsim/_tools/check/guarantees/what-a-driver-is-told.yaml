@@ -9,6 +9,8 @@ spec:
     - sleep: 2m
     - note: pods run on volumes with secrets, options and attributes
     - checkpoint: running
+    - note: a container can write its termination message, also inside a volume
+    - write: {pod: c, path: /data/log, text: done}
     - delete: pod/a
     - delete: pod/b
     - delete: pod/c

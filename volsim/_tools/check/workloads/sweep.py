@@ -83,6 +83,11 @@ CLOSE_CALLS = (
         scenes=(Scene(0, "move", "controller-manager", rest=1), Scene(0, "move"), Scene(0, "none")),
         nodes=2,
     ),
+    Workload(
+        ("nfs", "local", "secret"),
+        (App((Mount(), Mount(1, sub_path="sub"), Mount(2))),),
+        (_COMES, _GOES),
+    ),
 )
 SITE_SWEEPS = {
     **dict.fromkeys(WHOLE_LIVES, EACH_FAILURE),
