@@ -120,3 +120,17 @@ def test_a_kubelet_from_before_csi_leaves_a_csi_folder_alone():
     result = simulate(text + pod(volume="emptyDir: {}"), "1.2")
     assert pods_at(result) == {}
     assert not any("pv-1" in each["message"] for each in result["log"])
+
+
+def test_a_claim_that_is_named_twice_keeps_both_names_while_its_pod_is_processed_again():
+    steps = (
+        *(RUNNING, "sleep: 5s", "inject: {call: NodePublishVolume, code: Internal}"),
+        *("kill: {pod: a}", "sleep: 5s"),
+        "delay: {site: get persistentvolume, duration: 20s, times: 2}",
+        "delay: {site: SyncPod, duration: 35s, times: 1}",
+        *("kill: {pod: a}", "sleep: 22s", "heal: NodePublishVolume", "sleep: 5m"),
+    )
+    driver = "{kind: CSIDriver, metadata: {name: example.com}, spec: {requiresRepublish: true}}"
+    result = simulate(f"{header(*steps)}{claim()}{TWICE}\n---\n{driver}", "1.35")
+    assert result["verdict"] == "ok"
+    assert "cannot find volume" not in str(result["events"])

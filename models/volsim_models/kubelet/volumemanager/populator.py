@@ -112,18 +112,20 @@ class Populator:
     def process_pod_volumes(self, pod: Pod) -> Steps[None]:
         """After an error, the retry waits for the pod's next sync."""
         errors, uses = {}, dict[str, PodVolume]()
+        keeps_every_name = Change.CLAIM_NAMED_TWICE in self._component.release
         for outer_name, source in pod.spec.volumes.items():
             try:
                 use = yield from self._plugins.create_pod_volume(pod, outer_name, source)
+                known = self.desired.by_pod.get(pod.uid, {}).get(use.name)
+                if known and keeps_every_name:
+                    names = *known.also_named, known.outer_name
+                    use.also_named = tuple(each for each in names if each != outer_name)
                 self.desired.add_pod_to_volume(use)
             except Failure as error:
                 errors[outer_name] = error
             else:
-                earlier, uses[use.name] = uses.get(use.name), use
-                if earlier and Change.CLAIM_NAMED_TWICE in self._component.release:
-                    use.also_named = (*earlier.also_named, earlier.outer_name)
-                else:
-                    use.hides = earlier
+                if not keeps_every_name:
+                    use.hides, uses[use.name] = uses.get(use.name), use
                 self.check_size(use)
                 volume = self.actual.volumes.get(use.name)
                 if volume and volume.has_other_label(use.spec.selinux_label):
