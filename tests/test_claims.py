@@ -1,6 +1,7 @@
 """Binding, provisioning, reclaiming and finalizers. tests/recordings has what was recorded."""
 
 import pytest
+from attrs import evolve
 
 import volsim
 from tests.helpers import (
@@ -20,6 +21,9 @@ from tests.helpers import (
 from volsim._errors import InputError
 from volsim._search.explore import Budget, explore
 from volsim._sim.runs import run
+from volsim_models.api.binding import VolumeIndex
+from volsim_models.api.objects import Claim, PersistentVolume
+from volsim_models.api.specs import EmptyDirSource
 
 DRIVER = "drivers: [{name: example.com, kind: disk}]"
 ZONE = "topology.kubernetes.io/zone"
@@ -379,3 +383,9 @@ def test_a_claim_ref_with_no_namespace_matches_no_claim():
     (finding,) = simulate(NO_NAMESPACE + pod())["findings"]
     assert finding["signature"] == "pods-start/unbindable-claim"
     assert "no namespace" in str(finding)
+
+
+def test_a_volume_whose_claim_ref_is_cleared_is_not_bound_until_it_is_available():
+    volume = PersistentVolume(name="pv-1", source=EmptyDirSource(), phase="Released")
+    assert VolumeIndex([volume]).best_match(Claim(name="data")) is None
+    assert VolumeIndex([evolve(volume, phase="Available")]).best_match(Claim(name="data"))

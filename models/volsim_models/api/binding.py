@@ -79,7 +79,7 @@ class VolumeIndex:
     def _candidates(
         self, claim: Claim, usable: Callable[[PersistentVolume], bool]
     ) -> list[PersistentVolume]:
-        """Gives the volume that is tied to the claim, or else all that are free and fit it."""
+        """Gives the volume that is tied to the claim, or else all that are Available and fit it."""
         reserved = self.reserved_for(claim)
         if claim.volume:
             named = self.find(claim.volume)
@@ -89,7 +89,10 @@ class VolumeIndex:
         return [
             each
             for each in self._by_claim.get(None, {}).values()
-            if _fits(each, claim) and matches(claim.selector, each.labels) and usable(each)
+            if each.phase == "Available"
+            and _fits(each, claim)
+            and matches(claim.selector, each.labels)
+            and usable(each)
         ]
 
     def _store(self, volume: PersistentVolume) -> None:
