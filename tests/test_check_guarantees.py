@@ -4,6 +4,7 @@ import pytest
 from attrs import evolve
 
 import volsim
+from tests.helpers import volsim as command
 from volsim._scenario.fix_files import read_overrides
 from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
@@ -112,6 +113,14 @@ def test_a_fix_that_breaks_one_regresses(tmp_path, monkeypatch):
     assert "this is false: assert: {pod: a, canUse: /settings/second}" in str(done)
     assert "step: delete pod/a" not in str(done)  # which comes after it
     assert "| broken |" in done.to_markdown()
+
+
+def test_the_run_that_breaks_one_is_saved_and_replays(tmp_path, monkeypatch):
+    sweep_only(monkeypatch, "change-during-a-sync")
+    (path := tmp_path / "fix.py").write_text(NEVER_REMOUNTS)
+    command("check", path, "--runs", "4", "--jobs", "1", "--save", tmp_path / "found")
+    replayed = command("replay", tmp_path / "found/broken-1.json", "--fix", path)
+    assert "/settings/second" in replayed.output
 
 
 def test_a_checkpoint_must_show_what_it_does_on_the_newest_release(tmp_path):

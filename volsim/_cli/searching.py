@@ -124,6 +124,11 @@ def check_command(name: str, sources: tuple[str, ...], folder: Path | None, **op
         for fate, each in check_report.groups(done):
             path = folder / f"{fate}-{each.signature.replace('/', '-')}.json"
             showing.write(path, json_text(counterexample_json(each.shown)))
+        for number, worse in enumerate(done.worse.values(), 1):
+            path = folder / f"{worse.kind}-{number}.json"
+            showing.write(path, json_text(counterexample_json(worse.after)))
+    elif folder:
+        showing.write(folder, None)
     if options["markdown"]:
         showing.write(options["markdown"], markdown(done))
     example = done.example

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from volsim._engine.choices import PARTICULARS, Chooser, Departure, Label
 from volsim._explain.findings import Finding
+from volsim._scenario.steps.base import Step
+from volsim._scenario.steps.control import NoteStep
+from volsim._scenario.steps.failures import InjectStep
 from volsim._search.nearby import without
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, run, survey
@@ -52,7 +55,7 @@ def story(result: Result, signature: str = "") -> list[Line]:
     if finding:
         time = finding.since
         if lines and finding.verdict != "unsafe":  # it is how the run ends, and so comes last
-            time = max(time, lines[-1].time)
+            time = max(time, lines[-1].time, *filter(None, finding.moments()))
         lines.append(Line(time, finding.sentences()[0]))
     return lines
 
@@ -61,11 +64,18 @@ def _step_lines(result: Result, finding: Finding | None) -> list[Line]:
     """Lists the last steps that changed something. Those after an unsafe moment are left out."""
     end = finding.since if finding and finding.verdict == "unsafe" else result.ended
     lines = [
-        Line(each.time, f"the scenario's step: {each.step.brief()}")
+        Line(each.time, _describe_step(each.step))
         for each in result.steps
         if each.step.acts and not each.error and each.time <= end
     ]
     return lines[-MOST_STEPS:]
+
+
+def _describe_step(step: Step) -> str:
+    """An injection is given in full, since its code or its delay is what matters."""
+    if isinstance(step, NoteStep):
+        return f"the scenario's note: {step.text}"
+    return f"the scenario's step: {step if isinstance(step, InjectStep) else step.brief()}"
 
 
 def count_departures(result: Result) -> str:

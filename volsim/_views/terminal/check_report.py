@@ -83,6 +83,8 @@ def why_of(check: Check) -> str:
     reasons += check.worse
     if check.goals or not reasons:
         reasons += check.doubts
+    if check.outcome == "does-not-fix" and not check.goals:
+        reasons.append("no regression was found")
     if left := [each for each in check.goals if each in check.stayed]:
         reasons.append(f"{', '.join(left)} stayed")
     why = "; ".join(reasons) or f"{', '.join(check.goals)} went, and nothing came"

@@ -29,6 +29,7 @@ from volsim_models.csi.requests import Method
 # A container that keeps failing shows these in turn.
 _FAILING = ("CrashLoopBackOff", "CreateContainerConfigError", "CreateContainerError", "Error")
 _NOT_STARTED = ("ContainerCreating", "CreateContainerConfigError", "CreateContainerError")
+_MADE = "made"
 _TOLD_WHY = "an event says why a pod cannot start"
 
 
@@ -100,7 +101,13 @@ def _wrong_at(path: Path, checkpoint: str, before: Result, after: Result) -> Ite
         later = [_shown(_reference(path, f"1.{each}"), checkpoint) for each in minors]
         for what in (each for each in old | new if old.get(each) != new.get(each)):
             if all(each.get(what) == old.get(what) for each in later):
-                yield f"{what} is {new.get(what) or 'none'}, not {old.get(what) or 'none'}"
+                yield _describe_change(what, old.get(what), new.get(what))
+
+
+def _describe_change(what: str, old: str | None, new: str | None) -> str:
+    if _MADE in (old, new):
+        return f"{what} is {'now' if new else 'no longer'} {_MADE}"
+    return f"{what} is {new or 'none'}, not {old or 'none'}"
 
 
 def _has_guarantee(result: Result, reference: Result, checkpoint: str) -> bool:
@@ -125,7 +132,7 @@ def _shown(result: Result, name: str) -> dict[str, str]:
     }
     for (method, call), handover in result.handovers.items():
         if method == Method.NODE_EXPAND and seconds(handover.time) <= checkpoint["t"]:
-            shown[f"for {method}, {call}"] = "made"
+            shown[f"{method}, {call},"] = _MADE
     for name, claim in checkpoint["claims"].items():
         for field in ("phase", "volume", "capacity", "conditions", "resizeStatus"):
             shown[f"{field} of claim {name}"] = claim[field]
