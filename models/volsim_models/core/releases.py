@@ -41,7 +41,7 @@ class Change(Enum):
         "1.17.5",
     )
     UNCERTAIN_MOUNTS = 82492, 18, "a stage or publish that may have worked must be undone"
-    CSI_TARGET_LISTED = 0, 18, "a pod's CSI volume on disk is its mount folder, not the parent"
+    CSI_TARGET_LISTED = 0, 19, "a pod's CSI volume on disk is its mount folder, not the parent"
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
     IMMUTABLE_OBJECTS_KEPT = 0, 19, "a kubelet stops watching an immutable Secret or ConfigMap"
