@@ -107,6 +107,8 @@ class Runtime:
         self.pods: dict[str, RuntimePod] = {}
         self.observers: list[Callable[[RuntimePod, RunningContainer], None]] = []  # of each start
         self.made_sources: set[Inode] = set()  # the empty folders that stand for missing ones
+        # The pods whose containers died with the node, and that have had no sandbox since.
+        self.with_lost_containers: set[str] = set()
         self._listeners: list[Callable[[str], None]] = []
         self._actor, self.kernel = actor, kernel
         self._starting: dict[Process, None] = {}
@@ -127,6 +129,8 @@ class Runtime:
             for name in list(entry.running):
                 self.end(uid, name, LOST)
             entry.has_lost_sandbox |= entry.status.sandbox
+            if entry.status.sandbox and entry.status.containers:
+                self.with_lost_containers.add(uid)
             self._set_sandbox(entry, False)
 
     def digest(self) -> Hashable:
@@ -138,6 +142,7 @@ class Runtime:
 
     def run_pod_sandbox(self, pod: Pod) -> Steps[None]:
         yield Pause("RunPodSandbox", SANDBOX)
+        self.with_lost_containers.discard(pod.uid)
         self._set_sandbox(self.pods.setdefault(pod.uid, RuntimePod(pod)), True)
 
     def stop_pod_sandbox(self, uid: str) -> Steps[None]:
@@ -159,6 +164,7 @@ class Runtime:
 
     def remove_pod(self, uid: str) -> None:
         self.pods.pop(uid, None)
+        self.with_lost_containers.discard(uid)
 
     def container_id(self, pod: Pod, name: str) -> str:
         return sha256(f"{pod.uid}/{name}/{self._actor.now}".encode()).hexdigest()

@@ -100,7 +100,7 @@ class EarlyVolumes(Volumes):
 
 
 class EarlyPodWorkers(UnphasedPodWorkers):
-    def why_volumes_hold(self, pod: Pod) -> list[Causes]:
+    def why_leftovers_hold(self, pod: Pod) -> list[Causes]:
         """They do not: the object goes as soon as its containers have stopped."""
         return []
 

@@ -14,6 +14,11 @@ class ContainersRunning(Wait):
         return StartPod(self.pod)
 
 
+class ContainersUncollected(Wait):
+    kind = "containers-uncollected"
+    sentence = "its containers died with the node, and the kubelet collects those once a minute"
+
+
 class StopUnconfirmed(Wait):
     kind = "stop-unconfirmed"
     sentence = "only its kubelet can confirm that its containers have stopped"

@@ -2,15 +2,24 @@
 
 from volsim_models.api.objects import Pod, PodStatus, is_pod_terminated
 from volsim_models.core.causes.base import Causes
-from volsim_models.core.causes.pods import ContainersRunning
-from volsim_models.core.protocol import Steps
-from volsim_models.kubelet.podworkers.base import Worker, Workers
+from volsim_models.core.causes.pods import ContainersRunning, ContainersUncollected
+from volsim_models.core.protocol import SECOND, Steps
+from volsim_models.core.releases import Change
+from volsim_models.kubelet.podworkers.base import KubeletParts, Worker, Workers
+
+CONTAINER_GC_PERIOD = 60 * SECOND
 
 
 class UnphasedPodWorkers(Workers):
+    def __init__(self, parts: KubeletParts) -> None:
+        super().__init__(parts)
+        self._container_gc = self.actor.clock(CONTAINER_GC_PERIOD, CONTAINER_GC_PERIOD)
+
     def update_pod(self, pod: Pod) -> None:
         """dispatchWork."""
         statuses = self.parts.statuses
+        if pod.deleting and self._has_lost_containers(pod):
+            self._await_removal(pod)
         if not self.should_containers_be_terminating(pod):
             worker = self.worker_for(pod)
             worker.pod = pod
@@ -41,10 +50,32 @@ class UnphasedPodWorkers(Workers):
         """PodResourcesAreReclaimed."""
         if status.running or self.parts.runtime.get_pod_status(pod.uid).running:
             return [(ContainersRunning(pod.uid),)]
-        return self.why_volumes_hold(pod)
+        return self.why_leftovers_hold(pod)
 
-    def why_volumes_hold(self, pod: Pod) -> list[Causes]:
-        return self.parts.directories.why_volumes_exist(pod.uid)
+    def why_leftovers_hold(self, pod: Pod) -> list[Causes]:
+        """A stopped pod's object waits for its volumes and its dead containers to be removed."""
+        if why := self.parts.directories.why_volumes_exist(pod.uid):
+            return why
+        return [(ContainersUncollected(),)] if self._has_lost_containers(pod) else []
+
+    def _has_lost_containers(self, pod: Pod) -> bool:
+        return pod.uid in self.parts.runtime.with_lost_containers
+
+    def _await_removal(self, pod: Pod) -> None:
+        """cleanUpContainersInPod removes them if the first relist finds the pod deleted.
+
+        No later relist has an event for them, so otherwise they wait for the container GC.
+        """
+        parts, now = self.parts, self.actor.now
+
+        def remove() -> None:
+            parts.runtime.with_lost_containers.discard(pod.uid)
+            parts.pods.touch(pod.uid)
+
+        if parts.pods.ready or Change.PODS_AFTER_NODE_SYNC in parts.component.release:
+            self.actor.after(self._container_gc.tick_after(now) - now, remove)
+        else:
+            remove()
 
     def work(self, worker: Worker) -> Steps[None]:
         """syncPod."""
