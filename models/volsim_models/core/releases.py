@@ -41,6 +41,7 @@ class Change(Enum):
         "1.17.5",
     )
     UNCERTAIN_MOUNTS = 82492, 18, "a stage or publish that may have worked must be undone"
+    CAPABILITIES_FIRST = 0, 18, "the staging folder is made only after the driver has answered"
     CSI_TARGET_LISTED = 0, 19, "a pod's CSI volume on disk is its mount folder, not the parent"
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
@@ -54,7 +55,6 @@ class Change(Enum):
     CREDENTIALS_PROBED = 0, 20, "a starting kubelet spends seconds looking for cloud credentials"
     CLAIM_DELETION_AWAITED = 93457, 20, "a StatefulSet makes no pod whose claim is being deleted"
     PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet gets its pods only after its node"
-    CAPABILITIES_FIRST = 0, 21, "the staging folder is made only after the driver has answered"
     EMPTY_ORPHANS_REMOVED = (
         95301,
         21,
