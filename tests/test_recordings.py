@@ -46,6 +46,10 @@ RACES = {
     ("attacher-down-during-move", "1.20"): {Label("kubelet/node-1", "<web-0>", "SyncPod", 3): 3000},
     # After a long partition, the kubelet's watches come back whenever their back-off ends.
     ("partition-graceful-delete", "1.34"): {Label("kubelet/node-1", "watches", "relist", 1): 34000},
+    # The restarted kubelet read its first relist before its pods, which left the containers to GC.
+    ("lost-containers-then-kubelet-restart", "1.20"): {
+        Label("kubelet/node-1", "<a>", "first relist", 1): 1
+    },
     # The first pod took a second longer to start, so the next status report preceded a checkpoint.
     ("limit-unknown-while-unregistered", "1.34"): {
         Label("kubelet/node-1", "node status", "phase", 1): 3200,

@@ -3,11 +3,12 @@
 from volsim_models.api.objects import Pod, PodStatus, is_pod_terminated
 from volsim_models.core.causes.base import Causes
 from volsim_models.core.causes.pods import ContainersRunning, ContainersUncollected
-from volsim_models.core.protocol import SECOND, Steps
+from volsim_models.core.protocol import SECOND, Spread, Steps
 from volsim_models.core.releases import Change
 from volsim_models.kubelet.podworkers.base import KubeletParts, Worker, Workers
 
 CONTAINER_GC_PERIOD = 60 * SECOND
+RELIST_FIRST = Spread(0, 0, 1, "order")  # syncLoop selects between the first relist and its pods
 
 
 class UnphasedPodWorkers(Workers):
@@ -72,7 +73,8 @@ class UnphasedPodWorkers(Workers):
             parts.runtime.with_lost_containers.discard(pod.uid)
             parts.pods.touch(pod.uid)
 
-        if parts.pods.ready or Change.PODS_AFTER_NODE_SYNC in parts.component.release:
+        is_late = parts.pods.ready or Change.PODS_AFTER_NODE_SYNC in parts.component.release
+        if is_late or self.actor.choose(pod.uid, "first relist", RELIST_FIRST):
             self.actor.after(self._container_gc.tick_after(now) - now, remove)
         else:
             remove()
