@@ -154,6 +154,12 @@ class Change(Enum):
         "a kubelet watches a pod's Secrets only once it syncs the pod",
         *("1.22.9", "1.23.6"),
     )
+    SYNC_ENDS_FINISHED_POD = (
+        108366,
+        24,
+        "a pod that has finished is stopped before its phase is written",
+        *("1.22.9", "1.23.6"),
+    )
     VOLUME_DATA_SAVED_IN_SETUP = (
         108874,
         26,

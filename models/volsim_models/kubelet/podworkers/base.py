@@ -167,7 +167,9 @@ class Workers:
             raise
         parts.component.waits.guard(StartPod(pod.uid), lambda: self._why_sync_hangs(pod))
         yield Pause("SyncPod")
-        if not worker.cancelled:
+        if parts.statuses.get_pod_status(pod).finished:
+            yield from parts.containers.kill_pod(pod)  # only its sandbox can be left
+        elif not worker.cancelled:
             yield from parts.containers.sync_pod(pod, runtime)
 
     def admit(self, pod: Pod) -> bool:

@@ -68,7 +68,8 @@ class PodWorkers(Workers):
 
     def could_have_running_containers(self, uid: str) -> bool:
         """CouldHaveRunningContainers."""
-        return self._phase(uid) in ("syncing", "terminating")
+        is_asked = Change.SYNC_ENDS_FINISHED_POD in self._release
+        return is_asked and self._phase(uid) in ("syncing", "terminating")
 
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         phase = self._phase(pod.uid)
@@ -97,6 +98,9 @@ class PodWorkers(Workers):
         """Waits for the pod's volumes, and starts its containers."""
         pod, worker, runtime = sync.pod, sync._worker, sync._runtime
         if not self.set_status(pod, runtime).finished:
+            yield from self.start_pod(worker, pod, runtime)
+        elif Change.SYNC_ENDS_FINISHED_POD not in self._release:
+            worker.outdated = True  # only a later update, with the API's phase, tells it to stop
             yield from self.start_pod(worker, pod, runtime)
         elif self._phase(pod.uid) == "syncing":
             self._advance(worker, "told to stop")
