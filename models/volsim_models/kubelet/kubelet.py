@@ -191,8 +191,11 @@ class Kubelet:
             old = None
         if new:
             pods.by_uid[new.uid] = new
-            if not (old or self._workers.registers_pods):
-                self.volumes.register_pod(new)
+            if not self._workers.registers_pods:  # updatePodsInternal
+                if new.status.finished:
+                    self.volumes.unregister_pod(new.uid)
+                elif not old:
+                    self.volumes.register_pod(new)
             if not old or _differ_semantically(old, new):
                 if old or self._workers.admit(new):
                     self._workers.update_pod(new)
