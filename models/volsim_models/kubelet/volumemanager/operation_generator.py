@@ -233,7 +233,7 @@ class OperationGenerator:
     def _mount_device(self, use: PodVolume, plugin: DevicePlugin) -> Steps[bool]:
         """Returns whether it asked the plugin."""
         staged = self.actual.device_state(use.name) == "mounted"
-        if staged and Change.UNCERTAIN_MOUNTS in self._release:
+        if staged and Change.DRIVER_MAKES_TARGET in self._release:
             return False  # before that change, each pod's mount asked the plugin again
         self._host.tracking.begin(key := device_key(plugin, use.spec))
         mark_device = partial(self.actual.mark_device, use.name)
