@@ -6,6 +6,7 @@ from volsim_models.api.server import ApiError, NotFoundError
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.core.loops import Loop
 from volsim_models.core.protocol import SECOND, Purpose, Steps
+from volsim_models.core.releases import Change
 from volsim_models.kubelet.pod_manager import PodManager, PodStates
 
 SYNC_PERIOD = 10 * SECOND
@@ -69,7 +70,8 @@ class StatusManager:
         """mergePodStatus. A terminal phase waits until the pod's worker has stopped it."""
         status = self.get_pod_status(pod)
         is_ending = status.finished and not pod.status.finished
-        if is_ending and self.states.could_have_running_containers(pod.uid):
+        waits = Change.SYNC_ENDS_FINISHED_POD in self._component.release
+        if is_ending and waits and self.states.could_have_running_containers(pod.uid):
             self._withheld.add(pod.uid)
             return status._replace(phase=pod.status.phase, reason=pod.status.reason)
         self._withheld.discard(pod.uid)

@@ -106,8 +106,11 @@ class Controller(Generic[W]):
                 revision=workload.revision,
             )
         )
-        self.component.log.event(workload, "SuccessfulCreate", f"Created pod: {name}")
+        self.component.log.event(workload, "SuccessfulCreate", self.creation_text(workload, name))
         return pod
+
+    def creation_text(self, workload: W, name: str) -> str:
+        return f"Created pod: {name}"
 
     def delete(self, item: ApiObject) -> Steps[None]:
         with suppress(NotFoundError):

@@ -150,6 +150,9 @@ class StatefulSetController(Controller[StatefulSet]):
         pod = yield from self.create_pod(version, name, spec)
         yield from self._apply_retention_policy(workload, pod)
 
+    def creation_text(self, workload: StatefulSet, name: str) -> str:
+        return f"create Pod {name} in StatefulSet {workload.name} successful"
+
     def _partition(self, workload: StatefulSet) -> int:
         """newVersionedStatefulSetPod. With no `rollingUpdate`, status.currentReplicas serves."""
         family = self.families[workload.uid]

@@ -68,8 +68,7 @@ class PodWorkers(Workers):
 
     def could_have_running_containers(self, uid: str) -> bool:
         """CouldHaveRunningContainers."""
-        is_asked = Change.SYNC_ENDS_FINISHED_POD in self._release
-        return is_asked and self._phase(uid) in ("syncing", "terminating")
+        return self._phase(uid) in ("syncing", "terminating")
 
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         phase = self._phase(pod.uid)
