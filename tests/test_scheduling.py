@@ -225,6 +225,37 @@ def test_ports_requests_and_spread_keep_a_pod_off_a_node(manifests, cause):
     assert signatures(simulate(manifests)) == [f"pods-start/{cause}"]
 
 
+SIDECAR = f"initContainers: [{{name: proxy, restartPolicy: Always, {PORT}}}]"
+
+
+@pytest.mark.parametrize(
+    ("init", "release", "found"),
+    [
+        (SIDECAR, "1.34", ["pods-start/host-port"]),
+        (SIDECAR, "1.33.6", ["pods-start/host-port"]),
+        (SIDECAR, "1.33.5", []),
+        (SIDECAR.replace("restartPolicy: Always, ", ""), "1.34", []),
+        (SIDECAR.replace("hostPort: 80", "hostPort: '{{ .port }}'"), "1.34", []),
+    ],
+)
+def test_a_sidecar_takes_its_host_port(init, release, found):
+    pods = pod("a", SCRATCH, spec=init) + pod("b", SCRATCH, app=PORT)
+    assert signatures(simulate(ONE_NODE + pods, release)) == found
+
+
+def test_a_sidecars_host_port_keeps_a_rolling_update_off_its_node():
+    steps = header("sleep: 9s", ROLL, "sleep: 1m", spec="nodes: [{name: node-1}]")
+    result = simulate(steps + workload(template=SIDECAR, volume=SCRATCH))
+    assert signatures(result) == ["pods-start/rolling-update"]
+    assert "has the host port 80" in str(result["findings"][0]["cause"])
+
+
+def test_nodes_are_assumed_for_the_host_ports_of_sidecars():
+    web = workload(spec="replicas: 2", template=SIDECAR, volume=SCRATCH)
+    placed = pods_at(simulate(header("sleep: 9s") + web))
+    assert sorted(placed.values()) == [("Running", "node-1"), ("Running", "node-2")]
+
+
 def test_a_spread_constraint_counts_zones_and_not_nodes():
     nodes = ZONES.replace("[{name: node-1", "[{name: node-0, labels: {zone: a}}, {name: node-1")
     web = workload(spec="replicas: 6", template=spread("zone"), volume=SCRATCH)

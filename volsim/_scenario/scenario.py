@@ -30,6 +30,7 @@ from volsim._scenario.reading.nodes import (
     with_stated_root,
 )
 from volsim._scenario.reading.partitions import with_partitions
+from volsim._scenario.reading.placements import with_sidecar_ports
 from volsim._scenario.reading.priorities import Priorities
 from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
 from volsim._scenario.reading.removed_plugins import with_stand_ins
@@ -217,7 +218,7 @@ def assemble(
     note_removed_versions(found.kept, release, notes)
     nodes = read_nodes(spec["nodes"], manifests, notes)
     check_pod_count(manifests, max(1, len(nodes)))
-    objects = [item for _, item in manifests if not isinstance(item, Node)]
+    objects = [with_sidecar_ports(e, release) for _, e in manifests if not isinstance(e, Node)]
     assumed = None
     if not spec["nodes"] and len(objects) == len(manifests):
         assumed = AssumedNodes(objects, [node.name for node in nodes], notes)
@@ -238,10 +239,8 @@ def assemble(
         item = with_nodes_topology(item, nodes, are_within, notes)
         return assumed.adjusted(item) if assumed else item
 
-    given, merged = (
-        list(map(admitted, objects)),
-        list(map(admitted, reader.manifests.merged_objects)),
-    )
+    given = list(map(admitted, objects))
+    merged = [admitted(with_sidecar_ports(e, release)) for e in reader.manifests.merged_objects]
     context = Context(given, merged, missing - reader.created, release, nodes, notes)
     stated = dict(map(reader.read_contents, spec["volumes"].items()))
     contents = AssumedContents(

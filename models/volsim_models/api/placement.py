@@ -138,6 +138,7 @@ class Placement:
     preferred_pods: tuple[tuple[int, PodTerm], ...] = ()  # anti-affinity has a negative weight
     spread: tuple[SpreadConstraint, ...] = ()
     host_ports: tuple[HostPort, ...] = ()
+    sidecar_ports: tuple[HostPort, ...] = ()  # also in `host_ports`, if the release counts them
     requests: tuple[tuple[str, float], ...] = ()  # of the whole pod, by resource
     priority_class: str = ""
     priority: int = 0

@@ -305,6 +305,7 @@ class Change(Enum):
         *("1.32.5", "1.33.1"),
     )
     EXPANSION_NOT_REQUIRED_HONORED = 131907, 34, "no node expands what the resizer has finished"
+    SIDECAR_HOST_PORTS = 132040, 34, "a sidecar's host ports count as its pod's", "1.33.6"
     START_FAILURE_OMITS_SPEC = 0, 34, "a failed container start is logged without its spec"
     NO_STAGING_DATA = 0, 34, "a driver that does not stage gets no vol_data.json for staging"
     INFEASIBLE_RETRIED_SLOWLY = 0, 34, "external-provisioner 6.0 waits 5 min after InvalidArgument"

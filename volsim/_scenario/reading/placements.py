@@ -2,10 +2,14 @@
 
 from collections import Counter
 
+from attrs import evolve
+
+from volsim._errors import InputError
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.pod_metadata import JOB_NAME_LABEL, labels_added_to
 from volsim._scenario.reading.templates import is_template
+from volsim_models.api.objects import ApiObject, pod_spec_of, with_pod_spec
 from volsim_models.api.placement import (
     EFFECTS,
     NAMESPACE_NAME,
@@ -22,6 +26,7 @@ from volsim_models.api.placement import (
     Toleration,
 )
 from volsim_models.core.protocol import SECOND
+from volsim_models.core.releases import Change, Release
 
 _REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 _PREFERRED = "preferredDuringSchedulingIgnoredDuringExecution"
@@ -79,12 +84,22 @@ def read_placement(spec: Value, labels: dict[str, str], owner: str, notes: Notes
             for each in rules[_PREFERRED].items()
         ),
         spread=tuple(_read_spread(each, pod_term(each)) for each in spread),
-        host_ports=_read_host_ports(spec),
+        host_ports=_read_host_ports(spec, spec["containers"].items()),
+        sidecar_ports=_read_sidecar_ports(spec, owner, notes),
         requests=_read_requests(spec, notes),
         priority_class=spec["priorityClassName"].verbatim(""),
         priority=spec["priority"].number(0, -(2**31), 2**31),
         preempts=spec["preemptionPolicy"].text("") != "Never",
     )
+
+
+def with_sidecar_ports(item: ApiObject, release: Release) -> ApiObject:
+    """Adds the host ports of its pods' sidecars to their own, if the release counts them."""
+    spec = pod_spec_of(item)
+    if not (spec and spec.placement.sidecar_ports and Change.SIDECAR_HOST_PORTS in release):
+        return item
+    ports = spec.placement.sidecar_ports + spec.placement.host_ports
+    return with_pod_spec(item, evolve(spec, placement=evolve(spec.placement, host_ports=ports)))
 
 
 def is_on_host_network(spec: Value) -> bool:
@@ -163,11 +178,11 @@ def _read_spread(item: Value, term: PodTerm) -> SpreadConstraint:
     )
 
 
-def _read_host_ports(spec: Value) -> tuple[HostPort, ...]:
+def _read_host_ports(spec: Value, containers: list[Value]) -> tuple[HostPort, ...]:
     """On the host's network, every port of a container is a host port."""
     on_host = is_on_host_network(spec)
     found = []
-    for container in spec["containers"].items():
+    for container in containers:
         for port in () if is_template(container.peek("ports")) else container["ports"].items():
             if is_template(port.content):
                 continue
@@ -179,6 +194,15 @@ def _read_host_ports(spec: Value) -> tuple[HostPort, ...]:
                     HostPort(number.number(), protocol, "" if address == "0.0.0.0" else address)
                 )
     return tuple(found)
+
+
+def _read_sidecar_ports(spec: Value, owner: str, notes: Notes) -> tuple[HostPort, ...]:
+    sidecars = [e for e in spec["initContainers"].items() if e.peek("restartPolicy") == "Always"]
+    try:
+        return _read_host_ports(spec, sidecars)
+    except InputError as error:  # released versions opened such files
+        notes.assume(f"that the sidecars of {owner} need no host port ({error})")
+        return ()
 
 
 def _read_requests(spec: Value, notes: Notes) -> tuple[tuple[str, float], ...]:
