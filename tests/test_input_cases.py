@@ -246,3 +246,10 @@ def test_the_assumed_class_of_a_claim_or_its_copy_has_the_others_driver(given):
     text += claim_named("data", f"storageClassName: of-copy, {copied}")
     text += f"---\n{{kind: StorageClass, metadata: {{name: {given}}}, provisioner: example.com}}"
     assert simulate(text)["verdict"] == "ok"
+
+
+@pytest.mark.parametrize("grace", [0, 120, 3600])
+def test_the_default_steps_wait_out_a_grace_period(grace):
+    result = simulate(pod(spec=f"terminationGracePeriodSeconds: {grace}", app="command: [serve]"))
+    assert result["verdict"] == "ok"
+    assert not [each for each in result["steps"] if "error" in each]

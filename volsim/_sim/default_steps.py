@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import islice
 
+from attrs import evolve
+
 from volsim._explain.chains import explain
 from volsim._observe.pods import PodLife
 from volsim._scenario.references import references_to
@@ -16,11 +18,12 @@ from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Thing, names_of
 from volsim_models.core.causes.scheduling import AttachLimit, InsufficientResource, SpreadUnmet
 from volsim_models.core.causes.symptoms import CannotStart
-from volsim_models.core.protocol import SECOND, Sleep, Steps
+from volsim_models.core.protocol import HOUR, SECOND, Sleep, Steps
 
 # Any pod that goes may make room for one that has these causes.
 _FOR_WANT_OF_ROOM = (AttachLimit, InsufficientResource, SpreadUnmet)
 MOST_TIMEOUTS = 5  # after these, no more time is spent on pods that are late
+LONGEST_GRACE, AFTER_GRACE = HOUR, 90 * SECOND  # how long it waits for a pod to go
 
 
 def default_steps(
@@ -69,7 +72,11 @@ def _wait_for_each(
     for pod in pods:
         life = context.pods.lives[pod.uid]
         if timeouts < MOST_TIMEOUTS or _has_reached(life, status):
-            yield from perform([WaitStep(context.pods.name_of(pod), status, uid=pod.uid)])
+            wait = WaitStep(context.pods.name_of(pod), status, uid=pod.uid)
+            if status == "Gone":
+                needed = min(pod.spec.grace_period, LONGEST_GRACE) + AFTER_GRACE
+                wait = evolve(wait, timeout=max(wait.timeout, needed))
+            yield from perform([wait])
             if not _has_reached(life, status):
                 timeouts += 1
 
