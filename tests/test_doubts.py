@@ -19,8 +19,9 @@ def with_init_container(fields, mount=""):
     return WRITES + claim() + pod(spec=init, app="securityContext: {runAsUser: 1001}")
 
 
-def test_an_init_container_may_change_an_owner():
-    (finding,) = simulate(with_init_container("command: [chown]"))["findings"]
+@pytest.mark.parametrize("fields", ["command: [chown]", "args: [chown]"])
+def test_an_init_container_may_change_an_owner(fields):
+    (finding,) = simulate(with_init_container(fields))["findings"]
     assert finding["verdict"] == "undecided"
     assert 'init container "prepare"' in finding["cause"][0]
     assert "belongs to 0:0" in finding["cause"][0]
@@ -32,6 +33,7 @@ def test_an_init_container_may_change_an_owner():
         ("command: [chown]", "readOnly: true"),
         ("command: [chown], securityContext: {runAsUser: 1001}", ""),
         ("image: busybox", ""),
+        ("args: []", ""),
     ],
 )
 def test_one_that_cannot_leaves_the_finding(fields, mount):

@@ -183,6 +183,7 @@ class Container:
     registration_path: str = ""  # a registrar's --kubelet-registration-path
     devices: tuple[VolumeDevice, ...] = ()
     security: Security = Security()  # noqa: RUF009
+    has_args: bool = field(default=False, eq=False)
 
 
 @frozen(slots=False)

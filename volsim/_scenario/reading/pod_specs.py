@@ -137,6 +137,7 @@ def _read_container(
             _read_device(each, volumes, mounts) for each in item["volumeDevices"].items()
         ),
         security=_read_security(item["securityContext"], pod["spec"]["securityContext"]),
+        has_args=bool(item.peek("args")),
     )
 
 
