@@ -86,6 +86,9 @@ def test_a_mount_inside_proc(path, verdict):
         ("HugePages-1Gi", "hugepages-1Gi: 1Gi, hugepages-2Mi: 2Mi", "ok"),
         ("HugePages-1Gi", "hugepages-2Mi: 2Mi", "undecided"),
         ("HugePages", "cpu: 1", "undecided"),
+        ("HugePages", "hugepages-2Mi: '{{ .pages }}'", "ok"),
+        ("HugePages-2Mi", "hugepages-2Mi: '{{ .pages }}'", "ok"),
+        ("HugePages-1Gi", "hugepages-2Mi: '{{ .pages }}'", "undecided"),
     ],
 )
 def test_huge_pages_need_a_request(medium, limits, verdict):

@@ -14,7 +14,6 @@ from volsim._scenario.reading.scalars import quantity
 from volsim._scenario.reading.templates import is_template
 from volsim._scenario.reading.volume_sources import read_claim, read_volume
 from volsim._text import did_you_mean
-from volsim_models.api.placement import Placement
 from volsim_models.api.specs import (
     ClaimSource,
     Container,
@@ -90,9 +89,8 @@ def read_pod_spec(
     if job_name:
         labels = {JOB_NAME_LABEL: job_name} | labels
     placement = read_placement(spec, labels, owner, notes)
-    _note_huge_pages(
-        [each for name, each in declared.items() if name in used], placement, owner, notes
-    )
+    mounted = [each for name, each in declared.items() if name in used]
+    _note_huge_pages(mounted, {*dict(placement.requests), *_templated_requests(spec)}, owner, notes)
     return PodSpec(
         containers,
         inits,
@@ -218,9 +216,17 @@ def _read_mount(item: Value, volumes: Collection[str]) -> VolumeMount:
     )
 
 
-def _note_huge_pages(volumes: list[Value], placement: Placement, owner: str, notes: Notes) -> None:
+def _templated_requests(spec: Value) -> Iterator[str]:
+    """Yields the resources of which the pod asks for an amount that is a template."""
+    for holder in (spec, *spec["initContainers"].items(), *spec["containers"].items()):
+        for amounts in (holder.peek("resources", each) for each in ("limits", "requests")):
+            if isinstance(amounts, dict):
+                yield from (name for name, each in amounts.items() if is_template(each.content))
+
+
+def _note_huge_pages(volumes: list[Value], requested: set[str], owner: str, notes: Notes) -> None:
     """The kubelet mounts huge pages only of a size that the pod requests."""
-    sizes = [name.partition("-")[2] for name, _ in placement.requests if "hugepages-" in name]
+    sizes = [name.partition("-")[2] for name in requested if "hugepages-" in name]
     for volume in volumes:
         medium, _, size = str(volume.peek("emptyDir", "medium")).partition("-")
         if medium != "HugePages":
