@@ -198,6 +198,15 @@ def test_a_default_class_is_assumed_if_the_given_volumes_are_too_few():
     assert simulate(stateful_set(3, "1Gi"))["verdict"] == "ok"
 
 
+def test_a_default_class_is_not_both_assumed_and_denied():
+    assumed = simulate(
+        stateful_set(3, "1Gi") + pod(volume="persistentVolumeClaim: {claimName: x}")
+    )["assumed"]
+    assert "storageclass/default-disk" in str(assumed)
+    assert "that the cluster has no default storage class" not in assumed
+    assert "that no default storage class is given to persistentvolumeclaim/x" in assumed
+
+
 def test_a_claim_that_no_volume_fits_rests_on_the_lack_of_a_default_class():
     finding = simulate(stateful_set(1, "2Gi"))["findings"][0]
     assert finding["assumes"] == ["that the cluster has no default storage class"]

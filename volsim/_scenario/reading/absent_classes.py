@@ -84,8 +84,13 @@ class AbsentClasses:
         of_drivers = self._notes.of_drivers
         of_drivers[NODE_LOCAL] = _joined(of_drivers.get(NODE_LOCAL, ""), text)
 
-    def note_no_default(self) -> None:
-        self._note_no_provisioner("that the cluster has no default storage class")
+    def note_no_default(self, only_for: Sequence[str]) -> None:
+        """`only_for` names the claims that get none, if other claims get one."""
+        text = "that the cluster has no default storage class"
+        if only_for:
+            claims = some_of(list(dict.fromkeys(only_for)))
+            text = f"that no default storage class is given to {claims}"
+        self._note_no_provisioner(text)
 
     def _note_no_provisioner(self, text: str) -> None:
         self._notes.assume(text)

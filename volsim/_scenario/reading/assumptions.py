@@ -125,6 +125,8 @@ class Context:
         self._has_zones = len({(node.labels or {}).get(ZONE) for node in nodes}) > 1
         self._has_many_nodes = len(nodes) > 1
         self._assumed_classes: set[str] = set()
+        self._classless: list[str] = []  # the claims that are left to volumes with no class
+        self._assumes_a_default = False
         for item in objects + patched:
             self._add_claims(item)
         self._absent = AbsentClasses(
@@ -142,6 +144,8 @@ class Context:
             else:
                 self.objects[index] = self._complete_templates(item)
         self.patched = [self._complete_templates(item) for item in patched]
+        if self._classless:
+            self._absent.note_no_default(self._classless if self._assumes_a_default else ())
         self.objects[:] = [
             self._classes[item.name] if isinstance(item, StorageClass) else item
             for item in self.objects
@@ -277,8 +281,9 @@ class Context:
         static = (name or "") in self._static_classes
         if not name and static and (name == "" or self._has_volumes_for(claim, copies)):
             if name is None:
-                self._absent.note_no_default()
+                self._classless.append(f"{claim.kind}/{claim.name}")
             return evolve(claim, storage_class="")
+        self._assumes_a_default |= name is None
         name = name or self._usual_class(claim)
         if self._known.lacks(StorageClass, "", name):
             self._classes[name] = made = self._absent.assume(name, driver, self._has_zones)
