@@ -93,6 +93,10 @@ def test_values_are_skipped_unless_they_are_alone_or_of_a_chart(folder):
         folder(Chart="name: web")
 
 
+def test_a_numbered_values_file_is_skipped(folder):
+    assert "Helm makes from values2.yaml" in str(folder(a=PLAIN, values2="b: 2").notes.assumed)
+
+
 def test_an_overlays_namespace_counts_for_a_base_that_is_given(folder, tmp_path):
     folder(a=PLAIN, kustomization="namespace: base\nresources: [a.yaml]")
     (overlay := tmp_path / "overlay").mkdir()

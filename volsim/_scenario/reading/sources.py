@@ -22,7 +22,7 @@ from volsim._text import did_you_mean
 MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
 _EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
-_VALUES = re.compile(r"(.*[-_.])?values([-_.].*)?", re.IGNORECASE)  # the stem of Helm's settings
+_VALUES = re.compile(r"(.*[-_.])?values([-_.].*|\d+)?", re.IGNORECASE)  # the stem of Helm's values
 
 
 def shipped_folder(in_checkout: str, in_wheel: str) -> Path:
