@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import claim, header, pod, signatures
+from tests.helpers import claim, header, pod, signatures, volsim
 from tests.test_input_files import simulate
 
 NFS = "nfs: {server: files, path: /export}"
@@ -39,6 +39,14 @@ def test_an_init_container_may_change_an_owner(fields):
 def test_one_that_cannot_leaves_the_finding(fields, mount):
     result = simulate(with_init_container(fields, mount))
     assert signatures(result) == ["volumes-stay-usable/permission-denied"]
+
+
+@pytest.mark.parametrize(("mode", "is_denied"), [("0755", True), ("0777", False)])
+def test_the_assumption_on_modes_yields_to_a_finding(mode, is_denied):
+    text = with_init_container("image: busybox").replace("0755", mode)
+    but = "use their volumes, but where a finding says otherwise"
+    assert (but in str(simulate(text)["assumed"])) == is_denied
+    assert (but in " ".join(volsim("run", "-", stdin=text).output.split())) == is_denied
 
 
 @pytest.mark.parametrize(("step", "verdict"), [(1, "undecided"), (-1, "stuck")])

@@ -13,10 +13,12 @@ from volsim._observe.conduct import Conduct, Lapse
 from volsim._observe.coverage import Edge
 from volsim._observe.effort import Effort
 from volsim._observe.handovers import Handover, Recipient
+from volsim._scenario.reading.field_table import fields_of
 from volsim._scenario.scenario import Expectation, Scenario
 from volsim._sim.context import FalseAssertionError
 from volsim._sim.faults import Strike
 from volsim._sim.script import Performed
+from volsim_models.core.causes.permissions import ModeRefuses
 
 MOST_EVENTS_TO_REPLAY = 100_000  # in a run that is replayed many times, to explain or to mend it
 
@@ -48,6 +50,16 @@ class Result:
     @property
     def signatures(self) -> list[str]:
         return list(dict.fromkeys(finding.signature() for finding in self.findings))
+
+    @property
+    def assumed(self) -> list[str]:
+        """The scenario's assumptions. That on owners and modes yields to a finding about them."""
+        causes = (cause for each in self.findings for cause in each.root().with_origins())
+        if not any(isinstance(cause, ModeRefuses) for cause in causes):
+            return self.scenario.notes.assumed
+        of_modes = fields_of("SecurityContext")["runAsUser"].words
+        but = f"{of_modes}, but where a finding says otherwise"
+        return [but if each == of_modes else each for each in self.scenario.notes.assumed]
 
     def finding(self, signature: str) -> Finding:
         return next(each for each in self.findings if each.signature() == signature)

@@ -46,7 +46,7 @@ def result_json(result: Result) -> Json:
         "findings": [finding_json(result, each) for each in result.findings],
         "story": [{"t": seconds(t), "text": text} for t, text in lines],
         "noise": [each._asdict() for each in noise(result.trace, result.findings)],
-        "assumed": scenario.notes.assumed,
+        "assumed": result.assumed,
         "skipped": scenario.notes.skipped,
         "skippedFields": skipped_fields(scenario.documents),
         "unmodelled": scenario.notes.unmodelled,

@@ -79,7 +79,7 @@ def _document(sides: dict[str, Replay], title: str, context: dict[str, Any]) -> 
         ],
         "runs": [run_json(each, label) for label, each in sides.items()],
         "pairing": pair(*replays)._asdict() if len(replays) == 2 else None,
-        "assumed": results[0].scenario.notes.assumed,
+        "assumed": results[0].assumed,
         "skipped": results[0].scenario.notes.skipped,
     }
     text = json.dumps(_printable(data), separators=(",", ":"))

@@ -61,7 +61,7 @@ def print_confirmation(console: Console, confirmation: Confirmation) -> None:
     for each in staged.unstaged:
         printer.item("  - ", describe_departure(each))
     console.print()
-    print_notes(printer, result.scenario)
+    print_notes(printer, result.scenario, result.assumed)
     printer.line(("On the real cluster:", "dim"))
     for text in confirmation.assumed:
         printer.item("  - ", text)

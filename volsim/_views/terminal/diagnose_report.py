@@ -144,4 +144,4 @@ def _print_rest(printer: Printer, done: Diagnosis) -> None:
             "Note: ", f"no release was given, so the runs are of {search.scenario.release.name}"
         )
     if search and printer.verbose:
-        print_notes(printer, search.scenario)
+        print_notes(printer, search.scenario, search.scenario.notes.assumed)

@@ -202,13 +202,13 @@ def _print_notes(printer: Printer, result: Result) -> None:
     for patch in result.scenario.patches:
         if patch.is_fix and (release := release_of(patch).text()) != result.scenario.release.name:
             printer.item("Written for another release: ", f"{patch.name}, for {release}.", "yellow")
-    print_notes(printer, result.scenario)
+    print_notes(printer, result.scenario, result.assumed)
 
 
-def print_notes(printer: Printer, scenario: Scenario) -> None:
+def print_notes(printer: Printer, scenario: Scenario, assumed: list[str]) -> None:
     notes = scenario.notes
-    if notes.assumed:
-        printer.item("Assumed: ", "; ".join(notes.assumed) + ".")
+    if assumed:
+        printer.item("Assumed: ", "; ".join(assumed) + ".")
     skipped = [some_of(notes.skipped, MOST_NAMES)] if notes.skipped else []
     if fields := skipped_fields(scenario.documents):
         skipped.append(f"the {plural('field', len(fields))} {some_of(fields, MOST_NAMES)}")
