@@ -22,6 +22,7 @@ from volsim_models.api.objects import (
     Node,
     PersistentVolume,
     Pod,
+    Secret,
     StorageClass,
     VolumeAttachment,
     pod_spec_of,
@@ -95,6 +96,8 @@ class Manifests:
             return Patched({"finalizers": finalizers.texts()})
         full, name = self._in_full(reference), "/".join(reference)
         document = self._patched.get(full) or self._manifest_of(reference, named)
+        if reference[0] == Secret.kind:
+            document, merge = _as_stored(document), _as_stored(merge)
         try:
             after = self._merge(reference, document, merge)
         except InputError as error:
@@ -156,6 +159,15 @@ class Manifests:
 def _read(document: Value, notes: Notes) -> ApiObject:
     is_driver = document["kind"].text() == "CSIDriver"
     return read_csi_driver(document, notes) if is_driver else read_manifest(document, notes)
+
+
+def _as_stored(secret: Value) -> Value:
+    """Moves a Secret's `stringData` into its `data`, as the API server does on each write."""
+    if not (isinstance(secret.content, dict) and (written := secret["stringData"])):
+        return secret
+    data = written.replaced(secret["data"].mapping() | written.mapping())
+    others = {key: each for key, each in secret.content.items() if key != "stringData"}
+    return secret.replaced(others | {"data": data})
 
 
 def _differences(before: ApiObject, after: ApiObject) -> Json:
