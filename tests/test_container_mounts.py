@@ -219,3 +219,22 @@ def test_a_restart_makes_a_directory_of_a_host_path_that_has_gone(type, found):
     steps = RUNNING, "remove: {node: node-1, path: /srv/x}", "kill: {pod: a}", "sleep: 1m"
     text = header(*steps) + pod(volume=f"hostPath: {{path: /srv/x, type: {type}}}")
     assert signatures(simulate(text)) == found
+
+
+READ_ONLY_PARENT = """---
+kind: Pod
+metadata: {name: a}
+spec:
+  containers:
+    - name: app
+      volumeMounts:
+        - {name: data, mountPath: /data, readOnly: true}
+        - {name: conf, mountPath: /data/a, subPath: a}
+  volumes: [{name: data, emptyDir: {}}, {name: conf, configMap: {name: conf}}]
+"""
+
+
+def test_a_files_mount_point_is_made_by_open():
+    error = messages(simulate(READ_ONLY_PARENT + CONFIG_MAP), "Failed")[0]
+    assert '"/data/a": open /run/containerd/' in error
+    assert error.endswith("/app/rootfs/data/a: read-only file system: unknown")

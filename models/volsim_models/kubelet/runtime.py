@@ -313,8 +313,8 @@ class Runtime:
             origin = bound_for(process.namespace.owner, uid)
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
-            if error.call == "mkdir":
-                call = f"mkdir {_TASKS}/{process.name.rpartition('/')[2]}/rootfs{error.path}"
+            if error.call in ("mkdir", "open"):  # of the mount point
+                call = f"{error.call} {_TASKS}/{process.name.rpartition('/')[2]}/rootfs{error.path}"
             raise Failure(
                 "failed to create containerd task: failed to create shim task: OCI runtime create "
                 "failed: runc create failed: unable to start container process: error during "
