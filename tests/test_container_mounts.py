@@ -1,5 +1,7 @@
 """What a container finds at its mount paths, and who may write there."""
 
+import re
+
 import pytest
 
 from tests.helpers import (
@@ -238,3 +240,8 @@ def test_a_files_mount_point_is_made_by_open():
     error = messages(simulate(READ_ONLY_PARENT + CONFIG_MAP), "Failed")[0]
     assert '"/data/a": open /run/containerd/' in error
     assert error.endswith("/app/rootfs/data/a: read-only file system: unknown")
+
+
+def test_the_log_has_the_containers_id_where_the_event_has_its_name():
+    log = simulate(READ_ONLY_PARENT + CONFIG_MAP)["log"]
+    assert any(re.search("/[0-9a-f]{64}/rootfs/", each["message"]) for each in log)

@@ -219,7 +219,7 @@ class Runtime:
         self._starting[process] = None
         try:
             for mount in sorted(mounts, key=lambda each: each.target.rstrip("/").count("/")):
-                yield from self._bind_into(process, mount, pod.uid)
+                yield from self._bind_into(process, mount, pod, name)
             self._with_sandbox(pod)  # which may have been stopped while slow storage was bound
         except Failure as error:
             del self._starting[process]
@@ -303,18 +303,20 @@ class Runtime:
         if points[point := max(points, key=points.__getitem__)] > MOST_STACKED:
             raise RunawayError(MountsStacked(points[point], point), MountsMultiply(owner, point))
 
-    def _bind_into(self, process: Process, mount: ContainerMount, uid: str) -> Steps[None]:
+    def _bind_into(
+        self, process: Process, mount: ContainerMount, pod: Pod, name: str
+    ) -> Steps[None]:
         call = f"mount {mount.source}:{mount.target} (via /proc/self/fd/6), flags: 0x5001"
         try:
             yield from patiently(self.kernel.init.stat, mount.source)
             source = self.kernel.init.automount(self.kernel.init.resolve(mount.source))
             yield from patiently(self._make_mount_point, process, source, mount.target)
             bound_for = BoundByRuntime if mount.volume else BoundForTerminationLog
-            origin = bound_for(process.namespace.owner, uid)
+            origin = bound_for(process.namespace.owner, pod.uid)
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
             if error.call in ("mkdir", "open"):  # of the mount point
-                call = f"{error.call} {_TASKS}/{process.name.rpartition('/')[2]}/rootfs{error.path}"
+                call = f"{error.call} {_TASKS}/{self.container_id(pod, name)}/rootfs{error.path}"
             raise Failure(
                 "failed to create containerd task: failed to create shim task: OCI runtime create "
                 "failed: runc create failed: unable to start container process: error during "

@@ -176,7 +176,10 @@ class RuntimeManager:
             actor.record(FailedAttempt("StartContainer", StartPod(pod.uid), error.causes))
             if error.reason != "CreateContainerConfigError":
                 self._log_runtime_error(pod, container, error)
-        self._log.warning_event(pod, "Failed", f"Error: {error}", error.causes)
+        text = f"Error: {error}"
+        if error.reason == "RunContainerError":  # recordContainerEvent
+            text = text.replace(self._runtime.container_id(pod, container.name), container.name)
+        self._log.warning_event(pod, "Failed", text, error.causes)
         if not actor.recording:
             return
         failed = f"start failed in pod {pod.described}: {error.reason}: {error}"
