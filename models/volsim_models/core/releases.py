@@ -466,7 +466,7 @@ class Phrase(Enum):
     LAST_MOUNT_FIELDS = (0, ""), (30, "RecursiveReadOnly:nil,")
     LAST_CONTAINER_FIELDS = (
         (0, ""),
-        (28, "ResizePolicy:[]ContainerResizePolicy{},RestartPolicy:nil,"),
+        (28, "ResizePolicy:[]ContainerResizePolicy{{}},RestartPolicy:{policy},"),
     )
     NODE_MISMATCH = (
         (0, "didn't match node selector"),

@@ -229,6 +229,7 @@ def _dump(container: Container, release: Release) -> str:
         f"SubPathExpr:{mount.sub_path_expr},{release.says(Phrase.LAST_MOUNT_FIELDS)}}},"
         for mount in container.mounts
     )
+    policy = "*Always" if container.sidecar else "nil"
     return (
         f"&Container{{Name:{container.name},Image:{container.image},"
         f"Command:{go_list(list(container.command))},Args:[],WorkingDir:,Ports:[]ContainerPort{{}},"
@@ -238,5 +239,5 @@ def _dump(container: Container, release: Release) -> str:
         "ReadinessProbe:nil,Lifecycle:nil,TerminationMessagePath:/dev/termination-log,"
         "ImagePullPolicy:IfNotPresent,SecurityContext:nil,Stdin:false,StdinOnce:false,TTY:false,"
         "EnvFrom:[]EnvFromSource{},TerminationMessagePolicy:File,VolumeDevices:[]VolumeDevice{},"
-        f"StartupProbe:nil,{release.says(Phrase.LAST_CONTAINER_FIELDS)}}}"
+        f"StartupProbe:nil,{release.says(Phrase.LAST_CONTAINER_FIELDS).format(policy=policy)}}}"
     )
