@@ -245,3 +245,10 @@ def test_a_files_mount_point_is_made_by_open():
 def test_the_log_has_the_containers_id_where_the_event_has_its_name():
     log = simulate(READ_ONLY_PARENT + CONFIG_MAP)["log"]
     assert any(re.search("/[0-9a-f]{64}/rootfs/", each["message"]) for each in log)
+
+
+def test_a_mount_point_below_a_file_cannot_be_opened():
+    text = READ_ONLY_PARENT.replace("/data, readOnly: true", "/data/a/b")
+    error = messages(simulate(text + CONFIG_MAP), "Failed")[0]
+    assert '"/data/a/b": open o_path procfd: open /run/containerd/' in error
+    assert error.endswith("/app/rootfs/data/a/b: not a directory: unknown")

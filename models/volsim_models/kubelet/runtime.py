@@ -316,7 +316,10 @@ class Runtime:
             bound = process.bind(source, mount.target, origin, recursive=True)
         except SyscallError as error:
             if error.call in ("mkdir", "open"):  # of the mount point
-                call = f"{error.call} {_TASKS}/{self.container_id(pod, name)}/rootfs{error.path}"
+                root = f"{_TASKS}/{self.container_id(pod, name)}/rootfs"
+                call = f"{error.call} {root}{error.path}"
+                if error.errno is Errno.ENOTDIR:  # runc makes only one that stat misses
+                    call = f"open o_path procfd: open {root}{mount.target}"
             raise Failure(
                 "failed to create containerd task: failed to create shim task: OCI runtime create "
                 "failed: runc create failed: unable to start container process: error during "
