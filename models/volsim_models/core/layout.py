@@ -17,6 +17,10 @@ def volume_directory(uid: str, plugin: str, name: str, root: str = KUBELET) -> s
     return f"{root}/pods/{uid}/volumes/{plugin_directory(plugin)}/{name}"
 
 
+def pod_plugin_directory(uid: str, plugin: str, root: str = KUBELET) -> str:
+    return f"{root}/pods/{uid}/plugins/{plugin_directory(plugin)}"
+
+
 def subpaths_directory(uid: str, root: str = KUBELET) -> str:
     return f"{root}/pods/{uid}/volume-subpaths"
 

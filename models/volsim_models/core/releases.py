@@ -54,6 +54,7 @@ class Change(Enum):
     START_FAILURE_NAMES_POD = 0, 20, "a failed container start is logged with its spec and pod"
     CREDENTIALS_PROBED = 0, 20, "a starting kubelet spends seconds looking for cloud credentials"
     CLAIM_DELETION_AWAITED = 93457, 20, "a StatefulSet makes no pod whose claim is being deleted"
+    EMPTY_DIR_MADE_AGAIN = 95770, 20, "an emptyDir whose folder has gone is made again"
     PODS_AFTER_NODE_SYNC = 0, 21, "a starting kubelet gets its pods only after its node"
     EMPTY_ORPHANS_REMOVED = (
         95301,

@@ -13,6 +13,7 @@ from volsim_models.core.causes.plugins import (
     MissingHostPath,
     MissingParentOfFile,
     MissingTypedHostPath,
+    MissingVolumePath,
     QuotaWarning,
     UnknownMedium,
     WrongHostPath,
@@ -20,7 +21,7 @@ from volsim_models.core.causes.plugins import (
 from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.protocol import Pause, Steps
-from volsim_models.core.releases import Phrase
+from volsim_models.core.releases import Change, Phrase
 from volsim_models.linux import files
 from volsim_models.linux.errno import Errno, SyscallError, WouldBlock
 from volsim_models.linux.files import patiently
@@ -107,13 +108,23 @@ class EmptyDirPlugin(VolumePlugin):
         if medium := spec.source.unknown_medium:
             cause = UnknownMedium(spec.name, medium)
             raise Failure(f"unknown storage medium {quote(medium)}", cause)
-        yield from self.set_up_at(self.get_path(spec, pod.uid), spec.source.memory)
+        yield from self.set_up_at(spec, pod, spec.source.memory)
 
-    def set_up_at(self, path: str, memory: bool) -> Steps[None]:
-        """SetUpAt."""
+    def set_up_at(self, spec: VolumeSpec, pod: Pod, memory: bool) -> Steps[None]:
+        """SetUpAt. A volume in memory gets no ready file, as its mount alone decides."""
+        path, meta = self.get_path(spec, pod.uid), self._meta_dir(spec.name, pod.uid)
         yield Pause("mkdir")
+        if files.exists(self.process, f"{meta}/ready"):
+            exists = yield from patiently(files.exists, self.process, path)
+            if exists or Change.EMPTY_DIR_MADE_AGAIN not in self.release:
+                return
+            text = f"volume ready file dir {meta} exist, but volume dir {path} does not"
+            self.log.warning(f"{text}. Remove ready dir", (self._why_missing(path),))
         yield from patiently(files.mkdir_all, self.process, path)
-        if memory and (yield from patiently(self.mounter.is_likely_not_mount_point, path)):
+        if not memory:
+            files.mkdir_all(self.process, meta)
+            self.process.write(f"{meta}/ready", "")
+        elif (yield from patiently(self.mounter.is_likely_not_mount_point, path)):
             tmpfs = self.process.kernel.new_filesystem("tmpfs")
             yield from self.mounter.mount(tmpfs, path, [], MountedByKubelet())
 
@@ -121,7 +132,11 @@ class EmptyDirPlugin(VolumePlugin):
     def tear_down(self, spec: VolumeSpec, pod: Pod) -> Steps[None]:
         """The removal descends into any mount that is left inside."""
         path = self.get_path(spec, pod.uid)
+        if Change.EMPTY_DIR_MADE_AGAIN in self.release:
+            files.remove_all(self.process, self._meta_dir(spec.name, pod.uid))
         if not (yield from patiently(files.exists, self.process, path)):
+            text = f"Warning: Unmount skipped because path does not exist: {path}"
+            self.log.warning(text, (self._why_missing(path),))
             return
         mounted = not (yield from patiently(self.mounter.is_likely_not_mount_point, path))
         if mounted and self.process.resolve(path).mount.filesystem.type == "tmpfs":
@@ -131,6 +146,13 @@ class EmptyDirPlugin(VolumePlugin):
             self.log.warning(f"Warning: {text}", (QuotaWarning(),))
         yield Pause("RemoveAll")
         yield from patiently(files.remove_all, self.process, path)
+
+    def _why_missing(self, path: str) -> Cause:
+        return MissingVolumePath(path).after(self.process.kernel.deletion_of(path))
+
+    def _meta_dir(self, name: str, uid: str) -> str:
+        """getMetaDir."""
+        return f"{layout.pod_plugin_directory(uid, EmptyDirPlugin.name, self.host.root)}/{name}"
 
 
 class LocalPlugin(BoundPlugin):

@@ -48,10 +48,11 @@ class FilesPlugin(EmptyDirPlugin):
                 self.log.error(f"Error preparing data for {where}: {error}", error.causes)
             raise
         path = self.get_path(spec, pod.uid)
-        yield from self.set_up_at(path, memory=spec.source.plugin != "configmap")
+        yield from self.set_up_at(spec, pod, memory=spec.source.plugin != "configmap")
         yield from patiently(self._make_nested_mountpoints, spec.name, path, pod)
         yield Pause("AtomicWriter.Write")
         try:
+            self._new_atomic_writer(path)
             self._write(path, payload)
         except SyscallError as error:
             notes = self.host.component.notes
@@ -59,6 +60,9 @@ class FilesPlugin(EmptyDirPlugin):
             with suppress(Failure):
                 yield from self.tear_down(spec, pod)
             raise
+
+    def _meta_dir(self, name: str, uid: str) -> str:
+        return super()._meta_dir(f"wrapped_{name}", uid)
 
     def _collect_data(self, source: FilesSource, pod: Pod) -> dict[str, str]:
         """collectData. It goes on after a source fails, and reports all that did."""
@@ -122,6 +126,15 @@ class FilesPlugin(EmptyDirPlugin):
                         files.mkdir_all(self.process, point)
                         folder = self.process.resolve(point).inode
                         self.process.kernel.made_as_mount_point[folder] = NestedMountPoint(name)
+
+    def _new_atomic_writer(self, path: str) -> None:
+        """NewAtomicWriter, which needs the volume's folder."""
+        try:
+            self.process.stat(path)
+        except SyscallError as error:
+            error.causes = (self._why_missing(path),)
+            self.log.error(f"Error creating atomic writer: {error}", error.causes)
+            raise
 
     def _write(self, path: str, payload: dict[str, str]) -> None:
         """AtomicWriter.Write: a new folder, the ..data link, the visible links, the old folder."""
