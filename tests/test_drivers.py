@@ -154,3 +154,12 @@ spec: {storageClassName: nfs, accessModes: [ReadWriteMany], resources: {requests
     result = simulate(header(RUNNING) + manifests + pod())
     (mount,) = result["checkpoints"]["end"]["nodes"]["node-1"]["mounts"]
     assert ("kubernetes.io~nfs" in mount, result["calls"]) == (True, [])
+
+
+def test_a_disk_that_was_detached_by_hand_is_tried_again_each_minute_until_it_attaches():
+    failing = "inject: {call: ControllerPublishVolume, code: Internal, times: 2}"
+    steps = header(RUNNING, failing, "detach: {volume: pv-1, node: node-1}", "sleep: 10m")
+    disk = of("pd.csi.storage.gke.io")
+    calls = simulate(steps + disk + pod())["calls"]
+    attaches = [(round(e["t"]), e["code"]) for e in calls if e["call"] == "ControllerPublishVolume"]
+    assert attaches == [(0, "OK"), (60, "Internal"), (120, "Internal"), (180, "OK")]

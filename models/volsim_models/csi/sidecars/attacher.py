@@ -103,7 +103,12 @@ class Attacher:
                 yield from self.sync_detach(attachment)
             elif attachment and (key in self._forced or not attachment.attached):
                 self._forced.discard(key)
-                yield from self.sync_attach(attachment)
+                try:
+                    yield from self.sync_attach(attachment)
+                except Failure:
+                    if attachment.attached:  # its retry does nothing, but the next comparison will
+                        self.disk_detached(attachment.source.driver)
+                    raise
 
     @overridable("syncAttach")
     def sync_attach(self, attachment: VolumeAttachment) -> Steps[None]:
