@@ -125,7 +125,8 @@ class TestRollouts:
     def test_that_of_a_stateful_set_goes_on(self, revision, partition, rolls):
         text = IDLE + self.stateful_set(revision, partition)
         result = simulate(text)
-        assert ("Created pod: web-0" in str(result["events"]), signatures(result)) == (rolls, [])
+        is_made = "create Pod web-0 in StatefulSet web successful" in str(result["events"])
+        assert (is_made, signatures(result)) == (rolls, [])
         assert reads_back_the_same(text)
 
     def test_the_template_below_a_partition_is_not_known(self):
