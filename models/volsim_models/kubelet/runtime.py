@@ -100,6 +100,7 @@ class RuntimePod:
     status: RuntimeStatus = NOTHING
     running: dict[str, RunningContainer] = field(factory=dict)
     has_lost_sandbox: bool = False  # with the power, and the kubelet has yet to stop it
+    has_lost_containers: bool = False  # likewise, and it has had no sandbox since
 
 
 class Runtime:
@@ -107,8 +108,6 @@ class Runtime:
         self.pods: dict[str, RuntimePod] = {}
         self.observers: list[Callable[[RuntimePod, RunningContainer], None]] = []  # of each start
         self.made_sources: set[Inode] = set()  # the empty folders that stand for missing ones
-        # The pods whose containers died with the node, and that have had no sandbox since.
-        self.with_lost_containers: set[str] = set()
         self._listeners: list[Callable[[str], None]] = []
         self._actor, self.kernel = actor, kernel
         self._starting: dict[Process, None] = {}
@@ -130,7 +129,7 @@ class Runtime:
                 self.end(uid, name, LOST)
             entry.has_lost_sandbox |= entry.status.sandbox
             if entry.status.sandbox and entry.status.containers:
-                self.with_lost_containers.add(uid)
+                entry.has_lost_containers = True
             self._set_sandbox(entry, False)
 
     def digest(self) -> Hashable:
@@ -142,8 +141,9 @@ class Runtime:
 
     def run_pod_sandbox(self, pod: Pod) -> Steps[None]:
         yield Pause("RunPodSandbox", SANDBOX)
-        self.with_lost_containers.discard(pod.uid)
-        self._set_sandbox(self.pods.setdefault(pod.uid, RuntimePod(pod)), True)
+        entry = self.pods.setdefault(pod.uid, RuntimePod(pod))
+        entry.has_lost_containers = False
+        self._set_sandbox(entry, True)
 
     def stop_pod_sandbox(self, uid: str) -> Steps[None]:
         if self.get_pod_status(uid).sandbox:
@@ -164,7 +164,6 @@ class Runtime:
 
     def remove_pod(self, uid: str) -> None:
         self.pods.pop(uid, None)
-        self.with_lost_containers.discard(uid)
 
     def container_id(self, pod: Pod, name: str) -> str:
         return sha256(f"{pod.uid}/{name}/{self._actor.now}".encode()).hexdigest()

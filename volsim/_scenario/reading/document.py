@@ -132,6 +132,10 @@ class Value:
             self._expected("true or false")
         return str(self.content).lower() in scalars.TRUE_WORDS if self else default
 
+    def is_true(self) -> bool:
+        """Says whether it is the boolean true. Unlike `flag`, it refuses nothing."""
+        return self.tag == "bool" and self.flag()
+
     def number(self, default: int | None = None, least: int = 0, most: int = 10**9) -> int:
         if not self and default is not None:
             return default

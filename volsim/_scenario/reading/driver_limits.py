@@ -79,9 +79,10 @@ def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> Driver
     waived = {e.aspect for case, found in met for e in found if isinstance(e, case.excuses)}
     doubts = defaultdict[tuple[str, bool], dict[str, None]](dict)  # the owners of each
     for case, found in met:
-        if case.is_asked:
-            _note_fuse_mounter(driver, case, notes)
-        if case.is_asked and (limit := _in_doubt(found, waived)):
+        if not case.is_asked:
+            continue
+        _note_fuse_mounter(driver, case, notes)
+        if limit := _in_doubt(found, waived):
             is_undecided = limit.holds is Holds.LATELY and limit.aspect not in waived
             doubts[limit.refused(case.use), is_undecided][case.owner] = None
     for (refused, is_undecided), owners in doubts.items():

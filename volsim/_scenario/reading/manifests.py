@@ -228,8 +228,8 @@ def _endpoints(document: Value, notes: Notes) -> Endpoints:
 def _template(document: Value, notes: Notes, claimed: tuple[str, ...] = ()) -> _Template:
     spec = document["spec"].required()
     template = spec["template"].required()
-    identity, manual = _identity(document), spec["manualSelector"]
-    is_labelled = document.peek("kind") == "Job" and not (manual.tag == "bool" and manual.flag())
+    identity = _identity(document)
+    is_labelled = document.peek("kind") == "Job" and not spec["manualSelector"].is_true()
     job_name = identity["name"] if is_labelled else ""
     pod_spec = read_pod_spec(template, _described(document), notes, claimed, job_name)
     _check_selector(document, pod_spec)

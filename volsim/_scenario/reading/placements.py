@@ -103,7 +103,7 @@ def with_sidecar_ports(item: ApiObject, release: Release) -> ApiObject:
 
 
 def is_on_host_network(spec: Value) -> bool:
-    return spec["hostNetwork"].tag == "bool" and spec["hostNetwork"].flag()
+    return spec["hostNetwork"].is_true()
 
 
 def read_amounts(amounts: Value) -> dict[str, float]:

@@ -60,7 +60,8 @@ class UnphasedPodWorkers(Workers):
         return [(ContainersUncollected(),)] if self._has_lost_containers(pod) else []
 
     def _has_lost_containers(self, pod: Pod) -> bool:
-        return pod.uid in self.parts.runtime.with_lost_containers
+        entry = self.parts.runtime.pods.get(pod.uid)
+        return bool(entry and entry.has_lost_containers)
 
     def _await_removal(self, pod: Pod) -> None:
         """cleanUpContainersInPod removes them if the first relist finds the pod deleted.
@@ -68,9 +69,10 @@ class UnphasedPodWorkers(Workers):
         No later relist has an event for them, so otherwise they wait for the container GC.
         """
         parts, now = self.parts, self.actor.now
+        entry = parts.runtime.pods[pod.uid]
 
         def remove() -> None:
-            parts.runtime.with_lost_containers.discard(pod.uid)
+            entry.has_lost_containers = False
             parts.pods.touch(pod.uid)
 
         is_late = parts.pods.ready or Change.PODS_AFTER_NODE_SYNC in parts.component.release

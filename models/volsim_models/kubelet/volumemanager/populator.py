@@ -125,7 +125,8 @@ class Populator:
                 errors[outer_name] = error
             else:
                 if not keeps_every_name:
-                    use.hides, uses[use.name] = uses.get(use.name), use
+                    use.hides = uses.get(use.name)
+                    uses[use.name] = use
                 self.check_size(use)
                 volume = self.actual.volumes.get(use.name)
                 if volume and volume.has_other_label(use.spec.selinux_label):
