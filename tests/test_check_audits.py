@@ -9,7 +9,12 @@ from attrs import evolve
 import volsim
 from tests.test_check_guarantees import BY_NAME, audited_run, sweep_only
 from volsim._observe.conduct import Conduct
+from volsim._scenario.fix_files import read_overrides
+from volsim._scenario.scenario import from_data
+from volsim._sim.runs import quiet_run
 from volsim._tools.check.audits import new_lapses
+from volsim._tools.check.workloads.manifests import documents_of
+from volsim._tools.check.workloads.parts import Scene, Workload
 from volsim_models.api.klog import Log
 from volsim_models.api.objects import Node, PersistentVolume
 from volsim_models.controllers.attachdetach.cache import Attachments
@@ -289,6 +294,18 @@ def test_a_lapse_is_seen(monkeypatch, rule, name, owner, method, replace):
     assert rule not in audited_run(BY_NAME[name]).lapses
     monkeypatch.setattr(owner, method, replace(getattr(owner, method)))
     assert rule in audited_run(BY_NAME[name]).lapses
+
+
+def test_a_file_is_no_new_lapse_where_the_volume_stayed_staged_anyway():
+    restart = Scene(0, "create", "kubelet", "stage", begins_at_call=True, rest=1, also="times-out")
+    documents = documents_of(Workload(("raw-disk",), scenes=(restart,)))
+    before, after = (
+        quiet_run(evolve(from_data(documents, "", read_overrides("1.17", f)), is_audited=True), {})
+        for f in ([], ["82492"])
+    )
+    assert before.lapses[Conduct.TIDIES_UP].details == "pv-1 stays staged on node-1"
+    assert "vol_data.json stays" in after.lapses[Conduct.TIDIES_UP].details
+    assert new_lapses(before, after) == {}
 
 
 @pytest.mark.parametrize(

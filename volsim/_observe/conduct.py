@@ -75,7 +75,7 @@ class Conduct(StrEnum):
     FOLLOWS_KEYS = "a running pod's files are the keys that its Secrets and ConfigMaps have"
     CLEARS_RESIZE = "a claim that has its size shows no resize"
     REMOVES_CONTAINERS = "the runtime keeps no containers of a pod that has gone"
-    TIDIES_UP = "a node with no pods has no files of volumes in its plugins folder"
+    TIDIES_UP = "a node with no pods has no volume staged, and no volume's files in plugins/"
 
 
 class Lapse(NamedTuple):
@@ -91,11 +91,12 @@ class ConductWatcher:
         # The first process of each container that has run since its node's boot, by UID and name.
         self._started: dict[str, dict[tuple[str, str], Process]] = {n: {} for n in cluster.hosts}
         self._ever_started: set[tuple[str, str]] = set()
+        self._staged: dict[str, set[str]] = {name: set() for name in cluster.hosts}
         cluster.api.observers.append(self._object_changed)
         cluster.journal.observers.append(self._call_changed)
         for host in cluster.hosts.values():
             host.runtime.observers.append(partial(self._container_started, host.name))
-            host.power_cuts.append(lambda node: self._started[node].clear())
+            host.power_cuts.append(self._power_cut)
 
     def lapses(self, is_at_rest: bool) -> dict[Conduct, Lapse]:
         """Gives one lapse from each rule that has any."""
@@ -104,6 +105,10 @@ class ConductWatcher:
 
     def _note(self, rule: Conduct, details: str) -> None:
         self._lapses.setdefault(rule, Lapse(self._cluster.actor.now, details))
+
+    def _power_cut(self, node: str) -> None:
+        self._started[node].clear()
+        self._staged[node].clear()
 
     def _object_changed(self, old: ApiObject | None, new: ApiObject | None) -> None:
         if isinstance(old, Node) and isinstance(new, Node):
@@ -150,6 +155,10 @@ class ConductWatcher:
 
     def _call_changed(self, call: Call) -> None:
         if call.over:
+            if call.worked_at is not None and call.method is Method.NODE_STAGE:
+                self._staged[call.node].add(call.volume)
+            elif call.worked_at is not None and call.method is Method.NODE_UNSTAGE:
+                self._staged[call.node].discard(call.volume)
             return
         if any(_repeats(call, other) for other in self._cluster.journal.running):
             self._note(Conduct.CALLS_ONCE, f"{call.method} is called twice for {call.subject}")
@@ -267,6 +276,8 @@ class ConductWatcher:
             yield Conduct.REMOVES_CONTAINERS, f"those of pod {name_in(uid)} stay on {node.name}"
         if not pods and (left := _left_by_volumes(host)):
             yield Conduct.TIDIES_UP, f"{left[0]} stays on {node.name}"
+        elif not pods and (staged := self._staged[node.name]):
+            yield Conduct.TIDIES_UP, f"{min(staged)} stays staged on {node.name}"
 
 
 def _has_ended(pod: Pod) -> bool:
