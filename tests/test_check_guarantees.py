@@ -68,6 +68,15 @@ def test_only_an_assertion_that_held_without_the_fix_is_broken(tmp_path):
     assert broken_guarantees(started, refused) == broken_guarantees(started, started) == {}
 
 
+def test_a_write_that_could_not_be_tried_does_not_name_the_guarantee():
+    path = BY_NAME["volume-with-a-group"]
+    before, after = (audited_run(path, read_overrides("1.24", fixes)) for fixes in ([], ["110670"]))
+    assert [str(each) for each in broken_guarantees(before, after).values()] == [
+        "it no longer holds that a container is running in time, with its volume in reach: "
+        "pod a cannot write: container app is not running"
+    ]
+
+
 def test_what_a_later_release_shows_otherwise_is_not_guaranteed():
     path = BY_NAME["volume-being-deleted"]
     before, after = (

@@ -25,12 +25,14 @@ from volsim._tools.check.comparison import Difference, broken
 from volsim_models.core.causes.base import name_in
 from volsim_models.core.releases import MINORS
 from volsim_models.csi.requests import Method
+from volsim_models.linux.errno import SyscallError
 
 # A container that keeps failing shows these in turn.
 _FAILING = ("CrashLoopBackOff", "CreateContainerConfigError", "CreateContainerError", "Error")
 _NOT_STARTED = ("ContainerCreating", "CreateContainerConfigError", "CreateContainerError")
 _MADE = "made"
 _TOLD_WHY = "an event says why a pod cannot start"
+_CAN_TRY_TO_WRITE = "a container is running in time, with its volume in reach"
 
 
 def guarantees() -> list[Path]:
@@ -56,7 +58,8 @@ def broken_guarantees(path: Path, before: Result, after: Result) -> dict[str, Di
                 found.append(broken(guarantee, details, before, after, new.time, new))
         elif isinstance(step, WriteStep) and step.pod and new.error and not old.error:
             details = f"pod {step.pod} cannot write: {new.error.message}"
-            found.append(broken(guarantee, details, before, after, new.time))
+            lost = guarantee if isinstance(new.error, SyscallError) else _CAN_TRY_TO_WRITE
+            found.append(broken(lost, details, before, after, new.time))
         elif isinstance(step, CheckpointStep):
             for details in _wrong_at(path, step.name, before, after):
                 found.append(broken(guarantee, details, before, after, new.time))
