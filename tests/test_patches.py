@@ -117,3 +117,25 @@ def test_a_step_changes_a_csi_driver():
 def test_a_patch_that_cannot_run_gets_its_line(patch, message):
     outcome = volsim("check", patch, "--runs", 1)
     assert (outcome.exit_code, message in outcome.stderr) == (2, True)
+
+
+def test_a_populator_that_waits_for_a_time_looks_again(tmp_path):
+    (fix := tmp_path / "linger.py").write_text('''"""Keep a stopped pod's volumes until 100 s."""
+from volsim.model import SECOND, Populator
+KUBERNETES = "1.34"
+class Fix(Populator):
+    def should_runtime_be_removed(self, uid):
+        has_stopped = super().should_runtime_be_removed(uid)
+        if has_stopped and (left := 100 * SECOND - self.client.now()) > 0:
+            self.look_again(uid, left)
+            return False
+        return has_stopped
+''')
+
+    @api.eventually
+    def unpublished_then(state):
+        calls = (each for each in state.calls if each.method == "NodeUnpublishVolume")
+        return [round(each.time) for each in calls] == [100]
+
+    scenario = ROOT / "tests/recordings/csi-happy-path/scenario.yaml"
+    assert api.run(scenario, fixes=[fix], properties=[unpublished_then]).verdict == "ok"

@@ -28,10 +28,10 @@ _CSI = "kubernetes.io~csi"
 
 
 class PodDirectories:
-    """kubelet_volumes.go. It has `mounter` and `files`."""
+    """kubelet_volumes.go. It has `mounter`, `files` and `kubelet_root`."""
 
     def __init__(self, host: VolumeHost, volumes: Volumes) -> None:
-        self._root = host.root
+        self.kubelet_root = host.root
         self._component = host.component
         self._release = host.component.release
         self._node, self._tracking = host.node, host.tracking
@@ -42,7 +42,7 @@ class PodDirectories:
 
     def make_pod_data_dirs(self, uid: str) -> None:
         """makePodDataDirs."""
-        files.mkdir_all(self._process, f"{layout.pod_directory(uid, self._root)}/volumes")
+        files.mkdir_all(self._process, f"{layout.pod_directory(uid, self.kubelet_root)}/volumes")
 
     @overridable("podVolumesExist")
     def pod_volumes_exist(self, uid: str) -> bool:
@@ -70,7 +70,7 @@ class PodDirectories:
     def cleanup_orphaned_pod_dirs(self, known: set[str]) -> None:
         """Spares the `known` UIDs. Upstream logs each failure every 2 s; this logs it once."""
         waits, errors = self._component.waits, []
-        for uid in self._entries(f"{self._root}/pods"):
+        for uid in self._entries(f"{self.kubelet_root}/pods"):
             if uid in known:
                 continue
             if obstacles := self.why_volumes_exist(uid):
@@ -79,7 +79,7 @@ class PodDirectories:
             try:
                 self._remove_volume_dirs(uid)
                 self._component.log.info(f'Orphaned pod "{uid}" found, removing')
-                self._remove_one_filesystem(layout.pod_directory(uid, self._root))
+                self._remove_one_filesystem(layout.pod_directory(uid, self.kubelet_root))
                 waits.clear(RemovePodDirectory(uid))
             except Failure as error:
                 error.message = f'orphaned pod "{uid}" found, but {error}'
@@ -97,7 +97,7 @@ class PodDirectories:
 
     def _volume_paths(self, uid: str) -> list[str]:
         """getPodVolumePathListFromDisk."""
-        top, paths = f"{layout.pod_directory(uid, self._root)}/volumes", []
+        top, paths = f"{layout.pod_directory(uid, self.kubelet_root)}/volumes", []
         for plugin in self._entries(top):
             for name in self._entries(f"{top}/{plugin}"):
                 path = f"{top}/{plugin}/{name}"
@@ -120,7 +120,7 @@ class PodDirectories:
 
     def _remove_volume_dirs(self, uid: str) -> None:
         """removeOrphanedPodVolumeDirs."""
-        top = layout.subpaths_directory(uid, self._root)
+        top = layout.subpaths_directory(uid, self.kubelet_root)
         volumes = self._volume_paths(uid)
         if Change.EMPTY_ORPHANS_REMOVED not in self._release:
             if volumes:
@@ -139,7 +139,7 @@ class PodDirectories:
                     self._remove(f"{folder}/{index}", failed, removes_files)
         if Change.ORPHANS_RMDIR_ONLY in self._release:
             try:
-                folder = f"{layout.pod_directory(uid, self._root)}/volumes"
+                folder = f"{layout.pod_directory(uid, self.kubelet_root)}/volumes"
                 self._remove_one_filesystem(folder, files_too=False)
             except Failure as error:
                 error.message = self._release.says(Phrase.ORPHAN_VOLUMES_DIR).format(error)

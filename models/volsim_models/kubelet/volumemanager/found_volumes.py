@@ -91,7 +91,7 @@ def _entries(host: VolumeHost, path: str) -> list[str]:
 class Recovery:
     """Reconstruction, old and new.
 
-    It has `desired`, `actual`, `files` and `csi`, the CsiPlugin.
+    It has `desired`, `actual`, `mounter`, `files`, `kubelet_root` and `csi`, the CsiPlugin.
     """
 
     def __init__(
@@ -105,7 +105,8 @@ class Recovery:
         self.host, self.plugins, self.populator, self._changed = host, plugins, populator, changed
         self.desired, self.actual = caches
         self.release, self.log = host.component.release, host.component.log
-        self.files, self.csi = host.files, plugins.by_source[CsiSource]
+        self.files, self.mounter, self.kubelet_root = host.files, host.mounter, host.root
+        self.csi = plugins.by_source[CsiSource]
         self.synced = False  # StatesHasBeenSynced
         self.why_waiting: Causes = ()  # while it is in a stat, and the reconciler with it
         self.look_again = Signal()  # the reconciler needs a pass over everything

@@ -16,7 +16,15 @@ from volsim_models.core.errors import Failure
 from volsim_models.core.extension import helper, overridable
 from volsim_models.core.goals import TearDown
 from volsim_models.core.loops import Loop, map_order
-from volsim_models.core.protocol import MILLISECOND, SECOND, Pause, Purpose, Signal, Steps
+from volsim_models.core.protocol import (
+    MILLISECOND,
+    SECOND,
+    Pause,
+    Purpose,
+    Signal,
+    Steps,
+    whole_milliseconds,
+)
 from volsim_models.core.releases import Change
 from volsim_models.core.topics import Topic
 from volsim_models.kubelet.pod_manager import PodManager, PodStates
@@ -67,6 +75,11 @@ class Populator:
         """ReprocessPod."""
         self._processed.discard(uid)
         self.loop.mark(uid)
+
+    @helper
+    def look_again(self, uid: str, after: int = 0) -> None:
+        """A pass visits only the pods that changed. A guard that waits for a time asks here."""
+        self._component.actor.after(whole_milliseconds(after), lambda: self.loop.mark(uid))
 
     def why_unwanted(self, uid: str) -> Causes:
         """Why a volume of this pod is not in the desired state."""
