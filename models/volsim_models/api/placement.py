@@ -145,6 +145,13 @@ class Placement:
     preempts: bool = True
     assumed_nodes: tuple[str, ...] = ()  # those that were assumed for this pod, which it prefers
 
+    def port_shared_with(self, other: "Placement") -> int | None:
+        """Finds a host port that two pods with these placements cannot both have on one node."""
+        taken = (
+            mine for mine in self.host_ports if any(map(mine.conflicts_with, other.host_ports))
+        )
+        return next((each.port for each in taken), None)
+
     def toleration_of(self, taint: Taint) -> Toleration | None:
         """Finds the toleration of a taint. Admission adds five minutes on an unreachable node."""
         default = Toleration(UNREACHABLE, "NoExecute", None, DEFAULT_TOLERATION)

@@ -194,11 +194,12 @@ class Filters:
 
     def _host_ports(self, pod: Pod, node: Node) -> Iterator[Objection]:
         """NodePorts. A node whose labels are not known stands for any number, and so passes."""
-        for mine in () if node.labels is None else pod.spec.placement.host_ports:
-            for other in self.placed.on_node.get(node.name, {}).values():
-                if any(map(mine.conflicts_with, other.spec.placement.host_ports)):
-                    text = "node(s) didn't have free ports for the requested pod ports"
-                    yield text, HostPortTaken(other.uid, node.name, mine.port)
+        if node.labels is None or not pod.spec.placement.host_ports:
+            return
+        for other in self.placed.on_node.get(node.name, {}).values():
+            if port := pod.spec.placement.port_shared_with(other.spec.placement):
+                text = "node(s) didn't have free ports for the requested pod ports"
+                yield text, HostPortTaken(other.uid, node.name, port)
 
     def _resources(self, pod: Pod, node: Node) -> Iterator[Objection]:
         """NodeResourcesFit."""

@@ -192,13 +192,12 @@ class Workers:
 
     def _taken_port(self, pod: Pod, node: Node) -> Cause | None:
         """A node whose labels are not known stands for many, unless both pods name it."""
-        for mine in pod.spec.placement.host_ports:
-            for other in self.parts.pods.by_uid.values():
-                is_shared = node.labels is not None or (pod.spec.node_name and other.spec.node_name)
-                has_ended = self.parts.statuses.get_pod_status(other).finished
-                holds = any(map(mine.conflicts_with, other.spec.placement.host_ports))
-                if holds and is_shared and other.uid != pod.uid and not has_ended:
-                    return HostPortTaken(other.uid, node.name, mine.port)
+        for other in self.parts.pods.by_uid.values() if pod.spec.placement.host_ports else ():
+            is_shared = node.labels is not None or (pod.spec.node_name and other.spec.node_name)
+            has_ended = self.parts.statuses.get_pod_status(other).finished
+            port = pod.spec.placement.port_shared_with(other.spec.placement)
+            if port and is_shared and other.uid != pod.uid and not has_ended:
+                return HostPortTaken(other.uid, node.name, port)
         return None
 
     def _reject(self, pod: Pod, reason: str, error: Failure) -> None:
