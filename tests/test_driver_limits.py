@@ -258,3 +258,19 @@ def test_the_profile_of_cephfs_does_not_stand_for_its_fuse_client(mounter, drive
     steps = header("wait: {pod: a, status: Running}", "restart: driver/node-1", spec=drivers)
     source = f"csi: {{driver: {CEPHFS}, volumeHandle: v, volumeAttributes: {{mounter: {mounter}}}}}"
     assert simulate(steps + claim(source, MANY) + pod())["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("driver", "fs_type", "options", "expected"),
+    [
+        (EBS, "xfs", "debug", "mount-option-refused"),
+        (EBS, "ext4", "debug", "ok"),
+        (AZURE_DISK, "ext4", "'noatime,dir_mode=0777'", "mount-option-refused"),
+        (AZURE_DISK, "xfs", "noatime, nouuid", "ok"),
+        (AZURE_FILE, "cifs", "dir_mode=0777", "ok"),
+        ("example.com", "ext4", "nfsvers=4.1", "ok"),
+    ],
+)
+def test_a_disk_refuses_the_options_of_other_filesystems(driver, fs_type, options, expected):
+    its_class = of_class(driver, f"{FS_TYPE}: {fs_type}", f"mountOptions: [{options}]")
+    assert outcome(its_class + asking() + pod()) == expected

@@ -5,6 +5,7 @@ from volsim_models.core.causes.devices import (
     BlankAndReadOnly,
     DeviceHeld,
     DuplicateUuid,
+    MountOptionRefused,
     OtherFormat,
     TakenForBlank,
 )
@@ -21,6 +22,16 @@ _WRONG_TYPE = (
     "wrong fs type, bad option, bad superblock on {}, missing codepage or helper program, or "
     "other error"
 )
+_OF_SHARES = (
+    *("dir_mode", "file_mode", "uid", "gid", "umask", "mfsymlinks", "nobrl", "noperm"),
+    *("nosharesock", "actimeo", "vers", "nfsvers", "hard", "soft", "nolock", "timeo", "retrans"),
+    *("rsize", "wsize", "noresvport", "nconnect"),
+)
+# Options of other filesystems that are often copied into a disk's class.
+_UNKNOWN_OPTIONS = {
+    "ext4": _OF_SHARES,
+    "xfs": (*_OF_SHARES, "debug", "data", "commit", "errors", "user_xattr", "acl", "nodelalloc"),
+}
 
 
 class SafeFormat:
@@ -43,7 +54,7 @@ class SafeFormat:
     def _disk(self) -> Disk:
         return self._device.disk
 
-    def prepare(self) -> Steps[Filesystem]:
+    def prepare(self, checks_options: bool = False) -> Steps[Filesystem]:
         """Gives the filesystem to mount, or raises Failure with mount-utils' message."""
         disk, is_read_only = self._disk, "ro" in self._options
         unreadable = self._device.loss or disk.unreadable
@@ -61,7 +72,7 @@ class SafeFormat:
             disk.format = self._type
         if disk.damage and not is_read_only:
             self._fsck(disk.damage)
-        if refusal := self._why_unmountable():
+        if refusal := (checks_options and self._unknown_option()) or self._why_unmountable():
             raise self._mount_failed(*refusal)
         return self._device.filesystem(self._kernel, self._type, self._path)
 
@@ -120,6 +131,13 @@ class SafeFormat:
                 "fsck MANUALLY.\n\t(i.e., without -a or -p options)\n",
                 damage,
             )
+
+    def _unknown_option(self) -> tuple[str, Cause] | None:
+        for name in (each.partition("=")[0] for each in ",".join(self._options).split(",")):
+            if name in _UNKNOWN_OPTIONS.get(self._type, ()):
+                cause = MountOptionRefused(self._disk.volume, name, self._type)
+                return _WRONG_TYPE.format(self._device.path), cause
+        return None
 
     def _why_unmountable(self) -> tuple[str, Cause] | None:
         """mount(8) follows a link, and so names the device as the kernel does."""

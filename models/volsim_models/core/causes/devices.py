@@ -96,6 +96,15 @@ class OtherFormat(Fact):
     wanted: str
 
 
+class MountOptionRefused(Fact):
+    kind = "mount-option-refused"
+    sentence = "the mountOptions of {volume} have `{option}`, which {fs_type} does not know"
+    check = on_node(_KERNEL_LOG, "it tells of an unknown or unrecognized option")
+    volume: str
+    option: str
+    fs_type: str
+
+
 class BlankAndReadOnly(Fact):
     kind = "blank-and-read-only"
     sentence = "the disk of {volume} is blank, and is not formatted for a read-only mount"
