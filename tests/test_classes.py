@@ -299,3 +299,10 @@ def test_a_secret_may_leave_no_place_for_the_token(path, spec, verdict):
 def test_an_attach_times_out_in_the_words_of_its_release(release, text):
     text_of_run = header("stop: attacher", "apply: pod/a", "sleep: 3m") + claim() + pod()
     assert f" : {text}" in messages(simulate(text_of_run, release), "FailedAttachVolume")[0]
+
+
+@pytest.mark.parametrize(
+    ("path", "verdict"), [("/dev/vg/data", "undecided"), ("/dev/shm/a", "ok"), ("/mnt/a", "ok")]
+)
+def test_a_local_volume_on_a_device_is_not_taken_for_a_folder(path, verdict):
+    assert simulate(claim(f"local: {{path: {path}}}") + pod())["verdict"] == verdict

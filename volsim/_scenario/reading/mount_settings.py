@@ -15,7 +15,7 @@ from volsim_models.api.objects import (
     StorageClass,
     pod_spec_of,
 )
-from volsim_models.api.specs import DriverSpec, FilesSource
+from volsim_models.api.specs import BLOCK, DriverSpec, FilesSource, LocalSource
 
 _ABOVE_THE_TOKEN = ("/run", "/run/secrets")  # in an image whose /var/run is a link to /run
 _ALLOWED_IN_PROC = (
@@ -65,6 +65,18 @@ def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Not
                 notes.leave_out(
                     f"the service account's token in {item.kind}/{item.name}, which cannot be "
                     f"mounted below a read-only {mount.path} if the image links /var/run to /run"
+                )
+
+
+def note_local_devices(objects: Sequence[ApiObject], notes: Notes) -> None:
+    """The kubelet formats and mounts a `local` volume that is a device. volsim has only folders."""
+    for each in objects:
+        if isinstance(each, PersistentVolume) and isinstance(source := each.source, LocalSource):
+            is_device = source.path.startswith("/dev/") and not source.path.startswith("/dev/shm")
+            if is_device and each.volume_mode != BLOCK:
+                notes.leave_out(
+                    f"the formatting and mounting of {source.path} for {each.kind}/{each.name}, "
+                    "as ext4 unless its local.fsType says otherwise"
                 )
 
 
