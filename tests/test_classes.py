@@ -306,3 +306,19 @@ def test_an_attach_times_out_in_the_words_of_its_release(release, text):
 )
 def test_a_local_volume_on_a_device_is_not_taken_for_a_folder(path, verdict):
     assert simulate(claim(f"local: {{path: {path}}}") + pod())["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("path", "spec", "more", "verdict"),
+    [
+        ("/run", "", "", "undecided"),
+        ("/var/run/", "", "", "undecided"),
+        ("/run", "automountServiceAccountToken: false", "", "ok"),
+        ("/run", "", "status: {phase: Running}", "ok"),
+        ("/run/netns", "", "", "ok"),
+    ],
+)
+def test_the_token_may_leak_through_a_bidirectional_mount(path, spec, more, verdict):
+    shared = "mountPropagation: Bidirectional"
+    manifest = pod(volume="hostPath: {path: /run}", mount=shared, spec=spec)
+    assert simulate(manifest.replace("/data", path) + more)["verdict"] == verdict

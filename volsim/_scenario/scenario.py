@@ -266,6 +266,7 @@ def assemble(
     mount_settings.note_mount_options(given, notes)
     mount_settings.note_default_fs_types(context.objects, drivers, notes)
     mount_settings.note_covered_tokens(manifests, notes)
+    mount_settings.note_propagated_tokens(manifests, notes)
     mount_settings.note_local_devices(given, notes)
     mount_settings.note_mounts_in_proc(given, notes)
     mount_settings.note_sub_paths_without_keys(given, notes)

@@ -15,9 +15,10 @@ from volsim_models.api.objects import (
     StorageClass,
     pod_spec_of,
 )
-from volsim_models.api.specs import BLOCK, DriverSpec, FilesSource, LocalSource
+from volsim_models.api.specs import BLOCK, DriverSpec, FilesSource, HostPathSource, LocalSource
 
 _ABOVE_THE_TOKEN = ("/run", "/run/secrets")  # in an image whose /var/run is a link to /run
+_TOKEN = "/var/run/secrets/kubernetes.io/serviceaccount"
 _ALLOWED_IN_PROC = (
     *("cpuinfo", "diskstats", "meminfo", "stat", "swaps", "uptime", "loadavg", "slabinfo"),
     *("net/dev", "sys/kernel/ns_last_pid", "sys/crypto/fips_enabled"),
@@ -66,6 +67,29 @@ def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Not
                     f"the service account's token in {item.kind}/{item.name}, which cannot be "
                     f"mounted below a read-only {mount.path} if the image links /var/run to /run"
                 )
+
+
+def note_propagated_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Notes) -> None:
+    """The token's mount is left on the host if it lies inside a Bidirectional one."""
+    is_dump = any(getattr(item, "dumped_phase", "") == "Running" for _, item in manifests)
+    for document, item in manifests:
+        if not (spec := pod_spec_of(item)):
+            continue
+        if str(pod_in(document).peek("spec", "automountServiceAccountToken")).lower() == "false":
+            continue
+        for mount in (mount for each in spec.all_containers for mount in each.mounts):
+            path = mount.path.rstrip("/")
+            is_above = path in _ABOVE_THE_TOKEN or _TOKEN.startswith(f"{path}/")
+            is_of_host = isinstance(spec.volumes[mount.volume], HostPathSource)
+            if is_above and is_of_host and mount.propagation == "Bidirectional":
+                what = (
+                    f"the service account's token in {item.kind}/{item.name}, whose mount may "
+                    f"propagate through {mount.path} to the host and multiply at each start"
+                )
+                if is_dump:
+                    notes.assume(f"that nothing here depends on {what}")
+                else:
+                    notes.leave_out(what)
 
 
 def note_local_devices(objects: Sequence[ApiObject], notes: Notes) -> None:
