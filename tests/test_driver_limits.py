@@ -274,3 +274,11 @@ def test_the_profile_of_cephfs_does_not_stand_for_its_fuse_client(mounter, drive
 def test_a_disk_refuses_the_options_of_other_filesystems(driver, fs_type, options, expected):
     its_class = of_class(driver, f"{FS_TYPE}: {fs_type}", f"mountOptions: [{options}]")
     assert outcome(its_class + asking() + pod()) == expected
+
+
+def test_azure_disk_serves_no_filesystem_to_many_readers():
+    result = simulate(of_class(AZURE_DISK, "maxShares: '2'", LATE) + asking("ReadOnlyMany") + pod())
+    assert signatures(result) == ["pods-start/access-mode-refused"]
+    assert messages(result, "ProvisioningFailed")[0].endswith("mode: MULTI_NODE_READER_ONLY")
+    volume = claim(f"csi: {{driver: {AZURE_DISK}, volumeHandle: vol-1}}", "ReadOnlyMany")
+    assert outcome(volume + pod()) == "access-mode-refused"

@@ -10,6 +10,7 @@ from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSo
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.exports import CEPHFS_DRIVER, EFS_DRIVER, SHARE
 from volsim_models.backend.servers import why_unauthorized
+from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import VolumeStillAttached
 from volsim_models.core.causes.objects import (
     AccessModeRefused,
@@ -27,7 +28,7 @@ class Refusal(NamedTuple):
     """The access modes for which a driver makes no filesystem volume, and how it says so."""
 
     modes: tuple[str, ...] = ()
-    text: str = ""
+    text: str = ""  # in which {} is CSI's name for the mode
 
 
 _REFUSALS = {
@@ -42,7 +43,7 @@ _REFUSALS = {
         ),
     ),
     "disk.csi.azure.com": Refusal(
-        ("ReadWriteMany",), "mountVolume is not supported for access mode: MULTI_NODE_MULTI_WRITER"
+        ("ReadWriteMany", "ReadOnlyMany"), "mountVolume is not supported for access mode: {}"
     ),
     EFS_DRIVER: Refusal(
         ("ReadOnlyMany",),
@@ -122,10 +123,9 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
     refusal = refusal_of(provisioner)
     asked = [each.access_mode for each in request.volume_capabilities if not each.is_block]
     for mode in refusal.modes:
-        if AccessMode.for_controller([mode]) in asked:
-            raise RpcError(
-                Code.INVALID_ARGUMENT, refusal.text, AccessModeRefused(provisioner, mode)
-            )
+        if (refused := AccessMode.for_controller([mode])) in asked:
+            cause: Cause = AccessModeRefused(provisioner, mode)
+            raise RpcError(Code.INVALID_ARGUMENT, refusal.text.format(refused), cause)
     if (text := _entry_for(provisioner, _NEEDS_A_SOURCE)) and _is_empty_for_readers(request):
         cause = EmptyVolumeForReaders(provisioner, "ReadOnlyMany")
         raise RpcError(Code.INVALID_ARGUMENT, text, cause)
