@@ -69,6 +69,7 @@ def test_no_check_writes():
         (f"{ATTACH}InvalidVolume.NotFound: The volume 'vol-1' does not exist", "disk-gone"),
         (f"{PROVISION}failed to get an available volume in EC2: InvalidVolume.NotFound", "aws-kms"),
         (f"{ATTACH}googleapi: Error 400: RESOURCE_IN_USE_BY_ANOTHER_RESOURCE", "disk-in-use"),
+        (f"{ATTACH}InvalidParameter: Storage Account type UltraSSD_LRS is not supported with caching type ReadWrite", "azure-disk-caching"),
         (f"{PROVISION}failed to get shared datastores in kubernetes cluster", "vsphere-no-datastore"),
         ("[12.5] XFS (sdb): Filesystem has duplicate UUID 1 - can't mount", "duplicate-uuid"),
         ("We upgraded, and now: Transport endpoint is not connected. Help?", "dead-fuse"),

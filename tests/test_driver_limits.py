@@ -282,3 +282,15 @@ def test_azure_disk_serves_no_filesystem_to_many_readers():
     assert messages(result, "ProvisioningFailed")[0].endswith("mode: MULTI_NODE_READER_ONLY")
     volume = claim(f"csi: {{driver: {AZURE_DISK}, volumeHandle: vol-1}}", "ReadOnlyMany")
     assert outcome(volume + pod()) == "access-mode-refused"
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [
+        ("skuname: PremiumV2_LRS, cachingMode: ReadOnly", "parameter-refused"),
+        ("skuName: PremiumV2_LRS, cachingMode: None", "ok"),
+        ("skuName: Premium_LRS, cachingMode: ReadOnly", "ok"),
+    ],
+)
+def test_azure_disk_refuses_caching_for_a_type_that_has_none(parameters, expected):
+    assert outcome(of_class(AZURE_DISK, parameters) + asking() + pod()) == expected

@@ -173,6 +173,14 @@ class ParameterRefused(Fact):
     reason: str
 
 
+class ParametersClash(Fact):
+    kind = "parameter-refused"
+    sentence = "its class has {parameters}, which {driver} refuses"
+    check = CLAIM_EVENTS
+    driver: str
+    parameters: str
+
+
 class NoVolumesMade(Fact):
     kind = "no-dynamic-provisioning"
     sentence = "no volume fits it, and {driver} has no provisioner to make one"

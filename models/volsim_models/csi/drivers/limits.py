@@ -16,7 +16,7 @@ from volsim_models.backend.exports import (
     SMB_DRIVER,
 )
 from volsim_models.core.causes.base import Cause
-from volsim_models.core.causes.claims import NoCopies, NoVolumesMade
+from volsim_models.core.causes.claims import NoCopies, NoVolumesMade, ParametersClash
 from volsim_models.core.causes.devices import FsTypeRefused, NoRawVolumes
 from volsim_models.core.causes.objects import SharedDiskRefused
 from volsim_models.csi.calls import RpcError
@@ -197,6 +197,30 @@ class FsTypes(Limit):
         return next((each for each in given if each and each.lower() not in self.types), "")
 
 
+@frozen
+class Excludes(Limit):
+    """A parameter's value rules out some values of another."""
+
+    aspect = "parameters"
+    key: str
+    value: str
+    other: str
+    values: tuple[str, ...]  # in lower case
+
+    def refused(self, use: Use) -> str:
+        found = use.setting(self.other)
+        clashes = (
+            use.setting(self.key).lower() == self.value.lower() and found.lower() in self.values
+        )
+        return f"{self.other}: {found} beside {self.key}: {self.value}" if clashes else ""
+
+    def cause(self, driver: str, use: Use) -> Cause:
+        return ParametersClash(driver, self.refused(use))
+
+    def message(self, use: Use) -> str:
+        return self.text.format(use.setting(self.other))
+
+
 def _is_plain(value: str) -> bool:
     """Says whether it is a value, and no template or placeholder that stands for one."""
     return bool(re.fullmatch(r"[a-z0-9.]*", value, re.IGNORECASE)) and not value.isupper()
@@ -244,6 +268,17 @@ LIMITS: dict[str, tuple[Limit, ...]] = {
         Needs(("fileSystemId", "fileSystemIdConfigRef", "fileSystemIdSecretRef")),
     ),
     AZURE_DISK: (
+        *(
+            Excludes(
+                key,
+                "PremiumV2_LRS",
+                "cachingMode",
+                ("readonly", "readwrite"),
+                text="Failed parsing disk parameters: "
+                "cachingMode {} is not supported for PremiumV2_LRS",
+            )
+            for key in ("skuName", "storageAccountType")
+        ),
         SharedBlockNeeds(
             (_READERS, _WRITERS),
             "maxShares",

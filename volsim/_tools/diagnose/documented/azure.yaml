@@ -122,6 +122,18 @@
   confirms: its kind differs from that of the VM's own disk
   advice: Use a class of the kind that the nodes' VMs have.
 
+- kind: azure-disk-caching
+  source: https://github.com/kubernetes-sigs/azuredisk-csi-driver/blob/d983d613b/pkg/azureutils/azure_disk_utils.go
+  matches:
+  - 'cachingMode \w+ is not supported for'
+  - 'is not supported with caching type'
+  means: this type of Azure disk allows no host caching, and a disk on the VM or in the class has it
+    turned on; older drivers turn it on unless told otherwise
+  check: kubectl get pv,storageclasses -o yaml | grep -iE 'cachingMode|skuName'
+  confirms: a PremiumV2_LRS or UltraSSD_LRS disk has a cachingMode other than None, or none
+  advice: Set cachingMode to None in the class or the PV. For a disk that is attached, set its host
+    caching to None on the VM.
+
 - kind: azure-file-no-key
   source: https://github.com/kubernetes-sigs/azurefile-csi-driver/blob/7b5ae18e74f0/pkg/azurefile/azurefile.go
   matches:
