@@ -322,3 +322,11 @@ def test_the_token_may_leak_through_a_bidirectional_mount(path, spec, more, verd
     shared = "mountPropagation: Bidirectional"
     manifest = pod(volume="hostPath: {path: /run}", mount=shared, spec=spec)
     assert simulate(manifest.replace("/data", path) + more)["verdict"] == verdict
+
+
+def test_a_smaller_claim_that_took_the_only_fitting_volume_is_named():
+    taken = claim().replace("name: data", "name: small").replace("1Gi", "9Gi", 1)
+    wanting = asking(more="storageClassName: ''").replace("1Gi", "9Gi")
+    (finding,) = simulate(taken + wanting + pod())["findings"]
+    assert finding["signature"] == "pods-start/unbindable-claim"
+    assert 'pv-1 would fit it, but is bound to the claim "small"' in finding["cause"][-1]

@@ -8,6 +8,7 @@ from volsim_models.api.server import ApiServer
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import ReservedVolumeUnfit, ReservedWithoutNamespace
 from volsim_models.core.causes.objects import (
+    FittingVolumeTaken,
     MissingStorageClass,
     NamedVolumeMissing,
     NamedVolumeTaken,
@@ -166,7 +167,16 @@ def _why_unbindable(api: ApiServer, claim: Claim) -> Cause:
         return MissingStorageClass(StorageClass.kind, "", claim.storage_class).after(removal)
     if storage_class and storage_class.absent_plugin:
         return NoProvisionerPlugin(storage_class.name, storage_class.absent_plugin)
-    return NoVolumeFits()
+    return _taken_by_a_smaller_claim(api, claim) or NoVolumeFits()
+
+
+def _taken_by_a_smaller_claim(api: ApiServer, claim: Claim) -> Cause | None:
+    for volume in api.all(PersistentVolume):
+        other = api.find(Claim, volume.claim) if volume.claim else None
+        suits = not mismatch(volume, claim) and matches(claim.selector, volume.labels)
+        if other and suits and other.volume == volume.name and other.request < claim.request:
+            return FittingVolumeTaken(volume.name, other.name)
+    return None
 
 
 def _why_named_is_refused(volume: PersistentVolume, claim: Claim) -> Cause:

@@ -158,6 +158,15 @@ class NoVolumeFits(Fact):
     check = OBJECTS
 
 
+class FittingVolumeTaken(NoVolumeFits):
+    sentence = (
+        '{taken} would fit it, but is bound to the claim "{other}", which asks for less, and '
+        "nothing provisions another"
+    )
+    taken: str
+    other: str
+
+
 class NoProvisionerPlugin(Fact):
     kind = "no-provisioner-plugin"
     sentence = 'its class "{name}" names the provisioner {plugin}, which this release does not have'
