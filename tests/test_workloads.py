@@ -55,6 +55,14 @@ def test_a_run_ends_when_each_new_pod_is_evicted_at_once():
     assert signatures(result) == ["run-settles/replaced-without-end"]
 
 
+def test_the_port_for_which_each_new_pod_is_refused_is_named():
+    pinned = workload(spec="replicas: 2", template="nodeName: node-1", volume=SCRATCH)
+    ports = "name: app, ports: [{containerPort: 80, hostPort: 8080}],"
+    (finding,) = simulate(header(PAUSE) + pinned.replace("name: app,", ports))["findings"]
+    assert finding["signature"] == "run-settles/replaced-without-end"
+    assert "pod web-1 on node-1 has the host port 8080" in finding["cause"][-1]
+
+
 @pytest.mark.parametrize(
     ("change", "running", "stuck"),
     [("replicas: 8", 5, 5), ("replicas: 0, paused: true", 0, 0)],

@@ -19,6 +19,7 @@ class Topic(Enum):
     ATTACHER_FAILED = "why the attacher's last failed call failed: by node and volume"
     NOT_ATTACHED = "why a disk is not attached: by node and volume"
     LIMIT_UNKNOWN = "why the scheduler let a pod past a node's volume limit: by node and driver"
+    POD_REJECTED = "why a kubelet last refused a pod of an owner: by the owner's UID alone"
     DISK_LEFT = "why a disk would have no PersistentVolume: by volume alone"
     EXPANSION_FAILED = "why the last NodeExpandVolume failed: by node and volume"
     NOT_GROWN = "why a filesystem is smaller than its claim says: by volume alone"

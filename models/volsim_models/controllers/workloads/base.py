@@ -26,9 +26,11 @@ from volsim_models.api.server import NotFoundError
 from volsim_models.api.specs import PodSpec
 from volsim_models.api.workqueue import WorkQueue
 from volsim_models.controllers.workloads.owned_pods import OwnedPods, is_active
+from volsim_models.core.causes.base import folded
 from volsim_models.core.causes.symptoms import ReplacedWithoutEnd
 from volsim_models.core.errors import RunawayError
 from volsim_models.core.protocol import SECOND, Steps
+from volsim_models.core.topics import Topic
 
 W = TypeVar("W", bound=Workload)
 WORKLOADS = (ReplicaSet, ReplicationController, Deployment, StatefulSet, DaemonSet, Job)
@@ -140,7 +142,9 @@ class ReplicaSetController(Controller[ReplicaSet]):
         if family.last_synced is not workload:
             family.last_synced, family.made_since_ready = workload, 0
         if family.made_since_ready > 2 * workload.replicas + MOST_REPLACEMENTS:
-            raise RunawayError(ReplacedWithoutEnd(workload.pod_prefix, family.made_since_ready))
+            why = self.component.notes.read(Topic.POD_REJECTED, "", workload.uid)
+            cause = ReplacedWithoutEnd(workload.pod_prefix, family.made_since_ready)
+            raise RunawayError(cause.after(folded(why)))
         if family.active <= workload.replicas:
             for _ in range(workload.replicas - family.active):
                 name = self.next_name(workload, workload.pod_prefix)

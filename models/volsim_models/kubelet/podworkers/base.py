@@ -19,6 +19,7 @@ from volsim_models.core.errors import Failure
 from volsim_models.core.goals import StartPod
 from volsim_models.core.protocol import SECOND, Clock, Pause, Purpose, Signal, Spread, Steps, Timer
 from volsim_models.core.releases import Change, Phrase
+from volsim_models.core.topics import Topic
 from volsim_models.kubelet.pleg import Pleg
 from volsim_models.kubelet.pod_directories import PodDirectories
 from volsim_models.kubelet.pod_manager import PodManager
@@ -206,6 +207,7 @@ class Workers:
         causes = RejectedByKubelet(reason).at(self.actor.now), *error.causes
         component.log.warning_event(pod, reason, error.message, causes)
         component.waits.guard(StartPod(pod.uid), lambda: [causes])
+        component.notes.write(Topic.POD_REJECTED, "", pod.owner, *causes)
         self.parts.statuses.set_pod_status(pod, failed := PodStatus("Failed", reason=reason))
         self.update_pod(evolve(pod, status=failed))
 
