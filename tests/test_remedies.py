@@ -224,3 +224,16 @@ def test_deleting_its_claim_frees_a_deleted_volume():
     remedy = remedies(scenario_of(steps + claim() + pod()))["Delete claim data"]
     assert remedy["works"]
     assert "First confirm that its data is not needed" in remedy["summary"]
+
+
+def test_a_job_that_has_failed_is_made_again_after_each_remedy():
+    again = "job/web and create it again"
+    job = workload(
+        "Job", "activeDeadlineSeconds: 90", "restartPolicy: Never", "secret: {secretName: s}"
+    )
+    assert outcomes(scenario_of(header("sleep: 3m", spec="missing: [secret/s]") + job)) == {
+        f"Create secret/s, then delete {again}": (True, []),
+        f"Delete {again}": (False, []),
+    }
+    tried = outcomes(recorded_scenario("job-restarts-reach-backoff-limit"))
+    assert tried["Delete job/work and create it again"] == (False, [])

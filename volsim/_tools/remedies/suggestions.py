@@ -26,6 +26,7 @@ from volsim_models.api.objects import (
     Claim,
     DaemonSet,
     Deployment,
+    Job,
     Node,
     PersistentVolume,
     Pod,
@@ -58,7 +59,8 @@ from volsim_models.core.causes.scheduling import (
     Unschedulable,
 )
 from volsim_models.core.causes.servers import SecretRefused, ServerDown
-from volsim_models.core.protocol import MINUTE
+from volsim_models.core.causes.symptoms import JobRanOutOfRestarts, JobRanOutOfTime
+from volsim_models.core.protocol import MINUTE, SECOND
 from volsim_models.core.releases import Change
 from volsim_models.csi.requests import Method
 from volsim_models.world.components import ComponentName, Part
@@ -91,6 +93,14 @@ class Suggestion(NamedTuple):
     then: tuple[Step, ...] = ()  # the steps that follow
 
 
+def failed_job(simulation: Simulation, finding: Finding) -> Job | None:
+    """Returns the Job that gave up on the finding's pod, if it is still there."""
+    if not isinstance(finding.causes[0], JobRanOutOfRestarts | JobRanOutOfTime):
+        return None
+    owner = simulation.cluster.api.by_uid.get(simulation.pods.lives[finding.pod()].pod.owner)
+    return owner if isinstance(owner, Job) else None
+
+
 class Suggestions:
     """Lists the remedies that the causes name, then those for its mounts, nodes, pods and disks."""
 
@@ -116,7 +126,19 @@ class Suggestions:
             *self._for_broken_staging(),
             *self._for_attachments(),
         ]
+        if job := failed_job(self._simulation, self._finding):
+            found = list(self._with_job_made_again(job, found))
         return list({each.action: each for each in found}.values())
+
+    def _with_job_made_again(self, job: Job, mends: list[Suggestion]) -> Iterator[Suggestion]:
+        """A Job that has failed makes no more pods, whatever is mended."""
+        reference = self._reference(Job.kind, *job.key)
+        deletion, rest = DeleteStep(reference), (SleepStep(SECOND), ApplyStep(reference))
+        again = f"{'/'.join(reference)} and create it again"
+        for each in mends:
+            then = *each.then, deletion, *rest
+            yield each._replace(action=f"{each.action}, then delete {again}", then=then)
+        yield Suggestion(f"Delete {again}", deletion, then=rest)
 
     def _named(self, thing: Thing) -> list[str]:
         return names_of(self._finding.causes, thing)

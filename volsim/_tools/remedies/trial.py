@@ -14,11 +14,11 @@ from volsim._scenario.steps.kubectl import ApplyStep, PatchStep
 from volsim._sim.result import Result
 from volsim._sim.simulation import Simulation
 from volsim._tools.remedies.placements import Placement, avoiding, watch_placements
-from volsim._tools.remedies.suggestions import Suggestion, Suggestions
+from volsim._tools.remedies.suggestions import Suggestion, Suggestions, failed_job
 from volsim._tools.remedies.upgrades import newer_release, restored_changes
 from volsim._tools.remedies.wording import CURES, OF_STORAGE, harm_in_words
 from volsim_models.api.klog import go_duration
-from volsim_models.api.objects import Claim, PersistentVolume
+from volsim_models.api.objects import Claim, Job, PersistentVolume
 from volsim_models.core.causes.resizes import FilesystemNotGrown, ResizeNeverEnds
 from volsim_models.core.causes.symptoms import AttachmentLeaks
 from volsim_models.core.protocol import SECOND
@@ -110,14 +110,17 @@ def _attempt(
         simulation.cluster.api.observers.append(changed)
     for host in simulation.cluster.hosts.values():
         host.kernel.changed.listeners.append(changed)
-    sizes = _sizes(simulation)
+    sizes, job = _sizes(simulation), failed_job(simulation, finding)
     simulation.perform(*steps)
     simulation.settle()
     after = simulation.result()
     life = None if finding.verdict == "leak" else simulation.pods.lives.get(finding.pod())
+    if job:
+        life = _pod_of_new_job(simulation, job) or life
     runs_at = _runs_again(simulation, life, began) if life else None
     cured_at = _cured_at(finding, life, runs_at, began, last_change)
-    stays = any(_is_same(each, finding) for each in after.findings)
+    # The finding of a Job that failed is history, and so is there whatever follows.
+    stays = not job and any(_is_same(each, finding) for each in after.findings)
     new = [a for a in after.findings if not any(_is_same(a, each) for each in result.findings)]
     if life and finding.property == Rule.VOLUMES_STAY_USABLE:
         own = {each.pod.uid for each in _with_same_owner(simulation, life)}
@@ -139,6 +142,11 @@ def _attempt(
     if harm := harm_in_words(breaks, finding):
         summary += f", {'but' if works else 'and'} {harm}"
     return Remedy(action, tuple(steps), works, took, breaks, summary), next(iter(placements), None)
+
+
+def _pod_of_new_job(simulation: Simulation, old: Job) -> PodLife | None:
+    new, lives = simulation.cluster.api.find(Job, old.key), simulation.pods.lives.values()
+    return next((each for each in lives if new and each.pod.owner == new.uid), None)
 
 
 def _sizes(simulation: Simulation) -> list[float]:
