@@ -443,3 +443,18 @@ def test_mkfs_on_a_failing_device_warns_of_the_data(output):
     cause = first_cause(f'{MOUNT}format of disk "/dev/sdb" failed: output:({output})')
     assert cause["kind"] == "format-on-failing-device"
     assert "first stop its pods" in cause["advice"]
+
+
+@pytest.mark.parametrize(
+    ("symptom", "advice"),
+    [
+        (
+            'error mounting "/k/volume-subpaths/c/app/0" to rootfs at "/a": no such file or directory',
+            "Let the container restart",
+        ),
+        ("touch: cannot touch '/data/a': Permission denied", "dir_mode"),
+        (f"{ATTACH}The disk resource 'd' is already being used by 'n'", "readOnly: true"),
+    ],
+)
+def test_a_mend_does_not_rest_on_what_the_error_leaves_open(symptom, advice):
+    assert any(advice in each["advice"] for each in first_cause(symptom)["alternatives"])

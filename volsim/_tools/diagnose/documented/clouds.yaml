@@ -37,7 +37,8 @@
   - cause: a pod on another node still uses it, through this PV or a second one for the same disk
     favouredBy: [shared-claim, sibling-running]
     shows: an attachment to a Ready node
-    advice: Keep its users on one node, or use a shared filesystem.
+    advice: 'Keep its users on one node, or use a shared filesystem. Where a disk may have many readers,
+      as on GCE, each pod needs readOnly: true beside its claimName.'
   - cause: an earlier attempt has attached it to {node} itself, and the retry takes that for a
       failure
     shows: an attachment to {node} alone, where the storage has it too

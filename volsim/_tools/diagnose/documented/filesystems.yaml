@@ -486,6 +486,11 @@
     shows: a group other than fsGroup
     advice: 'Set csi.storage.k8s.io/fstype in the class or fsGroupPolicy: File; or use a subdirectory
       that the program creates.'
+  - cause: the volume is a share or a hostPath, where fsGroup may not open it; its server, its mount
+      options or the node set the owner and mode
+    when: [storage-unknown, '!chown']
+    shows: another owner or mode than fsGroup would give, though the pod has one
+    advice: Change them on the server or the node; for SMB, set uid, gid and dir_mode in mountOptions.
   - cause: SELinux denies the container the files' label
     when: ['!network', '!fuse']
     shows: the right owner, and a label other than container_file_t

@@ -49,12 +49,16 @@
   matches:
   - 'mounting .*volume-subpaths.*no such file or directory'
   - 'volume-subpaths.*mount\(2\) system call failed: No such file or directory'
-  means: the subPath is still bound to a file that has been deleted, as when its ConfigMap or
-    Secret changed and the container then restarted
-  checkOnNode: grep -F //deleted /proc/self/mountinfo
-  confirms: it lists the subPath
-  advice: Delete the pod. Mount the whole volume in place of a subPath, or upgrade to 1.19 or
-    later.
+  means: the subPath is bound to a file that has been deleted, as when its ConfigMap or Secret changed
+  checkOnNode: grep -F //deleted /proc/self/mountinfo; kubelet --version
+  reasons:
+  - cause: it changed while the container was being started, after the kubelet had bound the subPath
+    shows: 1.19 or later, where the next start binds it anew
+    advice: Let the container restart, or make the pod again if it may not. To avoid it, mount the
+      whole volume, or give each version of the object a name of its own.
+  - cause: it changed and the container then restarted, and a kubelet before 1.19 keeps the old bind
+    shows: the subPath, and an older kubelet
+    advice: Delete the pod. Mount the whole volume in place of a subPath, or upgrade.
 
 - kind: mount-point-read-only
   source: https://github.com/opencontainers/runc/blob/76d9cf5da568/libcontainer/rootfs_linux.go
