@@ -330,3 +330,10 @@ def test_a_smaller_claim_that_took_the_only_fitting_volume_is_named():
     (finding,) = simulate(taken + wanting + pod())["findings"]
     assert finding["signature"] == "pods-start/unbindable-claim"
     assert 'pv-1 would fit it, but is bound to the claim "small"' in finding["cause"][-1]
+
+
+def test_it_is_said_that_an_in_tree_disk_goes_by_the_read_only_of_its_pods():
+    disk = claim("gcePersistentDisk: {pdName: d, readOnly: true}", "ReadOnlyMany")
+    pods = pod(spec="nodeName: node-1") + pod("b", spec="nodeName: node-2")
+    (finding,) = simulate(disk + pods, "1.17")["findings"]
+    assert "only `readOnly` beside the pod's claimName counts" in " ".join(finding["cause"])

@@ -1,8 +1,8 @@
 """The cloud's own calls for GCE PD and AWS EBS disks, which the in-tree plugins make."""
 
-from volsim_models.api.specs import AwsEbsSource
+from volsim_models.api.specs import AwsEbsSource, GcePdSource
 from volsim_models.backend.cloud import Cloud, Store
-from volsim_models.core.causes.attachments import AttachedTwice
+from volsim_models.core.causes.attachments import AttachedTwice, VolumesReadOnlyIgnored
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import SECOND, Pause, Spread, Steps
 
@@ -18,12 +18,18 @@ def attach_disk(cloud: Cloud, store: Store, node: str, read_only: bool) -> Steps
     """instances.attachDisk. It refuses even the instance that has the disk already."""
     is_ebs = isinstance(store.source, AwsEbsSource)
     read_only &= not is_ebs
+    is_for_readers = isinstance(store.source, GcePdSource) and store.source.read_only
+    why = (VolumesReadOnlyIgnored(),) if is_for_readers and not read_only else ()
 
     def check() -> None:
         if user := node if node in store.attached else store.in_the_way(node, read_only):
             raise Failure(
                 (_EBS_IN_USE if is_ebs else _PD_IN_USE).format(store.handle, node, user),
-                AttachedTwice(node, store.name) if user == node else store.held_by(user),
+                *(
+                    [AttachedTwice(node, store.name)]
+                    if user == node
+                    else [*why, store.held_by(user)]
+                ),
             )
 
     check()

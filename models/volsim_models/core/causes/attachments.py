@@ -122,6 +122,15 @@ class MultiAttach(Wait):
         return Detach(self.node, self.disk)
 
 
+class VolumesReadOnlyIgnored(Link):
+    kind = "read-only-ignored"
+    sentence = (
+        "it is attached for writing, since only `readOnly` beside the pod's claimName counts, and "
+        "not the PersistentVolume's"
+    )
+    happens = False
+
+
 class AttachedElsewhere(Fact):
     kind = "attached-elsewhere"
     sentence = "the disk is attached to {node}"
