@@ -23,14 +23,10 @@ def attach_disk(cloud: Cloud, store: Store, node: str, read_only: bool) -> Steps
 
     def check() -> None:
         if user := node if node in store.attached else store.in_the_way(node, read_only):
-            raise Failure(
-                (_EBS_IN_USE if is_ebs else _PD_IN_USE).format(store.handle, node, user),
-                *(
-                    [AttachedTwice(node, store.name)]
-                    if user == node
-                    else [*why, store.held_by(user)]
-                ),
-            )
+            text = (_EBS_IN_USE if is_ebs else _PD_IN_USE).format(store.handle, node, user)
+            if user == node:
+                raise Failure(text, AttachedTwice(node, store.name))
+            raise Failure(text, *why, store.held_by(user))
 
     check()
     yield Pause("attachDisk", OPERATION)

@@ -29,9 +29,8 @@ def note_mount_options(objects: Sequence[ApiObject], notes: Notes) -> None:
     """Which options a mount refuses depends on the node's kernel and helpers."""
     holders = (each for each in objects if isinstance(each, PersistentVolume | StorageClass))
     if names := [f"{each.kind}/{each.name}" for each in holders if each.mount_options]:
-        notes.assume(
-            f"that `mount` accepts the mountOptions of {some_of(names)}, unless it fails here"
-        )
+        options = f"the mountOptions of {some_of(names)}"
+        notes.assume(f"that `mount` accepts {options}, apart from any that a finding names")
 
 
 def note_default_fs_types(

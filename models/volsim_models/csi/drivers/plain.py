@@ -153,8 +153,8 @@ class NodeService:
             options = *options, "nouuid"
         try:
             # A driver with no profile may be no disk's, or may have options of its own.
-            commands = SafeFormat(kernel, device, path, type, options)
-            filesystem = yield from commands.prepare(checks_options=bool(self.spec.profile))
+            formatter = SafeFormat(kernel, device, path, type, options)
+            filesystem = yield from formatter.prepare(checks_options=bool(self.spec.profile))
         except Failure as error:
             text = f'could not format "{device}" and mount it at "{path}": {error}'
             raise RpcError(Code.INTERNAL, text, *error.causes) from None

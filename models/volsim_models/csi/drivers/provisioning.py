@@ -10,7 +10,6 @@ from volsim_models.api.specs import AwsEbsSource, CsiSource, DriverSpec, GcePdSo
 from volsim_models.backend.cloud import Cloud, Store
 from volsim_models.backend.exports import CEPHFS_DRIVER, EFS_DRIVER, SHARE
 from volsim_models.backend.servers import why_unauthorized
-from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.claims import VolumeStillAttached
 from volsim_models.core.causes.objects import (
     AccessModeRefused,
@@ -124,8 +123,10 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
     asked = [each.access_mode for each in request.volume_capabilities if not each.is_block]
     for mode in refusal.modes:
         if (refused := AccessMode.for_controller([mode])) in asked:
-            cause: Cause = AccessModeRefused(provisioner, mode)
-            raise RpcError(Code.INVALID_ARGUMENT, refusal.text.format(refused), cause)
+            refusal_text = refusal.text.format(refused)
+            raise RpcError(
+                Code.INVALID_ARGUMENT, refusal_text, AccessModeRefused(provisioner, mode)
+            )
     if (text := _entry_for(provisioner, _NEEDS_A_SOURCE)) and _is_empty_for_readers(request):
         cause = EmptyVolumeForReaders(provisioner, "ReadOnlyMany")
         raise RpcError(Code.INVALID_ARGUMENT, text, cause)
