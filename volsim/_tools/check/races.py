@@ -46,7 +46,7 @@ def shown_by_experiments(
     short = evolve(budget, runs=RUNS_OF_AN_EXPERIMENT, seconds=None, report=lambda *_: None)
     for scenario in experiments if roots else ():
         if scenario.known_signature.endswith(roots):
-            search = explore(scenario, short, shrinking_runs=0)
+            search = explore(scenario, short, shrinking_runs=0, awaited=scenario.known_signature)
             if search.interrupted:
                 raise KeyboardInterrupt
             for result in search.found.values():
