@@ -182,3 +182,26 @@ def test_a_dask_worker_with_other_code_is_refused(monkeypatch):
         outcome = volsim("explore", DEMO, "--scheduler", cluster.scheduler_address)
     assert outcome.exit_code == 2
     assert "another version of volsim" in outcome.stderr
+
+
+def test_a_config_map_can_change_between_a_subpaths_bind_and_its_containers_start(tmp_path):
+    patch = "patch: {object: configmap/files, merge: {data: {key: new}}}"
+    (path := tmp_path / "scenario.yaml").write_text(
+        header("apply: pod/a", patch, "sleep: 1m", spec="kubernetes: '1.30'")
+        + """---
+kind: ConfigMap
+metadata: {name: files}
+data: {key: old}
+---
+kind: Pod
+metadata: {name: a}
+spec:
+  restartPolicy: Never
+  containers: [{name: app, volumeMounts: [{name: files, mountPath: /key, subPath: key}]}]
+  volumes: [{name: files, configMap: {name: files}}]
+"""
+    )
+    search = explore(load([str(path)]), Budget(100), awaited="pods-start/unlinked-source")
+    assert search.typical.verdict == "ok"
+    sites = {label.site for label in search.found["pods-start/unlinked-source"].plan}
+    assert "EnsureExists" in sites

@@ -123,10 +123,8 @@ def check_access_modes(provisioner: str, request: CreateVolumeRequest) -> None:
     asked = [each.access_mode for each in request.volume_capabilities if not each.is_block]
     for mode in refusal.modes:
         if (refused := AccessMode.for_controller([mode])) in asked:
-            refusal_text = refusal.text.format(refused)
-            raise RpcError(
-                Code.INVALID_ARGUMENT, refusal_text, AccessModeRefused(provisioner, mode)
-            )
+            said = refusal.text.format(refused)
+            raise RpcError(Code.INVALID_ARGUMENT, said, AccessModeRefused(provisioner, mode))
     if (text := _entry_for(provisioner, _NEEDS_A_SOURCE)) and _is_empty_for_readers(request):
         cause = EmptyVolumeForReaders(provisioner, "ReadOnlyMany")
         raise RpcError(Code.INVALID_ARGUMENT, text, cause)

@@ -154,6 +154,8 @@ class Workers:
         parts = self.parts
         if self.registers_pods:
             parts.volumes.register_pod(pod)
+        if not runtime.sandbox:
+            yield Pause("EnsureExists")  # the pod's cgroup; its volumes may be mounted meanwhile
         parts.directories.make_pod_data_dirs(pod.uid)
         try:
             wait = parts.volumes.wait_for_attach_and_mount
