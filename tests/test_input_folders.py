@@ -123,3 +123,42 @@ def test_an_overlay_of_another_folder_says_how_to_render_it(tmp_path):
 def test_what_several_files_repeat_is_listed_once_as_skipped(folder):
     space = "\n---\nkind: Namespace\nmetadata: {name: app}\n"
     assert folder(a=PLAIN + space, b=OTHER + space).notes.skipped == ["namespace/app"]
+
+
+def stateful_set(size="1Gi", service="db", app="db", replicas=1):
+    return f"""
+kind: StatefulSet
+metadata: {{name: db}}
+spec:
+  replicas: {replicas}
+  serviceName: {service}
+  selector: {{matchLabels: {{app: {app}}}}}
+  template: {{metadata: {{labels: {{app: {app}}}}}, spec: {{containers: [{{name: app}}]}}}}
+  volumeClaimTemplates:
+    - metadata: {{name: data}}
+      spec: {{accessModes: [ReadWriteOnce], resources: {{requests: {{storage: {size}}}}}}}
+"""
+
+
+FROZEN = SETTINGS + "immutable: true\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "part"),
+    [
+        (stateful_set(), stateful_set(size="2Gi"), "spec.volumeClaimTemplates"),
+        (stateful_set(), stateful_set(service="other"), "spec.serviceName"),
+        (stateful_set(), stateful_set(app="other"), "spec.selector"),
+        (PLAIN + FROZEN, FROZEN.replace("a: x", "b: x"), "immutable data"),
+        (PLAIN, pod(), "spec"),
+    ],
+    ids=["claims", "service", "selector", "data", "pod"],
+)
+def test_a_later_file_cannot_change_what_is_immutable(first, second, part, folder):
+    with pytest.raises(InputError, match=rf"at a\.yaml:\d+, and differs in its {part}; it cannot"):
+        folder(a=first, b=second)
+
+
+def test_a_later_file_may_scale_a_stateful_set(folder):
+    scenario = folder(a=stateful_set() + FROZEN, b=stateful_set("1024Mi", replicas=2) + FROZEN)
+    assert [each.replicas for each in scenario.objects if each.name == "db"] == [2]

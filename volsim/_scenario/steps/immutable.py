@@ -44,11 +44,17 @@ def why_refused(item: ApiObject, before: Value, after: Value, changes: Json) -> 
             return invalid(item, name, "field is immutable when `immutable` is set")
     if isinstance(item, Job) and (field := _changed_in_a_job(before, after)):
         return invalid(item, field)
-    for field, default in _IMMUTABLE.get(item.kind, {}).items():
+    field = changed_field(item.kind, before, after)
+    return invalid(item, field) if field else ""
+
+
+def changed_field(kind: str, before: Value, after: Value) -> str:
+    """Returns an immutable field in which the two manifests differ, if there is one."""
+    for field, default in _IMMUTABLE.get(kind, {}).items():
         old, new = (_at(each, field) or default for each in (before, after))
         is_beta = field in _SELECTOR and before["apiVersion"].text("").endswith("v1beta1")
         if old not in (None, new) and not is_beta:
-            return invalid(item, field)
+            return field
     return ""
 
 
