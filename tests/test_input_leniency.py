@@ -109,6 +109,23 @@ def test_an_assumed_object_points_to_its_namesake():
     assert "secret/s in default, though the input has one in ops" in read(text).notes.assumed
 
 
+@pytest.mark.parametrize(
+    ("kind", "volume"),
+    [
+        ("PersistentVolumeClaim", "persistentVolumeClaim: {claimName: %s}"),
+        ("ConfigMap", "configMap: {name: %s}"),
+        ("Secret", "secret: {secretName: %s}"),
+    ],
+)
+def test_an_assumed_object_points_to_an_unused_one_of_a_like_name(kind, volume):
+    given = f"\n---\nkind: {kind}\nmetadata: {{name: uploads}}\n"
+    given += "spec: {accessModes: [ReadWriteOnce]}\n" * kind.endswith("Claim")
+    slip, user = pod(volume=volume % "upload"), pod("b", volume % "uploads")
+    assert "though the input has uploads, which no pod" in str(read(slip + given).notes.assumed)
+    for text in (slip + user, pod(volume=volume % "cache")):
+        assert "though the input" not in str(read(text + given).notes.assumed)
+
+
 def test_a_custom_kind_with_a_known_name_is_given_with_its_group():
     text = refusal(workload("DaemonSet") + "apiVersion: apps.example.com/v1\n")
     assert "it has only DaemonSet.apps.example.com; daemonset.apps.example.com/web is not" in text

@@ -1,13 +1,17 @@
 """The objects that the input has, those that it lists as missing, and those assumed so far."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from itertools import islice
 
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.references import Reference
 from volsim_models.api.objects import (
     ApiObject,
+    Claim,
+    ConfigMap,
     PersistentVolume,
+    Secret,
     pod_spec_of,
 )
 from volsim_models.api.specs import (
@@ -15,6 +19,9 @@ from volsim_models.api.specs import (
     GlusterfsSource,
     Source,
 )
+
+_LIKENESS = 0.75  # of two names, for one to be taken as a slip for the other
+_MOST_COMPARED = 50  # unused objects of one kind in a namespace
 
 
 class KnownObjects:
@@ -36,6 +43,20 @@ class KnownObjects:
             (i.namespace, spec) for i in objects + patched if (spec := pod_spec_of(i))
         ]
         self.namespaces = dict.fromkeys(namespace for namespace, _ in self.pod_specs)
+        self._unused = self._unused_names()
+
+    def _unused_names(self) -> dict[tuple[str, str], list[str]]:
+        """Returns the claims, Secrets and ConfigMaps that no pod names, by kind and namespace."""
+        used = set[tuple[str, str, str]]()
+        for namespace, spec in self.pod_specs:
+            used.update((Claim.kind, namespace, name) for name in spec.claims)
+            used.update((each.kind, namespace, each.name) for each in spec.projections)
+            used.update((kind, namespace, name) for kind, name in spec.variable_sources)
+        unused: dict[tuple[str, str], list[str]] = {}
+        for item in self.objects:
+            if isinstance(item, Claim | Secret | ConfigMap) and (item.kind, *item.key) not in used:
+                unused.setdefault((item.kind, item.namespace), []).append(item.name)
+        return unused
 
     def sources(self) -> Iterable[tuple[str, Source]]:
         """Yields the input's volume sources, each with a namespace in which it is used."""
@@ -74,4 +95,7 @@ class KnownObjects:
         others = self._homes.get((kind, name))
         where = f" in {namespace}" if namespace and (others or len(self.namespaces) > 1) else ""
         though = f", though the input has one in {some_of(others)}" if others else ""
+        unused = self._unused.get((kind, namespace), [])[:_MOST_COMPARED]
+        if not others and (close := get_close_matches(name, unused, 1, _LIKENESS)):
+            though = f", though the input has {close[0]}, which no pod names"
         self._notes.assume(f"{kind}/{name}{where}{detail}{though}")
