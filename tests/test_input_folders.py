@@ -1,4 +1,4 @@
-"""Folders that have a Kustomization or a chart's values beside their manifests."""
+"""Folders that have a Kustomization, a chart's values or other files beside their manifests."""
 
 import pytest
 
@@ -162,3 +162,41 @@ def test_a_later_file_cannot_change_what_is_immutable(first, second, part, folde
 def test_a_later_file_may_scale_a_stateful_set(folder):
     scenario = folder(a=stateful_set() + FROZEN, b=stateful_set("1024Mi", replicas=2) + FROZEN)
     assert [each.replicas for each in scenario.objects if each.name == "db"] == [2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stages: [build]\nbuild: {script: [make]}",
+        "services: {db: {image: db, volumes: ['data:/data']}}",
+        "- hosts: all\n  tasks: []",
+        "apiVersion: 1\ndatasources: []",
+        '["a", "b"]',
+    ],
+)
+def test_another_programs_file_is_skipped_beside_manifests(text, folder):
+    with pytest.raises(InputError, match=r"other\.yaml:1: "):
+        folder(other=text)
+    scenario = folder(a=PLAIN)
+    assert keys(scenario) == {"default/a"}
+    assert "need nothing from other.yaml (kubectl reports" in str(scenario.notes.assumed)
+    with pytest.raises(InputError, match=r"other\.yaml:1: "):
+        load(["a.yaml", "other.yaml"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("b", "metadata: {name: data}\nspec: {accessModes: [ReadWriteOnce]}"),
+        ("b", "apiVersion: v1\ndata: {a: x}"),
+        ("b", "Kind: ConfigMap"),
+        ("b", "- {op: remove, path: /spec/volumes}"),
+        ("b", "- metadata: {name: data}"),
+        ("b", "todo: x" + SETTINGS),
+        ("b", '{{ include "claim" . }}'),
+        ("scenario", "steps: []"),
+    ],
+)
+def test_a_file_that_may_be_a_faulty_manifest_is_not_skipped(name, text, folder):
+    with pytest.raises(InputError, match=rf"{name}\.yaml:1: "):
+        folder(a=PLAIN, **{name: text})

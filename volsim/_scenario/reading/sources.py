@@ -23,6 +23,8 @@ MOST_BYTES = 50_000_000
 _SUFFIXES = (".yaml", ".yml", ".json")
 _EDITS = ("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "replicas")
 _VALUES = re.compile(r"(.*[-_.])?values([-_.].*|\d+)?", re.IGNORECASE)  # the stem of Helm's values
+# The fields that show a manifest which has lost its `kind`, or a patch of one.
+_OF_A_MANIFEST = {"kind", "metadata", "spec", "items", "op"}
 
 
 def shipped_folder(in_checkout: str, in_wheel: str) -> Path:
@@ -145,6 +147,11 @@ def _manifests_in(documents: list[Value], in_folders: Collection[str]) -> list[V
         files = some_of(list(dict.fromkeys(each.file for each in values)))
         remarks.append(f"that the manifests need nothing that Helm makes from {files}")
         kept = [each for each in kept if each not in values]
+    strays = _stray_files([each for each in kept if each.file in in_folders])
+    if strays and has_pods(kept):
+        reason = "kubectl reports a file with no `kind`, and applies the others"
+        remarks.append(f"that the manifests need nothing from {some_of(strays)} ({reason})")
+        kept = [each for each in kept if each.file not in strays]
     manifests = [item for document in kept for item in _flatten(document)]
     if manifests:
         manifests[0].remarks = tuple(remarks)
@@ -154,6 +161,24 @@ def _manifests_in(documents: list[Value], in_folders: Collection[str]) -> list[V
 def _is_values(document: Value) -> bool:
     is_plain = isinstance(document.content, dict) and not document.peek("kind")
     return is_plain and bool(_VALUES.fullmatch(Path(document.file).stem))
+
+
+def _stray_files(documents: list[Value]) -> list[str]:
+    """Returns the files that have only other programs' data, such as a CI's settings."""
+    meant = {each.file for each in documents if _may_be_meant(each) or _renderer_of(each)}
+    files = dict.fromkeys(each.file for each in documents)
+    return [each for each in files if each not in meant and Path(each).stem != "scenario"]
+
+
+def _may_be_meant(document: Value) -> bool:
+    """Says whether it may be meant as a manifest or a patch, however faulty."""
+    content = document.content
+    if isinstance(content, list):
+        return any(_may_be_meant(each) for each in content if isinstance(each.content, dict))
+    if not isinstance(content, dict):
+        return True
+    has_version = bool(re.search(r"v\d", str(document.peek("apiVersion"))))
+    return has_version or any(key.lower() in _OF_A_MANIFEST or is_template(key) for key in content)
 
 
 def _renderer_of(document: Value) -> str:
