@@ -200,3 +200,11 @@ def test_another_programs_file_is_skipped_beside_manifests(text, folder):
 def test_a_file_that_may_be_a_faulty_manifest_is_not_skipped(name, text, folder):
     with pytest.raises(InputError, match=rf"{name}\.yaml:1: "):
         folder(a=PLAIN, **{name: text})
+
+
+def test_a_workload_that_makes_no_pod_is_said_to_be_untried():
+    idle, said = stateful_set(replicas=0), "no pod is wanted of statefulset/db (scaled to 0"
+    assert said in str(read(idle).notes.assumed)
+    scaled = header("patch: {object: sts/db, merge: {spec: {replicas: 1}}}") + "---" + idle
+    for text in (stateful_set(), scaled, idle.replace("{name: db}", "{name: db, uid: u}")):
+        assert said not in str(read(text).notes.assumed)

@@ -17,7 +17,7 @@ from volsim._scenario.reading.assumptions import Context
 from volsim._scenario.reading.contents import AssumedContents
 from volsim._scenario.reading.csi_nodes import CsiNodes
 from volsim._scenario.reading.document import Value, value_of
-from volsim._scenario.reading.dormant import Dormant, under_faults
+from volsim._scenario.reading.dormant import Dormant, note_podless, under_faults
 from volsim._scenario.reading.driver_limits import with_waivers
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
 from volsim._scenario.reading.migration import with_migrated_sources
@@ -274,6 +274,7 @@ def assemble(
     _note_disruption_budgets(found.kept, steps or (), notes)
     reach = reach_of(steps or ())
     note_successors((member for member, _ in found.members), reach, notes)
+    note_podless((member for member, _ in found.members), reach, notes)
     Dormant(found.members, merged, reach).withdraw(notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)

@@ -1,7 +1,7 @@
 """Keeps what is not modelled from making a run `undecided` in which it plays no part."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 
 from volsim._scenario.notes import Notes, some_of
@@ -101,6 +101,20 @@ class Dormant:
     def _is_needed(self, claim: tuple[str, str]) -> bool:
         namespace, name = claim
         return claim in self._claims or (namespace, f"{name.rpartition('-')[0]}-#") in self._claims
+
+
+def note_podless(members: Iterable[Member], reach: Reach, notes: Notes) -> None:
+    """Tells of each written workload with volumes that makes no pod, and so goes untested."""
+    names = [
+        f"{item.kind}/{item.name}"
+        for document, item, _ in members
+        if isinstance(item, Workload) and not (item.replicas or reach.writes(item))
+        if item.template.volumes or (isinstance(item, StatefulSet) and item.claim_templates)
+        if not (document.peek("metadata", "uid") or document.peek("status"))
+    ]
+    if names:
+        text = "(scaled to 0 or suspended), so that those volumes are not tried"
+        notes.assume(f"that no pod is wanted of {some_of(names)} {text}")
 
 
 def under_faults(notes: Notes, kinds: Sequence[str]) -> Notes:
