@@ -208,3 +208,9 @@ def test_a_workload_that_makes_no_pod_is_said_to_be_untried():
     scaled = header("patch: {object: sts/db, merge: {spec: {replicas: 1}}}") + "---" + idle
     for text in (stateful_set(), scaled, idle.replace("{name: db}", "{name: db, uid: u}")):
         assert said not in str(read(text).notes.assumed)
+
+
+def test_a_folder_gives_its_whole_name_to_the_run(tmp_path):
+    (place := tmp_path / "v1.2").mkdir()
+    (place / "a.yaml").write_text(PLAIN)
+    assert load([str(place)]).name == "v1.2"

@@ -171,7 +171,10 @@ def load(sources: Sequence[str], overrides: Overrides | None = None) -> Scenario
 
 
 def name_after(source: str) -> str:
-    return "stdin" if source == "-" else Path(source).resolve().stem
+    if source == "-":
+        return "stdin"
+    path = Path(source).resolve()
+    return path.name if path.is_dir() else path.stem
 
 
 def build(
