@@ -7,6 +7,7 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.templates import UNRENDERED, is_template
 
 DATA_KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
+IF_A_PATCH = "if this is a patch, give the output of `kustomize build`"
 NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
 
 

@@ -11,7 +11,7 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.cleaning import MOUNT_OPTIONS
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.fields import DATA_KEY, read_driver_name, read_name
+from volsim._scenario.reading.fields import DATA_KEY, IF_A_PATCH, read_driver_name, read_name
 from volsim._scenario.reading.kinds import CRON_JOB
 from volsim._scenario.reading.placements import (
     equalities,
@@ -227,7 +227,8 @@ def _endpoints(document: Value, notes: Notes) -> Endpoints:
 
 def _template(document: Value, notes: Notes, claimed: tuple[str, ...] = ()) -> _Template:
     spec = document["spec"].required()
-    template = spec["template"].required()
+    if not (template := spec["template"]):
+        template.fail(f"this is required; {IF_A_PATCH}")
     identity = _identity(document)
     is_labelled = document.peek("kind") == "Job" and not spec["manualSelector"].is_true()
     job_name = identity["name"] if is_labelled else ""

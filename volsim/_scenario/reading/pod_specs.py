@@ -7,7 +7,7 @@ from volsim._errors import InputError
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.cleaning import registration_path, variables_needed
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.fields import absolute_path, read_name, relative_path
+from volsim._scenario.reading.fields import IF_A_PATCH, absolute_path, read_name, relative_path
 from volsim._scenario.reading.placements import read_placement
 from volsim._scenario.reading.pod_metadata import JOB_NAME_LABEL, SUBSCRIPTED, metadata_value
 from volsim._scenario.reading.scalars import quantity
@@ -46,7 +46,7 @@ def read_pod_spec(
         if declared.setdefault(read_name(volume["name"]), volume) is not volume:
             volume["name"].fail("two volumes have the same name")
     if not spec["containers"].items():
-        spec["containers"].fail("a pod needs at least one container")
+        spec["containers"].fail(f"a pod needs at least one container; {IF_A_PATCH}")
     known = dict.fromkeys((*declared, *claimed))
     security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
     read = partial(_read_container, volumes=known, pod=pod, owner=owner, notes=notes)
