@@ -313,7 +313,10 @@ def _describe(error: yaml.MarkedYAMLError, text: str, file: str) -> str:
     lines = text.splitlines()
     suspects = [line, error.context_mark.line] if error.context_mark else [line]
     cause = error.problem or "it cannot be parsed"
-    if line < len(lines) and re.match(r" *\t", lines[line]):
+    conflicts = (n for n, each in enumerate(lines[: line + 1]) if each.startswith("<<<<<<< "))
+    if (conflict := next(conflicts, None)) is not None:
+        line, cause = conflict, "a merge conflict begins here"
+    elif line < len(lines) and re.match(r" *\t", lines[line]):
         cause = "a tab is used to indent; YAML needs spaces"
     elif (blamed := templates.line_to_blame(lines, suspects)) is not None:
         return f"{file}:{blamed + 1}: {UNRENDERED}"

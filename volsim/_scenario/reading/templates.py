@@ -3,7 +3,7 @@
 import re
 
 UNRENDERED = "this is an unrendered template, {{ ... }}; render it first, as with `helm template`"
-_TEMPLATE = re.compile(r"\{\{(?:(?!\{\{).)*?\}\}")
+_TEMPLATE = re.compile(r"\{\{ *`[^`\n]*` *\}\}|\{\{(?:(?!\{\{).)*?\}\}")  # one may quote another
 _AS_A_VALUE = re.compile(r"( *)[^\s#:]+: *\{\{.*\}\} *")
 # To characters for private use, which mean nothing to YAML.
 _HIDE = {code: 0xF0000 + code for code in (ord("\t"), *range(ord(" "), ord("~") + 1))}
