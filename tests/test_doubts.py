@@ -111,3 +111,19 @@ def test_a_placeholder_is_no_unknown_medium(medium, verdict):
     result = simulate(pod(volume=f"emptyDir: {{medium: '{medium}'}}"))
     assert result["verdict"] == verdict
     assert ("stands for the default" in str(result["assumed"])) == (verdict == "ok")
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (pod(spec="activeDeadlineSeconds: 600"), "ok"),
+        (pod(spec="activeDeadlineSeconds: 5"), "undecided"),
+        (header("sleep: 1s") + pod(spec="activeDeadlineSeconds: 600"), "undecided"),
+        (pod(spec="activeDeadlineSeconds: 600") + "status: {phase: Running}\n", "undecided"),
+    ],
+    ids=["deleted sooner", "still starting", "left running", "of unknown age"],
+)
+def test_a_pods_deadline_matters_only_if_it_lives_that_long(text, verdict):
+    result = simulate(text + claim())
+    assert result["verdict"] == verdict
+    assert ("activeDeadlineSeconds" in str(result["unmodelled"])) == (verdict == "undecided")

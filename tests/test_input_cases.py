@@ -223,6 +223,14 @@ def test_a_volume_of_a_removed_plugin_is_undecided_until_it_sticks(text):
     assert (signatures(after), after["unmodelled"]) == (["pods-start/no-plugin"], [])
 
 
+def test_a_git_repo_volume_is_refused_once_its_plugin_is_off():
+    text = pod(volume="gitRepo: {repository: /site.git}")
+    assert simulate(text, "1.32")["verdict"] == "undecided"
+    assert signatures(simulate(text, "1.33")) == ["pods-start/no-plugin"]
+    turned_on = header(spec="featureGates: {GitRepoVolumeDriver: true}") + text
+    assert simulate(turned_on, "1.33")["verdict"] == "undecided"
+
+
 @pytest.mark.parametrize(("name", "verdict"), [("nvidia", "ok"), ("kata", "undecided")])
 def test_only_a_runtime_class_that_mounts_as_runc_does_is_decided(name, verdict):
     assert simulate(pod(volume=SCRATCH, spec=f"runtimeClassName: {name}"))["verdict"] == verdict

@@ -13,6 +13,7 @@ from tests.test_registration import plugin
 from volsim import Simulation, loads
 from volsim._scenario.reading.document import Value
 from volsim._scenario.scenario import with_faults, with_steps
+from volsim_models.core.releases import MINORS
 
 IDLE = header("sleep: 1m")
 
@@ -37,6 +38,23 @@ def with_pod(manifest, name, labels=None, **status):
 
 def unmodelled(text):
     return read(text).notes.unmodelled
+
+
+@pytest.mark.parametrize(
+    ("source", "release"),
+    [
+        ("rbd: {monitors: [m], image: i}", "1.30"),
+        ("gitRepo: {repository: /site.git}", "1.32"),
+        ("glusterfs: {endpoints: e, path: p}", "1.25"),
+    ],
+)
+def test_a_dump_with_no_nodes_runs_on_a_release_that_has_its_plugins(source, release):
+    assert read(running(volume=source)).release.name == release
+    assert read(running(volume=source, phase="Pending")).release.minor == MINORS[-1]
+
+
+def test_so_does_one_whose_running_pod_has_such_a_claim():
+    assert read(running() + claim("cephfs: {monitors: [m]}")).release.name == "1.30"
 
 
 class TestNodePlugins:
@@ -151,7 +169,7 @@ class TestWhatPlaysNoPart:
 
     @pytest.mark.parametrize(("phase", "count"), [("Succeeded", 0), ("Running", 1)])
     def test_a_pod_that_has_ended(self, phase, count):
-        given = running(spec="activeDeadlineSeconds: 9", phase=phase, volume=SCRATCH)
+        given = running(spec="runtimeClassName: kata", phase=phase, volume=SCRATCH)
         assert len(unmodelled(given + self.OTHER)) == count
 
     def test_a_workload_without_pods(self):

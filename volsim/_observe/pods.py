@@ -24,6 +24,7 @@ class PodLife:
     started: int | None = None
     ready_since: int = 0
     running_until: int | None = None
+    finished: int | None = None  # when it became Succeeded or Failed
     deleted: int | None = None
     gone: int | None = None
 
@@ -107,6 +108,8 @@ class PodHistory:
             life.ready_since = actor.now
         if life.pod.status.ready and not pod.status.ready:
             life.running_until = actor.now
+        if life.finished is None and pod.status.finished:
+            life.finished = actor.now
         if life.deleted is None and pod.deleting:
             life.deleted = actor.now
         life.pod, life.gone = pod, None if new else actor.now

@@ -237,7 +237,7 @@ def assemble(
     def admitted(item: ApiObject) -> ApiObject:
         item = with_known_limits(priorities.resolved(item), release)
         item = with_migrated_sources(item, objects, release, notes)
-        item = with_stand_ins(item, release, notes)
+        item = with_stand_ins(item, release, spec["featureGates"], notes)
         are_within = assumed is not None and item.name not in assumed.binding_classes
         item = with_nodes_topology(item, nodes, are_within, notes)
         return assumed.adjusted(item) if assumed else item

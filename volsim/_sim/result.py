@@ -7,7 +7,7 @@ from attrs import frozen
 
 from volsim._engine.actors import Entry
 from volsim._engine.choices import Departure, Plan
-from volsim._explain.findings import Finding
+from volsim._explain.findings import Finding, Rule
 from volsim._fixes.calls import Override
 from volsim._observe.conduct import Conduct, Lapse
 from volsim._observe.coverage import Edge
@@ -19,6 +19,7 @@ from volsim._sim.context import FalseAssertionError
 from volsim._sim.faults import Strike
 from volsim._sim.script import Performed
 from volsim_models.core.causes.permissions import ModeRefuses
+from volsim_models.core.causes.symptoms import NotModelled
 
 MOST_EVENTS_TO_REPLAY = 100_000  # in a run that is replayed many times, to explain or to mend it
 
@@ -60,6 +61,12 @@ class Result:
         of_modes = fields_of("SecurityContext")["runAsUser"].words
         but = f"{of_modes}, but where a finding says otherwise"
         return [but if each == of_modes else each for each in self.scenario.notes.assumed]
+
+    @property
+    def unmodelled(self) -> list[str]:
+        """What the input has, or the run came to, that is not modelled."""
+        roots = (each.root() for each in self.findings if each.property == Rule.INPUT_IS_MODELLED)
+        return [each.what for each in roots if isinstance(each, NotModelled)]
 
     def finding(self, signature: str) -> Finding:
         return next(each for each in self.findings if each.signature() == signature)

@@ -22,6 +22,7 @@ from volsim._observe.effort import EffortMeter
 from volsim._observe.ground_truth import GroundTruthRecorder
 from volsim._observe.handovers import Handovers
 from volsim._observe.pods import PodHistory
+from volsim._properties.active_deadlines import pods_past_deadline
 from volsim._properties.claims import ClaimsAndDisks
 from volsim._properties.deadlines import Deadlines
 from volsim._properties.jobs import ExpiredJobs
@@ -252,7 +253,8 @@ class Simulation:
             findings += Leaks(self.cluster, self.pods).findings()
             findings += ClaimsAndDisks(self.cluster).findings(besides=findings)
         findings = [unless_in_doubt(each, self.cluster) for each in findings]
-        for what in self.scenario.notes.unmodelled:
+        overdue = pods_past_deadline(self.pods, None if self._at_rest else self.now)
+        for what in (*self.scenario.notes.unmodelled, *overdue):
             rule = Rule.INPUT_IS_MODELLED.value
             findings.append(Finding("undecided", rule, "input", 0, (NotModelled(what),)))
         findings.sort(key=lambda finding: severity(finding.verdict))

@@ -49,7 +49,7 @@ def result_json(result: Result) -> Json:
         "assumed": result.assumed,
         "skipped": scenario.notes.skipped,
         "skippedFields": skipped_fields(scenario.documents),
-        "unmodelled": scenario.notes.unmodelled,
+        "unmodelled": result.unmodelled,
         "checkpoints": result.checkpoints,
         **history,
         "steps": [_step(each) for each in result.steps],

@@ -125,7 +125,7 @@ class GlusterfsSource:
 
 @frozen
 class RemovedSource:
-    """A volume of an in-tree plugin that the release no longer has."""
+    """A volume of an in-tree plugin that the release no longer has, or has turned off."""
 
     kind: str  # the name of its field, such as cephfs
 
@@ -203,6 +203,7 @@ class PodSpec:
     # The kind and the name of each Secret and ConfigMap that its containers' variables need.
     variable_sources: tuple[tuple[str, str], ...] = ()
     relabels: bool = False  # seLinuxChangePolicy: Recursive
+    active_deadline: int | None = None  # at which a real kubelet fails the pod; this one does not
 
     def for_pod(self, name: str) -> "PodSpec":
         """Returns the spec with the claims of its ephemeral volumes named after that pod."""

@@ -91,6 +91,7 @@ def read_pod_spec(
     placement = read_placement(spec, labels, owner, notes)
     mounted = [each for name, each in declared.items() if name in used]
     _note_huge_pages(mounted, {*dict(placement.requests), *_templated_requests(spec)}, owner, notes)
+    deadline = spec["activeDeadlineSeconds"]
     return PodSpec(
         containers,
         inits,
@@ -105,6 +106,7 @@ def read_pod_spec(
         unmounted=unmounted,
         variable_sources=tuple(dict.fromkeys(_variable_sources(spec))),
         relabels=security["seLinuxChangePolicy"].one_of(_RELABELLING, "policy", "") == "Recursive",
+        active_deadline=deadline.number() * SECOND if deadline else None,
     )
 
 

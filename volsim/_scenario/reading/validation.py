@@ -49,7 +49,10 @@ def _complaints(document: Value, has_pod: bool) -> Iterator[_Complaint]:
     elif kind == "StorageClass" and document.peek("reclaimPolicy") == "Recycle":
         yield "reclaimPolicy", 'supported values: "Delete", "Retain"'
     elif has_pod:
-        yield from _of_pod(pod_in(document)["spec"])
+        yield from _of_pod(pod := pod_in(document)["spec"])
+        if pod["activeDeadlineSeconds"] and kind not in ("Pod", "Job", "CronJob"):
+            owner = "ReplicaSet" if kind == "Deployment" else kind
+            yield "activeDeadlineSeconds", f"activeDeadlineSeconds in {owner} is not Supported"
         for template in document["spec"]["volumeClaimTemplates"].items():
             yield from _of_claim(template["spec"])
 

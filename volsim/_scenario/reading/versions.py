@@ -6,6 +6,7 @@ from statistics import mode
 
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.removed_plugins import first_removal_in_use
 from volsim._text import did_you_mean
 from volsim_models.api.objects import ApiObject, Claim, PersistentVolume, StatefulSet, pod_spec_of
 from volsim_models.api.specs import AwsEbsSource, ClaimSource, CsiSource, LocalSource
@@ -49,7 +50,7 @@ def version_of_nodes(
     """Returns the Nodes' release if the model can run the manifests on it, or else the newest."""
     newest = MINORS[-1], None
     if not (found := _VERSION.fullmatch(kubelet_version(document for document, _ in manifests))):
-        return newest
+        return _newest_with_plugins([item for _, item in manifests], notes), None
     minor, patch = int(found[1]), int(found[2]) if found[2] else None
     instead = f"Kubernetes 1.{MINORS[-1]}, since the Nodes' 1.{minor}"
     if minor not in MINORS:
@@ -62,6 +63,15 @@ def version_of_nodes(
         return newest
     notes.assume(f"Kubernetes {theirs.name}, the commonest kubeletVersion of the Nodes")
     return minor, patch
+
+
+def _newest_with_plugins(objects: Sequence[ApiObject], notes: Notes) -> int:
+    """Returns the newest release, but for a dump that shows an older one's plugin at work."""
+    if not (removal := first_removal_in_use(objects)):
+        return MINORS[-1]
+    minor = max(removal.first_minor - 1, MINORS[1])
+    notes.assume(f"Kubernetes 1.{minor}, since a Running pod uses the {removal.plugin} plugin")
+    return minor
 
 
 def note_version_skew(documents: Iterable[Value], minor: int, notes: Notes) -> None:

@@ -24,6 +24,6 @@ class Confirmation(NamedTuple):
     @property
     def outcome(self) -> str:
         """Is `undecided` if the model leaves part of the input out, whatever the facts are."""
-        if self.staged.result.scenario.notes.unmodelled:
+        if self.staged.result.unmodelled:
             return "undecided"
         return "differs" if self.differing else "agrees"

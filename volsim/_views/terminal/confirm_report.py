@@ -93,7 +93,7 @@ def _headline(confirmation: Confirmation) -> tuple[str, str]:
     if confirmation.tries > 1:
         text += f", on try {confirmation.tries}"
     if confirmation.outcome == "undecided":
-        left_out = "; ".join(confirmation.staged.result.scenario.notes.unmodelled)
+        left_out = "; ".join(confirmation.staged.result.unmodelled)
         return f"undecided. The model leaves out {left_out}. Apart from that, {text}", "bold yellow"
     return text, "bold red" if differing else "bold green"
 

@@ -14,6 +14,10 @@ class NoPlugin(Fact):
     volume: str
 
 
+class GitRepoDisabled(NoPlugin):
+    sentence = "{volume} is a gitRepo volume, which a kubelet refuses from Kubernetes 1.33 on"
+
+
 class MissingHostPath(Fact):
     kind = "missing-host-path"
     sentence = "{path} is not on the node"

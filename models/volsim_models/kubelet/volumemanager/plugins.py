@@ -20,6 +20,7 @@ from volsim_models.api.specs import (
     HostPathSource,
     LocalSource,
     NfsSource,
+    RemovedSource,
     Source,
     name_for,
 )
@@ -35,12 +36,19 @@ from volsim_models.kubelet.volumemanager.cache import PodVolume
 from volsim_models.volume.cloud_disks import AwsEbsPlugin, GcePdPlugin
 from volsim_models.volume.csi_block import CsiBlockMapper
 from volsim_models.volume.csi_plugin import CsiPlugin, inline_handle
+from volsim_models.volume.git_repo import GitRepoPlugin
 from volsim_models.volume.local import EmptyDirPlugin, HostPathPlugin, LocalPlugin
 from volsim_models.volume.network import GlusterfsPlugin, NfsPlugin
 from volsim_models.volume.plugin import VolumeHost, VolumePlugin, VolumeSpec
 from volsim_models.volume.projected import FilesPlugin
 
 _FILES_PLUGINS = ("secret", "configmap", "projected", "downward-api")
+
+
+def _kind_of(source: Source) -> object:
+    if isinstance(source, FilesSource):
+        return source.plugin
+    return source.kind if isinstance(source, RemovedSource) else type(source)
 
 
 class Plugins:
@@ -60,6 +68,7 @@ class Plugins:
             NfsSource: release.patched(NfsPlugin)(host),
             GcePdSource: GcePdPlugin(host),
             AwsEbsSource: AwsEbsPlugin(host),
+            "gitRepo": GitRepoPlugin(host),
             **{name: release.patched(FilesPlugin)(host, name) for name in _FILES_PLUGINS},
         }
         if Change.GLUSTERFS_REMOVED not in release:
@@ -80,9 +89,8 @@ class Plugins:
             plain = f"Error processing volume {quote(name)} for pod {quote(pod.described)}: {error}"
             log.error_s(plain, "Error processing volume", error, pod=pod, volumeName=name)
             raise
-        kind = spec.source.plugin if isinstance(spec.source, FilesSource) else type(spec.source)
         is_mapped = spec.is_block and CsiSource in self.by_source
-        if plugin := self.block if is_mapped else self.by_source.get(kind):
+        if plugin := self.block if is_mapped else self.by_source.get(_kind_of(spec.source)):
             return PodVolume(plugin.unique_name(spec, pod.uid), name, spec, plugin, pod)
         failure = Failure(
             f'failed to get Plugin from volumeSpec for volume "{spec.name}" '
