@@ -88,6 +88,8 @@ def test_a_line_may_have_several_commands():
 def test_what_a_container_writes_is_on_the_volume_and_outlives_the_container():
     shell, type = started(UP, "kubectl exec -it a -- sh", "cd /data")
     assert shell.prompt.endswith(" a:data$ ")
+    assert type("touch /new/") == "touch: setting times of '/new/': No such file or directory"
+    assert type("echo one > /new/") == "sh: cannot create /new/: Is a directory"
     assert type("echo one > x; echo two >> x; touch x y; cat x; ls") == "one\ntwo\nx\ny"
     assert "not in this container" in execute(shell, "lsof").error
     assert type("kill: {pod: a}") == "The container is not running, so its shell has ended."

@@ -72,6 +72,7 @@ def confirm_command(sources: tuple[str, ...], **options: Any) -> None:
         _check_recordable(record, scenario, sources)
     confirmation = _confirmed(staged, given, options)
     if record:
+        _check_recordable(record, scenario, sources)  # another run may have saved there meanwhile
         record.mkdir(exist_ok=True)
         if not (record / "scenario.yaml").exists():
             showing.write(record / "scenario.yaml", _as_yaml(scenario))

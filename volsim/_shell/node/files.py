@@ -77,6 +77,8 @@ def touch(shell: Shell, paths: tuple[str, ...]) -> None:
         with failing_as(shell, failure):
             if files.exists(path):
                 files.check_writable(path)
+            elif path.endswith("/"):
+                shell.complain(f"touch: setting times of '{path}': No such file or directory")
             else:
                 write_file(shell, path, "", False, failure)
 
@@ -87,6 +89,8 @@ def write_file(shell: Shell, path: str, text: str, appends: bool, failure: str =
     try:
         files = Files(shell)
         files.check_modelled(path)
+        if path.endswith("/"):
+            raise SyscallError(Errno.EISDIR, "open", path)
         text = (_content_if_any(files, path) if appends else "") + text
     except (Refusal, SyscallError, WouldBlock) as error:
         shell.complain(f"{failure}: {_reason(error)}")
