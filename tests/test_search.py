@@ -11,7 +11,7 @@ from itertools import count
 import pytest
 
 import volsim as api
-from tests.helpers import ROOT, header, pod, scenario_of, volsim
+from tests.helpers import ROOT, claim, header, pod, scenario_of, volsim
 from volsim._engine.choices import Chooser, Label
 from volsim._scenario.scenario import load
 from volsim._search import dask_workers
@@ -205,3 +205,11 @@ spec:
     assert search.typical.verdict == "ok"
     sites = {label.site for label in search.found["pods-start/unlinked-source"].plan}
     assert "EnsureExists" in sites
+
+
+def test_a_long_story_keeps_its_troubles_and_counts_what_it_leaves_out():
+    folders = [f"mkdir: {{node: node-1, path: /tmp/{number}}}" for number in range(9)]
+    steps = folders[0], "stop: driver/node-1", *folders[1:], "apply: pod/a"
+    lines = [text for _, text in story(run(scenario_of(header(*steps) + claim() + pod())))]
+    assert lines[0].endswith("mkdir .../0 (and 3 more that this story leaves out)")
+    assert (lines[1], len(lines)) == ("the scenario's step: stop driver/node-1", 9)

@@ -9,7 +9,7 @@ from volsim._engine.choices import PARTICULARS, Chooser, Departure, Label
 from volsim._explain.findings import Finding
 from volsim._scenario.steps.base import Step
 from volsim._scenario.steps.control import NoteStep
-from volsim._scenario.steps.failures import InjectStep
+from volsim._scenario.steps.failures import ComponentStep, InjectStep
 from volsim._search.nearby import without
 from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run, run, survey
@@ -21,7 +21,7 @@ from volsim_models.core.protocol import SECOND, WATCH
 from volsim_models.csi.requests import Method
 
 MOST_ANALYSED = 8  # departures; each takes a few more runs to explain
-MOST_STEPS = 6
+MOST_STEPS, MOST_EARLIER_TROUBLES = 6, 4
 _REQUESTS = ("get", "create", "update", "patch", "delete")
 _CSI_FAULTS = {
     "csi-error": "fails, and has no effect",
@@ -61,14 +61,21 @@ def story(result: Result, signature: str = "") -> list[Line]:
 
 
 def _step_lines(result: Result, finding: Finding | None) -> list[Line]:
-    """Lists the last steps that changed something. Those after an unsafe moment are left out."""
+    """Lists the last steps that changed something, and the last troubles before those.
+
+    Those after an unsafe moment do not count.
+    """
     end = finding.since if finding and finding.verdict == "unsafe" else result.ended
-    lines = [
-        Line(each.time, _describe_step(each.step))
-        for each in result.steps
-        if each.step.acts and not each.error and each.time <= end
-    ]
-    return lines[-MOST_STEPS:]
+    acts = [each for each in result.steps if each.step.acts and not each.error and each.time <= end]
+    earlier, last = acts[:-MOST_STEPS], acts[-MOST_STEPS:]
+    troubles = [each for each in earlier if isinstance(each.step, InjectStep | ComponentStep)]
+    told = troubles[-MOST_EARLIER_TROUBLES:] + last
+    lines = [Line(each.time, _describe_step(each.step)) for each in told]
+    if untold := [each for each in earlier if each not in told]:
+        first, others = untold[0], len(untold) - 1
+        rest = f" (and {others} more that this story leaves out)" if others else ""
+        lines.insert(0, Line(first.time, _describe_step(first.step) + rest))
+    return lines
 
 
 def _describe_step(step: Step) -> str:

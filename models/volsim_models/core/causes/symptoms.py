@@ -171,7 +171,7 @@ class TwoPods(Symptom):
 
 class DataDeleted(Symptom):
     kind = "data-deleted"
-    sentence = "the {process} deletes data of {volume}"
+    sentence = "the {process} deletes files of the volume {volume}"
     process: str
     volume: str
 
