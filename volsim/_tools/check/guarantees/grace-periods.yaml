@@ -10,6 +10,10 @@ spec:
     - note: a container that ignores SIGTERM keeps its volume for its grace period, unless its pod is force-deleted
     - assert: {pod: a, canUse: /data}
     - checkpoint: stopping
+    - delete: pod/c
+    - sleep: 5h
+    - note: a container keeps its volume through a grace period of hours
+    - assert: {pod: c, canUse: /data}
 ---
 apiVersion: v1
 kind: Pod
@@ -28,3 +32,12 @@ spec:
   terminationGracePeriodSeconds: 600
   containers: [{name: app, image: busybox, command: [sleep, 1d], volumeMounts: [{name: data, mountPath: /data}]}]
   volumes: [{name: data, persistentVolumeClaim: {claimName: b}}]
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: c}
+spec:
+  nodeName: node-1
+  terminationGracePeriodSeconds: 21600
+  containers: [{name: app, image: busybox, command: [sleep, 1d], volumeMounts: [{name: data, mountPath: /data}]}]
+  volumes: [{name: data, persistentVolumeClaim: {claimName: c}}]

@@ -80,7 +80,7 @@ class Scene:
     at_undoing: bool = False  # for an action that brings about both, which of the stage's calls
     begins_at_call: bool = False  # whether the trouble waits for that call
     is_reversed: bool = False  # whether the pod is deleted, or comes back, at that call
-    length: int = 0  # of the trouble, from 0 to 3
+    length: int = 0  # of the trouble, from 0 to 4
     rest: int = 0  # how long it is until the next scene, from 0 to 2
     also: str = "none"  # an injection or an outage, which begins before the trouble
     code: str = ""  # with which an injected trouble answers, in place of its own

@@ -19,9 +19,10 @@ from volsim_models.api.placement import OUT_OF_SERVICE
 from volsim_models.core import layout
 from volsim_models.csi.requests import Method
 
-# By a scene's length: a moment; past a status report; past a call's timeout; past an eviction.
-DURATIONS = ("1s", "15s", "150s", "8m")
-FAILURES = (1, 4, 12, 25)
+# By a scene's length: a moment; past a status report; past a call's timeout; past an eviction;
+# past a timeout that a fix may bring.
+DURATIONS = ("1s", "15s", "150s", "8m", "70m")
+FAILURES = (1, 4, 12, 25, 45)
 _AT_ONCE = "2s"
 RESTS = ("1m", _AT_ONCE, "7m")
 

@@ -114,7 +114,7 @@ def swept(experiments: Iterable[str], random: Random) -> list[Workload | str]:
         _other_answers(),
         _disks_that_change_places(),
         chain(_subpaths_that_will_not_go(), _mounts_that_die()),
-        _shared_volumes(),
+        chain(_shared_volumes(), _long_troubles()),
         _changes_around_a_pod(),
         _claims_named_late_or_twice(),
         chain(_pods_that_end(), _containers_that_restart(), _second_episodes()),
@@ -299,6 +299,20 @@ def _subpaths_that_will_not_go() -> Iterator[Workload]:
     troubles = *product(("disk", "nfs", "fuse"), ("holder", "storage")), ("empty-dir", "holder")
     for (kind, trouble), action in product(troubles, ("delete", "force-delete")):
         yield Workload((kind,), _BY_SUBPATH, (Scene(0, action, trouble, length=2),))
+
+
+def _long_troubles() -> Iterator[Workload]:
+    """A pod comes or goes in a trouble of over an hour, for a fix that gives up after a time."""
+    troubles = (
+        *product(("disk",), ("driver", "attacher", "registrar", "device-held")),
+        *product(("nfs", "network"), ("storage",)),
+    )
+    for (kind, trouble), action in product(troubles, ("create", "delete")):
+        yield Workload((kind,), scenes=(Scene(0, action, trouble, length=4),))
+    for apps in ((App(),), _BY_SUBPATH):
+        yield Workload(apps=apps, scenes=(Scene(0, "delete", "holder", length=4),))
+    for stage in STAGES:
+        yield Workload(scenes=(Scene(0, "delete", "fails", stage, length=4),))
 
 
 def _mounts_that_die() -> Iterator[Workload]:
