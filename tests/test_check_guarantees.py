@@ -10,6 +10,7 @@ from volsim._scenario.scenario import load
 from volsim._scenario.steps.control import AssertStep, CheckpointStep, NoteStep
 from volsim._sim.runs import quiet_run, run
 from volsim._tools.check import guarantees, steering
+from volsim._views.terminal.check_report import steps_of
 from volsim_models.api.klog import Log
 
 BY_NAME = {path.stem: path for path in guarantees.guarantees()}
@@ -77,6 +78,14 @@ def test_a_write_that_could_not_be_tried_does_not_name_the_guarantee():
     ]
 
 
+def test_a_broken_guarantee_is_told_with_its_first_new_warning(tmp_path):
+    runs = run_edited(tmp_path, "host-ports", "    - delete: pod/a\n", "    - sleep: 1s\n")
+    (difference,) = broken_guarantees(*runs).values()
+    *_, warning, last = steps_of(difference)
+    assert "only with the fix, pod/c gets NodePorts" in warning
+    assert last.endswith("this is false: assert: {pod: c, status: Running}")
+
+
 def test_what_a_later_release_shows_otherwise_is_not_guaranteed():
     path = BY_NAME["volume-being-deleted"]
     before, after = (
@@ -136,5 +145,5 @@ def test_a_checkpoint_must_show_what_it_does_on_the_newest_release(tmp_path):
     waits, gone = run_edited(tmp_path, "grace-periods", "Seconds: 120", "Seconds: 10")
     gone = evolve(gone, steps=[evolve(each, error=None) for each in gone.steps])
     (difference,) = broken_guarantees(waits, gone).values()
-    assert difference.details == "the status of pod a is none, not Terminating"
+    assert difference.details == "the status of pod a is absent, and without the fix Terminating"
     assert broken_guarantees(gone, waits) == {}

@@ -14,7 +14,7 @@ from volsim._sim.result import Result
 from volsim._sim.runs import recorded
 from volsim._tools.check.check import Check
 from volsim._tools.check.comparison import Difference, Evidence
-from volsim._views.story import count_departures, story
+from volsim._views.story import Line, count_departures, story
 from volsim._views.terminal.printer import Printer, styled
 from volsim._views.terminal.run_report import print_links, print_story
 from volsim._views.terminal.search_report import (
@@ -26,6 +26,7 @@ from volsim._views.terminal.search_report import (
 )
 from volsim._views.terminal.strip import strips
 from volsim._views.timeline import clock_time, timelines
+from volsim_models.core.records import Event
 from volsim_models.core.releases import BY_PR
 
 FORMAT = 1
@@ -104,15 +105,29 @@ def unexecuted_lines(check: Check) -> list[str]:
 
 
 def steps_of(difference: Difference) -> list[str]:
-    """Tells the steps of the run with the fix, up to where it breaks a guarantee if it does."""
+    """Tells the run with the fix, up to where it breaks a guarantee if it does."""
     result, assertion = recorded(difference.after), difference.assertion
+    end = result.ended if difference.broken_at is None else difference.broken_at
     steps = result.steps[: difference.after.steps.index(assertion)] if assertion else result.steps
-    acts = [each for each in steps if not isinstance(each.step, NoteStep)]
-    lines = [(time, text) for time, text in story(evolve(result, steps=acts), "")]
-    if (end := difference.broken_at) is not None:
+    acts = [each for each in steps if each.time <= end and not isinstance(each.step, NoteStep)]
+    lines = story(evolve(result, steps=acts, findings=[])) + _first_new_warning(difference)
+    lines = sorted((each for each in lines if each.time <= end), key=lambda each: each.time)
+    if difference.broken_at is not None:
         last = f"this is false: {assertion.step}" if assertion else difference.details
-        lines = [*(each for each in lines if each[0] <= end), (end, last)]
+        lines.append(Line(end, last))
     return [f"At {clock_time(time)}, {text}" for time, text in lines]
+
+
+def _first_new_warning(difference: Difference) -> list[Line]:
+    """Gives the first Warning event that only the run with the fix has, if there is one."""
+    usual = difference.before.effort.warned
+    for time, _, event, _ in recorded(difference.after).trace:
+        if not (isinstance(event, Event) and event.type == "Warning"):
+            continue
+        if (event.uid, event.reason) not in usual:
+            warning = f"{event.object} gets {event.reason}: {event.message}"
+            return [Line(time, f"only with the fix, {warning}")]
+    return []
 
 
 def compared_strips(example: Evidence, width: int) -> Iterator[tuple[str, Result, list[Text]]]:

@@ -22,6 +22,7 @@ from volsim._sim.result import Result
 from volsim._sim.runs import quiet_run
 from volsim._sim.script import Performed
 from volsim._tools.check.comparison import Difference, broken
+from volsim_models.api.expansion import quantity
 from volsim_models.core.causes.base import name_in
 from volsim_models.core.releases import MINORS
 from volsim_models.csi.requests import Method
@@ -61,8 +62,9 @@ def broken_guarantees(path: Path, before: Result, after: Result) -> dict[str, Di
             lost = guarantee if isinstance(new.error, SyscallError) else _CAN_TRY_TO_WRITE
             found.append(broken(lost, details, before, after, new.time))
         elif isinstance(step, CheckpointStep):
+            what = f'the test of "{guarantee}" now shows something else'
             for details in _wrong_at(path, step.name, before, after):
-                found.append(broken(guarantee, details, before, after, new.time))
+                found.append(Difference(what, details, before, after, new.time))
         for pod in _pods_not_started(new, after):
             if _has_warning(pod, old.time, before) and not _has_warning(pod, new.time, after):
                 details = f"pod {pod} has no Warning event"
@@ -110,7 +112,16 @@ def _wrong_at(path: Path, checkpoint: str, before: Result, after: Result) -> Ite
 def _describe_change(what: str, old: str | None, new: str | None) -> str:
     if _MADE in (old, new):
         return f"{what} is {'now' if new else 'no longer'} {_MADE}"
-    return f"{what} is {new or 'none'}, not {old or 'none'}"
+    had, has = (set((each or "").split(", ")) for each in (old, new))
+    if had & has:  # two lists
+        changes = ("also has", has - had), ("lacks", had - has)
+        told = (f"{verb} {', '.join(sorted(names))}" for verb, names in changes if names)
+        return f"{what} {' and '.join(told)}"
+    return f"{what} is {_or_absent(new)}, and without the fix {_or_absent(old)}"
+
+
+def _or_absent(shown: str | None) -> str:
+    return "absent" if shown is None else shown or "empty"
 
 
 def _has_guarantee(result: Result, reference: Result, checkpoint: str) -> bool:
@@ -137,8 +148,9 @@ def _shown(result: Result, name: str) -> dict[str, str]:
         if method == Method.NODE_EXPAND and seconds(handover.time) <= checkpoint["t"]:
             shown[f"{method}, {call},"] = _MADE
     for name, claim in checkpoint["claims"].items():
-        for field in ("phase", "volume", "capacity", "conditions", "resizeStatus"):
+        for field in ("phase", "volume", "conditions", "resizeStatus"):
             shown[f"{field} of claim {name}"] = claim[field]
+        shown[f"capacity of claim {name}"] = claim["capacity"] and quantity(claim["capacity"])
     for name, volume in checkpoint["volumes"].items():
         shown[f"phase of volume {name}"] = volume["phase"]
     shown["the list of disks"] = checkpoint["disks"]

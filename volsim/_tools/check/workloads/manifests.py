@@ -45,11 +45,17 @@ def documents_of(workload: Workload) -> list[Json]:
         "steps": steps_of(workload),
     }
     return [
-        _manifest("Scenario", "generated", spec, "volsim/v1"),
+        _manifest("Scenario", _name(workload, used), spec, "volsim/v1"),
         *_driver_objects(workload, drivers),
         *(each for index in used for each in _storage(workload, index)),
         *(_app(workload, index) for index in range(len(workload.apps))),
     ]
+
+
+def _name(workload: Workload, used: list[int]) -> str:
+    """Names it by what its steps do not tell, such as generated-raw-disk-selinux."""
+    kinds = dict.fromkeys(workload.volumes[each] for each in used)
+    return "-".join(["generated", *kinds, *(["selinux"] if workload.has_selinux else [])])
 
 
 def _manifest(kind: str, name: str, spec: Json, version: str = "v1") -> Json:
