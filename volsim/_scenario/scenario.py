@@ -10,44 +10,17 @@ from volsim._fixes.patch import Patch
 from volsim._json import Json
 from volsim._scenario.faults import FAULTS
 from volsim._scenario.notes import Notes
-from volsim._scenario.reading import mount_settings
 from volsim._scenario.reading.api_versions import note_removed_versions
-from volsim._scenario.reading.assumed_nodes import AssumedNodes
-from volsim._scenario.reading.assumptions import Context
-from volsim._scenario.reading.contents import AssumedContents
-from volsim._scenario.reading.csi_nodes import CsiNodes
 from volsim._scenario.reading.document import Value, value_of
-from volsim._scenario.reading.dormant import Dormant, note_podless, under_faults
-from volsim._scenario.reading.driver_limits import with_waivers
-from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
-from volsim._scenario.reading.migration import with_migrated_sources
-from volsim._scenario.reading.node_plugins import find_node_plugins, suit_nodes
-from volsim._scenario.reading.nodes import (
-    describe_assumed,
-    read_nodes,
-    with_host_paths,
-    with_selinux,
-    with_stated_root,
-)
-from volsim._scenario.reading.partitions import with_partitions
-from volsim._scenario.reading.placements import with_sidecar_ports
-from volsim._scenario.reading.priorities import Priorities
-from volsim._scenario.reading.provisioners import with_known_limits, with_nodes_topology
-from volsim._scenario.reading.removed_plugins import with_stand_ins
+from volsim._scenario.reading.dormant import under_faults
 from volsim._scenario.reading.secrets import Redactor
 from volsim._scenario.reading.sorting import (
+    Sorted,
     check_object_count,
-    check_pod_count,
     refuse_podless,
     sort_documents,
 )
 from volsim._scenario.reading.sources import read_sources
-from volsim._scenario.reading.successors import note_successors
-from volsim._scenario.reading.unmet_needs import (
-    note_deletions,
-    note_missing_keys,
-    note_shared_handles,
-)
 from volsim._scenario.reading.versions import (
     check_features,
     note_features,
@@ -57,13 +30,10 @@ from volsim._scenario.reading.versions import (
     read_version,
     version_of_nodes,
 )
-from volsim._scenario.references import Reference, read_reference, references_to
+from volsim._scenario.references import Reference, references_to
+from volsim._scenario.setup import read_setup
 from volsim._scenario.steps.base import Step
-from volsim._scenario.steps.control import flattened
-from volsim._scenario.steps.kubectl import DrainStep
-from volsim._scenario.steps.reach import reach_of
-from volsim._scenario.steps.reader import StepReader
-from volsim_models.api.objects import ApiObject, DaemonSet, Node, Pod, pod_spec_of
+from volsim_models.api.objects import ApiObject, DaemonSet, Pod, pod_spec_of
 from volsim_models.api.specs import ClusterSpec, DriverSpec
 from volsim_models.core import releases
 from volsim_models.core.releases import Release
@@ -198,87 +168,11 @@ def assemble(
 ) -> Scenario:
     """Builds a scenario from documents that have been checked and redacted."""
     found = sort_documents(documents, notes)
-    header, manifests = found.header, found.manifests
-    if needs_pod and not any(pod_spec_of(item) for _, item in manifests):
+    if needs_pod and not any(pod_spec_of(item) for _, item in found.manifests):
         refuse_podless(documents, origin, notes)
-    spec = header["spec"].only(*FIELDS)
-    version = overrides.kubernetes or spec["kubernetes"]
-    minor, patch = read_version(version) if version else version_of_nodes(manifests, notes)
-    note_version_skew((document for document, _ in manifests), minor, notes)
-    fixes = tuple(read_pull_request(each, minor) for each in overrides.fixes)
-    taken_out = (*spec["revert"].items(), *overrides.reverts)
-    reverts = tuple(read_pull_request(each, minor) for each in taken_out)
-    for each in overrides.reverts:
-        flagged = [read_pull_request(fix, minor) for fix in overrides.fixes if fix.file == "--fix"]
-        if each.file == "--revert" and read_pull_request(each, minor) in flagged:
-            each.fail(f"{each.text()} is given to --fix too")
-    reverts = tuple(each for each in dict.fromkeys(reverts) if each not in fixes)
-    gates = read_feature_gates(spec["featureGates"], minor, notes)
-    release = releases.release(minor, patch, fixes, reverts, gates)
-    for document, item in manifests:
-        check_features(document, item, release)
-    note_features([item for _, item in manifests], gates, release, notes)
-    note_removed_versions(found.kept, release, notes)
-    nodes = read_nodes(spec["nodes"], manifests, notes)
-    check_pod_count(manifests, max(1, len(nodes)))
-    objects = [with_sidecar_ports(e, release) for _, e in manifests if not isinstance(e, Node)]
-    assumed = None
-    if not spec["nodes"] and len(objects) == len(manifests):
-        assumed = AssumedNodes(objects, [node.name for node in nodes], notes)
-        nodes = assumed.nodes
-    missing = {read_reference(item) for item in spec["missing"].items()}
-    csi_drivers = [(each, read_csi_driver(each, notes)) for each in found.csi_drivers]
-    named = [*manifests, *csi_drivers]
-    reader = StepReader(named, [node.name for node in nodes], missing, release, notes)
-    steps = reader.read(spec["steps"]) if spec["steps"] else None
-    deferred = reader.read_deferred(spec["deferred"])
-    priorities = Priorities(found.priority_classes, notes)
-
-    def admitted(item: ApiObject) -> ApiObject:
-        item = with_known_limits(priorities.resolved(item), release)
-        item = with_migrated_sources(item, objects, release, notes)
-        item = with_stand_ins(item, release, spec["featureGates"], notes)
-        are_within = assumed is not None and item.name not in assumed.binding_classes
-        item = with_nodes_topology(item, nodes, are_within, notes)
-        return assumed.adjusted(item) if assumed else item
-
-    given = list(map(admitted, objects))
-    merged = [admitted(with_sidecar_ports(e, release)) for e in reader.manifests.merged_objects]
-    context = Context(given, merged, missing - reader.created, release, nodes, notes)
-    stated = dict(map(reader.read_contents, spec["volumes"].items()))
-    contents = AssumedContents(
-        context.objects + context.patched, context.host_paths(), stated, notes
-    )
-    nodes = with_host_paths(nodes, spec["nodes"], contents.host_paths)
-    if not spec["nodes"] and (assumed or contents.host_paths):
-        notes.assumed.insert(0, describe_assumed(nodes, are_given=not assumed))
-        notes.of_nodes = notes.assumed[0] if assumed else notes.of_nodes
-        notes.of_paths = "that a path has the same type on every node, the first that is given"
-    plugins = find_node_plugins(context.objects, context.drivers)
-    plugins, nodes = suit_nodes(
-        plugins, nodes, with_stated_root(spec["nodes"]), bool(assumed), notes
-    )
-    nodes = with_selinux(nodes, context.objects + context.patched, notes)
-    drivers = read_drivers(spec["drivers"], found.csi_drivers, context.drivers, plugins, notes)
-    drivers = with_waivers(drivers, manifests, context.objects + context.patched, notes)
-    held = with_partitions(contents.contents, manifests, drivers, notes)
-    csi_nodes = CsiNodes(found.csi_nodes, context.objects, nodes, notes)
-    note_missing_keys(manifests, merged, notes)
-    note_deletions(manifests, reader.manifests.deleted, notes)
-    note_shared_handles(objects, notes)
-    mount_settings.note_mount_options(given, notes)
-    mount_settings.note_default_fs_types(context.objects, drivers, notes)
-    mount_settings.note_covered_tokens(manifests, notes)
-    mount_settings.note_propagated_tokens(manifests, notes)
-    mount_settings.note_local_devices(given, notes)
-    mount_settings.note_mounts_in_proc(given, notes)
-    mount_settings.note_sub_paths_without_keys(given, notes)
-    mount_settings.note_missing_drivers(missing - reader.created, notes)
-    _note_disruption_budgets(found.kept, steps or (), notes)
-    reach = reach_of(steps or ())
-    note_successors((member for member, _ in found.members), reach, notes)
-    note_podless((member for member, _ in found.members), reach, notes)
-    Dormant(found.members, merged, reach).withdraw(notes)
+    spec = found.header["spec"].only(*FIELDS)
+    release, fixes, reverts = _read_release(spec, found, overrides, notes)
+    setup = read_setup(spec, found, release, notes)
     faults = spec["faults"].only("max", "kinds")
     kinds = _read_faults(faults["kinds"].items() if overrides.faults is None else overrides.faults)
     expect = spec["expect"].only("verdict", "signature", "explore")
@@ -288,20 +182,15 @@ def assemble(
     if overrides.sets_expect_aside:
         expect_run = expect_explore = Expectation()
     return Scenario(
-        name=header["metadata"]["name"].text(name),
+        name=found.header["metadata"]["name"].text(name),
         release=release,
         fixes=fixes,
         reverts=reverts,
-        cluster=ClusterSpec(
-            tuple(nodes),
-            tuple(map(csi_nodes.applied_to, drivers)),
-            held,
-            not spec["disableForceDetachOnTimeout"].flag(),
-        ),
-        objects=(*{item.name: item for _, item in csi_drivers}.values(), *context.objects),
-        patched=tuple(context.patched),
-        deferred=deferred,
-        steps=steps,
+        cluster=setup.cluster,
+        objects=setup.objects,
+        patched=setup.patched,
+        deferred=setup.deferred,
+        steps=setup.steps,
         deadline=spec["deadline"].duration() if spec["deadline"] else None,
         most_faults=max(faults["max"].number(1, most=100), bool(overrides.faults)) if kinds else 0,
         fault_kinds=kinds,
@@ -376,12 +265,38 @@ def with_fixes(scenario: Scenario, given: Sequence[Value], patches: Sequence[Pat
     )
 
 
-def _note_disruption_budgets(documents: list[Value], steps: Sequence[Step], notes: Notes) -> None:
-    """A budget can hold up a drain, and nothing else that the model does."""
-    if any(isinstance(step, DrainStep) for step in flattened(steps)):
-        for each in documents:
-            if each.peek("kind") == "PodDisruptionBudget":
-                notes.leave_out(f"poddisruptionbudget/{each.peek('metadata', 'name')} in a drain")
+class _ChosenRelease(NamedTuple):
+    release: Release
+    fixes: tuple[int, ...]  # the pull requests that are added to it
+    reverts: tuple[int, ...]  # and those that are taken out
+
+
+def _read_release(spec: Value, found: Sorted, overrides: Overrides, notes: Notes) -> _ChosenRelease:
+    """Chooses the release, and checks that it can run the manifests."""
+    manifests = found.manifests
+    version = overrides.kubernetes or spec["kubernetes"]
+    minor, patch = read_version(version) if version else version_of_nodes(manifests, notes)
+    note_version_skew((document for document, _ in manifests), minor, notes)
+    fixes = tuple(read_pull_request(each, minor) for each in overrides.fixes)
+    taken_out = (*spec["revert"].items(), *overrides.reverts)
+    reverts = tuple(read_pull_request(each, minor) for each in taken_out)
+    _refuse_conflicting_flags(overrides, minor)
+    reverts = tuple(each for each in dict.fromkeys(reverts) if each not in fixes)
+    gates = read_feature_gates(spec["featureGates"], minor, notes)
+    release = releases.release(minor, patch, fixes, reverts, gates)
+    for document, item in manifests:
+        check_features(document, item, release)
+    note_features([item for _, item in manifests], gates, release, notes)
+    note_removed_versions(found.kept, release, notes)
+    return _ChosenRelease(release, fixes, reverts)
+
+
+def _refuse_conflicting_flags(overrides: Overrides, minor: int) -> None:
+    """Refuses a pull request that is given to both --fix and --revert."""
+    fixed = [read_pull_request(each, minor) for each in overrides.fixes if each.file == "--fix"]
+    for each in overrides.reverts:
+        if each.file == "--revert" and read_pull_request(each, minor) in fixed:
+            each.fail(f"{each.text()} is given to --fix too")
 
 
 def _read_faults(values: Sequence[Value]) -> tuple[str, ...]:
