@@ -10,6 +10,7 @@ from volsim._errors import InputError
 from volsim._scenario.notes import Notes, some_of
 from volsim._scenario.reading.document import MOST_OBJECTS, Value
 from volsim._scenario.reading.dumps import Dump, Manifest, Member
+from volsim._scenario.reading.immutable import immutable_difference
 from volsim._scenario.reading.kinds import (
     ATTACHED_VOLUME,
     ATTACHMENT_ERRORS,
@@ -24,24 +25,15 @@ from volsim._scenario.reading.manifests import READERS, UNMODELLED_KINDS, name_o
 from volsim._scenario.reading.unread import note_unread
 from volsim._scenario.reading.validation import note_invalid
 from volsim._scenario.reading.windows import without_windows
-from volsim._scenario.steps.immutable import changed_field
 from volsim._text import did_you_mean
 from volsim_models.api.objects import (
     ApiObject,
-    Claim,
-    ConfigMap,
     DaemonSet,
-    Job,
-    PersistentVolume,
     Pod,
-    Secret,
-    StatefulSet,
-    StorageClass,
     pod_spec_of,
 )
 
 MOST_PODS = 10_000
-_UNCHANGING = (Pod, Job, Claim, PersistentVolume)
 # Kinds that are not read, though they can make, refuse or end pods.
 _ASSUMED_IDLE = {
     "HorizontalPodAutoscaler": "that no autoscaler changes a workload",
@@ -134,30 +126,11 @@ def _check_repeat(earlier: Manifest, later: Manifest, notes: Notes) -> None:
     name, place = f"{item.kind}/{item.name}", f"{first.file}:{first.line}"
     if first.file == second.file:
         second.fail(f"{name} is also given at {place}")
-    if part := _fixed_difference(earlier, later):
+    if part := immutable_difference(earlier, later):
         advice = "it cannot replace that one, so give only one of the files"
         second.fail(f"{name} is also given at {place}, and differs in its {part}; {advice}")
     if item != earlier.item:
         notes.assume(f"that {name} of {second.file} replaces that of {first.file}")
-
-
-def _fixed_difference(earlier: Manifest, later: Manifest) -> str:
-    """Names what differs between the two and is immutable, if anything."""
-    old, new = earlier.item, later.item
-    if isinstance(old, StorageClass) and isinstance(new, StorageClass):
-        return "provisioning" if _immutable_part(old) != _immutable_part(new) else ""
-    if isinstance(new, _UNCHANGING):
-        return "spec" if new != old else ""
-    if isinstance(old, StatefulSet) and isinstance(new, StatefulSet):
-        if old.claim_templates != new.claim_templates:
-            return "spec.volumeClaimTemplates"
-    elif isinstance(old, Secret | ConfigMap) and old.immutable and new != old:
-        return "immutable data"
-    return changed_field(new.kind, earlier.document, later.document)
-
-
-def _immutable_part(item: StorageClass) -> tuple[object, ...]:
-    return item.provisioner, dict(item.attributes), item.reclaim_policy, item.waits_for_consumer
 
 
 def check_object_count(documents: list[Value]) -> None:

@@ -10,11 +10,11 @@ from volsim._json import Json
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.document import Value, value_of
 from volsim._scenario.reading.drivers import read_csi_driver
+from volsim._scenario.reading.immutable import check_fixed, immutable_in_a_csi_driver, why_refused
 from volsim._scenario.reading.manifests import has_foreign_finalizers, read_manifest
 from volsim._scenario.reading.validation import note_invalid
 from volsim._scenario.reading.versions import check_features
 from volsim._scenario.references import Reference, references_to
-from volsim._scenario.steps.immutable import check_fixed, why_refused
 from volsim._scenario.steps.named_fields import named_changes, sets
 from volsim_models.api.objects import (
     ApiObject,
@@ -27,7 +27,7 @@ from volsim_models.api.objects import (
     VolumeAttachment,
     pod_spec_of,
 )
-from volsim_models.core.releases import Change, Release
+from volsim_models.core.releases import Release
 
 # What a patch is merged into, for an object that the cluster makes.
 _STAND_INS: dict[str, Json] = {
@@ -114,18 +114,12 @@ class Manifests:
             return Patched({}, index, refusal)
         for fixed in _SET_AT_CREATION:
             changes.pop(fixed, None)
-        if changes.keys() & self._immutable_of_a_driver():
+        if changes.keys() & immutable_in_a_csi_driver(self._release):
             self._notes.assume(f"that {name} is replaced, since Kubernetes refuses that patch")
         changes = ({} if isinstance(after, Node) else changes) | named_changes(merge, after)
         if sets(merge, "metadata", "ownerReferences") and "owner" not in changes:
             self._notes.leave_out(f"the patch of the ownerReferences of {name}")
         return Patched(changes, index)
-
-    def _immutable_of_a_driver(self) -> tuple[str, ...]:
-        always = "attach_required", "lifecycle_modes"
-        if Change.DRIVER_OBJECT_MUTABLE in self._release:
-            return always
-        return *always, "pod_info_on_mount", "fs_group_policy"
 
     def _in_full(self, reference: Reference) -> Reference:
         """Returns the reference with its namespace, however a step has spelt it."""

@@ -1,4 +1,7 @@
-"""The patches that cannot be made, as far as the manifests alone tell."""
+"""What a patch or a later manifest cannot change, as far as the manifests alone tell.
+
+What depends on a claim's or a volume's state is checked in the run, by `api/admission.py`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +9,20 @@ from typing import Any
 
 from volsim._json import Json
 from volsim._scenario.reading.document import Value
+from volsim._scenario.reading.dumps import Manifest
 from volsim_models.api.admission import invalid
-from volsim_models.api.objects import ApiObject, Job
+from volsim_models.api.objects import (
+    ApiObject,
+    Claim,
+    ConfigMap,
+    Job,
+    PersistentVolume,
+    Pod,
+    Secret,
+    StatefulSet,
+    StorageClass,
+)
+from volsim_models.core.releases import Change, Release
 
 # For each kind, its immutable fields with their defaults. None is for one that must be given.
 _SELECTOR: dict[str, str | None] = {"spec.selector": None}
@@ -23,6 +38,7 @@ _IMMUTABLE: dict[str, dict[str, str | None]] = {
         "volumeBindingMode": "Immediate",
     },
 }
+_NEVER_REPLACED = (Pod, Job, Claim, PersistentVolume)  # by a later manifest that differs
 # The attributes that the model never changes, with the fields that they are read from.
 _FIXED = {
     "name": "metadata.name",
@@ -44,11 +60,38 @@ def why_refused(item: ApiObject, before: Value, after: Value, changes: Json) -> 
             return invalid(item, name, "field is immutable when `immutable` is set")
     if isinstance(item, Job) and (field := _changed_in_a_job(before, after)):
         return invalid(item, field)
-    field = changed_field(item.kind, before, after)
+    field = _changed_field(item.kind, before, after)
     return invalid(item, field) if field else ""
 
 
-def changed_field(kind: str, before: Value, after: Value) -> str:
+def immutable_difference(earlier: Manifest, later: Manifest) -> str:
+    """Names what keeps the later manifest of an object from replacing the earlier one."""
+    old, new = earlier.item, later.item
+    if isinstance(old, StorageClass) and isinstance(new, StorageClass):
+        return "provisioning" if _provisioning(old) != _provisioning(new) else ""
+    if isinstance(new, _NEVER_REPLACED):
+        return "spec" if new != old else ""
+    if isinstance(old, StatefulSet) and isinstance(new, StatefulSet):
+        if old.claim_templates != new.claim_templates:
+            return "spec.volumeClaimTemplates"
+    elif isinstance(old, Secret | ConfigMap) and old.immutable and new != old:
+        return "immutable data"
+    return _changed_field(new.kind, earlier.document, later.document)
+
+
+def _provisioning(item: StorageClass) -> tuple[object, ...]:
+    return item.provisioner, dict(item.attributes), item.reclaim_policy, item.waits_for_consumer
+
+
+def immutable_in_a_csi_driver(release: Release) -> tuple[str, ...]:
+    """Returns the attributes of a CSIDriver that the release does not let a patch change."""
+    always = "attach_required", "lifecycle_modes"
+    if Change.DRIVER_OBJECT_MUTABLE in release:
+        return always
+    return *always, "pod_info_on_mount", "fs_group_policy"
+
+
+def _changed_field(kind: str, before: Value, after: Value) -> str:
     """Returns an immutable field in which the two manifests differ, if there is one."""
     for field, default in _IMMUTABLE.get(kind, {}).items():
         old, new = (_at(each, field) or default for each in (before, after))
