@@ -1,6 +1,8 @@
 """The assumptions that a finding rests on. A cluster that differs in these may not have it."""
 
+from volsim._explain.findings import Finding
 from volsim._scenario.notes import Notes
+from volsim._scenario.reading.field_table import fields_of
 from volsim_models.api.objects import PersistentVolume, Pod, StorageClass
 from volsim_models.api.specs import CsiSource
 from volsim_models.core.causes import permissions, scheduling
@@ -63,6 +65,16 @@ def assumptions_behind(causes: Causes, cluster: Cluster, notes: Notes) -> tuple[
     if isinstance(starting, Pod) and starting.dumped_phase == "Running":
         found.append(f"that pod/{starting.name}, which the dump shows Running, has to start anew")
     return tuple(filter(None, dict.fromkeys(found)))
+
+
+def with_reservations(assumed: list[str], findings: list[Finding]) -> list[str]:
+    """Qualifies the assumption on owners and modes, if a finding shows a mode refusing access."""
+    causes = (cause for each in findings for cause in each.root().with_origins())
+    if not any(isinstance(cause, permissions.ModeRefuses) for cause in causes):
+        return assumed
+    contradicted = fields_of("SecurityContext")["runAsUser"].words
+    qualified = f"{contradicted}, but where a finding says otherwise"
+    return [qualified if each == contradicted else each for each in assumed]
 
 
 def _is_assumed_folder(name: str, cluster: Cluster) -> bool:

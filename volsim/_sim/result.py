@@ -8,17 +8,16 @@ from attrs import frozen
 from volsim._engine.actors import Entry
 from volsim._engine.choices import Departure, Plan
 from volsim._explain.findings import Finding, Rule
+from volsim._explain.premises import with_reservations
 from volsim._fixes.calls import Override
 from volsim._observe.conduct import Conduct, Lapse
 from volsim._observe.coverage import Edge
 from volsim._observe.effort import Effort
 from volsim._observe.handovers import Handover, Recipient
-from volsim._scenario.reading.field_table import fields_of
 from volsim._scenario.scenario import Expectation, Scenario
 from volsim._sim.context import FalseAssertionError
 from volsim._sim.faults import Strike
 from volsim._sim.script import Performed
-from volsim_models.core.causes.permissions import ModeRefuses
 from volsim_models.core.causes.symptoms import NotModelled
 
 MOST_EVENTS_TO_REPLAY = 100_000  # in a run that is replayed many times, to explain or to mend it
@@ -54,13 +53,8 @@ class Result:
 
     @property
     def assumed(self) -> list[str]:
-        """The scenario's assumptions. That on owners and modes yields to a finding about them."""
-        causes = (cause for each in self.findings for cause in each.root().with_origins())
-        if not any(isinstance(cause, ModeRefuses) for cause in causes):
-            return self.scenario.notes.assumed
-        of_modes = fields_of("SecurityContext")["runAsUser"].words
-        but = f"{of_modes}, but where a finding says otherwise"
-        return [but if each == of_modes else each for each in self.scenario.notes.assumed]
+        """The scenario's assumptions, with a reservation on any that a finding contradicts."""
+        return with_reservations(self.scenario.notes.assumed, self.findings)
 
     @property
     def unmodelled(self) -> list[str]:
