@@ -27,6 +27,7 @@ from volsim_models.api.specs import (
 from volsim_models.core.protocol import SECOND
 
 _USUAL_LOG = "/dev/termination-log"
+_RESTART_POLICIES = ("Always", "OnFailure", "Never")
 _RELABELLING = ("MountOption", "Recursive")
 _CLAIMS = ("persistentVolumeClaim", "ephemeral")
 _COMPLETION_INDEX = "JOB_COMPLETION_INDEX"  # which an indexed Job gives to its containers
@@ -41,34 +42,19 @@ def read_pod_spec(
     API server adds to a Job's template.
     """
     spec = pod["spec"].required()
-    declared: dict[str, Value] = {}
-    for volume in spec["volumes"].items():
-        if declared.setdefault(read_name(volume["name"]), volume) is not volume:
-            volume["name"].fail("two volumes have the same name")
+    declared = _volumes_by_name(spec)
     if not spec["containers"].items():
         spec["containers"].fail(f"a pod needs at least one container; {IF_A_PATCH}")
     known = dict.fromkeys((*declared, *claimed))
-    security, policies = spec["securityContext"], ("Always", "OnRootMismatch")
     read = partial(_read_container, volumes=known, pod=pod, owner=owner, notes=notes)
-    inits, containers = (
-        tuple(read(each, is_init) for each in spec[field].items())
-        for field, is_init in (("initContainers", True), ("containers", False))
-    )
+    inits = tuple(read(each, is_init=True) for each in spec["initContainers"].items())
+    containers = tuple(read(each, is_init=False) for each in spec["containers"].items())
     names = [each.name for each in inits + containers]
     if len(set(names)) < len(names):
         spec["containers"].fail("two containers have the same name")
-    for each in spec["containers"].items():
-        if each.peek("restartPolicy") not in (None, spec.peek("restartPolicy") or "Always"):
-            notes.leave_out(f'the restartPolicy of container "{each.peek("name")}" of {owner}')
-    if spec.peek("nodeSelector", "kubernetes.io/os") == "windows":
-        notes.leave_out(f"the operating system of {owner}")
+    _note_unmodelled_settings(spec, owner, notes)
     used = {mount.volume for container in inits + containers for mount in container.mounts}
-    for container in (*spec["initContainers"].items(), *spec["containers"].items()):
-        for device in container["volumeDevices"].items():
-            used.add(name := device["name"].text())
-            if name not in claimed and not any(declared[name][each] for each in _CLAIMS):
-                text = "can only use volume source type of PersistentVolumeClaim or Ephemeral"
-                device["name"].fail(f"{text} for block mode")
+    used.update(_block_volumes(spec, declared, claimed))
     volumes: dict[str, Source | ClaimSource] = {}
     unmounted: dict[str, ClaimSource] = {}
     for name in known:
@@ -77,37 +63,76 @@ def read_pod_spec(
                 volumes[name] = ClaimSource(name)
         elif name in used:
             volumes[name] = read_volume(declared[name], owner, notes)
-        elif claim := declared[name]["persistentVolumeClaim"]:
-            unmounted[name] = ClaimSource(claim["claimName"].text(), claim["readOnly"].flag())
-        elif template := declared[name]["ephemeral"]["volumeClaimTemplate"]:
-            try:
-                made = read_claim(template, f"a volume of {owner}", notes)
-                unmounted[name] = ClaimSource("", template=made)
-            except InputError as error:  # released versions opened such files
-                notes.leave_out(f'the unmounted volume "{name}" of {owner} ({error})')
+        elif claim := _unmounted_claim(declared[name], name, owner, notes):
+            unmounted[name] = claim
     labels = pod["metadata"]["labels"].text_mapping()
     if job_name:
         labels = {JOB_NAME_LABEL: job_name} | labels
     placement = read_placement(spec, labels, owner, notes)
     mounted = [each for name, each in declared.items() if name in used]
     _note_huge_pages(mounted, {*dict(placement.requests), *_templated_requests(spec)}, owner, notes)
-    deadline = spec["activeDeadlineSeconds"]
+    security, deadline = spec["securityContext"], spec["activeDeadlineSeconds"]
     return PodSpec(
-        containers,
-        inits,
-        volumes,
-        spec["restartPolicy"].one_of(("Always", "OnFailure", "Never"), "policy", "Always"),
-        spec["terminationGracePeriodSeconds"].number(30) * SECOND,
-        read_name(spec["nodeName"]) if spec["nodeName"].text("") else "",
-        placement,
-        labels,
-        security["fsGroup"].number(most=2**32) if security["fsGroup"] else None,
-        security["fsGroupChangePolicy"].one_of(policies, "policy", "") == "OnRootMismatch",
+        containers=containers,
+        init_containers=inits,
+        volumes=volumes,
+        restart_policy=spec["restartPolicy"].one_of(_RESTART_POLICIES, "policy", "Always"),
+        grace_period=spec["terminationGracePeriodSeconds"].number(30) * SECOND,
+        node_name=read_name(spec["nodeName"]) if spec["nodeName"].text("") else "",
+        placement=placement,
+        labels=labels,
+        fs_group=security["fsGroup"].number(most=2**32) if security["fsGroup"] else None,
+        skips_matching_root=_skips_matching_root(security["fsGroupChangePolicy"]),
         unmounted=unmounted,
         variable_sources=tuple(dict.fromkeys(_variable_sources(spec))),
         relabels=security["seLinuxChangePolicy"].one_of(_RELABELLING, "policy", "") == "Recursive",
         active_deadline=deadline.number() * SECOND if deadline else None,
     )
+
+
+def _volumes_by_name(spec: Value) -> dict[str, Value]:
+    declared: dict[str, Value] = {}
+    for volume in spec["volumes"].items():
+        if declared.setdefault(read_name(volume["name"]), volume) is not volume:
+            volume["name"].fail("two volumes have the same name")
+    return declared
+
+
+def _note_unmodelled_settings(spec: Value, owner: str, notes: Notes) -> None:
+    for each in spec["containers"].items():
+        if each.peek("restartPolicy") not in (None, spec.peek("restartPolicy") or "Always"):
+            notes.leave_out(f'the restartPolicy of container "{each.peek("name")}" of {owner}')
+    if spec.peek("nodeSelector", "kubernetes.io/os") == "windows":
+        notes.leave_out(f"the operating system of {owner}")
+
+
+def _block_volumes(
+    spec: Value, declared: dict[str, Value], claimed: Collection[str]
+) -> Iterator[str]:
+    """Yields the volumes that `volumeDevices` name, and refuses one that is not a claim."""
+    for container in (*spec["initContainers"].items(), *spec["containers"].items()):
+        for device in container["volumeDevices"].items():
+            name = device["name"].text()
+            if name not in claimed and not any(declared[name][each] for each in _CLAIMS):
+                text = "can only use volume source type of PersistentVolumeClaim or Ephemeral"
+                device["name"].fail(f"{text} for block mode")
+            yield name
+
+
+def _unmounted_claim(volume: Value, name: str, owner: str, notes: Notes) -> ClaimSource | None:
+    """Reads a volume that no container uses, if it is a claim or an ephemeral one."""
+    if claim := volume["persistentVolumeClaim"]:
+        return ClaimSource(claim["claimName"].text(), claim["readOnly"].flag())
+    if template := volume["ephemeral"]["volumeClaimTemplate"]:
+        try:
+            return ClaimSource("", template=read_claim(template, f"a volume of {owner}", notes))
+        except InputError as error:  # released versions opened such files
+            notes.leave_out(f'the unmounted volume "{name}" of {owner} ({error})')
+    return None
+
+
+def _skips_matching_root(policy: Value) -> bool:
+    return policy.one_of(("Always", "OnRootMismatch"), "policy", "") == "OnRootMismatch"
 
 
 def _read_container(
