@@ -162,22 +162,28 @@ class Context:
         return (*(each for each in sources if isinstance(each, HostPathSource)), *local)
 
     def _add_claims(self, item: ApiObject) -> None:
+        if not (spec := pod_spec_of(item)):
+            return
         templates = {claim.name for claim in getattr(item, "claim_templates", ())}
-        for name in spec.claims if (spec := pod_spec_of(item)) else ():
+        for name in spec.claims:
             can_exist = NAME.fullmatch(name) and name not in templates
             if can_exist and self._known.lacks(Claim, item.namespace, name):
-                mode = (
-                    "ReadWriteMany" if (item.namespace, name) in self._shared else "ReadWriteOnce"
-                )
-                claim = Claim(name=name, namespace=item.namespace, access_modes=(mode,))
-                if spec and name in _claims_used_as_devices(spec):
-                    claim = evolve(claim, volume_mode="Block")
-                if volume := self._reserved.get(claim.key):
-                    claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
-                elif self._default and not self._suits(self._default, claim):
-                    claim = evolve(claim, storage_class=self._usual_class(claim))
-                traits = [*claim.access_modes[:1], *({claim.volume_mode} - {"Filesystem"})]
-                self._known.assume(claim, f" ({', '.join(traits)})" if traits else "")
+                self._assume_claim(item.namespace, name, spec)
+
+    def _assume_claim(self, namespace: str, name: str, spec: PodSpec) -> None:
+        """Adds a claim that suits the pods of that spec, and any volume that is reserved for it."""
+        mode = "ReadWriteMany" if (namespace, name) in self._shared else "ReadWriteOnce"
+        claim = Claim(name=name, namespace=namespace, access_modes=(mode,))
+        if name in _claims_used_as_devices(spec):
+            claim = evolve(claim, volume_mode="Block")
+        if volume := self._reserved.get(claim.key):
+            claim = evolve(claim, access_modes=volume.access_modes, volume=volume.name)
+        elif self._default and not self._suits(self._default, claim):
+            claim = evolve(claim, storage_class=self._usual_class(claim))
+        traits = list(claim.access_modes[:1])
+        if claim.volume_mode != "Filesystem":
+            traits.append(claim.volume_mode)
+        self._known.assume(claim, f" ({', '.join(traits)})" if traits else "")
 
     def _suits(self, class_name: str, claim: Claim) -> bool:
         """Says whether the class is sure to provide a volume for an assumed claim."""
@@ -252,8 +258,10 @@ class Context:
         if claim.data_source and not self._known.is_named(Claim.kind, claim.data_source):
             self._notes.assume(f"that persistentvolumeclaim/{claim.data_source} can be copied")
             claim = evolve(claim, data_source="")
+        if claim.volume:
+            return claim
         is_assumed = claim.storage_class in self._assumed_classes
-        for user in () if claim.volume else users or self._pinned.get(claim.key, ()):
+        for user in users or self._pinned.get(claim.key, ()):
             spec = pod_spec_of(user)
             if spec and (is_assumed or _was_running(user)):
                 return evolve(claim, selected_node=spec.node_name)
@@ -286,30 +294,39 @@ class Context:
         self._assumes_a_default |= name is None
         name = name or self._usual_class(claim)
         if self._known.lacks(StorageClass, "", name):
-            self._classes[name] = made = self._absent.assume(name, driver, self._has_zones)
-            self._known.add(made)
-            if made.provisioner:
-                self._assumed_classes.add(name)
-        its_class = self._classes.get(name)
-        if its_class and not (
-            its_class.provisioner or its_class.absent_plugin or its_class.is_assumed or static
-        ):
-            waits = its_class.waits_for_consumer or self._has_many_nodes
-            self._classes[name] = evolve(
-                its_class, provisioner=NODE_LOCAL, waits_for_consumer=waits
-            )
-            self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
-        is_local = its_class and its_class.provisioner == NODE_LOCAL
-        if its_class and is_local and set(claim.access_modes) & set(its_class.refused_modes):
-            text = f"that {LOCAL_PATH} has no sharedFileSystemPath, as by default"
-            self._notes.assume(text)
-            of_class = self._notes.of_drivers[NODE_LOCAL] if its_class.is_assumed else ""
-            self._notes.of_drivers[LOCAL_PATH] = f"{of_class}; {text}" if of_class else text
+            self._assume_class(name, driver)
+        if its_class := self._classes.get(name):
+            if not static:
+                self._assume_local_provisioner(its_class)
+            self._note_local_path_defaults(its_class, claim)
         if name in self._classes and (provisioner := self._classes[name].provisioner):
             self._use_driver(
                 provisioner, (*claim.access_modes, *self._modes_seen(claim), claim.volume_mode)
             )
         return evolve(claim, storage_class=name)
+
+    def _assume_class(self, name: str, driver: str) -> None:
+        self._classes[name] = made = self._absent.assume(name, driver, self._has_zones)
+        self._known.add(made)
+        if made.provisioner:
+            self._assumed_classes.add(name)
+
+    def _assume_local_provisioner(self, its_class: StorageClass) -> None:
+        """Lets a given class that has no provisioner make folders on the nodes."""
+        if its_class.provisioner or its_class.absent_plugin or its_class.is_assumed:
+            return
+        name, waits = its_class.name, its_class.waits_for_consumer or self._has_many_nodes
+        self._classes[name] = evolve(its_class, provisioner=NODE_LOCAL, waits_for_consumer=waits)
+        self._notes.assume(f"volumes of storageclass/{name}, as {NODE_LOCAL}")
+
+    def _note_local_path_defaults(self, its_class: StorageClass, claim: Claim) -> None:
+        """Notes the setting for want of which local-path refuses the claim's access mode."""
+        is_refused = set(claim.access_modes) & set(its_class.refused_modes)
+        if its_class.provisioner == NODE_LOCAL and is_refused:
+            text = f"that {LOCAL_PATH} has no sharedFileSystemPath, as by default"
+            self._notes.assume(text)
+            of_class = self._notes.of_drivers[NODE_LOCAL] if its_class.is_assumed else ""
+            self._notes.of_drivers[LOCAL_PATH] = f"{of_class}; {text}" if of_class else text
 
     def _partners_driver(self, claim: Claim) -> str:
         """A claim and its copy need one driver. Returns the other's, if the input tells it."""
@@ -376,8 +393,9 @@ def _pinned_users(objects: list[ApiObject]) -> dict[Key, list[ApiObject]]:
     """Returns, for each claim, the manifests that use it on a node that they name."""
     users = defaultdict(list)
     for item in objects:
-        for name in spec.claims if (spec := pod_spec_of(item)) and _pinned(item) else ():
-            users[item.namespace, name].append(item)
+        if (spec := pod_spec_of(item)) and _pinned(item):
+            for name in spec.claims:
+                users[item.namespace, name].append(item)
     return dict(users)
 
 
@@ -386,6 +404,7 @@ def _claims_of_several_pods(objects: list[ApiObject]) -> set[Key]:
     for item in objects:
         count = 2 if isinstance(item, DaemonSet) else getattr(item, "replicas", 1)
         is_counted_in_owner = isinstance(item, Pod) and item.has_dumped_owner
-        for name in spec.claims if (spec := pod_spec_of(item)) and not is_counted_in_owner else ():
-            users[item.namespace, name] += count
+        if (spec := pod_spec_of(item)) and not is_counted_in_owner:
+            for name in spec.claims:
+                users[item.namespace, name] += count
     return {key for key, count in users.items() if count > 1}
