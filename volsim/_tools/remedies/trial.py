@@ -96,20 +96,10 @@ def _differs_elsewhere(
 def _attempt(
     result: Result, finding: Finding, action: str, scenario: Scenario, steps: Sequence[Step]
 ) -> tuple[Remedy, Placement | None]:
-    """Replays the run, and then performs the steps. Also gives the first placement among nodes."""
+    """Replays the run, and then performs the steps. Also returns where a pod was first placed."""
     simulation = _replay(scenario, result.plan)
     placements = watch_placements(simulation) if len(simulation.cluster.hosts) > 1 else []
-    began = last_change = simulation.now
-
-    def changed(*_: object) -> None:
-        nonlocal last_change
-        last_change = simulation.now
-
-    simulation.cluster.cloud.observers.append(changed)
-    if finding.property in OF_STORAGE:
-        simulation.cluster.api.observers.append(changed)
-    for host in simulation.cluster.hosts.values():
-        host.kernel.changed.listeners.append(changed)
+    began, changes = simulation.now, _watch_changes(simulation, finding)
     sizes, job = _sizes(simulation), failed_job(simulation, finding)
     simulation.perform(*steps)
     simulation.settle()
@@ -118,7 +108,7 @@ def _attempt(
     if job:
         life = _pod_of_new_job(simulation, job) or life
     runs_at = _runs_again(simulation, life, began) if life else None
-    cured_at = _cured_at(finding, life, runs_at, began, last_change)
+    cured_at = _cured_at(finding, life, runs_at, began, last_change=changes[-1])
     # The finding of a Job that failed is history, and so is there whatever follows.
     stays = not job and any(_is_same(each, finding) for each in after.findings)
     new = [a for a in after.findings if not any(_is_same(a, each) for each in result.findings)]
@@ -142,6 +132,24 @@ def _attempt(
     if harm := harm_in_words(breaks, finding):
         summary += f", {'but' if works else 'and'} {harm}"
     return Remedy(action, tuple(steps), works, took, breaks, summary), next(iter(placements), None)
+
+
+def _watch_changes(simulation: Simulation, finding: Finding) -> list[int]:
+    """Returns a list that starts with the present time, and gains that of each later change.
+
+    Changes to disks and kernels count, and for a finding about storage also those to API objects.
+    """
+    times = [simulation.now]
+
+    def changed(*_: object) -> None:
+        times.append(simulation.now)
+
+    simulation.cluster.cloud.observers.append(changed)
+    if finding.property in OF_STORAGE:
+        simulation.cluster.api.observers.append(changed)
+    for host in simulation.cluster.hosts.values():
+        host.kernel.changed.listeners.append(changed)
+    return times
 
 
 def _pod_of_new_job(simulation: Simulation, old: Job) -> PodLife | None:
