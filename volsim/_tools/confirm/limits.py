@@ -36,6 +36,7 @@ class Obstacle(NamedTuple):
 def obstacles(scenario: Scenario) -> list[Obstacle]:
     found = (
         *_in_cluster(scenario),
+        *_in_volumes(scenario),
         *_in_plugins(scenario),
         *_in_documents(scenario),
         *_in_steps(scenario),
@@ -65,18 +66,24 @@ def _in_cluster(scenario: Scenario) -> Iterator[Obstacle]:
         yield Obstacle("a driver with `makesStagingPath` or `nouuid` turned off")
     if any(node.selinux for node in cluster.nodes):
         yield Obstacle("SELinux")
+
+
+def _in_volumes(scenario: Scenario) -> Iterator[Obstacle]:
+    nodes = scenario.cluster.nodes
     specs = [spec for item in (*scenario.objects, *scenario.patched) if (spec := pod_spec_of(item))]
     mounts = [mount for spec in specs for each in spec.all_containers for mount in each.mounts]
     if any(mount.propagation == "Bidirectional" for mount in mounts):
-        yield Obstacle("Bidirectional propagation, which needs a privileged container", True)
+        yield Obstacle(
+            "Bidirectional propagation, which needs a privileged container", vm_helps=True
+        )
     sources = [each.source for each in volumes_of(scenario)]
     for source in (*sources, *(each for spec in specs for each in spec.volumes.values())):
         helper = {NfsSource: "nfs", GlusterfsSource: "glusterfs"}.get(type(source), "")
         is_migrated = isinstance(source, CsiSource) and bool(source.in_tree)
         if isinstance(source, CloudDiskSource) or is_migrated:
             yield Obstacle("a cloud's in-tree disks")
-        elif helper and not all(helper in node.missing_mount_helpers for node in cluster.nodes):
-            yield Obstacle(f"a server for its {helper} volume", helper == "nfs")
+        elif helper and not all(helper in node.missing_mount_helpers for node in nodes):
+            yield Obstacle(f"a server for its {helper} volume", vm_helps=helper == "nfs")
 
 
 def _in_plugins(scenario: Scenario) -> Iterator[Obstacle]:
@@ -104,7 +111,7 @@ def _in_documents(scenario: Scenario) -> Iterator[Obstacle]:
             yield Obstacle(f"a {document['kind']}")
         for key, value in _fields(document):
             if (key, value) == ("volumeMode", "Block"):
-                yield Obstacle("raw block volumes", True)
+                yield Obstacle("raw block volumes", vm_helps=True)
             elif key in ("dataSource", "dataSourceRef") and value:
                 yield Obstacle("a data source")
             elif key in _DROPPED and value and scenario.notes.unmodelled:
@@ -115,9 +122,10 @@ def _fields(value: object) -> Iterator[tuple[str, object]]:
     """Yields each key and its value, at any depth."""
     if isinstance(value, dict):
         yield from value.items()
-        value = list(value.values())
-    for each in value if isinstance(value, list) else ():
-        yield from _fields(each)
+        yield from _fields(list(value.values()))
+    elif isinstance(value, list):
+        for each in value:
+            yield from _fields(each)
 
 
 def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
@@ -126,7 +134,7 @@ def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
             case ComponentStep() if step.component.part not in SWITCHES:
                 yield Obstacle(f"a stop or a start of {step.component}")
             case ComponentStep() if step.component.part in NEED_VM:
-                yield Obstacle("storage that hangs, refuses or goes", True)
+                yield Obstacle("storage that hangs, refuses or goes", vm_helps=True)
             case ShareStep(path="/"):
                 pass  # a node's root is in a namespace of its own
             case PathStep() | WriteStep(pod="") if _LABS_OWN.match(step.path):
@@ -134,9 +142,9 @@ def _in_steps(scenario: Scenario) -> Iterator[Obstacle]:
             case DiskStep() if step.state not in DISK_STATES:
                 yield Obstacle(f"a disk that is {step.state}")
             case DiskStep() | HoldStep():
-                yield Obstacle("a disk that is a real device", True)
+                yield Obstacle("a disk that is a real device", vm_helps=True)
             case InstallStep():
                 text = f"a server for what mount.{step.helper} would mount"
-                yield Obstacle(text, step.helper == "nfs")
+                yield Obstacle(text, vm_helps=step.helper == "nfs")
             case _ if not Steps.can_perform(type(step)):
                 yield Obstacle(f"a `{step.verb}` step")
