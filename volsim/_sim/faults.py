@@ -90,11 +90,12 @@ class WorldFaults:
             target.strike()
 
     def particulars(self, kind: str) -> tuple[int, bool]:
+        """Returns how many targets that kind of fault has now, and whether any of them heals."""
         targets = list(self._targets(kind, self._running_hosts())) if kind in WORLD_FAULTS else []
         return len(targets), any(target.heal for target in targets)
 
     def _possible_kinds(self) -> Iterator[str]:
-        """Yields those that have a target now. Most choosers seldom ask."""
+        """Yields the kinds that have a target now; lazily, since most choosers seldom look."""
         hosts = self._running_hosts()
         yield from (kind for kind in self.kinds if any(self._targets(kind, hosts)))
 
@@ -113,27 +114,9 @@ class WorldFaults:
             yield outage(ComponentName(Part.PROVISIONER), "the provisioner is down")
         elif kind == "restart-resizer" and cluster.resizer.component:
             yield outage(ComponentName(Part.RESIZER), "the resizer is down")
-        elif kind == "hang-storage":
+        elif kind in ("hang-storage", "slow-storage") or kind in _SERVER_FAULTS:
             for store in cluster.cloud.stores.values():
-                if store.medium.answering:
-                    yield outage(
-                        ComponentName(Part.STORAGE, volume=store.name),
-                        f"the server of {store.name} hangs",
-                    )
-        elif kind in _SERVER_FAULTS:
-            for store in cluster.cloud.stores.values():
-                if not (store.is_disk or store.medium.troubles):
-                    for part, text in _SERVER_FAULTS[kind].items():
-                        if not why_lacking(part, store):
-                            name = ComponentName(part, volume=store.name)
-                            yield outage(name, text.format(store.name))
-        elif kind == "slow-storage":
-            for store in cluster.cloud.stores.values():
-                if not store.medium.latency:
-                    slow = partial(cluster.cloud.set_latency, store.medium)
-                    steps = SlowStep(store.name, SLOW_ANSWER), SlowStep(store.name, 0)
-                    text = f"the server of {store.name} is slow"
-                    yield _Target(text, partial(slow, SLOW_ANSWER), steps, partial(slow, 0))
+                yield from self._targets_in_storage(kind, store)
         elif kind == "force-delete":
             for life in self._pod_history.lives.values():
                 if life.pod.deleting and life.gone is None:
@@ -142,6 +125,21 @@ class WorldFaults:
                     yield _Target(f"pod {life.pod.name} is force-deleted", delete, (step,))
         for host in hosts:
             yield from self._targets_on(kind, host)
+
+    def _targets_in_storage(self, kind: str, store: Store) -> Iterator[_Target]:
+        volume, medium = store.name, store.medium
+        if kind == "hang-storage" and medium.answering:
+            name = ComponentName(Part.STORAGE, volume=volume)
+            yield self._outage(name, f"the server of {volume} hangs")
+        elif kind == "slow-storage" and not medium.latency:
+            slow = partial(self._cluster.cloud.set_latency, medium)
+            steps = SlowStep(volume, SLOW_ANSWER), SlowStep(volume, 0)
+            text = f"the server of {volume} is slow"
+            yield _Target(text, partial(slow, SLOW_ANSWER), steps, partial(slow, 0))
+        elif kind in _SERVER_FAULTS and not (store.is_disk or medium.troubles):
+            for part, text in _SERVER_FAULTS[kind].items():
+                if not why_lacking(part, store):
+                    yield self._outage(ComponentName(part, volume=volume), text.format(volume))
 
     def _targets_on(self, kind: str, host: Host) -> Iterator[_Target]:
         node, outage = host.name, self._outage
@@ -195,7 +193,7 @@ class WorldFaults:
                         yield self._holding(host, point)
 
     def _outage(self, name: ComponentName, text: str) -> _Target:
-        """Each is made once, since every pause asks what a fault could strike."""
+        """Returns a component's outage. It is cached, since every pause lists the targets."""
         if text not in self._outages:
             self._outages[text] = self._new_outage(name, text)
         return self._outages[text]
@@ -223,7 +221,9 @@ class WorldFaults:
             text, step = f"the disk of {store.name} is {state}", DiskStep(store.name, state.value)
             heal = partial(change, DiskState.HEALTHY)
             yield _Target(text, partial(change, state), (step, mend), heal)
-        for state in (DiskState.READ_ONLY, DiskState.SHUT_DOWN) if is_mounted else ():
+        if not is_mounted:
+            return
+        for state in (DiskState.READ_ONLY, DiskState.SHUT_DOWN):
             text = f"the filesystem of {store.name} fails ({state})"
             yield _Target(text, partial(change, state), (DiskStep(store.name, state.value),))
 
