@@ -43,25 +43,15 @@ _SORTS = (".lastTimestamp", ".metadata.creationTimestamp", ".firstTimestamp", ".
 @pass_shell
 def get(shell: Shell, /, words: tuple[str, ...], output: str, **flags: Any) -> None:
     """List objects, or events."""
-    format, _, argument = output.partition("=")
-    if format not in (("jsonpath", "custom-columns") if argument else _PLAIN_FORMATS):
-        raise InputError(f"--output: expected one of {_FORMATS}, not {output!r}")
-    if flags["watch"] and output not in ("", "wide"):
-        raise InputError("--watch shows only tables; leave -o out, or use -o wide")
-    order = "." + flags["sort_by"].strip("{}").lstrip(".")
-    if flags["sort_by"] and order not in _SORTS:
-        raise InputError(f"--sort-by: expected one of {', '.join(_SORTS)}")
+    format, argument = _read_output(output, watch=flags["watch"])
+    order, wide = _read_order(flags["sort_by"]), bool(output)
     if words and words[0].lower() in IMPLIED:
         _print_implied(shell, words, output, flags)
         return
     wanted = read_wanted(words)
     namespace = options.scope(shell, flags["namespace"], flags["all_namespaces"])
     if wanted == [(EVENTS, "")]:
-        if output not in ("", "wide") or flags["watch"]:
-            raise InputError("events are shown only as a table; `advance` tells of new ones")
-        _print_rows(shell, _event_rows(shell, namespace, order, bool(output), flags), flags)
-        if not shell.output:
-            shell.remark(options.nothing_found(namespace))
+        _print_events(shell, namespace, order, output, flags)
         return
 
     def selected(quiet: bool) -> list[ApiObject]:
@@ -71,14 +61,14 @@ def get(shell: Shell, /, words: tuple[str, ...], output: str, **flags: Any) -> N
             items.sort(key=lambda item: (item.kind, shell.run.created[item.uid]))
         return items
 
-    items, is_mixed = selected(False), len({kind for kind, _ in wanted}) > 1
+    items, is_mixed = selected(quiet=False), len({kind for kind, _ in wanted}) > 1
     single = len(wanted) == 1 and bool(wanted[0][1])
     if single and not items:
         return
     if flags["watch"]:
         if is_mixed:
             raise Refusal("error: you may only specify a single resource type")
-        _watch(shell, lambda: selected(True), bool(output), flags)
+        _watch(shell, lambda: selected(quiet=True), wide, flags)
     elif format == "name":
         shell.say(*(BY_NAME[item.kind].naming(item.name) for item in items))
     elif format in ("yaml", "json"):
@@ -88,10 +78,37 @@ def get(shell: Shell, /, words: tuple[str, ...], output: str, **flags: Any) -> N
     elif format == "custom-columns":
         _print_rows(shell, [_custom_row(shell, item, argument) for item in items], flags)
     elif items:
-        _print_tables(shell, items, bool(output), is_mixed, flags)
+        _print_tables(shell, items, wide, is_mixed, flags)
     elif not shell.complaints:
         namespaced = any(kind.namespaced for kind, _ in wanted)
         shell.remark(options.nothing_found(namespace if namespaced else None))
+
+
+def _read_output(output: str, watch: bool) -> tuple[str, str]:
+    """Returns the format that --output names, and its template or columns."""
+    format, _, argument = output.partition("=")
+    if format not in (("jsonpath", "custom-columns") if argument else _PLAIN_FORMATS):
+        raise InputError(f"--output: expected one of {_FORMATS}, not {output!r}")
+    if watch and output not in ("", "wide"):
+        raise InputError("--watch shows only tables; leave -o out, or use -o wide")
+    return format, argument
+
+
+def _read_order(sort_by: str) -> str:
+    order = "." + sort_by.strip("{}").lstrip(".")
+    if sort_by and order not in _SORTS:
+        raise InputError(f"--sort-by: expected one of {', '.join(_SORTS)}")
+    return order
+
+
+def _print_events(
+    shell: Shell, namespace: str | None, order: str, output: str, flags: dict[str, Any]
+) -> None:
+    if output not in ("", "wide") or flags["watch"]:
+        raise InputError("events are shown only as a table; `advance` tells of new ones")
+    _print_rows(shell, _event_rows(shell, namespace, order, output == "wide", flags), flags)
+    if not shell.output:
+        shell.remark(options.nothing_found(namespace))
 
 
 def _print_implied(
