@@ -192,8 +192,7 @@ def _rollout_status(workload: Value, type: str) -> dict[str, Value]:
 
 def creation_error(status: Value) -> str:
     """Returns the reason why a pod's status shows a container that cannot be made, if it does."""
-    statuses = status.peek("containerStatuses")
-    containers = statuses if isinstance(statuses, list) else ()
+    containers = status.peek_items("containerStatuses")
     reasons = (each.peek("state", "waiting", "reason") for each in containers)
     return next((str(each) for each in reasons if each in _CREATION_ERRORS), "")
 
@@ -219,12 +218,9 @@ def _restore_what_is_read(container: Value, kept: dict[str, Value]) -> None:
 
 def registration_path(container: Value) -> str:
     """Returns the path in a registrar's --kubelet-registration-path, if it is plainly one."""
-    args, env = container.peek("args"), container.peek("env")
-    for word in (each.content for each in args) if isinstance(args, list) else ():
+    for word in (each.content for each in container.peek_items("args")):
         if isinstance(word, str) and word.startswith(REGISTRATION_FLAG):
-            values = (
-                {str(e.peek("name")): e.peek("value") for e in env} if isinstance(env, list) else {}
-            )
+            values = {str(e.peek("name")): e.peek("value") for e in container.peek_items("env")}
             path = word.removeprefix(REGISTRATION_FLAG)
             if variable := VARIABLE.fullmatch(path):
                 path = str(values.get(variable[1]))
@@ -234,13 +230,12 @@ def registration_path(container: Value) -> str:
 
 def variables_needed(container: Value) -> list[str]:
     """Returns the variables that the container's subPathExprs use, directly or through others."""
-    mounts, env = container.peek("volumeMounts"), container.peek("env")
     needed = [
         name
-        for mount in (mounts if isinstance(mounts, list) else ())
+        for mount in container.peek_items("volumeMounts")
         for name in VARIABLE.findall(str(mount.peek("subPathExpr")))
     ]
-    for variable in reversed(env) if needed and isinstance(env, list) else ():
+    for variable in reversed(container.peek_items("env")):
         if variable.peek("name") in needed:
             needed += VARIABLE.findall(str(variable.peek("value")))
     return needed

@@ -61,6 +61,11 @@ class Value:
             content = content[key].content if isinstance(content, dict) and key in content else None
         return content
 
+    def peek_items(self, *keys: str) -> "list[Value]":
+        """Returns the items of the list at that path, or none if anything else is there."""
+        content = self.peek(*keys)
+        return content if isinstance(content, list) else []
+
     def fail(self, cause: str) -> NoReturn:
         where = f"{self.file}:{self.line}" if self.line else self.file
         raise InputError(f"{where}: {self.path + ': ' if self.path else ''}{cause}")

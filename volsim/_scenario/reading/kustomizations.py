@@ -123,8 +123,7 @@ def _files_of(documents: Collection[Value]) -> str:
 
 def _entries(kustomization: Value) -> Iterator[str]:
     for field in _LISTS:
-        entries = kustomization.peek(field)
-        yield from (str(each.content) for each in entries) if isinstance(entries, list) else ()
+        yield from (str(each.content) for each in kustomization.peek_items(field))
 
 
 def _items(document: Value) -> list[Value]:

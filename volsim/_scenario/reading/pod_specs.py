@@ -204,8 +204,7 @@ def _variable_sources(spec: Value) -> Iterator[tuple[str, str]]:
             ("envFrom", ("secretRef",), "secret"),
             ("envFrom", ("configMapRef",), "configmap"),
         ):
-            entries = container.peek(list_name)
-            for entry in entries if isinstance(entries, list) else ():
+            for entry in container.peek_items(list_name):
                 name = entry.peek(*path, "name")
                 if isinstance(name, str) and entry.peek(*path, "optional") != "true":
                     yield kind, name

@@ -88,8 +88,7 @@ def _has_yet_to_start(item: ApiObject) -> bool:
 
 def _keys_needed(spec: Value) -> Iterator[tuple[str, str, str]]:
     for container in (*spec["initContainers"].items(), *spec["containers"].items()):
-        env = container.peek("env")
-        for variable in env if isinstance(env, list) else ():
+        for variable in container.peek_items("env"):
             for field, kind in _REFERENCES.items():
                 name, key, optional = (
                     variable.peek("valueFrom", field, each) for each in ("name", "key", "optional")
