@@ -28,7 +28,9 @@ def assume_data(known: KnownObjects) -> None:
     for namespace, spec in known.pod_specs:
         mounted = _subpath_keys(spec)
         for name, source in spec.volumes.items():
-            for each in source.projections if isinstance(source, FilesSource) else ():
+            if not isinstance(source, FilesSource):
+                continue
+            for each in source.projections:
                 kind = Secret if each.kind == "secret" else ConfigMap
                 if each.kind and known.lacks(kind, namespace, each.name):
                     keys = [key for key, _ in each.items] or mounted[name]

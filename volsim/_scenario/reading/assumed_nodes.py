@@ -277,15 +277,17 @@ class _VolumeTerms:
 
     def of_pod(self, demand: _Demand, ordinal: int) -> Iterator[tuple[str, NodeTerms]]:
         """Yields for each claim the class that is to make its volume, if any, and its affinity."""
-        for claim in self._claims_of(demand.item, demand.spec, ordinal) if self._matter else ():
-            name = self._default if claim.storage_class is None else claim.storage_class
-            if volume := self._bind(claim, demand.placement.node_terms):
-                yield "", volume.node_terms
-            elif not claim.volume and name in self._allowed:
-                yield name, self._allowed[name]
-        for template in demand.spec.ephemeral.values() if self._allowed else ():
-            name = template.storage_class or self._default
-            yield name, self._allowed.get(name, ())
+        if self._matter:
+            for claim in self._claims_of(demand.item, demand.spec, ordinal):
+                name = self._default if claim.storage_class is None else claim.storage_class
+                if volume := self._bind(claim, demand.placement.node_terms):
+                    yield "", volume.node_terms
+                elif not claim.volume and name in self._allowed:
+                    yield name, self._allowed[name]
+        if self._allowed:
+            for template in demand.spec.ephemeral.values():
+                name = template.storage_class or self._default
+                yield name, self._allowed.get(name, ())
 
     def _claims_of(self, item: ApiObject, spec: PodSpec, ordinal: int) -> Iterator[Claim]:
         templates = item.claim_templates if isinstance(item, StatefulSet) else ()

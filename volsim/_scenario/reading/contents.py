@@ -59,8 +59,9 @@ class AssumedContents:
             if spec := pod_spec_of(item):
                 for container in spec.all_containers:
                     self._add_container(item, spec, container)
-        for name, entries in self._behind_claims() if self._claimed else ():
-            self._wanted[name].update(entries)
+        if self._claimed:
+            for name, entries in self._behind_claims():
+                self._wanted[name].update(entries)
         volumes = {each.name: each for each in objects if isinstance(each, PersistentVolume)}
         for name, entries in self._wanted.items():
             if name not in given:

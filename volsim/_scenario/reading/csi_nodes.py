@@ -45,9 +45,10 @@ class CsiNodes:
         self._in_use: dict[str, _ByNode] = defaultdict(lambda: defaultdict(set))
         self._wanted: dict[str, _ByNode] = defaultdict(lambda: defaultdict(set))
         is_needed = self._listed or any(isinstance(each, DaemonSet) for each in objects)
-        for item, node, driver, volume in _uses(objects) if is_needed else ():
-            was_running = isinstance(item, Pod) and item.dumped_phase == "Running"
-            (self._in_use if was_running else self._wanted)[driver][node].add(volume)
+        if is_needed:
+            for item, node, driver, volume in _uses(objects):
+                was_running = isinstance(item, Pod) and item.dumped_phase == "Running"
+                (self._in_use if was_running else self._wanted)[driver][node].add(volume)
 
     def applied_to(self, driver: DriverSpec) -> DriverSpec:
         """Returns the driver as the dump shows it."""

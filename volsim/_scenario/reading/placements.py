@@ -183,7 +183,9 @@ def _read_host_ports(spec: Value, containers: list[Value]) -> tuple[HostPort, ..
     on_host = is_on_host_network(spec)
     found = []
     for container in containers:
-        for port in () if is_template(container.peek("ports")) else container["ports"].items():
+        if is_template(container.peek("ports")):
+            continue
+        for port in container["ports"].items():
             if is_template(port.content):
                 continue
             number = port["containerPort"] if on_host else port["hostPort"]

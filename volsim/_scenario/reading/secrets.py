@@ -137,5 +137,6 @@ def _merges_in(value: Value) -> Iterator[tuple[str, Value]]:
         for target in (str(each.content) for key, each in fields if key == "object"):
             yield from ((target, each) for key, each in fields if key == "merge")
         content = [each for key, each in fields if key != "merge"]
-    for item in content if isinstance(content, list) else ():
-        yield from _merges_in(item)
+    if isinstance(content, list):
+        for item in content:
+            yield from _merges_in(item)

@@ -20,7 +20,9 @@ def note_successors(members: Iterable[Member], reach: Reach, notes: Notes) -> No
         if _is_held_back(pod, head):
             notes.leave_out(f"the earlier template from which pod/{pod.name} is made again")
         owners = document["metadata"]["ownerReferences"].items()
-        for owner in owners if head is pod and pod.spec.claims else ():
+        if head is not pod or not pod.spec.claims:
+            continue
+        for owner in owners:
             kind, name = str(owner.peek("kind")), owner.peek("name")
             if is_custom(owner) or kind not in READ_KINDS:
                 notes.leave_out(f"how {kind.lower()}/{name} replaces pod/{pod.name}")

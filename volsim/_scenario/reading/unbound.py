@@ -72,6 +72,7 @@ def _claims_made_by(item: ApiObject) -> Iterator[Claim]:
     if isinstance(item, StatefulSet):
         for ordinal in item.ordinals:
             yield from item.claims_for(ordinal)
-    for outer, template in spec.ephemeral.items() if (spec := pod_spec_of(item)) else ():
-        for copy in range(pods_to_make(item)):
-            yield evolve(template, name=f"{item.name}-{copy}-{outer}", namespace=item.namespace)
+    if spec := pod_spec_of(item):
+        for outer, template in spec.ephemeral.items():
+            for copy in range(pods_to_make(item)):
+                yield evolve(template, name=f"{item.name}-{copy}-{outer}", namespace=item.namespace)

@@ -50,8 +50,10 @@ def note_deletions(manifests: _Manifests, deleted: Collection[Reference], notes:
     def is_deleted(kind: str, namespace: str, name: str) -> bool:
         return (kind, f"{namespace}/{name}") in deleted or (kind, name) in deleted
 
+    if not deleted:
+        return
     mounted: set[tuple[str, ...]] = set()
-    for _, item in manifests if deleted else ():
+    for _, item in manifests:
         if (spec := pod_spec_of(item)) and not is_deleted(item.kind, *item.key):
             for kind, name in spec.variable_sources:
                 if is_deleted(kind, item.namespace, name):
@@ -59,8 +61,9 @@ def note_deletions(manifests: _Manifests, deleted: Collection[Reference], notes:
             mounted.update((Claim.kind, item.namespace, name) for name in spec.claims)
             mounted.update((each.kind, item.namespace, each.name) for each in spec.projections)
     for document, item in manifests:
-        is_needed = (item.kind, *item.key) in mounted
-        for owner in document["metadata"]["ownerReferences"].items() if is_needed else ():
+        if (item.kind, *item.key) not in mounted:
+            continue
+        for owner in document["metadata"]["ownerReferences"].items():
             kind, name = str(owner.peek("kind")).lower(), str(owner.peek("name"))
             if kind != StatefulSet.kind and is_deleted(kind, item.namespace, name):
                 notes.leave_out(f"the deletion of {item.kind}/{item.name} with its owner")

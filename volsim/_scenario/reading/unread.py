@@ -21,8 +21,10 @@ def note_unread(value: Value, type: str, owner: str, notes: Notes) -> None:
 
 def unread_fields(value: Value, type: str, owner: str) -> Iterator[tuple[Field, str]]:
     """Yields each of those fields, and the words that tell of it."""
+    if not isinstance(value.content, dict):
+        return
     fields = fields_of(type)
-    for name, item in value.content.items() if isinstance(value.content, dict) else ():
+    for name, item in value.content.items():
         if not (field := fields.get(name)) or not item.content:
             continue
         if field.is_read and fields_of(field.type):

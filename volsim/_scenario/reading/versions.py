@@ -132,14 +132,16 @@ def note_features(
         for name, gate in GATES.items()
         if release.minor < gate.alpha_until and name not in gates
     }
-    for item in items if alpha else ():
-        for name in (alpha[change] for _, change in _features(item) if change in alpha):
-            notes.assume(f"the feature gate {name}, which Kubernetes {release.name} has off")
-    for item in items if Change.EPHEMERAL_VOLUMES not in release else ():
-        unmounted = spec.unmounted if (spec := pod_spec_of(item)) else {}
-        for name in (name for name, source in unmounted.items() if source.template):
-            volume = f'the ephemeral volume "{name}" of {item.kind}/{item.name}'
-            notes.leave_out(f"{volume}, since Kubernetes {release.name} lacks such volumes")
+    if alpha:
+        for item in items:
+            for name in (alpha[change] for _, change in _features(item) if change in alpha):
+                notes.assume(f"the feature gate {name}, which Kubernetes {release.name} has off")
+    if Change.EPHEMERAL_VOLUMES not in release:
+        for item in items:
+            unmounted = spec.unmounted if (spec := pod_spec_of(item)) else {}
+            for name in (name for name, source in unmounted.items() if source.template):
+                volume = f'the ephemeral volume "{name}" of {item.kind}/{item.name}'
+                notes.leave_out(f"{volume}, since Kubernetes {release.name} lacks such volumes")
 
 
 def _features(item: ApiObject) -> Iterator[tuple[str, Change]]:

@@ -120,5 +120,6 @@ def flattened(steps: Iterable[Step]) -> Iterator[Step]:
     """Yields each step, and after a `parallel` the steps of its branches."""
     for step in steps:
         yield step
-        for branch in step.branches if isinstance(step, ParallelStep) else ():
-            yield from flattened(branch)
+        if isinstance(step, ParallelStep):
+            for branch in step.branches:
+                yield from flattened(branch)
