@@ -44,7 +44,9 @@ def _init_container(finding: Finding, root: Cause, cluster: Cluster) -> str:
     for container in takewhile(lambda each: each.name not in failing, pod.spec.init_containers):
         has_the_right = not (isinstance(root, ModeRefuses) and container.security.user)
         has_a_task = container.command or container.has_args
-        for mount in container.mounts if has_a_task and has_the_right else ():
+        if not (has_a_task and has_the_right):
+            continue
+        for mount in container.mounts:
             if mount.volume in volumes and not mount.read_only:
                 what = f'what init container "{container.name}" does to the volume "{mount.volume}"'
                 return f"{what}. If it changes nothing"

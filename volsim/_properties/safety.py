@@ -181,7 +181,9 @@ class Safety:
         if not entry or uid not in self._cluster.api.by_uid:
             return
         for name, running in entry.running.items():
-            for mount in running.mounts if running.processes[0] in self._promised else ():
+            if running.processes[0] not in self._promised:
+                continue
+            for mount in running.mounts:
                 if mount.source == path and place.mount.filesystem.health is not Health.DEAD:
                     symptom = VolumeTaken(process.name, mount.volume, name, uid)
                     why = self._why_taken(host, uid, mount.volume, path)

@@ -96,8 +96,10 @@ class RandomChooser(Chooser):
         if label in self._plan:
             self._awaited -= 1
             return super().fault(label, kinds)
+        if not self._faults_to_come or self._awaited > 0:
+            return None
         due = None
-        for kind in kinds if self._faults_to_come and self._awaited <= 0 else ():
+        for kind in kinds:
             if (chance := (self._chances[kind], kind)) in self._faults_to_come:
                 self._faults_to_come.remove(chance)
                 due, self._has_struck = kind, True

@@ -63,8 +63,9 @@ def _fewer(result: Result) -> Iterator[Plan]:
         yield {}
     delays = [each for each in result.departures if each.kind == "delay"]
     longest = {each.label: each.spread.most for each in delays if each.spread}
-    for dropped in result.departures if delays else ():  # several short delays may be one long one
-        yield without({**plan, **longest}, dropped.label)
+    if delays:  # several short delays may be one long one
+        for dropped in result.departures:
+            yield without({**plan, **longest}, dropped.label)
 
 
 def _shorter(result: Result) -> Iterator[Plan]:

@@ -235,9 +235,10 @@ def _kubelet(host: Host) -> Iterator[Line]:
 def _mounts(cluster: Cluster, host: Host, role: Role) -> Iterator[Line]:
     """Yields the host's mounts, then those of volumes in other namespaces, and those in none."""
     kernel = host.kernel
-    for mount in kernel.host.table() if kernel.running else ():
-        if mount.parent:
-            yield _mount(cluster, mount, role(mount))
+    if kernel.running:
+        for mount in kernel.host.table():
+            if mount.parent:
+                yield _mount(cluster, mount, role(mount))
     pods = {
         running.processes[0].namespace: entry.pod.name
         for entry in host.runtime.pods.values()

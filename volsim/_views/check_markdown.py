@@ -67,8 +67,9 @@ def _details(check: Check) -> Iterator[str]:
         steps = enumerate(check_report.steps_of(worse), 1)
         told = "\n".join(f"{number}. {_plain(text)}" for number, text in steps)
         yield _folded(f"{worse.kind.capitalize()}: {worse.what}", told, _scenario(worse.after))
-    for side, result, rows in check_report.compared_strips(example, WIDTH) if example else ():
-        yield _folded(f"{side}: {result.verdict}", _code("\n".join(row.plain for row in rows)))
+    if example:
+        for side, result, rows in check_report.compared_strips(example, WIDTH):
+            yield _folded(f"{side}: {result.verdict}", _code("\n".join(row.plain for row in rows)))
     if lines := check_report.unexecuted_lines(check):
         yield _folded("Lines that no run reached", _code("\n".join(lines)))
     searched = "\n".join(f"- {_plain(line)}" for line in check_report.what_was_searched(check))

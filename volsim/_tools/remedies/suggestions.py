@@ -271,10 +271,11 @@ class Suggestions:
     def _for_revoked_secret(self, name: str) -> Iterator[Suggestion]:
         volume = self._cluster.api.find(PersistentVolume, ("", name))
         source = migrated(volume.source, self._cluster.release) if volume else None
-        for key in filter(None, source.secrets) if isinstance(source, CsiSource) else ():
-            reference = self._reference(Secret.kind, *key)
-            renew = PatchStep(reference, {"stringData": {"renewed": "value"}})
-            yield Suggestion(f"Put the new credentials in {'/'.join(reference)}", renew)
+        if isinstance(source, CsiSource):
+            for key in filter(None, source.secrets):
+                reference = self._reference(Secret.kind, *key)
+                renew = PatchStep(reference, {"stringData": {"renewed": "value"}})
+                yield Suggestion(f"Put the new credentials in {'/'.join(reference)}", renew)
         restore = StartStep(ComponentName(Part.CREDENTIALS, volume=name))
         yield Suggestion(f"Have the back end accept the old credentials of {name}", restore)
 

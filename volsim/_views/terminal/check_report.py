@@ -200,17 +200,16 @@ def print_check(console: Console, check: Check, verbose: bool = False) -> None:
             )
             print_story(printer, shown := recorded(each.shown), each.signature)
             print_links(printer, shown.finding(each.signature), "     ")
-    for first in list(check.worse.values())[:1]:
+    if first := next(iter(check.worse.values()), None):
         where = f", in {first.after.scenario.name}"
         printer.heading((f"{first.kind.capitalize()}: {first.what}", "bold"), (where, ""))
         for number, line in enumerate(steps_of(first), 1):
             printer.item(f"  {number}. ", line)
-    for side, result, rows in (
-        compared_strips(check.example, console.width) if check.example else ()
-    ):
-        printer.heading((f"{side}, {result.scenario.name}: ", "bold"), styled(result.verdict))
-        for row in rows:
-            console.print(row, soft_wrap=True)
+    if check.example:
+        for side, result, rows in compared_strips(check.example, console.width):
+            printer.heading((f"{side}, {result.scenario.name}: ", "bold"), styled(result.verdict))
+            for row in rows:
+                console.print(row, soft_wrap=True)
     printer.heading((f"Searched with seed {check.seed}:", "bold"))
     for line in what_was_searched(check):
         printer.item("  - ", line)

@@ -81,8 +81,9 @@ def _print_miss(printer: Printer, confirmation: Confirmation) -> None:
             "of the runs with small delays show it."
         )
     printer.item("", text, "bold yellow")
-    for each in confirmation.race.departures if confirmation.race else ():
-        printer.item("  - ", describe_departure(each))
+    if confirmation.race:
+        for each in confirmation.race.departures:
+            printer.item("  - ", describe_departure(each))
     printer.item("", f"--tries {max(5, 2 * tries)} repeats the run until the two agree.")
     printer.console.print()
 

@@ -97,8 +97,9 @@ def _print_cause(printer: Printer, cause: Explanation, number: int) -> None:
     harmful = [each for each in cause.remedies if each[0] == "harms"]
     for outcome, summary in cause.remedies if printer.verbose else harmful[-1:]:
         printer.item(f"    {outcome}  ", summary)
-    for report in resembled(cause.run.result, cause.run.finding) if cause.run else ():
-        printer.line(("  Upstream: ", "dim"), (f"{report.url} ({fix_status(report)})", ""))
+    if cause.run:
+        for report in resembled(cause.run.result, cause.run.finding):
+            printer.line(("  Upstream: ", "dim"), (f"{report.url} ({fix_status(report)})", ""))
     if cause.source:
         printer.line((f"  Source: {cause.source}", "dim"))
 
@@ -131,14 +132,16 @@ def _print_rest(printer: Printer, done: Diagnosis) -> None:
     if search and (printer.verbose or search.interrupted or not done.causes):
         text = f"Tried {len(search.tried)} assumptions in {search.runs:,} runs."
         printer.heading((f"{text} It was interrupted." if search.interrupted else text, ""))
-        for each in search.tried if printer.verbose else ():
-            printer.item("  - ", each)
+        if printer.verbose:
+            for each in search.tried:
+                printer.item("  - ", each)
     if dropped := done.given.symptom.dropped:
         printer.line((f"The first {dropped:,} kinds of line were not read.", "yellow"))
     for note in done.notes:
         printer.item("Note: ", note, "yellow")
-    for each in search.scenario.notes.unmodelled if search else ():
-        printer.item("Not modelled, so not simulated: ", each, "yellow")
+    if search:
+        for each in search.scenario.notes.unmodelled:
+            printer.item("Not modelled, so not simulated: ", each, "yellow")
     if search and not done.release:
         printer.item(
             "Note: ", f"no release was given, so the runs are of {search.scenario.release.name}"

@@ -80,8 +80,10 @@ def suffer(call: Json) -> None:
 
 def calls() -> list[Json]:
     """Returns the calls in their order of arrival."""
+    if not _JOURNAL.exists():
+        return []
     merged: dict[str, Json] = {}
-    for line in _JOURNAL.read_text().split("\n")[:-1] if _JOURNAL.exists() else []:
+    for line in _JOURNAL.read_text().split("\n")[:-1]:
         entry = json.loads(line)
         merged.setdefault(entry.pop("id"), {}).update(entry)
     return list(merged.values())

@@ -46,10 +46,12 @@ class Server:
         self.address, self._tree = address, mounts.tmpfs(Path("/servers", address))
         self._machine = Machine(f"nfs-{address}", ["sh", "-ec", _INIT, f"nfs-{address}", address])
         self.name, self._hung = name, False
-        served = (volume for volume, (server, _) in settings.exports.items() if server == name)
+        served = {
+            volume: path for volume, (server, path) in settings.exports.items() if server == name
+        }
         self._forgets_handles = any(volume in settings.forgetful for volume in served)
-        for volume, (server, path) in settings.exports.items():
-            for folder in ("", *settings.folders.get(volume, ())) if server == name else ():
+        for volume, path in served.items():
+            for folder in ("", *settings.folders.get(volume, ())):
                 (self._tree / path.lstrip("/") / folder).mkdir(parents=True, exist_ok=True)
 
     def boot(self) -> None:
