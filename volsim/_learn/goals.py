@@ -123,7 +123,7 @@ def _object(value: Value) -> Condition:
     def check(shell: Shell, began: int) -> str:
         if not (item := look_up(shell)):
             return f"There is no {named.text()}."
-        found = " ".join(map(as_text, values_at(path, as_data(shell, [item], True))))
+        found = " ".join(map(as_text, values_at(path, as_data(shell, [item], single=True))))
         if found != wanted:
             return f"{path} of {named.text()} is {found or 'not set'}, not {wanted}."
         return ""

@@ -96,7 +96,8 @@ class _Replays:
         """None if the rest of the patch cannot run without them, or the run does not end."""
         scenario, limits = self._result.scenario, dict.fromkeys(overrides, calls)
         try:
-            simulation = Simulation(scenario, Chooser(self._result.plan), False, False, limits)
+            chooser = Chooser(self._result.plan)
+            simulation = Simulation(scenario, chooser, recording=False, override_limits=limits)
             simulation.settle()
             return None if simulation.cut_short else simulation.result().signatures
         except InputError:

@@ -146,7 +146,8 @@ class _Cases:
                 yield from self._of_claim(claim, item)
             for source in spec.volumes.values() if spec else ():
                 if isinstance(source, CsiSource) and source.inline:
-                    yield _mounted(source, item, False, _ALL if _has_run(item) else ())
+                    excuses = _ALL if _has_run(item) else ()
+                    yield _mounted(source, item, is_block=False, excuses=excuses)
 
     def _document(self, item: ApiObject) -> Value | None:
         """Returns its manifest. An assumed object has none."""

@@ -152,7 +152,7 @@ def _state(shell: Shell, pod: Pod, container: Container, status: ContainerStatus
 
 
 def _workload(shell: Shell, item: Workload) -> Lines:
-    row, pods = tables.row_of(shell, item, False), tables.pods_of(shell, item)
+    row, pods = tables.row_of(shell, item, wide=False), tables.pods_of(shell, item)
     yield "CreationTimestamp:", date(shell.run.created[item.uid])
     yield "Selector:", tables.selector_of(shell, item)
     yield from labelled(labels_of(shell, item))
@@ -214,7 +214,7 @@ def _node(shell: Shell, node: Node) -> Lines:
 
 
 def _claim(shell: Shell, claim: Claim) -> Lines:
-    row = tables.row_of(shell, claim, True)
+    row = tables.row_of(shell, claim, wide=True)
     yield "StorageClass:", row["STORAGECLASS"]
     yield _status(shell, claim, claim.phase)
     yield "Volume:", claim.volume

@@ -132,7 +132,7 @@ def _print_template(shell: Shell, template: str, data: Data) -> None:
 
 def _custom_row(shell: Shell, item: ApiObject, columns: str) -> Row:
     row: Row = {}
-    data = as_data(shell, [item], True)
+    data = as_data(shell, [item], single=True)
     for column in columns.split(","):
         heading, _, path = column.partition(":")
         if not path:
@@ -192,7 +192,7 @@ def events(
         event, (kind, _, name) = each.event, each.event.object.partition("/")
         typed = event.type.lower() in types.lower().split(",")
         if typed and namespace in (None, each.namespace) and about in ([], [event.object]):
-            row = event_row(each, shell.run.now, False)
+            row = event_row(each, shell.run.now, wide=False)
             row |= {"LAST SEEN": each.age(shell.run.now), "OBJECT": f"{BY_NAME[kind].title}/{name}"}
             rows.append(_spaced(row, each.namespace, all_namespaces))
     _print_rows(shell, rows, {})

@@ -44,9 +44,9 @@ KINDS = (
     Kind("ConfigMap", "configmaps", "cm", "v1", objects.ConfigMap),
     Kind("Endpoints", "endpoints", "ep", "v1", objects.Endpoints),
     EVENTS,
-    Kind("Node", "nodes", "no", "v1", Node, False),
+    Kind("Node", "nodes", "no", "v1", Node, namespaced=False),
     Kind("PersistentVolumeClaim", "persistentvolumeclaims", "pvc", "v1", objects.Claim),
-    Kind("PersistentVolume", "persistentvolumes", "pv", "v1", PersistentVolume, False),
+    Kind("PersistentVolume", "persistentvolumes", "pv", "v1", PersistentVolume, namespaced=False),
     Kind("Pod", "pods", "po", "v1", Pod),
     Kind(
         "ReplicationController", "replicationcontrollers", "rc", "v1", objects.ReplicationController
@@ -57,8 +57,15 @@ KINDS = (
     Kind("ReplicaSet", "replicasets", "rs", "apps/v1", objects.ReplicaSet),
     Kind("StatefulSet", "statefulsets", "sts", "apps/v1", objects.StatefulSet),
     Kind("Job", "jobs", "", "batch/v1", objects.Job),
-    Kind("StorageClass", "storageclasses", "sc", _STORAGE, objects.StorageClass, False),
-    Kind("VolumeAttachment", "volumeattachments", "", _STORAGE, objects.VolumeAttachment, False),
+    Kind("StorageClass", "storageclasses", "sc", _STORAGE, objects.StorageClass, namespaced=False),
+    Kind(
+        "VolumeAttachment",
+        "volumeattachments",
+        "",
+        _STORAGE,
+        objects.VolumeAttachment,
+        namespaced=False,
+    ),
 )
 BY_NAME = {kind.name: kind for kind in KINDS}
 SPELLINGS = {

@@ -38,7 +38,7 @@ def _set_cordon(shell: Shell, name: str, on: bool) -> None:
 @pass_shell
 def cordon(shell: Shell, name: str) -> None:
     """Keep new pods off NODE."""
-    _set_cordon(shell, name, True)
+    _set_cordon(shell, name, on=True)
 
 
 @click.command()
@@ -46,7 +46,7 @@ def cordon(shell: Shell, name: str) -> None:
 @pass_shell
 def uncordon(shell: Shell, name: str) -> None:
     """Let new pods onto NODE."""
-    _set_cordon(shell, name, False)
+    _set_cordon(shell, name, on=False)
 
 
 @click.command()

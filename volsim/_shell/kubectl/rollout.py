@@ -69,7 +69,7 @@ def progress_of(shell: Shell, uid: str) -> Progress:
     """Words the state of a rollout as kubectl does."""
     item = shell.cluster.api.by_uid.get(uid)
     if not isinstance(item, Rollable):
-        return Progress("error: object has been deleted", True)
+        return Progress("error: object has been deleted", is_done=True)
     pods = [pod for pod in tables.pods_of(shell, item) if not pod.deleting]
     updated = sum(pod.revision == item.revision for pod in pods)
     ready = sum(pod.status.ready for pod in pods)
@@ -86,16 +86,18 @@ def progress_of(shell: Shell, uid: str) -> Progress:
         return Progress(f"{waiting} {len(pods) - updated} old {things} are pending termination...")
     if ready < updated:
         return Progress(f"{waiting} {ready} of {updated} updated {things} are available...")
-    return Progress(f"{name} successfully rolled out", True)
+    return Progress(f"{name} successfully rolled out", is_done=True)
 
 
 def _of_stateful_set(item: StatefulSet, updated: int, ready: int) -> Progress:
     if item.updates_on_delete:
         text = "error: rollout status is only available for RollingUpdate strategy type"
-        return Progress(text, True)
+        return Progress(text, is_done=True)
     if ready < item.replicas:
         return Progress(f"Waiting for {item.replicas - ready} pods to be ready...")
     if updated < (wanted := item.replicas - item.partition):
         counts = f"{updated} out of {wanted} new pods have been updated..."
         return Progress(f"Waiting for partitioned roll out to finish: {counts}")
-    return Progress(f"partitioned roll out complete: {updated} new pods have been updated...", True)
+    return Progress(
+        f"partitioned roll out complete: {updated} new pods have been updated...", is_done=True
+    )

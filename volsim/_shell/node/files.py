@@ -80,7 +80,7 @@ def touch(shell: Shell, paths: tuple[str, ...]) -> None:
             elif path.endswith("/"):
                 shell.complain(f"touch: setting times of '{path}': No such file or directory")
             else:
-                write_file(shell, path, "", False, failure)
+                write_file(shell, path, "", appends=False, failure=failure)
 
 
 def write_file(shell: Shell, path: str, text: str, appends: bool, failure: str = "") -> None:

@@ -56,7 +56,9 @@ def attachments_of(subject: Subject, objects: Objects) -> list[Item]:
 
 def _states(pod: Item) -> Iterator[Record]:
     def record(form: Form, text: str, reason: str) -> Record:
-        return Record(form, _tidy(text), reason, False, "pod", pod.name, pod.namespace, -1)
+        return Record(
+            form, _tidy(text), reason, kind="pod", name=pod.name, namespace=pod.namespace, table=-1
+        )
 
     status = pod.at("status")
     words = ["Terminating"] if pod.is_deleted else []

@@ -172,7 +172,9 @@ class _Reader:
     def _status(self, row: str) -> Record | None:
         if pod := _POD_ROW.match(row):
             namespace = pod["namespace"] or ""
-            return Record(Form.STATUS, row, pod["status"], False, "pod", pod["name"], namespace)
+            return Record(
+                Form.STATUS, row, pod["status"], kind="pod", name=pod["name"], namespace=namespace
+            )
         if node := _NODE_ROW.match(row):
             return Record(Form.FIELD, row, node["status"], kind="node", name=node["name"])
         return None
@@ -211,7 +213,7 @@ class _Reader:
     def _about(self, form: Form, text: str, reason: str) -> Record:
         about = self._described
         self.records.append(
-            Record(form, text, reason, False, about.kind, about.name, about.namespace)
+            Record(form, text, reason, kind=about.kind, name=about.name, namespace=about.namespace)
         )
         return self.records[-1]
 

@@ -39,4 +39,4 @@ def avoiding(placements: Sequence[Placement], steps: Sequence[Step]) -> list[Ste
         return [PatchStep((Node.kind, each.node), merge) for each in placements]
 
     wait = SleepStep(max(each.after for each in placements) + MINUTE)
-    return [*cordons(True), *steps, wait, *cordons(False)]
+    return [*cordons(is_on=True), *steps, wait, *cordons(is_on=False)]

@@ -54,7 +54,8 @@ def _tried(result: Result, finding: Finding, action: str, scenario: Scenario) ->
     works = all(each.property != finding.property for each in after.findings)
     if works and (pod := _pod_that_no_longer_starts(result, after)):
         summary = f"{action}: pod {pod} does not start at all"
-        return _Trial(Remedy(action, (), False, None, (), summary), False)
+        remedy = Remedy(action, steps=(), works=False, took=None, breaks=(), summary=summary)
+        return _Trial(remedy, is_firm=False)
     is_firm = works and not _shows_with_other_timing(result, finding, scenario)
     new = [each for each in after.findings if each.signature() not in result.signatures]
     breaks = tuple(each for each in new if works or each.verdict == "unsafe")

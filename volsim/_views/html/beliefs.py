@@ -38,10 +38,10 @@ def control_plane_rows(cluster: Cluster, scope: Scope) -> Found:
 def _controller(cluster: Cluster, scope: Scope) -> Found:
     if not cluster.manager:
         down, up = "the controller manager is down", "the controller manager is up again"
-        yield ("state", 0), Fact(About(), CONTROLLER, down, up, True)
+        yield ("state", 0), Fact(About(), CONTROLLER, down, up, is_trouble=True)
     if not cluster.attacher:
         down, up = "the attacher is down", "the attacher is up again"
-        yield ("state", 1), Fact(About(), REQUESTS, down, up, True)
+        yield ("state", 1), Fact(About(), REQUESTS, down, up, is_trouble=True)
     volumes = cluster.attach_detach.state.volumes if cluster.attach_detach else {}
     for volume in volumes.values():
         if scope.shows_volume(volume.name):
@@ -80,7 +80,7 @@ def node_rows(cluster: Cluster, host: Host, scope: Scope) -> Found:
     name, place = host.name, ("state", 3, host.name)
     if trouble := host.trouble():
         back = f"the kubelet on {name} is up, and reaches the API server"
-        yield (*place, 0), Fact(About(), f"kubelet on {name}", trouble.text, back, True)
+        yield (*place, 0), Fact(About(), f"kubelet on {name}", trouble.text, back, is_trouble=True)
     if host.kubelet:
         has_desired = Change.VOLUME_MANAGER in cluster.release
         for key, row in _kubelet(name, host.kubelet.volumes, scope):

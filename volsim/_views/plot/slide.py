@@ -138,7 +138,7 @@ class _Panel:
         labelled = zip(self._side.lanes, self._labels, strict=True)
         for node, group in groupby(labelled, key=lambda pair: pair[0].node):
             if node and self._side.has_groups:
-                heading, font = Box(MARGIN, y + 2, _RIGHT, y + _HEADING_HEIGHT), Font(12, True)
+                heading, font = Box(MARGIN, y + 2, _RIGHT, y + _HEADING_HEIGHT), Font(12, bold=True)
                 sheet.box(heading, PALE_SLATE)
                 sheet.text(MARGIN + 4, heading.middle, font.fit(node, _RIGHT - 2 * MARGIN), font)
                 y = heading.bottom

@@ -77,7 +77,7 @@ class Node:
         machine.boot()
         run(*f"ip link add {self._link} type veth peer eth0 netns {machine.pid}".split())
         run(*f"ip address add {self._subnet}.1/24 dev {self._link}".split())
-        self.connect(True)
+        self.connect(up=True)
         self.run("sh", "-ec", f"""hostname {self.name}
             ip address add {address}/24 dev eth0
             ip link set eth0 up

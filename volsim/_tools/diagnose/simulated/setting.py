@@ -18,9 +18,9 @@ def scenario_for(
 ) -> Scenario:
     is_dump = any(each.uid for each in objects.all("Pod")) and not objects.all("Scenario")
     if not objects.all("Scenario") and not subject.maker:
-        build(
-            documents if not is_dump else [], name, name, evolve(overrides, kubernetes=None), False
-        )
+        # It is built only to report mistakes in the input.
+        unversioned = evolve(overrides, kubernetes=None)
+        build([] if is_dump else documents, name, name, unversioned, needs_pod=False)
         raise NotSimulatedError("the input has no pod that the symptom is about")
     if is_dump:
         wanted = {(each.kind, each.namespace, each.name) for each in _around(subject, objects)}

@@ -51,7 +51,7 @@ class Attacher:
         volume = api.find(path := f"{api.VOLUMES}/{name}")
         is_held = volume and is_deleting(volume) and has_finalizer(volume, self._finalizer)
         if is_held and not machinery.attachments_of(name):
-            set_finalizer(path, self._finalizer, False)
+            set_finalizer(path, self._finalizer, present=False)
 
     def _sync_attachment(self, name: str) -> None:
         if not (attachment := api.find(path := f"{api.ATTACHMENTS}/{name}")):
@@ -80,7 +80,7 @@ class Attacher:
         if is_deleting(volume):
             raise SyncError(f'PersistentVolume "{name}" is marked for deletion')
         if not has_finalizer(volume, self._finalizer):
-            set_finalizer(f"{api.VOLUMES}/{name}", self._finalizer, True)
+            set_finalizer(f"{api.VOLUMES}/{name}", self._finalizer, present=True)
         request = csi.ControllerPublishVolumeRequest(
             volume_id=source["volumeHandle"],
             readonly=source.get("readOnly", False) and Rpc.PUBLISH_READONLY in client.capabilities,
@@ -107,7 +107,7 @@ class Attacher:
         )
         timeout = self._driver.attacher_timeout
         self._client.call(request, csi.ControllerUnpublishVolumeResponse, timeout, node)
-        set_finalizer(path, self._finalizer, False)
+        set_finalizer(path, self._finalizer, present=False)
         with suppress(api.ApiError):  # it has gone, unless it has another finalizer
             _save_status(path, {"attached": False, "attachmentMetadata": None, "detachError": None})
 

@@ -204,9 +204,9 @@ class Deleter:
         phase, protects = volume["status"]["phase"], deletes and _honours_reclaim_policy()
         if has_finalizer(volume, _FINALIZER):
             if not protects:
-                volume = set_finalizer(path, _FINALIZER, False)
+                volume = set_finalizer(path, _FINALIZER, present=False)
         elif protects and phase == "Bound" and not is_deleting(volume):
-            volume = set_finalizer(path, _FINALIZER, True)
+            volume = set_finalizer(path, _FINALIZER, present=True)
         is_protected = has_finalizer(volume, _FINALIZER)
         if deletes and phase == "Released" and (is_protected or not is_deleting(volume)):
             try:
@@ -218,7 +218,7 @@ class Deleter:
                 raise
             api.request("DELETE", path)
             if is_protected:
-                set_finalizer(path, _FINALIZER, False)
+                set_finalizer(path, _FINALIZER, present=False)
 
     def _delete(self, volume: Json) -> None:
         """Stands for Delete and canDeleteVolume. A Secret that is missing does not stop it."""

@@ -102,7 +102,7 @@ class Resizer:
         if self._recovers:
             self._expand_and_recover(claim, volume, size)
         elif size < claim.requested or not claim.waits_for_node:
-            claim.mark([(_RESIZING, "")], False, {}, {})
+            claim.mark([(_RESIZING, "")], keep=False, status={}, notes={})
             self._expand(claim, volume, claim.requested)
 
     def _expand_and_recover(self, claim: Claim, volume: Json, size: int) -> None:
@@ -180,7 +180,7 @@ class Resizer:
             is_infeasible = code in _INFEASIBLE_CODES
             status = _state(f"ControllerResize{self._infeasible}") if is_infeasible else {}
             condition = "ControllerResizeError", f"failed to expand pvc with {error}"
-            claim.mark([condition], True, status, {})
+            claim.mark([condition], keep=True, status=status, notes={})
 
     def _finish(
         self, claim: Claim, volume: Json, reply: csi.ControllerExpandVolumeResponse
@@ -198,7 +198,9 @@ class Resizer:
         else:
             _patch_volume(volume, {"spec": capacity})
             notes = {_NOT_REQUIRED: "true"} if self._recovers else {}
-            claim.mark([], False, capacity | {"allocatedResourceStatuses": None}, notes)
+            claim.mark(
+                [], keep=False, status=capacity | {"allocatedResourceStatuses": None}, notes=notes
+            )
             claim.post("Normal", "VolumeResizeSuccessful", "Resize volume succeeded")
 
 
