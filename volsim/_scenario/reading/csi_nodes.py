@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -48,7 +49,8 @@ class CsiNodes:
         if is_needed:
             for item, node, driver, volume in _uses(objects):
                 was_running = isinstance(item, Pod) and item.dumped_phase == "Running"
-                (self._in_use if was_running else self._wanted)[driver][node].add(volume)
+                volumes = self._in_use if was_running else self._wanted
+                volumes[driver][node].add(volume)
 
     def applied_to(self, driver: DriverSpec) -> DriverSpec:
         """Returns the driver as the dump shows it."""
@@ -104,8 +106,15 @@ def _limits_in(document: Value) -> dict[str, int | None]:
     return {name: count.number(most=2**31) if count else None for name, count in counts.items()}
 
 
-def _uses(objects: Sequence[ApiObject]) -> Iterator[tuple[ApiObject, str, str, _Volume]]:
-    """Yields a manifest, its pods' node, a driver and a volume, for each that its pods need."""
+class _Use(NamedTuple):
+    user: ApiObject  # a pod or a workload
+    node: str  # empty if its pods have none yet
+    driver: str
+    volume: _Volume
+
+
+def _uses(objects: Sequence[ApiObject]) -> Iterator[_Use]:
+    """Yields each use of a driver's volume by a pod that has not ended."""
     claims = {each.key: each for each in objects if isinstance(each, Claim)}
     sources = {each.name: each.source for each in objects if isinstance(each, PersistentVolume)}
     makers = {each.name: each.provisioner for each in objects if isinstance(each, StorageClass)}
@@ -115,13 +124,14 @@ def _uses(objects: Sequence[ApiObject]) -> Iterator[tuple[ApiObject, str, str, _
             continue
         for name, source in spec.volumes.items():
             if isinstance(source, CsiSource):
-                yield item, spec.node_name, source.driver, (item.kind, *item.key, name)
+                yield _Use(item, spec.node_name, source.driver, (item.kind, *item.key, name))
         for volume, claim in _claims_of(item, spec, claims):
             bound = sources.get(claim.volume)
             if isinstance(bound, CsiSource):
-                yield item, spec.node_name, bound.driver, volume
+                yield _Use(item, spec.node_name, bound.driver, volume)
             elif not bound:
-                yield item, spec.node_name, makers.get(claim.storage_class or "", ""), volume
+                provisioner = makers.get(claim.storage_class or "", "")
+                yield _Use(item, spec.node_name, provisioner, volume)
 
 
 def _claims_of(

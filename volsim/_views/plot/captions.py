@@ -129,7 +129,12 @@ def link_numbers(times: Sequence[int | None]) -> dict[int, int]:
     return {link: moments.index(time) + 1 for link, time in timed}
 
 
-def badges(times: Sequence[int | None]) -> dict[int, tuple[int, bool]]:
-    """Returns, for each moment of a cause, its number and whether it is the root's."""
+class Badge(NamedTuple):
+    number: int
+    is_root: bool  # whether the root cause happened at its moment
+
+
+def badges(times: Sequence[int | None]) -> dict[int, Badge]:
+    """Returns the badge for each moment at which a cause happened."""
     timed = ((times[link], number) for link, number in link_numbers(times).items())
-    return {time: (number, time == times[-1]) for time, number in timed if time is not None}
+    return {time: Badge(number, time == times[-1]) for time, number in timed if time is not None}
