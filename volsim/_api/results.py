@@ -106,7 +106,8 @@ class Result:
             raise InputError(
                 f"this run has no {signature}{did_you_mean(signature, self.signatures)}"
             )
-        return Result([self._run, *shrink(self._run, signature)][-1], signature)
+        *_, smallest = self._run, *shrink(self._run, signature)
+        return Result(smallest, signature)
 
     def to_json(self) -> dict[str, Any]:
         """As `--json` prints it."""

@@ -179,12 +179,16 @@ class AssumedNodes:
             candidates = chain(self._drafts_beside(demand), islice(self._drafts, first, None))
             if not self._settle(demand, needs, candidates):
                 self._is_one_kind_enough = False
-                if not self._settle_on_new_node(demand, needs):  # no node could suit them all
-                    for terms in needs:
-                        if not self._settle(demand, [terms], self._drafts, checks_room=False):
-                            self._settle_on_new_node(demand, [terms])
+                if not self._settle_on_new_node(demand, needs):
+                    self._settle_separately(demand, needs)
                 if keeps_apart and not volumes:
                     first = len(self._drafts)
+
+    def _settle_separately(self, demand: _Demand, needs: list[NodeTerms]) -> None:
+        """Finds a node for each of a pod's needs, when no one node could meet them all."""
+        for terms in needs:
+            if not self._settle(demand, [terms], self._drafts, checks_room=False):
+                self._settle_on_new_node(demand, [terms])
 
     def _drafts_beside(self, demand: _Demand) -> Iterator[_Draft]:
         """Yields the nodes of the pods that it shares a claim with, or must be near."""

@@ -111,12 +111,13 @@ def _storage_facts(state: Json, other: Json) -> Iterator[tuple[str, Any]]:
     The model gives no capacity to a claim that it has assumed.
     """
     for kind, key in (("claim", "claims"), ("volume", "volumes")):
-        if key in state and key in other:
-            for name, fields in state[key].items():
-                theirs = other[key].get(name, {"phase": None})
-                is_sized = fields.get("capacity") and theirs.get("capacity")
-                for field in theirs:
-                    if field in fields and (is_sized or field != "capacity"):
-                        yield f"{field} of {kind} {name}", fields[field]
+        if key not in state or key not in other:
+            continue
+        for name, fields in state[key].items():
+            theirs = other[key].get(name, {"phase": None})
+            is_sized = fields.get("capacity") and theirs.get("capacity")
+            for field in theirs:
+                if field in fields and (is_sized or field != "capacity"):
+                    yield f"{field} of {kind} {name}", fields[field]
     if "disks" in state and "disks" in other:
         yield "disks in the back end", sorted(state["disks"])

@@ -53,7 +53,9 @@ def _storage(cluster: Cluster, component: ComponentName, on: bool) -> None:
 def _device(cluster: Cluster, component: ComponentName, on: bool) -> None:
     node = component.node
     with cloud.editing(handle := names.handle_of(component.volume)) as volume:
-        volume.unplugged = [each for each in volume.unplugged if each != node] + [node] * (not on)
+        volume.unplugged = [each for each in volume.unplugged if each != node]
+        if not on:
+            volume.unplugged.append(node)
     if not on:
         devices.disconnect(handle, node)
     elif node in volume.attached:
