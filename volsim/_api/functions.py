@@ -174,7 +174,7 @@ def check(
 
 
 def _texts(items: Iterable[Fix]) -> list[str]:
-    """One thing counts as a list of it, and not of its letters."""
+    """Returns the items as strings. A lone string, number or path counts as a list of one."""
     listed = [items] if isinstance(items, str | int | os.PathLike) else items
     return [str(each) if isinstance(each, int) else os.fspath(each) for each in listed]
 

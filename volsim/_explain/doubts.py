@@ -17,7 +17,10 @@ _RECOVERY_OPTIONS = ("hard", "soft", "softerr")  # of which the last one given h
 
 
 def unless_in_doubt(finding: Finding, cluster: Cluster) -> Finding:
-    """Its sentence says what is not modelled, and what the finding would be without that."""
+    """Returns the finding, or an undecided one if something that is not modelled could avert it.
+
+    That one says what is not modelled, and what the finding would be without it.
+    """
     *_, root = finding.root().with_origins()
     what = _init_container(finding, root, cluster) or _soft_mount(finding, root, cluster)
     if not what:

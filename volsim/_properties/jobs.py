@@ -20,7 +20,7 @@ class ExpiredJobs:
         cluster.api.watch(Job, None, self._job_changed)
 
     def _job_changed(self, old: Job | None, new: Job | None) -> None:
-        """A pod that is merely on its way gives no finding."""
+        """When a Job expires, reports its pods that were held up, and not merely on their way."""
         if not (old and new and _has_expired(new) and not _has_expired(old)):
             return
         kind = JobRanOutOfRestarts if new.is_out_of_restarts else JobRanOutOfTime

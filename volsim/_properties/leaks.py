@@ -62,7 +62,10 @@ class Leaks:
                 yield from self._leak(AttachmentLeaks(node, volume), f"attachment/{volume}")
 
     def _volumes_of(self, pod: Pod) -> Iterator[str]:
-        """By the names of their stores. One that no container mounts is attached all the same."""
+        """Yields the store names of the pod's volumes.
+
+        One that no container mounts counts, since it is attached all the same.
+        """
         api, store_of = self._cluster.api, self._cluster.store_of
         for name, source in pod.spec.all_volumes.items():
             if not isinstance(source, ClaimSource):

@@ -16,7 +16,10 @@ from volsim_models.world.cluster import Cluster
 
 
 def unfinished_resizes(cluster: Cluster) -> Iterator[Finding]:
-    """It is right that a filesystem waits for its next pod, if none is running."""
+    """Yields a finding for each claim that never gets its size.
+
+    A filesystem that waits for its next pod, while none is running, gives no finding.
+    """
     for claim in cluster.api.all(Claim):
         volume = cluster.api.find(PersistentVolume, ("", claim.volume))
         if not volume or claim.phase != "Bound" or claim.deleting or not claim.capacity:

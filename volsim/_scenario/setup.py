@@ -169,7 +169,7 @@ def _note_what_steps_affect(
 
 
 def _note_disruption_budgets(documents: list[Value], steps: Sequence[Step], notes: Notes) -> None:
-    """A budget can hold up a drain, and nothing else that the model does."""
+    """Notes each PodDisruptionBudget as not modelled, if there is a drain for it to hold up."""
     if any(isinstance(step, DrainStep) for step in flattened(steps)):
         for each in documents:
             if each.peek("kind") == "PodDisruptionBudget":

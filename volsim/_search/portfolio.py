@@ -58,7 +58,7 @@ class Portfolio:
                 yield self._extension(seed) if name == "frontier" else self._hashed(seed, name)
 
     def learn(self, outcome: Outcome) -> None:
-        """A short plan that has reached a new state is worth extending."""
+        """Keeps a short plan that has reached a new state, so that later runs can extend it."""
         if 0 < sum(size := _size(outcome.plan)) <= LONGEST_PARENT:
             peers = self._parents.setdefault(size, [])
             peers.append((outcome.plan, outcome.numbers))
@@ -90,7 +90,10 @@ class Portfolio:
         return evolve(schedule, slow_sites=random.choice(SLOW_SHARES))
 
     def _extension(self, seed: int) -> Schedule:
-        """One more departure, as often as not soon after the last. Short plans are likelier."""
+        """Returns a schedule that adds one departure to a kept plan, often soon after its last.
+
+        Shorter plans are likelier to be picked.
+        """
         random, sizes = self._random, sorted(self._parents)
         (size,) = random.choices(sizes, [0.4 ** max(sum(each), 1) for each in sizes])
         plan, numbers = random.choice(self._parents[size])
@@ -118,7 +121,10 @@ class Portfolio:
         return Schedule(seed, plan=plan, follows=True, faults=(second,))
 
     def _fault(self, numbers: int, among: Sequence[str] = ()) -> tuple[int, str]:
-        """A run with more choices than the typical one has more chances too."""
+        """Picks which of its chances a fault takes, and the fault's kind.
+
+        A run with more choices than the typical one has more chances too.
+        """
         kinds = among or self._scenario.fault_kinds
         (kind,) = self._random.choices(kinds, [1 if self._chances[k] else 0.1 for k in kinds])
         chances = self._chances[kind] * numbers // self._numbers + SPARE_CHANCES

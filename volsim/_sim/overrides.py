@@ -22,7 +22,10 @@ MOST_SIGNATURES = 3  # that are tried for one run
 
 
 def with_deciding_overrides(result: Result) -> Result:
-    """A run without a trace is only searched for signatures, so only the unexplained are tried."""
+    """Adds to each finding's chain the method of a fix without which it does not show.
+
+    In a run without a trace only signatures matter, so only unexplained findings are tried.
+    """
     if not result.override_calls or result.is_too_long_to_replay:
         return result
     wanted = [
@@ -93,7 +96,10 @@ class _Replays:
         return signatures is None or signature in signatures
 
     def _replay(self, overrides: tuple[Override, ...], calls: int) -> list[str] | None:
-        """None if the rest of the patch cannot run without them, or the run does not end."""
+        """Returns the signatures of a replay in which those overrides get only so many calls.
+
+        Returns None if the rest of the patch cannot run without them, or the run does not end.
+        """
         scenario, limits = self._result.scenario, dict.fromkeys(overrides, calls)
         try:
             chooser = Chooser(self._result.plan)

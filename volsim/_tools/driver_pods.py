@@ -25,7 +25,7 @@ def is_controller(item: Item, driver: str) -> bool:
 
 
 def _mentions(item: Item, driver: str) -> bool:
-    """Not every driver's manifests have its whole name, so its first telling word counts too."""
+    """Says whether its pod spec names the driver, or its name has the driver's telling word."""
     if driver in json.dumps(item.pod_spec.data):
         return True
     word = telling_word(driver)

@@ -224,7 +224,7 @@ class Context:
                 self._use_driver(getattr(source, "plugin", source.driver), modes)
 
     def _modes_seen(self, claim: Claim) -> tuple[str, ...]:
-        """A claim that a dump shows in use on several nodes is shared, whatever it says."""
+        """Returns ReadWriteMany if a dump shows the claim in use on several nodes."""
         return ("ReadWriteMany",) if len(self._nodes_seen(claim)) > 1 else ()
 
     def _nodes_seen(self, claim: Claim) -> set[str]:
@@ -329,7 +329,7 @@ class Context:
             self._notes.of_drivers[LOCAL_PATH] = f"{of_class}; {text}" if of_class else text
 
     def _partners_driver(self, claim: Claim) -> str:
-        """A claim and its copy need one driver. Returns the other's, if the input tells it."""
+        """Returns the driver of the claim's copy or source, if known, since the two need one."""
         if not (other := self._partners.get(claim.key)):
             return ""
         if (volume := self._named.get(other.volume)) and isinstance(volume.source, CsiSource):

@@ -186,7 +186,7 @@ class _Cases:
         )
 
     def _excuses(self, holder: ApiObject, its_class: StorageClass) -> _Excuses:
-        """`holder` is a claim, or what has a template of one."""
+        """Returns the limits of a driver that a claim, or the owner of a template, may break."""
         document, of_class = self._document(holder), self._document(its_class)
         has_worked = holder.key in self._used if isinstance(holder, Claim) else _has_run(holder)
         if has_worked or not (document and of_class):

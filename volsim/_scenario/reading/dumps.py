@@ -121,7 +121,10 @@ class Dump:
             self._sort_terminating_storage(item)
 
     def _sort_terminating_storage(self, item: ApiObject) -> None:
-        """A running pod's volumes are set up anew, which cannot be done while they are deleted."""
+        """Takes a terminating claim or volume as not yet deleted, as being deleted, or as held up.
+
+        A running pod's volumes are set up anew, which cannot be done while they are deleted.
+        """
         claim = item.claim if isinstance(item, PersistentVolume) else item.key
         phases = self._phases_of_users.get(claim, set()) if claim else set()
         if "Running" in phases and "Pending" not in phases:
@@ -314,7 +317,10 @@ class Dump:
 
 
 def _may_own(workload: Workload, pod: Pod) -> bool:
-    """A pod that outlives a scale to 0 is what its dump was taken for, and so runs on its own."""
+    """Says whether the workload can take the dumped pod for one of its own.
+
+    A pod that outlives a scale to 0 is likely why the dump was taken, and so runs on its own.
+    """
     if isinstance(workload, StatefulSet):
         stem, _, ordinal = pod.name.rpartition("-")
         if stem != workload.name or not ordinal.isdigit():

@@ -102,7 +102,10 @@ def _changed_field(kind: str, before: Value, after: Value) -> str:
 
 
 def _changed_in_a_job(before: Value, after: Value) -> str:
-    """A suspended Job's template may change, and so may an indexed one's completions."""
+    """Returns the immutable field of a Job that differs, if one does.
+
+    A suspended Job's template may change, and so may an indexed one's completions.
+    """
     spec = before["spec"]
     is_fixed = {
         "spec.template": not spec["suspend"].flag(),

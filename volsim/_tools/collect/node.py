@@ -75,7 +75,7 @@ def collect_node(kubelet_log: Path | None = None) -> NodeSnapshot:
 
 
 def _text(path: str, top: Path = _PROC) -> str:
-    """A process may end at any time, and then has nothing."""
+    """Reads a file, or returns nothing if that fails, as when its process has ended."""
     with suppress(OSError):
         return (top / path).read_text(errors="replace")
     return ""

@@ -35,7 +35,10 @@ def is_plausible(departures: Iterable[Departure]) -> bool:
 
 
 def _is_delay(spread: Spread) -> bool:
-    """A driver's start after a boot is one too, since the lab starts it with the kubelet."""
+    """Says whether a choice is a delay.
+
+    A driver's start after a boot counts, since the lab starts the driver with the kubelet.
+    """
     return spread.kind == "delay" or spread == DRIVER_START
 
 

@@ -69,7 +69,10 @@ def _is_partial(case: Case, kind: str, listed: set[str]) -> bool:
 
 
 def storage_class(case: Case) -> Iterator[Explanation]:
-    """A bundle says that it has every class, and is left to the rule for unbound claims."""
+    """Explains a Pending claim by a StorageClass that the dump lacks.
+
+    A bundle is known to have every class, and is left to the rule for unbound claims.
+    """
     objects, errors = case.objects, case.errors.of_kind("unbound-claim")
     is_listed = any(each.uid for each in objects.all("StorageClass"))
     is_told = any(each.is_telling and each not in errors for each in case.errors.standing)

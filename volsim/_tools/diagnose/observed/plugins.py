@@ -96,7 +96,7 @@ def _absent(case: Case, error: Error, plugins: list[Item], name: str) -> Explana
 
 
 def _without_conditions(node: Item) -> Item:
-    """A DaemonSet's pods tolerate the taints that Kubernetes itself sets."""
+    """Returns the node without Kubernetes' own taints, which a DaemonSet's pods tolerate."""
     taints = node.each("spec", "taints")
     own = [each.data for each in taints if not each.text("key").startswith("node.kubernetes.io/")]
     return Item({"metadata": node.at("metadata").data, "spec": {"taints": own}})

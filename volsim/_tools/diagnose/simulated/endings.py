@@ -26,7 +26,7 @@ def endings(cast: Cast) -> list[Assumption]:
 
 
 def hasty_endings(cast: Cast) -> list[Assumption]:
-    """Those that come in the middle of something, for a search of the timing."""
+    """Returns endings that interrupt an operation, for a search of the timing."""
     found = [endings(cast)[1], _replaced(cast, {"sleep": "2s"})]
     drivers = [each.driver for each in cast.volumes if each.driver]
     if drivers:

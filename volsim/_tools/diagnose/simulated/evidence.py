@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
 def evidence(
     errors: list[Error], statuses: list[Line], result: Result, finding: Finding | None
 ) -> Evidence:
-    """With no finding, there is only noise."""
+    """Returns the lines of the symptom that the finding explains, and those that are noise."""
     own, other = dict.fromkeys(_seen_in_pod(finding) if finding else ()), {}
     this, every = Chains([finding] if finding else []), Chains(result.findings)
     # A restarted kubelet skips a mount that it cannot set up again, so those errors belong to that.
@@ -59,7 +59,10 @@ def evidence(
 
 
 def _likeness(error: Error, message: str) -> float:
-    """An error that is documented must be in the message too, in the wording of any release."""
+    """Scores how alike an error and a message of a run are; 0 if they cannot be the same.
+
+    A documented error must match the message too, in the wording of any release.
+    """
     worded, line = likeness(error.line.text, message), _as_line(message)
     if {error.line.stage, line.stage} == {Stage.MOUNT, Stage.UNMOUNT}:
         return 0

@@ -91,7 +91,7 @@ class Search:
     interrupted: bool = False
 
     def share(self, candidate: Candidate) -> float:
-        """Of the symptom. A line that is harmless in the same run counts for half."""
+        """Returns how much of the symptom it explains. A line that is noise counts for half."""
         explained, noise = candidate.evidence
 
         def weight(line: Line) -> float:
@@ -231,7 +231,10 @@ class _Searcher:
             raise KeyboardInterrupt
 
     def _compare(self, hypothesis: Hypothesis, result: Result) -> None:
-        """Recording is slow, so a chain that was seen with fewer assumptions is passed over."""
+        """Adds the findings of a run to the candidates.
+
+        Recording is slow, so a chain that was already seen at no greater cost is passed over.
+        """
         cost, fresh = cost_of(hypothesis) + len(result.departures), []
         for finding in _findings(result):
             chain = finding.property, *map(type, finding.causes[1:])

@@ -77,7 +77,7 @@ def _traits(cast: Cast, volume: Volume) -> Iterator[Assumption]:
 
 
 def _entry(volume: Volume) -> Json:
-    """Its driver as it is, for a Scenario."""
+    """Returns the volume's driver as an entry of a Scenario's `drivers`."""
     assert volume.driver
     return {key: getattr(volume.driver, key) for key in ("name", "kind", "attach", "stage")}
 

@@ -52,7 +52,7 @@ def _words(text: str) -> Words:
 
 
 def _share(words: Words, pairs: frozenset[Words]) -> float:
-    """A word counts if the other text has it beside one of its neighbours."""
+    """Returns the share of the words that the other text has beside one of the same neighbours."""
     if len(words) < 2:
         return float(words in pairs)
     shared = [False, *(pair in pairs for pair in pairwise(words)), False]
