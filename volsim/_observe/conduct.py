@@ -267,9 +267,13 @@ class ConductWatcher:
         for pod in pods:
             runs = all(host.runtime.running(pod.uid, each.name) for each in pod.spec.containers)
             if runs != pod.status.ready:
-                yield Conduct.REPORTS_PODS, f"pod {pod.name} stays {'not ' * runs}Ready"
-            for path in _outdated_files(pod, host, api) if runs and not pod.deleting else ():
-                yield Conduct.FOLLOWS_KEYS, f"{path} is out of date in pod {pod.name}"
+                yield (
+                    Conduct.REPORTS_PODS,
+                    f"pod {pod.name} stays {'not Ready' if runs else 'Ready'}",
+                )
+            if runs and not pod.deleting:
+                for path in _outdated_files(pod, host, api):
+                    yield Conduct.FOLLOWS_KEYS, f"{path} is out of date in pod {pod.name}"
             if _has_ended(pod) and not pod.status.finished:
                 yield Conduct.REPORTS_END, f"pod {pod.name} stays {pod.status.phase}"
         for uid in sorted(host.runtime.pods.keys() - {each.uid for each in pods}):

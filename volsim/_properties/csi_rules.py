@@ -79,9 +79,10 @@ class CsiRules:
         rank = FORWARD_METHODS.index(call.method.forward)
         if call.method.undoes:
             has_later_steps = rank < len(FORWARD_METHODS) - 1
-            for (method, _), owed in ledger.owed.items() if has_later_steps else ():
-                if FORWARD_METHODS.index(method) > rank:
-                    self._report(call, UndoneTooEarly, method, *self._why_early(call, owed))
+            if has_later_steps:
+                for (method, _), owed in ledger.owed.items():
+                    if FORWARD_METHODS.index(method) > rank:
+                        self._report(call, UndoneTooEarly, method, *self._why_early(call, owed))
         elif (needed := self._needed_before(call, rank)) and (needed, "") not in ledger.done:
             self._report(call, CalledTooEarly, needed, self._why_skipped(call, needed))
         for other in ledger.running:

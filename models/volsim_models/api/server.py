@@ -136,8 +136,9 @@ class ApiServer:
         uid = f"<{stem}>" if self._holders[stem] == 1 else f"<{stem}#{self._holders[stem]}>"
         protection = self._protections.get(type(item))
         finalizers = (*item.finalizers, protection) if protection else ()
-        for claim in item.spec.claims if isinstance(item, Pod) else ():
-            self._users[item.namespace, claim][uid] = None
+        if isinstance(item, Pod):
+            for claim in item.spec.claims:
+                self._users[item.namespace, claim][uid] = None
         changes: dict[str, Any] = {"uid": uid, "finalizers": finalizers}
         if isinstance(item, Claim) and item.takes_default_class:
             changes["storage_class"] = self._class_for(item)

@@ -58,8 +58,9 @@ def set_volume_ownership(host: VolumeHost, spec: VolumeSpec, pod: Pod, path: str
 
 def give_to_group(root: Inode, group: int) -> None:
     """Opens a folder and all in it to the group, as far as their modes are known."""
-    for inode in root.walk() if root.owner else ():
-        inode.owner = inode.owner and inode.owner.given_to(group, inode.kind is DIRECTORY)
+    if root.owner:
+        for inode in root.walk():
+            inode.owner = inode.owner and inode.owner.given_to(group, inode.kind is DIRECTORY)
 
 
 def _report_progress(host: VolumeHost, pod: Pod, path: str, elapsed: int, causes: Causes) -> None:

@@ -313,6 +313,8 @@ def _remote_sources(objects: Iterable[ApiObject]) -> Iterator[tuple[str, Source]
     for item in objects:
         if isinstance(item, PersistentVolume):
             yield item.name, item.source
-        for outer, source in spec.volumes.items() if (spec := pod_spec_of(item)) else ():
+        if not (spec := pod_spec_of(item)):
+            continue
+        for outer, source in spec.volumes.items():
             if isinstance(source, RemoteSource) and not isinstance(source, CsiSource):
                 yield name_for(source, outer), source

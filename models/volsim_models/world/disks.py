@@ -95,8 +95,9 @@ class Disks:
     def _lose(self, store: Store, node: str, why: Cause) -> None:
         kernel = self._hosts[node].kernel
         device = kernel.devices.remove(_disk_of(store), why)
-        for filesystem in device.mounted if device else ():
-            self._fail_soon(kernel, filesystem, self._cloud.cut_off.setdefault(filesystem, why))
+        if device:
+            for filesystem in device.mounted:
+                self._fail_soon(kernel, filesystem, self._cloud.cut_off.setdefault(filesystem, why))
 
     def _fail_soon(self, kernel: Kernel, filesystem: Filesystem, why: Cause) -> None:
         def notice() -> None:

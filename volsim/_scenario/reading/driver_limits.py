@@ -144,10 +144,11 @@ class _Cases:
             )
             for claim in (item,) if isinstance(item, Claim) else templates:
                 yield from self._of_claim(claim, item)
-            for source in spec.volumes.values() if spec else ():
-                if isinstance(source, CsiSource) and source.inline:
-                    excuses = _ALL if _has_run(item) else ()
-                    yield _mounted(source, item, is_block=False, excuses=excuses)
+            if spec:
+                for source in spec.volumes.values():
+                    if isinstance(source, CsiSource) and source.inline:
+                        excuses = _ALL if _has_run(item) else ()
+                        yield _mounted(source, item, is_block=False, excuses=excuses)
 
     def _document(self, item: ApiObject) -> Value | None:
         """Returns its manifest. An assumed object has none."""

@@ -110,12 +110,13 @@ def _of_modes(value: Value) -> Iterator[_Complaint]:
     if isinstance(content, list):
         for item in content:
             yield from _of_modes(item)
-    for key, item in content.items() if isinstance(content, dict) else ():
-        if key in ("mode", "defaultMode") and isinstance(item.content, str):
-            if not 0 <= (mode := whole_number(item.content) or 0) <= _HIGHEST_MODE:
-                yield f"{key} {mode}", "must be a number between 0 and 0777 (octal)"
-        else:
-            yield from _of_modes(item)
+    if isinstance(content, dict):
+        for key, item in content.items():
+            if key in ("mode", "defaultMode") and isinstance(item.content, str):
+                if not 0 <= (mode := whole_number(item.content) or 0) <= _HIGHEST_MODE:
+                    yield f"{key} {mode}", "must be a number between 0 and 0777 (octal)"
+            else:
+                yield from _of_modes(item)
 
 
 def _of_mounts(container: Value) -> Iterator[_Complaint]:

@@ -161,8 +161,9 @@ def _features(item: ApiObject) -> Iterator[tuple[str, Change]]:
         yield "the attach/detach controller for AWS EBS", _MODERN
     if isinstance(item, StatefulSet):
         yield "StatefulSets", _MODERN
-    for container in spec.all_containers if spec else ():
-        if container.sidecar:
-            yield "sidecar containers", Change.SIDECARS
-        if any(mount.sub_path or mount.sub_path_expr for mount in container.mounts):
-            yield "subPath", _MODERN
+    if spec:
+        for container in spec.all_containers:
+            if container.sidecar:
+                yield "sidecar containers", Change.SIDECARS
+            if any(mount.sub_path or mount.sub_path_expr for mount in container.mounts):
+                yield "subPath", _MODERN

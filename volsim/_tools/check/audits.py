@@ -52,9 +52,13 @@ def _changed_warnings(before: Result, after: Result) -> Iterator[Difference]:
     if not old.has_same_attempts(new):
         return
     had, has = (Counter(uid for uid, _ in each.warned) for each in (old, new))
-    for (uid, reason), time in old.warned.items() if old.failures else ():
-        is_lost = has[uid] < had[uid] and (uid, reason) not in new.warned
-        if is_lost and any(abs(failure - time) <= MARGIN for failure in new.failures):
-            yield broken(_FAILURES_ARE_TOLD, f"{name_in(uid)} lacks {reason}", before, after, time)
-    for (uid, reason), time in new.warned.items() if not (old.failures or old.warned) else ():
-        yield broken(_WARNINGS_ARE_TRUE, f"{name_in(uid)} gets {reason}", before, after, time)
+    if old.failures:
+        for (uid, reason), time in old.warned.items():
+            is_lost = has[uid] < had[uid] and (uid, reason) not in new.warned
+            if is_lost and any(abs(failure - time) <= MARGIN for failure in new.failures):
+                yield broken(
+                    _FAILURES_ARE_TOLD, f"{name_in(uid)} lacks {reason}", before, after, time
+                )
+    if not (old.failures or old.warned):
+        for (uid, reason), time in new.warned.items():
+            yield broken(_WARNINGS_ARE_TRUE, f"{name_in(uid)} gets {reason}", before, after, time)

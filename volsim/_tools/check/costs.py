@@ -168,7 +168,9 @@ def _higher_counts(before: Result, after: Result) -> Iterator[tuple[str, str]]:
 def _more_writes(before: Result, after: Result) -> Iterator[tuple[str, str]]:
     """Looks at each kind of write, since a flood of one is lost among the reads of many retries."""
     old, new = before.effort, after.effort
-    for request, usual in old.requests.items() if old.has_same_attempts(new) else ():
+    if not old.has_same_attempts(new):
+        return
+    for request, usual in old.requests.items():
         count = new.requests[request]
         if (
             request.startswith(("patch ", "update "))

@@ -124,8 +124,9 @@ def _compare(found: Probe, before: Result, after: Result) -> None:
     found.states_without |= before.coverage[0]
     found.states_only_with |= after.coverage[0] - before.coverage[0]
     # A run that the fix takes further may meet an injected fault that the other is spared.
-    is_fair = after.effort.injected <= before.effort.injected
-    for signature in after.signatures if is_fair else ():
+    if not after.effort.injected.issubset(before.effort.injected):
+        return
+    for signature in after.signatures:
         if not same_harm(before, signature):
             found.suspects.setdefault(signature, after.plan)
         elif signature in before.signatures:

@@ -43,8 +43,10 @@ def shown_by_experiments(
 ) -> Iterator[Mechanism]:
     """Searches, without the fix, the experiments whose bug has one of the findings' root causes."""
     roots = tuple(f"/{each.root().kind}" for each in findings)
+    if not roots:
+        return
     short = evolve(budget, runs=RUNS_OF_AN_EXPERIMENT, seconds=None, report=lambda *_: None)
-    for scenario in experiments if roots else ():
+    for scenario in experiments:
         if scenario.known_signature.endswith(roots):
             search = explore(scenario, short, shrinking_runs=0, awaited=scenario.known_signature)
             if search.interrupted:

@@ -92,11 +92,12 @@ def node_rows(cluster: Cluster, host: Host, scope: Scope) -> Found:
             yield (*place, 2), Fact(About(), component, text, back)
         lists = {"volumesAttached": node.volumes_attached, "volumesInUse": node.volumes_in_use}
         for field, names in lists.items():
-            for volume in volume_names(cluster, names) if names else ():
-                if scope.shows(about := About("", volume)):
-                    texts = f"{field} lists {volume}", f"{field} no longer lists {volume}"
-                    why = _WHY_LISTED if field == "volumesAttached" else ""
-                    yield (*place, 2, volume, field), Fact(about, component, *texts, why=why)
+            if names:
+                for volume in volume_names(cluster, names):
+                    if scope.shows(about := About("", volume)):
+                        texts = f"{field} lists {volume}", f"{field} no longer lists {volume}"
+                        why = _WHY_LISTED if field == "volumesAttached" else ""
+                        yield (*place, 2, volume, field), Fact(about, component, *texts, why=why)
 
 
 def _kubelet(node: str, volumes: Volumes, scope: Scope) -> Iterator[tuple[Key, Belief]]:

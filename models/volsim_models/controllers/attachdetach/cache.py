@@ -190,7 +190,9 @@ class Attachments:
     def _process_pod_volumes(self, pod: Pod) -> None:
         """ProcessPodVolumes."""
         volumes = self._of_pod.setdefault(pod.uid, {})
-        for name, source in pod.spec.all_volumes.items() if pod.node in self._managed else ():
+        if pod.node not in self._managed:
+            return
+        for name, source in pod.spec.all_volumes.items():
             read_only, key = getattr(source, "read_only", False), None
             if not isinstance(source, ClaimSource):
                 volume = self.volume_for(name_for(source, name), source, ())
@@ -211,9 +213,10 @@ class Attachments:
         return self._pvs.find(("", claim.volume)) if claim and is_usable else None
 
     def _resolve(self, claim: Key | None) -> None:
-        for pod in self._unresolved.pop(claim, {}).values() if claim else ():
-            if self._is_followed(pod):
-                self._process_pod_volumes(pod)
+        if claim:
+            for pod in self._unresolved.pop(claim, {}).values():
+                if self._is_followed(pod):
+                    self._process_pod_volumes(pod)
 
     def _is_followed(self, pod: Pod) -> bool:
         latest = self._pods.find(pod.key)

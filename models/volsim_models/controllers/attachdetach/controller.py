@@ -213,7 +213,9 @@ class AttachDetachController:
         while True:
             for name in (yield from self._verify.next_pass()):
                 volume = self.state.volumes[name]
-                for node, attachment in list(volume.actual.items()) if volume.has_spec else ():
+                if not volume.has_spec:
+                    continue
+                for node, attachment in list(volume.actual.items()):
                     if attachment.confirmed and not self.is_attached(volume, node):
                         self.mark_volume_as_detached(volume, node)
 

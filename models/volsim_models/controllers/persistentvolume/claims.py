@@ -40,8 +40,9 @@ class ClaimController:
                 del self._users[key][old.uid]
                 if (claim := self._claims.find(key)) and claim.deleting:
                     self._queue.add(key)
-        for name in new.spec.claims if new else ():
-            assert new
+        if not new:
+            return
+        for name in new.spec.claims:
             users = self._users.setdefault(key := (new.namespace, name), {})
             if new.uid not in users:
                 if claim := self._claims.find(key):
@@ -51,7 +52,9 @@ class ClaimController:
             users[new.uid] = new
 
     def _warn_unless_owner(self, pod: Pod, claim: Claim) -> None:
-        for name, source in () if pod.deleting else pod.spec.all_volumes.items():
+        if pod.deleting:
+            return
+        for name, source in pod.spec.all_volumes.items():
             if isinstance(source, ClaimSource) and source.claim == claim.name and source.template:
                 try:
                     check_is_for_pod(claim, pod)

@@ -30,11 +30,12 @@ def _victims_on(filters: Filters, pod: Pod, node: Node) -> list[Pod]:
         return not filters.filter(filters.pre_filter(pod), node)
 
     victims = []
-    for each in sorted(lower, key=_priority, reverse=True) if lower and fits() else ():
-        placed.assume(each, node.name)
-        if not fits():
-            placed.forget(each.uid)
-            victims.append(each)
+    if lower and fits():
+        for each in sorted(lower, key=_priority, reverse=True):
+            placed.assume(each, node.name)
+            if not fits():
+                placed.forget(each.uid)
+                victims.append(each)
     for each in lower:
         placed.assume(each, node.name)
     return victims

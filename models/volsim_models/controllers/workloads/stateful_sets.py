@@ -47,10 +47,11 @@ class StatefulSetController(Controller[StatefulSet]):
 
     def _claim_changed(self, old: Claim | None, new: Claim | None) -> None:
         """Upstream hears of a lost claim when the scheduler next writes to its pending pod."""
-        for pod in self.api.pods_naming(old.key) if old and not new else ():
-            if pod.owner in self._unsettled:
-                self.families[pod.owner].changes.append(pod)
-                self.wake(pod.owner)
+        if old and not new:
+            for pod in self.api.pods_naming(old.key):
+                if pod.owner in self._unsettled:
+                    self.families[pod.owner].changes.append(pod)
+                    self.wake(pod.owner)
 
     def _catch_up(self, workload: StatefulSet) -> tuple[dict[int, Pod], set[int]]:
         family, uid = self.families[workload.uid], workload.uid
@@ -87,8 +88,9 @@ class StatefulSetController(Controller[StatefulSet]):
 
     def _awaits_stale_claim(self, workload: StatefulSet, ordinal: int) -> bool:
         """PodClaimIsStale. That is no error, and so nothing makes the controller look again."""
-        has_policy = Change.CLAIM_RETENTION_POLICY in self.component.release
-        for template in workload.claim_templates if has_policy else ():
+        if Change.CLAIM_RETENTION_POLICY not in self.component.release:
+            return False
+        for template in workload.claim_templates:
             key = workload.namespace, workload.claim_name(template.name, ordinal)
             claim = self.api.find(Claim, key) if workload.drops_spare_claims else None
             if claim and claim.owner in self.families[workload.uid].gone:

@@ -195,7 +195,9 @@ class Workers:
 
     def _taken_port(self, pod: Pod, node: Node) -> Cause | None:
         """A node whose labels are not known stands for many, unless both pods name it."""
-        for other in self.parts.pods.by_uid.values() if pod.spec.placement.host_ports else ():
+        if not pod.spec.placement.host_ports:
+            return None
+        for other in self.parts.pods.by_uid.values():
             is_shared = node.labels is not None or (pod.spec.node_name and other.spec.node_name)
             has_ended = self.parts.statuses.get_pod_status(other).finished
             port = pod.spec.placement.port_shared_with(other.spec.placement)

@@ -75,8 +75,9 @@ def get_volumes_from_pod_dir(host: VolumeHost, plugins: Plugins) -> Iterator[Fou
     for uid in _entries(host, f"{host.root}/pods"):
         top = f"{layout.pod_directory(uid, host.root)}/volumes"
         for folder in _entries(host, top):
-            for name in _entries(host, f"{top}/{folder}") if folder in by_folder else ():
-                yield Found(uid, by_folder[folder], name)
+            if folder in by_folder:
+                for name in _entries(host, f"{top}/{folder}"):
+                    yield Found(uid, by_folder[folder], name)
         for name in _entries(host, layout.parent(layout.device_link(uid, "", host.root))):
             yield Found(uid, plugins.block, name)
 
