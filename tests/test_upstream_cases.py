@@ -7,6 +7,7 @@ from tests.helpers import (
     RECORDINGS,
     ROOT,
     RUNNING,
+    TWO_NODES,
     claim,
     header,
     pod,
@@ -200,3 +201,13 @@ def test_a_job_keeps_its_completions_and_template(spec, merge, is_refused):
     step = f"patch: {{object: job/web, merge: {{spec: {{{merge}}}}}}}"
     job = workload("Job", spec, "restartPolicy: Never", "emptyDir: {}")
     assert ("error" in simulate(header(step) + job)["steps"][-1]) == is_refused
+
+
+@pytest.mark.parametrize(("kubernetes", "is_lost"), [("1.23", True), ("1.24", False)])
+def test_a_failed_write_of_one_node_loses_the_update_of_another(tmp_path, kubernetes, is_lost):
+    text = header(RUNNING, spec=f"{TWO_NODES}\n  faults: {{max: 1, kinds: [api-error]}}")
+    text += pod(spec="nodeName: node-1")
+    text += pod("b", "persistentVolumeClaim: {claimName: other}", spec="nodeName: node-2")
+    (path := tmp_path / "two.yaml").write_text(text)
+    found = api.explore(api.load(path, kubernetes=kubernetes), runs=200)
+    assert ("pods-start/node-update-lost" in found.signatures) == is_lost

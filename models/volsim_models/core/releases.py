@@ -105,6 +105,7 @@ class Change(Enum):
         "the wait for the node status has no back-off",
         *("1.22.7", "1.23.4"),
     )
+    EVERY_NODE_TOLD = 108167, 24, "a failed write of one node's volumesAttached loses no other's"
     JOB_PODS_TRACKED = 0, 23, "a Job counts a pod that is deleted as failed"
     JOB_TRACKING_OFF = 109487, 24, "a Job no longer counts a pod that is deleted", "1.23.7"
     JOB_TRACKING_BACK = 0, 25, "a Job counts a pod that is deleted as failed again"

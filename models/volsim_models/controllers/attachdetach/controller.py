@@ -26,6 +26,7 @@ from volsim_models.core.causes.attachments import (
     ListedOnlyInCache,
     MultiAttach,
     NodeListDropped,
+    NodeUpdateLost,
     NoLongerAttachable,
     NoSpecToVerify,
     ReportedInUse,
@@ -164,13 +165,17 @@ class AttachDetachController:
         state = self.state
         if node in state.stale_nodes:
             state.stale_nodes.remove(node)
+            others = sorted(state.stale_nodes)
             try:
                 yield from self._patch_node_status(node)
             except NotFoundError:
                 if Change.MISSING_NODE_TOLD_LATER not in self._release:
                     self._forget_list_of(node)
-            except ApiError:
+            except ApiError as error:
                 state.stale_nodes.add(node)
+                if Change.EVERY_NODE_TOLD not in self._release:
+                    for other in others:
+                        self._lose_update(other, NodeUpdateLost(other, node).after(error.causes))
                 self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
                 return False
         return True
@@ -186,6 +191,13 @@ class AttachDetachController:
             volume = self.state.volumes[name].name
             cause = ListedOnlyInCache(volume).at(self._component.actor.now)
             self._notes.write(Topic.UNLISTED, node, volume, cause)
+
+    def _lose_update(self, node: str, why: Cause) -> None:
+        """UpdateNodeStatuses took every node as told, and stopped at the first write to fail."""
+        self.state.stale_nodes.discard(node)
+        cached = self._nodes.find(("", node))
+        for name in self.state.listed[node].difference(cached.volumes_attached if cached else ()):
+            self._notes.write(Topic.UNLISTED, node, self.state.volumes[name].name, why)
 
     def _forget_list_of(self, node: str) -> None:
         """RemoveNodeFromAttachUpdates."""

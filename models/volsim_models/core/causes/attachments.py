@@ -279,6 +279,14 @@ class NodeListDropped(Cause):
     node: str
 
 
+class NodeUpdateLost(Cause):
+    kind = "node-update-lost"
+    sentence = "a write of {failed}'s status failed, and the controller forgot that of {node}"
+    check = NOT_LISTED
+    node: str
+    failed: str
+
+
 class UnlistedInBackoff(Cause):
     kind = "unlisted-in-backoff"
     sentence = "the controller unlisted the volume again while a failed detach was backing off"
