@@ -12,6 +12,7 @@ from tests.helpers import (
     header,
     pod,
     recorded_scenario,
+    scenario_of,
     simulate,
     volsim,
     workload,
@@ -211,3 +212,13 @@ def test_a_failed_write_of_one_node_loses_the_update_of_another(tmp_path, kubern
     (path := tmp_path / "two.yaml").write_text(text)
     found = api.explore(api.load(path, kubernetes=kubernetes), runs=200)
     assert ("pods-start/node-update-lost" in found.signatures) == is_lost
+
+
+@pytest.mark.parametrize(
+    ("kubernetes", "signatures"), [("1.24", ["pods-start/unlisted-without-detach"]), ("1.25", [])]
+)
+def test_a_volume_that_is_wanted_just_after_a_failed_unlisting(kubernetes, signatures):
+    steps = RUNNING, "delete: pod/a", "sleep: 9040ms", "apply: pod/b"
+    scenario = scenario_of(header(*steps) + claim() + pod() + pod("b"), kubernetes)
+    plan = {Label("controller-manager", "node-1", "patch node.fault", 2): "api-error"}
+    assert runs.run(scenario, Chooser(plan)).signatures == signatures

@@ -149,6 +149,7 @@ class Change(Enum):
     JOB_BACKOFF_RECORDED = 0, 27, "a Job backs off before it replaces a deleted pod too"
     EXACT_MOUNT_CHECK = 109217, 25, "openat2 tells whether a path is a mount point"
     FORCE_DETACH_ONLY_UNHEALTHY = 110721, 25, "no forced detach from a node that is Ready", "1.24.9"
+    SKIPPED_DETACH_RELISTED = 111205, 25, "a volume stays listed if the write to unlist it fails"
     FOUND_MOUNTS_UNCERTAIN = 110670, 25, "a wanted volume that is found at start-up is uncertain"
     REGISTERED_BY_SYNC = (
         107821,

@@ -32,6 +32,7 @@ from volsim_models.core.causes.attachments import (
     ReportedInUse,
     TakenAsAttached,
     UnlistedInBackoff,
+    UnlistedWithoutDetach,
     WantedElsewhere,
 )
 from volsim_models.core.causes.base import Cause, Causes
@@ -160,8 +161,8 @@ class AttachDetachController:
         )
         return OperationKey(volume.unique_name, "", node if by_node else "")
 
-    def _update_node_status(self, node: str) -> Steps[bool]:
-        """UpdateNodeStatusForNode. A missing node is told when it comes back."""
+    def _update_node_status(self, node: str) -> Steps[ApiError | None]:
+        """UpdateNodeStatusForNode, and its error. A missing node is told when it comes back."""
         state = self.state
         if node in state.stale_nodes:
             state.stale_nodes.remove(node)
@@ -177,8 +178,8 @@ class AttachDetachController:
                     for other in others:
                         self._lose_update(other, NodeUpdateLost(other, node).after(error.causes))
                 self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
-                return False
-        return True
+                return error
+        return None
 
     def _patch_node_status(self, node: str) -> Steps[None]:
         """PatchNodeStatus sends what differs from the cached Node, which may be out of date."""
@@ -260,8 +261,8 @@ class AttachDetachController:
             component.waits.block(goal, (in_use,))
             return
         self.state.report(volume, node, False)
-        if not (yield from self._update_node_status(node)):
-            self.state.report(volume, node, attachment.confirmed)
+        if error := (yield from self._update_node_status(node)):
+            self._put_off_detach(volume, node, attachment, error)
             return
         why: Causes = ()
         if attachment.mounted_by_node and (tainted or expired):
@@ -283,6 +284,17 @@ class AttachDetachController:
         elif failure := component.waits.last_failure(goal):
             unlisted = UnlistedInBackoff(volume.name).after(failure)
             self._notes.write(Topic.UNLISTED, node, volume.name, unlisted)
+
+    def _put_off_detach(
+        self, volume: Volume, node: str, attachment: Attachment, error: ApiError
+    ) -> None:
+        """The node's status could not be written, so the detach is left to the next pass."""
+        if Change.SKIPPED_DETACH_RELISTED in self._release:
+            self.state.report(volume, node, attachment.confirmed)
+        else:
+            unlisted = UnlistedWithoutDetach(volume.name).after(error.causes)
+            self._notes.write(Topic.UNLISTED, node, volume.name, unlisted)
+            self._loop.mark(volume.unique_name)
 
     def _why_forced(self, volume: Volume, node: Node | None) -> Cause:
         """The detach is forced, since the node has the out-of-service taint."""

@@ -294,6 +294,13 @@ class UnlistedInBackoff(Cause):
     disk: str
 
 
+class UnlistedWithoutDetach(Cause):
+    kind = "unlisted-without-detach"
+    sentence = "the controller put off a detach after a failed write, and still unlisted the volume"
+    check = NOT_LISTED
+    disk: str
+
+
 class ListedOnlyInCache(Cause):
     kind = "listed-only-in-cache"
     sentence = "its out-of-date copy of the Node still listed {disk}, so its patch was empty"
