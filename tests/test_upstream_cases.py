@@ -222,3 +222,16 @@ def test_a_volume_that_is_wanted_just_after_a_failed_unlisting(kubernetes, signa
     scenario = scenario_of(header(*steps) + claim() + pod() + pod("b"), kubernetes)
     plan = {Label("controller-manager", "node-1", "patch node.fault", 2): "api-error"}
     assert runs.run(scenario, Chooser(plan)).signatures == signatures
+
+
+@pytest.mark.parametrize(
+    ("kubernetes", "signatures"), [("1.22", ["pods-start/found-mount-misnamed"]), ("1.23", [])]
+)
+def test_a_mount_that_is_wanted_just_after_it_was_found(kubernetes, signatures):
+    steps = RUNNING, "sleep: 5s", "restart: kubelet/node-1", "sleep: 1m", "kill: {pod: a}"
+    scenario = scenario_of(header(*steps) + claim() + pod(), kubernetes)
+    plan = {
+        Label("kubelet/node-1", "<a>", "makePodDataDirs", 1): 1000,
+        Label("kubelet/node-1", "pv-1", "get persistentvolume.fault", 4): "api-error",
+    }
+    assert runs.run(scenario, Chooser(plan)).signatures == signatures

@@ -95,6 +95,7 @@ class Change(Enum):
         "a detach in back-off stays in volumesAttached",
         *("1.21.7", "1.22.4"),
     )
+    FOUND_MOUNTS_SYNCED = 103181, 23, "a mount found as unwanted gets its name once a pod wants it"
     LIMITS_COUNT_EPHEMERAL = 100482, 23, "a node's volume limit counts ephemeral volumes too"
     READ_ONLY_ALWAYS_WARNED = 0, 23, "each mount of a read-only claim warns that it cannot grow"
     MOUNT_GROUP_DELEGATED = 0, 23, "a driver with VOLUME_MOUNT_GROUP applies fsGroup itself"

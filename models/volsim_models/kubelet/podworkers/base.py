@@ -156,6 +156,8 @@ class Workers:
             parts.volumes.register_pod(pod)
         if not runtime.sandbox:
             yield Pause("EnsureExists")  # the pod's cgroup; its volumes may be mounted meanwhile
+        elif worker.last_sync is None:
+            yield Pause("makePodDataDirs")  # a new kubelet's populator may get to the pod first
         parts.directories.make_pod_data_dirs(pod.uid)
         try:
             wait = parts.volumes.wait_for_attach_and_mount

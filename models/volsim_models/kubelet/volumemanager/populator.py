@@ -64,6 +64,7 @@ class Populator:
         self.has_added_pods = False
         self.first_pass = Signal()
         self._processed: set[str] = set()
+        self._asked_for: set[str] = set()  # podHasBeenSeenOnce, as a sync has waited for them
         self._leaving: set[str] = set()
         self._next_runtime_query = 0
         self.loop = Loop(component.actor, "populator", PERIOD, 40, self._all_pods)
@@ -73,6 +74,7 @@ class Populator:
     @helper
     def reprocess_pod(self, uid: str) -> None:
         """ReprocessPod."""
+        self._asked_for.add(uid)
         self._processed.discard(uid)
         self.loop.mark(uid)
 
@@ -123,9 +125,10 @@ class Populator:
 
     @overridable("processPodVolumes")
     def process_pod_volumes(self, pod: Pod) -> Steps[None]:
-        """After an error, the retry waits for the pod's next sync."""
+        """After an error, the retry waits for the pod's next sync, if it has had a first."""
         errors, uses = {}, dict[str, PodVolume]()
-        keeps_every_name = Change.CLAIM_NAMED_TWICE in self._component.release
+        release = self._component.release
+        keeps_every_name = Change.CLAIM_NAMED_TWICE in release
         for outer_name, source in pod.spec.volumes.items():
             try:
                 use = yield from self._plugins.create_pod_volume(pod, outer_name, source)
@@ -144,9 +147,15 @@ class Populator:
                 volume = self.actual.volumes.get(use.name)
                 if volume and volume.has_other_label(use.spec.selinux_label):
                     self.actual.look_again(use.name)  # upstream reports that on every pass
-                if Change.NEW_RECONSTRUCTION not in self._component.release:
+                if (
+                    Change.FOUND_MOUNTS_SYNCED in release
+                    and Change.NEW_RECONSTRUCTION not in release
+                ):
                     self.actual.sync_reconstructed_volume(use)
-        self._processed.add(pod.uid)
+        if errors and pod.uid not in self._asked_for:
+            self.loop.retry(pod.uid)
+        else:
+            self._processed.add(pod.uid)
         if errors:
             self.desired.pod_errors[pod.uid] = errors
             causes = self.desired.last_errors[pod.uid] = next(iter(errors.values())).causes
@@ -164,6 +173,7 @@ class Populator:
             if pod is None:
                 self.desired.pod_errors.pop(uid, None)
                 self._processed.discard(uid)
+                self._asked_for.discard(uid)
             stopping = pod is None or self.states.should_containers_be_terminating(pod)
             if stopping and uid in self.desired.by_pod:
                 self._leaving.add(uid)
