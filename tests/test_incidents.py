@@ -83,7 +83,7 @@ def test_a_finding_with_another_cause_gets_no_link():
         "sleep: 1s",
         "delete: {object: pod/a, force: true}",
     )
-    (finding,) = simulate(text + claim() + pod(), "1.21")["findings"]
+    (finding,) = simulate(text + claim() + pod(), "1.20")["findings"]
     assert (finding["signature"].endswith("believed-mounted"), finding["upstream"]) == (True, [])
 
 

@@ -63,6 +63,7 @@ class Change(Enum):
         *("1.18.17", "1.19.9", "1.20.5"),
     )
     NFS_UNMOUNT_FORCED = 96844, 21, "an NFS unmount is forced after a minute"
+    SANDBOX_KEEPS_VOLUMES = 97659, 21, "a pod's volumes stay desired while its sandbox runs"
     ATTACH_POLLS = 0, 21, "the controller polls a VolumeAttachment instead of watching it"
     ATTACHMENTS_RECOVERED = (
         96617,

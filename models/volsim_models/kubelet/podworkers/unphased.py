@@ -45,7 +45,9 @@ class UnphasedPodWorkers(Workers):
         return is_pod_terminated(pod, self.parts.statuses.get_pod_status(pod))
 
     def should_runtime_be_removed(self, uid: str) -> bool:
-        return not self.parts.runtime.get_pod_status(uid).running
+        """A container that is still being made does not count, but its sandbox may."""
+        status, release = self.parts.runtime.get_pod_status(uid), self.parts.component.release
+        return not (status.running or (status.sandbox and Change.SANDBOX_KEEPS_VOLUMES in release))
 
     def why_not_deleted(self, pod: Pod, status: PodStatus) -> list[Causes]:
         """PodResourcesAreReclaimed."""
