@@ -235,3 +235,11 @@ def test_a_mount_that_is_wanted_just_after_it_was_found(kubernetes, signatures):
         Label("kubelet/node-1", "pv-1", "get persistentvolume.fault", 4): "api-error",
     }
     assert runs.run(scenario, Chooser(plan)).signatures == signatures
+
+
+def test_a_sub_path_that_is_bound_while_its_volume_is_torn_down_is_explained():
+    sites = "makeMounts", "MarkVolumeAsUnmounted"
+    delays = [f"delay: {{site: {site}, duration: 3s, times: 1}}" for site in sites]
+    text = header(*delays, "apply: pod/a", "sleep: 2s", "delete: pod/a")
+    text += pod(volume="hostPath: {path: /logs}", mount="subPath: x")
+    assert runs.run(scenario_of(text, "1.20")).signatures == ["nothing-leaks/untracked-mount"]

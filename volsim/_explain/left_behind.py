@@ -8,6 +8,7 @@ from volsim_models.core.causes.kernel import DetachedLazily, HeldAfterLazyUnmoun
 from volsim_models.core.causes.origins import (
     Automounted,
     BoundByRuntime,
+    BoundForSubPath,
     BoundForTerminationLog,
     MountedByCall,
     MountedByHand,
@@ -52,7 +53,7 @@ def why_mounted(cluster: Cluster, host: Host, mount: Mount) -> Causes:
     is_foreign = isinstance(origin, _FOREIGN)
     if not is_foreign and (drop := tracking.drop_that_left(key, origin.time or 0)):
         if drop.time >= (origin.time or 0):
-            return _why_dropped(cluster, host, path, drop)
+            return _why_dropped(cluster, host, mount, path, drop)
         if not tracking.is_being_made(key):
             return _why_mounted_after(mount, drop)
     if not host.kubelet and (trouble := host.trouble()):
@@ -106,10 +107,13 @@ def why_attached(cluster: Cluster, node: str, volume: str) -> Causes:
     return unknown, *drop.causes
 
 
-def _why_dropped(cluster: Cluster, host: Host, path: str, drop: Dropped) -> Causes:
-    if isinstance(drop.causes[-1], TakenAsUnmounted):
-        return *drop.causes, *cluster.notes.read(Topic.STILL_MOUNTED, host.name, path)
-    return drop.causes
+def _why_dropped(cluster: Cluster, host: Host, mount: Mount, path: str, drop: Dropped) -> Causes:
+    if not isinstance(drop.causes[-1], TakenAsUnmounted):
+        return drop.causes
+    why = cluster.notes.read(Topic.STILL_MOUNTED, host.name, path)
+    if not why and isinstance(mount.origin, BoundForSubPath):  # after the subPaths were cleaned
+        return _why_mounted_after(mount, drop)
+    return *drop.causes, *why
 
 
 def _why_mounted_after(mount: Mount, drop: Dropped) -> Causes:
