@@ -258,3 +258,10 @@ def test_a_container_that_cannot_be_made_is_named_and_its_message_is_dropped():
     assert "a container of pod/a failing to start" in str(given.notes.assumed)
     assert "PWerror" not in str(given.documents)
     assert from_data(given.documents, "test", Overrides()).notes.assumed == given.notes.assumed
+
+
+@pytest.mark.parametrize(("part", "verdict"), [("network", "undecided"), ("kubelet", "ok")])
+def test_a_static_pod_without_the_api_server_is_not_modelled(part, verdict):
+    static = owned(pod(volume=SCRATCH, spec="nodeName: node-1"), "Node", "node-1")
+    steps = "sleep: 10s", f"stop: {part}/node-1", "sleep: 10s", f"start: {part}/node-1"
+    assert simulate(header(*steps) + static)["verdict"] == verdict

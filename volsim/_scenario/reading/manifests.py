@@ -140,9 +140,16 @@ def _pod(document: Value, notes: Notes) -> Pod:
 
 
 def _stays_in_drain(metadata: Value) -> bool:
-    owners = {str(each.peek("kind")) for each in metadata["ownerReferences"].items()}
-    is_mirror = "Node" in owners or metadata.peek("annotations", _MIRROR) is not None
-    return is_mirror or "DaemonSet" in owners
+    return is_mirror_pod(metadata) or "DaemonSet" in _owner_kinds(metadata)
+
+
+def is_mirror_pod(metadata: Value) -> bool:
+    """Says whether the pod is the API server's copy of a static pod."""
+    return "Node" in _owner_kinds(metadata) or metadata.peek("annotations", _MIRROR) is not None
+
+
+def _owner_kinds(metadata: Value) -> set[str]:
+    return {str(each.peek("kind")) for each in metadata["ownerReferences"].items()}
 
 
 def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:

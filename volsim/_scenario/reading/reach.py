@@ -12,6 +12,7 @@ class Reach:
     deleted: set[Reference] = Factory(set)
     stopped: set[Reference] = Factory(set)  # the pods and the nodes in which something is stopped
     drained: set[str] = Factory(set)  # by `drain` or by a NoExecute taint
+    cut_off: set[str] = Factory(set)  # the nodes whose link to the API server is stopped
 
     def writes(self, item: ApiObject) -> bool:
         return not self.written.isdisjoint(_references(item))

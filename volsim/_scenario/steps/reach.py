@@ -9,6 +9,7 @@ from volsim._scenario.steps.failures import StopStep
 from volsim._scenario.steps.kubectl import ApplyStep, DeleteStep, DrainStep, PatchStep, TaintStep
 from volsim._scenario.steps.nodes import KillStep
 from volsim_models.api.objects import Node, Pod
+from volsim_models.world.components import Part
 
 REACHING = ApplyStep | PatchStep | DeleteStep | DrainStep | TaintStep | StopStep | KillStep
 
@@ -26,6 +27,8 @@ def reach_of(steps: Iterable[Step]) -> Reach:
             reach.drained.add(step.node)
         elif isinstance(step, StopStep):
             reach.stopped.add((Node.kind, step.component.node))
+            if step.component.part is Part.NETWORK:
+                reach.cut_off.add(step.component.node)
         elif isinstance(step, KillStep):
             reach.stopped.add((Pod.kind, step.pod))
     return reach
