@@ -389,3 +389,10 @@ def test_a_volume_whose_claim_ref_is_cleared_is_not_bound_until_it_is_available(
     volume = PersistentVolume(name="pv-1", source=EmptyDirSource(), phase="Released")
     assert VolumeIndex([volume]).best_match(Claim(name="data")) is None
     assert VolumeIndex([evolve(volume, phase="Available")]).best_match(Claim(name="data"))
+
+
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_old_copies_of_a_claim_that_comes_and_goes_are_said_to_be_left_out(is_deleted):
+    steps = "apply: pvc/data", "sleep: 1s", *["delete: pvc/data"] * is_deleted
+    result = simulate(header(*steps) + storage_class() + asking() + pod(volume="emptyDir: {}"))
+    assert any("old copy of the claim data" in each for each in result["assumed"]) == is_deleted

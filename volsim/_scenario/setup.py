@@ -15,7 +15,7 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.dormant import Dormant, note_podless
 from volsim._scenario.reading.driver_limits import with_waivers
 from volsim._scenario.reading.drivers import read_csi_driver, read_drivers
-from volsim._scenario.reading.left_out import note_static_pods
+from volsim._scenario.reading.left_out import note_short_lived_claims, note_static_pods
 from volsim._scenario.reading.migration import with_migrated_sources
 from volsim._scenario.reading.node_plugins import find_node_plugins, suit_nodes
 from volsim._scenario.reading.nodes import (
@@ -167,6 +167,7 @@ def _note_what_steps_affect(
     note_successors(members, reach, notes)
     note_podless(members, reach, notes)
     note_static_pods(found.manifests, reach, notes)
+    note_short_lived_claims(found.manifests, reach, notes)
     Dormant(found.members, merged, reach).withdraw(notes)
 
 

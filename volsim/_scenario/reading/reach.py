@@ -9,6 +9,7 @@ from volsim_models.api.objects import ApiObject, Node, Pod
 @define
 class Reach:
     written: set[Reference] = Factory(set)  # applied or patched
+    applied: set[Reference] = Factory(set)
     deleted: set[Reference] = Factory(set)
     stopped: set[Reference] = Factory(set)  # the pods and the nodes in which something is stopped
     drained: set[str] = Factory(set)  # by `drain` or by a NoExecute taint
@@ -16,6 +17,9 @@ class Reach:
 
     def writes(self, item: ApiObject) -> bool:
         return not self.written.isdisjoint(_references(item))
+
+    def applies(self, item: ApiObject) -> bool:
+        return not self.applied.isdisjoint(_references(item))
 
     def removes(self, item: ApiObject) -> bool:
         """Says whether a step deletes the object or its node, or may evict it."""

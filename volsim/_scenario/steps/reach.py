@@ -19,6 +19,8 @@ def reach_of(steps: Iterable[Step]) -> Reach:
     for step in flattened(steps):
         if isinstance(step, ApplyStep | PatchStep):
             reach.written.add(step.reference)
+            if isinstance(step, ApplyStep):
+                reach.applied.add(step.reference)
         elif isinstance(step, DeleteStep):
             reach.deleted.add(step.reference)
         elif isinstance(step, DrainStep) or (
