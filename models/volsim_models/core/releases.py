@@ -253,6 +253,7 @@ class Change(Enum):
         "a resize ends though the driver has no NodeExpandVolume",
         *("1.28.8", "1.29.3"),
     )
+    KEY_LINKS_MADE_AGAIN = 122807, 30, "a key's missing link is made though no data has changed"
     STATX_MOUNT_CHECK = 0, 30, "the quick mount point check asks statx"
     ORPHAN_FILE_SUBPATHS_REMOVED = (
         123052,

@@ -140,7 +140,10 @@ class FilesPlugin(EmptyDirPlugin):
         """AtomicWriter.Write: a new folder, the ..data link, the visible links, the old folder."""
         process = self.process
         old, written = self._current(path)
+        visible = {name.partition("/")[0] for name in payload}
         if old and written == payload:
+            if Change.KEY_LINKS_MADE_AGAIN in self.release:
+                self._create_user_visible_files(path, visible)
             return
         fail_by_fault(self.host.component.actor, "write", path)
         new = f"..{wall_clock(self.host.component.actor.now):%Y_%m_%d_%H_%M_%S.%f}"
@@ -152,13 +155,16 @@ class FilesPlugin(EmptyDirPlugin):
             process.write(f"{path}/{new}/{name}", content)
         files.remove(process, f"{path}/..data", missing_ok=True)
         process.symlink(new, f"{path}/..data")
-        visible = {name.partition("/")[0] for name in payload}
         for name in sorted({name.partition("/")[0] for name in written} - visible):
             files.remove(process, f"{path}/{name}", missing_ok=True)
-        for name in sorted(visible - set(process.listdir(path))):
-            process.symlink(f"..data/{name}", f"{path}/{name}")
+        self._create_user_visible_files(path, visible)
         if old:
             files.remove_all(process, f"{path}/{old}")
+
+    def _create_user_visible_files(self, path: str, names: set[str]) -> None:
+        """createUserVisibleFiles, which leaves alone whatever has one of the names."""
+        for name in sorted(names - set(self.process.listdir(path))):
+            self.process.symlink(f"..data/{name}", f"{path}/{name}")
 
     def _current(self, path: str) -> tuple[str, dict[str, str]]:
         """The folder that ..data points to, and the files in it."""
