@@ -36,7 +36,7 @@ from volsim_models.linux.errno import Errno, SyscallError
 from volsim_models.linux.files import patiently
 from volsim_models.volume.plugin import VolumeHost
 
-_VARIABLE = re.compile(r"\$\(([^)]*)\)")
+_VARIABLE = re.compile(r"\$\$|\$\(([^)]*)\)")  # or $$, which stands for one $
 _NETWORK_FILES = ("hosts", "hostname", "resolv.conf")
 
 
@@ -223,8 +223,14 @@ def _expand(expression: str, pod: Pod, container: Container) -> str:
     }
     values: dict[str, str] = {}
     for name, value in container.env:
-        values[name] = _VARIABLE.sub(lambda found: (fields | values).get(found[1], found[0]), value)
-    if missing := sorted({name for name in _VARIABLE.findall(expression) if not values.get(name)}):
+        values[name] = _substitute(value, fields | values)
+    names = {found[1] for found in _VARIABLE.finditer(expression) if found[0] != "$$"}
+    if missing := sorted(name for name in names if not values.get(name)):
         cause = SubPathVariableUnset(missing[0])
         raise Failure(f"missing value for {', '.join(missing)}", cause)
-    return _VARIABLE.sub(lambda found: values[found[1]], expression)
+    return _substitute(expression, values)
+
+
+def _substitute(text: str, values: dict[str, str]) -> str:
+    """expansion.Expand. A variable that has no value stays as it is written."""
+    return _VARIABLE.sub(lambda m: "$" if m[0] == "$$" else values.get(m[1], m[0]), text)
