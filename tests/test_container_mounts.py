@@ -46,6 +46,14 @@ def test_a_config_map_at_etc_leaves_no_place_for_the_hosts_file(manifest, subjec
     assert signatures(result) == ["pods-start/container-mount-error"]
 
 
+@pytest.mark.parametrize(
+    ("mount", "found"), [("readOnly: true", ["pods-start/container-mount-error"]), ("", [])]
+)
+def test_an_empty_dir_at_etc_must_be_writable_for_the_hosts_file(mount, found):
+    manifest = pod(volume="emptyDir: {}", mount=mount).replace("/data", "/etc")
+    assert signatures(simulate(manifest)) == found
+
+
 @pytest.mark.parametrize("component", ["kubelet", "node"])
 def test_a_config_map_stays_read_only_after_a_restart(component):
     steps = RUNNING, f"restart: {component}/node-1", "sleep: 2m", "kill: {pod: a}", "sleep: 1m"

@@ -7,6 +7,7 @@ from attrs import evolve
 from volsim_models.api.objects import Pod
 from volsim_models.api.specs import (
     Container,
+    EmptyDirSource,
     FilesSource,
     HostPathSource,
     VolumeMount,
@@ -124,11 +125,11 @@ class ContainerMounts:
     def _network_files(self, pod: Pod, mounts: list[ContainerMount]) -> list[ContainerMount]:
         """The kubelet and the runtime bind three files into /etc.
 
-        They are left out unless a volume of files lies there, and has no mount point for them.
+        They are left out unless an emptyDir or a volume of files lies there, and lacks them.
         """
         by_target = {each.target.rstrip("/"): each for each in mounts}
         etc = by_target.get("/etc")
-        if not (etc and isinstance(etc.volume_source, FilesSource)):
+        if not (etc and isinstance(etc.volume_source, EmptyDirSource | FilesSource)):
             return []
         source = f"{layout.pod_directory(pod.uid, self._root)}/etc-hosts"
         self._process.write(source, "")

@@ -89,7 +89,8 @@ class AssumedContents:
                 if holder is mount
             }
             entries = {"/".join(filter(None, path.split("/"))): v for path, v in inside.items()}
-            if entries and isinstance(source, EmptyDirSource) and mount.read_only:
+            holds_mounts = entries or mount.path.rstrip("/") == "/etc"  # such as /etc/hosts
+            if holds_mounts and isinstance(source, EmptyDirSource) and mount.read_only:
                 self._note_if_written(item, spec, mount)
             elif entries:
                 self._want(item, mount, source, entries, is_read_only or mount.read_only)
