@@ -4,6 +4,7 @@ import copy
 from collections.abc import Collection, Iterable, Iterator
 
 from volsim._json import Json
+from volsim._scenario.reading.cleaning import VARIABLE
 from volsim._scenario.references import Reference
 from volsim._tools.confirm.lab import image
 from volsim_models.api.objects import ApiObject, Claim, StorageClass, pod_spec_of
@@ -134,18 +135,34 @@ def _container(given: Json, exits: bool, in_vm: bool, on_host: bool) -> Json:
     if exits or given.get("command"):  # as the first process, `sleep` ignores SIGTERM
         container["command"] = ["sleep", "1" if exits else "86400"]
     if any("subPathExpr" in each for each in mounts):
-        container["env"] = [_variable(each) for each in given.get("env") or ()]
+        container["env"] = _variables(given)
     propagates = any(each.get("mountPropagation") == "Bidirectional" for each in mounts)
     if in_vm and (propagates or (given.get("securityContext") or {}).get("privileged")):
         container["securityContext"] = {"privileged": True}
     return container | {"image": image.NAME, "imagePullPolicy": "Never"}
 
 
+def _variables(container: Json) -> list[Json]:
+    """As in the model, `envFrom` is taken to have whatever no other entry sets."""
+    env = [_variable(each) for each in container.get("env") or ()]
+    if not container.get("envFrom"):
+        return env
+    texts = [each.get("subPathExpr") for each in container["volumeMounts"]]
+    texts += [each.get("value") for each in env]
+    named = {name for text in texts for name in VARIABLE.findall(str(text))}
+    return [*map(_stand_in, sorted(named - {each["name"] for each in env})), *env]
+
+
 def _variable(given: Json) -> Json:
     """A variable that would need another object gets a value of its own."""
     source = given.get("valueFrom")
-    literal = {"name": given["name"], "value": given["name"].lower()}
-    return literal if source and "fieldRef" not in source else given
+    field = ((source or {}).get("fieldRef") or {}).get("fieldPath")
+    needs_object = source and field in (None, "spec.serviceAccountName")
+    return _stand_in(given["name"]) if needs_object else given
+
+
+def _stand_in(name: str) -> Json:
+    return {"name": name, "value": name.lower()}
 
 
 def default_classes(objects: Iterable[ApiObject]) -> set[str]:
