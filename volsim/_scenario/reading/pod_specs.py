@@ -147,6 +147,8 @@ def _read_container(
     )
     # `envFrom` is taken to have whatever no other entry sets.
     supplied = [each for each in needed if item["envFrom"] or each == _COMPLETION_INDEX]
+    if supplied and item["envFrom"]:
+        notes.assume(f"that envFrom sets whatever else a subPathExpr of {owner} needs")
     image, log = item["image"].content, item["terminationMessagePath"]
     words = [item["command"]] if is_template(item["command"].content) else item["command"].items()
     return Container(
@@ -192,6 +194,8 @@ def _read_variable(item: Value, pod: Value, owner: str, notes: Notes) -> tuple[s
     if found := SUBSCRIPTED.fullmatch(field):
         value = metadata_value(pod, found[1], found[2], owner, notes)
         return name, name.lower() if value is None else value
+    if item["valueFrom"] and not field:
+        notes.assume(f'that {name} is always "{name.lower()}" in a subPathExpr of {owner}')
     return name, name.lower() if item["valueFrom"] else item["value"].text("")
 
 
