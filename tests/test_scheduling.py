@@ -449,3 +449,29 @@ def test_unmet_affinity_says_what_is_lacking(terms, said):
     result = simulate(header(RUNNING, spec=ZONES) + "".join(others) + labelled("a", "app: a", near))
     assert signatures(result) == ["pods-start/pod-affinity"]
     assert said in result["findings"][0]["cause"][-1]
+
+
+def on_host(name):
+    need = f"{{key: kubernetes.io/hostname, operator: In, values: [{name}]}}"
+    terms = f"{{nodeSelectorTerms: [{{matchExpressions: [{need}]}}]}}"
+    return (
+        f"csi: {{driver: example.com, volumeHandle: {name}}}, nodeAffinity: {{required: {terms}}}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("release", "is_stuck"), [("1.26", False), ("1.27", True), ("1.30.6", True), ("1.30.7", False)]
+)
+def test_a_volume_on_a_node_whose_hostname_is_not_its_name(release, is_stuck):
+    nodes = "nodes: [{name: node-1, labels: {kubernetes.io/hostname: short}}]"
+    result = simulate(header(RUNNING, spec=nodes) + claim(on_host("short")) + pod(), release)
+    assert signatures(result) == ["pods-start/volume-affinity"] * is_stuck
+    assert all("for names of nodes" in each["cause"][-1] for each in result["findings"])
+
+
+@pytest.mark.parametrize(
+    "others", ["", pod("b", SCRATCH, spec="nodeSelector: {kubernetes.io/hostname: x}")]
+)
+def test_an_assumed_node_is_taken_to_be_named_as_its_hostname(others):
+    text = header("sleep: 30s", ROLL, "sleep: 1m") + claim(on_host("short")) + workload() + others
+    assert signatures(simulate(text, "1.30")) == []

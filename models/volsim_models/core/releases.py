@@ -204,6 +204,7 @@ class Change(Enum):
     CLAIM_RETENTION_POLICY = 0, 27, "a StatefulSet can have its claims deleted with its pods"
     PENDING_POD_CLAIMS_RECREATED = 113270, 27, "a StatefulSet makes a pending pod's claims again"
     SINGLE_POD_PREEMPTS = 114051, 27, "a pod can preempt the user of its ReadWriteOncePod claim"
+    VOLUME_HOSTS_PRESELECTED = 0, 27, "a volume's hostnames are taken to be its nodes' names"
     UIDS_QUOTED = 0, 27, "UIDs in log lines are quoted"
     SELINUX_MOUNT_SINGLE_POD = 0, 28, "a ReadWriteOncePod volume is mounted with its SELinux label"
     WAIT_IS_CANCELLED = 117412, 28, "deletion ends a pod's wait for volumes, and timeouts are quiet"
@@ -285,6 +286,12 @@ class Change(Enum):
         32,
         "a device's state is read again before it is dropped",
         *("1.29.13", "1.30.9", "1.31.5"),
+    )
+    VOLUME_HOSTS_NOT_PRESELECTED = (
+        125398,
+        32,
+        "a volume's hostnames are compared only with the nodes' labels again",
+        *("1.29.11", "1.30.7", "1.31.3"),
     )
     RESIZE_RECOVERY = 0, 32, "a resize that has failed can be given a smaller size"
     LONGER_NODE_GRACE = 126287, 32, "a node is not ready after 50 s of silence, not 40 s"

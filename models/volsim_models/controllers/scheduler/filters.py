@@ -14,7 +14,7 @@ from volsim_models.api.binding import (
 from volsim_models.api.component import Component
 from volsim_models.api.ephemeral import check_is_for_pod
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
-from volsim_models.api.placement import UNSCHEDULABLE, ZONE, Taint, matches_node
+from volsim_models.api.placement import HOSTNAME, UNSCHEDULABLE, ZONE, Taint, matches_node
 from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
 from volsim_models.controllers.scheduler.placed import Placed
 from volsim_models.controllers.scheduler.topology import Objection, Topology
@@ -34,6 +34,7 @@ from volsim_models.core.causes.registration import LimitUnknown, NotInCsiNode
 from volsim_models.core.causes.scheduling import (
     AttachLimit,
     DiskConflict,
+    HostnameTakenForName,
     HostPortTaken,
     InsufficientResource,
     NodeCordoned,
@@ -110,6 +111,7 @@ class Filters:
             self._single_pod_claims(claims),
             self._volume_limits(pod, node),
             self._volume_binding(claims, node),
+            self._eligible_nodes(pod, claims, node),
             topology.spread_objections(node),
             topology.affinity_objections(node),
         )
@@ -289,6 +291,20 @@ class Filters:
             elif why := self._why_not_provisioned(claim, node):
                 yield "node(s) didn't find available persistent volumes to bind", why
 
+    def _eligible_nodes(self, pod: Pod, claims: list[Claim], node: Node) -> Iterator[Objection]:
+        """GetEligibleNodes. Upstream asks this first, but a plain mismatch explains more."""
+        if (
+            Change.VOLUME_HOSTS_PRESELECTED not in self._release
+            or Change.VOLUME_HOSTS_NOT_PRESELECTED in self._release
+            or _is_assumed(node, pod)
+        ):
+            return
+        bound = (self.volumes.find(claim.volume) for claim in claims if claim.phase == "Bound")
+        for volume in filter(None, bound):
+            if (names := _hostnames(volume)) and node.name not in names:
+                cause = HostnameTakenForName(node.name, volume.name)
+                yield "node is filtered out by the prefilter result", cause
+
     def _why_there(self, volume: PersistentVolume, claim: Claim) -> Cause | None:
         """Says so if a provisioner picked the volume's zone before any pod had a node."""
         its_class = class_of(self._client.server, claim)
@@ -312,6 +328,20 @@ class Filters:
         if not matches_node(its_class.allowed_topologies, node.name, node.labels):
             return TopologyNotAllowed(node.name, its_class.name)
         return None
+
+
+def _is_assumed(node: Node, pod: Pod) -> bool:
+    """Says whether the node is made up, so that its name and the labels it lacks mean nothing."""
+    return node.labels is None or bool(pod.spec.placement.assumed_nodes)
+
+
+def _hostnames(volume: PersistentVolume) -> set[str]:
+    """GetLocalPersistentVolumeNodeNames, which takes a volume of any kind."""
+    names: set[str] = set()
+    for term in volume.node_terms:
+        if lists := [set(e.values) for e in term if (e.key, e.operator) == (HOSTNAME, "In")]:
+            names |= set.intersection(*lists)
+    return names
 
 
 def _is_in_another_zone(volume: PersistentVolume, node: Node) -> bool:

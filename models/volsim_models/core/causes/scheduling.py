@@ -68,6 +68,13 @@ class VolumeAffinityMismatch(Fact):
     volume: str
 
 
+class HostnameTakenForName(VolumeAffinityMismatch):
+    sentence = (
+        "the scheduler takes the hostnames in the node affinity of {volume} for names of nodes, "
+        "and {node} has another name than its label kubernetes.io/hostname"
+    )
+
+
 class PodAffinityUnmet(Fact):
     kind = "pod-affinity"
     sentence = "no pod that it must be near is near {node}"
