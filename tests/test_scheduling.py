@@ -475,3 +475,26 @@ def test_a_volume_on_a_node_whose_hostname_is_not_its_name(release, is_stuck):
 def test_an_assumed_node_is_taken_to_be_named_as_its_hostname(others):
     text = header("sleep: 30s", ROLL, "sleep: 1m") + claim(on_host("short")) + workload() + others
     assert signatures(simulate(text, "1.30")) == []
+
+
+BETA_ZONE, ZONE = "failure-domain.beta.kubernetes.io/zone", "topology.kubernetes.io/zone"
+
+
+@pytest.mark.parametrize(
+    ("of_volume", "of_node", "release", "is_stuck"),
+    [
+        (f"{BETA_ZONE}: a", f"{ZONE}: a", "1.28", True),
+        (f"{BETA_ZONE}: a", f"{ZONE}: a", "1.29", False),
+        (f"{ZONE}: a", f"{BETA_ZONE}: a", "1.34", True),
+        (f"{ZONE}: a, topology.kubernetes.io/region: r", f"{ZONE}: a", "1.34", True),
+        (f"{ZONE}: a__b", f"{ZONE}: b", "1.34", False),
+        (f"{ZONE}: a", "other: label", "1.34", False),
+        (f"{ZONE}: a", f"{ZONE}: b", "1.18", False),
+    ],
+)
+def test_a_node_needs_each_zone_label_of_a_volume(of_volume, of_node, release, is_stuck):
+    volume = claim().replace("{name: pv-1}", f"{{name: pv-1, labels: {{{of_volume}}}}}")
+    text = (
+        header(RUNNING, spec=f"nodes: [{{name: node-1, labels: {{{of_node}}}}}]") + volume + pod()
+    )
+    assert signatures(simulate(text, release)) == ["pods-start/volume-affinity"] * is_stuck

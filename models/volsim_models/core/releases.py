@@ -45,6 +45,7 @@ class Change(Enum):
     CSI_TARGET_LISTED = 0, 19, "a pod's CSI volume on disk is its mount folder, not the parent"
     SUBPATH_REBOUND = 89629, 19, "a subPath that differs from its source is bound again"
     CLEANUP_RECHECKS_FULLY = 0, 19, "the check after an unmount also reads the mount table"
+    STABLE_ZONE_LABELS = 89365, 19, "the scheduler heeds a volume's stable zone labels too"
     IMMUTABLE_OBJECTS_KEPT = 0, 19, "a kubelet stops watching an immutable Secret or ConfigMap"
     DELETION_AWAITS_DETACH = 0, 19, "external-provisioner 2.0 deletes no volume that is attached"
     EXPANSION_REFUSAL_KEPT = 92986, 19, "NodeExpandVolume is not retried after FailedPrecondition"
@@ -228,6 +229,7 @@ class Change(Enum):
         *("1.26.11", "1.27.8", "1.28.4"),
     )
     DRIVER_OBJECT_MUTABLE = 0, 29, "a CSIDriver's podInfoOnMount and fsGroupPolicy can be patched"
+    BETA_ZONE_LABELS_TRANSLATED = 118923, 29, "a volume's beta zone label fits a node's stable one"
     SIDECARS = 0, 29, "an init container with restartPolicy Always runs beside the others"
     FAILED_DETACH_UNCERTAIN = (
         120595,

@@ -43,12 +43,16 @@ from volsim_models.core.causes.scheduling import (
     NodeTainted,
     SinglePodClaim,
     VolumeAffinityMismatch,
+    ZoneLabelMismatch,
 )
 from volsim_models.core.errors import Failure
 from volsim_models.core.releases import Change, Phrase
 from volsim_models.core.topics import Topic
 
-_ZONE_LABELS = (ZONE, "failure-domain.beta.kubernetes.io/zone")
+_STABLE_LABELS = {  # by the beta label that each replaces
+    "failure-domain.beta.kubernetes.io/zone": ZONE,
+    "failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
+}
 _ROUNDING = 1e-6  # of a sum of fractions of a CPU
 
 
@@ -112,6 +116,7 @@ class Filters:
             self._volume_limits(pod, node),
             self._volume_binding(claims, node),
             self._eligible_nodes(pod, claims, node),
+            self._volume_zone(pod, node),
             topology.spread_objections(node),
             topology.affinity_objections(node),
         )
@@ -270,7 +275,7 @@ class Filters:
         return names
 
     def _volume_binding(self, claims: list[Claim], node: Node) -> Iterator[Objection]:
-        """VolumeBinding and VolumeZone."""
+        """VolumeBinding."""
         matches = self.matching_volumes(claims, node)
         for claim in claims:
             if volume := matches.get(claim.key):
@@ -280,8 +285,6 @@ class Filters:
                         f"node(s) {self._release.says(Phrase.VOLUME_AFFINITY)}",
                         cause.after(self._why_there(volume, claim)),
                     )
-                if _is_in_another_zone(volume, node):
-                    yield "node(s) had no available volume zone", cause
             elif claim.phase == "Bound":
                 if not self.volumes.find(claim.volume):
                     text = (
@@ -304,6 +307,36 @@ class Filters:
             if (names := _hostnames(volume)) and node.name not in names:
                 cause = HostnameTakenForName(node.name, volume.name)
                 yield "node is filtered out by the prefilter result", cause
+
+    def _volume_zone(self, pod: Pod, node: Node) -> Iterator[Objection]:
+        """VolumeZone. A node with any zone or region label needs each one of a bound volume's.
+
+        A regional volume's label joins its zones with `__`.
+        """
+        keys, labels = list(_STABLE_LABELS), node.labels or {}
+        if Change.STABLE_ZONE_LABELS in self._release:
+            keys += _STABLE_LABELS.values()
+        if labels.keys().isdisjoint(keys):
+            return
+        is_assumed = _is_assumed(node, pod)
+        if is_assumed or Change.BETA_ZONE_LABELS_TRANSLATED in self._release:
+            labels = {
+                old: labels[new] for old, new in _STABLE_LABELS.items() if new in labels
+            } | labels
+        for volume in self._named_volumes(pod):
+            for key in filter(volume.labels.__contains__, keys):
+                value = volume.labels[key]
+                if labels.get(key) not in value.split("__") and (key in labels or not is_assumed):
+                    cause = ZoneLabelMismatch(node.name, volume.name, key, value)
+                    yield "node(s) had no available volume zone", cause
+
+    def _named_volumes(self, pod: Pod) -> Iterator[PersistentVolume]:
+        """Yields the volumes that the pod's claims name, but for those of ephemeral volumes."""
+        for source in pod.spec.all_volumes.values():
+            if isinstance(source, ClaimSource) and not source.template:
+                claim = self._claims.find((pod.namespace, source.claim))
+                if claim and (volume := self.volumes.find(claim.volume)):
+                    yield volume
 
     def _why_there(self, volume: PersistentVolume, claim: Claim) -> Cause | None:
         """Says so if a provisioner picked the volume's zone before any pod had a node."""
@@ -342,15 +375,6 @@ def _hostnames(volume: PersistentVolume) -> set[str]:
         if lists := [set(e.values) for e in term if (e.key, e.operator) == (HOSTNAME, "In")]:
             names |= set.intersection(*lists)
     return names
-
-
-def _is_in_another_zone(volume: PersistentVolume, node: Node) -> bool:
-    """Compares their zone labels. A regional volume's label joins its zones with `__`."""
-    zones = next((volume.labels[key] for key in _ZONE_LABELS if key in volume.labels), "")
-    if not zones or not node.labels:
-        return False
-    own = next((node.labels[key] for key in _ZONE_LABELS if key in node.labels), "")
-    return bool(own) and own not in zones.split("__")
 
 
 def _inline_disks(pod: Pod) -> list[CloudDiskSource]:

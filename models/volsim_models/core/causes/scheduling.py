@@ -68,6 +68,12 @@ class VolumeAffinityMismatch(Fact):
     volume: str
 
 
+class ZoneLabelMismatch(VolumeAffinityMismatch):
+    sentence = "{volume} has the label {key}={value}, and {node} has not"
+    key: str
+    value: str
+
+
 class HostnameTakenForName(VolumeAffinityMismatch):
     sentence = (
         "the scheduler takes the hostnames in the node affinity of {volume} for names of nodes, "
