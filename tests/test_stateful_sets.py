@@ -104,3 +104,11 @@ def test_a_pod_below_the_partition_comes_back_as_it_was(partition, found):
     strategy = f"updateStrategy: {{rollingUpdate: {{partition: {partition}}}}}"
     text = header(*steps, spec="missing: [secret/tls]") + stateful_set(strategy)
     assert signatures(simulate(text)) == found
+
+
+@pytest.mark.parametrize("step", [patch("replicas: 0"), "delete: sts/web"])
+def test_a_claim_that_has_another_owner_is_kept(step):
+    owned = "{name: data-web-0, ownerReferences: [{kind: Database, name: db, controller: true}]}"
+    manifests = stateful_set(policy("whenScaled: Delete, whenDeleted: Delete"))
+    claim = given_claim(0).replace("{name: data-web-0}", owned)
+    assert deleted_disks(simulate(header(STARTED, step, PAUSE) + manifests + claim)) == []

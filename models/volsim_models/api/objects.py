@@ -190,6 +190,7 @@ class Claim(ApiObject):
     phase: str = "Pending"
     data_source: str = ""  # the claim of which its volume is to be a copy
     names_a_source: bool = False  # of any kind, also one that is assumed or not modelled
+    has_other_owner: bool = False  # one that is no pod or StatefulSet, such as a custom resource
     capacity: float = 0  # in its status
     # What a resize has written:
     resize_asked_at: int | None = None

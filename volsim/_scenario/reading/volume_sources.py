@@ -78,8 +78,10 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
             request = min(size, request)  # with which it was bound
         if status.peek("phase") == "Lost":
             notes.leave_out(f"the phase Lost of {described}")
+    owners = {each.peek("kind") for each in document["metadata"]["ownerReferences"].items()}
     return Claim(
         name="",
+        has_other_owner=bool(owners - {"Pod", "StatefulSet"}),
         access_modes=read_access_modes(spec),
         request=request,
         storage_class=read_storage_class(document),

@@ -177,7 +177,10 @@ class StatefulSetController(Controller[StatefulSet]):
                 raise Failure(f"pvc {claim.name} is being deleted", cause)
 
     def _apply_retention_policy(self, workload: StatefulSet, pod: Pod) -> Steps[None]:
-        """Gives the pod's claims the owner with which the garbage collector is to delete them."""
+        """Gives the pod's claims the owner with which the garbage collector is to delete them.
+
+        A claim that has another owner too outlasts both the pod and the set.
+        """
         if Change.CLAIM_RETENTION_POLICY not in self.component.release:
             return
         owner = workload.uid if workload.owns_claims else ""
@@ -186,7 +189,9 @@ class StatefulSetController(Controller[StatefulSet]):
         for template in workload.claim_templates:
             name = workload.claim_name(template.name, _ordinal_of(pod))
             claim = self.api.find(Claim, (workload.namespace, name))
-            if claim and claim.owner != owner and claim.owner in ("", workload.uid, pod.uid):
+            if not claim or claim.has_other_owner:
+                continue
+            if claim.owner != owner and claim.owner in ("", workload.uid, pod.uid):
                 with suppress(NotFoundError):
                     yield from self.client.patch(claim, owner=owner)
 
