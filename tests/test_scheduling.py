@@ -498,3 +498,26 @@ def test_a_node_needs_each_zone_label_of_a_volume(of_volume, of_node, release, i
         header(RUNNING, spec=f"nodes: [{{name: node-1, labels: {{{of_node}}}}}]") + volume + pod()
     )
     assert signatures(simulate(text, release)) == ["pods-start/volume-affinity"] * is_stuck
+
+
+@pytest.mark.parametrize(
+    ("is_inline", "release", "node"),
+    [(True, "1.24", "node-1"), (True, "1.25", None), (False, "1.23", None)],
+)
+def test_a_migrated_disk_counts_towards_its_drivers_limit(is_inline, release, node):
+    first, second = (f"awsElasticBlockStore: {{volumeID: vol-{number}}}" for number in (1, 2))
+    limited = "nodes: [{name: node-1}]\n  drivers: [{name: ebs.csi.aws.com, maxVolumes: 1}]"
+    pods = pod(volume=first) + pod("b", second)
+    if not is_inline:
+        other = claim(second).replace("pv-1", "pv-2").replace("name: data", "name: more")
+        pods = claim(first) + pod() + other + pod("b", "persistentVolumeClaim: {claimName: more}")
+    result = simulate(header(RUNNING, "apply: pod/b", "sleep: 9s", spec=limited) + pods, release)
+    assert pods_at(result)["b"][1] == node
+
+
+def test_a_pod_with_an_inline_disk_is_placed_once_another_disk_has_detached():
+    first, second = (f"awsElasticBlockStore: {{volumeID: vol-{number}}}" for number in (1, 2))
+    limited = "nodes: [{name: node-1}]\n  drivers: [{name: ebs.csi.aws.com, maxVolumes: 1}]"
+    text = header(RUNNING, "apply: pod/b", "delete: pod/a", "sleep: 2m", spec=limited)
+    result = simulate(text + pod(volume=first) + pod("b", second), "1.34")
+    assert pods_at(result) == {"b": ("Running", "node-1")}

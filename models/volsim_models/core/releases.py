@@ -111,6 +111,7 @@ class Change(Enum):
     EVERY_NODE_TOLD = 108167, 24, "a failed write of one node's volumesAttached loses no other's"
     JOB_PODS_TRACKED = 0, 23, "a Job counts a pod that is deleted as failed"
     JOB_TRACKING_OFF = 109487, 24, "a Job no longer counts a pod that is deleted", "1.23.7"
+    LIMITS_COUNT_INLINE = 107787, 25, "a node's volume limit counts in-tree disks written in a pod"
     JOB_TRACKING_BACK = 0, 25, "a Job counts a pod that is deleted as failed again"
     STAGING_BY_HANDLE = 107065, 24, "the staging path is named by driver and handle"
     CREDENTIALS_NOT_PROBED = 0, 24, "a starting kubelet no longer looks for cloud credentials"

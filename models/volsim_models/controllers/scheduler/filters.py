@@ -13,9 +13,18 @@ from volsim_models.api.binding import (
 )
 from volsim_models.api.component import Component
 from volsim_models.api.ephemeral import check_is_for_pod
+from volsim_models.api.migration import migrated
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.placement import HOSTNAME, UNSCHEDULABLE, ZONE, Taint, matches_node
-from volsim_models.api.specs import ClaimSource, CloudDiskSource, CsiSource, DriverSpec, GcePdSource
+from volsim_models.api.specs import (
+    CLOUD_DISKS,
+    ClaimSource,
+    CloudDiskSource,
+    CsiSource,
+    DriverSpec,
+    GcePdSource,
+    Source,
+)
 from volsim_models.controllers.scheduler.placed import Placed
 from volsim_models.controllers.scheduler.topology import Objection, Topology
 from volsim_models.core.causes.base import Cause
@@ -261,18 +270,31 @@ class Filters:
 
     def _volumes_of(self, pod: Pod, driver: str) -> set[str]:
         """Names the pod's volumes of that driver. An unbound claim counts for its provisioner."""
-        names = set()
+        names, sources = set[str](), list[Source]()
         counts_all = Change.LIMITS_COUNT_EPHEMERAL in self._release
-        sources = (each for each in pod.spec.all_volumes.values() if isinstance(each, ClaimSource))
-        keys = ((pod.namespace, each.claim) for each in sources if counts_all or not each.template)
-        for claim in filter(None, map(self._claims.find, keys)):
-            volume = self.volumes.find(claim.volume)
-            storage_class = class_of(self._client.server, claim)
-            if volume and isinstance(volume.source, CsiSource) and volume.source.driver == driver:
-                names.add(volume.source.unique_name)
-            elif not volume and storage_class and storage_class.provisioner == driver:
-                names.add(claim.uid)
-        return names
+        for each in pod.spec.all_volumes.values():
+            if not isinstance(each, ClaimSource):
+                is_in_tree = not isinstance(each, CsiSource) or each.in_tree
+                if is_in_tree and Change.LIMITS_COUNT_INLINE in self._release:
+                    sources.append(each)
+            elif (counts_all or not each.template) and (
+                claim := self._claims.find((pod.namespace, each.claim))
+            ):
+                if volume := self.volumes.find(claim.volume):
+                    sources.append(volume.source)
+                elif self._driver_to_provision(claim) == driver:
+                    names.add(claim.uid)
+        served = (migrated(each, self._release) for each in sources)
+        return names | {
+            e.unique_name for e in served if isinstance(e, CsiSource) and e.driver == driver
+        }
+
+    def _driver_to_provision(self, claim: Claim) -> str:
+        """getCSIDriverInfoFromSC."""
+        storage_class = class_of(self._client.server, claim)
+        name = storage_class.provisioner if storage_class else ""
+        is_migrated = name in CLOUD_DISKS and Change.CLOUD_DISKS_MIGRATED in self._release
+        return CLOUD_DISKS[name].driver if is_migrated else name
 
     def _volume_binding(self, claims: list[Claim], node: Node) -> Iterator[Objection]:
         """VolumeBinding."""

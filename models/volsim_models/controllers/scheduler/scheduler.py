@@ -27,6 +27,7 @@ from volsim_models.controllers.scheduler.preemption import find_victims
 from volsim_models.core.causes.base import Cause, Causes
 from volsim_models.core.causes.objects import ClaimUnbound
 from volsim_models.core.causes.scheduling import (
+    AttachLimit,
     NodeCordoned,
     NodeNotReady,
     NodeSelectorMismatch,
@@ -63,6 +64,7 @@ class _NoNodeFitsError(Failure):
         text = ", ".join(sorted(f"{count} {message}" for message, count in counts.items()))
         super().__init__(text, *_why_refused(refusals))
         self.only_nodes_matter = all(isinstance(e.cause, _OF_THE_NODE_ALONE) for e in refusals)
+        self.meets_limit = any(isinstance(each.cause, AttachLimit) for each in refusals)
 
 
 class Scheduler:
@@ -288,6 +290,8 @@ def _what_may_help(pod: Pod, error: Failure) -> list[_Awaited]:
     if pod.spec.claims:
         events += [_Event.VOLUME_CHANGED, _Event.CLASS_CHANGED]
         events += [(pod.namespace, name) for name in dict.fromkeys(pod.spec.claims)]
+    elif isinstance(error, _NoNodeFitsError) and error.meets_limit:
+        events.append(_Event.VOLUME_CHANGED)  # an attachment may go
     if pod.spec.placement.affinity or pod.spec.placement.spread:
         events.append(_Event.POD_PLACED)
     return events
