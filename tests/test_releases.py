@@ -56,6 +56,8 @@ CHANGES = [
     (116134, "1.28", (RUNNING, "stop: node/node-1", FORCE, "start: node/node-1"), "", claim() + pod(), "nothing-leaks/not-reconstructed"),
     (96617, "1.21", ("apply: pod/a", "wait: {call: ControllerPublishVolume}", "stop: controller-manager", FORCE, "start: controller-manager"),
      "", claim() + pod(), "nothing-leaks/attachment-forgotten"),
+    (122807, "1.30", ("delay: {site: createUserVisibleFiles, duration: 3s, times: 1}", "apply: pod/a", "sleep: 2s", "restart: kubelet/node-1"),
+     "", CONFIGURED, "no-container-on-empty-directory/links-not-made"),
     (97659, "1.21", ("delay: {site: makeMounts, duration: 3s, times: 1}", "apply: pod/a", "sleep: 2s", "delete: pod/a"),
      "", pod(volume="hostPath: {path: /logs}", mount="subPath: x"), "nothing-leaks/untracked-mount"),
 ]  # fmt: skip

@@ -199,7 +199,8 @@ class Safety:
         self, host: Host, entry: RuntimePod, running: RunningContainer
     ) -> None:
         for mount in running.mounts:
-            why = _why_no_host_file(host, mount)
+            unlinked = self._cluster.notes.read(Topic.LINKS_MISSING, host.name, mount.volume_path)
+            why = unlinked or _why_no_host_file(host, mount)
             if not why and _is_stand_in(host, mount):
                 why = WritesLandOnNode(mount.target, host.name), *self._why_empty(host, mount)
             if why:

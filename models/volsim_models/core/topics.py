@@ -8,6 +8,7 @@ class Topic(Enum):
 
     STILL_MOUNTED = "why an unmount that succeeded left the mount: by node and path"
     NOT_MOUNTED = "why nothing is mounted where a CSI call has worked: by node and path"
+    LINKS_MISSING = "why a volume of files shows none of them: by node and path"
     UNMOUNT_BEGUN = "why the kubelet began to unmount a pod's volume: by pod and volume"
     MOUNT_FAILED = "why the last mount for a pod failed, or came late: by pod and volume"
     HUNG = "why a volume's server does not answer: by volume alone"

@@ -9,7 +9,7 @@ from volsim_models.core import layout
 from volsim_models.core.causes.base import Cause
 from volsim_models.core.causes.kernel import NestedMountPoint
 from volsim_models.core.causes.objects import ImmutableCopyKept, MissingKey
-from volsim_models.core.causes.plugins import NoLongerWatched, RefreshFailed
+from volsim_models.core.causes.plugins import LinksNotMade, NoLongerWatched, RefreshFailed
 from volsim_models.core.errors import Failure
 from volsim_models.core.protocol import Pause, Steps
 from volsim_models.core.releases import Change
@@ -53,7 +53,7 @@ class FilesPlugin(EmptyDirPlugin):
         yield Pause("AtomicWriter.Write")
         try:
             self._new_atomic_writer(path)
-            self._write(path, payload)
+            yield from self._write(path, payload)
         except SyscallError as error:
             notes = self.host.component.notes
             notes.write(Topic.UNMOUNT_BEGUN, pod.uid, spec.name, RefreshFailed(), *error.causes)
@@ -136,15 +136,32 @@ class FilesPlugin(EmptyDirPlugin):
             self.log.error(f"Error creating atomic writer: {error}", error.causes)
             raise
 
-    def _write(self, path: str, payload: dict[str, str]) -> None:
+    def _write(self, path: str, payload: dict[str, str]) -> Steps[None]:
         """AtomicWriter.Write: a new folder, the ..data link, the visible links, the old folder."""
-        process = self.process
+        process, notes = self.process, self.host.component.notes
         old, written = self._current(path)
         visible = {name.partition("/")[0] for name in payload}
         if old and written == payload:
             if Change.KEY_LINKS_MADE_AGAIN in self.release:
                 self._create_user_visible_files(path, visible)
+            elif visible and visible.isdisjoint(process.listdir(path)):
+                cause = LinksNotMade(path).after(
+                    process.kernel.deletion_of(f"{path}/{min(visible)}")
+                )
+                notes.write(Topic.LINKS_MISSING, self.host.node, path, cause)
             return
+        self._write_data(path, payload, old)
+        yield Pause("createUserVisibleFiles")
+        self._create_user_visible_files(path, visible)
+        notes.write(Topic.LINKS_MISSING, self.host.node, path)
+        for name in sorted({name.partition("/")[0] for name in written} - visible):
+            files.remove(process, f"{path}/{name}", missing_ok=True)
+        if old:
+            files.remove_all(process, f"{path}/{old}")
+
+    def _write_data(self, path: str, payload: dict[str, str], old: str) -> None:
+        """Writes the files to a new folder, and points ..data at that."""
+        process = self.process
         fail_by_fault(self.host.component.actor, "write", path)
         new = f"..{wall_clock(self.host.component.actor.now):%Y_%m_%d_%H_%M_%S.%f}"
         if new == old:
@@ -155,11 +172,6 @@ class FilesPlugin(EmptyDirPlugin):
             process.write(f"{path}/{new}/{name}", content)
         files.remove(process, f"{path}/..data", missing_ok=True)
         process.symlink(new, f"{path}/..data")
-        for name in sorted({name.partition("/")[0] for name in written} - visible):
-            files.remove(process, f"{path}/{name}", missing_ok=True)
-        self._create_user_visible_files(path, visible)
-        if old:
-            files.remove_all(process, f"{path}/{old}")
 
     def _create_user_visible_files(self, path: str, names: set[str]) -> None:
         """createUserVisibleFiles, which leaves alone whatever has one of the names."""

@@ -232,6 +232,16 @@ class RefreshFailed(Link):
     sentence = "the kubelet could not write the volume's new files, and so tore it down"
 
 
+class LinksNotMade(Cause):
+    kind = "links-not-made"
+    sentence = (
+        "{path} has its files below ..data but no links to them, and this kubelet makes none "
+        "while the files are up to date"
+    )
+    check = on_node("ls -A {path}", "it has ..data, but no link for each key")
+    path: str
+
+
 class SubPathNotStatted(Link):
     kind = "subpath-not-statted"
     sentence = "it gives up when it cannot stat a subPath, and never tries `umount`"
