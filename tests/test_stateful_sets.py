@@ -112,3 +112,11 @@ def test_a_claim_that_has_another_owner_is_kept(step):
     manifests = stateful_set(policy("whenScaled: Delete, whenDeleted: Delete"))
     claim = given_claim(0).replace("{name: data-web-0}", owned)
     assert deleted_disks(simulate(header(STARTED, step, PAUSE) + manifests + claim)) == []
+
+
+@pytest.mark.parametrize(("delay", "kept"), [("4ms", []), ("20s", ["data-web-0"])])
+def test_a_set_that_goes_before_it_hears_of_its_claim_leaves_it(delay, kept):
+    late = f"delay: {{site: watch persistentvolumeclaim, duration: {delay}, times: 20}}"
+    steps = late, "apply: sts/web", "sleep: 2s", "delete: sts/web", PAUSE
+    result = simulate(header(*steps) + stateful_set(policy("whenDeleted: Delete")))
+    assert list(result["checkpoints"]["end"]["claims"]) == kept

@@ -179,7 +179,8 @@ class StatefulSetController(Controller[StatefulSet]):
     def _apply_retention_policy(self, workload: StatefulSet, pod: Pod) -> Steps[None]:
         """Gives the pod's claims the owner with which the garbage collector is to delete them.
 
-        A claim that has another owner too outlasts both the pod and the set.
+        A claim that has another owner too outlasts both the pod and the set. One that the cache
+        lacks is left for a later sync.
         """
         if Change.CLAIM_RETENTION_POLICY not in self.component.release:
             return
@@ -187,9 +188,9 @@ class StatefulSetController(Controller[StatefulSet]):
         if workload.drops_spare_claims and _ordinal_of(pod) not in workload.ordinals:
             owner = pod.uid
         for template in workload.claim_templates:
-            name = workload.claim_name(template.name, _ordinal_of(pod))
-            claim = self.api.find(Claim, (workload.namespace, name))
-            if not claim or claim.has_other_owner:
+            key = workload.namespace, workload.claim_name(template.name, _ordinal_of(pod))
+            claim = self.api.find(Claim, key)
+            if not claim or claim.has_other_owner or not self.client.informer(Claim).find(key):
                 continue
             if claim.owner != owner and claim.owner in ("", workload.uid, pod.uid):
                 with suppress(NotFoundError):
