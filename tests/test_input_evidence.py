@@ -57,6 +57,12 @@ def test_so_does_one_whose_running_pod_has_such_a_claim():
     assert read(running() + claim("cephfs: {monitors: [m]}")).release.name == "1.30"
 
 
+@pytest.mark.parametrize(("phase", "verdict"), [("Running", "ok"), ("Pending", "stuck")])
+def test_a_driver_serves_an_access_mode_on_which_a_pod_runs(phase, verdict):
+    disk = claim("csi: {driver: disk.csi.azure.com, volumeHandle: h}", "ReadOnlyMany")
+    assert simulate(running(phase=phase) + disk)["verdict"] == verdict
+
+
 class TestNodePlugins:
     CONFINED = plugin(propagation="None")
     ELSEWHERE = node() + plugin(spec="nodeSelector: {pool: a}") + claim()

@@ -35,6 +35,7 @@ from volsim_models.csi.drivers.limits import (
     Stage,
     Use,
 )
+from volsim_models.csi.drivers.provisioning import ACCESS_MODES, refusal_of
 from volsim_models.csi.requests import AccessMode, VolumeCapability
 from volsim_models.csi.sidecars.new_volumes import capabilities_of
 
@@ -62,10 +63,24 @@ def with_waivers(
     """`objects` are those of the `manifests`, with assumed and patched ones."""
     if not any(each.profile for each in drivers):
         return tuple(drivers)
-    cases = list(_Cases(manifests, objects))
-    return tuple(
-        _settled(each, [c for c in cases if c.driver == each.name], notes) for each in drivers
-    )
+    asked = _Cases(manifests, objects)
+    cases, at_work = list(asked), asked.volumes_at_work()
+    settled = (_settled(e, [c for c in cases if c.driver == e.name], notes) for e in drivers)
+    return tuple(_with_modes_at_work(each, at_work, notes) for each in settled)
+
+
+def _with_modes_at_work(
+    driver: DriverSpec, volumes: Sequence[PersistentVolume], notes: Notes
+) -> DriverSpec:
+    """Has it serve an access mode that it would refuse, if a dump shows a pod running on that."""
+    refused = refusal_of(driver.name).modes
+    for each in volumes:
+        is_its_own = isinstance(each.source, CsiSource) and each.source.driver == driver.name
+        modes = [mode for mode in each.access_modes if mode in refused]
+        if is_its_own and modes and each.volume_mode != BLOCK:
+            notes.assume(f"that {driver.name} serves {modes[0]}, as a pod runs on {each.name}")
+            return evolve(driver, waived=driver.waived | {ACCESS_MODES})
+    return driver
 
 
 def _settled(driver: DriverSpec, cases: Sequence[_Case], notes: Notes) -> DriverSpec:
@@ -149,6 +164,14 @@ class _Cases:
                     if isinstance(source, CsiSource) and source.inline:
                         excuses = _ALL if _has_run(item) else ()
                         yield _mounted(source, item, is_block=False, excuses=excuses)
+
+    def volumes_at_work(self) -> list[PersistentVolume]:
+        """Returns the volumes of the pods that have run."""
+        return [
+            each
+            for each in self._volumes.values()
+            if each.name in self._used_volumes or each.claim in self._used
+        ]
 
     def _document(self, item: ApiObject) -> Value | None:
         """Returns its manifest. An assumed object has none."""

@@ -31,7 +31,7 @@ class ControllerService:
         if call.method is Method.CONTROLLER_UNPUBLISH:
             return self.controller_unpublish_volume(call, store)
         check_exists(store)
-        check_capability(self.spec.name, call.request)
+        check_capability(self.spec, call.request)
         if store.needs_attachment:
             call.publish_context = {"devicePath": store.disk.link if store.disk else ""}
         return self.controller_publish_volume(call, store, call.request.readonly)

@@ -80,7 +80,7 @@ class NodeService:
         if not call.method.undoes:
             check_exists(store)
         if call.method is Method.NODE_PUBLISH and not store.is_disk:
-            check_capability(self.spec.name, request)
+            check_capability(self.spec, request)
         if request.is_block and not store.is_disk:
             cause = NoRawDevice(store.name, self.spec.name)
             raise RpcError(Code.INVALID_ARGUMENT, "block volumes are not supported", cause)

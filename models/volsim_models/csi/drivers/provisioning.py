@@ -30,6 +30,7 @@ class Refusal(NamedTuple):
     text: str = ""  # in which {} is CSI's name for the mode
 
 
+ACCESS_MODES = "access modes"  # in `DriverSpec.waived`, if it serves a volume that it would refuse
 _REFUSALS = {
     AwsEbsSource.driver: Refusal(
         ("ReadWriteMany", "ReadOnlyMany"), "Volume capabilities not supported"
@@ -140,14 +141,14 @@ def _is_empty_for_readers(request: CreateVolumeRequest) -> bool:
     )
 
 
-def check_capability(driver: str, request: Request) -> None:
+def check_capability(driver: DriverSpec, request: Request) -> None:
     """A driver serves no filesystem volume with a mode for which it would make none."""
     capability = request.volume_capability
-    if not capability or capability.is_block:
+    if not capability or capability.is_block or ACCESS_MODES in driver.waived:
         return
-    for mode in refusal_of(driver).modes:
+    for mode in refusal_of(driver.name).modes:
         if capability.access_mode is AccessMode.for_controller([mode]):
-            cause = StaticModeRefused(driver, mode)
+            cause = StaticModeRefused(driver.name, mode)
             raise RpcError(Code.INVALID_ARGUMENT, "Volume capability not supported", cause)
 
 
