@@ -110,7 +110,8 @@ def steps_of(difference: Difference) -> list[str]:
     end = result.ended if difference.broken_at is None else difference.broken_at
     steps = result.steps[: difference.after.steps.index(assertion)] if assertion else result.steps
     acts = [each for each in steps if each.time <= end and not isinstance(each.step, NoteStep)]
-    lines = story(evolve(result, steps=acts, findings=[])) + _first_new_warning(difference)
+    lines = story(evolve(result, steps=acts, findings=[]))
+    lines += _first_new_warning(difference.before, result)
     lines = sorted((each for each in lines if each.time <= end), key=lambda each: each.time)
     if difference.broken_at is not None:
         last = f"this is false: {assertion.step}" if assertion else difference.details
@@ -118,10 +119,10 @@ def steps_of(difference: Difference) -> list[str]:
     return [f"At {clock_time(time)}, {text}" for time, text in lines]
 
 
-def _first_new_warning(difference: Difference) -> list[Line]:
-    """Gives the first Warning event that only the run with the fix has, if there is one."""
-    usual = difference.before.effort.warned
-    for time, _, event, _ in recorded(difference.after).trace:
+def _first_new_warning(before: Result, after: Result) -> list[Line]:
+    """Gives the first Warning event that only the recorded run `after` has, if there is one."""
+    usual = before.effort.warned
+    for time, _, event, _ in after.trace:
         if not (isinstance(event, Event) and event.type == "Warning"):
             continue
         if (event.uid, event.reason) not in usual:

@@ -166,7 +166,7 @@ class AttachDetachController:
         state = self.state
         if node in state.stale_nodes:
             state.stale_nodes.remove(node)
-            others = sorted(state.stale_nodes)
+            at_risk = [] if Change.EVERY_NODE_TOLD in self._release else sorted(state.stale_nodes)
             try:
                 yield from self._patch_node_status(node)
             except NotFoundError:
@@ -174,9 +174,8 @@ class AttachDetachController:
                     self._forget_list_of(node)
             except ApiError as error:
                 state.stale_nodes.add(node)
-                if Change.EVERY_NODE_TOLD not in self._release:
-                    for other in others:
-                        self._lose_update(other, NodeUpdateLost(other, node).after(error.causes))
+                for other in at_risk:
+                    self._lose_update(other, NodeUpdateLost(other, node).after(error.causes))
                 self._component.actor.after(0, self._loop.clock.poke, Purpose.RETRY)
                 return error
         return None
