@@ -1,6 +1,6 @@
 """CSI migration of in-tree volumes."""
 
-from volsim_models.api.specs import CloudDiskSource, CsiSource, GcePdSource, Source
+from volsim_models.api.specs import CLOUD_DISKS, CloudDiskSource, CsiSource, GcePdSource, Source
 from volsim_models.core.releases import Change, Release
 
 
@@ -12,6 +12,13 @@ def migrated(source: Source, release: Release) -> Source:
             handle = gce_pd_handle(handle)
         return CsiSource(source.driver, handle, source.read_only, "ext4")
     return source
+
+
+def migrated_provisioner(name: str, release: Release) -> str:
+    """Returns the CSI driver that makes an in-tree provisioner's volumes, or else that name."""
+    if name in CLOUD_DISKS and Change.CLOUD_DISKS_MIGRATED in release:
+        return CLOUD_DISKS[name].driver
+    return name
 
 
 def migrated_modes(source: Source, modes: tuple[str, ...], release: Release) -> tuple[str, ...]:

@@ -167,11 +167,10 @@ class _Cases:
 
     def volumes_at_work(self) -> list[PersistentVolume]:
         """Returns the volumes of the pods that have run."""
-        return [
-            each
-            for each in self._volumes.values()
-            if each.name in self._used_volumes or each.claim in self._used
-        ]
+        return list(filter(self._is_at_work, self._volumes.values()))
+
+    def _is_at_work(self, volume: PersistentVolume) -> bool:
+        return volume.name in self._used_volumes or volume.claim in self._used
 
     def _document(self, item: ApiObject) -> Value | None:
         """Returns its manifest. An assumed object has none."""
@@ -180,8 +179,7 @@ class _Cases:
     def _of_volume(self, volume: PersistentVolume) -> Iterator[_Case]:
         if not isinstance(volume.source, CsiSource):
             return
-        is_used = volume.name in self._used_volumes or volume.claim in self._used
-        is_used |= volume.storage_class in self._used_classes
+        is_used = self._is_at_work(volume) or volume.storage_class in self._used_classes
         excuses = _ALL if is_used or not self._document(volume) else ()
         yield _mounted(volume.source, volume, volume.volume_mode == BLOCK, excuses)
 

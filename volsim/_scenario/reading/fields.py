@@ -5,10 +5,20 @@ from collections.abc import Collection
 
 from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.templates import UNRENDERED, is_template
+from volsim_models.core.protocol import SECOND
 
 DATA_KEY = re.compile(r"(?!\.\.|\.$)[-._a-zA-Z0-9]+")
 IF_A_PATCH = "if this is a patch, give the output of `kustomize build`"
 NAME = re.compile(r"[a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?")
+
+
+def read_seconds(value: Value) -> int | None:
+    """Reads an optional number of seconds, as milliseconds."""
+    return value.number() * SECOND if value else None
+
+
+def owner_kinds(metadata: Value) -> set[str]:
+    return {str(each.peek("kind")) for each in metadata["ownerReferences"].items()}
 
 
 def read_name(value: Value) -> str:

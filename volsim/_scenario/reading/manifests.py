@@ -11,7 +11,14 @@ from attrs import evolve
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.cleaning import MOUNT_OPTIONS
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.fields import DATA_KEY, IF_A_PATCH, read_driver_name, read_name
+from volsim._scenario.reading.fields import (
+    DATA_KEY,
+    IF_A_PATCH,
+    owner_kinds,
+    read_driver_name,
+    read_name,
+    read_seconds,
+)
 from volsim._scenario.reading.kinds import CRON_JOB
 from volsim._scenario.reading.placements import (
     equalities,
@@ -140,16 +147,12 @@ def _pod(document: Value, notes: Notes) -> Pod:
 
 
 def _stays_in_drain(metadata: Value) -> bool:
-    return is_mirror_pod(metadata) or "DaemonSet" in _owner_kinds(metadata)
+    return is_mirror_pod(metadata) or "DaemonSet" in owner_kinds(metadata)
 
 
 def is_mirror_pod(metadata: Value) -> bool:
     """Says whether the pod is the API server's copy of a static pod."""
-    return "Node" in _owner_kinds(metadata) or metadata.peek("annotations", _MIRROR) is not None
-
-
-def _owner_kinds(metadata: Value) -> set[str]:
-    return {str(each.peek("kind")) for each in metadata["ownerReferences"].items()}
+    return "Node" in owner_kinds(metadata) or metadata.peek("annotations", _MIRROR) is not None
 
 
 def _persistent_volume(document: Value, notes: Notes) -> PersistentVolume:
@@ -266,10 +269,6 @@ def _check_selector(document: Value, template: PodSpec) -> None:
             given.fail("this does not match the labels of the template")
 
 
-def _seconds(value: Value) -> int | None:
-    return value.number() * SECOND if value else None
-
-
 def _share(value: Value, default: int | str = "25%") -> int | str:
     """Reads a number of pods, or a percentage of them."""
     if not value:
@@ -347,8 +346,8 @@ def _job(document: Value, notes: Notes) -> Job:
         is_work_queue=bool(spec["parallelism"]) and not spec["completions"],
         is_suspended=spec["suspend"].flag(),
         backoff_limit=spec["backoffLimit"].number(6, most=2**31),
-        active_deadline=_seconds(spec["activeDeadlineSeconds"]),
-        time_to_live=_seconds(spec["ttlSecondsAfterFinished"]),
+        active_deadline=read_seconds(spec["activeDeadlineSeconds"]),
+        time_to_live=read_seconds(spec["ttlSecondsAfterFinished"]),
         replaces_terminating=spec["podReplacementPolicy"].text("") != "Failed",
     )
 

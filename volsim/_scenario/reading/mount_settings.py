@@ -51,13 +51,17 @@ def note_default_fs_types(
                 )
 
 
+def _gets_token(document: Value) -> bool:
+    """Says whether the manifest leaves the service account's token on for its pods."""
+    return str(pod_in(document).peek("spec", "automountServiceAccountToken")).lower() != "false"
+
+
 def note_covered_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: Notes) -> None:
     """The service account's token needs a mount point below /var/run/secrets."""
     for document, item in manifests:
         if not (spec := pod_spec_of(item)) or getattr(item, "dumped_phase", "") == "Running":
             continue
-        pod = pod_in(document)
-        if str(pod.peek("spec", "automountServiceAccountToken")).lower() == "false":
+        if not _gets_token(document):
             continue
         for mount in (mount for each in spec.all_containers for mount in each.mounts):
             is_of_files = isinstance(spec.volumes[mount.volume], FilesSource)
@@ -72,9 +76,7 @@ def note_propagated_tokens(manifests: Sequence[tuple[Value, ApiObject]], notes: 
     """The token's mount is left on the host if it lies inside a Bidirectional one."""
     is_dump = any(getattr(item, "dumped_phase", "") == "Running" for _, item in manifests)
     for document, item in manifests:
-        if not (spec := pod_spec_of(item)):
-            continue
-        if str(pod_in(document).peek("spec", "automountServiceAccountToken")).lower() == "false":
+        if not (spec := pod_spec_of(item)) or not _gets_token(document):
             continue
         for mount in (mount for each in spec.all_containers for mount in each.mounts):
             path = mount.path.rstrip("/")

@@ -7,7 +7,13 @@ from volsim._errors import InputError
 from volsim._scenario.notes import Notes
 from volsim._scenario.reading.cleaning import registration_path, variables_needed
 from volsim._scenario.reading.document import Value
-from volsim._scenario.reading.fields import IF_A_PATCH, absolute_path, read_name, relative_path
+from volsim._scenario.reading.fields import (
+    IF_A_PATCH,
+    absolute_path,
+    read_name,
+    read_seconds,
+    relative_path,
+)
 from volsim._scenario.reading.placements import read_placement
 from volsim._scenario.reading.pod_metadata import JOB_NAME_LABEL, SUBSCRIPTED, metadata_value
 from volsim._scenario.reading.scalars import quantity
@@ -71,7 +77,7 @@ def read_pod_spec(
     placement = read_placement(spec, labels, owner, notes)
     mounted = [each for name, each in declared.items() if name in used]
     _note_huge_pages(mounted, {*dict(placement.requests), *_templated_requests(spec)}, owner, notes)
-    security, deadline = spec["securityContext"], spec["activeDeadlineSeconds"]
+    security = spec["securityContext"]
     return PodSpec(
         containers=containers,
         init_containers=inits,
@@ -86,7 +92,7 @@ def read_pod_spec(
         unmounted=unmounted,
         variable_sources=tuple(dict.fromkeys(_variable_sources(spec))),
         relabels=security["seLinuxChangePolicy"].one_of(_RELABELLING, "policy", "") == "Recursive",
-        active_deadline=deadline.number() * SECOND if deadline else None,
+        active_deadline=read_seconds(spec["activeDeadlineSeconds"]),
     )
 
 

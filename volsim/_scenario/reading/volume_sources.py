@@ -9,6 +9,7 @@ from volsim._scenario.reading.document import Value
 from volsim._scenario.reading.field_table import fields_of
 from volsim._scenario.reading.fields import (
     absolute_path,
+    owner_kinds,
     read_driver_name,
     read_name,
     relative_path,
@@ -78,10 +79,9 @@ def read_claim(document: Value, described: str, notes: Notes) -> Claim:
             request = min(size, request)  # with which it was bound
         if status.peek("phase") == "Lost":
             notes.leave_out(f"the phase Lost of {described}")
-    owners = {each.peek("kind") for each in document["metadata"]["ownerReferences"].items()}
     return Claim(
         name="",
-        has_other_owner=bool(owners - {"Pod", "StatefulSet"}),
+        has_other_owner=bool(owner_kinds(document["metadata"]) - {"Pod", "StatefulSet"}),
         access_modes=read_access_modes(spec),
         request=request,
         storage_class=read_storage_class(document),

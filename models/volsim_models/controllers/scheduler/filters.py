@@ -13,11 +13,10 @@ from volsim_models.api.binding import (
 )
 from volsim_models.api.component import Component
 from volsim_models.api.ephemeral import check_is_for_pod
-from volsim_models.api.migration import migrated
+from volsim_models.api.migration import migrated, migrated_provisioner
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Pod, VolumeAttachment
 from volsim_models.api.placement import HOSTNAME, UNSCHEDULABLE, ZONE, Taint, matches_node
 from volsim_models.api.specs import (
-    CLOUD_DISKS,
     ClaimSource,
     CloudDiskSource,
     CsiSource,
@@ -293,8 +292,7 @@ class Filters:
         """getCSIDriverInfoFromSC."""
         storage_class = class_of(self._client.server, claim)
         name = storage_class.provisioner if storage_class else ""
-        is_migrated = name in CLOUD_DISKS and Change.CLOUD_DISKS_MIGRATED in self._release
-        return CLOUD_DISKS[name].driver if is_migrated else name
+        return migrated_provisioner(name, self._release)
 
     def _volume_binding(self, claims: list[Claim], node: Node) -> Iterator[Objection]:
         """VolumeBinding."""

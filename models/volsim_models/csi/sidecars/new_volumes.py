@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from volsim_models.api.finalizers import RECLAIM_PROTECTION
-from volsim_models.api.migration import migrated
+from volsim_models.api.migration import migrated, migrated_provisioner
 from volsim_models.api.objects import Claim, Key, Node, PersistentVolume, Secret, StorageClass
 from volsim_models.api.placement import NODE_NAME, NodeTerms, Requirement
 from volsim_models.api.server import ApiError, ApiServer
@@ -100,10 +100,7 @@ class NewVolumes:
 
     def driver_of(self, storage_class: StorageClass) -> DriverSpec | None:
         """Returns the CSI driver of a class. An in-tree or a node-local provisioner has none."""
-        name = storage_class.provisioner
-        if name in CLOUD_DISKS and Change.CLOUD_DISKS_MIGRATED in self._release:
-            name = CLOUD_DISKS[name].driver
-        return self._drivers.get(name)
+        return self._drivers.get(migrated_provisioner(storage_class.provisioner, self._release))
 
     def why_unserved(self, storage_class: StorageClass) -> Cause | None:
         """Says why no provisioner looks at the claims of a class, if its driver has none."""
